@@ -1,0 +1,2 @@
+//! Tests that run on the host, through the public API and the command line.
+#![cfg(not(target_arch = "wasm32"))]
