@@ -1,0 +1,1 @@
+//! The ldscope page, its embeddable demo and its JavaScript API.
