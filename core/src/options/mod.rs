@@ -1,0 +1,227 @@
+//! The one set of options behind the command line, the JS API, the element and share links.
+//!
+//! Every source of options goes through [`Options::set`], so all accept the same values and
+//! reject a wrong one in the same words.
+
+mod deserialize;
+pub(crate) mod named;
+mod size;
+
+use std::fmt;
+
+use serde::Serialize;
+
+pub(crate) use named::named_enum;
+pub use size::parse_size;
+
+/// What to compute, and the facts about a launch that IR does not hold.
+///
+/// ```
+/// let mut options = ldscope::Options::default();
+/// options.llvm = ldscope::Llvm::V22;
+/// options.set("dynamic-lds", "32 KiB")?;
+/// assert_eq!(options.dynamic_lds, Some(32768));
+/// # Ok::<(), ldscope::OptionError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Options {
+    /// Processors, aliases or triples, in the order to report them, or `"all"`. When empty: the
+    /// module's own, else a few common GPUs. `optimize` takes the first as `opt` takes `-mcpu`.
+    pub gpu: Vec<String>,
+    /// Whose GPU figures to give. IR rewriting always follows LLVM 22.
+    pub llvm: Llvm,
+    /// Replaces the ABI that the module's triple names.
+    pub abi: Option<Abi>,
+    /// How LDS that non-kernel functions use is lowered.
+    pub strategy: Strategy,
+    /// Work-items per workgroup, 1 to 1,024. Replaces every kernel's own range.
+    pub workgroup_size: Option<u32>,
+    /// Bytes of launch-time LDS, for each kernel that can use it.
+    pub dynamic_lds: Option<u64>,
+    /// Vector registers per lane, as a further limit on occupancy.
+    pub vgprs: Option<u32>,
+    /// 32 or 64. Replaces each function's own wave size on GPUs that have both.
+    pub wave_size: Option<u32>,
+    /// Replaces each function's own mode on GPUs that have both.
+    pub mode: Option<Mode>,
+    /// Treats the module as built with AddressSanitizer even if it was not.
+    pub asan: bool,
+    /// Whether software lowering adds shadow checks to the accesses that it redirects.
+    pub asan_instrument_lds: bool,
+    /// The passes that `optimize` runs, in order. `analyze` always follows `llc`.
+    pub passes: Vec<Pass>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            gpu: Vec::new(),
+            llvm: Llvm::Main,
+            abi: None,
+            strategy: Strategy::Hybrid,
+            workgroup_size: None,
+            dynamic_lds: None,
+            vgprs: None,
+            wave_size: None,
+            mode: None,
+            asan: false,
+            asan_instrument_lds: true,
+            passes: vec![Pass::LowerModuleLds],
+        }
+    }
+}
+
+impl Options {
+    /// Every option's name. [`set`](Self::set) also takes them with `-` in place of `_`.
+    pub const NAMES: &[&str] = &[
+        "gpu",
+        "llvm",
+        "abi",
+        "strategy",
+        "workgroup_size",
+        "dynamic_lds",
+        "vgprs",
+        "wave_size",
+        "mode",
+        "asan",
+        "asan_instrument_lds",
+        "passes",
+    ];
+
+    /// Sets one option from text. Lists are separated by commas, and empty text clears an
+    /// optional value or turns a switch on.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
+        self.assign(&name.replace('-', "_"), value.trim())
+            .map_err(|problem| OptionError::new(name, problem))
+    }
+
+    fn assign(&mut self, name: &str, value: &str) -> Result<(), String> {
+        match name {
+            "gpu" => self.gpu = list(value).map(str::to_owned).collect(),
+            "llvm" => self.llvm = value.parse()?,
+            "abi" => self.abi = optional(value, str::parse)?,
+            "strategy" => self.strategy = value.parse()?,
+            "workgroup_size" => self.workgroup_size = optional(value, number)?,
+            "dynamic_lds" => self.dynamic_lds = optional(value, parse_size)?,
+            "vgprs" => self.vgprs = optional(value, number)?,
+            "wave_size" => self.wave_size = optional(value, number)?,
+            "mode" => self.mode = optional(value, str::parse)?,
+            "asan" => self.asan = switch(value)?,
+            "asan_instrument_lds" => self.asan_instrument_lds = switch(value)?,
+            "passes" => self.passes = list(value).map(str::parse).collect::<Result<_, _>>()?,
+            _ => {
+                let names = Self::NAMES.join(", ");
+                return Err(format!("there is no such option; the options are {names}"));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn list(value: &str) -> impl Iterator<Item = &str> {
+    value.split(',').map(str::trim).filter(|s| !s.is_empty())
+}
+
+fn optional<T>(value: &str, parse: fn(&str) -> Result<T, String>) -> Result<Option<T>, String> {
+    (!value.is_empty()).then(|| parse(value)).transpose()
+}
+
+fn number(value: &str) -> Result<u32, String> {
+    value
+        .parse()
+        .map_err(|_| format!("expected a whole number, found {value:?}"))
+}
+
+fn switch(value: &str) -> Result<bool, String> {
+    match value {
+        "" | "true" | "1" => Ok(true),
+        "false" | "0" => Ok(false),
+        _ => Err(format!("expected true or false, found {value:?}")),
+    }
+}
+
+/// An option with a wrong name or value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct OptionError {
+    /// The option's name.
+    pub option: String,
+    /// What is wrong with it.
+    pub problem: String,
+}
+
+impl OptionError {
+    pub(crate) fn new(option: &str, problem: String) -> Self {
+        let option = option.to_owned();
+        Self { option, problem }
+    }
+}
+
+impl fmt::Display for OptionError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "option {:?}: {}", self.option, self.problem)
+    }
+}
+
+impl std::error::Error for OptionError {}
+
+named_enum! {
+    /// A version of LLVM, oldest first.
+    Llvm {
+        /// LLVM 22.1.
+        V22 = "22",
+        /// LLVM 23.1.
+        V23 = "23",
+        /// LLVM's development branch.
+        Main = "main",
+    }
+}
+
+named_enum! {
+    /// The runtime that a module is compiled for, which decides how its LDS size is recorded.
+    Abi {
+        /// HIP, OpenCL and OpenMP on ROCm (`amdhsa`).
+        Hsa = "hsa",
+        /// Mesa (`mesa3d`).
+        Mesa = "mesa",
+        /// AMD's Platform Abstraction Library (`amdpal`).
+        Pal = "pal",
+    }
+}
+
+named_enum! {
+    /// How `amdgpu-lower-module-lds` places variables that non-kernel functions use.
+    Strategy {
+        /// Chooses among the other three for each variable.
+        Hybrid = "hybrid",
+        /// One struct at address 0, allocated by every kernel that reaches any part of it.
+        Module = "module",
+        /// Each kernel allocates what it reaches; functions look addresses up in a table.
+        Table = "table",
+        /// Constant addresses in one kernel's frame; fails if two kernels reach a variable.
+        Kernel = "kernel",
+    }
+}
+
+named_enum! {
+    /// What the workgroups on an RDNA GPU share.
+    Mode {
+        /// One compute unit (`+cumode`).
+        Cu = "cu",
+        /// A workgroup processor, which is two compute units.
+        Wgp = "wgp",
+    }
+}
+
+named_enum! {
+    /// An LLVM pass, under its name in `opt -passes=`.
+    Pass {
+        /// Packs LDS variables into one frame for each kernel.
+        LowerModuleLds = "amdgpu-lower-module-lds",
+        /// Moves LDS into global memory for AddressSanitizer.
+        SwLowerLds = "amdgpu-sw-lower-lds",
+        /// Rewrites atomics that the GPU has no instruction for.
+        AtomicExpand = "atomic-expand",
+    }
+}

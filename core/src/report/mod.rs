@@ -1,0 +1,4 @@
+//! Turns the passes' plans and the per-GPU results into a [`Report`](model::Report), in words.
+
+pub mod atomics;
+pub mod model;

@@ -1,0 +1,121 @@
+//! Errors, warnings and notes, and their stable codes.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::SourceLocation;
+use crate::options::named_enum;
+
+/// Something wrong with the input, or worth knowing about it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// Which kind it is.
+    pub code: Code,
+    /// How much it matters.
+    pub severity: Severity,
+    /// The line that it is about; absent if it is about the options or the whole input.
+    pub line: Option<u32>,
+    /// The column in that line, from 1, in UTF-16 code units.
+    pub column: Option<u32>,
+    /// Where that line came from.
+    pub source: Option<SourceLocation>,
+    /// The cause.
+    pub message: String,
+    /// What to do, one suggestion each.
+    pub help: Vec<String>,
+    /// Other lines that play a part.
+    pub related: Vec<Related>,
+    /// The symbol of the kernel that it is about.
+    pub kernel: Option<String>,
+    /// The chosen GPUs that it holds for; empty if the GPU plays no part.
+    pub gpus: Vec<String>,
+}
+
+/// Another line that plays a part in a [`Diagnostic`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Related {
+    /// The line.
+    pub line: u32,
+    /// Its part.
+    pub message: String,
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(line) = self.line {
+            write!(f, "{line}:{}: ", self.column.unwrap_or(1))?;
+        }
+        write!(f, "{}[{}]: {}", self.severity, self.code, self.message)
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+named_enum! {
+    /// How much a [`Diagnostic`] matters, most first.
+    Severity {
+        /// LLVM would refuse the input, or a kernel does not fit a chosen GPU.
+        Error = "error",
+        /// It compiles, but probably not to what was meant.
+        Warning = "warning",
+        /// It helps to read the figures.
+        Note = "note",
+    }
+}
+
+named_enum! {
+    /// The kind of a [`Diagnostic`]. A code never changes its meaning.
+    Code {
+        /// An option has a value that makes no sense.
+        InvalidOption = "invalid-option",
+        /// The input is not LLVM IR text.
+        NotIr = "not-ir",
+        /// The IR is for another target.
+        WrongTarget = "wrong-target",
+        /// The text does not parse.
+        Syntax = "syntax",
+        /// The IR parses, but breaks one of LLVM's rules.
+        InvalidIr = "invalid-ir",
+        /// The input is past one of ldscope's limits.
+        LimitExceeded = "limit-exceeded",
+        /// The module names a processor that the chosen LLVM does not know.
+        UnknownGpu = "unknown-gpu",
+        /// A kernel needs more LDS than a GPU allows.
+        LdsOverLimit = "lds-over-limit",
+        /// An LDS variable has an initial value.
+        LdsInitializer = "lds-initializer",
+        /// A global's initializer holds the address of an LDS variable.
+        LdsAddressInInitializer = "lds-address-in-initializer",
+        /// Some LDS variables are lowered and others are not.
+        LdsHalfLowered = "lds-half-lowered",
+        /// A function that no kernel reaches uses LDS.
+        LdsWithoutKernel = "lds-without-kernel",
+        /// The chosen strategy cannot lower the module.
+        StrategyImpossible = "strategy-impossible",
+        /// LLVM encodes less LDS than the kernel needs.
+        LdsUnderEncoded = "lds-under-encoded",
+        /// A kernel uses launch-time LDS, and no size was given.
+        DynamicLdsUnknown = "dynamic-lds-unknown",
+        /// LLVM may move a private array into LDS.
+        AllocaMayMoveToLds = "alloca-may-move-to-lds",
+        /// `llc` cannot compile an atomic for a GPU.
+        AtomicUnsupported = "atomic-unsupported",
+        /// An atomic that was one instruction in LLVM 19 is now a loop.
+        AtomicLostSinceLlvm19 = "atomic-lost-since-llvm-19",
+        /// The GPU has no `s_ttracedata_imm`.
+        TraceImmediateUnsupported = "trace-immediate-unsupported",
+        /// The operand of `llvm.amdgcn.s.ttracedata.imm` is not a constant.
+        TraceOperandNotConstant = "trace-operand-not-constant",
+        /// AddressSanitizer moved a kernel's LDS into global memory.
+        AsanLowered = "asan-lowered",
+        /// Software lowering leaves the module as it is.
+        AsanInactive = "asan-inactive",
+        /// ldscope added what software lowering requires.
+        AsanForced = "asan-forced",
+        /// A list was too long to give in full.
+        ListCut = "list-cut",
+    }
+}

@@ -1,0 +1,121 @@
+//! The report: the only layer that is serialised, so these names are the JSON schema.
+//!
+//! What does not depend on the GPU is stated once, in [`Report`]; the rest is in [`GpuReport`].
+//! Lines count from 1 and refer to the input IR. Symbols are named without `@` or quotes.
+//! Every string is plain text; sentences put code and names between backticks.
+
+mod diagnostic;
+mod lds;
+mod usage;
+
+pub use super::atomics::model::*;
+pub use diagnostic::*;
+pub use lds::*;
+pub use usage::*;
+
+use serde::{Deserialize, Serialize};
+
+use crate::options::{Abi, Llvm, Strategy};
+
+/// Everything that ldscope has to say about one module.
+///
+/// Input that LLVM would refuse before code generation leaves only `diagnostics` filled.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// Whose GPU figures these are. IR rewriting and the atomics' verdicts follow LLVM 22.
+    pub llvm: Llvm,
+    /// The ABI, from the options or else the triple.
+    pub abi: Abi,
+    /// The strategy that LDS was lowered with.
+    pub strategy: Strategy,
+    /// The input's LDS variables, in its order.
+    pub variables: Vec<Variable>,
+    /// The input's kernels and shaders, in its order.
+    pub kernels: Vec<Kernel>,
+    /// The input's atomics, in its order.
+    pub atomics: Vec<Atomic>,
+    /// The input's thread-trace markers, in its order.
+    pub traces: Vec<Trace>,
+    /// The results for each chosen GPU.
+    pub gpus: Vec<GpuReport>,
+    /// Errors, then warnings, then notes.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Report {
+    /// Whether LLVM would refuse the input, or a kernel does not fit a chosen GPU.
+    pub fn has_errors(&self) -> bool {
+        let mut severities = self.diagnostics.iter().map(|d| d.severity);
+        severities.any(|severity| severity == Severity::Error)
+    }
+}
+
+/// The results for one GPU.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct GpuReport {
+    /// The processor's name, such as `gfx942`.
+    pub gpu: String,
+    /// Its architecture, such as `CDNA3`; absent for the dummy target.
+    pub family: Option<String>,
+    /// Some products that contain it.
+    pub products: Vec<String>,
+    /// The most LDS that one workgroup may use.
+    pub lds_limit: u64,
+    /// The bytes in one unit of the register field that holds a kernel's LDS size.
+    pub encoding_granule: u64,
+    /// The bytes in one block of LDS as the hardware hands it out.
+    pub allocation_granule: u64,
+    /// The wave slots of one SIMD.
+    pub max_occupancy: u32,
+    /// False where the figures were read from LLVM's source, not measured from its output.
+    /// `allocation_granule` and `allocated_bytes` always are read.
+    pub measured: bool,
+    /// One entry for each of [`Report::kernels`], in the same order.
+    pub kernels: Vec<KernelUsage>,
+    /// One entry for each `atomicrmw` of the input, in its order.
+    pub atomics: Vec<GpuAtomic>,
+    /// One entry for each of [`Report::traces`], in the same order.
+    pub traces: Vec<TraceCode>,
+}
+
+/// A place in the original source, from debug info.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SourceLocation {
+    /// The file, as the compiler was given it.
+    pub file: String,
+    /// The line in that file.
+    pub line: u32,
+}
+
+/// A call to `llvm.amdgcn.s.ttracedata` or `llvm.amdgcn.s.ttracedata.imm`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Trace {
+    /// The function that holds the call.
+    pub function: String,
+    /// The call's line.
+    pub line: u32,
+    /// Where the call came from.
+    pub source: Option<SourceLocation>,
+    /// The clang builtin that produces it.
+    pub builtin: String,
+    /// What reaches the trace, where that may surprise.
+    pub note: Option<String>,
+}
+
+/// What a [`Trace`] compiles to on one GPU.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TraceCode {
+    /// The function that holds the call.
+    pub function: String,
+    /// The call's line.
+    pub line: u32,
+    /// `s_ttracedata` or `s_ttracedata_imm`; absent where `llc` cannot compile the call.
+    pub instruction: Option<String>,
+    /// The whole sequence, with operands.
+    pub assembly: Vec<String>,
+}

@@ -1,0 +1,141 @@
+//! One kernel on one GPU: encoding, allocation and occupancy, as numbers.
+
+use serde::{Deserialize, Serialize};
+
+use crate::options::{Llvm, Mode, Strategy, named_enum};
+
+/// What one kernel uses on one GPU.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct KernelUsage {
+    /// The kernel's symbol.
+    pub name: String,
+    /// The static frame: `.group_segment_fixed_size`.
+    pub lds_bytes: u64,
+    /// The static frame plus launch-time LDS. The next five fields are about this size.
+    pub total_bytes: u64,
+    /// The size in encoding granules, as the register field holds it.
+    pub granulated_lds_size: u64,
+    /// The bytes that the field stands for.
+    pub encoded_bytes: u64,
+    /// The bytes that the hardware needs: the size rounded up to the allocation granule.
+    pub allocated_bytes: u64,
+    /// Whether one workgroup may use this much.
+    pub fits: bool,
+    /// Waves per SIMD, as the chosen LLVM computes it.
+    pub occupancy: u32,
+    /// True when no VGPR count was given, so that registers may lower the occupancy.
+    pub occupancy_is_upper_bound: bool,
+    /// Whether the kernel's stack size is unknown at compile time.
+    pub dynamic_stack: bool,
+    /// What each ABI's compiler output records.
+    pub recorded: Recorded,
+    /// The arithmetic behind `occupancy`.
+    pub residency: Residency,
+    /// The least saving that raises the occupancy; absent if saving LDS cannot.
+    pub step_up: Option<OccupancyStep>,
+    /// The bytes that can be added before the occupancy drops or the kernel stops fitting.
+    pub free_bytes: u64,
+    /// The other LLVM versions whose figures differ from these.
+    pub other_llvm: Vec<OtherLlvm>,
+    /// The outcome of each possible strategy in [`Kernel::strategies`](super::Kernel::strategies).
+    pub strategies: Vec<StrategyOutcome>,
+}
+
+/// The LDS size in the compiler's output, which knows nothing of launch-time LDS.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Recorded {
+    /// HSA's `.group_segment_fixed_size`. Its register field stays 0 until dispatch.
+    pub hsa_bytes: u64,
+    /// Mesa's `granulated_lds_size`.
+    pub mesa_field: u64,
+    /// PAL 2's register field: the bitwise OR over the module's kernels.
+    pub pal2_field: u64,
+    /// PAL 3's `.lds_size`: the largest of the module's kernels.
+    pub pal3_bytes: u64,
+}
+
+/// How many workgroups and waves stay resident in one CU or WGP, and what stops more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Residency {
+    /// What decides the occupancy.
+    pub limited_by: Limit,
+    /// Lanes in a wave.
+    pub wave_size: u32,
+    /// Whether workgroups share a CU or a WGP.
+    pub mode: Mode,
+    /// The smallest workgroup that the kernel allows.
+    pub min_workgroup_size: u32,
+    /// The largest workgroup that the kernel allows.
+    pub max_workgroup_size: u32,
+    /// The LDS that resident workgroups share.
+    pub pool_bytes: u64,
+    /// One workgroup's LDS, rounded as the chosen LLVM rounds it for occupancy.
+    pub counted_bytes: u64,
+    /// Resident workgroups, in the best case over the allowed sizes.
+    pub workgroups: u32,
+    /// The waves in each of them.
+    pub waves_per_workgroup: u32,
+    /// The SIMDs that share those waves.
+    pub simds: u32,
+    /// The occupancy if LDS were counted in the hardware's allocation granule.
+    pub hardware_occupancy: u32,
+}
+
+named_enum! {
+    /// What stops a kernel from having more waves on a SIMD.
+    Limit {
+        /// The LDS pool holds no more workgroups.
+        Lds = "lds",
+        /// The wave slots hold no more workgroups.
+        WaveSlots = "wave-slots",
+        /// Each workgroup of several waves needs a barrier, and none is left.
+        Barriers = "barriers",
+        /// The vector registers hold no more waves.
+        Vgprs = "vgprs",
+        /// The scalar registers that LLVM declares hold no more waves.
+        Sgprs = "sgprs",
+        /// The kernel's `"amdgpu-waves-per-eu"` attribute allows no more.
+        WavesPerEu = "waves-per-eu",
+    }
+}
+
+/// A higher occupancy and its price.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct OccupancyStep {
+    /// The bytes to save.
+    pub save_bytes: u64,
+    /// The occupancy then.
+    pub occupancy: u32,
+}
+
+/// The same kernel's figures under another version of LLVM.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct OtherLlvm {
+    /// The version.
+    pub llvm: Llvm,
+    /// Its register field.
+    pub granulated_lds_size: u64,
+    /// The bytes that its field stands for.
+    pub encoded_bytes: u64,
+    /// Whether it accepts the size.
+    pub fits: bool,
+    /// Its occupancy.
+    pub occupancy: u32,
+}
+
+/// The same kernel's figures under one strategy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct StrategyOutcome {
+    /// The strategy.
+    pub strategy: Strategy,
+    /// Whether the kernel then fits.
+    pub fits: bool,
+    /// Its occupancy then.
+    pub occupancy: u32,
+}
