@@ -1,14 +1,30 @@
 //! Shows what LLVM's AMDGPU back end does to a kernel's local memory (LDS) and atomics, and why.
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+mod gpu;
 mod options;
+mod render;
 mod report;
+mod resources;
 
+pub use gpu::encoding_granule;
 pub use options::{Abi, Llvm, Mode, OptionError, Options, Pass, Strategy};
 pub use report::model::*;
 
 /// What ldscope's own page needs beyond the stable API. It may change in any release.
 #[doc(hidden)]
 pub mod page {
+    pub use crate::gpu::DEFAULT_GPUS;
     pub use crate::options::parse_size;
+    pub use crate::render::markdown::markdown;
+    pub use crate::render::summary::provenance;
     pub use crate::report::atomics::matrix::*;
+    pub use crate::report::calculator::{calculate, calculator_curves};
+    pub use crate::report::explain::occupancy::{
+        explain_occupancy, limit_label, occupancy_caveats, other_versions,
+    };
+    pub use crate::report::usage::GpuCurve;
+    pub use crate::resources::occupancy::CurveStep;
 }

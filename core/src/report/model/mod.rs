@@ -15,7 +15,7 @@ pub use usage::*;
 
 use serde::{Deserialize, Serialize};
 
-use crate::options::{Abi, Llvm, Strategy};
+use crate::options::{Abi, Llvm, Options, Strategy};
 
 /// Everything that ldscope has to say about one module.
 ///
@@ -44,6 +44,20 @@ pub struct Report {
 }
 
 impl Report {
+    pub(crate) fn empty(options: &Options) -> Self {
+        Self {
+            llvm: options.llvm,
+            abi: options.abi.unwrap_or(Abi::Hsa),
+            strategy: options.strategy,
+            variables: Vec::new(),
+            kernels: Vec::new(),
+            atomics: Vec::new(),
+            traces: Vec::new(),
+            gpus: Vec::new(),
+            diagnostics: Vec::new(),
+        }
+    }
+
     /// Whether LLVM would refuse the input, or a kernel does not fit a chosen GPU.
     pub fn has_errors(&self) -> bool {
         let mut severities = self.diagnostics.iter().map(|d| d.severity);

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::options::{Llvm, Mode, Strategy, named_enum};
+use crate::options::{Llvm, Mode, Strategy};
+pub use crate::resources::occupancy::Limit;
 
 /// What one kernel uses on one GPU.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,6 +39,8 @@ pub struct KernelUsage {
     pub free_bytes: u64,
     /// The other LLVM versions whose figures differ from these.
     pub other_llvm: Vec<OtherLlvm>,
+    /// The GPU's other modes and wave sizes whose occupancy differs from this.
+    pub other_modes: Vec<OtherMode>,
     /// The outcome of each possible strategy in [`Kernel::strategies`](super::Kernel::strategies).
     pub strategies: Vec<StrategyOutcome>,
 }
@@ -80,26 +83,12 @@ pub struct Residency {
     pub waves_per_workgroup: u32,
     /// The SIMDs that share those waves.
     pub simds: u32,
+    /// The VGPRs per lane that the waves on one SIMD share.
+    pub pool_vgprs: u32,
+    /// One wave's VGPRs, rounded as they are allocated; absent if no count was given.
+    pub counted_vgprs: Option<u32>,
     /// The occupancy if LDS were counted in the hardware's allocation granule.
     pub hardware_occupancy: u32,
-}
-
-named_enum! {
-    /// What stops a kernel from having more waves on a SIMD.
-    Limit {
-        /// The LDS pool holds no more workgroups.
-        Lds = "lds",
-        /// The wave slots hold no more workgroups.
-        WaveSlots = "wave-slots",
-        /// Each workgroup of several waves needs a barrier, and none is left.
-        Barriers = "barriers",
-        /// The vector registers hold no more waves.
-        Vgprs = "vgprs",
-        /// The scalar registers that LLVM declares hold no more waves.
-        Sgprs = "sgprs",
-        /// The kernel's `"amdgpu-waves-per-eu"` attribute allows no more.
-        WavesPerEu = "waves-per-eu",
-    }
 }
 
 /// A higher occupancy and its price.
@@ -125,6 +114,18 @@ pub struct OtherLlvm {
     /// Whether it accepts the size.
     pub fits: bool,
     /// Its occupancy.
+    pub occupancy: u32,
+}
+
+/// The same kernel's occupancy in another mode or wave size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct OtherMode {
+    /// The mode.
+    pub mode: Mode,
+    /// The wave size.
+    pub wave_size: u32,
+    /// The occupancy then.
     pub occupancy: u32,
 }
 

@@ -1,0 +1,73 @@
+//! The flags that `report` and `gpus` share.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::options::{Abi, Llvm, Mode, OptionError, Options, parse_size};
+
+/// Which GPUs to give figures for, and the facts about a launch that IR does not hold.
+#[derive(clap::Args)]
+pub struct TargetFlags {
+    /// Processors, in the order to report them, or "all" [default: the module's own, else a few
+    /// common ones]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    gpu: Vec<String>,
+
+    /// Whose GPU figures to give; IR rewriting and the atomics' verdicts follow LLVM 22
+    #[arg(long, value_name = "VERSION", default_value = "main", value_parser = one_of(Llvm::ALL, Llvm::name))]
+    llvm: Llvm,
+
+    /// How the LDS size is recorded [default: from the triple, else hsa]
+    #[arg(long, value_parser = one_of(Abi::ALL, Abi::name))]
+    abi: Option<Abi>,
+
+    /// Work-items per workgroup; replaces every kernel's own range
+    #[arg(long, value_name = "N", help_heading = LAUNCH)]
+    workgroup_size: Option<u32>,
+
+    /// Launch-time LDS, such as 32768 or 32k, for each kernel that can use it
+    #[arg(long, value_name = "BYTES", value_parser = parse_size, help_heading = LAUNCH)]
+    dynamic_lds: Option<u64>,
+
+    /// Vector registers per lane, as a further limit on occupancy
+    #[arg(long, value_name = "N", help_heading = LAUNCH)]
+    vgprs: Option<u32>,
+
+    /// 32 or 64, on GPUs that have both [default: the function's own]
+    #[arg(long, value_name = "LANES", help_heading = LAUNCH)]
+    wave_size: Option<u32>,
+
+    /// CU or WGP mode, on GPUs that have both [default: the function's own]
+    #[arg(long, value_parser = one_of(Mode::ALL, Mode::name), help_heading = LAUNCH)]
+    mode: Option<Mode>,
+}
+
+const LAUNCH: &str = "Launch";
+
+impl TargetFlags {
+    pub fn into_options(self) -> Result<Options, OptionError> {
+        let options = Options {
+            gpu: self.gpu.iter().map(|name| name.trim().to_owned()).collect(),
+            llvm: self.llvm,
+            abi: self.abi,
+            workgroup_size: self.workgroup_size,
+            dynamic_lds: self.dynamic_lds,
+            vgprs: self.vgprs,
+            wave_size: self.wave_size,
+            mode: self.mode,
+            ..Options::default()
+        };
+        options.check().map(|()| options)
+    }
+}
+
+/// Parses one of the options' enums, and lets `--help` list its values.
+pub fn one_of<T>(all: &[T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T>
+where
+    T: std::str::FromStr<Err = String> + Copy + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(all.iter().copied().map(name)).try_map(|name| name.parse::<T>())
+}
+
+pub fn json(report: &crate::Report) -> String {
+    serde_json::to_string_pretty(report).expect("the model has only string keys") + "\n"
+}

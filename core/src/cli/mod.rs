@@ -1,0 +1,125 @@
+//! The command line: reads the arguments and hands over to one command.
+
+mod flags;
+mod gpus;
+mod streams;
+
+use std::ffi::OsString;
+use std::io::{Read, Write};
+
+use clap::{Parser, Subcommand};
+
+use crate::options::OptionError;
+use streams::Streams;
+
+const EXAMPLES: &str = "\
+Examples:
+  clang -x hip --offload-arch=gfx942 --offload-device-only -O2 -S -emit-llvm k.hip -o k.ll
+  ldscope report k.ll                        LDS, occupancy and atomics on the module's own GPU
+  ldscope report k.ll --gpu gfx950,gfx1100   the same on other GPUs
+  ldscope opt -S -passes=amdgpu-lower-module-lds k.ll
+                                             the lowered IR, as opt prints it
+  ldscope gpus 40k --workgroup-size 256      what 40 KiB of LDS costs, with no IR
+
+Exit status: 0; 1 if LLVM would refuse the input, a kernel does not fit a chosen GPU, or a file
+cannot be read or written; 2 for a wrong call.";
+
+/// Shows what LLVM's AMDGPU back end does to a kernel's local memory (LDS) and atomics, and why.
+#[derive(Parser)]
+#[command(name = "ldscope", bin_name = "ldscope", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the GPUs and their granules, or show what an LDS size costs on each
+    Gpus(gpus::Args),
+}
+
+/// Why a command did not succeed.
+struct Failure {
+    status: u8,
+    /// For standard error; empty if the output has said it all.
+    message: String,
+}
+
+impl Failure {
+    /// The input or a file is at fault.
+    fn error(message: impl std::fmt::Display) -> Self {
+        Self {
+            status: 1,
+            message: format!("error: {message}\n"),
+        }
+    }
+
+    /// The call is wrong.
+    fn usage(message: impl std::fmt::Display) -> Self {
+        Self {
+            status: 2,
+            ..Self::error(message)
+        }
+    }
+
+    /// A report with errors in it has been printed.
+    fn reported() -> Self {
+        Self {
+            status: 1,
+            message: String::new(),
+        }
+    }
+}
+
+impl From<OptionError> for Failure {
+    fn from(error: OptionError) -> Self {
+        Self::usage(format!(
+            "--{}: {}",
+            error.option.replace('_', "-"),
+            error.problem
+        ))
+    }
+}
+
+/// Runs the command line on `args`, which start with the program's name. Returns the exit status.
+pub fn run(
+    args: impl IntoIterator<Item = impl Into<OsString>>,
+    stdin: &mut dyn Read,
+    stdout: &mut dyn Write,
+    stderr: &mut dyn Write,
+) -> u8 {
+    let args = with_two_dashes(args.into_iter().map(Into::into).collect());
+    let Err(failure) = dispatch(args, &mut Streams { stdin, stdout }) else {
+        return 0;
+    };
+    // If standard error is closed too, the status is all that can be said.
+    let _ = stderr.write_all(failure.message.as_bytes());
+    failure.status
+}
+
+fn dispatch(args: Vec<OsString>, io: &mut Streams) -> Result<(), Failure> {
+    match Cli::try_parse_from(args).map(|cli| cli.command) {
+        Ok(Command::Gpus(args)) => gpus::run(args, io),
+        Err(help) if !help.use_stderr() => io.write(None, help.to_string().as_bytes()),
+        Err(error) => Err(Failure {
+            status: 2,
+            message: error.to_string(),
+        }),
+    }
+}
+
+/// LLVM's tools take any flag with one dash or two. This respells those of `ldscope opt` for clap.
+fn with_two_dashes(mut args: Vec<OsString>) -> Vec<OsString> {
+    if args.get(1).is_none_or(|command| command != "opt") {
+        return args;
+    }
+    for arg in args.iter_mut().take_while(|arg| *arg != "--") {
+        let Some(flag) = arg.to_str().and_then(|arg| arg.strip_prefix('-')) else {
+            continue;
+        };
+        let flag = flag.strip_prefix('-').unwrap_or(flag);
+        let is_short = flag.find('=').unwrap_or(flag.len()) <= 1;
+        *arg = format!("{}{flag}", if is_short { "-" } else { "--" }).into();
+    }
+    args
+}

@@ -1,0 +1,94 @@
+//! Reads the input and writes the output, for every command.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::Path;
+
+use super::Failure;
+use crate::render::text::Excerpts;
+use crate::report::model::Diagnostic;
+
+pub struct Streams<'a> {
+    pub stdin: &'a mut dyn Read,
+    pub stdout: &'a mut dyn Write,
+}
+
+pub struct Input {
+    /// How messages name it.
+    pub name: String,
+    pub text: String,
+}
+
+impl Input {
+    pub fn excerpts(&self) -> Excerpts<'_> {
+        Excerpts::new(&self.name, &self.text)
+    }
+}
+
+impl Failure {
+    /// The input is refused.
+    pub fn diagnostic(input: &Input, diagnostic: &Diagnostic) -> Self {
+        Self {
+            status: 1,
+            message: input.excerpts().diagnostic(diagnostic),
+        }
+    }
+}
+
+impl Streams<'_> {
+    /// Reads a file, or standard input for `-`, as UTF-8 or as its byte-order mark says.
+    pub fn read(&mut self, path: &Path) -> Result<Input, Failure> {
+        let mut bytes = Vec::new();
+        let (name, outcome) = match path == "-" {
+            true => ("<stdin>".to_owned(), self.stdin.read_to_end(&mut bytes)),
+            false => {
+                let read = File::open(path).and_then(|mut file| file.read_to_end(&mut bytes));
+                (path.display().to_string(), read)
+            }
+        };
+        outcome.map_err(|error| Failure::error(format!("cannot read {name}: {error}")))?;
+        let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
+        Ok(Input { name, text })
+    }
+
+    /// Writes to a file, or to standard output for `-` or no path. A reader that has closed the
+    /// pipe has all it wants, so that is no failure.
+    pub fn write(&mut self, path: Option<&Path>, bytes: &[u8]) -> Result<(), Failure> {
+        let (name, outcome) = match path.filter(|&path| path != "-") {
+            Some(path) => (path, write_file(path, bytes)),
+            None => {
+                let written = self
+                    .stdout
+                    .write_all(bytes)
+                    .and_then(|()| self.stdout.flush());
+                (Path::new("the output"), written)
+            }
+        };
+        match outcome {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Failure::error(format!(
+                "cannot write {}: {error}",
+                name.display()
+            ))),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// An existing file is replaced only once its successor is whole. Devices are written in place.
+fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    if !path.is_file() {
+        return fs::write(path, bytes);
+    }
+    let path = path.canonicalize()?;
+    // Renaming would get around a read-only file, so ask for write access first.
+    let permissions = File::options()
+        .write(true)
+        .open(&path)?
+        .metadata()?
+        .permissions();
+    let mut successor = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+    successor.write_all(bytes)?;
+    successor.as_file().set_permissions(permissions)?;
+    successor.persist(&path)?;
+    Ok(())
+}

@@ -1,0 +1,138 @@
+//! The shape of a row in the GPU table.
+
+use crate::options::Llvm;
+
+/// A figure that LLVM's main branch changed.
+#[derive(Clone, Copy, Debug)]
+pub struct ByLlvm<T> {
+    /// In LLVM 22 and 23.
+    pub released: T,
+    pub main: T,
+}
+
+impl<T: Copy> ByLlvm<T> {
+    pub const fn always(value: T) -> Self {
+        Self {
+            released: value,
+            main: value,
+        }
+    }
+
+    pub fn get(self, llvm: Llvm) -> T {
+        match llvm {
+            Llvm::V22 | Llvm::V23 => self.released,
+            Llvm::Main => self.main,
+        }
+    }
+}
+
+/// LDS capacity and granules, in bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Lds {
+    pub per_workgroup: u32,
+    /// What resident workgroups share: a WGP's where there are WGPs, else a CU's.
+    pub pool: u32,
+    /// What LLVM divides a size by to get the register field.
+    pub encoding_granule: u32,
+    /// What LLVM multiplies that field by to get bytes again.
+    pub decoding_unit: u32,
+    /// The block size in which the hardware hands LDS out.
+    pub allocation_granule: u32,
+}
+
+/// One SIMD's vector registers, per lane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Vgprs {
+    pub count: u32,
+    pub granule: u32,
+    /// The most that one wave can have.
+    pub addressable: u32,
+}
+
+/// One SIMD's scalar registers, on the GPUs where they limit occupancy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Sgprs {
+    pub count: u32,
+    pub granule: u32,
+    /// The most that one wave can have.
+    pub addressable: u32,
+    /// A count that every kernel must declare, to avoid a hardware bug.
+    pub fixed: Option<u32>,
+    /// The most SGPRs with which LLVM 22 reports 10, 9, 8… waves.
+    pub steps_in_22: &'static [u32],
+}
+
+/// One processor.
+#[derive(Clone, Copy, Debug)]
+pub struct Gpu {
+    pub name: &'static str,
+    /// What follows `amdgpu` in the triple that selects it.
+    pub subarch: &'static str,
+    pub aliases: &'static [&'static str],
+    /// Example products, separated by `", "`.
+    pub products: &'static str,
+    /// Absent for the dummy target, which LLVM uses when no processor is named.
+    pub family: Option<&'static str>,
+    /// The major version of its instruction set: 9 for gfx942.
+    pub generation: u8,
+    /// The first version of LLVM, of those modelled, that knows it.
+    pub since: Llvm,
+    pub lds: ByLlvm<Lds>,
+    /// The default comes first.
+    pub wave_sizes: &'static [u32],
+    pub waves_per_simd: u32,
+    /// Whether workgroups share a pair of CUs, unless the kernel asks for CU mode.
+    pub has_wgp: bool,
+    /// At the default wave size.
+    pub vgprs: ByLlvm<Vgprs>,
+    pub sgprs: Option<Sgprs>,
+}
+
+/// These let the table state only what differs.
+impl Gpu {
+    pub(super) const fn family(self, family: &'static str, generation: u8) -> Self {
+        Self {
+            family: Some(family),
+            generation,
+            ..self
+        }
+    }
+
+    pub(super) const fn named(self, name: &'static str, subarch: &'static str) -> Self {
+        Self {
+            name,
+            subarch,
+            ..self
+        }
+    }
+
+    pub(super) const fn aliases(self, aliases: &'static [&'static str]) -> Self {
+        Self { aliases, ..self }
+    }
+
+    pub(super) const fn products(self, products: &'static str) -> Self {
+        Self { products, ..self }
+    }
+
+    pub(super) const fn since(self, since: Llvm) -> Self {
+        Self { since, ..self }
+    }
+
+    pub(super) const fn lds(self, lds: ByLlvm<Lds>) -> Self {
+        Self { lds, ..self }
+    }
+
+    pub(super) const fn vgprs(self, vgprs: Vgprs) -> Self {
+        Self {
+            vgprs: ByLlvm::always(vgprs),
+            ..self
+        }
+    }
+
+    pub(super) const fn fixed_sgprs(mut self, count: u32) -> Self {
+        if let Some(sgprs) = &mut self.sgprs {
+            sgprs.fixed = Some(count);
+        }
+        self
+    }
+}

@@ -1,0 +1,112 @@
+//! A GPU's figures once the LLVM version, the ABI and a function's features are settled.
+
+use super::facts::{Gpu, Lds, Sgprs, Vgprs};
+use crate::options::{Abi, Llvm, Mode};
+
+const SIMDS_PER_CU: u32 = 4;
+const BARRIERS_PER_CU: u32 = 16;
+const TRAP_HANDLER_SGPRS: u32 = 16;
+
+/// What a function asks for. A GPU that has no such choice ignores the request.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Features {
+    pub wave_size: Option<u32>,
+    pub mode: Option<Mode>,
+}
+
+impl Features {
+    /// Reads the value of a `"target-features"` attribute, in which later entries win.
+    pub fn parse(list: &str) -> Self {
+        let mut features = Self::default();
+        for feature in list.split(',') {
+            match feature {
+                "+wavefrontsize32" => features.wave_size = Some(32),
+                "+wavefrontsize64" => features.wave_size = Some(64),
+                "-wavefrontsize64" if features.wave_size == Some(64) => features.wave_size = None,
+                "+cumode" => features.mode = Some(Mode::Cu),
+                "-cumode" => features.mode = Some(Mode::Wgp),
+                _ => {}
+            }
+        }
+        features
+    }
+}
+
+/// Holds figures only, so that GPUs which behave alike compare equal and share their results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Subtarget {
+    pub llvm: Llvm,
+    pub lds: Lds,
+    /// What this version of LLVM rounds a workgroup's LDS up to when it computes occupancy.
+    pub occupancy_granule: u32,
+    pub mode: Mode,
+    pub wave_size: u32,
+    pub waves_per_simd: u32,
+    /// The SIMDs that share `lds.pool`.
+    pub simds: u32,
+    /// The most workgroups of several waves that can share it.
+    pub barriers: u32,
+    pub vgprs: Vgprs,
+    pub sgprs: Option<Sgprs>,
+    /// The SGPRs that each wave gives up to the trap handler.
+    pub trap_sgprs: u32,
+}
+
+impl Subtarget {
+    pub fn new(gpu: &Gpu, llvm: Llvm, abi: Abi, features: Features) -> Self {
+        let lds = gpu.lds.get(llvm);
+        let mut target = Self {
+            llvm,
+            lds,
+            occupancy_granule: match llvm {
+                Llvm::V22 => 1,
+                Llvm::V23 => lds.decoding_unit,
+                Llvm::Main => lds.allocation_granule,
+            },
+            mode: Mode::Cu,
+            wave_size: gpu.wave_sizes[0],
+            waves_per_simd: gpu.waves_per_simd,
+            simds: SIMDS_PER_CU,
+            barriers: BARRIERS_PER_CU,
+            vgprs: gpu.vgprs.get(llvm),
+            sgprs: gpu.sgprs,
+            trap_sgprs: if abi == Abi::Hsa {
+                TRAP_HANDLER_SGPRS
+            } else {
+                0
+            },
+        };
+        if gpu.has_wgp {
+            target.set_mode(features.mode.unwrap_or(Mode::Wgp));
+        }
+        if let Some(wave_size) = features.wave_size.filter(|w| gpu.wave_sizes.contains(w)) {
+            target.set_wave_size(wave_size);
+        }
+        target
+    }
+
+    /// A WGP is two CUs of two SIMDs each.
+    fn set_mode(&mut self, mode: Mode) {
+        self.mode = mode;
+        match mode {
+            Mode::Wgp => self.barriers *= 2,
+            Mode::Cu => {
+                self.simds /= 2;
+                self.lds.pool /= 2;
+                self.lds.per_workgroup = self.lds.per_workgroup.min(self.lds.pool);
+            }
+        }
+    }
+
+    /// A wave twice as wide takes twice the room for each register.
+    fn set_wave_size(&mut self, wave_size: u32) {
+        let widening = wave_size / self.wave_size;
+        self.wave_size = wave_size;
+        self.vgprs.count /= widening;
+        self.vgprs.granule /= widening;
+    }
+
+    pub fn wave_slots(&self) -> u32 {
+        self.waves_per_simd * self.simds
+    }
+}

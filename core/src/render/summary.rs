@@ -1,0 +1,135 @@
+//! The answer that a report opens with, and the note on its figures that closes it.
+
+use super::document::Document;
+use crate::options::Llvm;
+use crate::report::explain::capacity::gpu_list;
+use crate::report::explain::occupancy::limit_label;
+use crate::report::model::{KernelUsage, Report};
+use crate::report::words::{bytes, code, count, group, number};
+
+pub fn summary(document: &mut Document, report: &Report) {
+    let Some(first) = report.gpus.first() else {
+        return;
+    };
+    let gpus: Vec<_> = report.gpus.iter().map(|gpu| gpu.gpu.as_str()).collect();
+    document.heading(
+        1,
+        format!("Summary for {} (LLVM {})", gpu_list(&gpus), report.llvm),
+    );
+    if first.kernels.is_empty() {
+        document.bullet(0, "The module defines no kernel.");
+    }
+    for (index, usage) in first.kernels.iter().enumerate() {
+        let kernel = report.kernels.get(index);
+        let name = kernel
+            .map(|kernel| code(&kernel.display_name) + ": ")
+            .unwrap_or_default();
+        let mut parts = vec![size(usage, kernel.is_some_and(|k| k.uses_dynamic_lds))];
+        parts.extend(fit_and_occupancy(report, index));
+        if usage.dynamic_stack {
+            parts.push("dynamic stack".to_owned());
+        }
+        document.bullet(0, format!("{name}{}.", parts.join("; ")));
+    }
+    loops(document, report);
+}
+
+fn size(usage: &KernelUsage, uses_dynamic_lds: bool) -> String {
+    let fixed = bytes(usage.lds_bytes);
+    match usage.total_bytes - usage.lds_bytes {
+        0 if uses_dynamic_lds => format!("{fixed} of LDS, plus what the launch adds"),
+        0 if usage.lds_bytes == 0 => "no LDS".to_owned(),
+        0 => format!("{fixed} of LDS"),
+        dynamic => format!("{fixed} of LDS, plus {} at launch", number(dynamic)),
+    }
+}
+
+fn fit_and_occupancy(report: &Report, index: usize) -> Vec<String> {
+    let cells = report
+        .gpus
+        .iter()
+        .map(|gpu| (gpu.gpu.as_str(), &gpu.kernels[index]));
+    let (fitting, too_small): (Vec<_>, Vec<_>) = cells.partition(|(_, usage)| usage.fits);
+    let mut parts = Vec::new();
+    if !too_small.is_empty() {
+        let gpus: Vec<_> = too_small.iter().map(|&(gpu, _)| gpu).collect();
+        parts.push(format!("DOES NOT FIT {}", gpu_list(&gpus)));
+    }
+    let waves = || fitting.iter().map(|(_, usage)| usage.occupancy);
+    if let (Some(least), Some(most)) = (waves().min(), waves().max()) {
+        let bound = if fitting[0].1.occupancy_is_upper_bound {
+            "at most "
+        } else {
+            ""
+        };
+        let from = if least == most {
+            String::new()
+        } else {
+            format!("{least} to ")
+        };
+        let place = if too_small.is_empty() {
+            ""
+        } else {
+            " elsewhere"
+        };
+        let limits = group(
+            fitting
+                .iter()
+                .map(|(gpu, usage)| (usage.residency.limited_by, gpu)),
+        );
+        let limits: Vec<_> = limits
+            .iter()
+            .map(|&(limit, _)| limit_label(limit))
+            .collect();
+        let (most, limits) = (count(most, "wave"), limits.join(" or "));
+        parts.push(format!(
+            "{bound}{from}{most} per SIMD{place}, limited by {limits}"
+        ));
+    }
+    parts
+}
+
+fn loops(document: &mut Document, report: &Report) {
+    let total = report.gpus[0].atomics.len();
+    if total == 0 {
+        return;
+    }
+    let by_gpu = report.gpus.iter().map(|gpu| {
+        let loops = gpu.atomics.iter().filter(|atomic| atomic.cas_loop).count();
+        (loops, gpu.gpu.as_str())
+    });
+    let counts: Vec<_> = (group(by_gpu).iter())
+        .map(|(loops, gpus)| format!("{loops} of {total} on {}", gpu_list(gpus)))
+        .collect();
+    document.bullet(
+        0,
+        format!(
+            "Atomics that become compare-and-swap loops: {}.",
+            counts.join("; ")
+        ),
+    );
+}
+
+pub fn method(document: &mut Document, report: &Report) {
+    document.heading(1, "About these figures");
+    document.bullet(0, provenance(report.llvm));
+    if !report.kernels.is_empty() || !report.atomics.is_empty() {
+        let strategy = report.strategy;
+        document.bullet(
+            0,
+            format!(
+                "LDS lowering (strategy `{strategy}`) and the atomics' verdicts follow LLVM 22."
+            ),
+        );
+    }
+}
+
+/// Which figures were measured and which were only read.
+pub fn provenance(llvm: Llvm) -> String {
+    match llvm {
+        Llvm::Main => "The figures for LLVM main and the allocation granules were read from LLVM's source, not measured.".to_owned(),
+        Llvm::V22 | Llvm::V23 => format!(
+            "Encoding and occupancy follow the measured output of LLVM {llvm}. Allocated bytes and the figures for LLVM main were read from LLVM's source, not measured."
+        ),
+    }
+}

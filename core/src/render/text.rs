@@ -1,0 +1,152 @@
+//! Writes a report for a terminal.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use textwrap::core::display_width;
+
+use super::document::{Block, Document, Table};
+use super::{details, summary};
+use crate::report::model::{Diagnostic, Report, Severity};
+use crate::report::words::{code, escape, is_invisible};
+
+const WIDTH: usize = 100;
+
+/// The input that diagnostics quote.
+pub struct Excerpts<'a> {
+    name: String,
+    lines: Vec<&'a str>,
+}
+
+/// The answer, then what is wrong, then the details.
+pub fn text(report: &Report, input: &Excerpts) -> String {
+    let [mut first, mut last] = [Document::default(), Document::default()];
+    summary::summary(&mut first, report);
+    details(&mut last, report);
+    let mut parts = vec![write(&first)];
+    parts.extend(
+        report
+            .diagnostics
+            .iter()
+            .map(|found| input.diagnostic(found)),
+    );
+    parts.push(write(&last));
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n")
+}
+
+pub fn write(document: &Document) -> String {
+    document.write(|block| match block {
+        Block::Heading(level, text) => {
+            let title = plain(text);
+            let rule = if *level == 1 { "=" } else { "-" };
+            format!("{title}\n{}", rule.repeat(display_width(&title).min(WIDTH)))
+        }
+        Block::Paragraph(text) => wrap(text, "", WIDTH),
+        Block::Bullet(depth, text) => wrap(text, &("  ".repeat(*depth) + "- "), WIDTH),
+        Block::Table(rows) => table(rows),
+    })
+}
+
+fn plain(text: &str) -> String {
+    escape(&text.replace('`', ""), is_invisible)
+}
+
+fn wrap(text: &str, marker: &str, width: usize) -> String {
+    let indent = " ".repeat(marker.len());
+    let options = textwrap::Options::new(width)
+        .initial_indent(marker)
+        .subsequent_indent(&indent)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation)
+        .break_words(false);
+    textwrap::fill(&escape(text, is_invisible), options)
+}
+
+fn table(table: &Table) -> String {
+    let mut rows: Vec<Vec<String>> = vec![table.columns.iter().map(|c| plain(&c.title)).collect()];
+    rows.extend(
+        table
+            .rows
+            .iter()
+            .map(|row| row.iter().map(|cell| plain(cell)).collect()),
+    );
+    // One long name overflows its own row instead of widening every row.
+    let fitting = |at: usize| {
+        rows.iter()
+            .map(move |row| display_width(&row[at]))
+            .filter(|&w| w <= WIDTH / 2)
+    };
+    let widths: Vec<_> = (0..table.columns.len())
+        .map(|at| fitting(at).max().unwrap_or(0))
+        .collect();
+    let line = |row: &Vec<String>| {
+        let mut line = String::new();
+        for ((cell, column), width) in row.iter().zip(&table.columns).zip(&widths) {
+            let gap = " ".repeat(width.saturating_sub(display_width(cell)));
+            let [left, right] = if column.is_numeric {
+                [&gap, cell]
+            } else {
+                [cell, &gap]
+            };
+            line.extend(["  ", left, right]);
+        }
+        line.trim_end().to_owned()
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+impl<'a> Excerpts<'a> {
+    pub fn new(name: &str, text: &'a str) -> Self {
+        Self {
+            name: escape(name, is_invisible),
+            lines: text.lines().collect(),
+        }
+    }
+
+    pub fn diagnostic(&self, found: &Diagnostic) -> String {
+        let level = match found.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            Severity::Note => Level::NOTE,
+        };
+        let message = escape(&found.message, is_invisible);
+        let mut group = Group::with_title(level.primary_title(message).id(found.code.name()));
+        if let Some(line) = found.line {
+            group = self.quote(group, line as usize, found.column.unwrap_or(1) as usize);
+        }
+        let source = found
+            .source
+            .iter()
+            .map(|at| format!("from {}", code(&format!("{}:{}", at.file, at.line))));
+        let related = found
+            .related
+            .iter()
+            .map(|it| format!("line {}: {}", it.line, it.message));
+        let footer = |level: Level<'static>, text: &str| level.message(wrap(text, "", WIDTH - 14));
+        group = group
+            .elements(source.chain(related).map(|note| footer(Level::NOTE, &note)))
+            .elements(found.help.iter().map(|help| footer(Level::HELP, help)));
+        Renderer::plain().term_width(WIDTH).render(&[group]) + "\n"
+    }
+
+    fn quote<'g>(&'g self, group: Group<'g>, line: usize, column: usize) -> Group<'g> {
+        let text = self
+            .lines
+            .get(line - 1)
+            .filter(|text| !text.trim().is_empty());
+        let Some(text) = text else {
+            return group.element(Origin::path(&self.name).line(line).char_column(column));
+        };
+        let mut units = 0;
+        let before_column = |c: &char| {
+            units += c.len_utf16();
+            units < column
+        };
+        let before: String = text.chars().take_while(before_column).collect();
+        let shown = |text| escape(text, |c| c != '\t' && is_invisible(c));
+        let (start, text) = (shown(&before).len(), shown(text));
+        let word = text[start..]
+            .find([' ', '\t', ',', '(', ')'])
+            .unwrap_or(text.len() - start);
+        let snippet = Snippet::source(text).path(&self.name).line_start(line);
+        group.element(snippet.annotation(AnnotationKind::Primary.span(start..start + word)))
+    }
+}

@@ -1,0 +1,233 @@
+//! Waves per SIMD as LLVM computes them, what limits them, and how they change with LDS size.
+
+use serde::{Deserialize, Serialize};
+
+use super::encoding::round_up;
+use super::registers::{waves_after_padding, waves_by_vgprs};
+use crate::gpu::Subtarget;
+use crate::options::named_enum;
+
+pub const MAX_WORKGROUP_SIZE: u32 = 1024;
+
+named_enum! {
+    /// What stops a kernel from having more waves on a SIMD.
+    Limit {
+        /// The LDS pool holds no more workgroups.
+        Lds = "lds",
+        /// The wave slots hold no more workgroups.
+        WaveSlots = "wave-slots",
+        /// Each workgroup of several waves needs a barrier, and none is left.
+        Barriers = "barriers",
+        /// The vector registers hold no more waves.
+        Vgprs = "vgprs",
+        /// The scalar registers that LLVM declares hold no more waves.
+        Sgprs = "sgprs",
+        /// The kernel's `"amdgpu-waves-per-eu"` attribute allows no more.
+        WavesPerEu = "waves-per-eu",
+    }
+}
+
+/// All that occupancy depends on, apart from the LDS size and the GPU.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Launch {
+    /// The requested range of work-items, which LLVM ignores unless it is valid.
+    pub workgroup_size: Option<(u32, u32)>,
+    /// Graphics shaders default to one wave per workgroup.
+    pub is_graphics: bool,
+    /// `"amdgpu-waves-per-eu"`: a minimum and perhaps a maximum.
+    pub waves_per_eu: Option<(u32, Option<u32>)>,
+    pub vgprs: Option<u32>,
+}
+
+/// Resident workgroups of one size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Groups {
+    pub count: u32,
+    pub waves_each: u32,
+}
+
+impl Groups {
+    fn waves(self) -> u32 {
+        self.count * self.waves_each
+    }
+}
+
+/// The occupancy of every size up to `max_bytes` that an earlier step does not cover.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CurveStep {
+    pub max_bytes: u64,
+    pub occupancy: u32,
+}
+
+/// One launch on one GPU, as a function of LDS size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Occupancy {
+    pub target: Subtarget,
+    pub launch: Launch,
+}
+
+impl Occupancy {
+    pub fn workgroup_size(&self) -> (u32, u32) {
+        let valid = |&(min, max): &(u32, u32)| 1 <= min && min <= max && max <= MAX_WORKGROUP_SIZE;
+        let default = match self.launch.is_graphics {
+            true => (1, self.target.wave_size),
+            false => (1, MAX_WORKGROUP_SIZE),
+        };
+        self.launch.workgroup_size.filter(valid).unwrap_or(default)
+    }
+
+    /// One workgroup's LDS as this version of LLVM counts it.
+    pub fn counted_bytes(&self, bytes: u64) -> u64 {
+        round_up(bytes, self.target.occupancy_granule.into())
+    }
+
+    pub fn waves(&self, bytes: u64) -> u32 {
+        let by_groups = self.waves_by_groups(bytes);
+        let max_waves = self.requested_max(by_groups).unwrap_or(by_groups);
+        by_groups
+            .min(self.waves_by_vgprs())
+            .min(waves_after_padding(max_waves, &self.target))
+    }
+
+    /// The occupancy if LDS is counted as the hardware allocates it.
+    pub fn hardware_waves(mut self, bytes: u64) -> u32 {
+        self.target.occupancy_granule = self.target.lds.allocation_granule;
+        self.waves(bytes)
+    }
+
+    pub fn limit(&self, bytes: u64) -> Limit {
+        let waves = self.waves(bytes);
+        let by_groups = self.waves_by_groups(bytes);
+        if waves == self.waves_by_groups(0) {
+            self.limit_without_lds(waves)
+        } else if waves == self.waves_by_vgprs() {
+            Limit::Vgprs
+        } else if waves == by_groups && waves < self.waves(0) {
+            Limit::Lds
+        } else if self.waves(0) < self.without_waves_per_eu().waves(0) && waves == self.waves(0) {
+            Limit::WavesPerEu
+        } else {
+            Limit::Sgprs
+        }
+    }
+
+    fn without_waves_per_eu(mut self) -> Self {
+        self.launch.waves_per_eu = None;
+        self
+    }
+
+    fn limit_without_lds(&self, waves: u32) -> Limit {
+        let groups = self.groups(0);
+        let out_of_barriers = groups.waves_each > 1 && groups.count == self.target.barriers;
+        if out_of_barriers && waves < self.target.waves_per_simd {
+            Limit::Barriers
+        } else {
+            Limit::WaveSlots
+        }
+    }
+
+    /// The resident workgroups that LLVM takes as the best case over the allowed sizes.
+    pub fn groups(&self, bytes: u64) -> Groups {
+        let room = u64::from(self.target.lds.pool) / self.counted_bytes(bytes).max(1);
+        let (min, max) = self.workgroup_size();
+        let [small, large] = [min, max].map(|size| self.groups_of(size, room as u32));
+        if large.waves() >= small.waves() {
+            return large;
+        }
+        // Spare wave slots let each of the small workgroups grow.
+        let waves_each = large.waves_each.min(self.target.wave_slots() / small.count);
+        Groups {
+            waves_each,
+            ..small
+        }
+    }
+
+    fn groups_of(&self, size: u32, room: u32) -> Groups {
+        let waves_each = size.div_ceil(self.target.wave_size);
+        let barriers = if waves_each == 1 {
+            u32::MAX
+        } else {
+            self.target.barriers
+        };
+        let count = room
+            .min(self.target.wave_slots() / waves_each)
+            .min(barriers);
+        Groups { count, waves_each }
+    }
+
+    fn waves_by_groups(&self, bytes: u64) -> u32 {
+        self.groups(bytes)
+            .waves()
+            .div_ceil(self.target.simds)
+            .max(1)
+    }
+
+    fn waves_by_vgprs(&self) -> u32 {
+        self.launch
+            .vgprs
+            .map_or(u32::MAX, |used| waves_by_vgprs(used, &self.target))
+    }
+
+    /// The maximum of `"amdgpu-waves-per-eu"`. LLVM drops the whole attribute if its minimum is
+    /// out of reach, or too low to hold the largest workgroup.
+    fn requested_max(&self, by_groups: u32) -> Option<u32> {
+        let (min, max) = self.launch.waves_per_eu?;
+        let max = max.unwrap_or(self.target.waves_per_simd);
+        let one_group = self.workgroup_size().1.div_ceil(self.target.wave_size);
+        let least = one_group.div_ceil(self.target.simds).min(by_groups);
+        let valid =
+            (least..=by_groups.min(max)).contains(&min) && max <= self.target.waves_per_simd;
+        valid.then_some(max.min(by_groups))
+    }
+
+    /// Every change of occupancy from 0 bytes up to the most that fits.
+    pub fn curve(&self) -> Curve {
+        let lds = &self.target.lds;
+        let granule = self.target.occupancy_granule;
+        let mut steps: Vec<CurveStep> = Vec::new();
+        for workgroups in (1..=self.groups_of(self.workgroup_size().0, u32::MAX).count).rev() {
+            let share = lds.pool / workgroups / granule * granule;
+            self.extend(&mut steps, share.min(lds.per_workgroup).into());
+        }
+        self.extend(&mut steps, lds.per_workgroup.into());
+        Curve(steps)
+    }
+
+    fn extend(&self, steps: &mut Vec<CurveStep>, max_bytes: u64) {
+        let occupancy = self.waves(max_bytes);
+        match steps.last_mut() {
+            Some(last) if last.occupancy == occupancy => last.max_bytes = max_bytes,
+            _ => steps.push(CurveStep {
+                max_bytes,
+                occupancy,
+            }),
+        }
+    }
+}
+
+/// Steps by rising size. Occupancy mostly falls, but LLVM's best case over a range of workgroup
+/// sizes can also rise.
+#[derive(Clone, Debug)]
+pub struct Curve(pub Vec<CurveStep>);
+
+impl Curve {
+    fn position(&self, bytes: u64) -> Option<usize> {
+        self.0.iter().position(|step| bytes <= step.max_bytes)
+    }
+
+    /// The nearest smaller size with a higher occupancy; none if `bytes` does not fit.
+    pub fn step_up(&self, bytes: u64) -> Option<CurveStep> {
+        let at = self.position(bytes)?;
+        let higher = |step: &&CurveStep| step.occupancy > self.0[at].occupancy;
+        self.0[..at].iter().rfind(higher).copied()
+    }
+
+    /// The bytes that can be added before the occupancy drops or the size no longer fits.
+    pub fn free_bytes(&self, bytes: u64) -> u64 {
+        let rest = &self.0[self.position(bytes).unwrap_or(self.0.len())..];
+        let no_lower = rest
+            .iter()
+            .take_while(|step| step.occupancy >= rest[0].occupancy);
+        no_lower.last().map_or(0, |step| step.max_bytes - bytes)
+    }
+}
