@@ -3,11 +3,17 @@
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod error;
 mod gpu;
+mod ir;
+mod lexer;
+mod limits;
 mod options;
 mod render;
 mod report;
 mod resources;
+mod source;
+mod syntax;
 
 pub use gpu::encoding_granule;
 pub use options::{Abi, Llvm, Mode, OptionError, Options, Pass, Strategy};

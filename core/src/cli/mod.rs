@@ -2,6 +2,7 @@
 
 mod flags;
 mod gpus;
+mod opt;
 mod streams;
 
 use std::ffi::OsString;
@@ -36,6 +37,8 @@ struct Cli {
 enum Command {
     /// List the GPUs and their granules, or show what an LDS size costs on each
     Gpus(gpus::Args),
+    /// Print the IR after LLVM's passes, taking the flags of LLVM's own opt
+    Opt(opt::Args),
 }
 
 /// Why a command did not succeed.
@@ -99,6 +102,7 @@ pub fn run(
 
 fn dispatch(args: Vec<OsString>, io: &mut Streams) -> Result<(), Failure> {
     match Cli::try_parse_from(args).map(|cli| cli.command) {
+        Ok(Command::Opt(args)) => opt::run(args, io),
         Ok(Command::Gpus(args)) => gpus::run(args, io),
         Err(help) if !help.use_stderr() => io.write(None, help.to_string().as_bytes()),
         Err(error) => Err(Failure {

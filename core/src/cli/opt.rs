@@ -1,0 +1,62 @@
+//! `ldscope opt`: runs passes as LLVM's `opt` does, under the same flags.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::Failure;
+use super::flags::one_of;
+use super::streams::Streams;
+use crate::options::{Pass, Strategy};
+use crate::source::Source;
+use crate::syntax;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// LLVM IR as text, or - for standard input
+    #[arg(default_value = "-")]
+    file: PathBuf,
+    /// Write IR as text, which ldscope always does
+    #[arg(short = 'S')]
+    _text: bool,
+    /// Write to this file and not to standard output
+    #[arg(short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// The passes to run, in order, separated by commas
+    #[arg(long, value_delimiter = ',', value_parser = one_of(Pass::ALL, Pass::name))]
+    passes: Vec<Pass>,
+    /// The GPU for functions without a "target-cpu"; only atomic-expand depends on it
+    #[arg(long, value_name = "GPU")]
+    mcpu: Option<String>,
+    /// Replaces the module's target triple
+    #[arg(long, value_name = "TRIPLE")]
+    mtriple: Option<String>,
+    /// How to place LDS that non-kernel functions use
+    #[arg(long = "amdgpu-lower-module-lds-strategy", default_value = "hybrid", value_parser = one_of(Strategy::ALL, Strategy::name))]
+    strategy: Strategy,
+    /// Whether software lowering checks the accesses that it redirects
+    #[arg(long = "amdgpu-asan-instrument-lds", value_name = "BOOL", default_value = "true", default_missing_value = "true",
+          num_args = 0..=1, require_equals = true, action = clap::ArgAction::Set, value_parser = clap::builder::BoolishValueParser::new())]
+    instrument: bool,
+    /// Rebuilds every line where it would copy it, to test the printer
+    #[arg(long, hide = true)]
+    reprint: bool,
+}
+
+pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
+    let input = io.read(&args.file)?;
+    let source = Arc::new(Source::new(input.text));
+    let module = syntax::read(&source, args.mtriple.as_deref()).map_err(|error| {
+        Failure::error(format!(
+            "{}:{}: {}",
+            source.line(error.span.start),
+            source.column(error.span.start),
+            error.message
+        ))
+    })?;
+    let text = if args.reprint {
+        syntax::reprint(&module)
+    } else {
+        syntax::print(&module)
+    };
+    io.write(args.output.as_deref(), text.as_bytes())
+}

@@ -1,0 +1,215 @@
+//! Attribute lists. They stay text, such as `nounwind #0 "key"="value"`, and are read on demand.
+
+use std::fmt::Write;
+
+use super::{GlobalId, GlobalKind, Module, Step, Text};
+use crate::lexer::{Token, tokens};
+
+/// One attribute, or one reference to a group.
+#[derive(Clone, Copy)]
+struct Attribute<'a> {
+    /// A keyword, `#N`, or a string with its quotes.
+    key: &'a str,
+    whole: &'a str,
+}
+
+impl<'a> Attribute<'a> {
+    /// What follows the key, without `=`, quotes or parentheses.
+    fn value(self) -> &'a str {
+        self.whole[self.key.len()..].trim_matches(['=', '"', '(', ')', ' '])
+    }
+
+    fn group(self) -> Option<u32> {
+        self.key.strip_prefix('#')?.parse().ok()
+    }
+
+    fn is_string(self, key: &str) -> bool {
+        self.key
+            .strip_prefix('"')
+            .and_then(|rest| rest.strip_suffix('"'))
+            == Some(key)
+    }
+}
+
+fn split(list: &str) -> Vec<Attribute<'_>> {
+    let mut found: Vec<Attribute> = Vec::new();
+    let (mut depth, mut start, mut after_equals) = (0usize, 0, false);
+    for (token, text, at) in tokens(list) {
+        if depth == 0
+            && !after_equals
+            && matches!(token, Token::Word | Token::String | Token::AttributeGroup)
+        {
+            found.push(Attribute {
+                key: text,
+                whole: text,
+            });
+            start = at;
+        } else if let Some(last) = found.last_mut() {
+            last.whole = &list[start..at + text.len()];
+        }
+        after_equals = token == Token::Equals;
+        match token {
+            Token::OpenParen => depth += 1,
+            Token::CloseParen => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    found
+}
+
+impl Module {
+    /// Whether the list has a keyword attribute such as `norecurse`.
+    pub fn has_attribute(&self, list: Text, keyword: &str) -> bool {
+        self.attribute_arguments(list, keyword).is_some()
+    }
+
+    /// What a keyword attribute takes: `argmem: read` for `memory(argmem: read)`.
+    pub fn attribute_arguments(&self, list: Text, keyword: &str) -> Option<&str> {
+        self.find_attribute(list, keyword, |attribute| attribute.key == keyword)
+    }
+
+    /// The value of `"key"="value"`; empty for a bare `"key"`.
+    pub fn string_attribute(&self, list: Text, key: &str) -> Option<&str> {
+        self.find_attribute(list, key, |attribute| attribute.is_string(key))
+    }
+
+    /// As in LLVM, a later attribute overrides an earlier one, and a group overrides the list itself.
+    fn find_attribute(
+        &self,
+        list: Text,
+        name: &str,
+        matches: impl Fn(Attribute) -> bool,
+    ) -> Option<&str> {
+        let list = self.text(list);
+        let search = |text| {
+            str::contains(text, name).then(|| {
+                split(text)
+                    .into_iter()
+                    .rfind(|&attribute| matches(attribute))
+            })?
+        };
+        let groups = tokens(list).filter(|token| token.0 == Token::AttributeGroup);
+        let in_group = groups
+            .filter_map(|(_, text, _)| search(self.group_text(text[1..].parse().ok()?)))
+            .last();
+        in_group.or_else(|| search(list)).map(Attribute::value)
+    }
+
+    /// LLVM reads a group that is never defined as an empty one.
+    fn group_text(&self, number: u32) -> &str {
+        self.attribute_groups
+            .get(&number)
+            .map_or("", |&text| self.text(text))
+    }
+
+    /// The added groups that a list refers to, as indices of [`Module::added_groups`].
+    pub fn added_groups_in(&self, list: Text) -> impl Iterator<Item = usize> {
+        let groups = split(self.text(list))
+            .into_iter()
+            .filter_map(Attribute::group);
+        groups.filter_map(|number| Some(number.checked_sub(self.first_added_group)? as usize))
+    }
+
+    /// Appends an attribute, as IR spells it, to a function's own list.
+    pub fn add_attribute(&mut self, function: GlobalId, attribute: &str, step: Step) {
+        let list = format!("{} {attribute}", self.text(self.globals[function].attrs()));
+        self.set_attributes(function, &list, step);
+    }
+
+    pub fn set_string_attribute(&mut self, function: GlobalId, key: &str, value: &str, step: Step) {
+        self.remove_string_attributes(function, &[key], step);
+        self.add_attribute(function, &format!("\"{key}\"=\"{value}\""), step);
+    }
+
+    /// Other functions may share a group, so this one gets a copy without the attributes.
+    pub fn remove_string_attributes(&mut self, function: GlobalId, keys: &[&str], step: Step) {
+        let list = self.globals[function].attrs();
+        if keys
+            .iter()
+            .all(|key| self.string_attribute(list, key).is_none())
+        {
+            return;
+        }
+        let list = self.text(list).to_owned();
+        let mut kept = String::new();
+        for attribute in without(&list, keys) {
+            match attribute.group() {
+                None => _ = write!(kept, " {}", attribute.whole),
+                Some(group) => kept.extend(
+                    self.group_without(group, keys, step)
+                        .map(|group| format!(" #{group}")),
+                ),
+            }
+        }
+        self.set_attributes(function, &kept, step);
+    }
+
+    /// `None` if nothing is left: LLVM refuses an empty group.
+    fn group_without(&mut self, group: u32, keys: &[&str], step: Step) -> Option<u32> {
+        let old = self.group_text(group);
+        let kept: Vec<_> = without(old, keys)
+            .map(|attribute| attribute.whole)
+            .collect();
+        if kept.is_empty() || kept.len() == split(old).len() {
+            return (!kept.is_empty()).then_some(group);
+        }
+        let text = self.add_text(&kept.join(" "));
+        let number = self.first_added_group + self.added_groups.insert_full(text, step).0 as u32;
+        self.attribute_groups.insert(number, text);
+        Some(number)
+    }
+
+    fn set_attributes(&mut self, function: GlobalId, list: &str, step: Step) {
+        let list = self.add_text(list.trim_start());
+        let global = &mut self.globals[function];
+        if let GlobalKind::Function(function) = &mut global.kind {
+            function.attrs = list;
+            global.origin.edit(step);
+        }
+    }
+}
+
+fn without<'a>(list: &'a str, keys: &[&str]) -> impl Iterator<Item = Attribute<'a>> {
+    split(list)
+        .into_iter()
+        .filter(|attribute| !keys.iter().any(|key| attribute.is_string(key)))
+}
+
+/// Whether some LLVM from 14 to 23 has this keyword attribute.
+pub fn is_known_attribute(word: &str) -> bool {
+    matches!(
+        word,
+        "noundef" | "align" | "nonnull" | "captures" | "dereferenceable"
+    ) || KNOWN.binary_search(&word).is_ok()
+}
+
+#[rustfmt::skip]
+const KNOWN: &[&str] = &[
+    "align", "alignstack", "allocalign", "allockind", "allocptr", "allocsize", "alwaysinline",
+    "argmemonly", "builtin", "byref", "byval", "captures", "cold", "convergent", "coro_elide_safe",
+    "coro_only_destroy_when_complete", "dead_on_return", "dead_on_unwind", "denormal_fpenv",
+    "dereferenceable", "dereferenceable_or_null", "disable_sanitizer_instrumentation",
+    "elementtype", "flatten", "fn_ret_thunk_extern", "hot", "hybrid_patchable", "immarg",
+    "inaccessiblemem_or_argmemonly", "inaccessiblememonly", "inalloca", "initializes", "inlinehint",
+    "inreg", "jumptable", "memory", "minsize", "mustprogress", "naked", "nest", "noalias",
+    "nobuiltin", "nocallback", "nocapture", "nocf_check", "nocreateundeforpoison",
+    "nodivergencesource", "noduplicate", "noext", "nofpclass", "nofree", "noimplicitfloat",
+    "noinline", "nomerge", "nonlazybind", "nonnull", "nooutline", "noprofile", "norecurse",
+    "noredzone", "noreturn", "nosanitize_bounds", "nosanitize_coverage", "nosync", "noundef",
+    "nounwind", "null_pointer_is_valid", "optdebug", "optforfuzzing", "optnone", "optsize",
+    "preallocated", "presplitcoroutine", "range", "readnone", "readonly", "returned",
+    "returns_twice", "safestack", "sanitize_address", "sanitize_alloc_token", "sanitize_hwaddress",
+    "sanitize_memory", "sanitize_memtag", "sanitize_numerical_stability", "sanitize_realtime",
+    "sanitize_realtime_blocking", "sanitize_thread", "sanitize_type", "shadowcallstack", "signext",
+    "skipprofile", "speculatable", "speculative_load_hardening", "sret", "ssp", "sspreq",
+    "sspstrong", "strictfp", "swiftasync", "swifterror", "swiftself", "uwtable", "vscale_range",
+    "willreturn", "writable", "writeonly", "zeroext",
+];
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_known_attributes_are_sorted_for_searching() {
+        assert!(super::KNOWN.is_sorted());
+    }
+}

@@ -1,0 +1,254 @@
+//! Constructors for constants, which fold as LLVM's do. Without that, lowering would turn into
+//! instructions what LLVM's reader has already simplified away.
+
+use super::{BinOp, CastOp, ConstId, ConstKind, Flags, GlobalId, Module, Op, Type, TypeId};
+
+impl Module {
+    /// An integer, or a splat of one, cut to the type's width.
+    pub fn int(&mut self, ty: TypeId, value: impl Into<i128>) -> ConstId {
+        let scalar = self.types.scalar(ty);
+        let unused = 128u32.saturating_sub(self.types.int_bits(scalar).unwrap_or(128));
+        let element = self
+            .consts
+            .intern(scalar, ConstKind::Int(value.into() << unused >> unused));
+        if scalar == ty {
+            element
+        } else {
+            self.splat(ty, element)
+        }
+    }
+
+    pub fn zero(&mut self, ty: TypeId) -> ConstId {
+        let kind = if matches!(self.types[ty], Type::Int(_)) {
+            ConstKind::Int(0)
+        } else {
+            ConstKind::Zero
+        };
+        self.consts.intern(ty, kind)
+    }
+
+    pub fn poison(&mut self, ty: TypeId) -> ConstId {
+        self.consts.intern(ty, ConstKind::Poison)
+    }
+
+    pub fn splat(&mut self, ty: TypeId, element: ConstId) -> ConstId {
+        let kind = self
+            .uniform_kind(element)
+            .unwrap_or(ConstKind::Splat(element));
+        self.consts.intern(ty, kind)
+    }
+
+    pub fn aggregate(&mut self, ty: TypeId, members: Vec<ConstId>) -> ConstId {
+        let kind = match members[..] {
+            [] => Some(ConstKind::Zero),
+            [first, ..] if members.iter().any(|&member| member != first) => None,
+            [first, ..] if self.types.vector_len(ty).is_some() => return self.splat(ty, first),
+            [first, ..] => self.uniform_kind(first),
+        };
+        self.consts.intern(
+            ty,
+            kind.unwrap_or_else(|| ConstKind::Aggregate(members.into())),
+        )
+    }
+
+    /// The one word for an aggregate whose members are all `member`, if there is one.
+    fn uniform_kind(&self, member: ConstId) -> Option<ConstKind> {
+        match &self.consts[member].kind {
+            ConstKind::Int(0) | ConstKind::Zero => Some(ConstKind::Zero),
+            kind @ (ConstKind::Undef | ConstKind::Poison) => Some(kind.clone()),
+            _ => None,
+        }
+    }
+
+    /// The expression `op` of result type `ty`, over operands whose types suit it.
+    pub fn expr(&mut self, op: Op, ty: TypeId, operands: &[ConstId]) -> ConstId {
+        let folded = match (op, operands) {
+            (Op::Cast(cast, _), &[value]) => self.fold_cast(cast, value, ty),
+            (Op::Gep(..), [base, indices @ ..]) => self.fold_gep(*base, indices, ty),
+            (Op::Binary(binary, _), &[left, right]) => self.fold_binary(binary, left, right, ty),
+            (Op::ExtractElement, &[vector, index]) => self.fold_extract(vector, index),
+            _ => None,
+        };
+        folded.unwrap_or_else(|| {
+            self.consts.intern(
+                ty,
+                ConstKind::Expr {
+                    op,
+                    operands: operands.into(),
+                    inrange: None,
+                },
+            )
+        })
+    }
+
+    pub fn cast(&mut self, op: CastOp, value: ConstId, to: TypeId) -> ConstId {
+        self.expr(Op::Cast(op, Flags::NONE), to, &[value])
+    }
+
+    /// The address of a member of a variable, reached by these indices below the variable itself.
+    pub fn member_address(&mut self, variable: GlobalId, path: &[u32]) -> ConstId {
+        let (ty, base) = (
+            self.globals[variable].value_ty,
+            self.globals[variable].address,
+        );
+        let mut operands: smallvec::SmallVec<[ConstId; 4]> =
+            smallvec::smallvec![base, self.zero(TypeId::I32)];
+        operands.extend(path.iter().map(|&index| self.int(TypeId::I32, index)));
+        self.expr(
+            Op::Gep(ty, Flags::INBOUNDS),
+            self.consts[base].ty,
+            &operands,
+        )
+    }
+
+    /// What is left of a pointer without the casts around it.
+    pub fn strip_pointer_casts(&self, mut constant: ConstId) -> ConstId {
+        while let ConstKind::Expr {
+            op: Op::Cast(CastOp::AddrSpaceCast | CastOp::BitCast, _),
+            operands,
+            ..
+        } = &self.consts[constant].kind
+        {
+            constant = operands[0];
+        }
+        constant
+    }
+
+    /// An integer's value, read as unsigned.
+    pub fn unsigned(&self, constant: ConstId) -> Option<u128> {
+        let unused = 128u32.checked_sub(self.types.int_bits(self.consts[constant].ty)?)?;
+        Some((self.consts.int(constant)? as u128) << unused >> unused)
+    }
+
+    fn fold_cast(&mut self, op: CastOp, value: ConstId, to: TypeId) -> Option<ConstId> {
+        if self.consts[value].ty == to {
+            return Some(value);
+        }
+        match (op, &self.consts[value].kind) {
+            (_, ConstKind::Poison) => Some(self.poison(to)),
+            (CastOp::ZExt | CastOp::SExt | CastOp::UiToFp | CastOp::SiToFp, ConstKind::Undef) => {
+                Some(self.zero(to))
+            }
+            (_, ConstKind::Undef) => Some(self.consts.intern(to, ConstKind::Undef)),
+            (_, ConstKind::Int(0) | ConstKind::Zero) if op != CastOp::AddrSpaceCast => {
+                Some(self.zero(to))
+            }
+            (CastOp::Trunc | CastOp::SExt, &ConstKind::Int(signed)) => Some(self.int(to, signed)),
+            (CastOp::ZExt, ConstKind::Int(_)) => {
+                Some(self.int(to, i128::try_from(self.unsigned(value)?).ok()?))
+            }
+            (
+                _,
+                ConstKind::Expr {
+                    op: Op::Cast(inner, _),
+                    operands,
+                    ..
+                },
+            ) => {
+                let merged = merge_casts(*inner, op)?;
+                Some(self.cast(merged, operands[0], to))
+            }
+            (_, &ConstKind::Splat(element)) if self.same_shape(value, to) => {
+                let element = self.cast(op, element, self.types.scalar(to));
+                Some(self.splat(to, element))
+            }
+            (_, ConstKind::Aggregate(members)) if self.same_shape(value, to) => {
+                let (members, scalar) = (members.clone(), self.types.scalar(to));
+                let members = members
+                    .iter()
+                    .map(|&member| self.cast(op, member, scalar))
+                    .collect();
+                Some(self.aggregate(to, members))
+            }
+            _ => None,
+        }
+    }
+
+    fn same_shape(&self, vector: ConstId, ty: TypeId) -> bool {
+        self.types.vector_len(self.consts[vector].ty) == self.types.vector_len(ty)
+    }
+
+    fn fold_gep(&mut self, base: ConstId, indices: &[ConstId], ty: TypeId) -> Option<ConstId> {
+        if self.consts.is_undefined(base) {
+            return Some(self.consts.intern(ty, self.consts[base].kind.clone()));
+        }
+        let stays_put = indices
+            .iter()
+            .all(|&index| self.consts.is_zero(index) || self.consts.is_undefined(index));
+        stays_put.then(|| {
+            if self.consts[base].ty == ty {
+                base
+            } else {
+                self.splat(ty, base)
+            }
+        })
+    }
+
+    /// Folds the three operators that LLVM 22 still allows in a constant.
+    fn fold_binary(
+        &mut self,
+        op: BinOp,
+        left: ConstId,
+        right: ConstId,
+        ty: TypeId,
+    ) -> Option<ConstId> {
+        let apply = match op {
+            BinOp::Add => i128::wrapping_add,
+            BinOp::Sub => i128::wrapping_sub,
+            BinOp::Xor => |left, right| left ^ right,
+            _ => return None,
+        };
+        if [left, right]
+            .iter()
+            .any(|&side| self.consts[side].kind == ConstKind::Poison)
+        {
+            return Some(self.poison(ty));
+        }
+        let commutes = op != BinOp::Sub;
+        let plain = Op::Binary(op, Flags::NONE);
+        match (&self.consts[left].kind, &self.consts[right].kind) {
+            (_, ConstKind::Int(0) | ConstKind::Zero) => Some(left),
+            (ConstKind::Undef, ConstKind::Undef) if op == BinOp::Xor => Some(self.zero(ty)),
+            (ConstKind::Undef, _) | (_, ConstKind::Undef) => {
+                Some(self.consts.intern(ty, ConstKind::Undef))
+            }
+            (&ConstKind::Int(left), &ConstKind::Int(right)) => {
+                Some(self.int(ty, apply(left, right)))
+            }
+            (ConstKind::Int(_), _) if commutes => Some(self.expr(plain, ty, &[right, left])),
+            (
+                ConstKind::Expr {
+                    op: Op::Binary(inner, _),
+                    operands,
+                    ..
+                },
+                &ConstKind::Int(outer),
+            ) if commutes && *inner == op => {
+                let (base, inner) = (operands[0], self.consts.int(operands[1])?);
+                let sum = self.int(ty, apply(inner, outer));
+                Some(self.expr(plain, ty, &[base, sum]))
+            }
+            _ => None,
+        }
+    }
+
+    fn fold_extract(&self, vector: ConstId, index: ConstId) -> Option<ConstId> {
+        let index = usize::try_from(self.unsigned(index)?).ok()?;
+        match &self.consts[vector].kind {
+            ConstKind::Aggregate(members) => members.get(index).copied(),
+            &ConstKind::Splat(element) => Some(element),
+            _ => None,
+        }
+    }
+}
+
+/// The one cast that does the work of two. Pairs through a pointer's width stay, since LLVM folds
+/// constants without a data layout.
+fn merge_casts(first: CastOp, second: CastOp) -> Option<CastOp> {
+    match (first, second) {
+        (CastOp::Trunc | CastOp::PtrToInt, CastOp::Trunc)
+        | (CastOp::BitCast, CastOp::BitCast)
+        | (CastOp::AddrSpaceCast, CastOp::AddrSpaceCast) => Some(first),
+        _ => None,
+    }
+}

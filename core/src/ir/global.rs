@@ -1,0 +1,210 @@
+//! Variables, functions and aliases.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use cranelift_entity::entity_impl;
+
+use super::{
+    AddrSpace, Align, Attachment, Body, ConstId, MdId, MdKind, Name, Origin, Step, Text, TypeId,
+    keyword_enum,
+};
+use crate::lexer::quote;
+use crate::source::Span;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct GlobalId(u32);
+entity_impl!(GlobalId, "global");
+
+/// The name of a global or a struct type.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Symbol {
+    /// Without sigil, quotes or escapes.
+    Named(Arc<[u8]>),
+    Numbered(u32),
+}
+
+impl Symbol {
+    /// What LLVM sorts by and builds other names from. A numbered symbol has none.
+    pub fn bytes(&self) -> &[u8] {
+        match self {
+            Self::Named(bytes) => bytes,
+            Self::Numbered(_) => b"",
+        }
+    }
+
+    /// The name as people read it. It may hold any character, so escape it for where it is shown.
+    pub fn plain(&self) -> Cow<'_, str> {
+        match self {
+            Self::Named(bytes) => String::from_utf8_lossy(bytes),
+            Self::Numbered(_) => self.spelling(),
+        }
+    }
+
+    /// The name as IR spells it, without the sigil.
+    pub fn spelling(&self) -> Cow<'_, str> {
+        match self {
+            Self::Named(bytes) => quote(bytes),
+            Self::Numbered(number) => Cow::Owned(number.to_string()),
+        }
+    }
+}
+
+keyword_enum!(Linkage {
+    External = "external", ExternWeak = "extern_weak", AvailableExternally = "available_externally",
+    Private = "private", Internal = "internal", Appending = "appending", Common = "common",
+    Weak = "weak", WeakOdr = "weak_odr", LinkOnce = "linkonce", LinkOnceOdr = "linkonce_odr",
+});
+
+impl Linkage {
+    pub fn is_local(self) -> bool {
+        matches!(self, Self::Private | Self::Internal)
+    }
+
+    /// Whether the linker is sure to keep this very definition.
+    pub fn is_strong(self) -> bool {
+        self.is_local() || matches!(self, Self::External | Self::Appending)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CallingConv {
+    /// `amdgpu_kernel` or `spir_kernel`.
+    Kernel,
+    /// `amdgpu_cs`: an entry point, but no kernel to LDS lowering.
+    ComputeShader,
+    /// `amdgpu_vs`, `amdgpu_ps` and the other stages: likewise.
+    GraphicsShader,
+    Callable,
+}
+
+#[derive(Clone, Debug)]
+pub struct Global {
+    pub name: Symbol,
+    /// The constant that is this global's address.
+    pub address: ConstId,
+    pub space: AddrSpace,
+    pub linkage: Linkage,
+    /// What a variable holds, or a function's signature.
+    pub value_ty: TypeId,
+    pub kind: GlobalKind,
+    pub attachments: Vec<Attachment>,
+    /// The whole definition or, for a function with a body, its header.
+    pub origin: Origin,
+    pub name_span: Span,
+    /// A removed global keeps its entry, so ids mean the same before and after a pass.
+    pub removed: Option<Step>,
+}
+
+#[derive(Clone, Debug)]
+pub enum GlobalKind {
+    Variable(Variable),
+    Function(Function),
+    /// An `alias` or `ifunc`, with its target.
+    Alias(ConstId),
+    /// An intrinsic that is called without a declaration, as LLVM allows.
+    Undeclared,
+}
+
+#[derive(Clone, Debug)]
+pub struct Variable {
+    /// All between `=` and the type: `internal addrspace(3) global`.
+    pub head: Text,
+    pub constant: bool,
+    pub initializer: Option<ConstId>,
+    pub align: Option<Align>,
+    /// `section "…"`, `comdat` and the like.
+    pub properties: Vec<Text>,
+    pub attrs: Text,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Param {
+    pub ty: TypeId,
+    pub name: Name,
+    pub attrs: Text,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub convention: CallingConv,
+    pub params: Vec<Param>,
+    /// All from `define` or `declare` up to the attributes.
+    pub head: Text,
+    pub attrs: Text,
+    /// All between the attributes and a definition's attachments: `section "…" comdat`.
+    pub tail: Text,
+    /// The prefix, prologue and personality that `tail` names.
+    pub constants: Vec<ConstId>,
+    /// Shared, so that a copy of the module costs only the bodies that a pass then edits.
+    pub body: Option<Arc<Body>>,
+}
+
+impl Global {
+    pub fn variable(&self) -> Option<&Variable> {
+        match &self.kind {
+            GlobalKind::Variable(variable) => Some(variable),
+            _ => None,
+        }
+    }
+
+    pub fn function(&self) -> Option<&Function> {
+        match &self.kind {
+            GlobalKind::Function(function) => Some(function),
+            _ => None,
+        }
+    }
+
+    pub fn body(&self) -> Option<&Body> {
+        self.function()?.body.as_deref()
+    }
+
+    pub fn is_function(&self) -> bool {
+        matches!(self.kind, GlobalKind::Function(_) | GlobalKind::Undeclared)
+    }
+
+    pub fn is_kernel(&self) -> bool {
+        self.function()
+            .is_some_and(|function| function.convention == CallingConv::Kernel)
+    }
+
+    pub fn is_intrinsic(&self) -> bool {
+        self.is_function() && self.name.bytes().starts_with(b"llvm.")
+    }
+
+    /// A function's attributes, to be read through `Module`. Other globals have none.
+    pub fn attrs(&self) -> Text {
+        self.function()
+            .map_or(Text::EMPTY, |function| function.attrs)
+    }
+
+    pub fn attachment(&self, kind: MdKind) -> Option<MdId> {
+        Attachment::find(&self.attachments, kind)
+    }
+
+    pub fn attach(&mut self, kind: MdKind, node: MdId, step: Step) {
+        self.attachments
+            .retain(|attachment| attachment.kind != kind);
+        self.attachments.push(Attachment { kind, node });
+        self.origin.edit(step);
+    }
+
+    /// The constants that the definition itself mentions, outside any body.
+    pub fn constants(&self) -> &[ConstId] {
+        match &self.kind {
+            GlobalKind::Variable(variable) => variable.initializer.as_slice(),
+            GlobalKind::Function(function) => &function.constants,
+            GlobalKind::Alias(target) => std::slice::from_ref(target),
+            GlobalKind::Undeclared => &[],
+        }
+    }
+
+    /// Opens a variable for a change.
+    pub fn edit_variable(&mut self, step: Step) -> &mut Variable {
+        self.origin.edit(step);
+        match &mut self.kind {
+            GlobalKind::Variable(variable) => variable,
+            _ => unreachable!("passes edit as variables only what they found to be variables"),
+        }
+    }
+}

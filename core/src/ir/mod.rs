@@ -1,0 +1,55 @@
+//! The typed IR. It knows no syntax beyond the decoration that it keeps as [`Text`], and no pass.
+
+mod attrs;
+mod body;
+mod build;
+mod constant;
+mod edit;
+mod fold;
+mod global;
+mod intrinsics;
+mod layout;
+mod metadata;
+mod module;
+mod numbered;
+mod op;
+mod origin;
+mod types;
+mod verify;
+
+pub use attrs::is_known_attribute;
+pub use body::{BlockId, Body, Bundle, Call, CallId, CallKind, Inst, InstId, Name, Slice, Value};
+pub use build::Builder;
+pub use constant::{Const, ConstId, ConstKind, Consts};
+pub use edit::Editor;
+pub use global::{
+    CallingConv, Function, Global, GlobalId, GlobalKind, Linkage, Param, Symbol, Variable,
+};
+pub use layout::{Align, DataLayout, Layout, LayoutError};
+pub use metadata::{Attachment, HiddenUse, Holder, MdId, MdKind, MdOperand, Metadata, Node};
+pub use module::{Module, NewVariable, Text};
+pub use numbered::Numbered;
+pub use op::{Access, BinOp, CastOp, Flags, Op, Ordering, Predicate, RmwOp, ScopeId};
+pub use origin::{Origin, Step};
+pub use types::{AddrSpace, FloatKind, Type, TypeId, Types};
+pub use verify::verify_body;
+
+/// Declares an enum whose variants IR spells as keywords, with the conversion each way.
+macro_rules! keyword_enum {
+    ($(#[$meta:meta])* $name:ident { $($variant:ident = $word:literal),+ $(,)? }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum $name { $($variant),+ }
+
+        impl $name {
+            pub fn from_keyword(word: &str) -> Option<Self> {
+                match word { $($word => Some(Self::$variant),)+ _ => None }
+            }
+
+            pub fn keyword(self) -> &'static str {
+                match self { $(Self::$variant => $word),+ }
+            }
+        }
+    };
+}
+use keyword_enum;

@@ -1,0 +1,207 @@
+//! Opcodes and their modifiers, shared by instructions and constant expressions.
+
+use std::ops::BitOr;
+
+use cranelift_entity::entity_impl;
+
+use super::{Align, CallId, TypeId, keyword_enum};
+
+/// What a line of a function does. Each variant lists its operands where IR's order leaves a doubt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    /// The start of a block. Labels sit among the instructions, so a split is an insertion.
+    Label,
+    /// A `#dbg_` record or a call to `llvm.dbg.*`, which LLVM reads as one. It is only ever copied.
+    DebugRecord,
+    Ret,
+    /// `target`, or `condition, if_true, if_false`.
+    Br,
+    /// `value, default`, then `case, target` pairs.
+    Switch,
+    IndirectBr,
+    Resume,
+    Unreachable,
+    FNeg(Flags),
+    Binary(BinOp, Flags),
+    Cast(CastOp, Flags),
+    ICmp(Predicate, Flags),
+    FCmp(Predicate, Flags),
+    Select(Flags),
+    /// `value, edge` pairs: see [`Value::Edge`](super::Value::Edge).
+    Phi(Flags),
+    Freeze,
+    ExtractElement,
+    InsertElement,
+    ShuffleVector,
+    /// `aggregate`, then the indices as `i32` constants.
+    ExtractValue,
+    /// `aggregate, member`, then the indices as `i32` constants.
+    InsertValue,
+    /// The count, if one is given.
+    Alloca(TypeId, Align),
+    Load(Access),
+    /// `value, pointer`.
+    Store(Access),
+    Fence(Ordering, ScopeId),
+    /// `pointer, expected, replacement`.
+    CmpXchg {
+        access: Access,
+        failure: Ordering,
+        weak: bool,
+    },
+    /// `pointer, value`.
+    AtomicRmw(RmwOp, Access),
+    Gep(TypeId, Flags),
+    /// `callee`, the arguments, the bundles' operands, then any successors.
+    Call(CallId),
+    VaArg,
+    /// The clauses: an array is a filter, anything else a catch.
+    LandingPad {
+        cleanup: bool,
+    },
+}
+
+impl Op {
+    /// How a load, store, `cmpxchg` or `atomicrmw` accesses memory, and which operand says where.
+    pub fn access(self) -> Option<(Access, usize)> {
+        match self {
+            Self::Store(access) => Some((access, 1)),
+            Self::Load(access) | Self::CmpXchg { access, .. } | Self::AtomicRmw(_, access) => {
+                Some((access, 0))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn access_mut(&mut self) -> Option<&mut Access> {
+        match self {
+            Self::Load(access)
+            | Self::Store(access)
+            | Self::CmpXchg { access, .. }
+            | Self::AtomicRmw(_, access) => Some(access),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Access {
+    pub align: Align,
+    pub volatile: bool,
+    /// `None` unless the access is atomic.
+    pub ordering: Option<Ordering>,
+    pub scope: ScopeId,
+}
+
+impl Access {
+    pub fn plain(align: Align) -> Self {
+        Self {
+            align,
+            volatile: false,
+            ordering: None,
+            scope: ScopeId::SYSTEM,
+        }
+    }
+}
+
+/// A `syncscope`; [`Module::scope_name`](super::Module::scope_name) spells it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ScopeId(u32);
+entity_impl!(ScopeId, "scope");
+
+impl ScopeId {
+    pub const SYSTEM: Self = Self(0);
+}
+
+/// Keywords such as `nuw`, `inbounds` and `fast`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Flags(u16);
+
+/// One for each bit of [`Flags`], in the order that IR prints them.
+const FLAG_KEYWORDS: [&str; 16] = [
+    "inbounds", "nusw", "nuw", "nsw", "exact", "disjoint", "samesign", "fast", "reassoc", "nnan",
+    "ninf", "nsz", "arcp", "contract", "afn", "nneg",
+];
+
+impl Flags {
+    pub const NONE: Self = Self(0);
+    pub const INBOUNDS: Self = Self(1);
+    pub const NUW: Self = Self(1 << 2);
+
+    #[inline]
+    pub fn from_keyword(word: &str) -> Option<Self> {
+        FLAG_KEYWORDS
+            .iter()
+            .position(|&keyword| keyword == word)
+            .map(|bit| Self(1 << bit))
+    }
+
+    pub fn keywords(self) -> impl Iterator<Item = &'static str> {
+        let used = (u16::BITS - self.0.leading_zeros()) as usize;
+        (0..used)
+            .filter(move |bit| self.0 >> bit & 1 == 1)
+            .map(|bit| FLAG_KEYWORDS[bit])
+    }
+}
+
+impl BitOr for Flags {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+keyword_enum!(BinOp {
+    Add = "add", Sub = "sub", Mul = "mul", UDiv = "udiv", SDiv = "sdiv", URem = "urem", SRem = "srem",
+    Shl = "shl", LShr = "lshr", AShr = "ashr", And = "and", Or = "or", Xor = "xor",
+    FAdd = "fadd", FSub = "fsub", FMul = "fmul", FDiv = "fdiv", FRem = "frem",
+});
+
+impl BinOp {
+    pub fn is_float(self) -> bool {
+        matches!(
+            self,
+            Self::FAdd | Self::FSub | Self::FMul | Self::FDiv | Self::FRem
+        )
+    }
+}
+
+keyword_enum!(CastOp {
+    Trunc = "trunc", ZExt = "zext", SExt = "sext", FpTrunc = "fptrunc", FpExt = "fpext",
+    FpToUi = "fptoui", FpToSi = "fptosi", UiToFp = "uitofp", SiToFp = "sitofp",
+    PtrToInt = "ptrtoint", PtrToAddr = "ptrtoaddr", IntToPtr = "inttoptr",
+    BitCast = "bitcast", AddrSpaceCast = "addrspacecast",
+});
+
+keyword_enum!(
+    /// Of `icmp` and `fcmp` together: they share the spelling of the unsigned and unordered ones.
+    Predicate {
+        Eq = "eq", Ne = "ne", Sgt = "sgt", Sge = "sge", Slt = "slt", Sle = "sle",
+        Ugt = "ugt", Uge = "uge", Ult = "ult", Ule = "ule",
+        False = "false", True = "true", Ord = "ord", Uno = "uno", Ueq = "ueq", Une = "une",
+        Oeq = "oeq", One = "one", Ogt = "ogt", Oge = "oge", Olt = "olt", Ole = "ole",
+    }
+);
+
+keyword_enum!(Ordering {
+    Unordered = "unordered", Monotonic = "monotonic", Acquire = "acquire", Release = "release",
+    AcqRel = "acq_rel", SeqCst = "seq_cst",
+});
+
+keyword_enum!(
+    /// `fmaximumnum` and `fminimumnum` are newer than LLVM 22.
+    RmwOp {
+        Xchg = "xchg", Add = "add", Sub = "sub", And = "and", Nand = "nand", Or = "or", Xor = "xor",
+        Max = "max", Min = "min", UMax = "umax", UMin = "umin",
+        UIncWrap = "uinc_wrap", UDecWrap = "udec_wrap", USubCond = "usub_cond", USubSat = "usub_sat",
+        FAdd = "fadd", FSub = "fsub", FMax = "fmax", FMin = "fmin", FMaximum = "fmaximum", FMinimum = "fminimum",
+        FMaximumNum = "fmaximumnum", FMinimumNum = "fminimumnum",
+    }
+);
+
+impl RmwOp {
+    pub fn is_float(self) -> bool {
+        self.keyword().starts_with('f')
+    }
+}

@@ -1,0 +1,57 @@
+//! Where each line of a rewritten module comes from.
+
+use serde::{Deserialize, Serialize};
+
+use crate::source::Span;
+
+/// The rewrite that added, changed or removed a line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Step {
+    /// LLVM's reader replaces an old intrinsic, or the command line a triple.
+    Upgrade,
+    /// ldscope adds what software lowering requires, because it was asked to.
+    AsanEnable,
+    AsanLayout,
+    AsanAllocate,
+    AsanPoison,
+    AsanLookup,
+    AsanRedirect,
+    AsanCheck,
+    AsanFree,
+    /// A constant expression over LDS becomes instructions.
+    ConstantExpression,
+    /// Variables move into the structs that make up a kernel's frame.
+    Frame,
+    TableLookup,
+    AtomicExpand,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// As the user wrote it. The printer copies these bytes.
+    Source(Span),
+    /// In place of what the user wrote there.
+    Edited(Span, Step),
+    /// New, because of what the user wrote there.
+    Added(Span, Step),
+}
+
+impl Origin {
+    pub fn span(self) -> Span {
+        match self {
+            Self::Source(span) | Self::Edited(span, _) | Self::Added(span, _) => span,
+        }
+    }
+
+    pub fn is_added(self) -> bool {
+        matches!(self, Self::Added(..))
+    }
+
+    /// Records a change. An added line keeps the step that added it, which says what it is for.
+    pub fn edit(&mut self, step: Step) {
+        if !self.is_added() {
+            *self = Self::Edited(self.span(), step);
+        }
+    }
+}

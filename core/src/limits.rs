@@ -1,0 +1,21 @@
+//! Every limit on input. Each is checked, because wasm cannot recover from an overflowed stack or
+//! exhausted memory. `docs/limits.md` lists them for users.
+
+/// Bytes of IR text. Spans are 32 bits wide, and a browser tab has little memory to give.
+pub const MAX_INPUT_BYTES: usize = if cfg!(target_arch = "wasm32") {
+    32 << 20
+} else {
+    1 << 30
+};
+
+/// Levels of types within types, or constants within constants. Recursion over either is then safe.
+pub const MAX_NESTING: u32 = 128;
+
+/// Elements of a `splat` of an address, each of which lowering turns into an instruction.
+pub const MAX_ADDRESS_SPLAT: u32 = 1024;
+
+/// Kernels times LDS variables: the most that frames and look-up tables can hold in all.
+pub const MAX_TABLE_ENTRIES: u64 = 1 << 24;
+
+/// Entries in all the `!noalias` lists that LDS lowering writes.
+pub const MAX_ALIAS_SCOPE_ENTRIES: u64 = 1 << 24;

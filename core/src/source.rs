@@ -1,0 +1,103 @@
+//! The user's text, and positions in it.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+/// A range of bytes in a [`Source`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(start: u32, end: u32) -> Self {
+        Self { start, end }
+    }
+
+    /// The empty span at `offset`.
+    pub fn at(offset: u32) -> Self {
+        Self::new(offset, offset)
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.start == self.end
+    }
+}
+
+/// IR text without a byte-order mark and with `\n` line ends, however it was saved.
+/// Lines and columns are those that an editor shows for the original.
+#[derive(Debug)]
+pub struct Source {
+    text: String,
+    line_starts: OnceLock<Vec<u32>>,
+}
+
+impl Source {
+    pub fn new(text: impl Into<String>) -> Self {
+        let mut text = text.into();
+        if text.starts_with('\u{feff}') {
+            text.remove(0);
+        }
+        if memchr::memchr(b'\r', text.as_bytes()).is_some() {
+            text = text.replace("\r\n", "\n").replace('\r', "\n");
+        }
+        Self {
+            text,
+            line_starts: OnceLock::new(),
+        }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn slice(&self, span: Span) -> &str {
+        &self.text[span.range()]
+    }
+
+    /// The 1-based line that holds `offset`.
+    pub fn line(&self, offset: u32) -> u32 {
+        self.line_starts().partition_point(|&start| start <= offset) as u32
+    }
+
+    /// The 1-based column of `offset`, in UTF-16 units as JavaScript counts them.
+    pub fn column(&self, offset: u32) -> u32 {
+        let start = self.line_starts()[self.line(offset) as usize - 1];
+        self.slice(Span::new(start, offset)).encode_utf16().count() as u32 + 1
+    }
+
+    /// How many lines an editor shows: one more than there are line ends.
+    pub fn line_count(&self) -> u32 {
+        self.line_starts().len() as u32
+    }
+
+    fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
+            let after_line_ends =
+                memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at as u32 + 1);
+            std::iter::once(0).chain(after_line_ends).collect()
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn windows_text_reads_as_clean_text() {
+        assert_eq!(Source::new("\u{feff}a\r\nb\r\n").text(), "a\nb\n");
+    }
+
+    #[test]
+    fn columns_count_utf16_units() {
+        let source = Source::new("first\né😀x");
+        let x = source.text().find('x').unwrap() as u32;
+        assert_eq!((source.line(x), source.column(x)), (2, 4));
+    }
+}

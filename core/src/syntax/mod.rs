@@ -1,0 +1,20 @@
+//! Text to IR and back.
+
+mod not_ir;
+mod parse;
+mod print;
+
+use std::sync::Arc;
+
+pub use print::{Mark, print, print_marked, reprint};
+
+use crate::error::InputResult;
+use crate::ir::Module;
+use crate::source::Source;
+
+/// Reads a module as LLVM's reader does, and checks all that the passes rely on.
+/// `triple` overrides the module's own.
+pub fn read(source: &Arc<Source>, triple: Option<&str>) -> InputResult<Module> {
+    let module = parse::module(source, triple).map_err(|error| not_ir::explain(source, error))?;
+    Ok(module)
+}

@@ -1,0 +1,143 @@
+//! Names the cause when a text fails to parse because it is not IR, or is IR still in a wrapper.
+
+use crate::error::{ErrorKind, InputError};
+use crate::source::{Source, Span};
+
+const FROM_HIP: &str = "compile it to IR first: `hipcc --offload-arch=gfx942 --cuda-device-only -O3 -S -emit-llvm kernel.hip -o kernel.ll`";
+const FROM_OPENCL: &str = "compile it to IR first: `clang -target amdgcn-amd-amdhsa -mcpu=gfx942 -O3 -S -emit-llvm kernel.cl -o kernel.ll`";
+const FROM_TRITON: &str = "launch the kernel once and take `compiled.asm[\"llir\"]`, or the `.llir` file in Triton's cache";
+const FROM_BITCODE: &str = "turn it into text first: `llvm-dis kernel.bc -o kernel.ll`";
+const FROM_BUNDLE: &str =
+    "keep only the part for `amdgcn`, or compile with `--cuda-device-only --no-gpu-bundle-output`";
+
+/// A kind of text, the marks that give it away, and what to do.
+struct Sign {
+    marks: &'static [&'static str],
+    what: &'static str,
+    help: &'static str,
+}
+
+const OFFLOAD_BUNDLE: Sign = Sign {
+    marks: &["__CLANG_OFFLOAD_BUNDLE__"],
+    what: "this is clang's offload bundle, which holds several modules",
+    help: FROM_BUNDLE,
+};
+
+/// Binary formats, known by how they start. Invalid UTF-8 has become U+FFFD by now.
+const MAGIC: [Sign; 3] = [
+    Sign {
+        marks: &[
+            "BC\u{fffd}",
+            "BC\u{c0}\u{de}",
+            "\u{fffd}\u{fffd}\u{17}\u{b}",
+        ],
+        what: "this is LLVM bitcode, not IR text",
+        help: FROM_BITCODE,
+    },
+    Sign {
+        marks: &["\u{7f}ELF"],
+        what: "this is an object file, not IR text",
+        help: "compile the source again with `-S -emit-llvm`",
+    },
+    Sign {
+        marks: &["CCOB"],
+        ..OFFLOAD_BUNDLE
+    },
+];
+
+/// Wrappers, known by the line at which parsing failed.
+const WRAPPERS: [Sign; 2] = [
+    Sign {
+        marks: &["```", "~~~"],
+        what: "this line is a Markdown fence",
+        help: "remove the fences, and any prose, around the IR",
+    },
+    Sign {
+        marks: &[
+            "*** IR Dump",
+            ": error: ",
+            ": warning: ",
+            ": note: ",
+            "remark: ",
+            "clang version ",
+            "warning generated",
+            "warnings generated",
+        ],
+        what: "this line is from a compiler's log",
+        help: "keep one whole module and nothing else; `-print-module-scope` makes LLVM's dumps whole",
+    },
+];
+
+/// Other languages, known by a mark anywhere in a text that defines no IR function.
+const LANGUAGES: [Sign; 6] = [
+    Sign {
+        marks: &["@triton.jit", "import triton"],
+        what: "this is Triton source, not LLVM IR",
+        help: FROM_TRITON,
+    },
+    Sign {
+        marks: &["tt.func", "ttg.", "llvm.func", "gpu.func"],
+        what: "this is MLIR, not LLVM IR",
+        help: FROM_TRITON,
+    },
+    Sign {
+        marks: &["__global__", "__shared__", "__device__", "hip_runtime"],
+        what: "this is HIP source, not LLVM IR",
+        help: FROM_HIP,
+    },
+    Sign {
+        marks: &["kernel void", "get_global_id", "get_local_id"],
+        what: "this is OpenCL source, not LLVM IR",
+        help: FROM_OPENCL,
+    },
+    Sign {
+        marks: &[".amdgcn_target", "s_endpgm"],
+        what: "this is GPU assembly, not LLVM IR",
+        help: "compile the source again with `-S -emit-llvm`",
+    },
+    Sign {
+        marks: &["#include"],
+        what: "this is C or C++ source, not LLVM IR",
+        help: FROM_HIP,
+    },
+];
+
+/// The error as it is or, if the text shows a likelier cause, that cause.
+pub fn explain(source: &Source, error: Box<InputError>) -> Box<InputError> {
+    if error.kind == ErrorKind::Limit {
+        return error;
+    }
+    let text = source.text();
+    let (before, after) = text.split_at(error.span.start as usize);
+    let line_start = before.rfind('\n').map_or(0, |end| end + 1);
+    let line = &text[line_start..before.len() + after.find('\n').unwrap_or(after.len())];
+    let defines_function = text
+        .lines()
+        .any(|line| line.trim_start().starts_with("define "));
+
+    let sign = MAGIC
+        .iter()
+        .find(|sign| sign.marks.iter().any(|mark| text.starts_with(mark)));
+    let sign = sign.or_else(|| OFFLOAD_BUNDLE.is_in(text).then_some(&OFFLOAD_BUNDLE));
+    let sign = sign.or_else(|| {
+        WRAPPERS
+            .iter()
+            .find(|sign| error.kind == ErrorKind::Syntax && sign.is_in(line))
+    });
+    let sign = sign.or_else(|| {
+        LANGUAGES
+            .iter()
+            .find(|sign| !defines_function && sign.is_in(text))
+    });
+    match sign {
+        Some(sign) => InputError::new(ErrorKind::NotIr, Span::at(line_start as u32), sign.what)
+            .with_help(sign.help),
+        None => error,
+    }
+}
+
+impl Sign {
+    fn is_in(&self, text: &str) -> bool {
+        self.marks.iter().any(|mark| text.contains(mark))
+    }
+}

@@ -1,0 +1,181 @@
+//! Finds where a list of attributes ends. What the attributes say is read later, on demand.
+
+use super::Parser;
+use super::types::is_type_word;
+use crate::error::InputResult;
+use crate::ir::{CallingConv, Text, is_known_attribute};
+use crate::lexer::Token;
+
+/// Words that can follow a list of attributes, and so are none.
+fn follows_attributes(word: &str) -> bool {
+    matches!(
+        word,
+        "section"
+            | "partition"
+            | "comdat"
+            | "gc"
+            | "prefix"
+            | "prologue"
+            | "personality"
+            | "prefalign"
+            | "to"
+            | "addrspace"
+    ) || matches!(
+        word,
+        "define"
+            | "declare"
+            | "attributes"
+            | "target"
+            | "module"
+            | "source_filename"
+            | "uselistorder"
+            | "uselistorder_bb"
+    )
+}
+
+impl Parser<'_> {
+    /// The attributes of a function, call, parameter or result. A word that ldscope does not know
+    /// counts as one unless it starts a line or means something else.
+    #[inline]
+    pub(super) fn attributes(&mut self) -> InputResult<Text> {
+        if !matches!(
+            self.token,
+            Token::Word | Token::String | Token::AttributeGroup
+        ) {
+            return Ok(Text::EMPTY);
+        }
+        let start = self.span.start;
+        while self.attribute(false)? {}
+        Ok(if self.span.start == start {
+            Text::EMPTY
+        } else {
+            self.since(start).into()
+        })
+    }
+
+    fn attribute(&mut self, in_group: bool) -> InputResult<bool> {
+        let token = self.token;
+        match token {
+            Token::AttributeGroup if !in_group => _ = self.group_number()?,
+            Token::String => {
+                self.advance();
+                if self.eat(Token::Equals) {
+                    self.string()?;
+                }
+            }
+            Token::Word if self.at_keyword_attribute(in_group) => {
+                let takes_number = self.at_word("align");
+                self.advance();
+                if self.token == Token::OpenParen {
+                    self.skip_parentheses()?;
+                } else if self.eat(Token::Equals) || takes_number {
+                    self.expect(Token::Int, "a number")?;
+                }
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn at_keyword_attribute(&mut self, in_group: bool) -> bool {
+        let word = self.spelling();
+        if word == "noundef" {
+            return true;
+        }
+        if is_type_word(word) {
+            return false;
+        }
+        if is_known_attribute(word) {
+            return true;
+        }
+        let means_something_else =
+            follows_attributes(word) || self.at_constant_word() || super::inst::is_opcode(word);
+        let is_attribute = in_group || !(self.starts_a_line() || means_something_else);
+        if is_attribute {
+            self.unknown_attributes.entry(word).or_insert(self.span);
+        }
+        is_attribute
+    }
+
+    fn group_number(&mut self) -> InputResult<u32> {
+        if self.token != Token::AttributeGroup {
+            return Err(self.expected("a group such as `#0`"));
+        }
+        let number = self.name_number(&self.spelling()[1..])?;
+        self.module.first_added_group = self.module.first_added_group.max(number + 1);
+        self.advance();
+        Ok(number)
+    }
+
+    /// `attributes #N = { … }`, after the keyword.
+    pub(super) fn attribute_group(&mut self) -> InputResult<()> {
+        let name = self.span;
+        let number = self.group_number()?;
+        self.expect(Token::Equals, "`=`")?;
+        self.expect(Token::OpenBrace, "`{`")?;
+        let start = self.span.start;
+        while self.attribute(true)? {}
+        let mut text = Text::from(self.since(start));
+        if text.is_empty() {
+            return Err(self.expected("an attribute"));
+        }
+        self.expect(Token::CloseBrace, "an attribute or `}`")?;
+        // LLVM merges a second definition into the first. A third is refused, as merging copies text.
+        if let Some(&earlier) = self.module.attribute_groups.get(&number) {
+            if earlier.span().end as usize > self.text.len() {
+                return Err(self.redefined(name));
+            }
+            text = self.module.add_text(&format!(
+                "{} {}",
+                self.module.text(earlier),
+                self.module.text(text)
+            ));
+        }
+        self.module.attribute_groups.insert(number, text);
+        Ok(())
+    }
+
+    /// An optional calling convention. A misspelt one must not pass for an attribute, or a kernel
+    /// would pass for a function.
+    pub(super) fn calling_convention(&mut self) -> InputResult<CallingConv> {
+        let word = self.word();
+        let convention = match word {
+            "amdgpu_kernel" | "spir_kernel" => CallingConv::Kernel,
+            "amdgpu_cs" => CallingConv::ComputeShader,
+            "amdgpu_vs" | "amdgpu_ls" | "amdgpu_hs" | "amdgpu_es" | "amdgpu_gs" | "amdgpu_ps" => {
+                CallingConv::GraphicsShader
+            }
+            "amdgpu_gfx"
+            | "amdgpu_gfx_whole_wave"
+            | "amdgpu_cs_chain"
+            | "amdgpu_cs_chain_preserve" => CallingConv::Callable,
+            "spir_func" | "ptx_kernel" | "ptx_device" => CallingConv::Callable,
+            _ if word.starts_with("amd") => {
+                return Err(self.expected("a calling convention such as `amdgpu_kernel`"));
+            }
+            "cc" => {
+                self.advance();
+                return self.number().map(numbered_convention);
+            }
+            _ if word.ends_with("cc") => CallingConv::Callable,
+            _ => match word
+                .strip_prefix("cc")
+                .and_then(|digits| digits.parse().ok())
+            {
+                Some(number) => numbered_convention(number),
+                None => return Ok(CallingConv::Callable),
+            },
+        };
+        self.advance();
+        Ok(convention)
+    }
+}
+
+fn numbered_convention(number: u32) -> CallingConv {
+    match number {
+        76 | 91 => CallingConv::Kernel,
+        90 => CallingConv::ComputeShader,
+        87..=89 | 93 | 95 | 96 => CallingConv::GraphicsShader,
+        _ => CallingConv::Callable,
+    }
+}

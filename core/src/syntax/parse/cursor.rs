@@ -1,0 +1,267 @@
+//! Moving through the tokens, and reporting what was expected.
+
+use std::str::FromStr;
+
+use super::Parser;
+use crate::error::{ErrorKind, InputError, InputResult, quoted};
+use crate::lexer::Token;
+use crate::limits::MAX_NESTING;
+use crate::source::Span;
+
+impl<'s> Parser<'s> {
+    pub(super) fn advance(&mut self) {
+        self.previous_end = self.span.end;
+        self.token = match self.lexer.next() {
+            Some(Ok(token)) => token,
+            Some(Err(())) => return self.stop_at_stray_text(),
+            None => Token::End,
+        };
+        let range = self.lexer.span();
+        self.span = Span::new(range.start as u32, range.end as u32);
+    }
+
+    /// The lexer works on bytes and may have stopped inside a character, so take exactly one.
+    #[cold]
+    fn stop_at_stray_text(&mut self) {
+        let start = self.text.floor_char_boundary(self.lexer.span().start);
+        self.token = Token::Stray;
+        self.span = Span::new(start as u32, self.text.ceil_char_boundary(start + 1) as u32);
+    }
+
+    /// Goes on from `offset`, which is not before the end of the current token.
+    pub(super) fn skip_to(&mut self, offset: usize) {
+        self.lexer.bump(offset - self.span.end as usize);
+        self.span.end = offset as u32;
+        self.advance();
+    }
+
+    pub(super) fn peek(&self) -> Token {
+        self.lexer
+            .clone()
+            .next()
+            .map_or(Token::End, |token| token.unwrap_or(Token::Stray))
+    }
+
+    #[inline]
+    pub(super) fn spelling(&self) -> &'s str {
+        &self.text[self.span.range()]
+    }
+
+    /// The current token if it is a word, else nothing.
+    #[inline]
+    pub(super) fn word(&self) -> &'s str {
+        if self.token == Token::Word {
+            self.spelling()
+        } else {
+            ""
+        }
+    }
+
+    /// All that has been read from `start` on; empty if nothing has.
+    #[inline]
+    pub(super) fn since(&self, start: u32) -> Span {
+        Span::new(start.min(self.previous_end), self.previous_end)
+    }
+
+    pub(super) fn starts_a_line(&self) -> bool {
+        self.text.as_bytes()[self.previous_end as usize..self.span.start as usize].contains(&b'\n')
+    }
+
+    #[inline]
+    pub(super) fn eat(&mut self, token: Token) -> bool {
+        let found = self.token == token;
+        if found {
+            self.advance();
+        }
+        found
+    }
+
+    #[inline]
+    pub(super) fn at_word(&self, word: &str) -> bool {
+        self.token == Token::Word && self.text.as_bytes()[self.span.range()] == *word.as_bytes()
+    }
+
+    #[inline]
+    pub(super) fn eat_word(&mut self, word: &str) -> bool {
+        let found = self.at_word(word);
+        if found {
+            self.advance();
+        }
+        found
+    }
+
+    /// Takes the current word if `read` makes something of it.
+    #[inline]
+    pub(super) fn eat_keyword<T>(&mut self, read: impl FnOnce(&str) -> Option<T>) -> Option<T> {
+        let value = (self.token == Token::Word).then(|| read(self.spelling()))??;
+        self.advance();
+        Some(value)
+    }
+
+    #[inline]
+    pub(super) fn expect(&mut self, token: Token, what: &str) -> InputResult<Span> {
+        let span = self.span;
+        if self.eat(token) {
+            Ok(span)
+        } else {
+            Err(self.expected(what))
+        }
+    }
+
+    #[inline]
+    pub(super) fn comma(&mut self) -> InputResult<()> {
+        self.expect(Token::Comma, "`,`").map(drop)
+    }
+
+    #[inline]
+    pub(super) fn expect_word(&mut self, word: &str) -> InputResult<()> {
+        if self.eat_word(word) {
+            Ok(())
+        } else {
+            Err(self.expected(&quoted(word)))
+        }
+    }
+
+    /// A string's text between its quotes, escapes as written.
+    pub(super) fn string(&mut self) -> InputResult<Span> {
+        let span = self.expect(Token::String, "a string")?;
+        Ok(Span::new(span.start + 1, span.end - 1))
+    }
+
+    #[inline]
+    pub(super) fn number<T: FromStr>(&mut self) -> InputResult<T> {
+        if self.token != Token::Int {
+            return Err(self.expected("a number"));
+        }
+        let value = self
+            .spelling()
+            .parse()
+            .map_err(|_| self.error(ErrorKind::Invalid, "this number is out of range"))?;
+        self.advance();
+        Ok(value)
+    }
+
+    /// Reads `item, item, …` up to and including `close`.
+    #[inline]
+    pub(super) fn list(
+        &mut self,
+        close: Token,
+        mut item: impl FnMut(&mut Self) -> InputResult<()>,
+    ) -> InputResult<()> {
+        if self.eat(close) {
+            return Ok(());
+        }
+        loop {
+            item(self)?;
+            if !self.eat(Token::Comma) {
+                return self
+                    .expect(
+                        close,
+                        match close {
+                            Token::CloseParen => "`,` or `)`",
+                            Token::CloseBracket => "`,` or `]`",
+                            Token::CloseBrace => "`,` or `}`",
+                            _ => "`,` or `>`",
+                        },
+                    )
+                    .map(drop);
+            }
+        }
+    }
+
+    /// Passes over a parenthesised group, whatever it holds.
+    pub(super) fn skip_parentheses(&mut self) -> InputResult<()> {
+        let open = self.expect(Token::OpenParen, "`(`")?;
+        let mut depth = 1u32;
+        while depth > 0 {
+            match self.token {
+                Token::OpenParen => depth += 1,
+                Token::CloseParen => depth -= 1,
+                Token::Stray => return Err(self.expected("`)`")),
+                Token::End => {
+                    return Err(InputError::new(
+                        ErrorKind::Syntax,
+                        open,
+                        "this `(` is never closed",
+                    ));
+                }
+                _ => {}
+            }
+            self.advance();
+        }
+        Ok(())
+    }
+
+    /// Runs `inner` one level deeper, refusing before the stack could overflow.
+    pub(super) fn nested<T>(
+        &mut self,
+        inner: impl FnOnce(&mut Self) -> InputResult<T>,
+    ) -> InputResult<T> {
+        if self.depth == MAX_NESTING {
+            return Err(too_deep(self.span));
+        }
+        self.depth += 1;
+        let result = inner(self);
+        self.depth -= 1;
+        result
+    }
+
+    #[cold]
+    pub(super) fn error(&self, kind: ErrorKind, message: &str) -> Box<InputError> {
+        InputError::new(kind, self.span, message)
+    }
+
+    #[cold]
+    pub(super) fn expected(&self, what: &str) -> Box<InputError> {
+        let (span, found) = match (self.token, self.spelling()) {
+            (Token::End, _) => (Span::at(self.previous_end), "the end of the text".into()),
+            (Token::Stray, "\"") => (self.span, "a string that is never closed".into()),
+            (Token::Stray, stray) if !stray.is_ascii() => (
+                self.span,
+                format!(
+                    "the character U+{:04X}",
+                    stray.chars().next().map_or(0, u32::from)
+                ),
+            ),
+            (_, spelling) => (self.span, quoted(spelling)),
+        };
+        InputError::new(
+            ErrorKind::Syntax,
+            span,
+            format!("expected {what}, found {found}"),
+        )
+    }
+
+    #[cold]
+    pub(super) fn about_name(
+        &self,
+        kind: ErrorKind,
+        name: Span,
+        predicate: &str,
+    ) -> Box<InputError> {
+        InputError::new(
+            kind,
+            name,
+            format!("{} {predicate}", quoted(&self.text[name.range()])),
+        )
+    }
+
+    #[cold]
+    pub(super) fn undefined(&self, name: Span) -> Box<InputError> {
+        self.about_name(ErrorKind::UndefinedName, name, "is not defined")
+    }
+
+    #[cold]
+    pub(super) fn redefined(&self, name: Span) -> Box<InputError> {
+        self.about_name(ErrorKind::Invalid, name, "is defined twice")
+    }
+}
+
+#[cold]
+pub(super) fn too_deep(span: Span) -> Box<InputError> {
+    InputError::new(
+        ErrorKind::Limit,
+        span,
+        format!("this is nested more deeply than the limit of {MAX_NESTING} levels"),
+    )
+}

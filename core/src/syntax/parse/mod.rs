@@ -1,0 +1,126 @@
+//! A recursive-descent parser for the IR of LLVM 14 to 23. It checks names and types as it goes,
+//! so that each error points at the token that caused it.
+
+mod attrs;
+mod call;
+mod constant;
+mod cursor;
+mod function;
+mod inst;
+mod locals;
+mod memory;
+mod metadata;
+mod top_level;
+mod types;
+mod typing;
+mod variable;
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use logos::{Lexer, Logos};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::error::{ErrorKind, InputError, InputResult};
+use crate::ir::{Body, GlobalId, Module, Numbered, Symbol, TypeId};
+use crate::lexer::{Token, unquote};
+use crate::limits::MAX_INPUT_BYTES;
+use crate::source::{Source, Span};
+
+struct Parser<'s> {
+    text: &'s str,
+    lexer: Lexer<'s, Token>,
+    token: Token,
+    span: Span,
+    previous_end: u32,
+    depth: u32,
+    module: Module,
+    /// Each type name met so far, with where it was first used unless it has been defined.
+    type_names: IndexMap<Key<'s>, (TypeId, Option<Span>), FxBuildHasher>,
+    alias_uses: u32,
+    numbered_globals: Numbered<GlobalId>,
+    /// Each comdat met so far, likewise.
+    comdats: IndexMap<Key<'s>, Option<Span>, FxBuildHasher>,
+    unknown_attributes: FxHashMap<&'s str, Span>,
+    /// The function being read. Its buffers are used again for the next.
+    body: Body,
+    result_ty: TypeId,
+    locals: locals::Locals<'s>,
+}
+
+/// A name as a table holds it: `%a` and `%"a"` are one name, `%1` and `%"1"` two.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Key<'s> {
+    Named(Cow<'s, [u8]>),
+    Numbered(u32),
+}
+
+impl Key<'_> {
+    fn symbol(&self) -> Symbol {
+        match self {
+            Self::Named(bytes) => Symbol::Named(Arc::from(&**bytes)),
+            Self::Numbered(number) => Symbol::Numbered(*number),
+        }
+    }
+}
+
+pub fn module(source: &Arc<Source>, triple: Option<&str>) -> InputResult<Module> {
+    let text = source.text();
+    if text.len() > MAX_INPUT_BYTES {
+        let message = format!(
+            "the text is larger than the limit of {} MiB",
+            MAX_INPUT_BYTES >> 20
+        );
+        return Err(InputError::new(ErrorKind::Limit, Span::default(), message));
+    }
+    let mut parser = Parser {
+        text,
+        lexer: Token::lexer(text.as_bytes()),
+        token: Token::End,
+        span: Span::default(),
+        previous_end: 0,
+        depth: 0,
+        module: Module::new(source.clone()),
+        type_names: IndexMap::default(),
+        alias_uses: 0,
+        numbered_globals: Numbered::default(),
+        comdats: IndexMap::default(),
+        unknown_attributes: FxHashMap::default(),
+        body: Body::default(),
+        result_ty: TypeId::VOID,
+        locals: locals::Locals::default(),
+    };
+    parser.advance();
+    parser.header(triple)?;
+    while parser.token != Token::End {
+        parser.top_level_entity()?;
+    }
+    parser.finish()
+}
+
+impl<'s> Parser<'s> {
+    /// The key for a name that is spelt so, without its sigil or colon.
+    #[inline]
+    fn key(&self, spelling: &'s str) -> InputResult<Key<'s>> {
+        if spelling.bytes().all(|byte| byte.is_ascii_digit()) {
+            self.name_number(spelling).map(Key::Numbered)
+        } else {
+            Ok(Key::Named(unquote(spelling)))
+        }
+    }
+
+    /// Kept below 2^31, so that counting on from any number is safe.
+    #[inline]
+    fn name_number(&self, digits: &str) -> InputResult<u32> {
+        digits
+            .parse::<i32>()
+            .map(|number| number as u32)
+            .map_err(|_| {
+                self.error(
+                    ErrorKind::Limit,
+                    "this number is larger than the limit of 2147483647",
+                )
+            })
+    }
+}
