@@ -3,7 +3,11 @@
 pub mod atomics;
 pub mod calculator;
 mod choice;
+mod debug_loc;
+mod demangle;
 pub mod explain;
+mod limits;
 pub mod model;
+pub mod places;
 pub mod usage;
 pub mod words;

@@ -1,8 +1,13 @@
-//! What a kernel costs on a GPU. The per-GPU rules work on small values and never see IR.
+//! What a kernel costs. The rules that run for each GPU work on small values and never see IR.
 
 pub mod encoding;
+pub mod frame;
+mod live;
 pub mod occupancy;
+pub mod promotion;
 mod registers;
+pub mod stack;
+pub mod trace;
 
 #[cfg(test)]
 mod tests;

@@ -83,7 +83,7 @@ impl Occupancy {
 
     pub fn waves(&self, bytes: u64) -> u32 {
         let by_groups = self.waves_by_groups(bytes);
-        let max_waves = self.requested_max(by_groups).unwrap_or(by_groups);
+        let (_, max_waves) = self.wave_range(by_groups);
         by_groups
             .min(self.waves_by_vgprs())
             .min(waves_after_padding(max_waves, &self.target))
@@ -168,16 +168,26 @@ impl Occupancy {
             .map_or(u32::MAX, |used| waves_by_vgprs(used, &self.target))
     }
 
-    /// The maximum of `"amdgpu-waves-per-eu"`. LLVM drops the whole attribute if its minimum is
-    /// out of reach, or too low to hold the largest workgroup.
-    fn requested_max(&self, by_groups: u32) -> Option<u32> {
-        let (min, max) = self.launch.waves_per_eu?;
-        let max = max.unwrap_or(self.target.waves_per_simd);
+    /// The fewest and the most waves per SIMD that LLVM compiles the kernel for.
+    pub fn planned_waves(&self, bytes: u64) -> (u32, u32) {
+        self.wave_range(self.waves_by_groups(bytes))
+    }
+
+    /// LLVM drops the whole of `"amdgpu-waves-per-eu"` if its minimum is out of reach, or too low
+    /// to hold the largest workgroup.
+    fn wave_range(&self, by_groups: u32) -> (u32, u32) {
+        let slots = self.target.waves_per_simd;
         let one_group = self.workgroup_size().1.div_ceil(self.target.wave_size);
         let least = one_group.div_ceil(self.target.simds).min(by_groups);
+        let requested = self
+            .launch
+            .waves_per_eu
+            .map(|(min, max)| (min, max.unwrap_or(slots)));
         let valid =
-            (least..=by_groups.min(max)).contains(&min) && max <= self.target.waves_per_simd;
-        valid.then_some(max.min(by_groups))
+            |&(min, max): &(u32, u32)| (least..=by_groups.min(max)).contains(&min) && max <= slots;
+        requested
+            .filter(valid)
+            .map_or((least, by_groups), |(min, max)| (min, max.min(by_groups)))
     }
 
     /// Every change of occupancy from 0 bytes up to the most that fits.

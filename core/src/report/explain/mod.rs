@@ -2,6 +2,8 @@
 
 pub mod capacity;
 pub mod occupancy;
+pub mod stack;
+pub mod trace;
 
 use super::model::{Code, Diagnostic, Related, Severity};
 use crate::options::OptionError;

@@ -1,0 +1,99 @@
+//! Why a kernel has a dynamic stack.
+
+use crate::ir::{GlobalId, Module};
+use crate::report::limits::MAX_PATH_STEPS;
+use crate::report::model::{CallStep, StackCause};
+use crate::report::places::Places;
+use crate::resources::stack::{Cause, Finding, Recursion, Stacks};
+
+const CONSEQUENCE: &str = "LLVM's scratch size is then only a lower bound, so the launch must allow enough stack (`hipLimitStackSize` in HIP).";
+
+pub fn stack_cause(
+    module: &Module,
+    places: &Places,
+    stacks: &Stacks,
+    kernel: GlobalId,
+) -> Option<StackCause> {
+    let finding = stacks.finding(kernel)?;
+    let body = module.globals[finding.function].body()?;
+    let (mut reason, remedy) = match body[finding.inst].origin.is_added() {
+        true => (
+            "AddressSanitizer's lowering adds calls to its runtime, which this module only declares.".to_owned(),
+            "A build without the sanitizer does not make these calls.",
+        ),
+        false => words(places, &finding),
+    };
+    let depends_on_a_value = matches!(finding.cause, Cause::VariableAlloca | Cause::IndirectCall);
+    if depends_on_a_value && finding.last_call.is_some_and(|call| call.inlined) {
+        reason += " `llc` inlines this function, so a constant from its caller may remove the cause; that is not modelled.";
+    }
+    let place = (finding.function, finding.inst);
+    Some(StackCause {
+        reason,
+        help: format!("{CONSEQUENCE} {remedy}"),
+        line: places.line(place),
+        source: places.source(place),
+        path: path(places, stacks, kernel, &finding),
+    })
+}
+
+fn words(places: &Places, finding: &Finding) -> (String, &'static str) {
+    let holder = places.code(finding.function);
+    let unmarked = |callee, rest| format!("{holder} calls {}, which {rest}.", places.code(callee));
+    match finding.cause {
+        Cause::VariableAlloca => (
+            format!("{holder} has an `alloca` whose size is only known at run time."),
+            "An array of fixed size avoids that.",
+        ),
+        Cause::AllocaOutsideEntry => (
+            format!(
+                "{holder} has an `alloca` outside its entry block, which could run any number of times."
+            ),
+            "Moving it to the entry block avoids that.",
+        ),
+        Cause::IndirectCall => (
+            format!("{holder} calls through a pointer, so the callee's stack use is unknown."),
+            "Direct calls, such as a `switch` over the possible callees, avoid that.",
+        ),
+        Cause::ExternalCall(callee) => (
+            unmarked(
+                callee,
+                "this module only declares, so its stack use is unknown",
+            ),
+            "Linking its definition in before code generation can avoid that.",
+        ),
+        Cause::UnmarkedCallee(callee, Recursion::CallsItself) => (
+            unmarked(callee, "calls itself"),
+            "A loop in place of the recursion avoids that.",
+        ),
+        Cause::UnmarkedCallee(callee, Recursion::Possible) => (
+            unmarked(
+                callee,
+                "lacks `norecurse` and reaches recursion or code that cannot be seen",
+            ),
+            "To avoid that, every function that it reaches must be defined here and marked `norecurse`.",
+        ),
+        Cause::UnmarkedCallee(callee, Recursion::Never) => (
+            unmarked(
+                callee,
+                "does not recurse but lacks `norecurse`, and LLVM looks at nothing else",
+            ),
+            "Marking each callee `norecurse` avoids that; clang infers the attribute when it optimises.",
+        ),
+    }
+}
+
+fn path(places: &Places, stacks: &Stacks, kernel: GlobalId, finding: &Finding) -> Vec<CallStep> {
+    let leading = finding.distance.min(MAX_PATH_STEPS).saturating_sub(1);
+    let calls = stacks
+        .path(kernel)
+        .take(leading as usize)
+        .chain(finding.last_call);
+    let mut steps: Vec<_> = calls
+        .map(|call| places.call_step(call.caller, call.inst, call.callee))
+        .collect();
+    if let Some(last) = steps.last_mut() {
+        last.omitted_before = finding.distance - leading - 1;
+    }
+    steps
+}

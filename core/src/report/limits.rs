@@ -1,0 +1,10 @@
+//! How long a report's lists may grow. A list that is cut says so.
+
+/// Calls in one path: the first ones and the last.
+pub const MAX_PATH_STEPS: u32 = 8;
+
+/// Regions in one byte map.
+pub const MAX_REGIONS: usize = 256;
+
+/// Diagnostics with one code.
+pub const MAX_DIAGNOSTICS_PER_CODE: usize = 50;

@@ -1,0 +1,110 @@
+//! Which instructions are still there when `llc` generates code.
+//!
+//! `llc` drops unreachable blocks and unused values before it measures a function. This models
+//! those two steps, and none of its other optimisations.
+
+use cranelift_entity::EntitySet;
+use rustc_hash::FxHashMap;
+
+use crate::ir::{BlockId, Body, GlobalId, InstId, Module, Op, Text, Value};
+
+/// The live instructions of `function`, in order.
+pub fn live_instructions(module: &Module, function: GlobalId, body: &Body) -> Vec<InstId> {
+    let optimised = !module.has_attribute(module.globals[function].attrs(), "optnone");
+    let reached = reachable_instructions(module, body, optimised);
+    let mut live = EntitySet::new();
+    let mut pending: Vec<_> = reached
+        .iter()
+        .filter(|&id| has_effect(module, body, id, optimised))
+        .collect();
+    while let Some(id) = pending.pop() {
+        if live.insert(id) {
+            pending.extend(
+                body.operands(id)
+                    .iter()
+                    .filter_map(|operand| match *operand {
+                        Value::Inst(used) if reached.contains(used) => Some(used),
+                        _ => None,
+                    }),
+            );
+        }
+    }
+    body.order
+        .iter()
+        .copied()
+        .filter(|&id| live.contains(id))
+        .collect()
+}
+
+fn reachable_instructions(module: &Module, body: &Body, folds_branches: bool) -> EntitySet<InstId> {
+    let mut unvisited: FxHashMap<BlockId, &[InstId]> = body.blocks().collect();
+    let mut reached = EntitySet::new();
+    let mut pending = vec![BlockId(body.order[0])];
+    while let Some(block) = pending.pop() {
+        let Some(insts @ &[.., terminator]) = unvisited.remove(&block) else {
+            continue;
+        };
+        reached.extend(insts.iter().copied());
+        match only_successor(module, body, terminator).filter(|_| folds_branches) {
+            Some(successor) => pending.push(successor),
+            None => pending.extend(body.successors(terminator)),
+        }
+    }
+    reached
+}
+
+/// Where a branch on a constant goes.
+fn only_successor(module: &Module, body: &Body, terminator: InstId) -> Option<BlockId> {
+    let operands = body.operands(terminator);
+    let condition = module.consts.int(operands.first()?.as_const()?)?;
+    let target = match body[terminator].op {
+        Op::Br => operands[if condition == 0 { 2 } else { 1 }],
+        Op::Switch => {
+            let case = operands[2..].chunks(2).find(|case| case[0] == operands[0]);
+            case.map_or(operands[1], |case| case[1])
+        }
+        _ => return None,
+    };
+    match target {
+        Value::Block(block) => Some(block),
+        _ => None,
+    }
+}
+
+fn has_effect(module: &Module, body: &Body, id: InstId, optimised: bool) -> bool {
+    match body[id].op {
+        _ if body.is_terminator(id) => true,
+        Op::Load(access) => access.volatile || access.ordering.is_some(),
+        Op::Store(_) | Op::Fence(..) | Op::CmpXchg { .. } | Op::AtomicRmw(..) | Op::VaArg => true,
+        Op::Call(call) => match module
+            .callee(body, id)
+            .map(|callee| &module.globals[callee])
+        {
+            Some(callee) if callee.is_intrinsic() => {
+                !callee.name.bytes().starts_with(b"llvm.lifetime.")
+            }
+            callee => {
+                let own = callee.map_or(Text::EMPTY, |callee| callee.attrs());
+                !(optimised && is_pure(module, [body.calls[call].attrs, own]))
+            }
+        },
+        _ => false,
+    }
+}
+
+/// Whether a call with these attributes, its own and its callee's, matters only for its result.
+fn is_pure(module: &Module, lists: [Text; 2]) -> bool {
+    let has = |keyword| {
+        lists
+            .iter()
+            .any(|&list| module.has_attribute(list, keyword))
+    };
+    let writes_nothing = |&list: &Text| {
+        module
+            .attribute_arguments(list, "memory")
+            .is_some_and(|effects| !effects.contains("write"))
+    };
+    has("willreturn")
+        && has("nounwind")
+        && (lists.iter().any(writes_nothing) || has("readnone") || has("readonly"))
+}

@@ -1,0 +1,340 @@
+//! Dynamic Stack: the alloca or call that keeps LLVM from knowing a kernel's stack size.
+
+use std::collections::VecDeque;
+
+use cranelift_entity::{EntitySet, SecondaryMap};
+
+use super::live::live_instructions;
+use crate::ir::{Body, ConstKind, GlobalId, GlobalKind, InstId, Linkage, Module, Op, Type, Value};
+
+/// Aliases and constant pointers can form a cycle.
+const MAX_HOPS_TO_CALLEE: usize = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    VariableAlloca,
+    AllocaOutsideEntry,
+    IndirectCall,
+    ExternalCall(GlobalId),
+    /// The callee lacks `norecurse`, which is all that LLVM looks at.
+    UnmarkedCallee(GlobalId, Recursion),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Recursion {
+    CallsItself,
+    /// It reaches a cycle of calls, or code that cannot be seen.
+    Possible,
+    Never,
+}
+
+/// A direct call to a function with a body.
+#[derive(Clone, Copy, Debug)]
+pub struct Call {
+    pub caller: GlobalId,
+    pub inst: InstId,
+    pub callee: GlobalId,
+    /// Whether `llc` inlines it, which it does before anything else.
+    pub inlined: bool,
+}
+
+/// The nearest cause that a function reaches.
+#[derive(Clone, Copy, Debug)]
+pub struct Finding {
+    pub cause: Cause,
+    pub function: GlobalId,
+    pub inst: InstId,
+    /// How many calls lead to `function`.
+    pub distance: u32,
+    pub first_call: Option<Call>,
+    pub last_call: Option<Call>,
+}
+
+pub struct Stacks {
+    pub calls: Vec<Call>,
+    findings: SecondaryMap<GlobalId, Option<Finding>>,
+}
+
+impl Stacks {
+    pub fn new(module: &Module) -> Self {
+        let mut stacks = Self {
+            calls: Vec::new(),
+            findings: SecondaryMap::new(),
+        };
+        let mut calls_unknown_code = EntitySet::new();
+        for (function, body) in module.bodies() {
+            if stacks.scan(module, function, body) {
+                calls_unknown_code.insert(function);
+            }
+        }
+        stacks.keep_recursive_calls();
+        stacks.find_unmarked_callees(module, calls_unknown_code);
+        stacks.spread_to_callers(module);
+        stacks
+    }
+
+    pub fn finding(&self, function: GlobalId) -> Option<Finding> {
+        self.findings[function]
+    }
+
+    /// The calls from `function` to its nearest cause.
+    pub fn path(&self, function: GlobalId) -> impl Iterator<Item = Call> {
+        let first_call = |function| self.findings[function]?.first_call;
+        std::iter::successors(first_call(function), move |call| first_call(call.callee))
+    }
+
+    fn record(&mut self, function: GlobalId, inst: InstId, cause: Cause) {
+        let finding = Finding {
+            cause,
+            function,
+            inst,
+            distance: 0,
+            first_call: None,
+            last_call: None,
+        };
+        self.findings[function].get_or_insert(finding);
+    }
+
+    /// Records a function's own causes and its calls. Returns whether it calls unknown code.
+    fn scan(&mut self, module: &Module, caller: GlobalId, body: &Body) -> bool {
+        let candidates = candidates(module, body);
+        if candidates.is_empty() {
+            return false;
+        }
+        let mut calls_unknown_code = false;
+        for inst in live_instructions(module, caller, body) {
+            if !candidates.contains(inst) {
+                continue;
+            }
+            let cause = match (body[inst].op, target(module, body, inst)) {
+                (Op::Alloca(..), _) if has_constant_count(module, body, inst) => {
+                    Cause::AllocaOutsideEntry
+                }
+                (Op::Alloca(..), _) => Cause::VariableAlloca,
+                (_, Target::Nothing) => continue,
+                (_, Target::Unknown) => Cause::IndirectCall,
+                (_, Target::Declared(callee)) => Cause::ExternalCall(callee),
+                (_, Target::Defined(callee)) => {
+                    let inlined = is_inlined(module, caller, body, inst, callee);
+                    self.calls.push(Call {
+                        caller,
+                        inst,
+                        callee,
+                        inlined,
+                    });
+                    continue;
+                }
+            };
+            calls_unknown_code |= matches!(cause, Cause::IndirectCall | Cause::ExternalCall(_));
+            self.record(caller, inst, cause);
+        }
+        calls_unknown_code
+    }
+
+    /// A cycle of `alwaysinline` functions cannot be inlined away.
+    fn keep_recursive_calls(&mut self) {
+        let inlined = self.calls.iter().filter(|call| call.inlined);
+        let cyclic = reaching_a_cycle(inlined, EntitySet::new());
+        self.calls
+            .iter_mut()
+            .for_each(|call| call.inlined &= !cyclic.contains(call.callee));
+    }
+
+    fn find_unmarked_callees(&mut self, module: &Module, calls_unknown_code: EntitySet<GlobalId>) {
+        let may_recurse = reaching_a_cycle(self.calls.iter(), calls_unknown_code);
+        let mut calls_itself = EntitySet::new();
+        calls_itself.extend(
+            self.calls
+                .iter()
+                .filter(|call| call.caller == call.callee)
+                .map(|call| call.caller),
+        );
+        for at in 0..self.calls.len() {
+            let Call {
+                caller,
+                inst,
+                callee,
+                inlined,
+            } = self.calls[at];
+            let is_new = !inlined && self.findings[caller].is_none();
+            if is_new && !module.has_attribute(module.globals[callee].attrs(), "norecurse") {
+                let recursion = match (calls_itself.contains(callee), may_recurse.contains(callee))
+                {
+                    (true, _) => Recursion::CallsItself,
+                    (false, true) => Recursion::Possible,
+                    (false, false) => Recursion::Never,
+                };
+                self.record(caller, inst, Cause::UnmarkedCallee(callee, recursion));
+            }
+        }
+    }
+
+    /// Searches breadth first from the causes, so that each function gets its nearest.
+    fn spread_to_callers(&mut self, module: &Module) {
+        let callers = by_callee(self.calls.iter());
+        let found = module
+            .bodies()
+            .filter_map(|(id, _)| Some((id, self.findings[id]?)));
+        let mut pending: VecDeque<_> = found.collect();
+        while let Some((callee, below)) = pending.pop_front() {
+            for &call in &callers[callee] {
+                if self.findings[call.caller].is_none() {
+                    let (first_call, last_call) = (Some(call), below.last_call.or(Some(call)));
+                    let finding = Finding {
+                        distance: below.distance + 1,
+                        first_call,
+                        last_call,
+                        ..below
+                    };
+                    self.findings[call.caller] = Some(finding);
+                    pending.push_back((call.caller, finding));
+                }
+            }
+        }
+    }
+}
+
+fn by_callee<'a>(calls: impl Iterator<Item = &'a Call>) -> SecondaryMap<GlobalId, Vec<Call>> {
+    let mut callers: SecondaryMap<GlobalId, Vec<Call>> = SecondaryMap::new();
+    calls.for_each(|&call| callers[call.callee].push(call));
+    callers
+}
+
+/// Peels leaves off the call graph. What is left reaches a cycle, or a function in `stuck`.
+fn reaching_a_cycle<'a>(
+    calls: impl Iterator<Item = &'a Call> + Clone,
+    mut stuck: EntitySet<GlobalId>,
+) -> EntitySet<GlobalId> {
+    let callers = by_callee(calls.clone());
+    let mut open_calls: SecondaryMap<GlobalId, u32> = SecondaryMap::new();
+    stuck.iter().for_each(|function| open_calls[function] = 1);
+    calls.for_each(|call| open_calls[call.caller] += 1);
+    let mut leaves: Vec<_> = callers
+        .keys()
+        .filter(|&function| open_calls[function] == 0)
+        .collect();
+    while let Some(leaf) = leaves.pop() {
+        for call in &callers[leaf] {
+            open_calls[call.caller] -= 1;
+            if open_calls[call.caller] == 0 {
+                leaves.push(call.caller);
+            }
+        }
+    }
+    stuck.extend(
+        open_calls
+            .iter()
+            .filter(|&(_, &open)| open > 0)
+            .map(|(function, _)| function),
+    );
+    stuck
+}
+
+/// The dynamic allocas and real calls, live or not. Most functions have none.
+fn candidates(module: &Module, body: &Body) -> EntitySet<InstId> {
+    let mut found = EntitySet::new();
+    for (position, (_, insts)) in body.blocks().enumerate() {
+        found.extend(insts.iter().copied().filter(|&inst| match body[inst].op {
+            Op::Alloca(..) => position > 0 || !has_constant_count(module, body, inst),
+            Op::Call(_) => !matches!(target(module, body, inst), Target::Nothing),
+            _ => false,
+        }));
+    }
+    found
+}
+
+fn has_constant_count(module: &Module, body: &Body, alloca: InstId) -> bool {
+    let is_int = |count: &Value| {
+        count
+            .as_const()
+            .and_then(|count| module.consts.int(count))
+            .is_some()
+    };
+    body.operands(alloca).iter().all(is_int)
+}
+
+enum Target {
+    /// An intrinsic, inline assembly, or a null or undefined pointer: no call is emitted.
+    Nothing,
+    Unknown,
+    Declared(GlobalId),
+    Defined(GlobalId),
+}
+
+fn target(module: &Module, body: &Body, call: InstId) -> Target {
+    let Some(&written) = body.operands(call).first() else {
+        return Target::Nothing;
+    };
+    let hops = std::iter::successors(Some(written), |&value| same_pointer(module, body, value));
+    let Some(Value::Const(callee)) = hops.take(MAX_HOPS_TO_CALLEE).last() else {
+        return Target::Unknown;
+    };
+    match module.consts[callee].kind {
+        ConstKind::Zero | ConstKind::Undef | ConstKind::Poison | ConstKind::Opaque(_) => {
+            Target::Nothing
+        }
+        ConstKind::Global(id) if module.globals[id].is_intrinsic() => Target::Nothing,
+        ConstKind::Global(id) if module.globals[id].is_function() => {
+            let global = &module.globals[id];
+            match global.body().is_some() && global.linkage != Linkage::AvailableExternally {
+                true => Target::Defined(id),
+                false => Target::Declared(id),
+            }
+        }
+        _ => Target::Unknown,
+    }
+}
+
+/// A simpler value that `llc` sees to be the same pointer.
+fn same_pointer(module: &Module, body: &Body, value: Value) -> Option<Value> {
+    let global = |value: Value| Some(&module.globals[module.consts.global(value.as_const()?)?]);
+    let Value::Inst(inst) = value else {
+        let GlobalKind::Alias(aliasee) = global(value)?.kind else {
+            return None;
+        };
+        return Some(aliasee.into());
+    };
+    match (body[inst].op, body.operands(inst)) {
+        (Op::Cast(crate::ir::CastOp::BitCast, _), &[source]) => Some(source),
+        (Op::Select(_), &[_, first, second]) if first == second => Some(first),
+        (Op::Load(access), &[address]) if !access.volatile => {
+            let global = global(address).filter(|global| global.linkage.is_strong())?;
+            let variable = global.variable().filter(|variable| variable.constant)?;
+            variable
+                .initializer
+                .filter(|_| global.value_ty == body[inst].ty)
+                .map(Value::from)
+        }
+        _ => None,
+    }
+}
+
+fn is_inlined(
+    module: &Module,
+    caller: GlobalId,
+    body: &Body,
+    inst: InstId,
+    callee: GlobalId,
+) -> bool {
+    let Some(call) = body
+        .call(inst)
+        .filter(|_| module.callee(body, inst) == Some(callee))
+    else {
+        return false;
+    };
+    let asked = [call.attrs, module.globals[callee].attrs()]
+        .iter()
+        .any(|&list| module.has_attribute(list, "alwaysinline"));
+    let Type::Function { ret, params, .. } = &module.types[module.globals[callee].value_ty] else {
+        return false;
+    };
+    let passed = || {
+        body.args(inst)
+            .iter()
+            .map(|&arg| module.type_of(caller, arg))
+    };
+    asked
+        && !module.has_attribute(call.attrs, "noinline")
+        && *ret == body[inst].ty
+        && passed().eq(params.iter().copied())
+}
