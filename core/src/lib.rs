@@ -29,8 +29,9 @@ pub mod page {
     pub use crate::report::atomics::matrix::*;
     pub use crate::report::calculator::{calculate, calculator_curves};
     pub use crate::report::explain::occupancy::{
-        explain_occupancy, limit_label, occupancy_caveats, other_versions,
+        explain_occupancy, lds_limit, limit_label, occupancy_caveats, other_versions,
     };
     pub use crate::report::usage::GpuCurve;
+    pub use crate::report::words::{bytes, count, group, number};
     pub use crate::resources::occupancy::CurveStep;
 }
