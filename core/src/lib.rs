@@ -9,6 +9,7 @@ mod ir;
 mod lexer;
 mod limits;
 mod options;
+mod passes;
 mod render;
 mod report;
 mod resources;

@@ -1,5 +1,6 @@
 //! What LLVM knows about each processor. No rule outside this module compares GPU names.
 
+pub mod atomics;
 mod facts;
 mod subtarget;
 mod table;

@@ -1,5 +1,6 @@
 //! A `Report` in, a string out.
 
+mod atomics;
 pub mod document;
 pub mod gpus;
 mod kernel;
@@ -22,6 +23,7 @@ fn details(document: &mut Document, report: &Report) {
     }
     kernel::kernels(document, report);
     variables(document, report);
+    atomics::atomics(document, report);
     traces(document, report);
     summary::method(document, report);
 }

@@ -3,6 +3,7 @@
 mod not_ir;
 mod parse;
 mod print;
+mod upgrade;
 
 use std::sync::Arc;
 
@@ -15,6 +16,8 @@ use crate::source::Source;
 /// Reads a module as LLVM's reader does, and checks all that the passes rely on.
 /// `triple` overrides the module's own.
 pub fn read(source: &Arc<Source>, triple: Option<&str>) -> InputResult<Module> {
-    let module = parse::module(source, triple).map_err(|error| not_ir::explain(source, error))?;
+    let mut module =
+        parse::module(source, triple).map_err(|error| not_ir::explain(source, error))?;
+    upgrade::atomic_intrinsics(&mut module)?;
     Ok(module)
 }

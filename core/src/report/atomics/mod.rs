@@ -1,4 +1,41 @@
 //! Turns the atomics' decisions into verdicts, in words.
 
+mod answer;
+mod diagnostics;
+mod edits;
+mod fixes;
+mod function;
 pub mod matrix;
 pub mod model;
+mod reason;
+mod remarks;
+
+pub use diagnostics::refused;
+
+use crate::ir::Module;
+use crate::report::model::Diagnostic;
+use function::FunctionAtomics;
+use model::{Atomic, GpuAtomic};
+
+#[derive(Default)]
+pub struct Described {
+    pub atomics: Vec<Atomic>,
+    /// For each GPU, one entry for each `atomicrmw`.
+    pub per_gpu: Vec<Vec<GpuAtomic>>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Explains the atomics of `input` as they stand in `lowered`, the module that `llc` expands.
+pub fn describe(input: &Module, lowered: &Module, gpus: &[&str], hsa: bool) -> Described {
+    let mut described = Described {
+        per_gpu: vec![Vec::new(); gpus.len()],
+        ..Described::default()
+    };
+    let editor = edits::TextEditor::new(&input.source);
+    for (function, _) in input.bodies() {
+        if let Some(atomics) = FunctionAtomics::new(input, lowered, function, gpus, hsa, &editor) {
+            atomics.describe(&mut described);
+        }
+    }
+    described
+}

@@ -4,6 +4,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::report::model::SourceLocation;
+
 /// What one GPU makes of one `atomicrmw`; [`Atomic`] has the reasons.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -47,6 +49,8 @@ pub struct Atomic {
     pub line: u32,
     /// Its column, from 1, in UTF-16 units.
     pub column: u32,
+    /// Where it came from.
+    pub source: Option<SourceLocation>,
     /// How the input spells it.
     pub kind: AtomicKind,
     /// The operation as IR names it, such as `fmax` or `cmpxchg`.
@@ -54,6 +58,7 @@ pub struct Atomic {
     /// The value's type as IR writes it, such as `<2 x half>`.
     pub value_type: String,
     /// The memory that the pointer's type names: `flat`, `global`, `lds`, `private`, `buffer`, …
+    /// This and `scope` are empty for an intrinsic.
     pub address_space: String,
     /// The sync scope; `system` where the input names none.
     pub scope: String,
@@ -74,7 +79,7 @@ pub enum AtomicKind {
     Atomicrmw,
     /// A `cmpxchg` that the input itself retries.
     CmpxchgLoop,
-    /// A call to a buffer-atomic or image-atomic intrinsic.
+    /// A call to a buffer-atomic intrinsic, or another that names one instruction.
     Intrinsic,
 }
 
@@ -93,6 +98,8 @@ pub struct AtomicVerdict {
     pub reason: String,
     /// For a loop, the smallest change that makes it native on these GPUs, if there is one.
     pub fix: Option<AtomicFix>,
+    /// Changes just as small that make other promises.
+    pub other_fixes: Vec<AtomicFix>,
     /// LLVM 19's choice, where the function has `"amdgpu-unsafe-fp-atomics"`.
     pub llvm19: Option<Llvm19Choice>,
 }
@@ -122,7 +129,7 @@ pub struct AtomicFix {
 }
 
 /// One thing that a fix tells the compiler to assume.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct AtomicPromise {
     /// What the user asserts.

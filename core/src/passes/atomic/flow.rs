@@ -1,0 +1,304 @@
+//! What follows from the way values flow through one function: where a flat pointer really points,
+//! whether an address differs between lanes, and whether a `cmpxchg` is retried.
+
+use cranelift_entity::{EntitySet, SecondaryMap};
+
+use crate::ir::{
+    AddrSpace, Body, CallingConv, CastOp, ConstId, ConstKind, Function, GlobalId, InstId, Module,
+    Op, Value,
+};
+
+pub struct Flow<'a> {
+    module: &'a Module,
+    id: GlobalId,
+    function: &'a Function,
+    body: &'a Body,
+    users: SecondaryMap<InstId, Vec<InstId>>,
+}
+
+/// Where a pointer is known to point; `None` for null, which suits any space.
+type Pointee = Option<AddrSpace>;
+
+fn join(one: Pointee, other: Pointee) -> Pointee {
+    match (one, other) {
+        (Some(one), Some(other)) if one != other => Some(AddrSpace::FLAT),
+        _ => one.or(other),
+    }
+}
+
+impl<'a> Flow<'a> {
+    pub fn new(module: &'a Module, id: GlobalId, body: &'a Body) -> Self {
+        let mut users = SecondaryMap::<InstId, Vec<InstId>>::new();
+        for (user, _) in body.iter() {
+            for operand in body.operands(user) {
+                if let Value::Inst(inst) = *operand {
+                    users[inst].push(user);
+                }
+            }
+        }
+        let function = module.globals[id]
+            .function()
+            .expect("a body belongs to a function");
+        Self {
+            module,
+            id,
+            function,
+            body,
+            users,
+        }
+    }
+
+    /// The address space that `llc` infers for a pointer before it expands atomics.
+    pub fn address_spaces(&self) -> impl Fn(Value) -> AddrSpace {
+        let mut inferred = SecondaryMap::<InstId, Pointee>::new();
+        let mut derived = SecondaryMap::<InstId, Vec<InstId>>::new();
+        let mut changed = Vec::new();
+        for (inst, data) in self.body.iter() {
+            let Some(space) = self.module.types.address_space(data.ty) else {
+                continue;
+            };
+            match self
+                .pointer_sources(inst)
+                .filter(|_| space == AddrSpace::FLAT)
+            {
+                None => inferred[inst] = Some(self.assumed_space(inst, space)),
+                Some(sources) => sources.iter().for_each(|&source| match source {
+                    Value::Inst(source) => derived[source].push(inst),
+                    other => {
+                        inferred[inst] = join(inferred[inst], self.pointee_outside_body(other))
+                    }
+                }),
+            }
+            changed.push(inst);
+        }
+        while let Some(source) = changed.pop() {
+            for &inst in &derived[source] {
+                let joined = join(inferred[inst], inferred[source]);
+                if std::mem::replace(&mut inferred[inst], joined) != joined {
+                    changed.push(inst);
+                }
+            }
+        }
+        move |pointer| {
+            let pointee = match pointer {
+                Value::Inst(inst) => inferred[inst],
+                other => self.pointee_outside_body(other),
+            };
+            pointee.unwrap_or(AddrSpace::FLAT)
+        }
+    }
+
+    /// The pointers of which an instruction's result is a copy or an offset.
+    fn pointer_sources(&self, inst: InstId) -> Option<&[Value]> {
+        let operands = self.body.operands(inst);
+        match self.body[inst].op {
+            Op::Gep(..) | Op::Cast(CastOp::AddrSpaceCast | CastOp::BitCast, _) => {
+                Some(&operands[..1])
+            }
+            Op::Select(_) => Some(&operands[1..]),
+            Op::Phi(_) => Some(operands),
+            Op::Call(_) if self.callee_name(inst).starts_with(b"llvm.ptrmask.") => {
+                self.body.args(inst).get(..1)
+            }
+            Op::Cast(CastOp::IntToPtr, _) => self.round_trip_source(operands[0]),
+            _ => None,
+        }
+    }
+
+    /// The 64-bit pointer of which `integer` is a plain copy.
+    fn round_trip_source(&self, integer: Value) -> Option<&[Value]> {
+        let Value::Inst(inst) = integer else {
+            return None;
+        };
+        let Op::Cast(CastOp::PtrToInt, _) = self.body[inst].op else {
+            return None;
+        };
+        let (types, source) = (&self.module.types, self.body.operands(inst));
+        let space = types.address_space(self.module.type_of(self.id, source[0]))?;
+        let lossless = types.int_bits(self.body[inst].ty) == Some(64)
+            && types.data_layout.pointer_bits(space) == 64;
+        lossless.then_some(source)
+    }
+
+    /// Only the host can have stored a pointer in constant memory, and it knows only global ones.
+    fn assumed_space(&self, inst: InstId, declared: AddrSpace) -> AddrSpace {
+        match self.body[inst].op {
+            _ if declared != AddrSpace::FLAT => declared,
+            Op::Load(_)
+                if self.space_of(self.body.operands(inst)[0]) == Some(AddrSpace::CONSTANT) =>
+            {
+                AddrSpace::GLOBAL
+            }
+            _ => AddrSpace::FLAT,
+        }
+    }
+
+    fn pointee_outside_body(&self, value: Value) -> Pointee {
+        match (value, self.space_of(value)?) {
+            (Value::Const(constant), AddrSpace::FLAT) => self.constant_pointee(constant),
+            (Value::Arg(index), AddrSpace::FLAT)
+                if self.function.convention != CallingConv::Callable =>
+            {
+                let by_reference = self
+                    .module
+                    .has_attribute(self.function.params[index as usize].attrs, "byref");
+                Some(if by_reference {
+                    AddrSpace::FLAT
+                } else {
+                    AddrSpace::GLOBAL
+                })
+            }
+            (_, space) => Some(space),
+        }
+    }
+
+    fn constant_pointee(&self, mut constant: ConstId) -> Pointee {
+        loop {
+            let space = self.space_of(constant.into());
+            match &self.module.consts[constant].kind {
+                _ if space != Some(AddrSpace::FLAT) => return space,
+                ConstKind::Zero | ConstKind::Undef | ConstKind::Poison => return None,
+                ConstKind::Expr {
+                    op: Op::Gep(..) | Op::Cast(CastOp::AddrSpaceCast, _),
+                    operands,
+                    ..
+                } => constant = operands[0],
+                _ => return space,
+            }
+        }
+    }
+
+    /// Whether a value surely differs between the lanes of a wave, as far as LLVM can tell.
+    pub fn divergence(&self) -> impl Fn(Value) -> bool {
+        let arguments = self.function.params.iter().map(|param| {
+            self.function.convention != CallingConv::Kernel
+                && !self.module.has_attribute(param.attrs, "inreg")
+        });
+        let arguments: Vec<_> = arguments.collect();
+        let divergent_argument =
+            move |value: Value| matches!(value, Value::Arg(index) if arguments[index as usize]);
+        let uniform = |inst| {
+            [
+                &b"llvm.amdgcn.readfirstlane"[..],
+                b"llvm.amdgcn.readlane",
+                b"llvm.amdgcn.ballot",
+            ]
+            .iter()
+            .any(|prefix| self.callee_name(inst).starts_with(prefix))
+        };
+        let seeds = self.body.iter().map(|(inst, _)| inst).filter(|&inst| {
+            self.starts_divergence(inst)
+                || self
+                    .body
+                    .operands(inst)
+                    .iter()
+                    .any(|&operand| divergent_argument(operand))
+        });
+        let divergent = self.spread(seeds.collect(), |user| (!uniform(user)).then_some(user));
+        move |value| {
+            divergent_argument(value)
+                || matches!(value, Value::Inst(inst) if divergent.contains(inst))
+        }
+    }
+
+    fn starts_divergence(&self, inst: InstId) -> bool {
+        match self.body[inst].op {
+            Op::AtomicRmw(..) | Op::CmpXchg { .. } => true,
+            Op::Load(_) => matches!(
+                self.space_of(self.body.operands(inst)[0]),
+                Some(AddrSpace::FLAT | AddrSpace::PRIVATE)
+            ),
+            Op::Call(_) => {
+                let name = self.callee_name(inst);
+                !name.starts_with(b"llvm.")
+                    || name.starts_with(b"llvm.amdgcn.workitem.id")
+                    || name.starts_with(b"llvm.amdgcn.mbcnt")
+            }
+            _ => false,
+        }
+    }
+
+    /// The `cmpxchg`s that run again with what they found, or until they succeed.
+    pub fn retried_exchanges(&self) -> EntitySet<InstId> {
+        let body = self.body;
+        let is_exchange = |&inst: &InstId| matches!(body[inst].op, Op::CmpXchg { .. });
+        let exchanges = body.iter().map(|(inst, _)| inst).filter(is_exchange);
+        // Unoptimized code passes the old value through a variable.
+        let informed = self.spread(exchanges.collect(), |user| {
+            match (body[user].op, body.operands(user)) {
+                (Op::Store(_), &[_, variable]) => self.variable(variable),
+                _ => Some(user),
+            }
+        });
+        let mut number = SecondaryMap::<InstId, usize>::new();
+        let blocks: Vec<_> = body.blocks().enumerate().collect();
+        blocks
+            .iter()
+            .for_each(|(at, (block, _))| number[block.0] = *at);
+        let mut retried = EntitySet::new();
+        // The earliest block to which this or any later block branches.
+        let mut earliest_target = usize::MAX;
+        for &(at, (_, insts)) in blocks.iter().rev() {
+            let Some(&terminator) = insts.last() else {
+                continue;
+            };
+            let target = body
+                .successors(terminator)
+                .map(|block| number[block.0])
+                .min()
+                .unwrap_or(usize::MAX);
+            earliest_target = earliest_target.min(target);
+            let spins = target == at && informed.contains(terminator);
+            for inst in insts.iter().copied().filter(is_exchange) {
+                let expects_old_value = matches!(body.operands(inst)[1], Value::Inst(expected) if informed.contains(expected));
+                if spins || (expects_old_value && earliest_target <= at) {
+                    retried.insert(inst);
+                }
+            }
+        }
+        retried
+    }
+
+    /// The `alloca` that a pointer names.
+    fn variable(&self, pointer: Value) -> Option<InstId> {
+        let Value::Inst(inst) = pointer else {
+            return None;
+        };
+        match (self.body[inst].op, self.body.operands(inst)) {
+            (Op::Alloca(..), _) => Some(inst),
+            (Op::Cast(..), &[Value::Inst(source)]) => {
+                matches!(self.body[source].op, Op::Alloca(..)).then_some(source)
+            }
+            _ => None,
+        }
+    }
+
+    /// The seeds and all that depends on them; `affected` says what a use passes the mark on to.
+    fn spread(
+        &self,
+        seeds: Vec<InstId>,
+        affected: impl Fn(InstId) -> Option<InstId>,
+    ) -> EntitySet<InstId> {
+        let mut marked = EntitySet::new();
+        let mut pending: Vec<_> = seeds.into_iter().filter_map(&affected).collect();
+        while let Some(inst) = pending.pop() {
+            if marked.insert(inst) {
+                pending.extend(self.users[inst].iter().filter_map(|&user| affected(user)));
+            }
+        }
+        marked
+    }
+
+    fn space_of(&self, value: Value) -> Option<AddrSpace> {
+        self.module
+            .types
+            .address_space(self.module.type_of(self.id, value))
+    }
+
+    /// Empty unless the instruction is a direct call.
+    fn callee_name(&self, inst: InstId) -> &[u8] {
+        self.module
+            .callee(self.body, inst)
+            .map_or(b"", |callee| self.module.globals[callee].name.bytes())
+    }
+}

@@ -1,0 +1,124 @@
+//! All that is known of one atomic on one GPU. GPUs with equal answers share a verdict.
+
+use super::model::{AtomicOutcome, Llvm19Choice};
+use crate::gpu::atomics::AtomicTarget;
+use crate::passes::atomic::decide::{Check, needs_denormal_waiver};
+use crate::passes::atomic::facts::{Facts, Operation};
+use crate::passes::atomic::fix::{Change, could_be_native, smallest_fixes};
+use crate::passes::atomic::llvm19;
+use crate::passes::atomic::lowering::{End, Lowering};
+use crate::passes::atomic::select::{Failure, Release, Selection, select};
+
+#[derive(PartialEq)]
+pub enum Answer {
+    Modelled(Box<Modelled>),
+    NotModelled(Gap),
+}
+
+/// Why ldscope has no answer.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Gap {
+    UnknownGpu,
+    NewOperation,
+    /// `"target-features"` claim an instruction that the GPU lacks.
+    ForeignFeatures,
+    Region,
+    Intrinsic,
+}
+
+#[derive(PartialEq)]
+pub struct Modelled {
+    pub lowering: Lowering,
+    pub selection: Result<Selection, Failure>,
+    /// Whether the instruction flushes denormals whatever the function's mode.
+    pub flushes_denormals: bool,
+    /// Whether promising no private memory would remove the tests of the address.
+    pub checks_are_avoidable: bool,
+    pub fixes: Vec<Vec<Change>>,
+    /// Whether the loop would go if nothing read the result, and every promise were made.
+    pub native_without_result: bool,
+    pub llvm19: Option<Result<Selection, Failure>>,
+}
+
+impl Answer {
+    pub fn new(
+        facts: Facts,
+        lowering: Lowering,
+        target: AtomicTarget,
+        unsafe_attribute: bool,
+    ) -> Self {
+        let selection = select(&lowering, target, Release::Llvm22);
+        let honest = target.without_claims();
+        if selection == Err(Failure::Region) {
+            return Self::NotModelled(Gap::Region);
+        } else if honest != target && Lowering::of(facts, honest) != Lowering::of(facts, target) {
+            return Self::NotModelled(Gap::ForeignFeatures);
+        }
+        let fixable =
+            facts.operation != Operation::CmpXchg && selection.as_ref().is_ok_and(|s| s.cas_loop);
+        let mut never_private = facts;
+        never_private.promises.no_private = true;
+        let checked = |end: &End| matches!(end, End::Checked { .. });
+        Self::Modelled(Box::new(Modelled {
+            flushes_denormals: needs_denormal_waiver(&lowering.main_path().facts, target),
+            checks_are_avoidable: matches!(
+                lowering.end,
+                End::Checked {
+                    why: Check::MayBePrivate,
+                    ..
+                }
+            ) && !checked(&Lowering::of(never_private, target).end),
+            fixes: if fixable {
+                smallest_fixes(facts, honest)
+            } else {
+                Vec::new()
+            },
+            native_without_result: fixable
+                && could_be_native(
+                    Facts {
+                        result_used: false,
+                        ..facts
+                    },
+                    honest,
+                ),
+            llvm19: unsafe_attribute
+                .then(|| llvm19::choice(facts, target))
+                .flatten(),
+            lowering,
+            selection,
+        }))
+    }
+
+    pub fn outcome(&self) -> (AtomicOutcome, Vec<String>) {
+        match self {
+            Self::Modelled(modelled) => outcome(&modelled.selection),
+            Self::NotModelled(_) => (AtomicOutcome::NotModelled, Vec::new()),
+        }
+    }
+
+    pub fn llvm19(&self) -> Option<Llvm19Choice> {
+        let Self::Modelled(modelled) = self else {
+            return None;
+        };
+        let (outcome, instructions) = outcome(modelled.llvm19.as_ref()?);
+        let lost = outcome == AtomicOutcome::Native
+            && modelled.selection.as_ref().is_ok_and(|s| s.cas_loop);
+        Some(Llvm19Choice {
+            outcome,
+            instructions,
+            lost,
+        })
+    }
+}
+
+fn outcome(selection: &Result<Selection, Failure>) -> (AtomicOutcome, Vec<String>) {
+    let Ok(selection) = selection else {
+        return (AtomicOutcome::Unsupported, Vec::new());
+    };
+    let outcome = match (selection.cas_loop, selection.is_native()) {
+        (true, _) => AtomicOutcome::CasLoop,
+        (false, true) => AtomicOutcome::Native,
+        (false, false) => AtomicOutcome::Plain,
+    };
+    (outcome, selection.instructions.clone())
+}

@@ -1,0 +1,329 @@
+//! Gathers one function's atomics, and each one's answers on the chosen GPUs.
+
+use rustc_hash::FxHashMap;
+
+use super::answer::{Answer, Gap};
+use super::edits::TextEditor;
+use super::model::{Atomic, AtomicKind, AtomicOutcome, AtomicVerdict, GpuAtomic};
+use super::remarks::{Circumstances, remarks};
+use super::{Described, diagnostics, fixes, reason};
+use crate::gpu::atomics::AtomicTarget;
+use crate::ir::{AddrSpace, Body, GlobalId, InstId, MdKind, Module, Op, Origin, Value};
+use crate::passes::atomic::facts::Operation;
+use crate::passes::atomic::flow::Flow;
+use crate::passes::atomic::lowering::{End, Lowering};
+use crate::passes::atomic::site::{Site, is_atomic, sites, value_type};
+use crate::passes::atomic::{Processor, Refusal, lower};
+use crate::report::debug_loc::debug_location;
+use crate::report::model::SourceLocation;
+use crate::report::places::position;
+use crate::report::words::group;
+
+pub struct FunctionAtomics<'a> {
+    input: &'a Module,
+    lowered: &'a Module,
+    function: GlobalId,
+    /// The body in the input, and in the lowered module.
+    written: &'a Body,
+    body: &'a Body,
+    /// The input's atomic instructions, by where they start. A pass may have replaced them.
+    written_at: FxHashMap<u32, InstId>,
+    gpus: &'a [&'a str],
+    hsa: bool,
+    editor: &'a TextEditor<'a>,
+    unsafe_attribute: bool,
+}
+
+impl<'a> FunctionAtomics<'a> {
+    pub fn new(
+        input: &'a Module,
+        lowered: &'a Module,
+        function: GlobalId,
+        gpus: &'a [&'a str],
+        hsa: bool,
+        editor: &'a TextEditor<'a>,
+    ) -> Option<Self> {
+        let (written, body) = (
+            input.globals[function].body()?,
+            lowered.globals[function].body()?,
+        );
+        let atomics = written.iter().filter(|(_, inst)| is_atomic(inst));
+        let written_at: FxHashMap<_, _> = atomics
+            .map(|(id, inst)| (inst.origin.span().start, id))
+            .collect();
+        if written_at.is_empty() {
+            written
+                .iter()
+                .find_map(|(inst, _)| intrinsic_operation(input, written, inst))?;
+        }
+        let attribute =
+            input.string_attribute(input.globals[function].attrs(), "amdgpu-unsafe-fp-atomics");
+        Some(Self {
+            input,
+            lowered,
+            function,
+            written,
+            body,
+            written_at,
+            gpus,
+            hsa,
+            editor,
+            unsafe_attribute: attribute == Some("true"),
+        })
+    }
+
+    pub fn describe(&self, described: &mut Described) {
+        let first = described.atomics.len();
+        self.describe_instructions(described);
+        described.atomics.extend(
+            self.written
+                .iter()
+                .filter_map(|(inst, _)| self.intrinsic(inst)),
+        );
+        described.atomics[first..].sort_by_key(|atomic| (atomic.line, atomic.column));
+    }
+
+    fn describe_instructions(&self, described: &mut Described) {
+        let flow = Flow::new(self.lowered, self.function, self.body);
+        let (sites, inferred) = self.sites(&flow);
+        let (is_divergent, retried) = (flow.divergence(), flow.retried_exchanges());
+        let lower_for = |gpu: &&str| {
+            let target = Processor::Chosen(gpu).target(self.lowered, self.function, self.hsa)?;
+            Some((target, lower(&sites, target).into_iter()))
+        };
+        let mut per_gpu: Vec<_> = self.gpus.iter().map(lower_for).collect();
+        for (site, inferred) in sites.iter().zip(inferred) {
+            let next = per_gpu.iter_mut().map(|gpu| {
+                gpu.as_mut()
+                    .and_then(|(target, rest)| Some((*target, rest.next()?)))
+            });
+            let lowerings: Vec<_> = next.collect();
+            let kind = match site.facts.operation {
+                Operation::Rmw(_) => AtomicKind::Atomicrmw,
+                Operation::CmpXchg if retried.contains(site.inst) => AtomicKind::CmpxchgLoop,
+                _ => {
+                    if let End::Refused(flaw) =
+                        Lowering::of(site.facts, AtomicTarget::FEATURELESS).end
+                    {
+                        let span = self.body[site.inst].origin.span();
+                        described.diagnostics.push(diagnostics::refused(
+                            &self.input.source,
+                            Refusal { span, flaw },
+                        ));
+                    }
+                    continue;
+                }
+            };
+            let circumstances = Circumstances {
+                inferred,
+                moved_by_sanitizer: self.written_space(self.original(site)) == AddrSpace::LOCAL
+                    && site.facts.space != AddrSpace::LOCAL,
+                same_address_possible: !is_divergent(pointer(self.body, site.inst)),
+                unsafe_attribute: self.unsafe_attribute,
+            };
+            let answers: Vec<_> = lowerings
+                .into_iter()
+                .map(|lowering| self.answer(site, lowering))
+                .collect();
+            let atomic = self.atomic(site, kind, &answers, circumstances);
+            if kind == AtomicKind::Atomicrmw {
+                for (entries, answer) in described.per_gpu.iter_mut().zip(&answers) {
+                    entries.push(gpu_entry(&atomic, answer));
+                }
+            }
+            described
+                .diagnostics
+                .extend(diagnostics::raised_by(&atomic));
+            described.atomics.push(atomic);
+        }
+    }
+
+    /// The sites as `llc` meets them, and whether it inferred each one's address space.
+    fn sites(&self, flow: &Flow) -> (Vec<Site>, Vec<bool>) {
+        let mut sites = sites(self.lowered, self.function, self.body);
+        let optimized = !self
+            .lowered
+            .has_attribute(self.lowered.globals[self.function].attrs(), "optnone");
+        let space_of = flow.address_spaces();
+        let infer = |site: &mut Site| {
+            let volatile = self.body[site.inst]
+                .op
+                .access()
+                .is_some_and(|(access, _)| access.volatile);
+            let space = space_of(pointer(self.body, site.inst));
+            optimized && !volatile && std::mem::replace(&mut site.facts.space, space) != space
+        };
+        let inferred = sites.iter_mut().map(infer).collect();
+        (sites, inferred)
+    }
+
+    fn answer(&self, site: &Site, lowering: Option<(AtomicTarget, Lowering)>) -> Answer {
+        match lowering {
+            _ if site.is_newer_than_llvm_22() => Answer::NotModelled(Gap::NewOperation),
+            None => Answer::NotModelled(Gap::UnknownGpu),
+            // An old intrinsic always gave its instruction, whatever the attribute said.
+            Some((target, lowering)) => Answer::new(
+                site.facts,
+                lowering,
+                target,
+                self.unsafe_attribute && self.is_verbatim(self.original(site)),
+            ),
+        }
+    }
+
+    fn atomic(
+        &self,
+        site: &Site,
+        kind: AtomicKind,
+        answers: &[Answer],
+        circumstances: Circumstances,
+    ) -> Atomic {
+        let (input, inst) = (self.input, self.original(site));
+        let groups = group(
+            answers
+                .iter()
+                .zip(self.gpus.iter().map(|&gpu| gpu.to_owned())),
+        );
+        let editable = self.is_verbatim(inst) && !circumstances.moved_by_sanitizer;
+        let scope = self.written[inst]
+            .op
+            .access()
+            .map_or("", |(access, _)| input.scope_name(access.scope));
+        Atomic {
+            operation: match site.facts.operation {
+                Operation::Rmw(op) => op.keyword().into(),
+                _ => "cmpxchg".into(),
+            },
+            value_type: input
+                .types
+                .spell(value_type(input, self.function, self.written, inst)),
+            address_space: reason::space_name(self.written_space(inst)),
+            scope: if scope.is_empty() { "system" } else { scope }.into(),
+            result_used: site.facts.result_used,
+            verdicts: groups
+                .into_iter()
+                .map(|(answer, gpus)| self.verdict(site, answer, gpus, editable))
+                .collect(),
+            remarks: remarks(self.lowered, self.body, site, circumstances),
+            ..self.unexplained(inst, kind)
+        }
+    }
+
+    fn verdict(
+        &self,
+        site: &Site,
+        answer: &Answer,
+        gpus: Vec<String>,
+        editable: bool,
+    ) -> AtomicVerdict {
+        let (mut outcome, instructions) = answer.outcome();
+        if site.facts.operation == Operation::CmpXchg && matches!(outcome, AtomicOutcome::Native) {
+            outcome = AtomicOutcome::CasLoop;
+        }
+        let changes = match answer {
+            Answer::Modelled(modelled) if editable => modelled.fixes.as_slice(),
+            _ => &[],
+        };
+        let span = self.body[site.inst].origin.span();
+        let mut fixes = changes
+            .iter()
+            .map(|changes| fixes::fix(changes, self.editor.edits(span, changes)));
+        AtomicVerdict {
+            reason: reason::reason(&site.facts, answer, &gpus),
+            gpus,
+            outcome,
+            instructions,
+            fix: fixes.next(),
+            other_fixes: fixes.collect(),
+            llvm19: answer.llvm19(),
+        }
+    }
+
+    fn intrinsic(&self, inst: InstId) -> Option<Atomic> {
+        let operation = intrinsic_operation(self.input, self.written, inst)?;
+        let verdict = AtomicVerdict {
+            gpus: self.gpus.iter().map(|&gpu| gpu.into()).collect(),
+            outcome: AtomicOutcome::NotModelled,
+            instructions: Vec::new(),
+            reason: reason::gap(Gap::Intrinsic, &[]),
+            fix: None,
+            other_fixes: Vec::new(),
+            llvm19: None,
+        };
+        Some(Atomic {
+            operation: String::from_utf8_lossy(operation).into(),
+            value_type: self.input.types.spell(self.written[inst].ty),
+            verdicts: vec![verdict],
+            ..self.unexplained(inst, AtomicKind::Intrinsic)
+        })
+    }
+
+    /// An entry that says only where the instruction is.
+    fn unexplained(&self, inst: InstId, kind: AtomicKind) -> Atomic {
+        let (line, column) = position(&self.input.source, self.written[inst].origin.span());
+        let location = self
+            .written
+            .attachment(inst, MdKind::DBG)
+            .and_then(|node| debug_location(self.input, node));
+        Atomic {
+            function: self.input.globals[self.function].name.plain().into(),
+            line,
+            column,
+            source: location.map(|(file, line)| SourceLocation { file, line }),
+            kind,
+            operation: String::new(),
+            value_type: String::new(),
+            address_space: String::new(),
+            scope: String::new(),
+            result_used: false,
+            verdicts: Vec::new(),
+            remarks: Vec::new(),
+        }
+    }
+
+    /// The input's instruction for a site; no pass before the expansion adds an atomic.
+    fn original(&self, site: &Site) -> InstId {
+        self.written_at[&self.body[site.inst].origin.span().start]
+    }
+
+    /// Whether the text spells out this very instruction, rather than an old intrinsic.
+    fn is_verbatim(&self, inst: InstId) -> bool {
+        matches!(self.written[inst].origin, Origin::Source(_))
+    }
+
+    fn written_space(&self, inst: InstId) -> AddrSpace {
+        let ty = self
+            .input
+            .type_of(self.function, pointer(self.written, inst));
+        self.input
+            .types
+            .address_space(ty)
+            .unwrap_or(AddrSpace::FLAT)
+    }
+}
+
+fn pointer(body: &Body, access: InstId) -> Value {
+    body.operands(access)[usize::from(matches!(body[access].op, Op::Store(_)))]
+}
+
+/// The name, after `llvm.amdgcn.`, of the atomic intrinsic that an instruction calls.
+fn intrinsic_operation<'m>(module: &'m Module, body: &Body, inst: InstId) -> Option<&'m [u8]> {
+    let name = module.globals[module.callee(body, inst)?]
+        .name
+        .bytes()
+        .strip_prefix(b"llvm.amdgcn.")?;
+    let mut words = name.split(|&byte| byte == b'.');
+    (words.clone().any(|word| word == b"atomic") && !words.any(|word| word == b"load"))
+        .then_some(name)
+}
+
+fn gpu_entry(atomic: &Atomic, answer: &Answer) -> GpuAtomic {
+    let (outcome, instructions) = answer.outcome();
+    GpuAtomic {
+        function: atomic.function.clone(),
+        line: atomic.line,
+        outcome,
+        instructions,
+        cas_loop: outcome == AtomicOutcome::CasLoop,
+    }
+}

@@ -1,0 +1,239 @@
+//! The sentences that say why an atomic became what it did.
+
+use super::answer::{Answer, Gap, Modelled};
+use crate::ir::{AddrSpace, RmwOp};
+use crate::passes::atomic::decide::{Blocker, Check, MemoryRisk, Permit};
+use crate::passes::atomic::facts::{Facts, Operation};
+use crate::passes::atomic::fix::families_with_instruction;
+use crate::passes::atomic::lowering::{End, Flaw, Rewrite};
+use crate::passes::atomic::select::Failure;
+use crate::report::words::list;
+
+pub fn reason(facts: &Facts, answer: &Answer, gpus: &[String]) -> String {
+    let modelled = match answer {
+        Answer::Modelled(modelled) => modelled,
+        Answer::NotModelled(why) => return gap(*why, gpus),
+    };
+    let has = subject_has(gpus);
+    let selection = match &modelled.selection {
+        Ok(selection) => selection,
+        Err(why) => return failure(*why, modelled, &has),
+    };
+    if facts.operation == Operation::CmpXchg {
+        return "This compare-and-swap loop is written out in the input, so no promise can remove \
+                it. If it computes something that `atomicrmw` offers, such as a float add, minimum \
+                or maximum, use the atomic builtin for that instead."
+            .into();
+    }
+    let rewrites = modelled
+        .lowering
+        .rewrites
+        .iter()
+        .chain(match &modelled.lowering.end {
+            End::Checked { rest, .. } => rest.rewrites.as_slice(),
+            _ => &[],
+        });
+    let mut sentences: Vec<String> = rewrites
+        .filter_map(|&step| rewrite(step))
+        .map(String::from)
+        .collect();
+    sentences.extend(main_path(modelled, &has));
+    if selection.cas_loop && modelled.fixes.is_empty() {
+        sentences.push(no_fix(facts, modelled));
+    }
+    sentences.extend(address_checks(modelled));
+    sentences.join(" ")
+}
+
+pub fn space_name(space: AddrSpace) -> String {
+    match space {
+        AddrSpace::FLAT => "flat",
+        AddrSpace::GLOBAL => "global",
+        AddrSpace::REGION => "gds",
+        AddrSpace::LOCAL => "lds",
+        AddrSpace::CONSTANT | AddrSpace::CONSTANT_32 => "constant",
+        AddrSpace::PRIVATE => "private",
+        AddrSpace::BUFFER => "buffer",
+        AddrSpace(number) => return format!("addrspace({number})"),
+    }
+    .into()
+}
+
+fn subject_has(gpus: &[String]) -> String {
+    match gpus {
+        [only] => format!("{only} has"),
+        [_, _] => format!("{} have", list(gpus)),
+        _ => "These GPUs have".into(),
+    }
+}
+
+pub fn gap(gap: Gap, gpus: &[String]) -> String {
+    match gap {
+        Gap::UnknownGpu => return format!("Atomics are modelled for the GPUs that LLVM 22 knows, and so not for {}.", list(gpus)),
+        Gap::NewOperation => "This operation is newer than LLVM 22, so it is not modelled.",
+        Gap::ForeignFeatures => "The function's `\"target-features\"` claim an instruction that the GPU lacks. What `llc` makes of that is not modelled.",
+        Gap::Region => "Atomics on the global data share (address space 2) are not modelled.",
+        Gap::Intrinsic => "Buffer atomics and other intrinsics that name an instruction are not modelled. LLVM never expands them into a loop.",
+    }
+    .into()
+}
+
+pub fn flaw(flaw: Flaw) -> &'static str {
+    match flaw {
+        Flaw::Misaligned => {
+            "The atomic's alignment is less than its size, which needs a library call that AMDGPU does not have."
+        }
+        Flaw::TooWide => {
+            "The atomic is wider than 64 bits, which needs a library call that AMDGPU does not have."
+        }
+    }
+}
+
+fn failure(failure: Failure, modelled: &Modelled, has: &str) -> String {
+    let space = modelled.lowering.main_path().facts.space;
+    match failure {
+        Failure::Refused(why) => flaw(why).into(),
+        Failure::NoFlatPointers => format!(
+            "{has} no flat instructions, so `llc` cannot compile an atomic on a flat pointer."
+        ),
+        Failure::NoAtomicsInSpace | Failure::Region => format!(
+            "`llc` cannot compile an atomic in address space {}.",
+            space.0
+        ),
+        Failure::NoPattern => format!(
+            "LLVM 22 keeps this atomic for the hardware and then has no instruction to select for it on a {} pointer, so `llc` stops with an error.",
+            space_name(space)
+        ),
+    }
+}
+
+fn rewrite(rewrite: Rewrite) -> Option<&'static str> {
+    Some(match rewrite {
+        Rewrite::ToInteger => return None,
+        Rewrite::ToLoad => {
+            "The operand leaves memory as it is and the ordering releases nothing, so LLVM makes this an atomic load."
+        }
+        Rewrite::ZeroToAdd => {
+            "LLVM turns this into an add of zero, which does the same and works on any memory."
+        }
+        Rewrite::ScratchToFlat => {
+            "Other lanes can reach private memory here, so LLVM makes this a flat atomic."
+        }
+        Rewrite::Widen => "LLVM widens this to the whole 32-bit word, with a mask.",
+    })
+}
+
+fn main_path(modelled: &Modelled, has: &str) -> Option<String> {
+    let path = modelled.lowering.main_path();
+    match path.end {
+        End::Plain => Some(
+            "Private memory belongs to one lane, so ordinary loads and stores are enough.".into(),
+        ),
+        End::Kept(_) if path.facts.operation == Operation::Load => None,
+        End::Kept(why) => permit(why, has).map(|sentence| sentence + denormal_waiver(modelled)),
+        End::Loop(why) => Some(blocker(why, &path.facts, has)),
+        End::Checked { .. } | End::Refused(_) => None,
+    }
+}
+
+fn permit(permit: Permit, has: &str) -> Option<String> {
+    let condition = match permit {
+        Permit::OnChip => "LDS needs no promise",
+        Permit::AnyMemory => "integer add and exchange work on any memory, even across PCIe",
+        Permit::Emulated => "the hardware emulates it where PCIe cannot, so no promise is needed",
+        Permit::BelowSystemScope => "below system scope it works on any memory",
+        Permit::NoRemote => "`!amdgpu.no.remote.memory` rules out the memory on which it fails",
+        Permit::NoFineGrained => {
+            "`!amdgpu.no.fine.grained.memory` rules out the memory on which it fails"
+        }
+        Permit::Unexamined => return None,
+    };
+    Some(format!("{has} this instruction, and {condition}."))
+}
+
+fn denormal_waiver(modelled: &Modelled) -> &'static str {
+    match (
+        modelled.flushes_denormals,
+        modelled.lowering.facts.promises.ignore_denormals,
+    ) {
+        (false, _) => "",
+        (true, true) => " It flushes denormals, which `!amdgpu.ignore.denormal.mode` allows.",
+        (true, false) => " It flushes denormals, as this function does anyway.",
+    }
+}
+
+fn blocker(blocker: Blocker, facts: &Facts, has: &str) -> String {
+    match blocker {
+        Blocker::Narrow => {
+            "No GPU has atomics narrower than 32 bits, so LLVM loops on the whole word.".into()
+        }
+        Blocker::NoInstruction => format!(
+            "{has} no instruction for this operation and type on a {} pointer.",
+            space_name(facts.space)
+        ),
+        Blocker::NotReturning => format!(
+            "{has} this instruction only in a form that returns nothing, and the old value is used here."
+        ),
+        Blocker::Unsafe { memory, denormals } => {
+            let memory = memory.map(|risk| match risk {
+                MemoryRisk::FineGrained => "it does not work on fine-grained memory",
+                MemoryRisk::RemoteFineGrained => "it does not work on fine-grained memory across PCIe, such as pinned host memory",
+                MemoryRisk::RemoteFineGrainedAtSystemScope => "at system scope it does not work on fine-grained memory across PCIe, such as pinned host memory",
+            });
+            match (memory, denormals) {
+                (None, _) => format!(
+                    "{has} this instruction, but it flushes denormals, and nothing here allows that."
+                ),
+                (Some(memory), false) => format!(
+                    "{has} this instruction, but {memory}, and nothing here rules that out."
+                ),
+                (Some(memory), true) => format!(
+                    "{has} this instruction, but {memory}, and nothing here rules that out. It also flushes denormals, and nothing allows that."
+                ),
+            }
+        }
+    }
+}
+
+fn no_fix(facts: &Facts, modelled: &Modelled) -> String {
+    let families = families_with_instruction(*facts);
+    let mut sentence = match (families.is_empty(), modelled.native_without_result) {
+        (true, _) => "No promise helps, on this or any other GPU.".to_owned(),
+        (false, false) => format!(
+            "No promise helps here; it can be native on {}.",
+            list(&families)
+        ),
+        (false, true) => format!(
+            "No promise helps while the result is used; with it, this can be native on {}.",
+            list(&families)
+        ),
+    };
+    if facts.is(RmwOp::FSub) {
+        sentence += " An `fadd` of the negated value may be native.";
+    }
+    sentence
+}
+
+fn address_checks(modelled: &Modelled) -> Option<String> {
+    let End::Checked { why, lds, .. } = &modelled.lowering.end else {
+        return None;
+    };
+    let cause = match why {
+        Check::MayBePrivate => "A 64-bit flat atomic does nothing on private memory, so",
+        Check::NoFlatInstruction => "There is no such instruction for flat pointers, so",
+        Check::ZeroToAdd => "With that rewrite",
+    };
+    let branches = match lds {
+        Some(_) => "branches to an LDS atomic, a global one or a plain update of private memory",
+        None => "has a branch that updates private memory with plain code",
+    };
+    let remedy = match modelled.checks_are_avoidable {
+        true => {
+            " `!noalias.addrspace !{i32 5, i32 6}`, a promise that the pointer is never private, removes the test."
+        }
+        false => "",
+    };
+    Some(format!(
+        "{cause} LLVM tests the address at run time and {branches}.{remedy}"
+    ))
+}
