@@ -273,7 +273,7 @@ impl<'e, 'm> Emitter<'e, 'm> {
                 return Some(left);
             }
             (Or, Int(0), _) | (And, Int(-1), _) => return Some(right),
-            (And, _, Int(0) | Undef) | (And | Shl, Int(0), _) => 0,
+            (And, _, Int(0) | Undef) | (And, Undef, _) | (And | Shl, Int(0), _) => 0,
             (Or, _, Int(-1) | Undef) | (Or, Int(-1), _) => -1,
             (And, Int(left), Int(right)) => left & right,
             (Or, Int(left), Int(right)) => left | right,

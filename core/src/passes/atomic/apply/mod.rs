@@ -8,6 +8,8 @@ mod loops;
 mod narrow;
 mod update;
 
+use rustc_hash::FxHashMap;
+
 use super::facts::{NO_FINE_GRAINED, NO_REMOTE, NOALIAS_ADDRSPACE};
 use super::lowering::{End, Lowering, Rewrite};
 use super::plan::Plan;
@@ -51,19 +53,37 @@ pub fn apply(module: &mut Module, plan: &Plan) {
     for (function, changes) in &plan.functions {
         let strict = module.has_attribute(module.globals[*function].attrs(), "strictfp");
         module.edit(*function, |editor| {
+            let mut constants = FxHashMap::default();
             for (inst, lowering) in changes {
                 let atomic = Atomic::read(editor, *inst);
                 let mut emitter = Emitter::new(editor.before(*inst, STEP), strict);
-                let Value::Inst(result) = emitter.lower(atomic, &lowering.rewrites, lowering)
-                else {
-                    unreachable!("what memory held is never a constant");
-                };
-                editor.replace(*inst, result);
+                match emitter.lower(atomic, &lowering.rewrites, lowering) {
+                    Value::Inst(result) => editor.replace(*inst, result),
+                    constant => {
+                        editor.remove(*inst, STEP);
+                        constants.insert(Value::Inst(*inst), constant);
+                    }
+                }
             }
+            substitute(editor, &constants);
         });
     }
     if plan.as_opt && !plan.functions.is_empty() {
         kind_order::restore(module);
+    }
+}
+
+/// A narrow atomic on a `poison` address gives `poison`.
+fn substitute(editor: &mut Editor, constants: &FxHashMap<Value, Value>) {
+    if constants.is_empty() {
+        return;
+    }
+    for inst in editor.body().insts.keys() {
+        for index in 0..editor.body().operands(inst).len() {
+            if let Some(&constant) = constants.get(&editor.body().operands(inst)[index]) {
+                editor.set_operand(inst, index, constant, STEP);
+            }
+        }
     }
 }
 

@@ -16,6 +16,8 @@ struct Field {
     integer: TypeId,
     word: Value,
     shift: Value,
+    /// Whether LLVM computes the shift at run time although it can prove it zero.
+    shift_proved_zero: bool,
     mask: Value,
     other_bits: Value,
 }
@@ -23,10 +25,16 @@ struct Field {
 impl Emitter<'_, '_> {
     fn field(&mut self, atomic: &Atomic) -> Field {
         let ty = self.type_of(atomic.values[0]);
-        let (word, shift) = if atomic.access.align.bytes() >= WORD_BYTES {
-            (atomic.pointer, self.builder.int(WORD, 0))
+        let (word, shift, offset) = if atomic.access.align.bytes() >= WORD_BYTES {
+            (atomic.pointer, self.builder.int(WORD, 0), None)
         } else {
             self.word_and_shift(atomic.pointer)
+        };
+        let shift_proved_zero = offset == Some(0) && shift.as_const().is_none();
+        let shift = if shift_proved_zero {
+            self.builder.int(WORD, 0)
+        } else {
+            shift
         };
         let ones = self
             .builder
@@ -38,12 +46,14 @@ impl Emitter<'_, '_> {
             integer: self.integer_like(ty),
             word,
             shift,
+            shift_proved_zero,
             mask,
             other_bits,
         }
     }
 
-    fn word_and_shift(&mut self, pointer: Value) -> (Value, Value) {
+    /// With them, the value's offset in its word if that is known.
+    fn word_and_shift(&mut self, pointer: Value) -> (Value, Value, Option<u64>) {
         let pointer_type = self.type_of(pointer);
         let types = &mut self.builder.module().types;
         let space = types.address_space(pointer_type).unwrap_or(AddrSpace::FLAT);
@@ -66,14 +76,7 @@ impl Emitter<'_, '_> {
         };
         let shift = self.binary_with("", BinOp::Shl, offset, 3);
         let shift = self.cast("ShiftAmt", CastOp::Trunc, shift, WORD);
-        (
-            word,
-            if known == Some(0) {
-                self.builder.int(WORD, 0)
-            } else {
-                shift
-            },
-        )
+        (word, shift, known)
     }
 
     /// The same atomic on the whole word.
@@ -136,7 +139,11 @@ impl Emitter<'_, '_> {
                     emitter.binary("", BinOp::And, spilling, field.mask)
                 }
                 None => {
-                    let value = emitter.take_from(&field, old);
+                    // LLVM 22 simplifies such a shift through the phi while that has only its first
+                    // entry, and so reads the first load on every round. This matches it.
+                    let first = emitter.definition(old).filter(|_| field.shift_proved_zero);
+                    let value =
+                        emitter.take_from(&field, first.map_or(old, |(_, entries)| entries[0]));
                     let new = emitter.update(op, value, operand);
                     emitter.shift_into(&field, new, Flags::NUW)
                 }

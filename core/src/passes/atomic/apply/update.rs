@@ -16,6 +16,8 @@ impl Emitter<'_, '_> {
             RmwOp::Or => BinOp::Or,
             RmwOp::Xor => BinOp::Xor,
             RmwOp::Xchg => return operand,
+            RmwOp::USubSat => return self.intrinsic("usub.sat", &[old, operand]),
+            _ if !op.is_float() && self.known(old) == Known::Poison => return old,
             RmwOp::Nand => {
                 let both = self.binary("", BinOp::And, old, operand);
                 return self.binary_with("new", BinOp::Xor, both, -1);
@@ -26,12 +28,7 @@ impl Emitter<'_, '_> {
             RmwOp::UIncWrap => return self.increment(old, operand),
             RmwOp::UDecWrap => return self.decrement(old, operand),
             RmwOp::USubCond => return self.subtract_if_possible(old, operand),
-            RmwOp::USubSat => return self.intrinsic("usub.sat", &[old, operand]),
-            _ => {
-                return self
-                    .fold_float(op, old, operand)
-                    .unwrap_or_else(|| self.float(op, old, operand));
-            }
+            _ => return self.float(op, old, operand),
         };
         self.binary("new", simple, old, operand)
     }
@@ -113,7 +110,7 @@ impl Emitter<'_, '_> {
             RmwOp::FMin => ("minnum", None),
             _ => (&op.keyword()[1..], None),
         };
-        if self.is_constrained(op) {
+        if self.is_strict() && !matches!(op, RmwOp::FMaximum | RmwOp::FMinimum) {
             let modes = arithmetic
                 .map(|_| "!\"round.dynamic\"")
                 .into_iter()
@@ -132,21 +129,30 @@ impl Emitter<'_, '_> {
                 emitter.intrinsic(&name, &args)
             });
         }
-        match arithmetic {
-            Some(arithmetic) => self.builder.named("new").binary(arithmetic, old, operand),
-            None => self.intrinsic(name, &[old, operand]),
+        match (self.fold_float(op, old, operand), arithmetic) {
+            (Some(folded), Some(_)) => folded,
+            (Some(folded), None) => {
+                // The declaration is made before the call folds away.
+                let ty = self.type_of(old);
+                self.builder
+                    .declare(&self.overloaded(name, ty), ty, &[ty, ty]);
+                folded
+            }
+            (None, Some(arithmetic)) => self.builder.named("new").binary(arithmetic, old, operand),
+            (None, None) => self.intrinsic(name, &[old, operand]),
         }
-    }
-
-    fn is_constrained(&self, op: RmwOp) -> bool {
-        self.is_strict() && matches!(op, RmwOp::FAdd | RmwOp::FSub | RmwOp::FMax | RmwOp::FMin)
     }
 
     fn fold_float(&mut self, op: RmwOp, old: Value, operand: Value) -> Option<Value> {
         use RmwOp::{FAdd, FMax, FMaximum, FMin, FMinimum, FSub};
-        let constant = operand
-            .as_const()
-            .filter(|_| self.simplifies() && !self.is_constrained(op))?;
+        if self.known(old) == Known::Poison {
+            return Some(if matches!(op, FAdd | FSub) {
+                old
+            } else {
+                operand
+            });
+        }
+        let constant = operand.as_const().filter(|_| self.simplifies())?;
         match (
             op,
             self.known(operand),
@@ -169,7 +175,12 @@ impl Emitter<'_, '_> {
 
     /// Calls an intrinsic that is overloaded on the type of its first argument and its result.
     fn intrinsic(&mut self, name: &str, args: &[Value]) -> Value {
-        let (ty, types) = (self.type_of(args[0]), &self.module().types);
+        let ty = self.type_of(args[0]);
+        self.call("new", &self.overloaded(name, ty), ty, args)
+    }
+
+    fn overloaded(&self, name: &str, ty: TypeId) -> String {
+        let types = &self.module().types;
         let lanes = types
             .vector_len(ty)
             .map(|len| format!("v{len}"))
@@ -179,6 +190,6 @@ impl Emitter<'_, '_> {
             Some(kind) => format!("f{}", kind.bits()),
             None => types.spell(types.scalar(ty)),
         };
-        self.call("new", &format!("llvm.{name}.{lanes}{element}"), ty, args)
+        format!("llvm.{name}.{lanes}{element}")
     }
 }
