@@ -4,13 +4,20 @@ use super::emitter::{Emitter, Known};
 use super::narrow::WORD_BYTES;
 use crate::ir::{CastOp, ConstKind, Op, Type, TypeId, Value};
 
-/// How many `getelementptr`s LLVM's bounded search sees through from there.
-const DEPTH: u8 = 2;
+/// How many `getelementptr`s LLVM's bounded search sees through. For a computed address it starts
+/// further off, at the shift.
+const CONSTANT_DEPTH: u8 = 4;
+const COMPUTED_DEPTH: u8 = 1;
 
 impl Emitter<'_, '_> {
     /// The address modulo the size of a word.
     pub fn offset_in_word(&self, pointer: Value) -> Option<u64> {
-        self.low_bits(pointer, DEPTH).map(|bits| bits % WORD_BYTES)
+        let depth = if pointer.as_const().is_some() {
+            CONSTANT_DEPTH
+        } else {
+            COMPUTED_DEPTH
+        };
+        self.low_bits(pointer, depth).map(|bits| bits % WORD_BYTES)
     }
 
     fn low_bits(&self, pointer: Value, depth: u8) -> Option<u64> {

@@ -156,6 +156,9 @@ impl<'e, 'm> Emitter<'e, 'm> {
             .into_iter()
             .zip(0..)
             .fold(empty, |pair, (member, index)| {
+                if self.known(member) == Known::Poison {
+                    return pair;
+                }
                 let index = self.builder.int(TypeId::I32, index);
                 self.emit("", Op::InsertValue, ty, &[pair, member, index])
             })

@@ -1,6 +1,6 @@
 //! 8- and 16-bit atomics, which work on the word around them.
 
-use super::emitter::{Emitter, Style};
+use super::emitter::{Emitter, Known, Style};
 use super::{Atomic, LASTING};
 use crate::ir::{
     Access, AddrSpace, Align, BinOp, CastOp, Flags, Op, Predicate, RmwOp, TypeId, Value,
@@ -191,9 +191,12 @@ impl Emitter<'_, '_> {
 
         self.builder.start(failure);
         let found_others = self.binary("", BinOp::And, found, field.other_bits);
-        let changed = self
-            .builder
-            .icmp(Predicate::Ne, others.into(), found_others);
+        let changed = match self.known(found_others) {
+            Known::Poison => self.builder.module().poison(TypeId::I1).into(),
+            _ => self
+                .builder
+                .icmp(Predicate::Ne, others.into(), found_others),
+        };
         let again = self.builder.cond_br(changed, start, end);
         self.builder
             .editor
