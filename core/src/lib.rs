@@ -1,5 +1,6 @@
 //! Shows what LLVM's AMDGPU back end does to a kernel's local memory (LDS) and atomics, and why.
 
+mod analysis;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -8,8 +9,10 @@ mod gpu;
 mod ir;
 mod lexer;
 mod limits;
+mod listing;
 mod options;
 mod passes;
+mod pipeline;
 mod render;
 mod report;
 mod resources;

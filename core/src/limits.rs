@@ -15,7 +15,10 @@ pub const MAX_NESTING: u32 = 128;
 pub const MAX_ADDRESS_SPLAT: u32 = 1024;
 
 /// Kernels times LDS variables: the most that frames and look-up tables can hold in all.
-pub const MAX_TABLE_ENTRIES: u64 = 1 << 24;
+pub const MAX_TABLE_ENTRIES: u64 = 1 << 25;
 
 /// Entries in all the `!noalias` lists that LDS lowering writes.
-pub const MAX_ALIAS_SCOPE_ENTRIES: u64 = 1 << 24;
+pub const MAX_ALIAS_SCOPE_ENTRIES: u64 = 1 << 23;
+
+/// Functions and variables visited in all, in finding what each kernel reaches.
+pub const MAX_CALL_GRAPH_STEPS: u64 = 1 << 27;

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::Failure;
 use super::flags::one_of;
 use super::streams::Streams;
-use crate::options::{Pass, Strategy};
+use crate::options::{Options, Pass, Strategy};
 use crate::source::Source;
-use crate::syntax;
+use crate::{pipeline, syntax};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -45,7 +45,7 @@ pub struct Args {
 pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
     let input = io.read(&args.file)?;
     let source = Arc::new(Source::new(input.text));
-    let module = syntax::read(&source, args.mtriple.as_deref()).map_err(|error| {
+    let mut module = syntax::read(&source, args.mtriple.as_deref()).map_err(|error| {
         Failure::error(format!(
             "{}:{}: {}",
             source.line(error.span.start),
@@ -53,6 +53,15 @@ pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
             error.message
         ))
     })?;
+    let options = Options {
+        gpu: args.mcpu.into_iter().collect(),
+        strategy: args.strategy,
+        asan_instrument_lds: args.instrument,
+        passes: args.passes,
+        ..Options::default()
+    };
+    pipeline::optimize(&mut module, &options)
+        .map_err(|refusal| Failure::error(format!("{refusal:?}")))?;
     let text = if args.reprint {
         syntax::reprint(&module)
     } else {

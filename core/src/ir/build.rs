@@ -9,11 +9,13 @@ use super::{
     Inst, InstId, MdId, MdKind, Module, Name, Op, Origin, Predicate, Slice, Step, Text, TypeId,
     Value,
 };
+use crate::source::Span;
 
 pub struct Builder<'e, 'm> {
     pub editor: &'e mut Editor<'m>,
     before: Option<InstId>,
-    origin: Origin,
+    cause: Span,
+    step: Step,
     attachments: Slice,
     next_name: Text,
 }
@@ -22,13 +24,15 @@ impl<'e, 'm> Builder<'e, 'm> {
     pub(super) fn new(
         editor: &'e mut Editor<'m>,
         before: Option<InstId>,
-        origin: Origin,
+        cause: Span,
+        step: Step,
         location: Option<MdId>,
     ) -> Self {
         let mut builder = Self {
             editor,
             before,
-            origin,
+            cause,
+            step,
             attachments: Slice::default(),
             next_name: Text::EMPTY,
         };
@@ -40,8 +44,17 @@ impl<'e, 'm> Builder<'e, 'm> {
         self.editor.module
     }
 
+    fn origin(&self) -> Origin {
+        Origin::Added(self.cause, self.step)
+    }
+
     pub fn set_step(&mut self, step: Step) {
-        self.origin = Origin::Added(self.origin.span(), step);
+        self.step = step;
+    }
+
+    /// Names the part of the source for whose sake all that follows is added.
+    pub fn set_cause(&mut self, cause: Span) {
+        self.cause = cause;
     }
 
     /// Sets the `!dbg` of all that follows.
@@ -83,7 +96,7 @@ impl<'e, 'm> Builder<'e, 'm> {
             name,
             operands,
             attachments: self.attachments,
-            origin: self.origin,
+            origin: self.origin(),
         });
         self.editor.insert(id, self.before);
         id
@@ -101,7 +114,7 @@ impl<'e, 'm> Builder<'e, 'm> {
             name,
             operands: none,
             attachments: none,
-            origin: self.origin,
+            origin: self.origin(),
         }))
     }
 
@@ -224,7 +237,7 @@ impl<'e, 'm> Builder<'e, 'm> {
 
     /// Declares a function if the module lacks it.
     pub fn declare(&mut self, name: &str, ret: TypeId, params: &[TypeId]) -> Value {
-        let callee = self.editor.module.declare(name, ret, params, self.origin);
+        let callee = self.editor.module.declare(name, ret, params, self.origin());
         self.editor.module.globals[callee].address.into()
     }
 

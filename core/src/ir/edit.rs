@@ -173,13 +173,13 @@ impl<'m> Editor<'m> {
             self[model].origin.span(),
             self.body.attachment(model, MdKind::DBG),
         );
-        Builder::new(self, Some(line), Origin::Added(cause, step), location)
+        Builder::new(self, Some(line), cause, step, location)
     }
 
     /// Inserts after the last block, with no debug location.
     pub fn at_end(&mut self, step: Step) -> Builder<'_, 'm> {
         let cause = self.module.globals[self.function].name_span;
-        Builder::new(self, None, Origin::Added(cause, step), None)
+        Builder::new(self, None, cause, step, None)
     }
 
     pub fn set_operand(&mut self, id: InstId, index: usize, value: impl Into<Value>, step: Step) {

@@ -51,6 +51,14 @@ impl Module {
         )
     }
 
+    /// An array of one or more members of the same type.
+    pub fn array(&mut self, members: Vec<ConstId>) -> ConstId {
+        let ty = self
+            .types
+            .array(members.len() as u64, self.consts[members[0]].ty);
+        self.aggregate(ty, members)
+    }
+
     /// The one word for an aggregate whose members are all `member`, if there is one.
     fn uniform_kind(&self, member: ConstId) -> Option<ConstKind> {
         match &self.consts[member].kind {

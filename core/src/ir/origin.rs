@@ -27,6 +27,27 @@ pub enum Step {
     AtomicExpand,
 }
 
+impl Step {
+    /// What the step's lines are for, in a word or two.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Upgrade => "upgrade",
+            Self::AsanEnable => "enable sanitizer",
+            Self::AsanLayout => "lay out",
+            Self::AsanAllocate => "allocate",
+            Self::AsanPoison => "poison",
+            Self::AsanLookup => "look up",
+            Self::AsanRedirect => "redirect",
+            Self::AsanCheck => "check",
+            Self::AsanFree => "free",
+            Self::ConstantExpression => "constant expression",
+            Self::Frame => "frame",
+            Self::TableLookup => "table look-up",
+            Self::AtomicExpand => "atomic expansion",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
     /// As the user wrote it. The printer copies these bytes.

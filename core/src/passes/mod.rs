@@ -1,3 +1,11 @@
 //! The rewrites of a module. Each has a `plan`, which decides, and an `apply`, which does not.
 
+pub mod asan;
 pub mod atomic;
+mod common;
+pub mod const_expr;
+pub mod lds;
+mod refusal;
+mod struct_layout;
+
+pub use refusal::Refusal;

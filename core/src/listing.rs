@@ -1,0 +1,144 @@
+//! A rewritten module's text, lined up with the input's row by row.
+
+use serde::{Deserialize, Serialize};
+
+use crate::ir::{Module, Step};
+use crate::source::{Source, Span};
+use crate::syntax::{Mark, print_marked};
+
+/// One row of the side-by-side view. Lines count from 1, and each line of either text is in one row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Row {
+    pub before: Option<u32>,
+    pub after: Option<u32>,
+    /// The rewrite that added, changed or removed the line; `None` if it is unchanged.
+    pub step: Option<Step>,
+    /// For an added line, the input's line that it serves.
+    pub cause: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Listing {
+    pub text: String,
+    pub rows: Vec<Row>,
+}
+
+impl Listing {
+    /// The printer says where each line comes from, so nothing is guessed as a diff would.
+    pub fn of(module: &Module) -> Self {
+        let (text, marks) = print_marked(module);
+        let mut aligner = Aligner {
+            source: &module.source,
+            rows: Vec::new(),
+            next_before: 1,
+            next_after: 1,
+            line: Line::default(),
+            removing: None,
+        };
+        let ends = marks
+            .iter()
+            .skip(1)
+            .map(|&(offset, _)| offset as usize)
+            .chain([text.len()]);
+        for (&(start, mark), end) in marks.iter().zip(ends) {
+            aligner.stretch(mark, &text[start as usize..end]);
+        }
+        // The empty line after the last line end is one that editors show too.
+        aligner
+            .line
+            .before
+            .get_or_insert(module.source.line_count());
+        aligner.end_line();
+        aligner.skip_to(module.source.line_count() + 1);
+        Self {
+            rows: aligner.rows,
+            text,
+        }
+    }
+}
+
+/// What is known so far of the output line that is being read.
+#[derive(Default)]
+struct Line {
+    before: Option<u32>,
+    step: Option<Step>,
+    cause: Option<u32>,
+}
+
+struct Aligner<'a> {
+    source: &'a Source,
+    rows: Vec<Row>,
+    next_before: u32,
+    next_after: u32,
+    line: Line,
+    /// The step to blame for input lines that have no output line.
+    removing: Option<Step>,
+}
+
+impl Aligner<'_> {
+    fn stretch(&mut self, mark: Mark, text: &str) {
+        let (mut before, step, cause) = match mark {
+            Mark::Copied(offset) => (Some(self.source.line(offset)), None, None),
+            Mark::Edited(span, step) => (Some(self.source.line(span.start)), Some(step), None),
+            Mark::Added(span, step) => (
+                None,
+                Some(step),
+                (span != Span::default()).then(|| self.source.line(span.start)),
+            ),
+            Mark::Removed(span, step) => {
+                self.skip_to(self.source.line(span.start));
+                self.removing = Some(step);
+                return;
+            }
+        };
+        let last = match mark {
+            Mark::Edited(span, _) => self.source.line(span.end),
+            _ => u32::MAX,
+        };
+        self.line.step = self.line.step.or(step);
+        for piece in text.split_inclusive('\n') {
+            self.line = Line {
+                before: self.line.before.or(before),
+                step: self.line.step.or(step),
+                cause,
+            };
+            if piece.ends_with('\n') {
+                self.end_line();
+                before = before.map(|line| line + 1).filter(|&line| line <= last);
+            }
+        }
+    }
+
+    fn end_line(&mut self) {
+        let Line {
+            before,
+            step,
+            cause,
+        } = std::mem::take(&mut self.line);
+        // An input line that a rewrite has split in two stands beside the first part.
+        let before = before.filter(|&line| line >= self.next_before);
+        if let Some(line) = before {
+            self.skip_to(line);
+            self.next_before += 1;
+        }
+        self.rows.push(Row {
+            before,
+            after: Some(self.next_after),
+            step,
+            cause,
+        });
+        self.next_after += 1;
+        self.removing = step.filter(|_| before.is_some()).or(self.removing);
+    }
+
+    fn skip_to(&mut self, line: u32) {
+        let step = self.removing;
+        self.rows.extend((self.next_before..line).map(|before| Row {
+            before: Some(before),
+            after: None,
+            step,
+            cause: None,
+        }));
+        self.next_before = self.next_before.max(line);
+    }
+}

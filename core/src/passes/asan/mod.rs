@@ -1,0 +1,12 @@
+//! `amdgpu-sw-lower-lds`: moves LDS into global memory, where AddressSanitizer can watch it.
+
+mod apply;
+mod check;
+mod enable;
+mod kernel;
+mod plan;
+mod redirect;
+
+pub use apply::apply;
+pub use enable::enable;
+pub use plan::{Block, Idle, Item, Plan, is_instrumented, plan};

@@ -1,0 +1,329 @@
+//! Carries a plan out.
+
+use smallvec::SmallVec;
+
+use super::alias_scopes::{AliasScopes, Rounds};
+use super::frame::{Frame, Struct, raised_alignment};
+use super::lookup::Tables;
+use super::plan::{Placement, Plan};
+use super::refine::{Home, refine};
+use super::used_lists;
+use crate::analysis::reach::Reach;
+use crate::analysis::variables::is_lds;
+use crate::ir::{
+    AddrSpace, Align, ConstId, Editor, GlobalId, Module, NewVariable, Origin, Step, TypeId,
+};
+use crate::passes::common::{
+    self, NO_KERNEL_ID, because_of, global_operands, mark_used, name_for, set_address,
+};
+use crate::passes::{Refusal, const_expr};
+
+const STEP: Step = Step::Frame;
+
+/// A struct that has been added to the module.
+pub(super) struct Instance {
+    pub global: GlobalId,
+    /// Sorted by the variables' names.
+    slots: Vec<Slot>,
+    /// The position in `slots` of the field at offset 0.
+    first: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Slot {
+    rank: u32,
+    /// Its position among the struct type's members, fillers included.
+    member: u32,
+    align: Align,
+}
+
+impl Instance {
+    fn add(
+        module: &mut Module,
+        reach: &Reach,
+        name: &[u8],
+        layout: &Struct,
+        address: u64,
+        origin: Origin,
+    ) -> Self {
+        let (mut members, mut slots) = (
+            Vec::with_capacity(layout.fields.len()),
+            Vec::with_capacity(layout.fields.len()),
+        );
+        for field in &layout.fields {
+            members
+                .extend((field.filler > 0).then(|| module.types.array(field.filler, TypeId::I8)));
+            slots.push(Slot {
+                rank: reach.rank(field.variable),
+                member: members.len() as u32,
+                align: layout.align.at_offset(field.offset),
+            });
+            members.push(module.globals[field.variable].value_ty);
+        }
+        slots.sort_unstable_by_key(|slot| slot.rank);
+        let ty = module.add_struct_type(&[name, b".t"].concat(), members.into(), origin);
+        let poison = module.poison(ty);
+        let global = module.add_variable(
+            name,
+            NewVariable {
+                align: Some(layout.align),
+                ..NewVariable::internal(module, AddrSpace::LOCAL, poison)
+            },
+            origin,
+        );
+        set_address(module, global, address, STEP);
+        let first = slots
+            .iter()
+            .position(|slot| slot.member == 0)
+            .expect("a struct starts with a field") as u32;
+        Self {
+            global,
+            slots,
+            first,
+        }
+    }
+
+    fn position(&self, rank: u32) -> Option<usize> {
+        self.slots
+            .binary_search_by_key(&rank, |slot| slot.rank)
+            .ok()
+    }
+
+    /// The address of the variable of this rank, if it is a field here.
+    pub fn address(&self, module: &mut Module, rank: u32) -> Option<ConstId> {
+        self.position(rank)
+            .map(|position| module.member_address(self.global, &[self.slots[position].member]))
+    }
+}
+
+/// What has been added for one kernel.
+pub(super) struct KernelParts {
+    pub own: Option<Instance>,
+    pub dynamic_start: Option<GlobalId>,
+}
+
+struct Lowering<'a> {
+    reach: &'a Reach,
+    plan: &'a Plan,
+    shared: Option<Instance>,
+    /// One for each frame.
+    kernels: Vec<KernelParts>,
+    scopes: AliasScopes,
+}
+
+pub fn apply(module: &mut Module, reach: &Reach, plan: &Plan) -> Result<(), Refusal> {
+    raise_alignments(module);
+    const_expr::expand(module);
+
+    let shared = plan.module_struct.as_ref().map(|layout| {
+        let origin = because_of(module, layout.fields[0].variable, STEP);
+        Instance::add(module, reach, b"llvm.amdgcn.module.lds", layout, 0, origin)
+    });
+    used_lists::update(module, plan, shared.as_ref().map(|shared| shared.global));
+    let kernels: Vec<_> = plan
+        .frames
+        .iter()
+        .map(|frame| add_kernel_parts(module, reach, frame))
+        .collect();
+    let tables = Tables::add(module, reach, plan, &kernels);
+
+    let sharers = plan
+        .frames
+        .iter()
+        .filter(|frame| frame.has_module_struct)
+        .count() as u32;
+    let scopes = AliasScopes::new(
+        shared.as_ref().map_or(0, |shared| shared.slots.len()),
+        sharers,
+    );
+    let mut lowering = Lowering {
+        reach,
+        plan,
+        shared,
+        kernels,
+        scopes,
+    };
+    lowering.rewrite_kernels(module)?;
+    lowering.rewrite_functions(module, &tables)?;
+
+    let numbered = || plan.table_rows.iter().map(|&row| plan.frames[row].kernel);
+    common::number_kernels(module, numbered(), Step::TableLookup);
+    common::withdraw_promises(
+        module,
+        &reach.calls,
+        numbered(),
+        &[NO_KERNEL_ID],
+        Step::TableLookup,
+    );
+    for frame in &plan.frames {
+        common::set_lds_size(
+            module,
+            frame.kernel,
+            frame.size,
+            frame.dynamic.is_some(),
+            STEP,
+        );
+    }
+    common::remove_unused_variables(module, STEP);
+    Ok(())
+}
+
+fn raise_alignments(module: &mut Module) {
+    for variable in module.globals.keys() {
+        if is_lds(&module.globals[variable]) {
+            let raised = raised_alignment(module, variable);
+            if raised != module.alignment(variable) {
+                module.globals[variable].edit_variable(STEP).align = Some(raised);
+            }
+        }
+    }
+}
+
+fn add_kernel_parts(module: &mut Module, reach: &Reach, frame: &Frame) -> KernelParts {
+    let own = frame.own.as_ref().map(|(address, layout)| {
+        let (name, origin) = (
+            name_for(module, "llvm.amdgcn.kernel.", frame.kernel, ".lds"),
+            because_of(module, frame.kernel, STEP),
+        );
+        Instance::add(module, reach, &name, layout, *address, origin)
+    });
+    let dynamic_start = frame.dynamic.map(|align| {
+        common::add_dynamic_start(module, frame.kernel, frame.size, align, None, STEP)
+    });
+    KernelParts { own, dynamic_start }
+}
+
+impl Lowering<'_> {
+    fn rewrite_kernels(&mut self, module: &mut Module) -> Result<(), Refusal> {
+        let mut shared_round = 0;
+        for (index, frame) in self.plan.frames.iter().enumerate() {
+            shared_round += u32::from(frame.has_module_struct);
+            if frame.size > 0 || frame.dynamic.is_some() {
+                module.edit(frame.kernel, |editor| {
+                    self.rewrite_kernel(editor, index, shared_round)
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn rewrite_kernel(
+        &mut self,
+        editor: &mut Editor,
+        index: usize,
+        shared_round: u32,
+    ) -> Result<(), Refusal> {
+        let (parts, reach) = (&self.kernels[index], self.reach);
+        let shared = self
+            .shared
+            .as_ref()
+            .filter(|_| self.plan.frames[index].has_module_struct);
+        let rounds = self.scopes.start_function(
+            shared_round,
+            parts.own.as_ref().map_or(0, |own| own.slots.len()),
+        );
+        let home = |variable| {
+            let rank = reach.try_rank(variable)?;
+            let in_shared =
+                shared.and_then(|shared| Some((shared, shared.position(rank)?, Rounds::Shared)));
+            in_shared.or_else(|| {
+                parts
+                    .own
+                    .as_ref()
+                    .and_then(|own| Some((own, own.position(rank)?, Rounds::Own)))
+            })
+        };
+        move_variables(editor, &mut self.scopes, rounds, |variable| {
+            home(variable).map(|(instance, position, rounds)| (instance, position, Some(rounds)))
+        })?;
+
+        // A struct's address is that of its first field, so a mark gets that field's scopes.
+        if let Some(shared) = shared {
+            let mark = mark_used(editor, shared.global, STEP);
+            self.scopes.attach(
+                editor,
+                mark,
+                rounds.after_this_kernel(),
+                SmallVec::from_slice(&[(Rounds::Shared, shared.first)]),
+            )?;
+        }
+        if let Some(own) = parts
+            .own
+            .as_ref()
+            .filter(|_| !reach.kernels[index].indirect.is_empty())
+        {
+            let mark = mark_used(editor, own.global, STEP);
+            self.scopes.attach(
+                editor,
+                mark,
+                rounds,
+                SmallVec::from_slice(&[(Rounds::Own, own.first)]),
+            )?;
+        }
+        parts
+            .dynamic_start
+            .into_iter()
+            .for_each(|start| _ = mark_used(editor, start, STEP));
+        Ok(())
+    }
+
+    /// Every function that uses a placed variable is rewritten, even one that no kernel calls.
+    fn rewrite_functions(&mut self, module: &mut Module, tables: &Tables) -> Result<(), Refusal> {
+        let (reach, plan) = (self.reach, self.plan);
+        let uses_placed = |&function: &GlobalId| {
+            !module.globals[function].is_kernel()
+                && reach
+                    .used_by(function)
+                    .iter()
+                    .any(|&variable| plan.placement(variable).is_some())
+        };
+        let home = |variable| {
+            let (instance, rounds) = match plan.placement(variable)? {
+                Placement::Module => (self.shared.as_ref()?, Some(Rounds::Shared)),
+                Placement::Kernel(frame) => (self.kernels[frame].own.as_ref()?, None),
+                Placement::Table | Placement::Dynamic => return None,
+            };
+            Some((instance, instance.position(reach.rank(variable))?, rounds))
+        };
+        let rounds = self.scopes.start_function(0, 0);
+        for function in module
+            .bodies()
+            .map(|(function, _)| function)
+            .filter(uses_placed)
+            .collect::<Vec<_>>()
+        {
+            module.edit(function, |editor| {
+                move_variables(editor, &mut self.scopes, rounds, home)?;
+                tables.look_up_variables(editor, reach, plan);
+                Ok::<_, Refusal>(())
+            })?;
+        }
+        Ok(())
+    }
+}
+
+/// Points a function's uses of variables at their fields. `home` gives a variable's struct, its
+/// position there, and the scopes that its accesses get.
+fn move_variables<'a>(
+    editor: &mut Editor,
+    scopes: &mut AliasScopes,
+    rounds: super::alias_scopes::FunctionRounds,
+    home: impl Fn(GlobalId) -> Option<(&'a Instance, usize, Option<Rounds>)>,
+) -> Result<(), Refusal> {
+    refine(editor, scopes, rounds, |variable| {
+        let (instance, position, rounds) = home(variable)?;
+        Some(Home {
+            align: instance.slots[position].align,
+            scope: rounds.map(|rounds| (rounds, position as u32)),
+        })
+    })?;
+    for (inst, index, variable) in global_operands(editor) {
+        if let Some((instance, position, _)) = home(variable) {
+            let address = editor
+                .module
+                .member_address(instance.global, &[instance.slots[position].member]);
+            editor.set_operand(inst, index, address, STEP);
+        }
+    }
+    Ok(())
+}

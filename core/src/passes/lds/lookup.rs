@@ -1,0 +1,184 @@
+//! The two tables from which non-kernel functions read addresses, and the code that reads them.
+
+use std::cmp::Reverse;
+
+use cranelift_entity::{EntityRef, SecondaryMap};
+use rustc_hash::FxHashMap;
+
+use super::apply::KernelParts;
+use super::plan::{Placement, Plan};
+use crate::analysis::reach::Reach;
+use crate::ir::{
+    AddrSpace, Builder, CastOp, ConstId, Editor, GlobalId, InstId, Module, NewVariable, Step,
+    TypeId, Value,
+};
+use crate::passes::common::{because_of, global_operands, kernel_id};
+
+const STEP: Step = Step::TableLookup;
+
+pub(super) struct Tables {
+    offsets: Option<GlobalId>,
+    dynamic: Option<GlobalId>,
+    columns: SecondaryMap<GlobalId, Option<u32>>,
+}
+
+impl Tables {
+    pub fn add(module: &mut Module, reach: &Reach, plan: &Plan, kernels: &[KernelParts]) -> Self {
+        let mut columns = SecondaryMap::new();
+        plan.table_columns
+            .iter()
+            .zip(0..)
+            .for_each(|(&variable, column)| columns[variable] = Some(column));
+        let absent = module.poison(TypeId::I32);
+        let entry = |module: &mut Module, address: Option<ConstId>| {
+            address.map_or(absent, |address| {
+                module.cast(CastOp::PtrToInt, address, TypeId::I32)
+            })
+        };
+
+        let offsets = plan.table_columns.first().map(|&cause| {
+            let row_ty = module
+                .types
+                .array(plan.table_columns.len() as u64, TypeId::I32);
+            let row = |&frame: &usize| {
+                let mut row = vec![absent; plan.table_columns.len()];
+                let fields = plan.frames[frame]
+                    .own
+                    .iter()
+                    .flat_map(|(_, own)| &own.fields);
+                for (variable, column) in
+                    fields.filter_map(|field| Some((field.variable, columns[field.variable]?)))
+                {
+                    let address = kernels[frame]
+                        .own
+                        .as_ref()
+                        .and_then(|own| own.address(module, reach.rank(variable)));
+                    row[column as usize] = entry(module, address);
+                }
+                module.aggregate(row_ty, row)
+            };
+            let rows = plan.table_rows.iter().map(row).collect();
+            add_table(module, "llvm.amdgcn.lds.offset.table", rows, cause)
+        });
+        let dynamic = plan
+            .frames
+            .iter()
+            .find(|frame| frame.dynamic.is_some())
+            .map(|cause| {
+                let start = |&frame: &usize| {
+                    let address = kernels[frame]
+                        .dynamic_start
+                        .map(|start| module.globals[start].address);
+                    entry(module, address)
+                };
+                let rows = plan.table_rows.iter().map(start).collect();
+                add_table(
+                    module,
+                    "llvm.amdgcn.dynlds.offset.table",
+                    rows,
+                    cause.kernel,
+                )
+            });
+        Self {
+            offsets,
+            dynamic,
+            columns,
+        }
+    }
+
+    /// Replaces each use of a variable that is in a table by a look-up of its own.
+    pub fn look_up_variables(&self, editor: &mut Editor, reach: &Reach, plan: &Plan) {
+        let mut uses = global_operands(editor);
+        uses.retain(|&(_, _, variable)| {
+            matches!(
+                plan.placement(variable),
+                Some(Placement::Table | Placement::Dynamic)
+            )
+        });
+        if uses.is_empty() {
+            return;
+        }
+        // LLVM takes the variables by name, dynamic ones last, and each one's newest use first.
+        uses.sort_unstable_by_key(|&(inst, index, variable)| {
+            (
+                self.columns[variable].is_none(),
+                reach.rank(variable),
+                Reverse((inst, index)),
+            )
+        });
+        let id = kernel_id(&mut editor.before(editor.after_allocas(), STEP));
+        let mut on_edges = None;
+        for (inst, index, variable) in uses {
+            let cause = editor[inst].origin.span();
+            let look_up = |editor: &mut Editor, before| {
+                let mut at = editor.before(before, STEP);
+                at.set_cause(cause);
+                self.look_up(&mut at, id.into(), variable)
+            };
+            let address = match editor.body().operands(inst).get(index + 1) {
+                Some(&Value::Edge(terminator)) => {
+                    let (blocks, made) = on_edges.get_or_insert_with(|| {
+                        (editor.body().block_of_each_line(), FxHashMap::default())
+                    });
+                    let before = top_of_block(editor, blocks[terminator.index()], id);
+                    // A phi that lists a predecessor twice must give the same value each time.
+                    *made
+                        .entry((inst, terminator))
+                        .or_insert_with(|| look_up(editor, before))
+                }
+                _ => look_up(editor, inst),
+            };
+            editor.set_operand(inst, index, address, STEP);
+        }
+    }
+
+    fn look_up(&self, at: &mut Builder, kernel_id: Value, variable: GlobalId) -> Value {
+        let column = self.columns[variable].map(|column| at.int(TypeId::I32, column));
+        let table = if column.is_some() {
+            self.offsets
+        } else {
+            self.dynamic
+        }
+        .expect("the plan has a table for each variable in one");
+        let (ty, base) = (
+            at.module().globals[table].value_ty,
+            at.module().globals[table].address,
+        );
+        let indices = [
+            at.int(TypeId::I32, 0),
+            kernel_id,
+            column.unwrap_or(kernel_id),
+        ];
+        let slot = at.named("slot").gep_inbounds(
+            ty,
+            base.into(),
+            &indices[..2 + usize::from(column.is_some())],
+        );
+        let offset = at.named("offset").load(TypeId::I32, slot);
+        at.named("address")
+            .cast(CastOp::IntToPtr, offset, TypeId::LOCAL_PTR)
+    }
+}
+
+/// Where the look-up for a phi goes. In the entry block LLVM puts it above the kernel id that it
+/// reads, which is invalid IR; ldscope puts it below.
+fn top_of_block(editor: &Editor, block: crate::ir::BlockId, kernel_id: InstId) -> InstId {
+    let top = if block == editor.entry() {
+        editor
+            .following(kernel_id)
+            .next()
+            .expect("a block ends in a terminator")
+    } else {
+        editor.head(block)
+    };
+    editor.skip_debug_records(top)
+}
+
+fn add_table(module: &mut Module, name: &str, rows: Vec<ConstId>, cause: GlobalId) -> GlobalId {
+    let contents = module.array(rows);
+    let table = NewVariable {
+        constant: true,
+        ..NewVariable::internal(module, AddrSpace::CONSTANT, contents)
+    };
+    module.add_variable(name.as_bytes(), table, because_of(module, cause, STEP))
+}

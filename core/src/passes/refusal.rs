@@ -1,0 +1,49 @@
+//! Why a pass will not run on a module that reads well.
+
+use super::atomic;
+use crate::analysis::reach::ReachLimit;
+use crate::ir::GlobalId;
+
+#[derive(Clone, Debug)]
+pub enum Refusal {
+    /// Kernels reach one variable that has an absolute address, and one that has none.
+    HalfLowered {
+        placed: GlobalId,
+        unplaced: GlobalId,
+    },
+    /// Under the `kernel` strategy, these kernels all reach the variable through calls.
+    SharedVariable {
+        variable: GlobalId,
+        kernels: Vec<GlobalId>,
+    },
+    /// LLVM ties a frame to its kernel by name.
+    UnnamedKernel {
+        kernel: GlobalId,
+        variable: GlobalId,
+    },
+    /// Software lowering reads a dynamic size from an argument that only code objects from version 5 have.
+    OldCodeObject {
+        kernel: GlobalId,
+        variable: GlobalId,
+        version: i128,
+    },
+    /// `atomic-expand` cannot treat an atomic.
+    Atomic(atomic::Refusal),
+    /// The kernel's frame or block is 4 GiB or more, where LLVM's offsets wrap around.
+    FrameOverflow { kernel: GlobalId },
+    /// Past [`MAX_TABLE_ENTRIES`](crate::limits::MAX_TABLE_ENTRIES) at this kernel.
+    TooManyTableEntries { kernel: GlobalId },
+    /// Past [`MAX_CALL_GRAPH_STEPS`](crate::limits::MAX_CALL_GRAPH_STEPS) at this kernel.
+    TooManyCalls { kernel: GlobalId },
+    /// Past [`MAX_ALIAS_SCOPE_ENTRIES`](crate::limits::MAX_ALIAS_SCOPE_ENTRIES) in this function.
+    TooManyAliasScopes { function: GlobalId },
+}
+
+impl From<ReachLimit> for Refusal {
+    fn from(limit: ReachLimit) -> Self {
+        match limit {
+            ReachLimit::Entries(kernel) => Self::TooManyTableEntries { kernel },
+            ReachLimit::Steps(kernel) => Self::TooManyCalls { kernel },
+        }
+    }
+}
