@@ -1,7 +1,7 @@
 //! Replaces the old atomic intrinsics with `atomicrmw`, as LLVM 22's reader does.
 
 use cranelift_entity::EntityRef;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::{ErrorKind, InputError, InputResult};
 use crate::ir::{
@@ -65,11 +65,7 @@ pub fn atomic_intrinsics(module: &mut Module) -> InputResult<()> {
         callers.push((function, calls.collect::<Vec<_>>()));
     }
     for (function, calls) in callers.into_iter().filter(|(_, calls)| !calls.is_empty()) {
-        module.edit(function, |editor| {
-            calls
-                .into_iter()
-                .try_for_each(|(call, op)| replace(editor, call, op))
-        })?;
+        module.edit(function, |editor| upgrade_calls(editor, calls))?;
     }
     for id in old.into_keys() {
         module.globals[id].removed = Some(Step::Upgrade);
@@ -77,17 +73,33 @@ pub fn atomic_intrinsics(module: &mut Module) -> InputResult<()> {
     Ok(())
 }
 
+/// LLVM deletes a malformed call without a word, which only works if nothing uses its result.
+fn upgrade_calls(editor: &mut Editor, calls: Vec<(InstId, RmwOp)>) -> InputResult<()> {
+    let used: FxHashSet<Value> = editor.body().operands.iter().copied().collect();
+    for (call, op) in calls {
+        match signature(editor, call, op) {
+            Some((space, ty)) => replace(editor, call, op, space, ty),
+            None if !used.contains(&call.into()) && !editor.body().is_terminator(call) => {
+                editor.remove(call, Step::Upgrade)
+            }
+            None => {
+                let message =
+                    "this atomic intrinsic takes a pointer and a number of its result's type";
+                return Err(InputError::new(
+                    ErrorKind::TypeMismatch,
+                    editor[call].origin.span(),
+                    message,
+                ));
+            }
+        }
+    }
+    Ok(())
+}
+
 /// The new atomic has agent scope and every promise that the old instruction needed.
-fn replace(editor: &mut Editor, call: InstId, op: RmwOp) -> InputResult<()> {
+fn replace(editor: &mut Editor, call: InstId, op: RmwOp, space: AddrSpace, ty: TypeId) {
     let (args, result) = (editor.body().args(call).to_vec(), editor[call].ty);
-    let Some((space, ty)) = signature(editor, call, op) else {
-        let message = "this atomic intrinsic takes a pointer and a number of its result's type";
-        return Err(InputError::new(
-            ErrorKind::TypeMismatch,
-            editor[call].origin.span(),
-            message,
-        ));
-    };
+
     let number = |value: &Value| editor.module.consts.int(value.as_const()?);
     let access = Access {
         ordering: Some(ordering(args.get(2).and_then(number))),
@@ -130,7 +142,6 @@ fn replace(editor: &mut Editor, call: InstId, op: RmwOp) -> InputResult<()> {
         editor.attach(atomic, kind, Some(node), Step::Upgrade);
     }
     editor.replace(call, old_value);
-    Ok(())
 }
 
 /// The pointer's address space and the atomic's type, if the call is well formed.

@@ -5,17 +5,17 @@ use super::narrow::WORD_BYTES;
 use crate::ir::{CastOp, ConstKind, Op, Type, TypeId, Value};
 
 /// How many `getelementptr`s LLVM's bounded search sees through. For a computed address it starts
-/// further off, at the shift.
+/// further off, at the shift, and one step more where that has been truncated.
 const CONSTANT_DEPTH: u8 = 4;
-const COMPUTED_DEPTH: u8 = 1;
+const COMPUTED_DEPTH: u8 = 2;
 
 impl Emitter<'_, '_> {
     /// The address modulo the size of a word.
-    pub fn offset_in_word(&self, pointer: Value) -> Option<u64> {
+    pub fn offset_in_word(&self, pointer: Value, truncated: bool) -> Option<u64> {
         let depth = if pointer.as_const().is_some() {
             CONSTANT_DEPTH
         } else {
-            COMPUTED_DEPTH
+            COMPUTED_DEPTH - u8::from(truncated)
         };
         self.low_bits(pointer, depth).map(|bits| bits % WORD_BYTES)
     }

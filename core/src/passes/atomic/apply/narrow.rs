@@ -66,7 +66,7 @@ impl Emitter<'_, '_> {
             pointer_type,
             &[pointer, high_bits],
         );
-        let known = self.offset_in_word(pointer);
+        let known = self.offset_in_word(pointer, index != WORD);
         let offset = match (pointer, known) {
             (Value::Const(_), Some(offset)) => self.builder.int(index, offset),
             _ => {
