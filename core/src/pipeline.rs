@@ -14,6 +14,7 @@ use crate::passes::{Refusal, asan, const_expr, lds};
 
 /// Runs `options.passes` in order. After a refusal the module serves only to look up what it names.
 pub fn optimize(module: &mut Module, options: &Options) -> Result<(), Refusal> {
+    crate::syntax::demote_nvvm_kernels(module);
     if options.asan {
         asan::enable(module);
     }

@@ -109,6 +109,8 @@ pub struct Metadata {
     pub first_free_number: u64,
     /// The nodes that `!llvm.module.flags` lists, with the step that added any of them.
     pub module_flags: Vec<(MdId, Option<Step>)>,
+    /// The nodes that `!nvvm.annotations` lists.
+    pub nvvm_annotations: Vec<MdId>,
     /// In source order.
     pub hidden_uses: Vec<HiddenUse>,
     kinds: IndexSet<Box<str>, FxBuildHasher>,
@@ -122,6 +124,7 @@ impl Default for Metadata {
             by_number: Numbered::default(),
             first_free_number: 0,
             module_flags: Vec::new(),
+            nvvm_annotations: Vec::new(),
             hidden_uses: Vec::new(),
             kinds: COMMON_KINDS.into_iter().map(Box::from).collect(),
             literals: FxHashMap::default(),
@@ -171,6 +174,16 @@ impl Module {
             }
             Node::List(_) | Node::Scope { .. } => "",
         }
+    }
+
+    /// The mentions of globals in a node of the source.
+    pub fn hidden_uses_in(&self, node: MdId) -> &[HiddenUse] {
+        let Node::Numbered { text, .. } = self.metadata.nodes[node] else {
+            return &[];
+        };
+        let all = &self.metadata.hidden_uses;
+        let count_before = |offset| all.partition_point(|hidden| hidden.span.start < offset);
+        &all[count_before(text.span().start)..count_before(text.span().end)]
     }
 
     /// The operands of a tuple, in order.

@@ -1,12 +1,14 @@
 //! Text to IR and back.
 
 mod not_ir;
+mod nvvm;
 mod parse;
 mod print;
 mod upgrade;
 
 use std::sync::Arc;
 
+pub use nvvm::demote_nvvm_kernels;
 pub use print::{Mark, print, print_marked, reprint};
 
 use crate::error::InputResult;

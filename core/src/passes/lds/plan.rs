@@ -35,10 +35,10 @@ pub enum Why {
     HybridRoot,
     /// `hybrid`: only this kernel reaches it through calls.
     OneKernel(GlobalId),
-    /// `hybrid`: every kernel that reaches it also reaches this root, and so has the module's struct.
-    WithinKernelsOf(GlobalId),
-    /// `hybrid`: this kernel reaches it but not the root.
-    OutsideKernelsOf { root: GlobalId, kernel: GlobalId },
+    /// `hybrid`: exactly the kernels that reach this root reach it too.
+    SameKernelsAs(GlobalId),
+    /// `hybrid`: this kernel reaches the root but not the variable, and would pay for it in the module's struct.
+    OtherKernelsThan { root: GlobalId, kernel: GlobalId },
 }
 
 #[derive(Clone, Debug, Default)]
@@ -160,14 +160,14 @@ fn place(
                 Why::OneKernel(kernel_at(only)),
             ),
             (Strategy::Hybrid, _) if variable == root => (Placement::Module, Why::HybridRoot),
-            (Strategy::Hybrid, _) => match kernels
+            (Strategy::Hybrid, _) => match root_kernels
                 .iter()
-                .find(|kernel| root_kernels.binary_search(kernel).is_err())
+                .find(|kernel| kernels.binary_search(kernel).is_err())
             {
-                None => (Placement::Module, Why::WithinKernelsOf(root)),
+                None => (Placement::Module, Why::SameKernelsAs(root)),
                 Some(&outsider) => (
                     Placement::Table,
-                    Why::OutsideKernelsOf {
+                    Why::OtherKernelsThan {
                         root,
                         kernel: kernel_at(outsider),
                     },

@@ -47,18 +47,18 @@ impl Parser<'_> {
 
     /// `!name = !{…}`
     pub(super) fn named_metadata(&mut self) -> InputResult<()> {
-        let is_flags = self.spelling() == "!llvm.module.flags";
+        let name = self.spelling();
         self.advance();
         self.expect(Token::Equals, "`=`")?;
         self.expect(Token::Bang, "`!{`")?;
         self.expect(Token::OpenBrace, "`{`")?;
         self.list(Token::CloseBrace, |parser| {
             let node = parser.node()?;
-            parser
-                .module
-                .metadata
-                .module_flags
-                .extend(is_flags.then_some((node, None)));
+            match name {
+                "!llvm.module.flags" => parser.module.metadata.module_flags.push((node, None)),
+                "!nvvm.annotations" => parser.module.metadata.nvvm_annotations.push(node),
+                _ => {}
+            }
             Ok(())
         })
     }
