@@ -1,5 +1,9 @@
 //! Shows what LLVM's AMDGPU back end does to a kernel's local memory (LDS) and atomics, and why.
 
+// A refusal is returned once, at the end of a run, so boxing it would only burden callers.
+#![allow(clippy::result_large_err)]
+#![warn(missing_docs)]
+
 mod analysis;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -23,18 +27,72 @@ pub use gpu::encoding_granule;
 pub use options::{Abi, Llvm, Mode, OptionError, Options, Pass, Strategy};
 pub use report::model::*;
 
+use report::explain::errors;
+
+/// Explains a module: each kernel's LDS, occupancy and stack, and each atomic, on each GPU.
+///
+/// It follows `llc`'s pipeline. Wrong options and refused input come back as diagnostics.
+///
+/// ```
+/// let ir = "
+///     @tile = addrspace(3) global [8252 x i8] poison
+///     define amdgpu_kernel void @k() {
+///       store i8 0, ptr addrspace(3) @tile
+///       ret void
+///     }";
+/// let mut options = ldscope::Options::default();
+/// options.gpu = vec!["gfx1030".into()];
+/// let report = ldscope::analyze(ir, &options);
+/// assert_eq!(report.gpus[0].kernels[0].allocated_bytes, 9216);
+/// ```
+pub fn analyze(ir: &str, options: &Options) -> Report {
+    match page::Analysis::new(ir.to_owned(), options) {
+        Ok(analysis) => analysis.report(options),
+        Err(error) => Report::refusing(options, error),
+    }
+}
+
+/// Runs [`Options::passes`] on a module as LLVM 22's `opt` does, and returns the IR.
+///
+/// ```
+/// let ir = "
+///     @tile = addrspace(3) global i32 poison
+///     define amdgpu_kernel void @k() {
+///       store i32 0, ptr addrspace(3) @tile
+///       ret void
+///     }";
+/// let lowered = ldscope::optimize(ir, &ldscope::Options::default())?;
+/// assert!(lowered.contains("@llvm.amdgcn.kernel.k.lds"));
+/// # Ok::<(), ldscope::Diagnostic>(())
+/// ```
+pub fn optimize(ir: &str, options: &Options) -> Result<String, Diagnostic> {
+    options
+        .check()
+        .map_err(|error| errors::options_error(&error))?;
+    let source = std::sync::Arc::new(source::Source::new(ir));
+    let mut module =
+        syntax::read(&source, None).map_err(|error| errors::input_error(&source, &error))?;
+    pipeline::optimize(&mut module, options).map_err(|why| errors::refusal(&module, &why))?;
+    Ok(syntax::print(&module))
+}
+
 /// What ldscope's own page needs beyond the stable API. It may change in any release.
 #[doc(hidden)]
 pub mod page {
     pub use crate::gpu::DEFAULT_GPUS;
+    pub use crate::ir::Step;
+    pub use crate::listing::{Listing, Row};
     pub use crate::options::parse_size;
+    pub use crate::pipeline::Stage;
     pub use crate::render::markdown::markdown;
     pub use crate::render::summary::provenance;
+    pub use crate::report::analysis::Analysis;
     pub use crate::report::atomics::matrix::*;
     pub use crate::report::calculator::{calculate, calculator_curves};
     pub use crate::report::explain::occupancy::{
         explain_occupancy, lds_limit, limit_label, occupancy_caveats, other_versions,
     };
+    pub use crate::report::stages::Commands;
     pub use crate::report::usage::GpuCurve;
     pub use crate::report::words::{bytes, count, group, number};
     pub use crate::resources::occupancy::CurveStep;

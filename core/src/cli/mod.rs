@@ -3,6 +3,7 @@
 mod flags;
 mod gpus;
 mod opt;
+mod report;
 mod streams;
 
 use std::ffi::OsString;
@@ -35,6 +36,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Explain a module: each kernel's LDS, fit, occupancy and stack, and each atomic, on each GPU
+    Report(report::Args),
     /// List the GPUs and their granules, or show what an LDS size costs on each
     Gpus(gpus::Args),
     /// Print the IR after LLVM's passes, taking the flags of LLVM's own opt
@@ -92,17 +95,22 @@ pub fn run(
     stderr: &mut dyn Write,
 ) -> u8 {
     let args = with_two_dashes(args.into_iter().map(Into::into).collect());
-    let Err(failure) = dispatch(args, &mut Streams { stdin, stdout }) else {
+    let mut io = Streams {
+        stdin,
+        stdout,
+        stderr,
+    };
+    let Err(failure) = dispatch(args, &mut io) else {
         return 0;
     };
-    // If standard error is closed too, the status is all that can be said.
-    let _ = stderr.write_all(failure.message.as_bytes());
+    io.warn(&failure.message);
     failure.status
 }
 
 fn dispatch(args: Vec<OsString>, io: &mut Streams) -> Result<(), Failure> {
     match Cli::try_parse_from(args).map(|cli| cli.command) {
         Ok(Command::Opt(args)) => opt::run(args, io),
+        Ok(Command::Report(args)) => report::run(args, io),
         Ok(Command::Gpus(args)) => gpus::run(args, io),
         Err(help) if !help.use_stderr() => io.write(None, help.to_string().as_bytes()),
         Err(error) => Err(Failure {

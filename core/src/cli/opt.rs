@@ -7,6 +7,7 @@ use super::Failure;
 use super::flags::one_of;
 use super::streams::Streams;
 use crate::options::{Options, Pass, Strategy};
+use crate::report::explain::errors::{input_error, refusal};
 use crate::source::Source;
 use crate::{pipeline, syntax};
 
@@ -45,14 +46,9 @@ pub struct Args {
 pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
     let input = io.read(&args.file)?;
     let source = Arc::new(Source::new(input.text));
-    let mut module = syntax::read(&source, args.mtriple.as_deref()).map_err(|error| {
-        Failure::error(format!(
-            "{}:{}: {}",
-            source.line(error.span.start),
-            source.column(error.span.start),
-            error.message
-        ))
-    })?;
+    let refused = |error| Failure::refusal(&input.name, &source, &error);
+    let mut module = syntax::read(&source, args.mtriple.as_deref())
+        .map_err(|error| refused(input_error(&source, &error)))?;
     let options = Options {
         gpu: args.mcpu.into_iter().collect(),
         strategy: args.strategy,
@@ -60,8 +56,7 @@ pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
         passes: args.passes,
         ..Options::default()
     };
-    pipeline::optimize(&mut module, &options)
-        .map_err(|refusal| Failure::error(format!("{refusal:?}")))?;
+    pipeline::optimize(&mut module, &options).map_err(|why| refused(refusal(&module, &why)))?;
     let text = if args.reprint {
         syntax::reprint(&module)
     } else {

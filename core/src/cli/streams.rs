@@ -5,12 +5,15 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 
 use super::Failure;
+use crate::limits::MAX_INPUT_BYTES;
 use crate::render::text::Excerpts;
 use crate::report::model::Diagnostic;
+use crate::source::Source;
 
 pub struct Streams<'a> {
     pub stdin: &'a mut dyn Read,
     pub stdout: &'a mut dyn Write,
+    pub stderr: &'a mut dyn Write,
 }
 
 pub struct Input {
@@ -27,10 +30,10 @@ impl Input {
 
 impl Failure {
     /// The input is refused.
-    pub fn diagnostic(input: &Input, diagnostic: &Diagnostic) -> Self {
+    pub fn refusal(name: &str, source: &Source, diagnostic: &Diagnostic) -> Self {
         Self {
             status: 1,
-            message: input.excerpts().diagnostic(diagnostic),
+            message: Excerpts::new(name, source.text()).diagnostic(diagnostic),
         }
     }
 }
@@ -39,16 +42,26 @@ impl Streams<'_> {
     /// Reads a file, or standard input for `-`, as UTF-8 or as its byte-order mark says.
     pub fn read(&mut self, path: &Path) -> Result<Input, Failure> {
         let mut bytes = Vec::new();
+        // Enough for the parser to see that an endless stream is too long, even in UTF-16.
+        let most = 2 * MAX_INPUT_BYTES as u64 + 4;
         let (name, outcome) = match path == "-" {
-            true => ("<stdin>".to_owned(), self.stdin.read_to_end(&mut bytes)),
-            false => {
-                let read = File::open(path).and_then(|mut file| file.read_to_end(&mut bytes));
-                (path.display().to_string(), read)
-            }
+            true => (
+                "<stdin>".to_owned(),
+                self.stdin.take(most).read_to_end(&mut bytes),
+            ),
+            false => (
+                path.display().to_string(),
+                read_file(path, most, &mut bytes),
+            ),
         };
         outcome.map_err(|error| Failure::error(format!("cannot read {name}: {error}")))?;
         let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
         Ok(Input { name, text })
+    }
+
+    /// If standard error is closed, the exit status is all that can be said.
+    pub fn warn(&mut self, message: &str) {
+        let _ = self.stderr.write_all(message.as_bytes());
     }
 
     /// Writes to a file, or to standard output for `-` or no path. A reader that has closed the
@@ -72,6 +85,12 @@ impl Streams<'_> {
             _ => Ok(()),
         }
     }
+}
+
+fn read_file(path: &Path, most: u64, bytes: &mut Vec<u8>) -> io::Result<usize> {
+    let file = File::open(path)?;
+    bytes.try_reserve_exact(file.metadata()?.len().min(most) as usize)?;
+    file.take(most).read_to_end(bytes)
 }
 
 /// An existing file is replaced only once its successor is whole. Devices are written in place.

@@ -4,6 +4,7 @@ pub mod asan;
 pub mod atomic;
 mod common;
 pub mod const_expr;
+pub mod constructors;
 pub mod lds;
 mod refusal;
 mod struct_layout;

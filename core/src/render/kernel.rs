@@ -84,7 +84,11 @@ fn path(kernel: &Kernel, steps: &[CallStep]) -> String {
         if step.omitted_before > 0 {
             path += &format!(" → ({} more)", number(step.omitted_before));
         }
-        let call = if step.indirect { "INDIRECT call, " } else { "" };
+        let call = if step.indirect {
+            "ASSUMED for an indirect or external call, "
+        } else {
+            ""
+        };
         path += &format!(" → {} ({call}line {})", code(&step.display_name), step.line);
     }
     path

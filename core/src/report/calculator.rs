@@ -1,7 +1,8 @@
 //! The per-GPU figures for a typed size, with no IR.
 
-use super::choice::{named_gpus, or_default};
-use super::explain::{capacity, options_error};
+use super::choice::{named_gpus, targets_or_default};
+use super::explain::capacity;
+use super::explain::errors::options_error;
 use super::model::Report;
 use super::usage::{Demand, GpuCurve, Target, gpu_reports};
 use crate::options::{Abi, OptionError, Options};
@@ -32,12 +33,8 @@ pub fn calculator_curves(options: &Options) -> Vec<GpuCurve> {
 
 fn targets(options: &Options) -> Result<Vec<Target>, OptionError> {
     options.check()?;
-    let (llvm, abi) = (options.llvm, options.abi.unwrap_or(Abi::Hsa));
-    let gpus = or_default(named_gpus(options)?);
-    Ok(gpus
-        .into_iter()
-        .map(|gpu| Target { gpu, llvm, abi })
-        .collect())
+    let abi = options.abi.unwrap_or(Abi::Hsa);
+    Ok(targets_or_default(named_gpus(options)?, options.llvm, abi))
 }
 
 fn demand(lds_bytes: u64, options: &Options) -> Demand {

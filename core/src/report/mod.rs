@@ -1,13 +1,18 @@
 //! Turns the passes' plans and the per-GPU results into a [`Report`](model::Report), in words.
 
+pub mod analysis;
+mod assemble;
 pub mod atomics;
+mod byte_map;
 pub mod calculator;
 mod choice;
 mod debug_loc;
 mod demangle;
 pub mod explain;
+mod kernels;
 mod limits;
 pub mod model;
 pub mod places;
+pub mod stages;
 pub mod usage;
 pub mod words;

@@ -18,8 +18,8 @@ pub struct Demand {
     pub dynamic_stack: bool,
     pub features: Features,
     pub launch: Launch,
-    /// PAL merges the sizes of the entry points that run in the same hardware stage.
-    pub stage: u8,
+    /// A graphics shader's calling convention. PAL merges the sizes of each hardware stage.
+    pub stage: Option<String>,
     /// The static frame under each possible strategy.
     pub by_strategy: Vec<(Strategy, u64)>,
 }
@@ -61,7 +61,7 @@ impl Target {
         Subtarget::new(self.gpu, self.llvm, self.abi, features)
     }
 
-    fn occupancy(self, kernel: &Demand) -> Occupancy {
+    pub fn occupancy(self, kernel: &Demand) -> Occupancy {
         Occupancy {
             target: self.subtarget(kernel.features),
             launch: kernel.launch,
@@ -235,9 +235,9 @@ fn strategies(occupancy: &Occupancy, kernel: &Demand) -> Vec<StrategyOutcome> {
 
 /// PAL's metadata has one entry for each hardware stage, not for each kernel.
 fn merge_pal_stages(kernels: &[Demand], usages: &mut [KernelUsage]) {
-    let mut stages: FxHashMap<u8, (u64, u64)> = FxHashMap::default();
+    let mut stages: FxHashMap<&Option<String>, (u64, u64)> = FxHashMap::default();
     for (kernel, usage) in kernels.iter().zip(&*usages) {
-        let (field, bytes) = stages.entry(kernel.stage).or_default();
+        let (field, bytes) = stages.entry(&kernel.stage).or_default();
         *field |= usage.recorded.pal2_field;
         *bytes = usage.recorded.pal3_bytes.max(*bytes);
     }

@@ -2,7 +2,8 @@
 
 pub mod encoding;
 pub mod frame;
-mod live;
+pub mod live;
+pub mod mentions;
 pub mod occupancy;
 pub mod promotion;
 mod registers;

@@ -20,7 +20,10 @@ pub struct Candidate {
 }
 
 /// The allocas of a kernel whose every use could be redirected to LDS.
-pub fn candidates(module: &Module, kernel: GlobalId, body: &Body) -> Vec<Candidate> {
+pub fn candidates(module: &Module, kernel: GlobalId) -> Vec<Candidate> {
+    let Some(body) = module.globals[kernel].body() else {
+        return Vec::new();
+    };
     let attrs = module.globals[kernel].attrs();
     let features = || {
         module
@@ -48,12 +51,13 @@ pub fn candidates(module: &Module, kernel: GlobalId, body: &Body) -> Vec<Candida
         .collect()
 }
 
-/// The candidates that can move on one GPU: LLVM takes only LDS that costs no occupancy.
+/// The positions of the candidates that can move on one GPU. LLVM takes only LDS that costs
+/// no occupancy.
 pub fn movable<'a>(
     candidates: &'a [Candidate],
     occupancy: &Occupancy,
     lds_bytes: u64,
-) -> impl Iterator<Item = &'a Candidate> + use<'a> {
+) -> impl Iterator<Item = usize> + use<'a> {
     let target = &occupancy.target;
     let work_items = occupancy.workgroup_size().1;
     let waves_per_group = work_items.div_ceil(target.wave_size);
@@ -69,7 +73,8 @@ pub fn movable<'a>(
         .sum();
     let registers_suffice =
         vectors <= (registers / target.vgprs.granule * target.vgprs.granule).into();
-    candidates.iter().filter(move |candidate| {
+    (0..candidates.len()).filter(move |&at| {
+        let candidate = &candidates[at];
         let fits = (1..=spare / u64::from(work_items)).contains(&candidate.bytes);
         fits && !(candidate.suits_registers && registers_suffice)
     })

@@ -212,7 +212,7 @@ fn contribution(region: &Region) -> String {
 fn indirect_call_advice(region: &Region) -> Option<String> {
     let call = region.path.iter().find(|step| step.indirect)?;
     Some(format!(
-        "It pays for {} only because the indirect call on line {} is assumed to reach {}, whose address is taken. Call the real target directly, or stop taking that address.",
+        "It pays for {} only because LLVM cannot see where the call on line {} leads, and assumes that it may reach {}, whose address is taken. Call a function that this module defines, by name, or stop taking that address.",
         code(&region.label),
         call.line,
         code(&call.display_name),

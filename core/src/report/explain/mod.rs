@@ -1,12 +1,18 @@
 //! All the wording about LDS, occupancy and errors.
 
+pub mod asan;
 pub mod capacity;
+pub mod errors;
+pub mod functions;
+pub mod globals;
+pub mod kernel;
 pub mod occupancy;
+pub mod promotion;
 pub mod stack;
 pub mod trace;
+pub mod variables;
 
 use super::model::{Code, Diagnostic, Related, Severity};
-use crate::options::OptionError;
 
 impl Diagnostic {
     pub(crate) fn new(code: Code, severity: Severity, message: impl Into<String>) -> Self {
@@ -56,8 +62,4 @@ impl Diagnostic {
         self.gpus = gpus.iter().map(|&gpu| gpu.to_owned()).collect();
         self
     }
-}
-
-pub fn options_error(error: &OptionError) -> Diagnostic {
-    Diagnostic::error(Code::InvalidOption, error.to_string())
 }

@@ -1,6 +1,6 @@
 //! Why a kernel has a dynamic stack.
 
-use crate::ir::{GlobalId, Module};
+use crate::ir::{GlobalId, Module, Origin, Step};
 use crate::report::limits::MAX_PATH_STEPS;
 use crate::report::model::{CallStep, StackCause};
 use crate::report::places::Places;
@@ -16,12 +16,16 @@ pub fn stack_cause(
 ) -> Option<StackCause> {
     let finding = stacks.finding(kernel)?;
     let body = module.globals[finding.function].body()?;
-    let (mut reason, remedy) = match body[finding.inst].origin.is_added() {
-        true => (
-            "AddressSanitizer's lowering adds calls to its runtime, which this module only declares.".to_owned(),
+    let (mut reason, remedy) = match body[finding.inst].origin {
+        Origin::Added(_, Step::Upgrade) => (
+            "`llc` adds this kernel to run the module's constructors or destructors, which it calls through pointers.".to_owned(),
+            "The runtime launches it, and other kernels are not affected.",
+        ),
+        Origin::Added(..) => (
+            "AddressSanitizer's lowering adds calls to its runtime, whose stack use LLVM cannot bound.".to_owned(),
             "A build without the sanitizer does not make these calls.",
         ),
-        false => words(places, &finding),
+        _ => words(places, &finding),
     };
     let depends_on_a_value = matches!(finding.cause, Cause::VariableAlloca | Cause::IndirectCall);
     if depends_on_a_value && finding.last_call.is_some_and(|call| call.inlined) {

@@ -83,6 +83,8 @@ named_enum! {
         LimitExceeded = "limit-exceeded",
         /// The module names a processor that the chosen LLVM does not know.
         UnknownGpu = "unknown-gpu",
+        /// The module has an attribute that no LLVM known to ldscope has.
+        UnknownAttribute = "unknown-attribute",
         /// A kernel needs more LDS than a GPU allows.
         LdsOverLimit = "lds-over-limit",
         /// An LDS variable has an initial value.
@@ -111,11 +113,13 @@ named_enum! {
         TraceOperandNotConstant = "trace-operand-not-constant",
         /// AddressSanitizer moved a kernel's LDS into global memory.
         AsanLowered = "asan-lowered",
+        /// Software lowering leaves an access in LDS, though the data has moved.
+        AsanUnredirected = "asan-unredirected",
         /// Software lowering leaves the module as it is.
         AsanInactive = "asan-inactive",
         /// ldscope added what software lowering requires.
         AsanForced = "asan-forced",
-        /// A list was too long to give in full.
-        ListCut = "list-cut",
+        /// The module uses something that ldscope does not model, so a figure may be off.
+        NotModelled = "not-modelled",
     }
 }

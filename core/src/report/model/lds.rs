@@ -134,7 +134,8 @@ pub struct CallStep {
     pub line: u32,
     /// Where the call came from.
     pub source: Option<SourceLocation>,
-    /// True for a call through a pointer, which LLVM assumes may reach the function.
+    /// True for a call that does not name the function, but that LLVM assumes may reach any whose
+    /// address is taken: one through a pointer, to a declaration, or to inline assembly.
     pub indirect: bool,
     /// How many calls before this one are left out of a path that is too long to list.
     pub omitted_before: u32,

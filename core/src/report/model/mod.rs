@@ -58,6 +58,13 @@ impl Report {
         }
     }
 
+    pub(crate) fn refusing(options: &Options, error: Diagnostic) -> Self {
+        Self {
+            diagnostics: vec![error],
+            ..Self::empty(options)
+        }
+    }
+
     /// Whether LLVM would refuse the input, or a kernel does not fit a chosen GPU.
     pub fn has_errors(&self) -> bool {
         let mut severities = self.diagnostics.iter().map(|d| d.severity);

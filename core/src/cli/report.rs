@@ -1,0 +1,69 @@
+//! `ldscope report`: everything about one module.
+
+use std::path::PathBuf;
+
+use super::flags::{TargetFlags, json, one_of};
+use super::{Failure, Streams};
+use crate::options::{Options, Strategy};
+use crate::render::{markdown::markdown, remarks::remarks, text::text};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A file of LLVM IR text, or - for standard input
+    file: PathBuf,
+
+    /// How to write the report
+    #[arg(long, default_value = "text")]
+    format: Format,
+
+    /// How to lower LDS that non-kernel functions use
+    #[arg(long, default_value = "hybrid", value_parser = one_of(Strategy::ALL, Strategy::name))]
+    strategy: Strategy,
+
+    /// Lower LDS as if the module were built with AddressSanitizer
+    #[arg(long)]
+    asan: bool,
+
+    #[command(flatten)]
+    target: TargetFlags,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Markdown,
+    Remarks,
+}
+
+pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
+    let options = Options {
+        strategy: args.strategy,
+        asan: args.asan,
+        ..args.target.into_options()?
+    };
+    let input = io.read(&args.file)?;
+    let report = crate::analyze(&input.text, &options);
+    let output = match args.format {
+        Format::Text => text(&report, &input.excerpts()),
+        Format::Json => json(&report),
+        Format::Markdown => markdown(&report),
+        Format::Remarks => remarks(&report),
+    };
+    io.write(None, output.as_bytes())?;
+    // The remarks have no place for diagnostics.
+    if args.format == Format::Remarks {
+        let excerpts = input.excerpts();
+        let diagnostics: Vec<_> = report
+            .diagnostics
+            .iter()
+            .map(|found| excerpts.diagnostic(found))
+            .collect();
+        io.warn(&diagnostics.join("\n"));
+    }
+    if report.has_errors() {
+        Err(Failure::reported())
+    } else {
+        Ok(())
+    }
+}

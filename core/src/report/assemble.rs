@@ -1,0 +1,109 @@
+//! Puts a module's report together from its parts.
+
+use super::analysis::{Analysis, entry_points};
+use super::explain::{asan, capacity, functions, globals, trace, variables};
+use super::kernels::{Described, Kernels};
+use super::limits::MAX_DIAGNOSTICS_PER_CODE;
+use super::model::{Diagnostic, Report};
+use super::places::Places;
+use super::usage::{Target, gpu_reports};
+use super::words::number;
+use crate::ir::Module;
+use crate::options::{Abi, Options};
+use crate::resources::mentions::LdsMentions;
+use crate::resources::stack::Stacks;
+use crate::resources::trace::markers;
+
+pub fn report(
+    analysis: &Analysis,
+    options: &Options,
+    targets: &[Target],
+    warning: Option<Diagnostic>,
+) -> Report {
+    let build = &analysis.build;
+    let module = &build.lowered.module;
+    let (places, mentions, stacks) = (
+        Places::new(module),
+        LdsMentions::new(module),
+        Stacks::new(module),
+    );
+    let mut report = Report::empty(options);
+    report.diagnostics.extend(warning);
+
+    let kernels = Kernels::new(build, &places, &mentions, &stacks, options);
+    let (mut demands, mut frames) = (Vec::new(), Vec::new());
+    for id in entry_points(module) {
+        let Described {
+            kernel,
+            demand,
+            frame,
+            diagnostics,
+        } = kernels.describe(id, targets);
+        report.kernels.push(kernel);
+        report.diagnostics.extend(diagnostics);
+        demands.push(demand);
+        frames.push(frame);
+    }
+    report.gpus = gpu_reports(targets, &demands);
+    report.variables = variables::variables(build, &places, &frames);
+    for index in 0..report.kernels.len() {
+        let found = capacity::for_kernel(&report, index);
+        report.diagnostics.extend(found);
+    }
+    report
+        .diagnostics
+        .extend(globals::global_diagnostics(module, &mentions, &places));
+    report.diagnostics.extend(functions::function_diagnostics(
+        build, &mentions, &stacks, &places,
+    ));
+    report
+        .diagnostics
+        .extend(asan::module_diagnostics(build, &places));
+    add_traces(&mut report, module, &places, targets);
+    add_atomics(&mut report, &analysis.input, module, targets);
+    report.diagnostics = sorted_and_cut(std::mem::take(&mut report.diagnostics));
+    report
+}
+
+fn add_traces(report: &mut Report, module: &Module, places: &Places, targets: &[Target]) {
+    for marker in markers(module) {
+        let site = trace::trace(places, &marker);
+        for (gpu, target) in report.gpus.iter_mut().zip(targets) {
+            gpu.traces
+                .push(trace::trace_code(&site, &marker, target.gpu));
+        }
+        report.traces.push(site);
+        report.diagnostics.extend(trace::trace_error(
+            places,
+            &marker,
+            targets.iter().map(|target| target.gpu),
+        ));
+    }
+}
+
+fn add_atomics(report: &mut Report, input: &Module, lowered: &Module, targets: &[Target]) {
+    let gpus: Vec<_> = targets.iter().map(|target| target.gpu.name).collect();
+    let described = super::atomics::describe(input, lowered, &gpus, report.abi == Abi::Hsa);
+    report.atomics = described.atomics;
+    report.diagnostics.extend(described.diagnostics);
+    for (gpu, atomics) in report.gpus.iter_mut().zip(described.per_gpu) {
+        gpu.atomics = atomics;
+    }
+}
+
+fn sorted_and_cut(mut all: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    all.sort_by_key(|found| (found.severity, found.code, found.line));
+    let mut kept = Vec::new();
+    for alike in all.chunk_by_mut(|a, b| (a.severity, a.code) == (b.severity, b.code)) {
+        let (shown, cut) = alike.split_at_mut(alike.len().min(MAX_DIAGNOSTICS_PER_CODE));
+        if let (Some(last), false) = (shown.last_mut(), cut.is_empty()) {
+            last.help.push(format!(
+                "{} more with this code are not listed.",
+                number(cut.len() as u64)
+            ));
+        }
+        kept.extend_from_slice(shown);
+    }
+    kept.sort_by_key(|found| (found.severity, found.line));
+    kept
+}

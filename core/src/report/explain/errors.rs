@@ -1,0 +1,134 @@
+//! Why an input is refused: it cannot be read, or one of LLVM's passes would stop on it.
+
+use crate::error::{ErrorKind, InputError};
+use crate::ir::{GlobalId, Module};
+use crate::limits::{MAX_ALIAS_SCOPE_ENTRIES, MAX_CALL_GRAPH_STEPS, MAX_TABLE_ENTRIES};
+use crate::options::OptionError;
+use crate::passes::Refusal;
+use crate::report::model::{Code, Diagnostic};
+use crate::report::places::{Places, position};
+use crate::report::words::{number, short_list};
+use crate::source::Source;
+
+const KERNELS_SHOWN: usize = 3;
+
+pub fn options_error(error: &OptionError) -> Diagnostic {
+    Diagnostic::error(Code::InvalidOption, error.to_string())
+}
+
+pub fn input_error(source: &Source, error: &InputError) -> Diagnostic {
+    let code = match error.kind {
+        ErrorKind::Syntax => Code::Syntax,
+        ErrorKind::UndefinedName | ErrorKind::TypeMismatch | ErrorKind::Invalid => Code::InvalidIr,
+        ErrorKind::Limit => Code::LimitExceeded,
+        ErrorKind::NotIr => Code::NotIr,
+        ErrorKind::OtherTarget => Code::WrongTarget,
+    };
+    let help = error.help.iter().cloned().collect();
+    Diagnostic {
+        help,
+        ..Diagnostic::error(code, &error.message).at(position(source, error.span))
+    }
+}
+
+pub fn refusal(module: &Module, refusal: &Refusal) -> Diagnostic {
+    let places = &Places::new(module);
+    let (error, at) = match *refusal {
+        Refusal::Atomic(atomic) => return crate::report::atomics::refused(&module.source, atomic),
+        Refusal::HalfLowered { placed, unplaced } => {
+            (half_lowered(places, placed, unplaced), unplaced)
+        }
+        Refusal::SharedVariable {
+            variable,
+            ref kernels,
+        } => (shared_variable(places, variable, kernels), variable),
+        Refusal::UnnamedKernel { kernel, variable } => {
+            let message = format!(
+                "a kernel without a name cannot use LDS, but this one reaches {}",
+                places.code(variable)
+            );
+            (
+                Diagnostic::error(Code::InvalidIr, message)
+                    .help("Name the kernel: LLVM finds its frame by that name."),
+                kernel,
+            )
+        }
+        Refusal::OldCodeObject {
+            kernel,
+            variable,
+            version,
+        } => (old_code_object(places, kernel, variable, version), variable),
+        Refusal::FrameOverflow { kernel } => {
+            let message = format!(
+                "{} needs 4 GiB of LDS or more, far more than any GPU has",
+                places.code(kernel)
+            );
+            (
+                Diagnostic::error(Code::LdsOverLimit, message)
+                    .help("Check the sizes of the arrays that it reaches."),
+                kernel,
+            )
+        }
+        Refusal::TooManyTableEntries { kernel } => (
+            past_limit("pairs of a kernel and an LDS variable", MAX_TABLE_ENTRIES),
+            kernel,
+        ),
+        Refusal::TooManyCalls { kernel } => (
+            past_limit("calls to follow from its kernels", MAX_CALL_GRAPH_STEPS),
+            kernel,
+        ),
+        Refusal::TooManyAliasScopes { function } => (
+            past_limit("`!noalias` entries to write", MAX_ALIAS_SCOPE_ENTRIES),
+            function,
+        ),
+    };
+    places.point(error, at)
+}
+
+fn half_lowered(places: &Places, placed: GlobalId, unplaced: GlobalId) -> Diagnostic {
+    let (old, new) = (places.code(placed), places.code(unplaced));
+    let message = format!(
+        "{new} has no address yet but {old} has one, and LLVM cannot lower a module's LDS in two goes"
+    );
+    Diagnostic::error(Code::LdsHalfLowered, message)
+        .related(places.line(placed), format!("{old} has `!absolute_symbol`, as after lowering"))
+        .help("Link the modules before LDS lowering runs on any of them, or compile them to separate code objects.")
+}
+
+fn shared_variable(places: &Places, variable: GlobalId, kernels: &[GlobalId]) -> Diagnostic {
+    let names = short_list(
+        kernels.iter().map(|&kernel| places.code(kernel)),
+        kernels.len(),
+        KERNELS_SHOWN,
+    );
+    let message = format!(
+        "{names} reach {} through calls, but the `kernel` strategy allows only one kernel to do so",
+        places.code(variable),
+    );
+    Diagnostic::error(Code::StrategyImpossible, message)
+        .help("Use `hybrid` or `table`, or inline the functions that use the variable.")
+}
+
+fn old_code_object(
+    places: &Places,
+    kernel: GlobalId,
+    variable: GlobalId,
+    version: i128,
+) -> Diagnostic {
+    let message = format!(
+        "AddressSanitizer needs the launch-time size of {}, which code object version {version} does not pass to {}",
+        places.code(variable),
+        places.code(kernel),
+    );
+    Diagnostic::error(Code::InvalidIr, message)
+        .help("Compile with `-mcode-object-version=5` or later.")
+}
+
+fn past_limit(what: &str, limit: u64) -> Diagnostic {
+    let message = format!(
+        "the module has more than {} {what}, which is ldscope's limit",
+        number(limit)
+    );
+    Diagnostic::error(Code::LimitExceeded, message)
+        .help("Split the module, for example with `llvm-extract --recursive --func=KERNEL`.")
+}

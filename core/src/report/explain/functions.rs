@@ -1,0 +1,106 @@
+//! Diagnostics on non-kernel functions that use LDS.
+
+use crate::analysis::variables::{is_absolute, is_dynamic, is_named_barrier};
+use crate::ir::{GlobalId, InstId, Linkage, Module};
+use crate::report::analysis::{Build, entry_points};
+use crate::report::model::{Code, Diagnostic};
+use crate::report::places::Places;
+use crate::resources::live::live_instructions;
+use crate::resources::mentions::LdsMentions;
+use crate::resources::stack::Stacks;
+
+pub fn function_diagnostics(
+    build: &Build,
+    mentions: &LdsMentions,
+    stacks: &Stacks,
+    places: &Places,
+) -> Vec<Diagnostic> {
+    let (module, calls) = (&build.lowered.module, &build.lowered.reach.calls);
+    // `llc` generates no code for an internal function that nothing calls.
+    let mut emitted =
+        calls.closure(entry_points(module).chain(calls.externally_callable.iter().copied()));
+    emitted.retain(|&function| !allocates_its_own_lds(module, function));
+    let traps = emitted.into_iter().filter_map(|function| {
+        let (inst, variable) = use_without_address(module, mentions, function)?;
+        Some(places.point(trap(module, places, function, variable), (function, inst)))
+    });
+    traps.chain(inlining(build, stacks, places)).collect()
+}
+
+fn allocates_its_own_lds(module: &Module, function: GlobalId) -> bool {
+    let is_graphics_function =
+        |head: &str| head.contains(" amdgpu_gfx ") || head.contains(" amdgpu_cs_chain");
+    module.globals[function].function().is_some_and(|function| {
+        function.convention != crate::ir::CallingConv::Callable
+            || is_graphics_function(module.text(function.head))
+    })
+}
+
+fn use_without_address(
+    module: &Module,
+    mentions: &LdsMentions,
+    function: GlobalId,
+) -> Option<(InstId, GlobalId)> {
+    let body = module.globals[function].body()?;
+    let lacks_address = |&(_, variable): &(InstId, GlobalId)| {
+        let global = &module.globals[variable];
+        let is_launch_time = is_dynamic(module, variable) && global.linkage == Linkage::External;
+        !is_absolute(global) && !is_launch_time && !is_named_barrier(module, variable)
+    };
+    mentions
+        .used_by(module, body, body.order.iter().copied())
+        .into_iter()
+        .find(lacks_address)?;
+    mentions
+        .used_by(
+            module,
+            body,
+            live_instructions(module, function, body).into_iter(),
+        )
+        .into_iter()
+        .find(lacks_address)
+}
+
+fn trap(module: &Module, places: &Places, function: GlobalId, variable: GlobalId) -> Diagnostic {
+    let (user, name) = (places.code(function), places.code(variable));
+    let is_skipped = module.globals[variable].variable().is_some_and(|variable| {
+        variable.constant
+            || variable
+                .initializer
+                .is_some_and(|value| !module.consts.is_undefined(value))
+    });
+    let (why, help) = match is_skipped {
+        true => (
+            "lowering skips constant and initialised variables".to_owned(),
+            "Make it a plain `global` with the value `poison`.",
+        ),
+        false => (
+            format!("no kernel in this module reaches {user}"),
+            "`llc` only warns, which is harmless only if the function never runs. Link it with its kernels before code generation (`-fgpu-rdc` in HIP), or pass it the LDS as a pointer.",
+        ),
+    };
+    let message = format!("{user} traps if it runs: {name} gets no address there, because {why}");
+    Diagnostic::warning(Code::LdsWithoutKernel, message)
+        .related(places.line(variable), format!("{name} is in LDS"))
+        .help(help)
+}
+
+/// `llc` inlines `alwaysinline` functions before it lowers LDS.
+fn inlining(build: &Build, stacks: &Stacks, places: &Places) -> Option<Diagnostic> {
+    let mut inlined = stacks.calls.iter().filter(|call| call.inlined).peekable();
+    inlined.peek()?;
+    let reach = &build.sanitized.input_reach;
+    let functions = build.module.bodies().map(|(function, _)| function);
+    let lead_to_lds = reach
+        .calls
+        .callers()
+        .closure(functions.filter(|&function| !reach.used_by(function).is_empty()));
+    let call = inlined.find(|call| lead_to_lds.contains(call.callee))?;
+    let message = format!(
+        "`llc` inlines {} before it lowers LDS, and ldscope does not, so the layout and padding may differ",
+        places.code(call.callee),
+    );
+    let warning = Diagnostic::warning(Code::NotModelled, message)
+        .help("Run `opt -S -passes=always-inline` on the module first.");
+    Some(places.point(warning, (call.caller, call.inst)))
+}

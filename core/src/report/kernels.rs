@@ -1,0 +1,284 @@
+//! Everything about one kernel that does not depend on the GPU.
+
+use cranelift_entity::SecondaryMap;
+
+use super::analysis::Build;
+use super::byte_map::{ByteMaps, KernelLds};
+use super::explain::{asan, errors, kernel as notes, promotion, stack};
+use super::model::{AsanBlock, Diagnostic, Kernel, RegionKind, StrategyCost};
+use super::places::Places;
+use super::usage::{Demand, Target};
+use crate::gpu::Features;
+use crate::ir::{CallingConv, GlobalId, Module};
+use crate::options::{Abi, Options, Strategy};
+use crate::passes::asan::Block;
+use crate::passes::lds::{self, Placement};
+use crate::pipeline::{self, Lowered, Sanitized};
+use crate::resources::frame::{FinalFrame, integer_pair};
+use crate::resources::mentions::LdsMentions;
+use crate::resources::occupancy::Launch;
+use crate::resources::promotion::candidates;
+use crate::resources::stack::Stacks;
+
+pub struct Described {
+    pub kernel: Kernel,
+    pub demand: Demand,
+    pub frame: FinalFrame,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+pub struct Kernels<'a> {
+    build: &'a Build,
+    places: &'a Places<'a>,
+    mentions: &'a LdsMentions,
+    stacks: &'a Stacks,
+    options: &'a Options,
+    maps: ByteMaps<'a>,
+    /// Each kernel's position in the passes' lists. Shaders have none.
+    positions: SecondaryMap<GlobalId, Option<usize>>,
+    blocks: SecondaryMap<GlobalId, Option<&'a Block>>,
+    /// Empty where the strategy makes no difference.
+    alternatives: Vec<(Strategy, Result<lds::Plan, String>)>,
+    /// A sanitized module as it would be lowered without the sanitizer.
+    plain: Option<(Lowered, LdsMentions)>,
+}
+
+impl<'a> Kernels<'a> {
+    pub fn new(
+        build: &'a Build,
+        places: &'a Places<'a>,
+        mentions: &'a LdsMentions,
+        stacks: &'a Stacks,
+        options: &'a Options,
+    ) -> Self {
+        let (mut positions, mut blocks) = (SecondaryMap::new(), SecondaryMap::new());
+        for (position, reach) in build.lowered.reach.kernels.iter().enumerate() {
+            positions[reach.kernel] = Some(position);
+        }
+        for block in build.sanitized.plan.iter().flat_map(|plan| &plan.blocks) {
+            blocks[block.kernel] = Some(block);
+        }
+        let plain = (!blocks.is_empty())
+            .then(|| without_sanitizer(build, options))
+            .flatten();
+        let maps = ByteMaps::new(
+            &build.lowered.module,
+            &build.sanitized.input_reach,
+            places,
+            options.dynamic_lds,
+        );
+        Self {
+            build,
+            places,
+            mentions,
+            stacks,
+            options,
+            maps,
+            positions,
+            blocks,
+            alternatives: alternatives(build),
+            plain,
+        }
+    }
+
+    pub fn describe(&self, id: GlobalId, targets: &[Target]) -> Described {
+        let module = &self.build.lowered.module;
+        let frame = FinalFrame::new(module, self.mentions, id, self.abi());
+        let regions = self.maps.frame(&self.lds(&self.build.lowered, id, &frame));
+        let kernel = Kernel {
+            name: self.places.symbol(id),
+            display_name: self.places.name(id).to_owned(),
+            line: self.places.line(id),
+            last_line: module
+                .source
+                .line(module.globals[id].body().map_or(0, |body| body.span.end)),
+            source: self.places.source(id),
+            lds_bytes: frame.size,
+            uses_dynamic_lds: regions
+                .iter()
+                .any(|region| region.kind == RegionKind::Dynamic),
+            frame: regions,
+            strategies: self.strategies(id, &frame),
+            dynamic_stack: stack::stack_cause(module, self.places, self.stacks, id),
+            asan: self.blocks[id].map(|block| self.asan_block(block, &frame)),
+        };
+        let demand = self.demand(id, &kernel);
+        let mut diagnostics = notes::frame_diagnostics(module, self.places, id, &frame);
+        if kernel.uses_dynamic_lds && self.options.dynamic_lds.is_none() {
+            diagnostics.push(notes::dynamic_size_unknown(self.places, id));
+        }
+        if let Some((block, described)) = self.blocks[id].zip(kernel.asan.as_ref()) {
+            diagnostics.push(asan::lowered(self.places, block, described));
+        }
+        // LLVM moves nothing into the LDS of a shader, or in the way of dynamic LDS.
+        if !kernel.uses_dynamic_lds && module.globals[id].is_kernel() {
+            diagnostics.extend(promotion::may_move(
+                self.places,
+                id,
+                &candidates(module, id),
+                &demand,
+                targets,
+            ));
+        }
+        diagnostics
+            .iter_mut()
+            .for_each(|found| found.kernel = Some(kernel.name.clone()));
+        Described {
+            kernel,
+            demand,
+            frame,
+            diagnostics,
+        }
+    }
+
+    fn abi(&self) -> Abi {
+        self.options.abi.unwrap_or(Abi::Hsa)
+    }
+
+    fn lds<'k>(
+        &'k self,
+        lowered: &'k Lowered,
+        id: GlobalId,
+        finished: &'k FinalFrame,
+    ) -> KernelLds<'k> {
+        let position = self.positions[id];
+        KernelLds {
+            kernel: id,
+            reach: position.map(|at| &self.build.sanitized.input_reach.kernels[at]),
+            shared: lowered.plan.module_struct.as_ref(),
+            planned: position.and_then(|at| lowered.plan.frames.get(at)),
+            finished,
+        }
+    }
+
+    fn demand(&self, id: GlobalId, kernel: &Kernel) -> Demand {
+        let possible = |cost: &StrategyCost| Some((cost.strategy, cost.lds_bytes?));
+        Demand {
+            name: kernel.name.clone(),
+            lds_bytes: kernel.lds_bytes,
+            dynamic_bytes: self
+                .options
+                .dynamic_lds
+                .filter(|_| kernel.uses_dynamic_lds)
+                .unwrap_or(0),
+            dynamic_stack: kernel.dynamic_stack.is_some(),
+            by_strategy: kernel.strategies.iter().filter_map(possible).collect(),
+            ..demand(&self.build.module, id, self.options)
+        }
+    }
+
+    fn strategies(&self, id: GlobalId, finished: &FinalFrame) -> Vec<StrategyCost> {
+        let Some(position) = self.positions[id] else {
+            return Vec::new();
+        };
+        let cost = |(strategy, plan): &(Strategy, Result<lds::Plan, String>)| {
+            let frame = plan.as_ref().ok().map(|plan| &plan.frames[position]);
+            // Lowering leaves the input's own claim alone only where it allocates nothing.
+            let claimed = |frame: &lds::Frame| {
+                if frame.size > 0 {
+                    frame.size
+                } else {
+                    finished.claimed
+                }
+            };
+            StrategyCost {
+                strategy: *strategy,
+                lds_bytes: frame
+                    .map(|frame| finished.size_after(&self.build.lowered.module, claimed(frame))),
+                table_lookups: frame.map_or(0, |frame| frame.lookups),
+                impossible: plan.as_ref().err().cloned(),
+            }
+        };
+        self.alternatives.iter().map(cost).collect()
+    }
+
+    fn asan_block(&self, block: &Block, sanitized: &FinalFrame) -> AsanBlock {
+        let id = block.kernel;
+        let plain = self.plain.as_ref().map(|(plain, mentions)| {
+            let mut finished = FinalFrame::new(&plain.module, mentions, id, self.abi());
+            // The structs of that build are not globals of this one.
+            finished.fixed.clear();
+            finished
+                .dynamic
+                .retain(|&variable| !plain.module.globals[variable].origin.is_added());
+            (
+                finished.size,
+                self.maps.frame(&self.lds(plain, id, &finished)),
+            )
+        });
+        let (plain_lds_bytes, plain_frame) = plain.unzip();
+        AsanBlock {
+            bytes: block.static_bytes(),
+            regions: self
+                .maps
+                .block(&self.lds(&self.build.lowered, id, sanitized), block),
+            plain_lds_bytes,
+            plain_frame: plain_frame.unwrap_or_default(),
+        }
+    }
+}
+
+/// What a kernel's attributes and the options say of its launch. The sizes are left 0.
+pub fn demand(module: &Module, kernel: GlobalId, options: &Options) -> Demand {
+    let global = &module.globals[kernel];
+    let graphics = global
+        .function()
+        .filter(|function| function.convention == CallingConv::GraphicsShader);
+    let convention = graphics.and_then(|shader| {
+        module
+            .text(shader.head)
+            .split_whitespace()
+            .find(|word| word.starts_with("amdgpu_"))
+    });
+    let launch = Launch {
+        workgroup_size: integer_pair(module, kernel, "amdgpu-flat-work-group-size")
+            .and_then(|(min, max)| Some((min, max?))),
+        is_graphics: graphics.is_some(),
+        waves_per_eu: integer_pair(module, kernel, "amdgpu-waves-per-eu"),
+        vgprs: None,
+    };
+    let features = Features::parse(
+        module
+            .string_attribute(global.attrs(), "target-features")
+            .unwrap_or(""),
+    );
+    Demand {
+        launch,
+        features,
+        stage: convention.map(str::to_owned),
+        ..Demand::default()
+    }
+    .with_options(options)
+}
+
+fn alternatives(build: &Build) -> Vec<(Strategy, Result<lds::Plan, String>)> {
+    let (module, Lowered { reach, plan, .. }) = (&build.sanitized.module, &build.lowered);
+    if plan
+        .placements
+        .values()
+        .flatten()
+        .all(|&(placement, _)| placement == Placement::Dynamic)
+    {
+        return Vec::new();
+    }
+    let plan = |strategy| {
+        lds::plan(module, reach, strategy).map_err(|why| errors::refusal(module, &why).message)
+    };
+    Strategy::ALL
+        .iter()
+        .map(|&strategy| (strategy, plan(strategy)))
+        .collect()
+}
+
+fn without_sanitizer(build: &Build, options: &Options) -> Option<(Lowered, LdsMentions)> {
+    let input_reach = build.sanitized.input_reach.clone();
+    let skipped = Sanitized {
+        module: build.module.clone(),
+        input_reach,
+        plan: None,
+        was_enabled: false,
+    };
+    let lowered = pipeline::lower(&skipped, options).ok()?;
+    let mentions = LdsMentions::new(&lowered.module);
+    Some((lowered, mentions))
+}
