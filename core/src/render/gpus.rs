@@ -2,7 +2,7 @@
 
 use super::document::Document;
 use crate::options::Abi;
-use crate::report::explain::occupancy::{explain_occupancy, limit_label, occupancy_caveats};
+use crate::report::explain::occupancy::{best_case, explain_occupancy, limit_label};
 use crate::report::model::{GpuReport, KernelUsage, Report};
 use crate::report::words::{bytes, group, list, number};
 
@@ -56,7 +56,7 @@ pub fn usage(document: &mut Document, report: &Report, index: usize) {
     document.table(&titles, rows.collect());
     let first = &report.gpus[0].kernels[index];
     let mut notes = vec![recorded(report, index)];
-    notes.extend(occupancy_caveats(first));
+    notes.extend(best_case(first));
     document.paragraph(notes.join(" "));
     let explained = report.gpus.iter().map(|gpu| {
         let sentences = explain_occupancy(gpu, &gpu.kernels[index], report.llvm);
@@ -108,18 +108,18 @@ fn recorded(report: &Report, index: usize) -> String {
                 .map(|gpu| (describe(&gpu.kernels[index]), gpu.gpu.as_str())),
         )
     };
-    let field = "Field is the LDS size in `COMPUTE_PGM_RSRC2`.";
+
     match report.abi {
         Abi::Hsa => format!(
-            "{field} HSA leaves it 0 until dispatch and records `.group_segment_fixed_size` {}; Mesa and PAL record the field itself.",
+            "HSA records `.group_segment_fixed_size` {} and leaves the field 0 until dispatch.",
             report.gpus[0].kernels[index].recorded.hsa_bytes,
         ),
         Abi::Mesa => format!(
-            "{field} Mesa records it as `granulated_lds_size`: {}.",
+            "Mesa records the field as `granulated_lds_size`: {}.",
             by_gpu(|usage| number(usage.recorded.mesa_field)),
         ),
         Abi::Pal => format!(
-            "{field} PAL 2 records the OR of the module's fields: {}. PAL 3 records the largest size as `.lds_size`: {}.",
+            "PAL 2 records the OR of the module's fields: {}. PAL 3 records the largest size as `.lds_size`: {}.",
             by_gpu(|usage| number(usage.recorded.pal2_field)),
             by_gpu(|usage| bytes(usage.recorded.pal3_bytes)),
         ),

@@ -3,7 +3,7 @@
 use super::document::Document;
 use super::{gpus, place};
 use crate::report::model::*;
-use crate::report::words::{bytes, code, number};
+use crate::report::words::{bytes, code, escape, number};
 
 pub fn kernels(document: &mut Document, report: &Report) {
     for index in 0..report.gpus[0].kernels.len() {
@@ -18,10 +18,9 @@ pub fn kernels(document: &mut Document, report: &Report) {
 fn section(document: &mut Document, report: &Report, index: usize, kernel: &Kernel) {
     let is_limited = |gpu: &GpuReport| gpu.kernels[index].residency.limited_by != Limit::WaveSlots;
     let has_figures = !kernel.frame.is_empty() || report.gpus.iter().any(is_limited);
-    let has_choice = kernel
-        .strategies
-        .iter()
-        .any(|cost| cost.lds_bytes > Some(0));
+    let has_choice = kernel.strategies.iter().any(|cost| {
+        cost.table_lookups > 0 || cost.lds_bytes.is_some_and(|size| size != kernel.lds_bytes)
+    });
     if !has_figures && !has_choice && kernel.dynamic_stack.is_none() {
         return;
     }
@@ -48,21 +47,24 @@ fn section(document: &mut Document, report: &Report, index: usize, kernel: &Kern
 fn byte_map(document: &mut Document, kernel: &Kernel, regions: &[Region]) {
     let known = |value: Option<u64>| value.map_or("?".to_owned(), number);
     let row = |region: &Region| {
-        let is_named = matches!(region.kind, RegionKind::Variable | RegionKind::Dynamic);
         vec![
             known(region.offset),
             known(region.bytes),
-            if is_named {
-                code(&region.label)
-            } else {
-                format!("({})", region.label)
-            },
+            label(region),
             region.line.map(number).unwrap_or_default(),
             remark(kernel, region),
         ]
     };
     let titles = [">Offset", ">Bytes", "Holds", ">Line", "Why it is here"];
     document.table(&titles, regions.iter().map(row).collect());
+}
+
+/// Any label may hold a user's name.
+fn label(region: &Region) -> String {
+    match region.kind {
+        RegionKind::Variable | RegionKind::Dynamic => code(&region.label),
+        _ => format!("({})", escape(&region.label, |c| c == '`')),
+    }
 }
 
 fn remark(kernel: &Kernel, region: &Region) -> String {

@@ -1,11 +1,16 @@
 //! The answer that a report opens with, and the note on its figures that closes it.
 
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
 use super::document::Document;
 use crate::options::Llvm;
 use crate::report::explain::capacity::gpu_list;
-use crate::report::explain::occupancy::limit_label;
-use crate::report::model::{KernelUsage, Report};
-use crate::report::words::{bytes, code, count, group, number};
+use crate::report::explain::occupancy::{UPPER_BOUND, limit_label};
+use crate::report::model::{Code, KernelUsage, Report, Severity};
+use crate::report::words::{bytes, code, count, group, list, number};
+
+const LEGEND: &str = "Field is the LDS size in `COMPUTE_PGM_RSRC2`, counted in Units; Encoded is what it stands for. The hardware allocates whole Blocks, and Waste is the unused rest. All are in bytes but Field. A star marks a figure on which versions of LLVM disagree.";
 
 pub fn summary(document: &mut Document, report: &Report) {
     let Some(first) = report.gpus.first() else {
@@ -19,19 +24,57 @@ pub fn summary(document: &mut Document, report: &Report) {
     if first.kernels.is_empty() {
         document.bullet(0, "The module defines no kernel.");
     }
-    for (index, usage) in first.kernels.iter().enumerate() {
-        let kernel = report.kernels.get(index);
-        let name = kernel
-            .map(|kernel| code(&kernel.display_name) + ": ")
-            .unwrap_or_default();
-        let mut parts = vec![size(usage, kernel.is_some_and(|k| k.uses_dynamic_lds))];
-        parts.extend(fit_and_occupancy(report, index));
-        if usage.dynamic_stack {
-            parts.push("dynamic stack".to_owned());
-        }
-        document.bullet(0, format!("{name}{}.", parts.join("; ")));
+    if let Some(tally) = tally(report) {
+        document.bullet(0, tally);
     }
+    kernels(document, report);
     loops(document, report);
+}
+
+fn tally(report: &Report) -> Option<String> {
+    let of = |severity: Severity| {
+        let found = report
+            .diagnostics
+            .iter()
+            .filter(|found| found.severity == severity)
+            .count();
+        (found > 0).then(|| count(found as u64, severity.name()))
+    };
+    let counts: Vec<_> = [Severity::Error, Severity::Warning]
+        .into_iter()
+        .filter_map(of)
+        .collect();
+    (!counts.is_empty()).then(|| format!("{}, listed next.", list(&counts)))
+}
+
+/// Kernels with the same answer share a line.
+fn kernels(document: &mut Document, report: &Report) {
+    let promotions = report
+        .diagnostics
+        .iter()
+        .filter(|found| found.code == Code::AllocaMayMoveToLds);
+    let may_grow: Vec<_> = promotions
+        .filter_map(|found| found.kernel.as_ref())
+        .collect();
+    let mut answers = IndexMap::<_, Vec<_>, FxBuildHasher>::default();
+    for (index, usage) in report.gpus[0].kernels.iter().enumerate() {
+        let kernel = report.kernels.get(index);
+        let mut parts = vec![size(
+            usage,
+            kernel.is_some_and(|kernel| kernel.uses_dynamic_lds),
+        )];
+        if may_grow.contains(&&usage.name) {
+            parts[0] += ", unless LLVM moves private variables there";
+        }
+        parts.extend(fit_and_occupancy(report, index));
+        parts.extend(usage.dynamic_stack.then(|| "dynamic stack".to_owned()));
+        let names = answers.entry(parts.join("; ")).or_default();
+        names.extend(kernel.map(|kernel| code(&kernel.display_name)));
+    }
+    for (answer, names) in answers {
+        let colon = if names.is_empty() { "" } else { ": " };
+        document.bullet(0, format!("{}{colon}{answer}.", list(&names)));
+    }
 }
 
 fn size(usage: &KernelUsage, uses_dynamic_lds: bool) -> String {
@@ -58,7 +101,7 @@ fn fit_and_occupancy(report: &Report, index: usize) -> Vec<String> {
     let waves = || fitting.iter().map(|(_, usage)| usage.occupancy);
     if let (Some(least), Some(most)) = (waves().min(), waves().max()) {
         let bound = if fitting[0].1.occupancy_is_upper_bound {
-            "at most "
+            " at best"
         } else {
             ""
         };
@@ -83,7 +126,7 @@ fn fit_and_occupancy(report: &Report, index: usize) -> Vec<String> {
             .collect();
         let (most, limits) = (count(most, "wave"), limits.join(" or "));
         parts.push(format!(
-            "{bound}{from}{most} per SIMD{place}, limited by {limits}"
+            "{from}{most} per SIMD{bound}{place}, limited by {limits}"
         ));
     }
     parts
@@ -112,6 +155,27 @@ fn loops(document: &mut Document, report: &Report) {
 
 pub fn method(document: &mut Document, report: &Report) {
     document.heading(1, "About these figures");
+    if report.gpus[0]
+        .kernels
+        .first()
+        .is_some_and(|usage| usage.occupancy_is_upper_bound)
+    {
+        document.bullet(0, UPPER_BOUND);
+    }
+    if report.gpus[0]
+        .kernels
+        .iter()
+        .any(|usage| usage.total_bytes > 0)
+    {
+        document.bullet(0, LEGEND);
+    }
+    if report
+        .kernels
+        .iter()
+        .any(|kernel| kernel.dynamic_stack.is_some())
+    {
+        document.bullet(0, "ldscope does not compute scratch sizes; `llc` does.");
+    }
     document.bullet(0, provenance(report.llvm));
     if !report.kernels.is_empty() || !report.atomics.is_empty() {
         let strategy = report.strategy;

@@ -57,7 +57,17 @@ fn wrap(text: &str, marker: &str, width: usize) -> String {
         .subsequent_indent(&indent)
         .word_splitter(textwrap::WordSplitter::NoHyphenation)
         .break_words(false);
-    textwrap::fill(&escape(text, is_invisible), options)
+    // Code stays on one line, so that it can be copied.
+    let text = escape(text, is_invisible);
+    let glue = |(at, piece): (usize, &str)| {
+        if at % 2 == 1 {
+            piece.replace(' ', "\u{a0}")
+        } else {
+            piece.to_owned()
+        }
+    };
+    let glued: Vec<_> = text.split('`').enumerate().map(glue).collect();
+    textwrap::fill(&glued.join("`"), options).replace('\u{a0}', " ")
 }
 
 fn table(table: &Table) -> String {

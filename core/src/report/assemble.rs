@@ -46,9 +46,11 @@ pub fn report(
     }
     report.gpus = gpu_reports(targets, &demands);
     report.variables = variables::variables(build, &places, &frames);
-    for index in 0..report.kernels.len() {
-        let found = capacity::for_kernel(&report, index);
-        report.diagnostics.extend(found);
+    for (index, id) in entry_points(module).enumerate() {
+        let found = capacity::for_kernel(&report, index).into_iter();
+        report
+            .diagnostics
+            .extend(found.map(|found| places.point(found, id)));
     }
     report
         .diagnostics

@@ -238,7 +238,7 @@ impl<'a> ByteMaps<'a> {
             "claimed by \"amdgpu-lds-size\"",
         );
         let label = next.map_or("padding".to_owned(), |next| {
-            format!("padding before {}", self.places.name(next))
+            format!("padding to align {}", self.places.name(next))
         });
         let padding = Region::new(RegionKind::Padding, middle, end - middle, label);
         let padding = Region {

@@ -6,7 +6,7 @@ use super::occupancy::lds_limit;
 use crate::gpu::GPUS;
 use crate::options::{Abi, Llvm};
 use crate::report::model::*;
-use crate::report::words::{bytes, code, group, list, list_of, number, short_list};
+use crate::report::words::{bytes, code, group, list, number, short_list};
 
 const CONTRIBUTORS_SHOWN: usize = 5;
 const GPUS_SHOWN: usize = 6;
@@ -30,7 +30,7 @@ pub fn for_size(report: &Report) -> Vec<Diagnostic> {
     found
 }
 
-/// The diagnostics for `report.kernels[index]`.
+/// The diagnostics for `report.kernels[index]`, which point at no line yet.
 pub fn for_kernel(report: &Report, index: usize) -> Vec<Diagnostic> {
     let kernel = &report.kernels[index];
     let column = Column {
@@ -41,10 +41,9 @@ pub fn for_kernel(report: &Report, index: usize) -> Vec<Diagnostic> {
     let over_limit = column
         .over_limit()
         .map(|error| column.with_causes(error, kernel));
-    let about_kernel = |diagnostic: Diagnostic| Diagnostic {
+    let about_kernel = |found| Diagnostic {
         kernel: Some(kernel.name.clone()),
-        source: kernel.source.clone(),
-        ..diagnostic.at((kernel.line, 1))
+        ..found
     };
     over_limit
         .into_iter()
@@ -137,18 +136,14 @@ impl<'a> Column<'a> {
             self.cells()
                 .all(|(_, usage)| usage.strategies.iter().any(fits))
         };
-        let sizes = kernel.strategies.iter().filter(fits_everywhere);
-        let sizes = sizes.filter_map(|cost| Some((cost.lds_bytes?, code(cost.strategy.name()))));
-        let ways: Vec<_> = (group(sizes).iter())
-            .map(|(size, names)| format!("{} ({})", list_of(names, "or"), bytes(*size)))
-            .collect();
-        (!ways.is_empty()).then(|| {
-            let flag = "`-mllvm -amdgpu-lower-module-lds-strategy=`";
-            format!(
-                "It fits under the strategy {}; clang takes {flag}.",
-                list_of(&ways, "or")
-            )
-        })
+        let fitting = kernel.strategies.iter().filter(fits_everywhere);
+        let (size, strategy) = fitting
+            .filter_map(|cost| Some((cost.lds_bytes?, cost.strategy)))
+            .min()?;
+        Some(format!(
+            "It fits, with {}, under the `{strategy}` strategy: `-mllvm -amdgpu-lower-module-lds-strategy={strategy}` in clang.",
+            bytes(size),
+        ))
     }
 
     /// gfx950's field is divided by one granule and multiplied by a smaller one.
@@ -197,10 +192,7 @@ fn short_encodings(usage: &KernelUsage) -> Vec<(Llvm, u64)> {
 
 fn contribution(region: &Region) -> String {
     let size = bytes(region.bytes.unwrap_or(0));
-    let label = match region.kind {
-        RegionKind::Variable => code(&region.label),
-        _ => region.label.clone(),
-    };
+    let label = code(&region.label);
     let how = match region.path.last() {
         _ if region.unreached => ", which it never reaches".to_owned(),
         Some(last) => format!(", used by {}", code(&last.display_name)),

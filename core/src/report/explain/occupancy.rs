@@ -190,26 +190,28 @@ fn other_modes(usage: &KernelUsage) -> Option<String> {
     (!others.is_empty()).then(|| format!("This is {own}; {}.", list(&others)))
 }
 
-/// What to bear in mind about a kernel's occupancy on every GPU.
-pub fn occupancy_caveats(usage: &KernelUsage) -> Vec<String> {
+pub const UPPER_BOUND: &str = "Occupancy is an upper bound, because ldscope allocates no registers; give a VGPR count to include them.";
+
+/// Says so if the kernel allows more than one workgroup size.
+pub fn best_case(usage: &KernelUsage) -> Option<String> {
     let Residency {
         min_workgroup_size: min,
         max_workgroup_size: max,
         ..
     } = usage.residency;
-    let mut caveats = Vec::new();
-    if min != max {
-        caveats.push(format!(
-            "Occupancy is LLVM's best case over workgroups of {} to {} work-items; give the workgroup size for that of a real launch.",
+    (min != max).then(|| {
+        format!(
+            "Occupancy is LLVM's best case over workgroups of {} to {} work-items; give the workgroup size to get that of a real launch.",
             number(min),
             number(max),
-        ));
-    }
-    if usage.occupancy_is_upper_bound {
-        caveats.push(
-            "Occupancy is an upper bound, because ldscope allocates no registers; give a VGPR count to include them."
-                .to_owned(),
-        );
-    }
-    caveats
+        )
+    })
+}
+
+/// What to bear in mind about a kernel's occupancy on every GPU.
+pub fn occupancy_caveats(usage: &KernelUsage) -> Vec<String> {
+    let upper_bound = usage
+        .occupancy_is_upper_bound
+        .then(|| UPPER_BOUND.to_owned());
+    best_case(usage).into_iter().chain(upper_bound).collect()
 }
