@@ -1,2 +1,4 @@
 //! Tests that run on the host, through the public API and the command line.
 #![cfg(not(target_arch = "wasm32"))]
+
+mod atomics;

@@ -55,7 +55,7 @@ pub fn atomics(document: &mut Document, report: &Report) {
 fn title(atomic: &Atomic) -> String {
     let place = format!(
         "{}, {}",
-        code(&atomic.function),
+        code(&atomic.display_name),
         place(atomic.line, &atomic.source)
     );
     let operation = code(&atomic.operation);

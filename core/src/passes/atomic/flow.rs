@@ -48,7 +48,7 @@ impl<'a> Flow<'a> {
         }
     }
 
-    /// The address space that `llc` infers for a pointer before it expands atomics.
+    /// The address space that LLVM's `infer-address-spaces` finds for a pointer.
     pub fn address_spaces(&self) -> impl Fn(Value) -> AddrSpace {
         let mut inferred = SecondaryMap::<InstId, Pointee>::new();
         let mut derived = SecondaryMap::<InstId, Vec<InstId>>::new();
@@ -64,6 +64,13 @@ impl<'a> Flow<'a> {
                 None => inferred[inst] = Some(self.assumed_space(inst, space)),
                 Some(sources) => sources.iter().for_each(|&source| match source {
                     Value::Inst(source) => derived[source].push(inst),
+                    // A `select` may take null for any space, but a `phi` may not.
+                    Value::Const(_)
+                        if matches!(data.op, Op::Phi(_))
+                            && self.pointee_outside_body(source).is_none() =>
+                    {
+                        inferred[inst] = Some(AddrSpace::FLAT)
+                    }
                     other => {
                         inferred[inst] = join(inferred[inst], self.pointee_outside_body(other))
                     }
@@ -136,18 +143,6 @@ impl<'a> Flow<'a> {
     fn pointee_outside_body(&self, value: Value) -> Pointee {
         match (value, self.space_of(value)?) {
             (Value::Const(constant), AddrSpace::FLAT) => self.constant_pointee(constant),
-            (Value::Arg(index), AddrSpace::FLAT)
-                if self.function.convention != CallingConv::Callable =>
-            {
-                let by_reference = self
-                    .module
-                    .has_attribute(self.function.params[index as usize].attrs, "byref");
-                Some(if by_reference {
-                    AddrSpace::FLAT
-                } else {
-                    AddrSpace::GLOBAL
-                })
-            }
             (_, space) => Some(space),
         }
     }

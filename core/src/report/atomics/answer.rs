@@ -45,7 +45,7 @@ impl Answer {
         facts: Facts,
         lowering: Lowering,
         target: AtomicTarget,
-        unsafe_attribute: bool,
+        in_llvm_19: Option<Facts>,
     ) -> Self {
         let selection = select(&lowering, target, Release::Llvm22);
         let honest = target.without_claims();
@@ -81,9 +81,7 @@ impl Answer {
                     },
                     honest,
                 ),
-            llvm19: unsafe_attribute
-                .then(|| llvm19::choice(facts, target))
-                .flatten(),
+            llvm19: in_llvm_19.and_then(|facts| llvm19::choice(facts, target)),
             lowering,
             selection,
         }))

@@ -3,6 +3,7 @@
 use super::model::{Atomic, AtomicOutcome, AtomicVerdict};
 use super::reason::flaw;
 use crate::passes::atomic::Refusal;
+use crate::report::explain::capacity::gpu_list;
 use crate::report::model::{Code, Diagnostic};
 use crate::report::places::position;
 use crate::report::words::{code, list};
@@ -34,7 +35,8 @@ fn lost_instruction(verdict: &AtomicVerdict) -> Option<Diagnostic> {
     let choice = verdict.llvm19.as_ref().filter(|choice| choice.lost)?;
     let instructions: Vec<_> = choice.instructions.iter().map(|name| code(name)).collect();
     let message = format!(
-        "LLVM 19 chose {} here, but LLVM 22 ignores `\"amdgpu-unsafe-fp-atomics\"` and makes a compare-and-swap loop.",
+        "On {}, LLVM 19 chose {} here, but LLVM 22 ignores `\"amdgpu-unsafe-fp-atomics\"` and makes a compare-and-swap loop.",
+        gpu_list(&Vec::from_iter(verdict.gpus.iter().map(String::as_str))),
         list(&instructions)
     );
     let warning = Diagnostic::warning(Code::AtomicLostSinceLlvm19, message);

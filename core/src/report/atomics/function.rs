@@ -15,6 +15,7 @@ use crate::passes::atomic::lowering::{End, Lowering};
 use crate::passes::atomic::site::{Site, is_atomic, sites, value_type};
 use crate::passes::atomic::{Processor, Refusal, lower};
 use crate::report::debug_loc::debug_location;
+use crate::report::demangle::demangle;
 use crate::report::model::SourceLocation;
 use crate::report::places::position;
 use crate::report::words::group;
@@ -32,6 +33,8 @@ pub struct FunctionAtomics<'a> {
     hsa: bool,
     editor: &'a TextEditor<'a>,
     unsafe_attribute: bool,
+    optimized: bool,
+    display_name: String,
 }
 
 impl<'a> FunctionAtomics<'a> {
@@ -69,6 +72,8 @@ impl<'a> FunctionAtomics<'a> {
             hsa,
             editor,
             unsafe_attribute: attribute == Some("true"),
+            optimized: !input.has_attribute(input.globals[function].attrs(), "optnone"),
+            display_name: demangle(&input.globals[function].name.plain()),
         })
     }
 
@@ -85,14 +90,17 @@ impl<'a> FunctionAtomics<'a> {
 
     fn describe_instructions(&self, described: &mut Described) {
         let flow = Flow::new(self.lowered, self.function, self.body);
-        let (sites, inferred) = self.sites(&flow);
+        let (sites, space_of) = (
+            sites(self.lowered, self.function, self.body),
+            flow.address_spaces(),
+        );
         let (is_divergent, retried) = (flow.divergence(), flow.retried_exchanges());
         let lower_for = |gpu: &&str| {
             let target = Processor::Chosen(gpu).target(self.lowered, self.function, self.hsa)?;
             Some((target, lower(&sites, target).into_iter()))
         };
         let mut per_gpu: Vec<_> = self.gpus.iter().map(lower_for).collect();
-        for (site, inferred) in sites.iter().zip(inferred) {
+        for site in &sites {
             let next = per_gpu.iter_mut().map(|gpu| {
                 gpu.as_mut()
                     .and_then(|(target, rest)| Some((*target, rest.next()?)))
@@ -114,6 +122,7 @@ impl<'a> FunctionAtomics<'a> {
                     continue;
                 }
             };
+            let inferred = self.inferred_space(site, &space_of);
             let circumstances = Circumstances {
                 inferred,
                 moved_by_sanitizer: self.written_space(self.original(site)) == AddrSpace::LOCAL
@@ -123,7 +132,7 @@ impl<'a> FunctionAtomics<'a> {
             };
             let answers: Vec<_> = lowerings
                 .into_iter()
-                .map(|lowering| self.answer(site, lowering))
+                .map(|lowering| self.answer(site, inferred, lowering))
                 .collect();
             let atomic = self.atomic(site, kind, &answers, circumstances);
             if kind == AtomicKind::Atomicrmw {
@@ -138,36 +147,32 @@ impl<'a> FunctionAtomics<'a> {
         }
     }
 
-    /// The sites as `llc` meets them, and whether it inferred each one's address space.
-    fn sites(&self, flow: &Flow) -> (Vec<Site>, Vec<bool>) {
-        let mut sites = sites(self.lowered, self.function, self.body);
-        let optimized = !self
-            .lowered
-            .has_attribute(self.lowered.globals[self.function].attrs(), "optnone");
-        let space_of = flow.address_spaces();
-        let infer = |site: &mut Site| {
-            let volatile = self.body[site.inst]
-                .op
-                .access()
-                .is_some_and(|(access, _)| access.volatile);
-            let space = space_of(pointer(self.body, site.inst));
-            optimized && !volatile && std::mem::replace(&mut site.facts.space, space) != space
-        };
-        let inferred = sites.iter_mut().map(infer).collect();
-        (sites, inferred)
+    /// Where an atomic's flat pointer leads, if LLVM's optimizer would find out and use that.
+    fn inferred_space(
+        &self,
+        site: &Site,
+        space_of: impl Fn(Value) -> AddrSpace,
+    ) -> Option<AddrSpace> {
+        let (access, _) = self.body[site.inst].op.access()?;
+        let space = space_of(pointer(self.body, site.inst));
+        (self.optimized && !access.volatile && space != site.facts.space).then_some(space)
     }
 
-    fn answer(&self, site: &Site, lowering: Option<(AtomicTarget, Lowering)>) -> Answer {
+    fn answer(
+        &self,
+        site: &Site,
+        inferred: Option<AddrSpace>,
+        lowering: Option<(AtomicTarget, Lowering)>,
+    ) -> Answer {
+        // An old intrinsic always gave its instruction, whatever the attribute said.
+        let compared = self.unsafe_attribute && self.is_verbatim(self.original(site));
+        // Unlike LLVM 22's, LLVM 19's `llc` inferred address spaces itself.
+        let in_llvm_19 =
+            compared.then(|| site.facts.in_space(inferred.unwrap_or(site.facts.space)));
         match lowering {
             _ if site.is_newer_than_llvm_22() => Answer::NotModelled(Gap::NewOperation),
             None => Answer::NotModelled(Gap::UnknownGpu),
-            // An old intrinsic always gave its instruction, whatever the attribute said.
-            Some((target, lowering)) => Answer::new(
-                site.facts,
-                lowering,
-                target,
-                self.unsafe_attribute && self.is_verbatim(self.original(site)),
-            ),
+            Some((target, lowering)) => Answer::new(site.facts, lowering, target, in_llvm_19),
         }
     }
 
@@ -267,6 +272,7 @@ impl<'a> FunctionAtomics<'a> {
             .and_then(|node| debug_location(self.input, node));
         Atomic {
             function: self.input.globals[self.function].name.plain().into(),
+            display_name: self.display_name.clone(),
             line,
             column,
             source: location.map(|(file, line)| SourceLocation { file, line }),

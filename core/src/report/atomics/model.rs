@@ -45,6 +45,8 @@ pub enum AtomicOutcome {
 pub struct Atomic {
     /// The function's symbol, without `@` or quotes.
     pub function: String,
+    /// That function's name in the source language.
+    pub display_name: String,
     /// The instruction's line in the input, from 1.
     pub line: u32,
     /// Its column, from 1, in UTF-16 units.

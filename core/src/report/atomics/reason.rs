@@ -59,6 +59,13 @@ pub fn space_name(space: AddrSpace) -> String {
     .into()
 }
 
+fn pointer_to(space: AddrSpace) -> String {
+    match space {
+        AddrSpace::LOCAL => "an LDS pointer".into(),
+        _ => format!("a {} pointer", space_name(space)),
+    }
+}
+
 fn subject_has(gpus: &[String]) -> String {
     match gpus {
         [only] => format!("{only} has"),
@@ -101,8 +108,8 @@ fn failure(failure: Failure, modelled: &Modelled, has: &str) -> String {
             space.0
         ),
         Failure::NoPattern => format!(
-            "LLVM 22 keeps this atomic for the hardware and then has no instruction to select for it on a {} pointer, so `llc` stops with an error.",
-            space_name(space)
+            "LLVM 22 keeps this atomic for the hardware and then has no instruction to select for it on {}, so `llc` stops with an error.",
+            pointer_to(space)
         ),
     }
 }
@@ -168,11 +175,11 @@ fn blocker(blocker: Blocker, facts: &Facts, has: &str) -> String {
             "No GPU has atomics narrower than 32 bits, so LLVM loops on the whole word.".into()
         }
         Blocker::NoInstruction => format!(
-            "{has} no instruction for this operation and type on a {} pointer.",
-            space_name(facts.space)
+            "{has} no instruction for this operation and type on {}.",
+            pointer_to(facts.space)
         ),
         Blocker::NotReturning => format!(
-            "{has} this instruction only in a form that returns nothing, and the old value is used here."
+            "{has} an instruction for this, but it returns nothing, and the old value is used here."
         ),
         Blocker::Unsafe { memory, denormals } => {
             let memory = memory.map(|risk| match risk {
@@ -182,13 +189,13 @@ fn blocker(blocker: Blocker, facts: &Facts, has: &str) -> String {
             });
             match (memory, denormals) {
                 (None, _) => format!(
-                    "{has} this instruction, but it flushes denormals, and nothing here allows that."
+                    "{has} an instruction for this, but it flushes denormals, and nothing here allows that."
                 ),
                 (Some(memory), false) => format!(
-                    "{has} this instruction, but {memory}, and nothing here rules that out."
+                    "{has} an instruction for this, but {memory}, and nothing here rules that out."
                 ),
                 (Some(memory), true) => format!(
-                    "{has} this instruction, but {memory}, and nothing here rules that out. It also flushes denormals, and nothing allows that."
+                    "{has} an instruction for this, but {memory}, and nothing here rules that out. It also flushes denormals, and nothing allows that."
                 ),
             }
         }
@@ -204,7 +211,7 @@ fn no_fix(facts: &Facts, modelled: &Modelled) -> String {
             list(&families)
         ),
         (false, true) => format!(
-            "No promise helps while the result is used; with it, this can be native on {}.",
+            "No promise helps while the result is used; the form that returns it is on {}.",
             list(&families)
         ),
     };

@@ -8,8 +8,8 @@ use crate::passes::atomic::site::{Site, attachment};
 /// What the rest of the function says about an atomic.
 #[derive(Clone, Copy)]
 pub struct Circumstances {
-    /// `llc` infers the space of its flat pointer.
-    pub inferred: bool,
+    /// Where its flat pointer provably leads.
+    pub inferred: Option<AddrSpace>,
     pub moved_by_sanitizer: bool,
     pub same_address_possible: bool,
     pub unsafe_attribute: bool,
@@ -33,10 +33,10 @@ pub fn remarks(
     if circumstances.moved_by_sanitizer {
         remarks.push("AddressSanitizer moves this atomic to global memory and drops its metadata. The verdicts are for that build, in which no fix can reach it.".into());
     }
-    if circumstances.inferred {
+    if let Some(space) = circumstances.inferred {
         remarks.push(format!(
-            "The pointer is flat, but `llc` infers that it points to {} memory, and the verdicts follow that. `llc -O0` does not, nor does `atomic-expand` alone.",
-            space_name(facts.space).replace("lds", "LDS")
+            "This flat pointer always leads to {} memory. `opt -O2` and clang's optimizer would use that, but LLVM 22's `llc` does not, and the verdicts are for the IR as it stands.",
+            space_name(space).replace("lds", "LDS")
         ));
     }
     if circumstances.unsafe_attribute

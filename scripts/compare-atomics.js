@@ -1,0 +1,142 @@
+// Compares ldscope's verdicts on atomics with what llc selects, on every GPU that both know.
+//
+//   node scripts/compare-atomics.js 19|22 [LDSCOPE [GPU,GPU,…]]
+//
+// 19 checks the choices shown for "amdgpu-unsafe-fp-atomics", against llc-19.
+// 22 checks every operation, type and address space against llc-22, including where it fails.
+import { spawnSync } from "node:child_process";
+
+/** @typedef {{ outcome: string, instructions: string[] }} Choice */
+/** @typedef {Choice & { gpus: string[], llvm19: Choice | null }} Verdict */
+/** @typedef {{ function: string, verdicts: Verdict[] }} Atomic */
+/** @typedef {{ name: string, text: string }} Case */
+/**
+ * @typedef {object} Axes
+ * @property {string[][]} operations Pairs of an operation and a type.
+ * @property {number[]} spaces
+ * @property {string[]} scopes
+ * @property {string[]} metadata
+ * @property {string[]} attributes
+ */
+
+const FAILS = "(cannot compile)";
+const MNEMONIC = /^\t((?:flat|global|buffer)_atomic_\w+|ds_(?!read|write_|write2|load|store_)\w+)/gm;
+const FLOATS = ["float", "double", "half", "bfloat", "<2 x half>", "<2 x bfloat>"];
+const UNSAFE = '"amdgpu-unsafe-fp-atomics"="true"';
+const PROMISES = ", !amdgpu.no.fine.grained.memory !{}, !amdgpu.ignore.denormal.mode !{}";
+
+/** @type {(operations: string, types: string[]) => string[][]} */
+const pairs = (operations, types) =>
+  operations.split(" ").flatMap((operation) => types.map((type) => [operation, type]));
+
+/** @type {Record<string, Axes>} */
+const AXES = {
+  19: {
+    operations: pairs("fadd fmin fmax", FLOATS),
+    spaces: [0, 1],
+    scopes: ["", "one-as", "agent", "workgroup", "wavefront"],
+    metadata: [""],
+    attributes: [UNSAFE, `${UNSAFE} "denormal-fp-math-f32"="preserve-sign,preserve-sign"`],
+  },
+  22: {
+    operations: [
+      ...pairs("xchg fadd fmax", FLOATS.slice(0, 3)),
+      ...pairs("fadd fsub fmin", FLOATS.slice(3)),
+      ...pairs("xchg add or nand min uinc_wrap usub_cond usub_sat", ["i8", "i32", "i64"]),
+    ],
+    spaces: [0, 1, 3, 5, 7],
+    scopes: [""],
+    metadata: ["", PROMISES],
+    attributes: [""],
+  },
+};
+
+/** @type {(axes: Axes) => Case[]} */
+function everyCase({ operations, spaces, scopes, metadata, attributes }) {
+  /** @type {Case[]} */
+  const cases = [];
+  for (const [operation, type] of operations)
+    for (const pointer of spaces.map((space) => `ptr addrspace(${space})`))
+      for (const scope of scopes.map((name) => (name ? `syncscope("${name}") ` : "")))
+        for (const attached of metadata)
+          for (const attribute of attributes)
+            for (const result of ["void", `${type} %old`]) {
+              const name = `f${cases.length}`;
+              const text =
+                `define ${result.replace(" %old", "")} @${name}(${pointer} %p, ${type} %v) ${attribute} {\n` +
+                `  %old = atomicrmw ${operation} ${pointer} %p, ${type} %v ${scope}monotonic${attached}\n` +
+                `  ret ${result}\n}\n`;
+              cases.push({ name, text });
+            }
+  return cases;
+}
+
+/** @type {(command: string, args: string[], cases: Case[]) => import("node:child_process").SpawnSyncReturns<string>} */
+function run(command, args, cases) {
+  const input = `target triple = "amdgcn-amd-amdhsa"\n${cases.map(({ text }) => text).join("")}`;
+  const done = spawnSync(command, args, { input, encoding: "utf8", maxBuffer: 2 ** 30 });
+  if (done.error && done.status === null && !done.signal) throw done.error;
+  return done;
+}
+
+/**
+ * What llc selects for each case. One failure stops llc, so a failing batch is halved.
+ * @type {(llc: string, gpu: string, cases: Case[]) => string[]}
+ */
+function selected(llc, gpu, cases) {
+  if (cases.length === 0) return [];
+  const flags = [`-mcpu=${gpu}`, "-amdgpu-atomic-optimizer-strategy=None", "--disable-symbolication"];
+  const { status, stdout } = run(llc, flags, cases);
+  if (status === 0) {
+    const bodies = stdout.split("; -- Begin function ").slice(1);
+    return bodies.map((body) => [...new Set([...body.matchAll(MNEMONIC)].map((m) => m[1]))].sort().join(" "));
+  }
+  if (cases.length === 1) return [FAILS];
+  const half = cases.length >> 1;
+  return [...selected(llc, gpu, cases.slice(0, half)), ...selected(llc, gpu, cases.slice(half))];
+}
+
+/** @type {(ldscope: string, release: string, gpu: string, cases: Case[]) => string[]} */
+function predicted(ldscope, release, gpu, cases) {
+  const { stdout } = run(ldscope, ["report", "-", "--gpu", gpu, "--format", "json"], cases);
+  /** @type {{ atomics: Atomic[] }} */
+  const { atomics } = JSON.parse(stdout);
+  return atomics.map(({ verdicts: [verdict] }) => {
+    const choice = release === "19" ? verdict.llvm19 : verdict;
+    if (!choice || choice.outcome === "not-modelled") return "(no answer)";
+    return choice.outcome === "unsupported" ? FAILS : choice.instructions.join(" ");
+  });
+}
+
+/** @type {(llc: string) => string[]} */
+function gpusOf(llc) {
+  const { stderr } = run(llc, ["-mtriple=amdgcn", "-mcpu=help"], []);
+  return [...stderr.matchAll(/^\s+(gfx[\w-]+)\s+- Select the/gm)].map((match) => match[1]);
+}
+
+const [release, ldscope = "target/release/ldscope", chosen] = process.argv.slice(2);
+if (!Object.hasOwn(AXES, release)) {
+  console.error("usage: node scripts/compare-atomics.js 19|22 [LDSCOPE [GPU,GPU,…]]");
+  process.exit(2);
+}
+const llc = `llc-${release}`;
+const cases = everyCase(AXES[release]);
+// LLVM dropped these two before release 22, so ldscope does not know them.
+const gpus = chosen?.split(",") ?? gpusOf(llc).filter((gpu) => !["gfx940", "gfx941"].includes(gpu));
+
+let agreed = 0;
+for (const gpu of gpus) {
+  const ours = predicted(ldscope, release, gpu, cases);
+  const all = [...cases.keys()];
+  const batches = [all.filter((at) => ours[at] !== FAILS), ...all.filter((at) => ours[at] === FAILS).map((at) => [at])];
+  for (const batch of batches) {
+    const theirs = selected(llc, gpu, batch.map((at) => cases[at]));
+    for (const [index, at] of batch.entries()) {
+      if (theirs[index] === ours[at]) agreed += 1;
+      else console.log(`${gpu}: ${llc} "${theirs[index]}", ldscope "${ours[at]}"\n${cases[at].text}`);
+    }
+  }
+}
+const total = cases.length * gpus.length;
+console.log(`atomics: ${agreed} of ${total} agree with ${llc}, on ${gpus.length} GPUs`);
+if (total === 0 || agreed < total) process.exitCode = 1;
