@@ -3,7 +3,7 @@
 use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 
 use super::liveness::ConstSet;
-use crate::ir::{Body, Global, GlobalId, InstId, MdOperand, Module, Slice, Type};
+use crate::ir::{Body, ConstId, Global, GlobalId, InstId, MdOperand, Module, Op, Slice, Type};
 
 #[derive(Clone, Copy, Debug)]
 pub struct CallSite {
@@ -31,28 +31,31 @@ impl CallGraph {
             Vec::new(),
             SecondaryMap::with_capacity(module.globals.len()),
         );
-        let mut escaped = ConstSet::new(module);
+        // For each constant, its uses other than as the callee of a direct call.
+        let mut uses = vec![0u32; module.consts.count()];
         for (function, body) in module.bodies() {
+            body.constants()
+                .for_each(|constant| uses[constant.index()] += 1);
             let first = sites.len();
-            for (inst, _) in body.iter() {
+            for (inst, _) in body
+                .iter()
+                .filter(|(_, inst)| matches!(inst.op, Op::Call(_)))
+            {
                 let callee = direct_callee(module, function, body, inst);
-                if body.call(inst).is_some() {
-                    sites.push(CallSite { inst, callee });
-                    sites.extend(
-                        callee
-                            .into_iter()
-                            .flat_map(|broker| callbacks(module, body, inst, broker)),
-                    );
+                sites.push(CallSite { inst, callee });
+                if let Some(callee) = callee {
+                    uses[module.globals[callee].address.index()] -= 1;
+                    sites.extend(callbacks(module, body, inst, callee));
                 }
-                escaped.extend(
-                    body.operands(inst)[usize::from(callee.is_some())..]
-                        .iter()
-                        .filter_map(|operand| operand.as_const()),
-                );
             }
             sites_of[function] = Slice::new(first..sites.len());
         }
-        let mut listed = ConstSet::new(module);
+        let (mut escaped, mut listed) = (ConstSet::new(module), ConstSet::new(module));
+        escaped.extend(
+            (0..uses.len())
+                .filter(|&index| uses[index] > 0)
+                .map(ConstId::new),
+        );
         for (_, global) in module.live_globals() {
             if is_used_list(global) {
                 &mut listed

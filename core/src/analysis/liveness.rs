@@ -1,15 +1,16 @@
 //! Sets of constants, closed downwards over operands or upwards over users.
 
-use cranelift_entity::EntitySet;
+use cranelift_entity::EntityRef;
 
 use crate::ir::{ConstId, GlobalId, Module};
 
+/// A byte for each constant: tables have hundreds of thousands of entries, and bits cost more.
 #[derive(Debug)]
-pub struct ConstSet(EntitySet<ConstId>);
+pub struct ConstSet(Vec<bool>);
 
 impl ConstSet {
     pub fn new(module: &Module) -> Self {
-        Self(EntitySet::with_capacity(module.consts.count()))
+        Self(vec![false; module.consts.count()])
     }
 
     /// The addresses of these globals, and every constant built from one of them.
@@ -21,13 +22,10 @@ impl ConstSet {
                 .map(|global| module.globals[global].address),
         );
         for (id, constant) in module.consts.iter() {
-            if constant
+            set.0[id.index()] |= constant
                 .operands()
                 .iter()
-                .any(|&operand| set.contains(operand))
-            {
-                set.0.insert(id);
-            }
+                .any(|&operand| set.contains(operand));
         }
         set
     }
@@ -37,14 +35,10 @@ impl ConstSet {
         let mut set = Self::new(module);
         for (_, global) in module.live_globals() {
             set.extend(global.constants().iter().copied());
-            if let Some(body) = global.body() {
-                set.extend(
-                    body.order
-                        .iter()
-                        .flat_map(|&inst| body.operands(inst))
-                        .filter_map(|operand| operand.as_const()),
-                );
-            }
+            global
+                .body()
+                .into_iter()
+                .for_each(|body| set.extend(body.constants()));
         }
         set.with_operands(module)
     }
@@ -58,15 +52,17 @@ impl ConstSet {
         self
     }
 
+    /// False for a constant that is newer than the set.
     #[inline]
     pub fn contains(&self, constant: ConstId) -> bool {
-        self.0.contains(constant)
+        self.0.get(constant.index()) == Some(&true)
     }
 
     #[inline]
     pub fn extend(&mut self, constants: impl IntoIterator<Item = ConstId>) {
+        let members = &mut self.0[..];
         constants
             .into_iter()
-            .for_each(|constant| _ = self.0.insert(constant));
+            .for_each(|constant| members[constant.index()] = true);
     }
 }

@@ -157,12 +157,8 @@ impl Uses {
 }
 
 fn collect_variables(module: &Module, body: &Body, relevant: &ConstSet, found: &mut Vec<GlobalId>) {
-    let operands = body
-        .order
-        .iter()
-        .flat_map(|&inst| body.operands(inst))
-        .filter_map(|operand| operand.as_const());
-    let mut pending: smallvec::SmallVec<[_; 16]> = operands
+    let mut pending: smallvec::SmallVec<[_; 16]> = body
+        .constants()
         .filter(|&constant| relevant.contains(constant))
         .collect();
     while let Some(constant) = pending.pop() {

@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use rustc_hash::FxHashMap;
+
 use super::{GlobalId, GlobalKind, Module, Step, Text};
 use crate::lexer::{Token, tokens};
 
@@ -117,19 +119,37 @@ impl Module {
     }
 
     pub fn set_string_attribute(&mut self, function: GlobalId, key: &str, value: &str, step: Step) {
-        self.remove_string_attributes(function, &[key], step);
-        self.add_attribute(function, &format!("\"{key}\"=\"{value}\""), step);
+        let list = self.globals[function].attrs();
+        let others = self.list_without(list, &[key], step);
+        let list = [
+            others.as_deref().unwrap_or(self.text(list)),
+            " \"",
+            key,
+            "\"=\"",
+            value,
+            "\"",
+        ]
+        .concat();
+        self.set_attributes(function, &list, step);
     }
 
-    /// Other functions may share a group, so this one gets a copy without the attributes.
-    pub fn remove_string_attributes(&mut self, function: GlobalId, keys: &[&str], step: Step) {
-        let list = self.globals[function].attrs();
-        if keys
-            .iter()
-            .all(|key| self.string_attribute(list, key).is_none())
-        {
-            return;
+    /// Other functions may share a group, so these get a copy without the attributes.
+    pub fn remove_string_attributes(&mut self, functions: &[GlobalId], keys: &[&str], step: Step) {
+        // Most lists are one of a few, such as `#0`.
+        let mut known = FxHashMap::<String, Option<String>>::default();
+        for &function in functions {
+            let list = self.globals[function].attrs();
+            let entry = known.entry(self.text(list).into());
+            if let Some(kept) = entry.or_insert_with(|| self.list_without(list, keys, step)) {
+                self.set_attributes(function, kept, step);
+            }
         }
+    }
+
+    /// `None` if the list has none of the attributes.
+    fn list_without(&mut self, list: Text, keys: &[&str], step: Step) -> Option<String> {
+        keys.iter()
+            .find_map(|key| self.string_attribute(list, key))?;
         let list = self.text(list).to_owned();
         let mut kept = String::new();
         for attribute in without(&list, keys) {
@@ -141,7 +161,7 @@ impl Module {
                 ),
             }
         }
-        self.set_attributes(function, &kept, step);
+        Some(kept)
     }
 
     /// `None` if nothing is left: LLVM refuses an empty group.

@@ -107,6 +107,13 @@ pub struct Inst {
     pub origin: Origin,
 }
 
+impl Inst {
+    #[inline]
+    pub fn is_label(&self) -> bool {
+        matches!(self.op, Op::Label)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CallKind {
     Call,
@@ -167,7 +174,7 @@ impl Body {
     /// Each block with its instructions, the entry block first.
     pub fn blocks(&self) -> impl Iterator<Item = (BlockId, &[InstId])> {
         self.order
-            .chunk_by(|_, &next| self[next].op != Op::Label)
+            .chunk_by(|_, &next| !self[next].is_label())
             .map(|lines| (BlockId(lines[0]), &lines[1..]))
     }
 
@@ -183,6 +190,14 @@ impl Body {
     #[inline]
     pub fn operands(&self, id: InstId) -> &[Value] {
         &self.operands[self[id].operands.range()]
+    }
+
+    /// Every constant operand, in no useful order. This is far quicker than asking each instruction.
+    #[inline]
+    pub fn constants(&self) -> impl Iterator<Item = ConstId> {
+        self.operands
+            .iter()
+            .filter_map(|operand| operand.as_const())
     }
 
     pub fn attachments(&self, id: InstId) -> &[Attachment] {

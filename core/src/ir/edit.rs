@@ -26,6 +26,7 @@ pub struct Editor<'m> {
     /// Its `order` stays as it was until editing ends; the links are current.
     pub(super) body: Body,
     links: Vec<Links>,
+    removed: Vec<InstId>,
     first: PackedOption<InstId>,
     last: PackedOption<InstId>,
 }
@@ -77,6 +78,7 @@ impl<'m> Editor<'m> {
             function,
             body,
             links,
+            removed: Vec::new(),
             first,
             last,
         }
@@ -90,15 +92,25 @@ impl<'m> Editor<'m> {
             .extend(std::iter::successors(self.first.expand(), |id| {
                 links[id.index()].next.expand()
             }));
+        if !self.removed.is_empty() {
+            self.forget_removed();
+        }
+        self.body.edited = true;
+        self.body
+    }
+
+    /// Leaves no mention of a removed instruction, nor any of its operands, for a scan to find.
+    fn forget_removed(&mut self) {
         for operand in &mut self.body.operands {
             if let Value::Inst(id) | Value::Edge(id) = operand {
-                while let Some(replacement) = links[id.index()].replacement.expand() {
+                while let Some(replacement) = self.links[id.index()].replacement.expand() {
                     *id = replacement;
                 }
             }
         }
-        self.body.edited = true;
-        self.body
+        for &id in &self.removed {
+            self.body.operands[self.body.insts[id].operands.range()].fill(Value::Inst(id));
+        }
     }
 
     /// Every instruction's current fields, but the order as it was when editing began.
@@ -212,10 +224,9 @@ impl<'m> Editor<'m> {
 
     /// Adds a predecessor to a phi, for an edge that did not exist when the phi was made.
     pub fn add_incoming(&mut self, phi: InstId, value: Value, terminator: InstId) {
-        let start = self.body.operands.len();
-        self.body
-            .operands
-            .extend_from_within(self.body[phi].operands.range());
+        let (start, old) = (self.body.operands.len(), self.body[phi].operands.range());
+        self.body.operands.extend_from_within(old.clone());
+        self.body.operands[old].fill(Value::Inst(phi));
         self.body.operands.extend([value, Value::Edge(terminator)]);
         self.body.insts[phi].operands = Slice::new(start..self.body.operands.len());
     }
@@ -242,6 +253,7 @@ impl<'m> Editor<'m> {
     pub fn remove(&mut self, id: InstId, step: Step) {
         let Links { previous, next, .. } = self.links[id.index()];
         self.link(previous, next);
+        self.removed.push(id);
         self.body.insts[id].origin.edit(step);
     }
 

@@ -130,9 +130,11 @@ impl Flags {
 
     #[inline]
     pub fn from_keyword(word: &str) -> Option<Self> {
-        FLAG_KEYWORDS
-            .iter()
-            .position(|&keyword| keyword == word)
+        // A type usually comes where a flag could, and most types' names are this short or have digits.
+        let may_be_flag =
+            word.len() > 2 && word != "ptr" && !word.ends_with(|c: char| c.is_ascii_digit());
+        may_be_flag
+            .then(|| FLAG_KEYWORDS.iter().position(|&keyword| keyword == word))?
             .map(|bit| Self(1 << bit))
     }
 

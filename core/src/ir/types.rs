@@ -1,6 +1,5 @@
 //! Interned types: equal types share one [`TypeId`]. Typed pointers are read as opaque ones.
 
-use std::fmt::Write;
 use std::ops::Index;
 use std::sync::OnceLock;
 
@@ -276,28 +275,34 @@ impl Types {
         out
     }
 
-    fn write(&self, id: TypeId, out: &mut String) {
+    /// Appends the type's spelling.
+    pub fn write(&self, id: TypeId, out: &mut String) {
+        let mut digits = itoa::Buffer::new();
         match &self[id] {
             Type::Void => *out += "void",
             Type::Label => *out += "label",
             Type::Metadata => *out += "metadata",
             Type::Token => *out += "token",
-            Type::Int(bits) => _ = write!(out, "i{bits}"),
-            Type::Byte(bits) => _ = write!(out, "b{bits}"),
+            Type::Int(bits) => out.extend(["i", digits.format(*bits)]),
+            Type::Byte(bits) => out.extend(["b", digits.format(*bits)]),
             Type::Float(kind) => *out += kind.keyword(),
             Type::Ptr(AddrSpace::FLAT) => *out += "ptr",
-            Type::Ptr(space) => _ = write!(out, "ptr addrspace({})", space.0),
+            Type::Ptr(space) => out.extend(["ptr addrspace(", digits.format(space.0), ")"]),
             &Type::Vector {
                 len,
                 element,
                 scalable,
             } => {
-                _ = write!(out, "<{}{len} x ", if scalable { "vscale x " } else { "" });
+                out.extend([
+                    if scalable { "<vscale x " } else { "<" },
+                    digits.format(len),
+                    " x ",
+                ]);
                 self.write(element, out);
                 *out += ">";
             }
             &Type::Array { len, element } => {
-                _ = write!(out, "[{len} x ");
+                out.extend(["[", digits.format(len), " x "]);
                 self.write(element, out);
                 *out += "]";
             }
@@ -306,7 +311,7 @@ impl Types {
                 self.write_list(fields, out);
                 *out += if *packed { " }>" } else { " }" };
             }
-            Type::Named(name) => _ = write!(out, "%{}", name.spelling()),
+            Type::Named(name) => out.extend(["%", &name.spelling()]),
             Type::Function {
                 ret,
                 params,

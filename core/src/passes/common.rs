@@ -137,9 +137,7 @@ pub fn withdraw_promises(
     {
         functions.extend(&calls.externally_callable);
     }
-    functions
-        .into_iter()
-        .for_each(|function| module.remove_string_attributes(function, promises, step));
+    module.remove_string_attributes(&functions, promises, step);
 }
 
 /// Removes the LDS variables that nothing uses any more, or ever did.

@@ -28,8 +28,8 @@ pub fn expand(module: &mut Module) -> bool {
     let ranks = rank_by_use_lists(module);
     let work: Vec<_> = module
         .bodies()
+        .filter(|(_, body)| has_users(body, &ranks))
         .map(|(function, body)| (function, users_in_order(body, &ranks)))
-        .filter(|(_, users)| !users.is_empty())
         .collect();
     let mut expansion = Expansion {
         ranks: &ranks,
@@ -55,9 +55,11 @@ pub fn expand(module: &mut Module) -> bool {
 
 pub fn has_work(module: &Module) -> bool {
     let ranks = rank_by_use_lists(module);
-    module
-        .bodies()
-        .any(|(_, body)| !users_in_order(body, &ranks).is_empty())
+    module.bodies().any(|(_, body)| has_users(body, &ranks))
+}
+
+fn has_users(body: &Body, ranks: &Ranks) -> bool {
+    body.constants().any(|constant| ranks[constant].is_some())
 }
 
 /// LLVM walks from the last variable to the first, depth first through each constant's users, oldest first.
@@ -142,7 +144,7 @@ impl Expansion<'_> {
         self.places.resize(editor.body().insts.len(), place);
         for (id, inst) in editor.body().iter() {
             place = Place {
-                block: if inst.op == Op::Label {
+                block: if inst.is_label() {
                     BlockId(id)
                 } else {
                     place.block

@@ -143,7 +143,7 @@ fn used_in_selection_order(
     {
         let (mut block_of, mut block) = (SecondaryMap::new(), 0u32);
         for (inst, line) in body.iter() {
-            block += u32::from(line.op == Op::Label);
+            block += u32::from(line.is_label());
             block_of[inst] = block;
         }
         used = mentions.used_by(

@@ -43,15 +43,13 @@ impl Parser<'_> {
 
     pub(super) fn constant(&mut self, ty: TypeId) -> InputResult<ConstId> {
         let constant = match (self.token, &self.module.types[ty]) {
-            (Token::Int, &(Type::Int(bits) | Type::Byte(bits))) => {
-                match self.spelling().parse::<i128>() {
-                    Ok(value) if bits <= 128 => self.module.int(ty, value),
-                    _ => self
-                        .module
-                        .consts
-                        .intern(ty, ConstKind::Opaque(self.span.into())),
-                }
-            }
+            (Token::Int, &(Type::Int(bits) | Type::Byte(bits))) => match integer(self.spelling()) {
+                Some(value) if bits <= 128 => self.module.int(ty, value),
+                _ => self
+                    .module
+                    .consts
+                    .intern(ty, ConstKind::Opaque(self.span.into())),
+            },
             (Token::Global, &Type::Ptr(space)) => {
                 let global = self.global_reference(space)?;
                 self.module.globals[global].address
@@ -356,6 +354,14 @@ impl Parser<'_> {
             span,
         })
     }
+}
+
+/// The narrow parse is several times quicker.
+fn integer(text: &str) -> Option<i128> {
+    text.parse::<i64>()
+        .map(i128::from)
+        .or_else(|_| text.parse())
+        .ok()
 }
 
 pub(super) fn constant_of(operand: &Operand) -> ConstId {

@@ -11,6 +11,10 @@ use crate::source::Span;
 impl<'s> Parser<'s> {
     pub(super) fn advance(&mut self) {
         self.previous_end = self.span.end;
+        // Most tokens follow one space, for which the lexer would go round once more.
+        if self.lexer.remainder().first() == Some(&b' ') {
+            self.lexer.bump(1);
+        }
         self.token = match self.lexer.next() {
             Some(Ok(token)) => token,
             Some(Err(())) => return self.stop_at_stray_text(),
@@ -47,6 +51,17 @@ impl<'s> Parser<'s> {
         &self.text[self.span.range()]
     }
 
+    #[inline]
+    pub(super) fn bytes(&self) -> &'s [u8] {
+        &self.text.as_bytes()[self.span.range()]
+    }
+
+    /// The text from the current token on.
+    #[inline]
+    pub(super) fn rest(&self) -> &'s [u8] {
+        &self.text.as_bytes()[self.span.start as usize..]
+    }
+
     /// The current token if it is a word, else nothing.
     #[inline]
     pub(super) fn word(&self) -> &'s str {
@@ -76,12 +91,12 @@ impl<'s> Parser<'s> {
         found
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn at_word(&self, word: &str) -> bool {
-        self.token == Token::Word && self.text.as_bytes()[self.span.range()] == *word.as_bytes()
+        self.token == Token::Word && self.bytes() == word.as_bytes()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn eat_word(&mut self, word: &str) -> bool {
         let found = self.at_word(word);
         if found {
@@ -113,12 +128,12 @@ impl<'s> Parser<'s> {
         self.expect(Token::Comma, "`,`").map(drop)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn expect_word(&mut self, word: &str) -> InputResult<()> {
         if self.eat_word(word) {
             Ok(())
         } else {
-            Err(self.expected(&quoted(word)))
+            Err(self.expected_word(word))
         }
     }
 
@@ -230,6 +245,11 @@ impl<'s> Parser<'s> {
             span,
             format!("expected {what}, found {found}"),
         )
+    }
+
+    #[cold]
+    fn expected_word(&self, word: &str) -> Box<InputError> {
+        self.expected(&quoted(word))
     }
 
     #[cold]

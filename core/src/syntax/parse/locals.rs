@@ -182,7 +182,7 @@ impl<'s> Parser<'s> {
         let labels: Vec<_> = body
             .insts
             .iter()
-            .filter(|(_, inst)| inst.op == Op::Label)
+            .filter(|(_, inst)| inst.is_label())
             .map(|(id, _)| id)
             .collect();
         for phi in body

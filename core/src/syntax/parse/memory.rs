@@ -17,6 +17,13 @@ impl Parser<'_> {
     }
 
     fn trailing_alignment(&mut self) -> InputResult<Option<Align>> {
+        // Nearly every access ends so, which is worth a shortcut.
+        if let Some(&[digit @ (b'1' | b'2' | b'4' | b'8'), b',' | b'\n', ..]) =
+            self.rest().strip_prefix(b", align ")
+        {
+            self.skip_to(self.span.start as usize + ", align 1".len());
+            return Ok(Align::new((digit - b'0').into()));
+        }
         if self.eat_operand_comma() {
             self.alignment().map(Some)
         } else {

@@ -101,26 +101,28 @@ pub fn module(source: &Arc<Source>, triple: Option<&str>) -> InputResult<Module>
 
 impl<'s> Parser<'s> {
     /// The key for a name that is spelt so, without its sigil or colon.
-    #[inline]
+    #[inline(always)]
     fn key(&self, spelling: &'s str) -> InputResult<Key<'s>> {
-        if spelling.bytes().all(|byte| byte.is_ascii_digit()) {
-            self.name_number(spelling).map(Key::Numbered)
-        } else {
-            Ok(Key::Named(unquote(spelling)))
+        match spelling.as_bytes() {
+            bytes if bytes.iter().all(u8::is_ascii_digit) => {
+                self.name_number(spelling).map(Key::Numbered)
+            }
+            [b'"', ..] => Ok(Key::Named(unquote(spelling))),
+            plain => Ok(Key::Named(Cow::Borrowed(plain))),
         }
     }
 
-    /// Kept below 2^31, so that counting on from any number is safe.
+    /// Kept short, so that counting on from any number is safe.
     #[inline]
     fn name_number(&self, digits: &str) -> InputResult<u32> {
-        digits
-            .parse::<i32>()
-            .map(|number| number as u32)
-            .map_err(|_| {
-                self.error(
-                    ErrorKind::Limit,
-                    "this number is larger than the limit of 2147483647",
-                )
-            })
+        if digits.len() > 9 {
+            return Err(self.error(
+                ErrorKind::Limit,
+                "this number is longer than the limit of 9 digits",
+            ));
+        }
+        Ok(digits
+            .bytes()
+            .fold(0, |number, digit| number * 10 + u32::from(digit - b'0')))
     }
 }

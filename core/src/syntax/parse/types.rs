@@ -67,22 +67,18 @@ impl Parser<'_> {
     #[inline]
     fn type_without_suffix(&mut self) -> InputResult<TypeId> {
         let ty = match self.token {
-            Token::Word => match self.spelling() {
-                "ptr" => {
-                    self.advance();
-                    let space = self.address_space()?.unwrap_or(AddrSpace::FLAT);
-                    return Ok(self.module.types.ptr(space));
-                }
-                "i32" => TypeId::I32,
-                "i64" => TypeId::I64,
-                "i16" => TypeId::I16,
-                "i8" => TypeId::I8,
-                "i1" => TypeId::I1,
-                "float" => TypeId::FLOAT,
-                "void" => TypeId::VOID,
-                "label" => TypeId::LABEL,
-                "target" => return self.target_type(),
-                word => self.rarer_type_word(word)?,
+            Token::Word => match self.bytes() {
+                b"ptr" => return self.pointer_type(),
+                b"i32" => TypeId::I32,
+                b"i64" => TypeId::I64,
+                b"i16" => TypeId::I16,
+                b"i8" => TypeId::I8,
+                b"i1" => TypeId::I1,
+                b"float" => TypeId::FLOAT,
+                b"void" => TypeId::VOID,
+                b"label" => TypeId::LABEL,
+                b"target" => return self.target_type(),
+                _ => self.rarer_type_word(self.spelling())?,
             },
             Token::Local => self.named_type()?,
             Token::OpenBracket | Token::OpenAngle | Token::OpenBrace => {
@@ -92,6 +88,22 @@ impl Parser<'_> {
         };
         self.advance();
         Ok(ty)
+    }
+
+    #[inline]
+    fn pointer_type(&mut self) -> InputResult<TypeId> {
+        // The commonest five tokens in AMDGPU IR are worth a shortcut.
+        let space = match self.rest().strip_prefix(b"ptr addrspace(") {
+            Some(&[digit @ b'0'..=b'9', b')', ..]) => {
+                self.skip_to(self.span.start as usize + "ptr addrspace(0)".len());
+                AddrSpace((digit - b'0').into())
+            }
+            _ => {
+                self.advance();
+                self.address_space()?.unwrap_or(AddrSpace::FLAT)
+            }
+        };
+        Ok(self.module.types.ptr(space))
     }
 
     fn rarer_type_word(&mut self, word: &str) -> InputResult<TypeId> {

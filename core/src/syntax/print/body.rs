@@ -57,7 +57,7 @@ impl<'m> Printer<'m> {
                 }
                 last_end = if span.is_empty() { last_end } else { span.end };
             }
-            if inst.op == Op::Label {
+            if inst.is_label() {
                 self.label(scope, id)
             } else {
                 self.line(scope, id)

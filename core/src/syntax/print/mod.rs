@@ -10,7 +10,7 @@ mod value;
 use cranelift_entity::SecondaryMap;
 
 pub use self::output::Mark;
-use self::output::Output;
+use self::output::{Output, Written};
 use crate::ir::{Global, GlobalKind, MdId, Module, Node, Origin, Step, TypeId};
 use crate::source::Span;
 
@@ -32,9 +32,9 @@ struct Printer<'m> {
     module: &'m Module,
     out: Output<'m>,
     rebuild_all: bool,
-    type_names: SecondaryMap<TypeId, Option<Box<str>>>,
-    /// For each constant, where in the output it was first written, or an empty range.
-    constant_spellings: Vec<(u32, u32)>,
+    /// Where each type and constant was first written.
+    type_spellings: SecondaryMap<TypeId, Written>,
+    constant_spellings: Vec<Written>,
     /// The added nodes in the order of their numbers, each with the line that first mentioned it.
     added_nodes: Vec<(MdId, Origin)>,
     node_indices: SecondaryMap<MdId, Option<u32>>,
@@ -47,8 +47,8 @@ impl<'m> Printer<'m> {
             module,
             out: Output::new(module, marks),
             rebuild_all,
-            type_names: SecondaryMap::new(),
-            constant_spellings: vec![(0, 0); module.consts.count()],
+            type_spellings: SecondaryMap::new(),
+            constant_spellings: vec![Written::default(); module.consts.count()],
             added_nodes: Vec::new(),
             node_indices: SecondaryMap::new(),
             locals: body::Locals::default(),

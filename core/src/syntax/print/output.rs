@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::ir::{ConstKind, HiddenUse, Holder, Module, Origin, Step, Text};
+use crate::ir::{ConstKind, HiddenUse, Holder, Module, Origin, Step, Text, TypeId};
 use crate::source::Span;
 
 /// Where the output comes from, from some offset up to the next mark.
@@ -16,6 +16,13 @@ pub enum Mark {
     Added(Span, Step),
     /// Nothing: this part of the source is left out.
     Removed(Span, Step),
+}
+
+/// A stretch of the output.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Written {
+    start: u32,
+    end: u32,
 }
 
 pub(super) struct Output<'m> {
@@ -34,7 +41,9 @@ pub(super) struct Output<'m> {
 impl<'m> Output<'m> {
     pub fn new(module: &'m Module, marks: Option<Vec<(u32, Mark)>>) -> Self {
         let source = module.source.text();
-        let text = String::with_capacity(source.len() + source.len() / 2);
+        // Natively, memory that is never written costs nothing, while growing copies it all.
+        let text =
+            String::with_capacity(source.len() * if cfg!(target_arch = "wasm32") { 2 } else { 6 });
         let mut output = Self {
             module,
             source,
@@ -111,9 +120,32 @@ impl<'m> Output<'m> {
         self.text.len()
     }
 
-    /// Writes again what was written at `range`.
-    pub fn repeat(&mut self, range: std::ops::Range<usize>) {
-        self.text.extend_from_within(range);
+    pub fn ty(&mut self, ty: TypeId) {
+        self.module.types.write(ty, &mut self.text);
+    }
+
+    pub fn since(&self, start: usize) -> Written {
+        u32::try_from(self.text.len()).map_or(Written::default(), |end| Written {
+            start: start as u32,
+            end,
+        })
+    }
+
+    /// Writes something again. Returns false if it is empty.
+    #[inline]
+    pub fn repeat(&mut self, Written { start, end }: Written) -> bool {
+        self.text.extend_from_within(start as usize..end as usize);
+        start < end
+    }
+
+    /// Makes all since `start` the first of `count` equal items, separated by commas.
+    pub fn repeat_as_list(&mut self, start: usize, count: usize) {
+        let end = start + (self.text.len() - start + 2) * count - 2;
+        while self.text.len() < end {
+            let length = (self.text.len() - start).min(end - self.text.len() - 2);
+            self.text.push_str(", ");
+            self.text.extend_from_within(start..start + length);
+        }
     }
 
     #[inline]

@@ -10,8 +10,12 @@ use crate::ir::{
 impl Printer<'_> {
     #[inline]
     pub(super) fn ty(&mut self, ty: TypeId) {
-        self.out
-            .push(self.type_names[ty].get_or_insert_with(|| self.module.types.spell(ty).into()));
+        let known = &mut self.type_spellings[ty];
+        if !self.out.repeat(*known) {
+            let start = self.out.len();
+            self.out.ty(ty);
+            *known = self.out.since(start);
+        }
     }
 
     pub(super) fn align(&mut self, align: Align) {
@@ -57,14 +61,10 @@ impl Printer<'_> {
 
     /// The same few addresses are written over and over, so each constant is spelt only once.
     pub(super) fn constant(&mut self, id: ConstId) {
-        let known = self.constant_spellings[id.index()];
-        if known.1 > 0 {
-            return self.out.repeat(known.0 as usize..known.1 as usize);
-        }
-        let start = self.out.len();
-        self.spell_constant(id);
-        if let Ok(end) = u32::try_from(self.out.len()) {
-            self.constant_spellings[id.index()] = (start as u32, end);
+        if !self.out.repeat(self.constant_spellings[id.index()]) {
+            let start = self.out.len();
+            self.spell_constant(id);
+            self.constant_spellings[id.index()] = self.out.since(start);
         }
     }
 
@@ -87,14 +87,14 @@ impl Printer<'_> {
             &ConstKind::Global(global) => self
                 .out
                 .write(["@", &module.globals[global].name.spelling()]),
-            ConstKind::Aggregate(members) => self.aggregate(ty, members.iter().copied()),
+            ConstKind::Aggregate(members) => self.aggregate(ty, members),
             // The older spelling suits every release.
             &ConstKind::Splat(element) => match module.types[ty] {
                 Type::Vector {
                     len: len @ ..=16,
                     scalable: false,
                     ..
-                } => self.aggregate(ty, (0..len).map(|_| element)),
+                } => self.aggregate(ty, &[element; 16][..len as usize]),
                 _ => {
                     self.out.push("splat (");
                     self.typed_constant(element);
@@ -110,7 +110,7 @@ impl Printer<'_> {
         }
     }
 
-    fn aggregate(&mut self, ty: TypeId, members: impl Iterator<Item = ConstId>) {
+    fn aggregate(&mut self, ty: TypeId, members: &[ConstId]) {
         let (open, close) = match self.module.types.structure(ty) {
             Type::Array { .. } => ("[", "]"),
             Type::Vector { .. } => ("<", ">"),
@@ -118,7 +118,12 @@ impl Printer<'_> {
             _ => ("{ ", " }"),
         };
         self.out.push(open);
-        self.separated(members, Self::typed_constant);
+        // A look-up table is mostly long runs of `poison`.
+        self.separated(members.chunk_by(ConstId::eq), |printer, run| {
+            let start = printer.out.len();
+            printer.typed_constant(run[0]);
+            printer.out.repeat_as_list(start, run.len());
+        });
         self.out.push(close);
     }
 
