@@ -3,6 +3,10 @@
 use std::io::{stderr, stdin, stdout};
 use std::process::ExitCode;
 
+/// Page faults take half of a run's time with the system's allocator. This one asks for huge pages.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let args = std::env::args_os();
     ldscope::cli::run(args, &mut stdin(), &mut stdout(), &mut stderr()).into()
