@@ -41,6 +41,7 @@ const AXES = {
   22: {
     operations: [
       ...pairs("xchg fadd fmax", FLOATS.slice(0, 3)),
+      ...pairs("xchg", ["ptr"]),
       ...pairs("fadd fsub fmin", FLOATS.slice(3)),
       ...pairs("xchg add or nand min uinc_wrap usub_cond usub_sat", ["i8", "i32", "i64"]),
     ],

@@ -195,6 +195,10 @@ fn an_atomic_that_llc_cannot_compile_is_an_error_and_names_no_instruction() {
     for (instruction, gpu) in [
         ("atomicrmw add ptr %p, i32 1 monotonic", "gfx600"),
         (
+            "atomicrmw xchg ptr addrspace(7) null, double 1.0 monotonic",
+            "gfx942",
+        ),
+        (
             "atomicrmw usub_sat ptr addrspace(3) %l, i32 1 monotonic",
             "gfx1100",
         ),

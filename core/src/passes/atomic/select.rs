@@ -108,6 +108,10 @@ fn has_pattern(
             unit == Unit::Flat || (unit == Unit::Lds && target.spelling < Spelling::Gfx12)
         }
         RmwOp::UIncWrap | RmwOp::UDecWrap => facts.space == AddrSpace::BUFFER,
+        RmwOp::Xchg => {
+            facts.space == AddrSpace::BUFFER
+                && matches!(facts.value, ValueKind::F64 | ValueKind::Pointer { .. })
+        }
         RmwOp::FMin | RmwOp::FMax => {
             let flat_for_global = unit == Unit::Flat && facts.space == AddrSpace::GLOBAL;
             flat_for_global && facts.value == ValueKind::F64 && release == Release::Llvm22
