@@ -5,6 +5,6 @@ export default [
   { ignores: [".tools", "dist", "target", "tests/site"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
-  { files: ["web/js/**"], languageOptions: { globals: globals.browser } },
-  { files: ["scripts/**", "tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["web/js/**", "tests/browser/**"], languageOptions: { globals: globals.browser } },
+  { files: ["scripts/**"], languageOptions: { globals: globals.node } },
 ];

@@ -7,17 +7,30 @@ const site = process.env.TRUNK_STAGING_DIR;
 if (!site) throw new Error("Trunk runs this script. Use `make site`.");
 const glue = join(site, "ldscope-web.js");
 
+const common = { bundle: true, minify: true, logLevel: /** @type {const} */ ("warning") };
+
+await build({ ...common, entryPoints: ["static/css/page.css"], outfile: join(site, "style.css") });
+
+/** @type {import("esbuild").Plugin} Imports a style sheet, with all that it imports, as a string. */
+const cssAsText = {
+  name: "css-as-text",
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.css$/ }, async ({ path }) => {
+      const { outputFiles } = await build({ ...common, entryPoints: [path], write: false });
+      return { contents: outputFiles[0].text, loader: "text" };
+    });
+  },
+};
+
 await build({
+  ...common,
   entryPoints: ["page", "ldscope", "demo", "embed", "worker"].map((name) => `web/js/${name}.js`),
   outdir: site,
-  bundle: true,
-  minify: true,
   format: "esm",
   target: "es2022",
   alias: { "ldscope-wasm": glue },
-  // Files of the site that other entry points load, and what only Node loads.
-  external: ["./demo.js", "./ldscope.js", "node:*"],
-  loader: { ".css": "text" },
-  logLevel: "warning",
+  // Loaded when the first demo comes into view.
+  external: ["./demo.js"],
+  plugins: [cssAsText],
 });
 await rm(glue);

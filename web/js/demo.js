@@ -1,0 +1,7 @@
+// What only a demo needs, so that users of the JavaScript API do not download an editor.
+import css from "../../static/css/demo.css";
+
+export { Panes } from "./panes/panes.js";
+
+export const styles = new CSSStyleSheet();
+styles.replaceSync(css);

@@ -1,0 +1,107 @@
+// `<ldscope-demo>`: finds its IR, waits to be scrolled into view, and mounts the Rust component.
+import { mountDemo } from "ldscope-wasm";
+import { host, runtime } from "./runtime.js";
+
+const OPTIONS = ["gpu", "llvm", "abi", "strategy", "workgroup-size", "dynamic-lds", "vgprs", "wave-size", "mode", "asan", "asan-instrument-lds"];
+const ATTRIBUTES = [...OPTIONS, "kernel", "selected-gpu", "panels", "readonly", "theme"];
+
+// Held in a variable, so that a bundler does not take the page for an asset of this module.
+const SITE = import.meta.url;
+
+/** @param {string} src */
+async function download(src) {
+  const response = await fetch(src);
+  if (!response.ok) throw new Error(`${src} answered with status ${response.status}`);
+  // Unlike Response.text(), FileReader honours a UTF-16 byte-order mark.
+  const reader = new FileReader();
+  reader.readAsText(await response.blob());
+  await new Promise((resolve) => (reader.onloadend = resolve));
+  if (reader.error) throw reader.error;
+  return String(reader.result);
+}
+
+export function defineElement() {
+  class DemoElement extends HTMLElement {
+    static observedAttributes = [...ATTRIBUTES, "src"];
+
+    #shadow = this.attachShadow({ mode: "open" });
+    #observer = new IntersectionObserver(
+      (entries) => entries.some((entry) => entry.isIntersecting) && this.#start(),
+      { rootMargin: "200px" },
+    );
+    /** @type {import("ldscope-wasm").Demo | undefined} */
+    #demo;
+    /** Changes at each stop, so that a start that was overtaken gives up. */
+    #generation = 0;
+    #ir = "";
+
+    connectedCallback() {
+      this.#restart();
+    }
+
+    disconnectedCallback() {
+      this.#stop();
+    }
+
+    /** @param {string} name */
+    attributeChangedCallback(name) {
+      if (name === "src" && this.isConnected) this.#restart();
+      else this.#demo?.configure(this.#config());
+    }
+
+    #stop() {
+      this.#generation++;
+      this.#observer.disconnect();
+      this.#demo?.destroy();
+      this.#demo = undefined;
+    }
+
+    #restart() {
+      this.#stop();
+      this.#showContent();
+      this.#observer.observe(this);
+    }
+
+    /**
+     * Shows the element's own `<pre>`, as a browser without JavaScript does.
+     * @param {...Node} notes
+     */
+    #showContent(...notes) {
+      const block = document.createElement("div");
+      block.append(...notes, document.createElement("slot"));
+      this.#shadow.replaceChildren(block);
+    }
+
+    async #start() {
+      this.#observer.disconnect();
+      const generation = ++this.#generation;
+      try {
+        const [client, { Panes, styles }] = await Promise.all([runtime(), import("./demo.js")]);
+        const ir = await this.#source();
+        if (generation !== this.#generation) return;
+        this.#ir = ir;
+        const root = document.createElement("div");
+        this.#shadow.adoptedStyleSheets = [styles];
+        this.#shadow.replaceChildren(root);
+        this.#demo = mountDemo(root, host(client, Panes), this.#config());
+      } catch (error) {
+        if (generation !== this.#generation) return;
+        const note = document.createElement("p");
+        note.role = "alert";
+        note.textContent = `This ldscope demo could not start. ${error}`;
+        this.#showContent(note);
+      }
+    }
+
+    async #source() {
+      const src = this.getAttribute("src");
+      return src ? download(src) : ((this.querySelector("pre") ?? this).textContent ?? "");
+    }
+
+    #config() {
+      const attributes = ATTRIBUTES.filter((name) => this.hasAttribute(name)).map((name) => [name, this.getAttribute(name)]);
+      return { ir: this.#ir, attributes, page: new URL("index.html", SITE).href };
+    }
+  }
+  customElements.define("ldscope-demo", DemoElement);
+}

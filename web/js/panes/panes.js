@@ -1,0 +1,315 @@
+// The editor and the lowered IR beside it, row for row. web/src/host.rs binds this class.
+import { defaultKeymap, history, historyKeymap, isolateHistory, undo } from "@codemirror/commands";
+import { search, searchKeymap } from "@codemirror/search";
+import { Compartment, EditorState } from "@codemirror/state";
+import { Decoration, EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import { count, descendants, findRuns, origin, placeBlocks } from "./align.js";
+import { blockField, decorate, setBlocks, unfoldAt } from "./blocks.js";
+import { Tag, changes, notes, painting, selectSymbol, selected } from "./paint.js";
+import { linkScrolling } from "./scroll.js";
+import { symbolName, tokens } from "./tokens.js";
+
+/** @typedef {"before" | "after"} Side */
+/** @typedef {{ line: number, column: number }} Position 1-based, in UTF-16 units */
+/** @typedef {Position & { kind: import("./paint.js").Kind, title: string }} Note */
+
+const SIDES = /** @type {const} */ (["before", "after"]);
+/** How many visited lines keep their stretch unfolded. */
+const MOST_OPENED = 200;
+
+/**
+ * @param {import("@codemirror/state").Text} doc
+ * @param {Position} position
+ */
+function offset(doc, { line, column }) {
+  if (line > doc.lines) return doc.length;
+  const { from, to } = doc.line(Math.max(line, 1));
+  return Math.min(from + Math.max(column, 1) - 1, to);
+}
+
+/**
+ * The one change that turns `old` into `text`, which spares the editor all the lines around it.
+ * @param {string} old
+ * @param {string} text
+ */
+function difference(old, text) {
+  const shortest = Math.min(old.length, text.length);
+  let from = 0;
+  let tail = 0;
+  while (from < shortest && old.charCodeAt(from) === text.charCodeAt(from)) from++;
+  while (from + tail < shortest && old.charCodeAt(old.length - 1 - tail) === text.charCodeAt(text.length - 1 - tail)) tail++;
+  return { from, to: old.length - tail, insert: text.slice(from, text.length - tail) };
+}
+
+export class Panes {
+  #views;
+  #onEdit;
+  #onCursor;
+  #holdScroll;
+  #access = new Compartment();
+  #readOnly = false;
+  #afterText = "";
+  /** @type {Uint32Array} */
+  #rows = new Uint32Array();
+  /** @type {import("./align.js").Run[]} */
+  #runs = [];
+  /** Whether the editor's text has changed since the listing was made. */
+  #stale = true;
+  #folding = { unchanged: true, added: false, toggled: new Set() };
+  /** @type {number[]} offsets in the editor that the user has been to */
+  #opened = [];
+  /** @type {number[]} */
+  #noteLines = [];
+  #selectedLine = 0;
+  /** How many blocks each pane was given. It has fewer once its cursor has opened a fold. */
+  #placed = { before: 0, after: 0 };
+
+  /**
+   * @param {Element} before
+   * @param {Element} after
+   * @param {(text: string) => void} onEdit
+   * @param {(line: number, symbol?: string) => void} onCursor gets a line of the editor, or 0
+   */
+  constructor(before, after, onEdit, onCursor) {
+    this.#onEdit = onEdit;
+    this.#onCursor = onCursor;
+    this.#views = {
+      before: new EditorView({ parent: before, state: this.#state("before", "") }),
+      after: new EditorView({ parent: after, state: this.#state("after", "") }),
+    };
+    this.#holdScroll = linkScrolling(this.#views.before.scrollDOM, this.#views.after.scrollDOM);
+  }
+
+  /**
+   * @param {Side} side
+   * @param {string} doc
+   */
+  #state(side, doc) {
+    const editing = [
+      history(),
+      keymap.of(historyKeymap),
+      placeholder("Paste LLVM IR here, or drop a .ll file."),
+      this.#access.of(EditorState.readOnly.of(this.#readOnly)),
+    ];
+    const extensions = [
+      side === "before" ? editing : EditorState.readOnly.of(true),
+      EditorView.contentAttributes.of({ "aria-label": side === "before" ? "LLVM IR" : "Lowered IR", tabindex: "0" }),
+      // A dropped file is opened by the page, not pasted at the pointer.
+      EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+      EditorView.updateListener.of((update) => this.#updated(side, update)),
+      keymap.of([...defaultKeymap, ...searchKeymap]),
+      search(),
+      highlightSpecialChars(),
+      lineNumbers(),
+      blockField,
+      painting,
+    ];
+    return EditorState.create({ doc, extensions });
+  }
+
+  /**
+   * @param {Side} side
+   * @param {import("@codemirror/view").ViewUpdate} update
+   */
+  #updated(side, { state, docChanged, selectionSet, changes }) {
+    if (side === "before" && docChanged) {
+      this.#stale = true;
+      this.#opened = this.#opened.map((position) => changes.mapPos(position));
+      this.#onEdit(state.doc.toString());
+    }
+    if (!selectionSet) return;
+    const { head } = state.selection.main;
+    const { number, from, text } = state.doc.lineAt(head);
+    const line = side === "before" ? number : origin(this.#rows, number);
+    const token = [...tokens(text)].find((t) => t.text[0] === "@" && t.from <= head - from && head - from <= t.to);
+    // An editor takes no update while it reports one.
+    queueMicrotask(() => (side === "before" ? this.#visit(line) : this.#enterLowered(number, line)));
+    this.#onCursor(line, token && symbolName(token.text));
+  }
+
+  /**
+   * Keeps the stretch around a line of the editor unfolded from now on.
+   * @param {number} line
+   */
+  #visit(line) {
+    const view = this.#views.before;
+    const position = offset(view.state.doc, { line, column: 1 });
+    if (!this.#opened.includes(position)) this.#opened = [...this.#opened.slice(-MOST_OPENED), position];
+    view.dispatch({ effects: unfoldAt.of(position) });
+    if (SIDES.some((side) => this.#lostFold(side))) this.#layOut();
+  }
+
+  /** @param {Side} side */
+  #lostFold(side) {
+    return this.#views[side].state.field(blockField).size !== this.#placed[side];
+  }
+
+  /**
+   * Opens, in both panes, a fold that the cursor of the lowered IR has entered.
+   * @param {number} line
+   * @param {number} editorLine
+   */
+  #enterLowered(line, editorLine) {
+    if (!this.#lostFold("after")) return;
+    const run = this.#runs.find(({ after }) => after.last >= line);
+    if (run?.kind === "added") this.#toggleAdded(run.before.last);
+    else this.#visit(editorLine);
+  }
+
+  /** @param {number} line the line of the editor that the added code follows */
+  #toggleAdded(line) {
+    if (!this.#folding.toggled.delete(line)) this.#folding.toggled.add(line);
+    this.#layOut();
+  }
+
+  /** @type {import("./blocks.js").OnClick} */
+  #clicked = (click, view, position) => {
+    if (this.#stale) view.dispatch({ effects: unfoldAt.of(position) });
+    else if ("open" in click) this.#visit(click.open);
+    else this.#toggleAdded(click.toggle);
+  };
+
+  #layOut() {
+    if (this.#stale) return;
+    const { doc } = this.#views.before.state;
+    const opened = this.#opened.map((position) => doc.lineAt(position).number);
+    const blocks = placeBlocks(this.#runs, { ...this.#folding, opened, kept: this.#noteLines });
+    for (const side of SIDES) {
+      const view = this.#views[side];
+      const decorations = decorate(view.state.doc, blocks[side], this.#clicked);
+      this.#placed[side] = decorations.size;
+      view.dispatch({ effects: setBlocks.of(decorations) });
+    }
+    this.#holdScroll();
+  }
+
+  /**
+   * Replaces the editor's text with another document, which has an undo history of its own.
+   * @param {string} text
+   */
+  open(text) {
+    this.#stale = true;
+    this.#opened = [];
+    this.#runs = [];
+    this.#rows = new Uint32Array();
+    this.#afterText = "";
+    this.#folding.toggled.clear();
+    this.#views.before.setState(this.#state("before", text));
+    this.#views.after.setState(this.#state("after", ""));
+    this.#views.before.scrollDOM.scrollTo(0, 0);
+  }
+
+  /**
+   * Marks lines of the editor's present text, and keeps them out of folds.
+   * @param {Note[]} found
+   */
+  mark(found) {
+    const view = this.#views.before;
+    const tags = found.map((note) => new Tag(note.kind, note.title).range(offset(view.state.doc, note)));
+    const errors = tags.filter(({ value }) => value.kind === "error");
+    view.dispatch({ effects: [notes.set(tags), ...errors.map(({ from }) => unfoldAt.of(from))] });
+    this.#noteLines = found.map(({ line }) => line).sort((a, b) => a - b);
+  }
+
+  /**
+   * Shows the listing of the editor's present text.
+   * @param {string} after
+   * @param {Uint32Array} rows
+   * @param {string[]} steps
+   */
+  show(after, rows, steps) {
+    // The editor counts CRLF as one character, and offsets must agree with it.
+    const text = after.replace(/\r\n?/g, "\n");
+    this.#views.after.dispatch({ changes: difference(this.#afterText, text) });
+    this.#afterText = text;
+    // `rows` is a view of wasm memory, which is reused after this call.
+    this.#rows = rows.slice();
+    this.#runs = findRuns(rows, steps);
+    this.#stale = false;
+    for (const side of SIDES) this.#views[side].dispatch({ effects: [this.#changeTags(side), this.#selectionTags(side)] });
+    this.#layOut();
+  }
+
+  /** @param {Side} side */
+  #changeTags(side) {
+    const { doc } = this.#views[side].state;
+    const tags = [];
+    for (const { kind, step, [side]: lines } of this.#runs) {
+      if (kind === "same" || !count(lines) || lines.last > doc.lines) continue;
+      const tag = new Tag(kind, step ? `${kind}: ${step}` : kind);
+      tags.push(tag.range(doc.line(lines.first).from, doc.line(lines.last).to));
+    }
+    return changes.set(tags);
+  }
+
+  /** @param {Side} side */
+  #selectionTags(side) {
+    const { doc } = this.#views[side].state;
+    const line = this.#selectedLine;
+    const lines = !line ? [] : side === "before" ? [line] : descendants(this.#rows, line);
+    return selected.set(lines.map((line) => new Tag("selected").range(offset(doc, { line, column: 1 }))));
+  }
+
+  /**
+   * Highlights the rows of a line of the editor, and every line that names the symbol.
+   * @param {number} line 0 for none
+   * @param {string} [symbol]
+   */
+  select(line, symbol) {
+    this.#selectedLine = line;
+    for (const side of SIDES) this.#views[side].dispatch({ effects: [this.#selectionTags(side), selectSymbol.of(symbol)] });
+  }
+
+  /** @param {number} line a line of the editor to scroll to */
+  reveal(line) {
+    this.#visit(line);
+    const view = this.#views.before;
+    // Unlike scrollIntoView, this leaves the page where it is.
+    view.requestMeasure({
+      read: () => view.lineBlockAt(offset(view.state.doc, { line, column: 1 })).top - view.scrollDOM.clientHeight / 3,
+      write: (top) => view.scrollDOM.scrollTo({ top }),
+    });
+  }
+
+  /**
+   * @param {boolean} unchanged
+   * @param {boolean} added
+   */
+  fold(unchanged, added) {
+    this.#folding = { unchanged, added, toggled: new Set() };
+    this.#opened = [];
+    if (this.#stale && !unchanged) this.#views.before.dispatch({ effects: setBlocks.of(Decoration.none) });
+    this.#layOut();
+  }
+
+  /** @param {boolean} readOnly */
+  setReadOnly(readOnly) {
+    this.#readOnly = readOnly;
+    this.#views.before.dispatch({ effects: this.#access.reconfigure(EditorState.readOnly.of(readOnly)) });
+  }
+
+  /**
+   * Makes edits, all given against the present text, as one step that undo takes back.
+   * @param {(Position & { end_line: number, end_column: number, text: string })[]} edits
+   */
+  edit(edits) {
+    const view = this.#views.before;
+    const { doc } = view.state;
+    const changes = edits.map((edit) => ({
+      from: offset(doc, edit),
+      to: offset(doc, { line: edit.end_line, column: edit.end_column }),
+      insert: edit.text,
+    }));
+    view.dispatch({ changes, annotations: isolateHistory.of("full") });
+    // So that the undo key works at once.
+    view.focus();
+  }
+
+  undo() {
+    undo(this.#views.before);
+  }
+
+  destroy() {
+    for (const side of SIDES) this.#views[side].destroy();
+  }
+}

@@ -1,0 +1,49 @@
+// Splits one line of LLVM IR into tokens, for colour and for finding the symbol at the cursor.
+
+const NAME = String.raw`(?:"[^"]*"|[-\w$.]+)`;
+const KINDS = {
+  comment: ";.*",
+  label: `^${NAME}:`,
+  global: `[@$]${NAME}`,
+  local: `%${NAME}`,
+  meta: String.raw`[!#][-\w$.]+`,
+  string: `c?"[^"]*"`,
+  number: String.raw`[-+]?\d[\w.+-]*`,
+  type: String.raw`(?:i\d+|ptr|void|half|bfloat|float|double|label|metadata|token|addrspace)\b`,
+  word: String.raw`[a-zA-Z_][\w.]*`,
+};
+const KIND_NAMES = Object.keys(KINDS);
+const TOKEN = new RegExp(Object.values(KINDS).map((pattern) => `(${pattern})`).join("|"), "g");
+
+/** What comes before the word that says what a line does: an opcode, `define`, `attributes`. */
+const BEFORE_KEYWORD = new RegExp(String.raw`^\s*(?:%${NAME}\s*=\s*)?(?:(?:must|no)?tail\s+)?`);
+
+/** Colouring stops here, so that a megabyte of initializer on one line costs nothing. */
+const LONGEST_LINE = 2000;
+
+/**
+ * @param {string} line
+ * @returns {Generator<{ kind: string, text: string, from: number, to: number }>}
+ */
+export function* tokens(line) {
+  const keywordAt = BEFORE_KEYWORD.exec(line)?.[0].length;
+  for (const match of line.slice(0, LONGEST_LINE).matchAll(TOKEN)) {
+    const [text, ...groups] = match;
+    const kind = KIND_NAMES[groups.findIndex(Boolean)];
+    const from = match.index;
+    yield { kind: kind === "word" && from === keywordAt ? "keyword" : kind, text, from, to: from + text.length };
+  }
+}
+
+/**
+ * The name that a global's token spells, as the report gives it: no `@`, quotes or escapes.
+ * @param {string} token
+ */
+export function symbolName(token) {
+  if (token[1] !== '"') return token.slice(1);
+  return token.slice(2, -1).replace(/\\\\|(?:\\[\da-f]{2})+/gi, (escapes) => {
+    if (escapes === "\\\\") return "\\";
+    const bytes = escapes.slice(1).split("\\").map((hex) => parseInt(hex, 16));
+    return new TextDecoder().decode(Uint8Array.from(bytes));
+  });
+}

@@ -1,0 +1,21 @@
+// The worker. Its first message is the compiled wasm module, and each later one is a call.
+import init from "ldscope-wasm";
+import { run } from "./engine.js";
+
+/** @param {MessageEvent<import("./engine.js").Call>} event */
+function reply({ data: call }) {
+  try {
+    postMessage({ value: run(call) });
+  } catch (error) {
+    // A trap leaves the instance unusable. Left uncaught, it makes the client start another worker.
+    if (error instanceof WebAssembly.RuntimeError || error instanceof RangeError) throw error;
+    // An error's own properties do not survive being posted.
+    postMessage({ error, details: Object.assign({}, error) });
+  }
+}
+
+onmessage = async ({ data: module }) => {
+  await init({ module_or_path: module });
+  onmessage = reply;
+  postMessage("ready");
+};

@@ -1,0 +1,193 @@
+//! Answers requests from the core, and keeps the last analysis for the next one.
+
+use std::rc::Rc;
+
+use js_sys::JSON;
+use ldscope::page::{Analysis, Stage, markdown};
+use ldscope::{Options, Report, Strategy};
+use serde::Serialize;
+use wasm_bindgen::JsValue;
+
+use crate::document::MAX_TEXT_BYTES;
+use crate::protocol::*;
+
+#[derive(Default)]
+pub struct Engine {
+    last: Option<(Lowering, Analysis)>,
+}
+
+/// What an [`Analysis`] depends on. The other options only change the report made from it.
+type Lowering = (Rc<str>, Strategy, bool, bool);
+
+impl Engine {
+    pub fn handle(&mut self, request: &Request) -> Response {
+        self.respond(request).unwrap_or_else(Response::Refused)
+    }
+
+    fn respond(&mut self, Request { query, want }: &Request) -> Result<Response, Refusal> {
+        let wrong = |error: ldscope::OptionError| Refusal::Other(format!("Wrong {error}"));
+        let chosen = query.document.settings.options().map_err(wrong)?;
+        let analysis = self.analysis(&query.document.text, &chosen)?;
+        let own = analysis.own_gpus();
+        let options = query.options(own.clone()).map_err(wrong)?;
+        let report = analysis.report(&options);
+        if report.gpus.is_empty() {
+            return Err(Refusal::Input(report.diagnostics));
+        }
+        Ok(match want {
+            Want::Markdown => Response::Text(markdown(&report)),
+            Want::Json => Response::Text(json(&report)?),
+            Want::Answer | Want::AnswerAndListing => {
+                let gpu = query.gpu_in_view(&report, &own);
+                let stages = analysis.stages();
+                let stage = query.stage.and_then(|index| stages.get(index));
+                let stage = stage.or(stages.last()).copied();
+                let listing = stage.filter(|_| *want == Want::AnswerAndListing);
+                let listing =
+                    listing.map(|stage| listing_of(analysis, stage, &report.gpus[gpu].gpu));
+                let answer = answer(analysis, &options, query, report, gpu);
+                Response::Answer(Rc::new(answer), listing.map(Rc::new))
+            }
+        })
+    }
+
+    fn analysis(&mut self, text: &Rc<str>, options: &Options) -> Result<&Analysis, Refusal> {
+        if text.len() > MAX_TEXT_BYTES {
+            return Err(Refusal::Other(too_large()));
+        }
+        let key = (
+            text.clone(),
+            options.strategy,
+            options.asan,
+            options.asan_instrument_lds,
+        );
+        let last = match self.last.take().filter(|(last, _)| *last == key) {
+            Some(last) => last,
+            None => {
+                let analysis = Analysis::new(text.to_string(), options);
+                (key, analysis.map_err(|error| Refusal::Input(vec![error]))?)
+            }
+        };
+        Ok(&self.last.insert(last).1)
+    }
+}
+
+pub fn too_large() -> String {
+    let most = MAX_TEXT_BYTES >> 20;
+    format!("The page takes at most {most} MiB of IR. The `ldscope` command takes more.")
+}
+
+/// A value as the JavaScript that its JSON would parse to.
+pub fn to_js(value: &impl Serialize) -> Result<JsValue, serde_wasm_bindgen::Error> {
+    value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())
+}
+
+fn json(report: &Report) -> Result<String, Refusal> {
+    let value = to_js(report).map_err(|error| Refusal::Other(error.to_string()))?;
+    let text = JSON::stringify_with_replacer_and_space(&value, &JsValue::NULL, &2.into());
+    let too_long = |_| Refusal::Other("The report is too long for this browser.".to_owned());
+    text.map(String::from).map_err(too_long)
+}
+
+fn listing_of(analysis: &Analysis, stage: Stage, gpu: &str) -> Listing {
+    let listing = analysis.listing(stage, gpu);
+    let mut steps = Vec::new();
+    let mut number = |step| {
+        let known = steps.iter().position(|known| *known == step);
+        1 + known.unwrap_or_else(|| {
+            steps.push(step);
+            steps.len() - 1
+        }) as u32
+    };
+    let rows = listing.rows.iter().flat_map(|row| {
+        let step = row.step.map(&mut number);
+        [row.before, row.after, step, row.cause].map(Option::unwrap_or_default)
+    });
+    Listing {
+        rows: rows.collect(),
+        after: listing.text,
+        steps: steps.iter().map(|step| step.label().to_owned()).collect(),
+    }
+}
+
+fn answer(
+    analysis: &Analysis,
+    options: &Options,
+    query: &Query,
+    mut report: Report,
+    gpu: usize,
+) -> Answer {
+    let name = report.gpus[gpu].gpu.clone();
+    let kernels = kernel_entries(&report, gpu);
+    let atomics = report.atomics.iter().map(|atomic| AtomicEntry {
+        line: atomic.line,
+        outcome: outcome_on(atomic, &name),
+    });
+    let atomics: Vec<_> = atomics.collect();
+    let last_page = atomics.len().saturating_sub(1) / ATOMICS_PER_PAGE;
+    let atomics_page = query.atomics_page.min(last_page);
+    let kernel = kernel_in_view(&kernels, query.document.kernel.as_deref());
+    trim(&mut report, kernel, atomics_page);
+    let commands = analysis.commands(options, &name);
+    Answer {
+        report,
+        gpu,
+        curves: kernel.map_or_else(Vec::new, |index| analysis.curves(index, options)),
+        kernels,
+        atomics,
+        atomics_page,
+        stages: analysis
+            .stages()
+            .iter()
+            .map(|s| s.label().to_owned())
+            .collect(),
+        commands: vec![("opt".into(), commands.opt), ("llc".into(), commands.llc)],
+    }
+}
+
+fn kernel_entries(report: &Report, gpu: usize) -> Vec<KernelEntry> {
+    let pairs = report.kernels.iter().zip(&report.gpus[gpu].kernels);
+    let entries = pairs.map(|(kernel, usage)| KernelEntry {
+        name: kernel.name.clone(),
+        display_name: kernel.display_name.clone(),
+        line: kernel.line,
+        last_line: kernel.last_line,
+        bytes: usage.total_bytes,
+        fits: usage.fits,
+    });
+    entries.collect()
+}
+
+/// The chosen kernel, or else the first of those with the most LDS.
+fn kernel_in_view(kernels: &[KernelEntry], chosen: Option<&str>) -> Option<usize> {
+    let chosen = kernels.iter().position(|k| Some(&*k.name) == chosen);
+    chosen.or_else(|| (0..kernels.len()).rev().max_by_key(|&i| kernels[i].bytes))
+}
+
+/// Drops what is not on the screen, which in a large module is nearly everything.
+fn trim(report: &mut Report, kernel: Option<usize>, atomics_page: usize) {
+    fn keep<T>(items: &mut Vec<T>, first: usize, count: usize) {
+        items.truncate(first + count);
+        items.drain(..first);
+    }
+    let first = kernel.unwrap_or(0);
+    keep(&mut report.kernels, first, 1);
+    keep(
+        &mut report.atomics,
+        atomics_page * ATOMICS_PER_PAGE,
+        ATOMICS_PER_PAGE,
+    );
+    for gpu in &mut report.gpus {
+        keep(&mut gpu.kernels, first, 1);
+        gpu.atomics.clear();
+    }
+    let regions = report.kernels.iter().flat_map(|kernel| {
+        let sanitized = kernel.asan.iter().flat_map(|block| &block.regions);
+        kernel.frame.iter().chain(sanitized)
+    });
+    let mut names: Vec<_> = regions.filter_map(|r| r.variable.as_ref()).collect();
+    names.sort_unstable();
+    report
+        .variables
+        .retain(|variable| names.binary_search(&&variable.name).is_ok());
+}

@@ -1,0 +1,80 @@
+//! The JavaScript that the components rely on: the worker's client and the editor.
+
+use js_sys::{Promise, Uint8Array};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::Element;
+
+use crate::protocol::{Refusal, Request, Response};
+
+#[wasm_bindgen]
+extern "C" {
+    /// Made by `host` in web/js/runtime.js.
+    #[derive(Clone, PartialEq)]
+    pub type Host;
+
+    #[wasm_bindgen(method)]
+    fn ask(this: &Host, request: Vec<u8>) -> Promise;
+
+    #[wasm_bindgen(method, js_name = createPanes)]
+    pub fn create_panes(
+        this: &Host,
+        before: &Element,
+        after: &Element,
+        on_edit: &Closure<dyn Fn(String)>,
+        on_cursor: &Closure<dyn Fn(u32, Option<String>)>,
+    ) -> Panes;
+
+    /// The class in web/js/panes/panes.js, which documents these methods.
+    #[derive(Clone)]
+    pub type Panes;
+
+    #[wasm_bindgen(method)]
+    pub fn open(this: &Panes, text: &str);
+
+    #[wasm_bindgen(method)]
+    pub fn mark(this: &Panes, notes: JsValue);
+
+    #[wasm_bindgen(method)]
+    pub fn show(this: &Panes, after: &str, rows: &[u32], steps: Vec<String>);
+
+    #[wasm_bindgen(method)]
+    pub fn select(this: &Panes, line: u32, symbol: Option<&str>);
+
+    #[wasm_bindgen(method)]
+    pub fn reveal(this: &Panes, line: u32);
+
+    #[wasm_bindgen(method)]
+    pub fn fold(this: &Panes, unchanged: bool, added: bool);
+
+    #[wasm_bindgen(method, js_name = setReadOnly)]
+    pub fn set_read_only(this: &Panes, read_only: bool);
+
+    #[wasm_bindgen(method)]
+    pub fn edit(this: &Panes, edits: JsValue);
+
+    #[wasm_bindgen(method)]
+    pub fn undo(this: &Panes);
+
+    #[wasm_bindgen(method)]
+    pub fn destroy(this: &Panes);
+
+    #[wasm_bindgen(js_name = String)]
+    pub fn describe(value: &JsValue) -> String;
+}
+
+impl Host {
+    /// Asks the engine. A worker that fails twice on the request gives a refusal.
+    pub async fn request(&self, request: &Request) -> Response {
+        let request = postcard::to_allocvec(request).expect("a request is plain data");
+        match JsFuture::from(self.ask(request)).await {
+            Ok(bytes) => postcard::from_bytes(&Uint8Array::from(bytes).to_vec())
+                .expect("the worker runs this same module"),
+            Err(error) => Response::Refused(Refusal::Other(format!(
+                "The analysis failed on this input ({}). Your text is safe, and the next edit \
+                 tries again.",
+                describe(&error)
+            ))),
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Keeps a [`State`] answered: one request at a time, always about the newest text.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use wasm_bindgen_futures::spawn_local;
+use yew::prelude::*;
+
+use crate::host::{Host, Panes};
+use crate::protocol::{Request, Want};
+use crate::state::{Action, Selection, State};
+
+/// All that a view needs: the state, and the means to change it.
+#[derive(Clone)]
+pub struct Session {
+    pub state: UseReducerHandle<State>,
+    pub host: Host,
+    /// The editor, once it is on the screen.
+    pub panes: Rc<RefCell<Option<Panes>>>,
+    pub read_only: bool,
+    /// The state's revision when this was made. The handle itself always reads the newest.
+    revision: u32,
+}
+
+impl PartialEq for Session {
+    fn eq(&self, other: &Self) -> bool {
+        (self.revision, self.read_only) == (other.revision, other.read_only)
+    }
+}
+
+impl Session {
+    /// A callback that ignores its event and dispatches an action.
+    pub fn on<E: 'static>(&self, action: impl Fn() -> Action + 'static) -> Callback<E> {
+        let state = self.state.dispatcher();
+        Callback::from(move |_| state.dispatch(action()))
+    }
+
+    /// A callback that selects a line, and perhaps a symbol, and scrolls the panes to it.
+    pub fn pick(&self, line: Option<u32>, symbol: Option<&str>) -> Callback<MouseEvent> {
+        let symbol = symbol.map(str::to_owned);
+        let selection = Selection { line, symbol };
+        self.on(move || Action::Pick(selection.clone()))
+    }
+
+    /// A callback that sets an option to the text that it is given.
+    pub fn setter(&self, name: &'static str) -> Callback<String> {
+        let state = self.state.dispatcher();
+        Callback::from(move |value| state.dispatch(Action::Set(name, value)))
+    }
+}
+
+/// A session whose options drive a tool that needs no IR. It asks the engine nothing.
+#[hook]
+pub fn use_idle_session(host: &Host) -> Session {
+    let state = use_reducer(State::default);
+    Session {
+        revision: state.revision,
+        state,
+        host: host.clone(),
+        panes: Rc::default(),
+        read_only: true,
+    }
+}
+
+#[hook]
+pub fn use_session<F>(host: &Host, read_only: bool, initial: F) -> Session
+where
+    F: FnOnce() -> State,
+{
+    let state = use_reducer(initial);
+    let session = Session {
+        revision: state.revision,
+        state,
+        host: host.clone(),
+        panes: use_mut_ref(|| None),
+        read_only,
+    };
+    let waiting = use_mut_ref(|| false);
+    let Session { state, host, .. } = session.clone();
+    use_effect(move || {
+        if !state.is_busy() || waiting.replace(true) {
+            return;
+        }
+        let want = match state.current_listing() {
+            Some(_) => Want::Answer,
+            None => Want::AnswerAndListing,
+        };
+        let (opened, query) = (state.opened, state.query.clone());
+        let request = Request { query, want };
+        spawn_local(async move {
+            let response = host.request(&request).await;
+            waiting.replace(false);
+            state.dispatch(Action::Respond {
+                opened,
+                query: request.query,
+                response,
+            });
+        });
+    });
+    session
+}

@@ -1,0 +1,140 @@
+//! Share links: a document in a URL fragment. A version, once released, must open for ever.
+//!
+//! Version 1 is `v=1&name=value&…&ir=BASE64URL(ZLIB(UTF-8 text))`. The text comes last and has
+//! a checksum, so a link that was cut short never opens as other IR.
+
+use std::fmt;
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use miniz_oxide::deflate::compress_to_vec_zlib;
+use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
+
+use crate::document::{MAX_TEXT_BYTES, field, parse_fields};
+
+/// The longest fragment written, in characters. Longer ones are read.
+const MAX_FRAGMENT: usize = 64_000;
+/// No real IR this long compresses to [`MAX_FRAGMENT`], so it is refused without trying.
+const MAX_SHARED_BYTES: usize = 2 << 20;
+
+#[derive(Debug, PartialEq)]
+pub struct Link {
+    pub text: String,
+    /// Options, the selection and, for the iframe, the element's attributes.
+    pub fields: Vec<(String, String)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LinkError {
+    Damaged,
+    UnknownVersion,
+    InflatesTooFar,
+    TooLongToShare,
+}
+
+impl fmt::Display for LinkError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Damaged => f.write_str(
+                "This link is damaged, perhaps cut short when it was copied. Ask for it again.",
+            ),
+            Self::UnknownVersion => {
+                f.write_str("This link was made by a newer ldscope than this one.")
+            }
+            Self::InflatesTooFar => write!(
+                f,
+                "This link holds more than {} MiB of text, the most that the page takes.",
+                MAX_TEXT_BYTES >> 20
+            ),
+            Self::TooLongToShare => write!(
+                f,
+                "This IR is too long to share: a link holds {MAX_FRAGMENT} characters after \
+                 compression. Send the file, or cut it down with `llvm-extract --func=NAME`."
+            ),
+        }
+    }
+}
+
+/// The fragment, without `#`, that opens as this text with these fields.
+pub fn write<'a>(
+    text: &str,
+    fields: impl Iterator<Item = (&'a str, &'a str)>,
+) -> Result<String, LinkError> {
+    if text.len() > MAX_SHARED_BYTES {
+        return Err(LinkError::TooLongToShare);
+    }
+    let packed = URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(text.as_bytes(), 6));
+    let fragment = form_urlencoded::Serializer::new(String::new())
+        .append_pair("v", "1")
+        .extend_pairs(fields)
+        .append_pair("ir", &packed)
+        .finish();
+    if fragment.len() > MAX_FRAGMENT {
+        return Err(LinkError::TooLongToShare);
+    }
+    Ok(fragment)
+}
+
+/// Reads a fragment, with or without its `#`.
+pub fn read(fragment: &str) -> Result<Link, LinkError> {
+    let mut fields = parse_fields(fragment.trim_start_matches('#'));
+    match field(&fields, "v").and_then(|version| version.parse().ok()) {
+        Some(1u32) => {}
+        Some(2..) => return Err(LinkError::UnknownVersion),
+        _ => return Err(LinkError::Damaged),
+    }
+    let packed = field(&fields, "ir").and_then(|ir| URL_SAFE_NO_PAD.decode(ir).ok());
+    let packed = packed.ok_or(LinkError::Damaged)?;
+    let bytes =
+        decompress_to_vec_zlib_with_limit(&packed, MAX_TEXT_BYTES).map_err(|error| match error
+            .status
+        {
+            TINFLStatus::HasMoreOutput => LinkError::InflatesTooFar,
+            _ => LinkError::Damaged,
+        })?;
+    let text = String::from_utf8(bytes).map_err(|_| LinkError::Damaged)?;
+    fields.retain(|(name, _)| name != "v" && name != "ir");
+    Ok(Link { text, fields })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TEXT: &str = "; größe 😀\n@v = addrspace(3) global i32 poison\n";
+
+    #[test]
+    fn a_link_opens_as_what_was_shared() {
+        let fields = [("gpu", "gfx950,gfx1030"), ("kernel", "a&ir=#<b> c")];
+        let link = read(&write(TEXT, fields.into_iter()).unwrap()).unwrap();
+        assert_eq!(link.text, TEXT);
+        assert_eq!(link.fields, fields.map(|(n, v)| (n.into(), v.into())));
+    }
+
+    #[test]
+    fn a_link_cut_anywhere_is_damaged() {
+        let fragment = write(TEXT, [("llvm", "22")].into_iter()).unwrap();
+        for end in 0..fragment.len() {
+            assert_eq!(read(&fragment[..end]), Err(LinkError::Damaged), "{end}");
+        }
+    }
+
+    #[test]
+    fn a_later_version_is_named_as_such() {
+        assert_eq!(read("#v=2&ir=x"), Err(LinkError::UnknownVersion));
+    }
+
+    #[test]
+    fn inflation_stops_at_the_cap() {
+        let bomb = compress_to_vec_zlib(&vec![b' '; MAX_TEXT_BYTES + 1000], 1);
+        let fragment = format!("v=1&ir={}", URL_SAFE_NO_PAD.encode(bomb));
+        assert_eq!(read(&fragment), Err(LinkError::InflatesTooFar));
+    }
+
+    #[test]
+    fn text_that_compresses_badly_is_too_long_to_share() {
+        let numbers = (0..40_000u64).map(|n| n.wrapping_mul(n * 2_654_435_761).to_string());
+        let fragment = write(&numbers.collect::<String>(), [].into_iter());
+        assert_eq!(fragment, Err(LinkError::TooLongToShare));
+    }
+}

@@ -1,0 +1,113 @@
+//! Regions of memory, drawn to scale and listed.
+
+use ldscope::{Region, RegionKind};
+use yew::prelude::*;
+
+use super::widgets::{self, number_cell};
+use super::words::{self, number};
+use crate::session::Session;
+
+/// Selects the region's variable everywhere, or else its line.
+fn pick(session: &Session, region: &Region) -> Callback<MouseEvent> {
+    session.pick(region.line, region.variable.as_deref())
+}
+
+pub fn is_selected(session: &Session, region: &Region) -> bool {
+    let holds_data = matches!(region.kind, RegionKind::Variable | RegionKind::Dynamic);
+    let symbol = session.state.selected_symbol();
+    holds_data && symbol.is_some() && region.variable.as_deref() == symbol
+}
+
+/// One bar, then `waste` bytes that belong to no region. Its whole width stands for `scale` bytes.
+pub fn bar(session: &Session, regions: &[Region], waste: u64, scale: u64) -> Html {
+    let mut end_of_dynamic = None;
+    let mut drawn = 0;
+    let mut segments = Vec::new();
+    for region in regions {
+        // The dynamic variables of an LDS frame are all the same bytes.
+        let shared = region.kind == RegionKind::Dynamic && region.offset.is_some();
+        if shared && end_of_dynamic.replace(region.offset) == Some(region.offset) {
+            continue;
+        }
+        drawn = region.bytes.unwrap_or(0).saturating_add(drawn);
+        segments.push(segment(session, region, scale));
+    }
+    let spare = scale.saturating_sub(drawn).saturating_sub(waste);
+    html! {
+        // The table below it says the same to a screen reader and to the keyboard.
+        <div class="bar" aria-hidden="true">
+            {for segments}
+            if waste > 0 {
+                <div class="segment waste" style={share(waste, scale)}
+                    title={format!("granule waste: {}", words::bytes(waste))}><span>{"waste"}</span></div>
+            }
+            <div style={share(spare, scale)} />
+        </div>
+    }
+}
+
+fn share(bytes: u64, scale: u64) -> String {
+    let millionths = u128::from(bytes) * 1_000_000 / u128::from(scale.max(1));
+    format!("flex-grow:{}", millionths as u64)
+}
+
+fn classes(region: &Region) -> Classes {
+    classes!(region.kind.name(), region.unreached.then_some("unreached"))
+}
+
+fn segment(session: &Session, region: &Region, scale: u64) -> Html {
+    let size = region
+        .bytes
+        .map_or("sized at launch".to_owned(), words::bytes);
+    let class = classes!(
+        "segment",
+        classes(region),
+        region.bytes.is_none().then_some("unsized"),
+        is_selected(session, region).then_some("selected"),
+    );
+    html! {
+        <div {class} style={region.bytes.map(|bytes| share(bytes, scale))}
+            title={format!("{}: {size}", region.label)} onclick={pick(session, region)}>
+            <span>{&region.label}</span>
+        </div>
+    }
+}
+
+/// A region's row: offset, size, name and then `remark`.
+pub fn row(session: &Session, region: &Region, remark: Html) -> Html {
+    let figure = |value: Option<u64>| value.map_or("at launch".to_owned(), number);
+    let selected = is_selected(session, region);
+    let named = matches!(region.kind, RegionKind::Variable | RegionKind::Dynamic);
+    html! {
+        <tr class={classes!(selected.then_some("selected"))} onclick={pick(session, region)}>
+            {number_cell(figure(region.offset))}
+            {number_cell(figure(region.bytes))}
+            <td class="wraps">
+                <span class={classes!("swatch", classes(region))} />
+                if region.line.is_some() {
+                    <button class={classes!("link", named.then_some("name"))} aria-pressed={selected.to_string()}>
+                        {&region.label}
+                    </button>
+                } else {
+                    {&region.label}
+                }
+            </td>
+            <td>{remark}</td>
+        </tr>
+    }
+}
+
+pub fn waste_row(offset: u64, waste: u64, remark: String) -> Html {
+    html! {
+        <tr>
+            {number_cell(number(offset))}
+            {number_cell(number(waste))}
+            <td><span class="swatch waste" />{"granule waste"}</td>
+            <td class="muted">{remark}</td>
+        </tr>
+    }
+}
+
+pub fn table(caption: &str, rows: Html) -> Html {
+    widgets::table(caption, &["#Offset", "#Bytes", "What", "How"], rows)
+}

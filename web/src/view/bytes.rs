@@ -1,0 +1,129 @@
+//! Where a kernel's bytes come from: its LDS frame, and the block that AddressSanitizer makes of it.
+
+use ldscope::{Code, Kernel, Region, RegionKind, Variable};
+use yew::prelude::*;
+
+use super::widgets::{call_path, line_link, paragraph, sentence, status};
+use super::{byte_map, notes, words};
+use crate::protocol::Answer;
+use crate::session::Session;
+
+pub fn frame(session: &Session, answer: &Answer, kernel: &Kernel) -> Html {
+    let (gpu, Some(usage)) = (answer.gpu(), answer.usage()) else {
+        return Html::default();
+    };
+    if kernel.frame.is_empty() {
+        return paragraph("muted", "This kernel reaches no LDS variable.");
+    }
+    let waste = usage.allocated_bytes.saturating_sub(usage.total_bytes);
+    let blocks = format!(
+        "{} allocates {} at a time",
+        gpu.gpu,
+        words::bytes(gpu.allocation_granule)
+    );
+    let rows = html! {
+        <>
+            {rows(session, answer, kernel, &kernel.frame)}
+            if waste > 0 {
+                {byte_map::waste_row(usage.total_bytes, waste, blocks)}
+            }
+        </>
+    };
+    html! {
+        <>
+            {byte_map::bar(session, &kernel.frame, waste, usage.allocated_bytes)}
+            <div class="row muted scale" aria-hidden="true">
+                <span>{"0"}</span><span class="spacer" /><span>{words::bytes(usage.allocated_bytes)}</span>
+            </div>
+            {byte_map::table("LDS frame", rows)}
+        </>
+    }
+}
+
+pub fn sanitized(session: &Session, answer: &Answer, kernel: &Kernel) -> Html {
+    let codes = [Code::AsanLowered, Code::AsanInactive, Code::AsanForced];
+    let about_kernel = |name: &Option<String>| name.as_ref().is_none_or(|n| *n == kernel.name);
+    let remarks = answer.diagnostics();
+    let remarks = remarks.filter(|d| codes.contains(&d.code) && about_kernel(&d.kernel));
+    let remarks: Html = remarks.map(|d| notes::diagnostic(session, d)).collect();
+    let Some(block) = &kernel.asan else {
+        let none = "AddressSanitizer has not moved this kernel’s LDS.";
+        return html! { <>{paragraph("muted", none)}{remarks}</> };
+    };
+    let end = |r: &Region| r.offset.unwrap_or(0).saturating_add(r.bytes.unwrap_or(0));
+    let regions = block.regions.iter().chain(&block.plain_frame);
+    let scale = regions.map(end).max().unwrap_or(0).max(block.bytes);
+    let rows = rows(session, answer, kernel, &block.regions);
+    html! {
+        <>
+            <h3>{format!("Sanitized: {} of global memory for each workgroup", words::bytes(block.bytes))}</h3>
+            {byte_map::bar(session, &block.regions, 0, scale)}
+            if let Some(plain) = block.plain_lds_bytes {
+                <h3>{format!("Normal build: {} of LDS", words::bytes(plain))}</h3>
+                {byte_map::bar(session, &block.plain_frame, 0, scale)}
+            }
+            {byte_map::table("Block in global memory", rows)}
+            {remarks}
+        </>
+    }
+}
+
+/// A row for each region, and under the selected variable the reasons for it.
+fn rows(session: &Session, answer: &Answer, kernel: &Kernel, regions: &[Region]) -> Html {
+    let row = |region: &Region| {
+        let holds_data = matches!(region.kind, RegionKind::Variable | RegionKind::Dynamic);
+        let variable = region.variable.as_deref().filter(|_| holds_data);
+        let variable = variable.and_then(|name| answer.variable(name));
+        let remark = variable.map(|variable| remark(region, variable));
+        html! {
+            <>
+                {byte_map::row(session, region, remark.unwrap_or_default())}
+                if let Some(variable) = variable.filter(|_| byte_map::is_selected(session, region)) {
+                    <tr class="selected">
+                        <td colspan="4" class="wraps">{reasons(session, kernel, region, variable)}</td>
+                    </tr>
+                }
+            </>
+        }
+    };
+    regions.iter().map(row).collect()
+}
+
+fn remark(region: &Region, variable: &Variable) -> Html {
+    html! {
+        <span class="row">
+            <span>{variable.lowering.name()}</span>
+            if region.unreached {
+                {status("warning", "!", "never reached")}
+            } else if region.path.iter().any(|step| step.indirect) {
+                {status("warning", "⇢", "by an indirect call")}
+            } else if let Some(last) = region.path.last() {
+                <span class="muted clipped">{"in "}{&last.display_name}</span>
+            }
+        </span>
+    }
+}
+
+fn reasons(session: &Session, kernel: &Kernel, region: &Region, variable: &Variable) -> Html {
+    html! {
+        <dl>
+            <dt>{"Why"}</dt><dd>{sentence(&variable.reason)}</dd>
+            <dt>{"Access"}</dt><dd>{sentence(&variable.access)}</dd>
+            <dt>{"Reached"}</dt>
+            <dd>
+                if region.unreached {
+                    {"Never. The kernel pays for it all the same."}
+                } else if region.path.is_empty() {
+                    {"By the kernel itself."}
+                } else {
+                    {call_path(session, &kernel.display_name, &region.path)}
+                }
+            </dd>
+            <dt>{"Declared"}</dt>
+            <dd>
+                {line_link(session, variable.line, variable.source.as_ref())}
+                {format!(", aligned to {}", words::number(variable.align))}
+            </dd>
+        </dl>
+    }
+}

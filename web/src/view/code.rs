@@ -1,0 +1,184 @@
+//! The editor and the lowered IR: their headings, and the effects that keep the panes up to date.
+
+use std::rc::Rc;
+
+use ldscope::{AtomicOutcome, Diagnostic, Severity};
+use serde::Serialize;
+use wasm_bindgen::closure::Closure;
+use yew::prelude::*;
+
+use super::{widgets, words};
+use crate::engine::to_js;
+use crate::host::Panes;
+use crate::protocol::Refusal;
+use crate::session::Session;
+use crate::state::{Action, Selection, State};
+
+#[derive(PartialEq, Properties)]
+pub struct CodeProps {
+    pub session: Session,
+}
+
+#[component]
+pub fn Code(CodeProps { session }: &CodeProps) -> Html {
+    let (before, after) = (use_node_ref(), use_node_ref());
+    let (fold_unchanged, fold_added) = (use_state(|| true), use_state(|| false));
+    use_panes(session, [before.clone(), after.clone()]);
+    use_updates(session);
+    use_panes_effect(
+        session,
+        (*fold_unchanged, *fold_added),
+        |panes, _, folds| {
+            panes.fold(folds.0, folds.1);
+        },
+    );
+
+    let toggle = |label, on: UseStateHandle<bool>| {
+        widgets::checkbox(label, *on, Callback::from(move |value| on.set(value)))
+    };
+    let stale = session.state.refusal.is_some();
+    html! {
+        <section class="code" aria-label="IR before and after">
+            <div class="pane-title before">
+                <h2>{"LLVM IR"}</h2>
+                <span class="spacer" />
+                {toggle("Fold unchanged", fold_unchanged)}
+                {toggle("Fold added", fold_added)}
+            </div>
+            <div class="pane before" ref={before} />
+            <div class="pane-title after">
+                <h2>{if stale { "Last good result" } else { "After" }}</h2>
+                {stages(session)}
+            </div>
+            <div class={classes!("pane", "after", stale.then_some("stale"))} ref={after} />
+        </section>
+    }
+}
+
+/// One button for each pass: the right pane shows the IR once that pass has run.
+fn stages(session: &Session) -> Html {
+    let Some(answer) = &session.state.answer else {
+        return Html::default();
+    };
+    let last = answer.stages.len().saturating_sub(1);
+    let shown = session.state.query.stage.unwrap_or(last).min(last);
+    let stage = |(index, name): (usize, &String)| {
+        let onclick = session.on(move || Action::ShowStage((index < last).then_some(index)));
+        html! { <button aria-pressed={(index == shown).to_string()} {onclick}>{name}</button> }
+    };
+    html! {
+        <div class="stages" role="group" aria-label="Show the IR after this pass">
+            {for answer.stages.iter().enumerate().map(stage)}
+        </div>
+    }
+}
+
+/// Creates the editor in the two nodes, for as long as the component lives.
+#[hook]
+fn use_panes(session: &Session, nodes: [NodeRef; 2]) {
+    let Session {
+        state, host, panes, ..
+    } = session.clone();
+    use_effect_with((), move |()| {
+        let (edits, cursor) = (state.dispatcher(), state.dispatcher());
+        let on_edit = Closure::new(move |text: String| edits.dispatch(Action::Edit(text.into())));
+        let on_cursor = Closure::new(move |line, symbol| {
+            let line = (line > 0).then_some(line);
+            cursor.dispatch(Action::Cursor(Selection { line, symbol }));
+        });
+        let [before, after] = nodes.map(|node| node.cast().expect("effects follow rendering"));
+        let created = host.create_panes(&before, &after, &on_edit, &on_cursor);
+        panes.replace(Some(created.clone()));
+        move || {
+            created.destroy();
+            drop((on_edit, on_cursor));
+        }
+    });
+}
+
+/// Calls `update` at first and whenever `key` changes.
+#[hook]
+fn use_panes_effect<K>(session: &Session, key: K, update: fn(&Panes, &State, &K))
+where
+    K: PartialEq + 'static,
+{
+    let session = session.clone();
+    use_effect_with(key, move |key| {
+        if let Some(panes) = &*session.panes.borrow() {
+            update(panes, &session.state, key);
+        }
+    });
+}
+
+#[hook]
+fn use_updates(session: &Session) {
+    let state = &session.state;
+    use_panes_effect(session, state.opened, |panes, state, _| {
+        panes.open(&state.document().text);
+    });
+    use_panes_effect(session, session.read_only, |panes, _, &read_only| {
+        panes.set_read_only(read_only);
+    });
+    let settled = state.text_is_settled().then_some(state.responses);
+    use_panes_effect(session, settled, |panes, state, settled| {
+        if settled.is_some() {
+            panes.mark(to_js(&marks(state)).expect("marks are plain data"));
+        }
+    });
+    let listing = state.current_listing().map(Rc::as_ptr);
+    use_panes_effect(session, listing, |panes, state, _| {
+        if let Some(listing) = state.current_listing() {
+            panes.show(&listing.after, &listing.rows, listing.steps.clone());
+        }
+    });
+    use_panes_effect(session, state.selection.clone(), |panes, _, selection| {
+        panes.select(selection.line.unwrap_or(0), selection.symbol.as_deref());
+    });
+    use_panes_effect(session, state.reveal, |panes, _, &(line, _)| {
+        if line > 0 {
+            panes.reveal(line);
+        }
+    });
+}
+
+/// A `Note` of web/js/panes/panes.js.
+#[derive(Serialize)]
+struct Mark {
+    line: u32,
+    column: u32,
+    kind: &'static str,
+    title: String,
+}
+
+fn marks(state: &State) -> Vec<Mark> {
+    match (&state.refusal, &state.answer) {
+        (Some(Refusal::Input(diagnostics)), _) => diagnostics.iter().filter_map(mark).collect(),
+        (None, Some(answer)) => {
+            let atomics = answer.atomics.iter().map(|atomic| {
+                let (name, gpu) = (words::outcome(atomic.outcome).name, &answer.gpu().gpu);
+                Mark {
+                    line: atomic.line,
+                    column: 1,
+                    kind: match atomic.outcome {
+                        AtomicOutcome::CasLoop => "loop",
+                        AtomicOutcome::Native => "native",
+                        _ => "atomic",
+                    },
+                    title: format!("Atomic on {gpu}: {name}"),
+                }
+            });
+            let diagnostics = answer.diagnostics().filter_map(mark);
+            diagnostics.chain(atomics).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn mark(diagnostic: &Diagnostic) -> Option<Mark> {
+    Some(Mark {
+        line: diagnostic.line?,
+        column: diagnostic.column.unwrap_or(1),
+        kind: Severity::name(diagnostic.severity),
+        title: diagnostic.message.clone(),
+    })
+}

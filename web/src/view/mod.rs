@@ -1,0 +1,18 @@
+//! The parts that the page and the demo are drawn from. They only draw.
+
+pub mod atomics;
+mod byte_map;
+mod bytes;
+pub mod code;
+pub mod details;
+pub mod gpu_table;
+mod kernel_picker;
+pub mod notes;
+pub mod occupancy;
+pub mod options;
+mod plot;
+mod stack_and_trace;
+mod strategies;
+pub mod summary;
+pub mod widgets;
+pub mod words;

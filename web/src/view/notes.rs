@@ -1,0 +1,64 @@
+//! Errors, warnings and notes.
+
+use ldscope::{Diagnostic, Severity};
+use yew::prelude::*;
+
+use super::widgets::{line_link, paragraph, sentence, status};
+use super::words;
+use crate::protocol::Answer;
+use crate::session::Session;
+
+const MOST_LISTED: usize = 100;
+
+pub fn panel(session: &Session, answer: &Answer) -> Html {
+    let all = &answer.report.diagnostics;
+    let elsewhere = all.iter().filter(|d| !answer.concerns(d));
+    let listed = answer.diagnostics().chain(elsewhere).take(MOST_LISTED);
+    html! {
+        <>
+            {for listed.map(|each| diagnostic(session, each))}
+            if all.is_empty() {
+                {paragraph("muted", "No errors, warnings or notes.")}
+            } else if all.len() > MOST_LISTED {
+                {paragraph("muted", &format!("{} more are in the copied report.", all.len() - MOST_LISTED))}
+            }
+        </>
+    }
+}
+
+pub fn severity(severity: Severity, text: &str) -> Html {
+    let sign = match severity {
+        Severity::Error => "✕",
+        Severity::Warning => "!",
+        _ => "ⓘ",
+    };
+    status(severity.name(), sign, text)
+}
+
+pub fn diagnostic(session: &Session, diagnostic: &Diagnostic) -> Html {
+    let selected = diagnostic.line.is_some() && diagnostic.line == session.state.selection.line;
+    html! {
+        <div class={classes!("diagnostic", selected.then_some("selected"))}>
+            <p class="row">
+                {severity(diagnostic.severity, diagnostic.severity.name())}
+                if let Some(line) = diagnostic.line {
+                    <span>
+                        {line_link(session, line, diagnostic.source.as_ref())}
+                        {diagnostic.column.filter(|&c| c > 1).map(|c| format!(", column {c}"))}
+                    </span>
+                }
+                <span class="muted">{diagnostic.code.name()}</span>
+                <span class="muted">{words::gpus(&diagnostic.gpus)}</span>
+            </p>
+            {paragraph("message", &diagnostic.message)}
+            <ul>
+                for related in &diagnostic.related {
+                    <li>{line_link(session, related.line, None)}{": "}{sentence(&related.message)}</li>
+                }
+                for help in &diagnostic.help {
+                    <li>{sentence(help)}</li>
+                }
+            </ul>
+        </div>
+    }
+}

@@ -1,0 +1,26 @@
+//! One kernel's occupancy: the arithmetic and the plot.
+
+use ldscope::Report;
+use ldscope::page::{GpuCurve, explain_occupancy, occupancy_caveats};
+use yew::prelude::*;
+
+use super::plot::plot;
+use super::widgets::paragraph;
+use crate::session::Session;
+
+/// For the report's first kernel on its GPU `in_view`.
+pub fn panel(session: &Session, report: &Report, in_view: usize, curves: &[GpuCurve]) -> Html {
+    let gpu = &report.gpus[in_view];
+    let Some(usage) = gpu.kernels.first() else {
+        return Html::default();
+    };
+    let sentences = explain_occupancy(gpu, usage, report.llvm);
+    html! {
+        <>
+            <h3>{format!("On {}", gpu.gpu)}</h3>
+            {paragraph("", &sentences.join(" "))}
+            {plot(session, gpu, usage, curves)}
+            {paragraph("muted", &occupancy_caveats(usage).join(" "))}
+        </>
+    }
+}

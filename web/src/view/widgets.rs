@@ -1,0 +1,179 @@
+//! Small controls and pieces of text that several views use.
+
+use ldscope::{CallStep, SourceLocation};
+use web_sys::{Element, HtmlInputElement, HtmlSelectElement};
+use yew::prelude::*;
+
+use crate::session::Session;
+
+/// A sentence of the report, with what it puts between backticks set as code.
+pub fn sentence(text: &str) -> Html {
+    let piece = |(index, piece): (usize, &str)| match index % 2 {
+        0 => Html::from(piece),
+        _ => html! { <code>{piece}</code> },
+    };
+    text.split('`').enumerate().map(piece).collect()
+}
+
+pub fn paragraph(class: &'static str, text: &str) -> Html {
+    html! { <p {class}>{sentence(text)}</p> }
+}
+
+pub fn busy(busy: bool) -> Html {
+    html! { <span class="busy" hidden={!busy}>{"Working…"}</span> }
+}
+
+/// A labelled list of `(value, title)` choices.
+pub fn select(
+    label: &str,
+    choices: &[(&str, &str)],
+    chosen: &str,
+    on_change: Callback<String>,
+) -> Html {
+    let onchange =
+        on_change.reform(|e: Event| e.target_unchecked_into::<HtmlSelectElement>().value());
+    let choices = choices.iter().map(|&(v, t)| (v.to_owned(), t.to_owned()));
+    let (choices, chosen) = (choices.collect::<Vec<_>>(), chosen.to_owned());
+    html! {
+        <label class="field"><span>{label}</span><Select {choices} {chosen} {onchange} /></label>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct SelectProps {
+    choices: Vec<(String, String)>,
+    chosen: String,
+    onchange: Callback<Event>,
+}
+
+#[component]
+fn Select(props: &SelectProps) -> Html {
+    let node = use_node_ref();
+    let (select, chosen) = (node.clone(), props.chosen.clone());
+    // Once the user has chosen, browsers ignore the `selected` attribute.
+    use_effect(move || {
+        if let Some(select) = select.cast::<HtmlSelectElement>() {
+            select.set_value(&chosen);
+        }
+    });
+    html! {
+        <select ref={node} onchange={&props.onchange}>
+            for (value, title) in &props.choices {
+                <option value={value.clone()}>{title}</option>
+            }
+        </select>
+    }
+}
+
+pub fn checkbox(label: &str, checked: bool, on_change: Callback<bool>) -> Html {
+    let onchange =
+        on_change.reform(|e: Event| e.target_unchecked_into::<HtmlInputElement>().checked());
+    html! {
+        <label class="check"><input type="checkbox" {checked} {onchange} />{label}</label>
+    }
+}
+
+pub fn text_field(
+    label: &str,
+    placeholder: &'static str,
+    (value, wrong): (&str, bool),
+    on_input: Callback<String>,
+) -> Html {
+    html! {
+        <label class="field">
+            <span>{label}</span>
+            <input type="text" {placeholder} value={value.to_owned()} oninput={on_input.reform(typed)}
+                aria-invalid={wrong.to_string()} autocomplete="off" spellcheck="false" />
+        </label>
+    }
+}
+
+pub fn typed(event: InputEvent) -> String {
+    event.target_unchecked_into::<HtmlInputElement>().value()
+}
+
+/// A button, and the panel that it opens until the user clicks elsewhere or presses Escape.
+/// `on_toggle` is told whether it is now open.
+pub fn menu(id: &'static str, title: Html, on_toggle: Callback<bool>, content: Html) -> Html {
+    let ontoggle = on_toggle.reform(|event: Event| {
+        let panel: Element = event.target_unchecked_into();
+        panel.matches(":popover-open").unwrap_or(false)
+    });
+    html! {
+        <>
+            <button class="menu-button" popovertarget={id}>{title}</button>
+            <div class="menu" {id} popover="auto" {ontoggle}>{content}</div>
+        </>
+    }
+}
+
+/// A button in the menu `id` that also closes it.
+pub fn menu_item(id: &'static str, onclick: Callback<MouseEvent>, content: Html) -> Html {
+    html! {
+        <button class="menu-item" popovertarget={id} popovertargetaction="hide" {onclick}>{content}</button>
+    }
+}
+
+/// A table that scrolls sideways where it must. Headings that start with `#` are of numbers.
+pub fn table(caption: &str, headings: &[&str], rows: Html) -> Html {
+    let heading = |title: &&str| {
+        let class = title.starts_with('#').then_some("number");
+        html! { <th scope="col" {class}>{title.trim_start_matches('#')}</th> }
+    };
+    html! {
+        <div class="table" tabindex="0" role="group" aria-label={caption.to_owned()}>
+            <table aria-label={caption.to_owned()}>
+                <thead><tr>{for headings.iter().map(heading)}</tr></thead>
+                <tbody>{rows}</tbody>
+            </table>
+        </div>
+    }
+}
+
+pub fn number_cell(text: String) -> Html {
+    html! { <td class="number">{text}</td> }
+}
+
+/// A word in one of the tones `good`, `warning`, `error` and `note`, after a sign that says the same.
+pub fn status(tone: &'static str, sign: &str, text: &str) -> Html {
+    html! {
+        <span class={classes!("status", tone)}><span aria-hidden="true">{sign}{"\u{a0}"}</span>{text}</span>
+    }
+}
+
+/// A link to a line of the IR, with the source line that it came from.
+pub fn line_link(session: &Session, line: u32, source: Option<&SourceLocation>) -> Html {
+    html! {
+        <>
+            <button class="link" onclick={session.pick(Some(line), None)}>{format!("line {line}")}</button>
+            if let Some(source) = source {
+                <span class="muted">{format!(" ({}:{})", source.file, source.line)}</span>
+            }
+        </>
+    }
+}
+
+/// The calls from a kernel to a function, each a link to its line.
+pub fn call_path(session: &Session, kernel: &str, path: &[CallStep]) -> Html {
+    let step = |step: &CallStep| {
+        let place = step.source.as_ref();
+        let place = place.map(|source| format!(" ({}:{})", source.file, source.line));
+        html! {
+            <>
+                if step.omitted_before > 0 {
+                    {format!(" → … {} more calls …", step.omitted_before)}
+                }
+                if step.indirect {
+                    {" ⇢ "}<span class="status warning">{"indirect call "}</span>
+                } else {
+                    {" → "}
+                }
+                <button class="link name" onclick={session.pick(Some(step.line), Some(&step.function))}>
+                    {&step.display_name}
+                </button>
+                <span class="muted">{place}</span>
+            </>
+        }
+    };
+    html! { <span class="path"><code>{kernel}</code>{for path.iter().map(step)}</span> }
+}
