@@ -75,7 +75,7 @@ const FEATURES: &[(&str, Ability)] = &[
     ),
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Abilities(u32);
 
 impl Abilities {
@@ -134,7 +134,7 @@ const GFX12_5: Abilities = GFX12
     .and(MIN_MAX_F64);
 
 /// How a generation's assembler names its instructions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Spelling {
     /// `add_x2`, `fmin`
     Gfx6,
@@ -183,7 +183,7 @@ pub const FAMILIES: &[Family] = {
 const NEWER_THAN_LLVM_19: &[&str] = &["gfx950", "gfx9-4-generic", "gfx1153", "gfx1250", "gfx1251"];
 
 /// One function's view of a GPU: the processor's abilities, changed by its features.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct AtomicTarget {
     abilities: Abilities,
     /// The abilities before any feature changed them.

@@ -17,31 +17,49 @@ pub enum Processor<'a> {
     Chosen(&'a str),
 }
 
-impl Processor<'_> {
-    /// `None` if LLVM 22 does not know the processor.
-    pub fn target(self, module: &Module, function: GlobalId, hsa: bool) -> Option<AtomicTarget> {
+/// What a function's attributes say of its target.
+pub struct OwnTarget<'a> {
+    /// Its processor, by the canonical name if it has one.
+    gpu: Option<&'a str>,
+    features: &'a str,
+}
+
+fn canonical(gpu: &str) -> &str {
+    gpu::find(gpu).map_or(gpu, |gpu| gpu.name)
+}
+
+impl<'a> OwnTarget<'a> {
+    pub fn of(module: &'a Module, function: GlobalId) -> Self {
         let attribute = |key| module.string_attribute(module.globals[function].attrs(), key);
-        let canonical = |name| gpu::find(name).map(|gpu| gpu.name);
-        let own = attribute("target-cpu");
-        let features = attribute("target-features").unwrap_or_default();
-        match self {
-            Self::Fallback(gpu) => {
-                let named = own
-                    .or(gpu)
-                    .and_then(canonical)
+        Self {
+            gpu: attribute("target-cpu").map(canonical),
+            features: attribute("target-features").unwrap_or_default(),
+        }
+    }
+
+    /// `None` for a chosen processor that LLVM 22 does not know.
+    pub fn resolve(&self, processor: Processor, hsa: bool) -> Option<AtomicTarget> {
+        match processor {
+            Processor::Fallback(gpu) => {
+                let named = self
+                    .gpu
+                    .or(gpu.map(canonical))
                     .and_then(|gpu| AtomicTarget::named(gpu, hsa));
                 Some(
                     named
                         .unwrap_or(AtomicTarget::FEATURELESS)
-                        .with_features(features),
+                        .with_features(self.features),
                 )
             }
-            // clang lists its own GPU's features, which say nothing of another GPU.
-            Self::Chosen(gpu) if own.is_some_and(|own| canonical(own) != canonical(gpu)) => {
-                AtomicTarget::named(canonical(gpu)?, hsa)
-            }
-            Self::Chosen(gpu) => {
-                Some(AtomicTarget::named(canonical(gpu)?, hsa)?.with_features(features))
+            Processor::Chosen(gpu) => {
+                let gpu = canonical(gpu);
+                // clang lists its own GPU's features, which say nothing of another GPU.
+                let features = if self.gpu.is_none_or(|own| own == gpu) {
+                    self.features
+                } else {
+                    ""
+                };
+                Some(AtomicTarget::named(gpu, hsa)?.with_features(features))
             }
         }
     }
@@ -69,7 +87,7 @@ pub fn plan(module: &Module, processor: Processor) -> Result<Plan, Refusal> {
         // The ABI matters only to instruction selection.
         let Some(target) = sites
             .first()
-            .and_then(|_| processor.target(module, function, true))
+            .and_then(|_| OwnTarget::of(module, function).resolve(processor, true))
         else {
             continue;
         };

@@ -1,6 +1,7 @@
 //! Gathers one function's atomics, and each one's answers on the chosen GPUs.
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::answer::{Answer, Gap};
 use super::edits::TextEditor;
@@ -13,7 +14,7 @@ use crate::passes::atomic::facts::Operation;
 use crate::passes::atomic::flow::Flow;
 use crate::passes::atomic::lowering::{End, Lowering};
 use crate::passes::atomic::site::{Site, is_atomic, sites, value_type};
-use crate::passes::atomic::{Processor, Refusal, lower};
+use crate::passes::atomic::{OwnTarget, Processor, Refusal, lower};
 use crate::report::debug_loc::debug_location;
 use crate::report::demangle::demangle;
 use crate::report::model::SourceLocation;
@@ -95,14 +96,12 @@ impl<'a> FunctionAtomics<'a> {
             flow.address_spaces(),
         );
         let (is_divergent, retried) = (flow.divergence(), flow.retried_exchanges());
-        let lower_for = |gpu: &&str| {
-            let target = Processor::Chosen(gpu).target(self.lowered, self.function, self.hsa)?;
-            Some((target, lower(&sites, target).into_iter()))
-        };
-        let mut per_gpu: Vec<_> = self.gpus.iter().map(lower_for).collect();
+        let (targets, target_of_gpu) = self.distinct_targets();
+        let lower_for = |target: Option<_>| Some((target?, lower(&sites, target?).into_iter()));
+        let mut per_target: Vec<_> = targets.into_iter().map(lower_for).collect();
         for site in &sites {
-            let next = per_gpu.iter_mut().map(|gpu| {
-                gpu.as_mut()
+            let next = per_target.iter_mut().map(|each| {
+                each.as_mut()
                     .and_then(|(target, rest)| Some((*target, rest.next()?)))
             });
             let lowerings: Vec<_> = next.collect();
@@ -134,6 +133,7 @@ impl<'a> FunctionAtomics<'a> {
                 .into_iter()
                 .map(|lowering| self.answer(site, inferred, lowering))
                 .collect();
+            let answers: Vec<_> = target_of_gpu.iter().map(|&at| &answers[at]).collect();
             let atomic = self.atomic(site, kind, &answers, circumstances);
             if kind == AtomicKind::Atomicrmw {
                 for (entries, answer) in described.per_gpu.iter_mut().zip(&answers) {
@@ -145,6 +145,22 @@ impl<'a> FunctionAtomics<'a> {
                 .extend(diagnostics::raised_by(&atomic));
             described.atomics.push(atomic);
         }
+    }
+
+    /// Many GPUs are alike, so each target is asked once. With them, each GPU's index among them.
+    fn distinct_targets(&self) -> (Vec<Option<AtomicTarget>>, Vec<usize>) {
+        let own = OwnTarget::of(self.lowered, self.function);
+        let mut targets = IndexSet::<_, FxBuildHasher>::default();
+        let indices = self
+            .gpus
+            .iter()
+            .map(|gpu| {
+                targets
+                    .insert_full(own.resolve(Processor::Chosen(gpu), self.hsa))
+                    .0
+            })
+            .collect();
+        (targets.into_iter().collect(), indices)
     }
 
     /// Where an atomic's flat pointer leads, if LLVM's optimizer would find out and use that.
@@ -180,13 +196,14 @@ impl<'a> FunctionAtomics<'a> {
         &self,
         site: &Site,
         kind: AtomicKind,
-        answers: &[Answer],
+        answers: &[&Answer],
         circumstances: Circumstances,
     ) -> Atomic {
         let (input, inst) = (self.input, self.original(site));
         let groups = group(
             answers
                 .iter()
+                .copied()
                 .zip(self.gpus.iter().map(|&gpu| gpu.to_owned())),
         );
         let editable = self.is_verbatim(inst) && !circumstances.moved_by_sanitizer;
