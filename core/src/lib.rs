@@ -2,7 +2,6 @@
 
 // A refusal is returned once, at the end of a run, so boxing it would only burden callers.
 #![allow(clippy::result_large_err)]
-#![warn(missing_docs)]
 
 mod analysis;
 #[cfg(feature = "cli")]

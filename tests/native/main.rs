@@ -2,3 +2,11 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod atomics;
+
+mod cli;
+mod command;
+mod diagnostics;
+mod explanations;
+mod files;
+mod options;
+mod report;

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use super::flags::{TargetFlags, json, one_of};
 use super::{Failure, Streams};
 use crate::options::{Options, Strategy};
-use crate::render::{markdown::markdown, remarks::remarks, text::text};
+use crate::render::text::{Excerpts, text};
+use crate::render::{markdown::markdown, remarks::remarks};
+use crate::source::Source;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,9 +45,11 @@ pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
         ..args.target.into_options()?
     };
     let input = io.read(&args.file)?;
-    let report = crate::analyze(&input.text, &options);
+    let source = Source::new(input.text);
+    let report = crate::analyze(source.text(), &options);
+    let excerpts = Excerpts::new(&input.name, source.text());
     let output = match args.format {
-        Format::Text => text(&report, &input.excerpts()),
+        Format::Text => text(&report, &excerpts),
         Format::Json => json(&report),
         Format::Markdown => markdown(&report),
         Format::Remarks => remarks(&report),
@@ -53,7 +57,6 @@ pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
     io.write(None, output.as_bytes())?;
     // The remarks have no place for diagnostics.
     if args.format == Format::Remarks {
-        let excerpts = input.excerpts();
         let diagnostics: Vec<_> = report
             .diagnostics
             .iter()

@@ -22,12 +22,6 @@ pub struct Input {
     pub text: String,
 }
 
-impl Input {
-    pub fn excerpts(&self) -> Excerpts<'_> {
-        Excerpts::new(&self.name, &self.text)
-    }
-}
-
 impl Failure {
     /// The input is refused.
     pub fn refusal(name: &str, source: &Source, diagnostic: &Diagnostic) -> Self {

@@ -3,7 +3,7 @@
 use super::document::Document;
 use super::{gpus, place};
 use crate::report::model::*;
-use crate::report::words::{bytes, code, escape, number};
+use crate::report::words::{bytes, code, number};
 
 pub fn kernels(document: &mut Document, report: &Report) {
     for index in 0..report.gpus[0].kernels.len() {
@@ -59,11 +59,12 @@ fn byte_map(document: &mut Document, kernel: &Kernel, regions: &[Region]) {
     document.table(&titles, regions.iter().map(row).collect());
 }
 
-/// Any label may hold a user's name.
 fn label(region: &Region) -> String {
     match region.kind {
         RegionKind::Variable | RegionKind::Dynamic => code(&region.label),
-        _ => format!("({})", escape(&region.label, |c| c == '`')),
+        // This label holds the variable's name.
+        RegionKind::Padding if region.variable.is_some() => format!("({})", code(&region.label)),
+        _ => format!("({})", region.label),
     }
 }
 

@@ -10,6 +10,9 @@ use crate::report::words::{code, escape, is_invisible};
 
 const WIDTH: usize = 100;
 
+/// Only so much of a line is quoted, since one can hold megabytes.
+const QUOTED_BYTES: usize = 4096;
+
 /// The input that diagnostics quote.
 pub struct Excerpts<'a> {
     name: String,
@@ -141,22 +144,32 @@ impl<'a> Excerpts<'a> {
         let text = self
             .lines
             .get(line - 1)
-            .filter(|text| !text.trim().is_empty());
+            .filter(|text| column < QUOTED_BYTES && !text.trim().is_empty());
         let Some(text) = text else {
             return group.element(Origin::path(&self.name).line(line).char_column(column));
         };
-        let mut units = 0;
-        let before_column = |c: &char| {
-            units += c.len_utf16();
-            units < column
-        };
-        let before: String = text.chars().take_while(before_column).collect();
+        let (text, start) = window(text, column);
+        let before = &text[..start];
         let shown = |text| escape(text, |c| c != '\t' && is_invisible(c));
-        let (start, text) = (shown(&before).len(), shown(text));
+        let (start, text) = (shown(before).len(), shown(text));
         let word = text[start..]
             .find([' ', '\t', ',', '(', ')'])
             .unwrap_or(text.len() - start);
         let snippet = Snippet::source(text).path(&self.name).line_start(line);
         group.element(snippet.annotation(AnnotationKind::Primary.span(start..start + word)))
     }
+}
+
+/// The part of a line to quote, and the byte offset of a UTF-16 column in it.
+fn window(line: &str, column: usize) -> (&str, usize) {
+    let mut units = 0;
+    let at_column = line.char_indices().find(|(_, c)| {
+        units += c.len_utf16();
+        units >= column
+    });
+    let start = at_column.map_or(line.len(), |(at, _)| at);
+    (
+        &line[..line.floor_char_boundary(start + QUOTED_BYTES)],
+        start,
+    )
 }

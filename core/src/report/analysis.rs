@@ -24,7 +24,7 @@ pub struct Analysis {
 }
 
 /// A module's way through `llc`'s LDS passes.
-pub(super) struct Build {
+pub struct Build {
     /// What the first pass is given.
     pub module: Arc<Module>,
     pub sanitized: Sanitized,

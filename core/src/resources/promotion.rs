@@ -10,6 +10,9 @@ use crate::ir::{AddrSpace, Body, GlobalId, InstId, Module, Op, Type, TypeId, Val
 /// LLVM turns no larger array into a vector: 32 registers.
 const MAX_VECTOR_BYTES: u64 = 128;
 
+/// Beyond this many, LLVM too loses sight of the alloca under a pointer.
+const MAX_GEPS_FOLLOWED: usize = 11;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Candidate {
     pub inst: InstId,
@@ -42,7 +45,7 @@ pub fn candidates(module: &Module, kernel: GlobalId) -> Vec<Candidate> {
         inst,
         bytes: module.types.sized(ty).size,
         suits_registers: vector_element(module, ty)
-            .is_some_and(|element| uses.are_plain(kernel, inst, element)),
+            .is_some_and(|element| uses.are_plain(kernel, inst, ty, element)),
     };
     allocas
         .iter()
@@ -173,14 +176,46 @@ impl<'a> Uses<'a> {
         ];
         match self.body[user].op {
             Op::Gep(_, flags) => flags.keywords().any(|flag| flag == "inbounds"),
-            Op::Phi(_) => self.body.operands(user).len() <= 4,
+            Op::Phi(_) | Op::Select(_) | Op::ICmp(..) => self.meets_only_itself(user, position),
             Op::Call(_) => REDIRECTABLE.iter().any(|family| self.calls(user, family)),
             Op::Store(_) if position == 0 => false,
-            op => op.access().map_or(
-                is_derivation(op) || matches!(op, Op::ICmp(..)),
-                |(access, _)| !access.volatile,
-            ),
+            op => op
+                .access()
+                .map_or(is_derivation(op), |(access, _)| !access.volatile),
         }
+    }
+
+    /// Whether each other pointer that a phi, select or comparison takes is null or in the same alloca.
+    fn meets_only_itself(&self, user: InstId, position: usize) -> bool {
+        let operands = self.body.operands(user);
+        let own = self.alloca_under(operands[position]);
+        let is_same = |(at, &other): (usize, &Value)| match other {
+            Value::Edge(_) => true,
+            _ if at == position || at == 0 && matches!(self.body[user].op, Op::Select(_)) => true,
+            Value::Const(constant) => self.module.consts.is_zero(constant),
+            _ => self
+                .alloca_under(other)
+                .is_some_and(|alloca| own.is_none_or(|own| own == alloca)),
+        };
+        operands.len() <= 4 && operands.iter().enumerate().all(is_same)
+    }
+
+    fn alloca_under(&self, pointer: Value) -> Option<InstId> {
+        let inst = |value| {
+            if let Value::Inst(inst) = value {
+                Some(inst)
+            } else {
+                None
+            }
+        };
+        let base = |&gep: &InstId| {
+            inst(self.body.operands(gep).first().copied()?)
+                .filter(|_| matches!(self.body[gep].op, Op::Gep(..)))
+        };
+        let root = std::iter::successors(inst(pointer), base)
+            .take(MAX_GEPS_FOLLOWED)
+            .last()?;
+        matches!(self.body[root].op, Op::Alloca(..)).then_some(root)
     }
 
     fn calls(&self, inst: InstId, family: &str) -> bool {
@@ -192,11 +227,21 @@ impl<'a> Uses<'a> {
             .is_some_and(|name| name.starts_with(family.as_bytes()))
     }
 
-    /// Whether the alloca is only loaded and stored by element, directly or through one GEP.
-    fn are_plain(&self, kernel: GlobalId, alloca: InstId, element: TypeId) -> bool {
+    /// Whether the alloca is only filled whole, or loaded and stored by element through at most one GEP.
+    fn are_plain(&self, kernel: GlobalId, alloca: InstId, whole: TypeId, element: TypeId) -> bool {
         let size = |ty| self.module.types.sized(ty).size;
-        let is_element =
-            |ty| size(ty) == size(element) && self.module.types.member(ty, 0).is_none();
+        let is_element = |ty| {
+            let scalar = self.module.types.scalar(ty);
+            size(scalar) == size(element) && self.module.types.member(scalar, 0).is_none()
+        };
+        let fills_it = |user| {
+            let int = |at: usize| {
+                self.module
+                    .consts
+                    .int(self.body.args(user).get(at)?.as_const()?)
+            };
+            self.calls(user, "memset.") && int(2) == Some(size(whole).into()) && int(3) == Some(0)
+        };
         let is_plain = |&user: &InstId| match self.body[user].op {
             Op::Load(access) => access.ordering.is_none() && is_element(self.body[user].ty),
             Op::Store(access) => {
@@ -212,7 +257,7 @@ impl<'a> Uses<'a> {
                     self.steps_by_element(user, ty, size(element))
                         && self.users[user].iter().all(is_plain)
                 }
-                _ => is_plain(&user),
+                _ => is_plain(&user) || fills_it(user),
             })
     }
 

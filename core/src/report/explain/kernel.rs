@@ -1,7 +1,7 @@
 //! Diagnostics on one kernel's frame.
 
 use crate::analysis::variables::size_of;
-use crate::ir::{GlobalId, Module};
+use crate::ir::{CallingConv, GlobalId, Module};
 use crate::report::model::{Code, Diagnostic};
 use crate::report::places::Places;
 use crate::report::words::{bytes, number};
@@ -38,7 +38,21 @@ pub fn frame_diagnostics(
         );
         found.push(places.point(warning, kernel));
     }
+    found.extend(
+        (frame.size > 0)
+            .then(|| graphics_stage(module, places, kernel))
+            .flatten(),
+    );
     found
+}
+
+fn graphics_stage(module: &Module, places: &Places, shader: GlobalId) -> Option<Diagnostic> {
+    (module.globals[shader].function()?.convention == CallingConv::GraphicsShader).then(|| {
+        let message = format!("{} is a graphics shader, and how its stage records LDS is not modelled", places.code(shader));
+        let warning = Diagnostic::warning(Code::NotModelled, message)
+            .help("Its bytes and occupancy hold, but the field shown is the one that a compute shader would get.");
+        places.point(warning, shader)
+    })
 }
 
 fn misplaced(

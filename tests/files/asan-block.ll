@@ -1,0 +1,27 @@
+; AddressSanitizer moves the array into a block with red zones.
+; ldscope report --gpu gfx942
+
+target triple = "amdgcn-amd-amdhsa"
+
+@tile = internal addrspace(3) global [1000 x i8] poison, align 4
+
+define amdgpu_kernel void @checked(ptr addrspace(1) %out, i32 %j) #0 {
+  %t = call i32 @llvm.amdgcn.workitem.id.x()
+  %mine = getelementptr i32, ptr addrspace(3) @tile, i32 %t
+  store i32 %t, ptr addrspace(3) %mine, align 4
+  fence syncscope("workgroup") release
+  call void @llvm.amdgcn.s.barrier()
+  fence syncscope("workgroup") acquire
+  %other = getelementptr i32, ptr addrspace(3) @tile, i32 %j
+  %v = load i32, ptr addrspace(3) %other, align 4
+  store i32 %v, ptr addrspace(1) %out, align 4
+  ret void
+}
+
+declare i32 @llvm.amdgcn.workitem.id.x()
+declare void @llvm.amdgcn.s.barrier()
+
+attributes #0 = { sanitize_address "amdgpu-flat-work-group-size"="256,256" }
+
+!llvm.module.flags = !{!0}
+!0 = !{i32 4, !"nosanitize_address", i32 1}

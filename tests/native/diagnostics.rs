@@ -1,0 +1,42 @@
+//! `docs/diagnostics.md` lists every code, each with an example that raises it.
+
+use ldscope::{Code, Options, analyze};
+
+use crate::command::commands_in;
+
+const PAGE: &str = include_str!("../../docs/diagnostics.md");
+
+/// The options on an example's `; ldscope report` line, if it has one.
+fn options_of(example: &str) -> Options {
+    let mut options = Options::default();
+    for flag in commands_in(example).concat().join(" ").split(" --").skip(1) {
+        let (name, value) = flag.split_once(' ').unwrap_or((flag, ""));
+        options.set(name, value).unwrap();
+    }
+    options
+}
+
+#[test]
+fn each_code_has_an_example_that_raises_it() {
+    for &code in Code::ALL {
+        let (_, rest) = PAGE
+            .split_once(&format!("### `{code}`\n"))
+            .unwrap_or_else(|| panic!("{code} is not listed"));
+        let section = rest.split("\n##").next().unwrap();
+        let (_, example) = section
+            .split("```")
+            .nth(1)
+            .unwrap()
+            .split_once('\n')
+            .unwrap();
+        let report = analyze(example, &options_of(example));
+        let found = report.diagnostics.iter().find(|found| found.code == code);
+        let found = found.unwrap_or_else(|| panic!("{code}: {:?}", report.diagnostics));
+        let severity = section.trim_start().to_lowercase();
+        assert!(
+            severity.starts_with(found.severity.name()),
+            "{code} is a {}",
+            found.severity
+        );
+    }
+}
