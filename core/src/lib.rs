@@ -14,6 +14,7 @@ mod lexer;
 mod limits;
 mod listing;
 mod options;
+mod order;
 mod passes;
 mod pipeline;
 mod render;

@@ -20,10 +20,7 @@ async fn analyze_gives_the_reports_json() {
     let call =
         "analyze(ir, { gpu: ['gfx950'], llvm: '22' }).then(({ gpus: [{ gpu, kernels: [k] }] }) =>
         JSON.stringify([gpu, k.name, k.granulated_lds_size, k.encoded_bytes, k.fits]))";
-    assert_eq!(
-        evaluate(call, ARRAY).await,
-        r#"["gfx950","k",5,6400,true]"#
-    );
+    assert_eq!(evaluate(call, ARRAY).await, r#"["gfx950","k",5,6400,true]"#);
 }
 
 #[wasm_bindgen_test]

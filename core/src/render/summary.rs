@@ -1,8 +1,5 @@
 //! The answer that a report opens with, and the note on its figures that closes it.
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
-
 use super::document::Document;
 use crate::options::Llvm;
 use crate::report::explain::capacity::gpu_list;
@@ -47,7 +44,7 @@ fn tally(report: &Report) -> Option<String> {
     (!counts.is_empty()).then(|| format!("{}, listed next.", list(&counts)))
 }
 
-/// Kernels with the same answer share a line.
+/// Neighbouring kernels with the same answer share a line.
 fn kernels(document: &mut Document, report: &Report) {
     let promotions = report
         .diagnostics
@@ -56,7 +53,7 @@ fn kernels(document: &mut Document, report: &Report) {
     let may_grow: Vec<_> = promotions
         .filter_map(|found| found.kernel.as_ref())
         .collect();
-    let mut answers = IndexMap::<_, Vec<_>, FxBuildHasher>::default();
+    let mut answers = Vec::new();
     for (index, usage) in report.gpus[0].kernels.iter().enumerate() {
         let kernel = report.kernels.get(index);
         let mut parts = vec![size(
@@ -68,10 +65,14 @@ fn kernels(document: &mut Document, report: &Report) {
         }
         parts.extend(fit_and_occupancy(report, index));
         parts.extend(usage.dynamic_stack.then(|| "dynamic stack".to_owned()));
-        let names = answers.entry(parts.join("; ")).or_default();
-        names.extend(kernel.map(|kernel| code(&kernel.display_name)));
+        answers.push((
+            parts.join("; "),
+            kernel.map(|kernel| code(&kernel.display_name)),
+        ));
     }
-    for (answer, names) in answers {
+    for alike in answers.chunk_by(|a, b| a.0 == b.0) {
+        let names: Vec<_> = alike.iter().filter_map(|(_, name)| name.as_ref()).collect();
+        let answer = &alike[0].0;
         let colon = if names.is_empty() { "" } else { ": " };
         document.bullet(0, format!("{}{colon}{answer}.", list(&names)));
     }

@@ -12,6 +12,7 @@ use crate::analysis::paths::{CallTree, Hop};
 use crate::analysis::reach::{KernelReach, Reach};
 use crate::analysis::variables::{is_dynamic, size_of};
 use crate::ir::{GlobalId, Module, TypeId};
+use crate::order::sort_by_rank;
 use crate::passes::asan::{Block, Item};
 use crate::passes::lds::{Frame, Struct};
 use crate::resources::frame::{FinalFrame, absolute_address, declared_alignment};
@@ -180,7 +181,7 @@ impl<'a> ByteMaps<'a> {
         }
         found.extend(&lds.finished.placed);
         found.retain(|&(variable, _)| !is_dynamic(self.module, variable));
-        found.sort_by_key(|&(_, offset)| offset);
+        sort_by_rank(&mut found, |&(_, offset)| offset);
         found
     }
 
@@ -193,7 +194,7 @@ impl<'a> ByteMaps<'a> {
         found.retain(|&variable| {
             is_dynamic(self.module, variable) && !self.module.globals[variable].origin.is_added()
         });
-        found.sort_unstable();
+        sort_by_rank(&mut found, |variable| variable.as_u32().into());
         found.dedup();
         found
     }

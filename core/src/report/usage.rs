@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::model::*;
+use super::words::group;
 use crate::gpu::{Features, Gpu, Subtarget};
 use crate::options::{Abi, Llvm, Mode, Options, Strategy};
 use crate::resources::encoding::encode;
@@ -235,13 +236,19 @@ fn strategies(occupancy: &Occupancy, kernel: &Demand) -> Vec<StrategyOutcome> {
 
 /// PAL's metadata has one entry for each hardware stage, not for each kernel.
 fn merge_pal_stages(kernels: &[Demand], usages: &mut [KernelUsage]) {
-    let mut stages: FxHashMap<&Option<String>, (u64, u64)> = FxHashMap::default();
-    for (kernel, usage) in kernels.iter().zip(&*usages) {
-        let (field, bytes) = stages.entry(&kernel.stage).or_default();
-        *field |= usage.recorded.pal2_field;
-        *bytes = usage.recorded.pal3_bytes.max(*bytes);
-    }
-    for (kernel, usage) in kernels.iter().zip(usages) {
-        (usage.recorded.pal2_field, usage.recorded.pal3_bytes) = stages[&kernel.stage];
+    let stages = kernels
+        .iter()
+        .map(|kernel| &kernel.stage)
+        .zip(usages.iter_mut().map(|usage| &mut usage.recorded));
+    for (_, mut stage) in group(stages) {
+        let field = stage
+            .iter()
+            .fold(0, |field, recorded| field | recorded.pal2_field);
+        let bytes = stage
+            .iter()
+            .fold(0, |bytes, recorded| recorded.pal3_bytes.max(bytes));
+        stage
+            .iter_mut()
+            .for_each(|recorded| (recorded.pal2_field, recorded.pal3_bytes) = (field, bytes));
     }
 }

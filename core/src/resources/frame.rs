@@ -11,6 +11,7 @@ use super::mentions::LdsMentions;
 use crate::analysis::variables::{is_named_barrier, size_of};
 use crate::ir::{Align, GlobalId, Linkage, MdKind, MdOperand, Module, Op};
 use crate::options::Abi;
+use crate::order::sort_by_rank;
 
 /// The back end never raises an alignment to the preferred one, as the passes do.
 pub fn declared_alignment(module: &Module, variable: GlobalId) -> Align {
@@ -141,9 +142,9 @@ fn used_in_selection_order(
         .iter()
         .any(|&(_, variable)| absolute_address(module, variable).is_none())
     {
-        let (mut block_of, mut block) = (SecondaryMap::new(), 0u32);
+        let (mut block_of, mut block) = (SecondaryMap::new(), 0u64);
         for (inst, line) in body.iter() {
-            block += u32::from(line.is_label());
+            block += u64::from(line.is_label());
             block_of[inst] = block;
         }
         used = mentions.used_by(
@@ -152,7 +153,7 @@ fn used_in_selection_order(
             live_instructions(module, kernel, body).into_iter(),
         );
         used.reverse();
-        used.sort_by_key(|&(inst, _)| block_of[inst]);
+        sort_by_rank(&mut used, |&(inst, _)| block_of[inst]);
     }
     let variables = used.into_iter().map(|(_, variable)| variable);
     variables

@@ -3,8 +3,7 @@
 //! `llc` drops unreachable blocks and unused values before it measures a function. This models
 //! those two steps, and none of its other optimisations.
 
-use cranelift_entity::EntitySet;
-use rustc_hash::FxHashMap;
+use cranelift_entity::{EntitySet, SecondaryMap};
 
 use crate::ir::{BlockId, Body, GlobalId, InstId, Module, Op, Text, Value};
 
@@ -37,11 +36,13 @@ pub fn live_instructions(module: &Module, function: GlobalId, body: &Body) -> Ve
 }
 
 fn reachable_instructions(module: &Module, body: &Body, folds_branches: bool) -> EntitySet<InstId> {
-    let mut unvisited: FxHashMap<BlockId, &[InstId]> = body.blocks().collect();
+    let mut unvisited: SecondaryMap<InstId, &[InstId]> = SecondaryMap::new();
+    body.blocks()
+        .for_each(|(block, insts)| unvisited[block.0] = insts);
     let mut reached = EntitySet::new();
     let mut pending = vec![BlockId(body.order[0])];
     while let Some(block) = pending.pop() {
-        let Some(insts @ &[.., terminator]) = unvisited.remove(&block) else {
+        let insts @ &[.., terminator] = std::mem::take(&mut unvisited[block.0]) else {
             continue;
         };
         reached.extend(insts.iter().copied());

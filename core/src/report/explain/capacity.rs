@@ -1,10 +1,9 @@
 //! Diagnostics on sizes: a kernel over a GPU's limit, or encoded as less than it needs.
 
-use std::cmp::Reverse;
-
 use super::occupancy::lds_limit;
 use crate::gpu::GPUS;
 use crate::options::{Abi, Llvm};
+use crate::order::sort_by_rank;
 use crate::report::model::*;
 use crate::report::words::{bytes, code, group, list, number, short_list};
 
@@ -111,7 +110,7 @@ impl<'a> Column<'a> {
 
     fn with_causes(&self, mut error: Diagnostic, kernel: &Kernel) -> Diagnostic {
         let mut regions: Vec<_> = kernel.frame.iter().filter(|r| r.bytes > Some(0)).collect();
-        regions.sort_by_key(|region| Reverse(region.bytes));
+        sort_by_rank(&mut regions, |region| u64::MAX - region.bytes.unwrap_or(0));
         regions.truncate(CONTRIBUTORS_SHOWN);
         for region in &regions {
             error = error.related(region.line.unwrap_or(kernel.line), contribution(region));
