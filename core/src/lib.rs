@@ -20,6 +20,7 @@ mod pipeline;
 mod render;
 mod report;
 mod resources;
+mod sort;
 mod source;
 mod syntax;
 

@@ -35,6 +35,8 @@ impl Span {
 pub struct Source {
     text: String,
     line_starts: OnceLock<Vec<u32>>,
+    /// After each character that is not ASCII: the offset in bytes, and in UTF-16 units.
+    wide_ends: OnceLock<Vec<(u32, u32)>>,
 }
 
 impl Source {
@@ -49,6 +51,7 @@ impl Source {
         Self {
             text,
             line_starts: OnceLock::new(),
+            wide_ends: OnceLock::new(),
         }
     }
 
@@ -68,7 +71,25 @@ impl Source {
     /// The 1-based column of `offset`, in UTF-16 units as JavaScript counts them.
     pub fn column(&self, offset: u32) -> u32 {
         let start = self.line_starts()[self.line(offset) as usize - 1];
-        self.slice(Span::new(start, offset)).encode_utf16().count() as u32 + 1
+        self.utf16_offset(offset) - self.utf16_offset(start) + 1
+    }
+
+    /// By a table, as counting along the line would be quadratic for a module on one line.
+    fn utf16_offset(&self, offset: u32) -> u32 {
+        let wide_ends = self.wide_ends.get_or_init(|| {
+            let mut surplus = 0;
+            let wide = self.text.char_indices().filter(|(_, c)| !c.is_ascii());
+            let ends = wide.map(|(at, c)| {
+                surplus += c.len_utf8() - c.len_utf16();
+                (
+                    (at + c.len_utf8()) as u32,
+                    (at + c.len_utf8() - surplus) as u32,
+                )
+            });
+            std::iter::once((0, 0)).chain(ends).collect()
+        });
+        let (bytes, units) = wide_ends[wide_ends.partition_point(|end| end.0 <= offset) - 1];
+        units + (offset - bytes)
     }
 
     /// How many lines an editor shows: one more than there are line ends.

@@ -3,7 +3,8 @@
 use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 
 use super::liveness::ConstSet;
-use crate::ir::{Body, ConstId, Global, GlobalId, InstId, MdOperand, Module, Op, Slice, Type};
+use crate::ir::{Body, ConstId, Global, GlobalId, InstId, MdOperand, Module, Op, Slice};
+use crate::sort::Sort;
 
 #[derive(Clone, Copy, Debug)]
 pub struct CallSite {
@@ -41,7 +42,9 @@ impl CallGraph {
                 .iter()
                 .filter(|(_, inst)| matches!(inst.op, Op::Call(_)))
             {
-                let callee = direct_callee(module, function, body, inst);
+                let callee = module
+                    .callee(body, inst)
+                    .filter(|&callee| module.has_signature_of(function, inst, callee));
                 sites.push(CallSite { inst, callee });
                 if let Some(callee) = callee {
                     uses[module.globals[callee].address.index()] -= 1;
@@ -122,7 +125,7 @@ impl CallGraph {
             .keys()
             .flat_map(|caller| self.callees(caller).map(move |callee| (callee, caller)))
             .collect();
-        edges.sort_unstable_by_key(|&(callee, _)| callee.index());
+        edges.order_by_key(|&(callee, _)| callee.index());
         Callers(edges)
     }
 }
@@ -165,32 +168,6 @@ fn spread<I: Iterator<Item = GlobalId>>(
 
 pub fn is_used_list(global: &Global) -> bool {
     matches!(global.name.bytes(), b"llvm.used" | b"llvm.compiler.used")
-}
-
-fn direct_callee(module: &Module, caller: GlobalId, body: &Body, inst: InstId) -> Option<GlobalId> {
-    let (callee, call) = (module.callee(body, inst)?, body.call(inst)?);
-    let global = &module.globals[callee];
-    let matches = match (call.signature, &module.types[global.value_ty]) {
-        _ if global.is_intrinsic() => true,
-        (Some(signature), _) => signature == global.value_ty,
-        (
-            None,
-            Type::Function {
-                ret,
-                params,
-                variadic: false,
-            },
-        ) => {
-            *ret == body[inst].ty
-                && body
-                    .args(inst)
-                    .iter()
-                    .map(|&arg| module.type_of(caller, arg))
-                    .eq(params.iter().copied())
-        }
-        _ => false,
-    };
-    matches.then_some(callee)
 }
 
 /// The functions that a call hands to a callee whose `!callback` says that it calls them.

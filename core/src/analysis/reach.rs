@@ -8,6 +8,7 @@ use super::liveness::ConstSet;
 use super::variables::{is_absolute, is_dynamic, is_named_barrier, lowerable};
 use crate::ir::{Body, GlobalId, Module, Slice};
 use crate::limits::{MAX_CALL_GRAPH_STEPS, MAX_TABLE_ENTRIES};
+use crate::sort::Sort;
 
 /// Whether named barriers still count as LDS. `llc` numbers them in a pass of its own first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,7 +64,7 @@ impl Reach {
         let mut variables: Vec<_> = lowerable(module)
             .filter(|variable| !is_numbered(variable))
             .collect();
-        variables.sort_by_key(|&variable| module.globals[variable].name.bytes());
+        variables.order_by_key(|&variable| module.globals[variable].name.bytes());
         let (calls, uses) = (CallGraph::of(module), Uses::of(module, &variables));
         let kernels = Search::new(module, &calls, &uses).kernels(module)?;
         Ok(Self {
@@ -151,7 +152,7 @@ impl Uses {
     }
 
     fn sort(&self, variables: &mut Vec<GlobalId>) {
-        variables.sort_unstable_by_key(|&variable| self.rank[variable]);
+        variables.order_by_key(|&variable| self.rank[variable]);
         variables.dedup();
     }
 }

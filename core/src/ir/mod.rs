@@ -4,6 +4,7 @@ mod attrs;
 mod body;
 mod build;
 mod constant;
+mod dominators;
 mod edit;
 mod fold;
 mod global;
@@ -20,7 +21,7 @@ mod verify;
 pub use attrs::is_known_attribute;
 pub use body::{BlockId, Body, Bundle, Call, CallId, CallKind, Inst, InstId, Name, Slice, Value};
 pub use build::Builder;
-pub use constant::{Const, ConstId, ConstKind, Consts};
+pub use constant::{ConstId, ConstKind, Consts};
 pub use edit::Editor;
 pub use global::{
     CallingConv, Function, Global, GlobalId, GlobalKind, Linkage, Param, Symbol, Variable,
@@ -32,7 +33,7 @@ pub use numbered::Numbered;
 pub use op::{Access, BinOp, CastOp, Flags, Op, Ordering, Predicate, RmwOp, ScopeId};
 pub use origin::{Origin, Step};
 pub use types::{AddrSpace, FloatKind, Type, TypeId, Types};
-pub use verify::verify_body;
+pub use verify::{verify_body, verify_module};
 
 /// Declares an enum whose variants IR spells as keywords, with the conversion each way.
 macro_rules! keyword_enum {

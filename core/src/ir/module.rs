@@ -176,6 +176,35 @@ impl Module {
             .filter(|&callee| self.globals[callee].is_function())
     }
 
+    /// Whether a call in `caller` has the type that `callee` is declared with, if it is declared.
+    pub fn has_signature_of(&self, caller: GlobalId, call: InstId, callee: GlobalId) -> bool {
+        let body = self.globals[caller].body().expect("a call is in a body");
+        let declared = self.globals[callee].value_ty;
+        match (
+            body.call(call).and_then(|call| call.signature),
+            &self.types[declared],
+        ) {
+            (_, Type::Void) => true,
+            (Some(signature), _) => signature == declared,
+            (
+                None,
+                Type::Function {
+                    ret,
+                    params,
+                    variadic: false,
+                },
+            ) => {
+                *ret == body[call].ty
+                    && body
+                        .args(call)
+                        .iter()
+                        .map(|&arg| self.type_of(caller, arg))
+                        .eq(params.iter().copied())
+            }
+            _ => false,
+        }
+    }
+
     /// The alignment that LLVM assumes for a variable's address.
     pub fn alignment(&self, variable: GlobalId) -> Align {
         let global = &self.globals[variable];

@@ -1,69 +1,212 @@
-//! The rules of control flow that passes rely on. The parser has checked names and types.
+//! The rules of LLVM's verifier that passes rely on. The parser has checked names and types.
 
 use cranelift_entity::EntityRef;
+use rustc_hash::FxHashSet;
 
-use super::{Body, InstId, Op, Value};
-use crate::error::{ErrorKind, InputError, InputResult};
+use super::dominators::Dominators;
+use super::{Attachment, Body, InstId, MdId, MdKind, MdOperand, Module, Node, Op, Value};
+use crate::error::{ErrorKind, InputError, InputResult, quoted};
+use crate::sort::Sort;
+use crate::source::Span;
 
+/// Checks a body as the parser leaves it, with its lines' ids in order.
 pub fn verify_body(body: &Body) -> InputResult<()> {
-    let invalid = |id: InstId, message| {
-        Err(InputError::new(
-            ErrorKind::Invalid,
-            body[id].origin.span(),
-            message,
-        ))
-    };
-    let mut edges: Vec<(InstId, InstId)> = Vec::new();
-    let mut phis: Vec<(InstId, InstId)> = Vec::new();
-    for (block, insts) in body.blocks() {
-        let leading = insts
-            .iter()
-            .take_while(|&&id| matches!(body[id].op, Op::Phi(_)))
-            .count();
-        if let Some(&late) = insts[leading..]
-            .iter()
-            .find(|&&id| matches!(body[id].op, Op::Phi(_)))
-        {
-            return invalid(
-                late,
-                "a `phi` must come before the other instructions of its block",
-            );
-        }
-        phis.extend(insts[..leading].iter().map(|&phi| (block.0, phi)));
-        let terminator = *insts
-            .last()
-            .expect("the parser ends each block with a terminator");
-        for target in body.successors(terminator) {
+    let mut block_of = Vec::with_capacity(body.insts.len());
+    let mut blocks = 0;
+    block_of.extend(body.insts.values().map(|inst| {
+        blocks += u32::from(inst.is_label());
+        blocks - 1
+    }));
+    let mut edges = Vec::new();
+    for (id, _) in body
+        .insts
+        .iter()
+        .filter(|&(id, _)| block_of.get(id.index() + 1) != Some(&block_of[id.index()]))
+    {
+        for target in body.successors(id) {
             if target.0.index() == 0 {
-                return invalid(terminator, "nothing may branch to a function's first block");
+                return Err(invalid(
+                    body,
+                    id,
+                    "nothing may branch to a function's first block",
+                ));
             }
-            edges.push((target.0, terminator));
+            edges.push((block_of[id.index()], block_of[target.0.index()]));
         }
     }
-    if phis.is_empty() {
-        return Ok(());
-    }
-    edges.sort_unstable();
-    let mut listed = Vec::new();
-    for (block, phi) in phis {
-        let actual = &edges[edges.partition_point(|edge| edge.0 < block)
-            ..edges.partition_point(|edge| edge.0 <= block)];
-        listed.clear();
-        listed.extend(
-            body.operands(phi)
-                .iter()
-                .filter_map(|operand| match *operand {
-                    Value::Edge(terminator) => Some((block, terminator)),
-                    _ => None,
-                }),
-        );
-        listed.sort_unstable();
-        if listed != actual {
-            return invalid(
+    let dominators = (blocks > 1).then(|| Dominators::of(blocks as usize, &edges));
+    edges.order_by_key(|&(from, to)| (to, from));
+    let flow = Flow {
+        body,
+        block_of,
+        edges,
+        dominators,
+    };
+    body.insts.iter().try_for_each(|(id, inst)| match inst.op {
+        Op::Phi(_) => flow.check_phi(id),
+        _ => body
+            .operands(id)
+            .iter()
+            .try_for_each(|&operand| flow.check_use(id, operand, id)),
+    })
+}
+
+#[cold]
+fn invalid(body: &Body, id: InstId, message: &str) -> Box<InputError> {
+    InputError::new(ErrorKind::Invalid, body[id].origin.span(), message)
+}
+
+struct Flow<'a> {
+    body: &'a Body,
+    /// The number of each line's block.
+    block_of: Vec<u32>,
+    /// `(from, to)`, sorted by `to`.
+    edges: Vec<(u32, u32)>,
+    /// `None` for a single block.
+    dominators: Option<Dominators>,
+}
+
+impl Flow<'_> {
+    fn check_phi(&self, phi: InstId) -> InputResult<()> {
+        if !matches!(
+            self.body[InstId::new(phi.index() - 1)].op,
+            Op::Label | Op::Phi(_)
+        ) {
+            return Err(invalid(
+                self.body,
                 phi,
-                "this `phi` needs exactly one entry for each branch to its block",
-            );
+                "a `phi` must come before the other instructions of its block",
+            ));
+        }
+        let mut listed = smallvec::SmallVec::<[(u32, Value); 4]>::new();
+        for incoming in self.body.operands(phi).chunks(2) {
+            if let [value, Value::Edge(terminator)] = *incoming {
+                listed.push((self.block_of[terminator.index()], value));
+                // An `invoke` defines its result on the edge itself.
+                if value != Value::Inst(terminator) {
+                    self.check_use(phi, value, terminator)?;
+                }
+            }
+        }
+        listed.order_by_key(|&(from, _)| from);
+        let block = self.block_of[phi.index()];
+        let actual = self.edges[self.edges.partition_point(|edge| edge.1 < block)..]
+            .iter()
+            .take_while(|edge| edge.1 == block);
+        let is_consistent = listed
+            .windows(2)
+            .all(|pair| pair[0].0 != pair[1].0 || self.may_be_equal(pair[0].1, pair[1].1));
+        if is_consistent
+            && actual
+                .map(|edge| edge.0)
+                .eq(listed.iter().map(|&(from, _)| from))
+        {
+            return Ok(());
+        }
+        Err(invalid(
+            self.body,
+            phi,
+            "this `phi` needs one entry for each branch to its block, and one value for each block",
+        ))
+    }
+
+    /// Two spellings of one float are two constants here, but one to LLVM.
+    fn may_be_equal(&self, one: Value, other: Value) -> bool {
+        one == other || one.as_const().and(other.as_const()).is_some()
+    }
+
+    /// Checks that `operand` is defined on every path to `place`. Unreachable code may do as it likes.
+    #[inline]
+    fn check_use(&self, user: InstId, operand: Value, place: InstId) -> InputResult<()> {
+        let Value::Inst(definition) = operand else {
+            return Ok(());
+        };
+        let (home, block) = (
+            self.block_of[definition.index()],
+            self.block_of[place.index()],
+        );
+        let is_defined = match &self.dominators {
+            _ if home == block && definition < place => true,
+            Some(dominators) => {
+                !dominators.is_reachable(block)
+                    || home != block && dominators.dominates(home, block)
+            }
+            None => false,
+        };
+        if is_defined {
+            Ok(())
+        } else {
+            Err(invalid(
+                self.body,
+                user,
+                "this uses a value that is not defined on every path that leads here",
+            ))
+        }
+    }
+}
+
+/// Checks the metadata whose meaning ldscope reads.
+pub fn verify_module(module: &Module) -> InputResult<()> {
+    check_module_flags(module)?;
+    let ranges = [
+        Some(MdKind::ABSOLUTE_SYMBOL),
+        module.metadata.find_kind("noalias.addrspace"),
+    ];
+    let mut checked = FxHashSet::default();
+    for (_, global) in module.live_globals() {
+        let in_body = global
+            .body()
+            .filter(|_| ranges[1].is_some())
+            .map_or(&[][..], |body| &body.attachments);
+        for &Attachment { kind, node } in global.attachments.iter().chain(in_body) {
+            if ranges.contains(&Some(kind))
+                && checked.insert(node)
+                && !is_list_of_ranges(module, node)
+            {
+                let message = format!(
+                    "`!{}` needs pairs of different integers",
+                    module.metadata.kind_name(kind)
+                );
+                return Err(InputError::new(
+                    ErrorKind::Invalid,
+                    span_of(module, node),
+                    message,
+                ));
+            }
         }
     }
     Ok(())
+}
+
+/// A pair of all ones is the full range.
+fn is_list_of_ranges(module: &Module, node: MdId) -> bool {
+    let operands = module.node_operands(node);
+    !operands.is_empty() && operands.chunks(2).all(|pair| matches!(pair, &[MdOperand::Int(start), MdOperand::Int(end)] if start != end || start == -1))
+}
+
+fn check_module_flags(module: &Module) -> InputResult<()> {
+    /// A flag with this behaviour states a requirement on another, and may be repeated.
+    const REQUIRE: i128 = 3;
+    let mut names = FxHashSet::default();
+    for &(flag, _) in &module.metadata.module_flags {
+        let message = match module.node_operands(flag)[..] {
+            [MdOperand::Int(REQUIRE), MdOperand::String(_), MdOperand::Node(_) | MdOperand::Other] => continue,
+            [MdOperand::Int(1 | 2 | 4..=8), MdOperand::String(name), _] if names.insert(name) => continue,
+            [MdOperand::Int(1 | 2 | 4..=8), MdOperand::String(name), _] => format!("the module flag {} is given twice", quoted(name)),
+            _ => "a module flag needs a behaviour, a name and a value, as in `!{i32 1, !\"name\", i32 0}`".into(),
+        };
+        return Err(InputError::new(
+            ErrorKind::Invalid,
+            span_of(module, flag),
+            message,
+        ));
+    }
+    Ok(())
+}
+
+fn span_of(module: &Module, node: MdId) -> Span {
+    match module.metadata.nodes[node] {
+        Node::Numbered { text, .. } | Node::Inline(text) => text.span(),
+        _ => Span::default(),
+    }
 }

@@ -17,6 +17,7 @@ use crate::ir::{
     BlockId, Body, Builder, ConstId, ConstKind, Editor, InstId, MdKind, Module, Op, Step, TypeId,
     Value,
 };
+use crate::sort::Sort;
 
 const STEP: Step = Step::ConstantExpression;
 
@@ -80,7 +81,7 @@ fn rank_by_use_lists(module: &Module) -> Ranks {
                 .map(|&used| (used, Reverse(user))),
         );
     }
-    uses.sort_unstable();
+    uses.order_by_key(|&item| item);
     let newest_users_first = |used: ConstId| {
         let from_here = &uses[uses.partition_point(|entry| entry.0 < used)..];
         from_here
@@ -116,7 +117,7 @@ fn users_in_order(body: &Body, ranks: &Ranks) -> Vec<InstId> {
         .iter()
         .filter_map(|&inst| Some((rank_of(inst)?, inst)))
         .collect();
-    users.sort_by_key(|&(rank, _)| Reverse(rank));
+    users.order_by_key(|&(rank, _)| Reverse(rank));
     users.into_iter().map(|(_, inst)| inst).collect()
 }
 

@@ -8,6 +8,7 @@ use crate::ir::{
     Access, AddrSpace, Align, CastOp, Editor, Global, InstId, Module, Op, Ordering, RmwOp, Step,
     Type, TypeId, Value,
 };
+use crate::sort::Sort;
 
 /// The operation for each start of a name, after `llvm.amdgcn.`.
 const OPERATIONS: &[(&[&str], RmwOp)] = &[
@@ -137,7 +138,7 @@ fn replace(editor: &mut Editor, call: InstId, op: RmwOp, space: AddrSpace, ty: T
         })
         .collect();
     // LLVM prints kinds in the order of their first mention.
-    made.sort_by_key(|(kind, _)| kind.index());
+    made.order_by_key(|(kind, _)| kind.index());
     for (kind, node) in made {
         editor.attach(atomic, kind, Some(node), Step::Upgrade);
     }

@@ -7,6 +7,7 @@ use crate::analysis::variables::{is_dynamic, size_of};
 use crate::ir::{Align, GlobalId, MdOperand, Module, TypeId};
 use crate::limits::MAX_TABLE_ENTRIES;
 use crate::passes::Refusal;
+use crate::sort::Sort;
 
 /// The flag that the sanitizer leaves on a module that it has instrumented.
 pub(super) const INSTRUMENTED_FLAG: &str = "nosanitize_address";
@@ -143,7 +144,7 @@ fn block(
                 .filter(|&variable| !is_direct(variable)),
         )
         .collect();
-    variables.sort_by_key(|&variable| is_dynamic(module, variable));
+    variables.order_by_key(|&variable| is_dynamic(module, variable));
     let static_variables = variables.partition_point(|&variable| !is_dynamic(module, variable));
     if let (Some(&variable), Some(MdOperand::Int(version @ ..500))) = (
         variables.get(static_variables),
@@ -251,7 +252,7 @@ fn with_tables(module: &Module, reach: &Reach, blocks: Vec<Block>) -> Result<Pla
             blocks[index].has_indirect || pointer_takers(&blocks[index]).next().is_some()
         })
         .collect();
-    table_rows.sort_by_key(|&index| module.globals[blocks[index].kernel].name.bytes());
+    table_rows.order_by_key(|&index| module.globals[blocks[index].kernel].name.bytes());
     if table_rows.len() as u64 * table_columns.len() as u64 > MAX_TABLE_ENTRIES {
         return Err(Refusal::TooManyTableEntries {
             kernel: blocks[table_rows[0]].kernel,

@@ -6,6 +6,7 @@ use super::lowering::{End, Flaw, Lowering};
 use super::mnemonic;
 use crate::gpu::atomics::{Ability, AtomicTarget, Spelling};
 use crate::ir::{AddrSpace, RmwOp};
+use crate::sort::Sort;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Selection {
@@ -69,7 +70,7 @@ pub fn select(
             .instructions
             .push(mnemonic::of(op, facts, unit, target.spelling));
     }
-    selection.instructions.sort_unstable();
+    selection.instructions.order_by_key(String::clone);
     Ok(selection)
 }
 

@@ -13,6 +13,7 @@ use smallvec::SmallVec;
 use crate::ir::{Editor, InstId, MdId, MdKind, MdOperand, Module, Node, Step};
 use crate::limits::MAX_ALIAS_SCOPE_ENTRIES;
 use crate::passes::Refusal;
+use crate::sort::Sort;
 
 /// Whose rounds mark an access: the module's struct's, or the kernel's own struct's.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -91,7 +92,7 @@ impl AliasScopes {
         mut touched: Touched,
     ) -> Result<(), Refusal> {
         const KINDS: [MdKind; 2] = [MdKind::ALIAS_SCOPE, MdKind::NOALIAS];
-        touched.sort_unstable();
+        touched.order_by_key(|&item| item);
         let key = (
             KINDS.map(|kind| editor.body().attachment(inst, kind)),
             rounds,

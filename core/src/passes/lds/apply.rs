@@ -17,6 +17,7 @@ use crate::passes::common::{
     self, NO_KERNEL_ID, because_of, global_operands, mark_used, name_for, set_address,
 };
 use crate::passes::{Refusal, const_expr};
+use crate::sort::Sort;
 
 const STEP: Step = Step::Frame;
 
@@ -60,7 +61,7 @@ impl Instance {
             });
             members.push(module.globals[field.variable].value_ty);
         }
-        slots.sort_unstable_by_key(|slot| slot.rank);
+        slots.order_by_key(|slot| slot.rank);
         let ty = module.add_struct_type(&[name, b".t"].concat(), members.into(), origin);
         let poison = module.poison(ty);
         let global = module.add_variable(

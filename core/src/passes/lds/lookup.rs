@@ -3,16 +3,17 @@
 use std::cmp::Reverse;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::apply::KernelParts;
 use super::plan::{Placement, Plan};
 use crate::analysis::reach::Reach;
 use crate::ir::{
-    AddrSpace, Builder, CastOp, ConstId, Editor, GlobalId, InstId, Module, NewVariable, Step,
+    AddrSpace, Builder, CastOp, ConstId, Editor, GlobalId, InstId, Module, NewVariable, Op, Step,
     TypeId, Value,
 };
 use crate::passes::common::{because_of, global_operands, kernel_id};
+use crate::sort::Sort;
 
 const STEP: Step = Step::TableLookup;
 
@@ -99,7 +100,7 @@ impl Tables {
             return;
         }
         // LLVM takes the variables by name, dynamic ones last, and each one's newest use first.
-        uses.sort_unstable_by_key(|&(inst, index, variable)| {
+        uses.order_by_key(|&(inst, index, variable)| {
             (
                 self.columns[variable].is_none(),
                 reach.rank(variable),
@@ -181,4 +182,45 @@ fn add_table(module: &mut Module, name: &str, rows: Vec<ConstId>, cause: GlobalI
         ..NewVariable::internal(module, AddrSpace::CONSTANT, contents)
     };
     module.add_variable(name.as_bytes(), table, because_of(module, cause, STEP))
+}
+
+/// The phis at which LLVM 22 writes invalid IR and so crashes, each with its variable: one in a
+/// table, taken from the entry block or twice from one block. ldscope writes valid IR there.
+pub fn phis_that_crash_llvm(
+    module: &Module,
+    reach: &Reach,
+    plan: &Plan,
+) -> Vec<((GlobalId, InstId), GlobalId)> {
+    let is_looked_up = |&variable: &GlobalId| {
+        matches!(
+            plan.placement(variable),
+            Some(Placement::Table | Placement::Dynamic)
+        )
+    };
+    let mut found = Vec::new();
+    for (function, body) in module.bodies() {
+        if module.globals[function].is_kernel() || !reach.used_by(function).iter().any(is_looked_up)
+        {
+            continue;
+        }
+        let leaves_entry = body
+            .blocks()
+            .next()
+            .and_then(|(_, insts)| insts.last())
+            .map(|&terminator| Value::Edge(terminator));
+        for (phi, _) in body
+            .iter()
+            .filter(|(_, inst)| matches!(inst.op, Op::Phi(_)))
+        {
+            let mut edges: FxHashSet<_> = leaves_entry.into_iter().collect();
+            let culprit = body.operands(phi).chunks(2).find_map(|incoming| {
+                module
+                    .consts
+                    .global(incoming[0].as_const()?)
+                    .filter(|variable| is_looked_up(variable) && !edges.insert(incoming[1]))
+            });
+            found.extend(culprit.map(|variable| ((function, phi), variable)));
+        }
+    }
+    found
 }

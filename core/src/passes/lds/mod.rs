@@ -9,5 +9,6 @@ mod refine;
 mod used_lists;
 
 pub use apply::apply;
-pub use frame::{Field, Frame, Struct};
+pub use frame::{Frame, Struct};
+pub use lookup::phis_that_crash_llvm;
 pub use plan::{Placement, Plan, Why, plan};

@@ -11,6 +11,7 @@ use crate::ir::{GlobalId, Module, Symbol};
 use crate::limits::MAX_TABLE_ENTRIES;
 use crate::options::Strategy;
 use crate::passes::Refusal;
+use crate::sort::Sort;
 
 /// How non-kernel functions find a variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,7 +107,7 @@ pub fn plan(module: &Module, reach: &Reach, strategy: Strategy) -> Result<Plan, 
         .filter(|&index| plan.frames[index].lookups > 0)
         .collect();
     plan.table_rows
-        .sort_by_key(|&index| module.globals[plan.frames[index].kernel].name.bytes());
+        .order_by_key(|&index| module.globals[plan.frames[index].kernel].name.bytes());
     if plan.table_rows.len() as u64 * plan.table_columns.len() as u64 > MAX_TABLE_ENTRIES {
         return Err(Refusal::TooManyTableEntries {
             kernel: plan.frames[plan.table_rows[0]].kernel,
@@ -205,7 +206,7 @@ fn frame(
     variables.retain(|&variable| {
         !has_module_struct || plan.placement(variable) != Some(Placement::Module)
     });
-    variables.sort_by_key(|&variable| reach.rank(variable));
+    variables.order_by_key(|&variable| reach.rank(variable));
     variables.dedup();
     let members = variables
         .iter()

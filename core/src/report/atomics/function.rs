@@ -20,6 +20,7 @@ use crate::report::demangle::demangle;
 use crate::report::model::SourceLocation;
 use crate::report::places::position;
 use crate::report::words::group;
+use crate::sort::Sort;
 
 pub struct FunctionAtomics<'a> {
     input: &'a Module,
@@ -86,7 +87,7 @@ impl<'a> FunctionAtomics<'a> {
                 .iter()
                 .filter_map(|(inst, _)| self.intrinsic(inst)),
         );
-        described.atomics[first..].sort_by_key(|atomic| (atomic.line, atomic.column));
+        described.atomics[first..].order_by_key(|atomic| (atomic.line, atomic.column));
     }
 
     fn describe_instructions(&self, described: &mut Described) {

@@ -2,6 +2,7 @@
 
 use crate::analysis::variables::{is_absolute, is_dynamic, is_named_barrier};
 use crate::ir::{GlobalId, InstId, Linkage, Module};
+use crate::passes::lds::phis_that_crash_llvm;
 use crate::report::analysis::{Build, entry_points};
 use crate::report::model::{Code, Diagnostic};
 use crate::report::places::Places;
@@ -24,7 +25,23 @@ pub fn function_diagnostics(
         let (inst, variable) = use_without_address(module, mentions, function)?;
         Some(places.point(trap(module, places, function, variable), (function, inst)))
     });
-    traps.chain(inlining(build, stacks, places)).collect()
+    traps
+        .chain(inlining(build, stacks, places))
+        .chain(crashes(build, places))
+        .collect()
+}
+
+fn crashes(build: &Build, places: &Places) -> impl Iterator<Item = Diagnostic> {
+    let phis = phis_that_crash_llvm(
+        &build.sanitized.module,
+        &build.lowered.reach,
+        &build.lowered.plan,
+    );
+    phis.into_iter().map(|(phi, variable)| {
+        let message = format!("LLVM 22 crashes on this `phi`: it writes invalid IR for the table look-up of {}", places.code(variable));
+        let help = "Inline the function, or give the `phi` a value that an instruction computes from the variable. The lowered IR and the figures shown are those that LLVM was about to produce.";
+        places.point(Diagnostic::error(Code::LookupInPhi, message).help(help), phi)
+    })
 }
 
 fn allocates_its_own_lds(module: &Module, function: GlobalId) -> bool {

@@ -95,6 +95,8 @@ named_enum! {
         LdsHalfLowered = "lds-half-lowered",
         /// A function that no kernel reaches uses LDS.
         LdsWithoutKernel = "lds-without-kernel",
+        /// A `phi` takes a variable that is found through a table, in a way that crashes LLVM 22.
+        LookupInPhi = "lookup-in-phi",
         /// The chosen strategy cannot lower the module.
         StrategyImpossible = "strategy-impossible",
         /// LLVM encodes less LDS than the kernel needs.

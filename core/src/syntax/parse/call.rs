@@ -4,8 +4,8 @@ use smallvec::SmallVec;
 
 use super::Parser;
 use super::typing::Operand;
-use crate::error::{ErrorKind, InputError, InputResult};
-use crate::ir::{Bundle, Call, CallKind, Op, Slice, Text, Type, TypeId};
+use crate::error::{ErrorKind, InputError, InputResult, quoted};
+use crate::ir::{Bundle, Call, CallKind, CallingConv, Op, Slice, Text, Type, TypeId};
 use crate::lexer::Token;
 use crate::source::Span;
 
@@ -18,7 +18,14 @@ impl Parser<'_> {
             self.expect_word("call")?;
         }
         self.flags();
-        self.calling_convention()?;
+        let convention = self.span;
+        // LLVM 22 refuses a call to a kernel too, but clang wrote such calls until then.
+        if matches!(
+            self.calling_convention()?,
+            CallingConv::ComputeShader | CallingConv::GraphicsShader
+        ) {
+            return Err(self.invalid(convention, "a shader cannot be called"));
+        }
         self.attributes()?;
         let space = self
             .address_space()?
@@ -30,9 +37,16 @@ impl Parser<'_> {
             Type::Function { ret, .. } => (ret, Some(written)),
             _ => (written, None),
         };
-        let is_debug_record = self.token == Token::Global
-            && self.spelling().starts_with("@llvm.dbg.")
-            && ret == TypeId::VOID;
+        let is_debug_record = self.rest().starts_with(b"@llvm.dbg.") && ret == TypeId::VOID;
+        if self.rest().starts_with(b"@llvm.") {
+            let caller = *self
+                .module
+                .definition_order
+                .last()
+                .expect("a function is being read");
+            self.intrinsic_calls
+                .push((caller, self.body.insts.next_key()));
+        }
         let pointer = self.module.types.ptr(space);
         let callee = self.operand_of(pointer)?;
         let args = self.arguments(signature, callee.span)?;
@@ -119,6 +133,33 @@ impl Parser<'_> {
             })?;
         }
         Ok(bundles.into())
+    }
+
+    /// A call to an ordinary function may have any signature, but one to an intrinsic must have its own.
+    pub(super) fn check_intrinsic_calls(&self) -> InputResult<()> {
+        for &(caller, call) in &self.intrinsic_calls {
+            let body = self.module.globals[caller]
+                .body()
+                .expect("a call is in a body");
+            if let Some(callee) = self.module.callee(body, call)
+                && !self.module.has_signature_of(caller, call, callee)
+            {
+                let declared = quoted(
+                    &self
+                        .module
+                        .types
+                        .spell(self.module.globals[callee].value_ty),
+                );
+                let message =
+                    format!("this call does not match the intrinsic's declared type, {declared}");
+                return Err(InputError::new(
+                    ErrorKind::TypeMismatch,
+                    body[call].origin.span(),
+                    message,
+                ));
+            }
+        }
+        Ok(())
     }
 
     fn call_successors(&mut self, kind: CallKind) -> InputResult<()> {

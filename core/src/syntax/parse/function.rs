@@ -29,6 +29,13 @@ impl Parser<'_> {
                 "is a kernel, so it must return `void`",
             ));
         }
+        if !is_definition && !matches!(linkage, Linkage::External | Linkage::ExternWeak) {
+            return Err(self.about_name(
+                ErrorKind::Invalid,
+                name,
+                &format!("is `{}`, so it needs a body", linkage.keyword()),
+            ));
+        }
         let (params, value_ty) = self.parameters()?;
         _ = self.eat_word("unnamed_addr") || self.eat_word("local_unnamed_addr");
         let space = self

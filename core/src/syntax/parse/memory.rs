@@ -76,6 +76,9 @@ impl Parser<'_> {
             }
             may_count = false;
         }
+        if space != AddrSpace::PRIVATE && self.module.triple.is_some() {
+            return Err(self.invalid(start, "an `alloca` for AMDGPU needs `addrspace(5)`"));
+        }
         Ok((Op::Alloca(allocated, align), self.module.types.ptr(space)))
     }
 

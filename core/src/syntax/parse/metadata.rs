@@ -111,14 +111,32 @@ impl Parser<'_> {
         {
             return Err(self.expected("a metadata node"));
         }
-        if self.skim_node()? {
-            Ok(())
-        } else {
-            self.bracketed_metadata(Holder::Node { start, debug_info })
+        let holder = Holder::Node { start, debug_info };
+        if debug_info {
+            return if self.skim_node()? {
+                Ok(())
+            } else {
+                self.bracketed_metadata(holder)
+            };
+        }
+        self.advance();
+        self.nested(|parser| parser.list(Token::CloseBrace, |parser| parser.tuple_operand(holder)))
+    }
+
+    fn tuple_operand(&mut self, holder: Holder) -> InputResult<()> {
+        match self.token {
+            Token::MetadataNumber => self.node().map(drop),
+            Token::Bang if self.peek() == Token::String => {
+                self.advance();
+                self.string().map(drop)
+            }
+            Token::Bang | Token::MetadataName => self.node_body(None),
+            Token::Word if self.at_word("null") => self.expect_word("null"),
+            _ => self.value_in_metadata(holder),
         }
     }
 
-    /// Passes over a node that is on one line and names no value. Otherwise it stays put.
+    /// Passes over debug info that is on one line and names no value. Otherwise it stays put.
     fn skim_node(&mut self) -> InputResult<bool> {
         let base = self.span.end;
         let mut depth = 1u32;
@@ -205,18 +223,11 @@ impl Parser<'_> {
     /// What follows `metadata` in a call's arguments.
     pub(super) fn metadata_argument(&mut self) -> InputResult<crate::ir::ConstId> {
         let start = self.span.start;
-        match self.token {
-            Token::Bang if self.peek() == Token::String => {
-                self.advance();
-                self.advance();
-            }
-            Token::MetadataNumber => _ = self.node()?,
-            Token::MetadataName if self.peek() == Token::OpenParen => {
-                self.advance();
-                self.bracketed_metadata(Holder::Operand)?;
-            }
-            Token::Bang => self.node_body(None)?,
-            _ => self.value_in_metadata(Holder::Operand)?,
+        if self.token == Token::MetadataName && self.peek() == Token::OpenParen {
+            self.advance();
+            self.bracketed_metadata(Holder::Operand)?;
+        } else {
+            self.tuple_operand(Holder::Operand)?;
         }
         let text = Text::from(self.since(start));
         Ok(self

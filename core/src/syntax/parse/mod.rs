@@ -23,7 +23,7 @@ use logos::{Lexer, Logos};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::error::{ErrorKind, InputError, InputResult};
-use crate::ir::{Body, GlobalId, Module, Numbered, Symbol, TypeId};
+use crate::ir::{Body, GlobalId, InstId, Module, Numbered, Symbol, TypeId};
 use crate::lexer::{Token, unquote};
 use crate::limits::MAX_INPUT_BYTES;
 use crate::source::{Source, Span};
@@ -43,6 +43,7 @@ struct Parser<'s> {
     /// Each comdat met so far, likewise.
     comdats: IndexMap<Key<'s>, Option<Span>, FxBuildHasher>,
     unknown_attributes: FxHashMap<&'s str, Span>,
+    intrinsic_calls: Vec<(GlobalId, InstId)>,
     /// The function being read. Its buffers are used again for the next.
     body: Body,
     result_ty: TypeId,
@@ -87,6 +88,7 @@ pub fn module(source: &Arc<Source>, triple: Option<&str>) -> InputResult<Module>
         numbered_globals: Numbered::default(),
         comdats: IndexMap::default(),
         unknown_attributes: FxHashMap::default(),
+        intrinsic_calls: Vec::new(),
         body: Body::default(),
         result_ty: TypeId::VOID,
         locals: locals::Locals::default(),

@@ -2,8 +2,9 @@
 
 use super::Parser;
 use crate::error::{ErrorKind, InputError, InputResult, quoted};
-use crate::ir::{DataLayout, Module, Origin};
+use crate::ir::{DataLayout, Module, Origin, verify_module};
 use crate::lexer::Token;
+use crate::sort::Sort;
 
 impl Parser<'_> {
     /// The lines that name the source and the target. `triple` overrides the module's own.
@@ -97,8 +98,10 @@ impl Parser<'_> {
         self.check_type_names()?;
         self.check_globals()?;
         self.check_metadata_names()?;
+        self.check_intrinsic_calls()?;
+        verify_module(&self.module)?;
         self.module.unknown_attributes = self.unknown_attributes.into_values().collect();
-        self.module.unknown_attributes.sort_unstable();
+        self.module.unknown_attributes.order_by_key(|&item| item);
         Ok(self.module)
     }
 }

@@ -12,6 +12,7 @@ use cranelift_entity::SecondaryMap;
 pub use self::output::Mark;
 use self::output::{Output, Written};
 use crate::ir::{Global, GlobalKind, MdId, Module, Node, Origin, Step, TypeId};
+use crate::sort::Sort;
 use crate::source::Span;
 
 pub fn print(module: &Module) -> String {
@@ -180,7 +181,7 @@ impl<'m> Printer<'m> {
                     .map(|index| (index, global.name_span))
             })
             .collect();
-        used.sort_unstable();
+        used.order_by_key(|&item| item);
         used.dedup_by_key(|(index, _)| *index);
         for (index, cause) in used {
             let (&text, &step) = module

@@ -1,8 +1,7 @@
 //! The text being written, and how far the source has been copied into it.
 
-use std::collections::BTreeMap;
-
 use crate::ir::{ConstKind, HiddenUse, Holder, Module, Origin, Step, Text, TypeId};
+use crate::sort::Sort;
 use crate::source::Span;
 
 /// Where the output comes from, from some offset up to the next mark.
@@ -31,8 +30,8 @@ pub(super) struct Output<'m> {
     text: String,
     /// All of the source before this has been copied or replaced.
     copied: u32,
-    /// Changes inside text that is otherwise copied, by where they start: the end and the new text.
-    patches: BTreeMap<u32, (u32, String, Step)>,
+    /// Changes inside text that is otherwise copied, in order.
+    patches: Vec<(Span, String, Step)>,
     marks: Option<Vec<(u32, Mark)>>,
     /// The origin of the line that is being written.
     pub current: Origin,
@@ -49,7 +48,7 @@ impl<'m> Output<'m> {
             source,
             text,
             copied: 0,
-            patches: BTreeMap::new(),
+            patches: Vec::new(),
             marks,
             current: Origin::Source(Span::default()),
         };
@@ -58,6 +57,8 @@ impl<'m> Output<'m> {
             .hidden_uses
             .iter()
             .for_each(|hidden| output.blank_if_dropped(hidden));
+        output.patches.order_by_key(|patch| patch.0);
+        output.patches.dedup_by_key(|patch| patch.0);
         output
     }
 
@@ -71,13 +72,12 @@ impl<'m> Output<'m> {
                 if !debug_info || matches!(constant.kind, ConstKind::Global(_)) =>
             {
                 self.patches
-                    .extend(start.map(|start| (start, (start, "distinct ".into(), step))));
+                    .extend(start.map(|start| (Span::at(start), "distinct ".into(), step)));
                 "null".into()
             }
             _ => self.module.types.spell(constant.ty) + " poison",
         };
-        self.patches
-            .insert(hidden.span.start, (hidden.span.end, blank, step));
+        self.patches.push((hidden.span, blank, step));
     }
 
     pub fn finish(self) -> (String, Vec<(u32, Mark)>) {
@@ -171,21 +171,24 @@ impl<'m> Output<'m> {
 
     #[inline]
     fn copy_patched(&mut self, mut span: Span, mark: bool) {
-        while !self.patches.is_empty()
-            && let Some((&start, _)) = self.patches.range(span.start..span.end).next()
-        {
-            let (end, replacement, step) = self
-                .patches
-                .remove(&start)
-                .expect("the patch was just found");
-            self.push(&self.source[span.start as usize..start as usize]);
-            let marks = [Mark::Edited(Span::new(start, end), step), Mark::Copied(end)];
-            mark.then(|| self.mark(marks[0]));
-            self.push(&replacement);
-            mark.then(|| self.mark(marks[1]));
-            span.start = end.min(span.end);
+        for index in self.patches_before(span.start)..self.patches_before(span.end) {
+            let (patched, _, step) = self.patches[index];
+            self.push(&self.source[span.start as usize..patched.start as usize]);
+            if mark {
+                self.mark(Mark::Edited(patched, step));
+            }
+            self.text.push_str(&self.patches[index].1);
+            if mark {
+                self.mark(Mark::Copied(patched.end));
+            }
+            span.start = patched.end.min(span.end);
         }
         self.push(&self.source[span.range()]);
+    }
+
+    #[inline]
+    fn patches_before(&self, offset: u32) -> usize {
+        self.patches.partition_point(|patch| patch.0.start < offset)
     }
 
     pub fn copy_rest(&mut self) {
@@ -292,6 +295,6 @@ impl<'m> Output<'m> {
         self.push(&self.source[span.range()]);
         self.end(origin);
         self.patches
-            .insert(span.start, (span.end, String::new(), step));
+            .insert(self.patches_before(span.start), (span, String::new(), step));
     }
 }
