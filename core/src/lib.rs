@@ -14,7 +14,6 @@ mod lexer;
 mod limits;
 mod listing;
 mod options;
-mod order;
 mod passes;
 mod pipeline;
 mod render;

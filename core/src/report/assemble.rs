@@ -10,10 +10,10 @@ use super::usage::{Target, gpu_reports};
 use super::words::number;
 use crate::ir::Module;
 use crate::options::{Abi, Options};
-use crate::order::sort_by_rank;
 use crate::resources::mentions::LdsMentions;
 use crate::resources::stack::Stacks;
 use crate::resources::trace::markers;
+use crate::sort::Sort;
 
 pub fn report(
     analysis: &Analysis,
@@ -95,9 +95,7 @@ fn add_atomics(report: &mut Report, input: &Module, lowered: &Module, targets: &
 }
 
 fn sorted_and_cut(mut all: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let by_line =
-        |found: &Diagnostic| (found.severity as u64) << 32 | u64::from(found.line.unwrap_or(0));
-    sort_by_rank(&mut all, |found| (found.code as u64) << 40 | by_line(found));
+    all.order_by_key(|found| (found.severity, found.code, found.line));
     let mut kept = Vec::new();
     for alike in all.chunk_by_mut(|a, b| (a.severity, a.code) == (b.severity, b.code)) {
         let (shown, cut) = alike.split_at_mut(alike.len().min(MAX_DIAGNOSTICS_PER_CODE));
@@ -109,6 +107,6 @@ fn sorted_and_cut(mut all: Vec<Diagnostic>) -> Vec<Diagnostic> {
         }
         kept.extend_from_slice(shown);
     }
-    sort_by_rank(&mut kept, by_line);
+    kept.order_by_key(|found| (found.severity, found.line));
     kept
 }

@@ -12,10 +12,10 @@ use crate::analysis::paths::{CallTree, Hop};
 use crate::analysis::reach::{KernelReach, Reach};
 use crate::analysis::variables::{is_dynamic, size_of};
 use crate::ir::{GlobalId, Module, TypeId};
-use crate::order::sort_by_rank;
 use crate::passes::asan::{Block, Item};
 use crate::passes::lds::{Frame, Struct};
 use crate::resources::frame::{FinalFrame, absolute_address, declared_alignment};
+use crate::sort::Sort;
 
 /// What one listed region counts for in [`MAX_MAP_STEPS`].
 const STEPS_PER_REGION: u64 = 64;
@@ -181,7 +181,7 @@ impl<'a> ByteMaps<'a> {
         }
         found.extend(&lds.finished.placed);
         found.retain(|&(variable, _)| !is_dynamic(self.module, variable));
-        sort_by_rank(&mut found, |&(_, offset)| offset);
+        found.order_by_key(|&(_, offset)| offset);
         found
     }
 
@@ -194,7 +194,7 @@ impl<'a> ByteMaps<'a> {
         found.retain(|&variable| {
             is_dynamic(self.module, variable) && !self.module.globals[variable].origin.is_added()
         });
-        sort_by_rank(&mut found, |variable| variable.as_u32().into());
+        found.order_by_key(|&variable| variable);
         found.dedup();
         found
     }

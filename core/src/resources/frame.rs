@@ -9,9 +9,9 @@ use super::encoding::round_up;
 use super::live::live_instructions;
 use super::mentions::LdsMentions;
 use crate::analysis::variables::{is_named_barrier, size_of};
-use crate::ir::{Align, GlobalId, Linkage, MdKind, MdOperand, Module, Op};
+use crate::ir::{Align, GlobalId, Linkage, MdKind, MdOperand, Module};
 use crate::options::Abi;
-use crate::order::sort_by_rank;
+use crate::sort::Sort;
 
 /// The back end never raises an alignment to the preferred one, as the passes do.
 pub fn declared_alignment(module: &Module, variable: GlobalId) -> Align {
@@ -153,7 +153,7 @@ fn used_in_selection_order(
             live_instructions(module, kernel, body).into_iter(),
         );
         used.reverse();
-        sort_by_rank(&mut used, |&(inst, _)| block_of[inst]);
+        used.order_by_key(|&(inst, _)| block_of[inst]);
     }
     let variables = used.into_iter().map(|(_, variable)| variable);
     variables

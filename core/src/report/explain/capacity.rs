@@ -3,9 +3,9 @@
 use super::occupancy::lds_limit;
 use crate::gpu::GPUS;
 use crate::options::{Abi, Llvm};
-use crate::order::sort_by_rank;
 use crate::report::model::*;
 use crate::report::words::{bytes, code, group, list, number, short_list};
+use crate::sort::Sort;
 
 const CONTRIBUTORS_SHOWN: usize = 5;
 const GPUS_SHOWN: usize = 6;
@@ -110,7 +110,7 @@ impl<'a> Column<'a> {
 
     fn with_causes(&self, mut error: Diagnostic, kernel: &Kernel) -> Diagnostic {
         let mut regions: Vec<_> = kernel.frame.iter().filter(|r| r.bytes > Some(0)).collect();
-        sort_by_rank(&mut regions, |region| u64::MAX - region.bytes.unwrap_or(0));
+        regions.order_by_key(|region| std::cmp::Reverse(region.bytes));
         regions.truncate(CONTRIBUTORS_SHOWN);
         for region in &regions {
             error = error.related(region.line.unwrap_or(kernel.line), contribution(region));

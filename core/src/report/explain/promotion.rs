@@ -2,12 +2,12 @@
 
 use super::capacity::gpu_list;
 use crate::ir::GlobalId;
-use crate::order::sort_by_rank;
 use crate::report::model::{Code, Diagnostic};
 use crate::report::places::Places;
 use crate::report::usage::{Demand, Target};
 use crate::report::words::{bytes, count};
 use crate::resources::promotion::{Candidate, movable};
+use crate::sort::Sort;
 
 const OTHERS_SHOWN: usize = 4;
 
@@ -37,7 +37,7 @@ pub fn may_move(
         .zip(moves)
         .filter_map(|(it, moves)| moves.then_some(it))
         .collect();
-    sort_by_rank(&mut moving, |candidate| u64::MAX - candidate.bytes);
+    moving.order_by_key(|candidate| std::cmp::Reverse(candidate.bytes));
     let (largest, others) = moving.split_first()?;
     let cost = |candidate: &Candidate| bytes(candidate.bytes * u64::from(work_items));
     let message = format!(
