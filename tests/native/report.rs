@@ -284,6 +284,19 @@ fn an_internal_function_that_nothing_calls_draws_no_warning() {
 }
 
 #[test]
+fn clangs_unused_copy_of_an_opencl_kernel_draws_only_a_note() {
+    let ir = format!(
+        "@v = addrspace(3) global i8 poison define void @__clang_ocl_kern_imp_k() {{ {} ret void }}",
+        stores("v")
+    );
+    let found = &report(&ir, "").diagnostics[0];
+    assert_eq!(
+        (found.code, found.severity),
+        (Code::LdsWithoutKernel, ldscope::Severity::Note)
+    );
+}
+
+#[test]
 fn long_lists_are_cut_and_say_so() {
     let names: Vec<_> = (0..300).map(|at| format!("v{at}")).collect();
     let mut ir: String = names

@@ -97,9 +97,13 @@ fn trap(module: &Module, places: &Places, function: GlobalId, variable: GlobalId
         ),
     };
     let message = format!("{user} traps if it runs: {name} gets no address there, because {why}");
-    Diagnostic::warning(Code::LdsWithoutKernel, message)
-        .related(places.line(variable), format!("{name} is in LDS"))
-        .help(help)
+    let found = match module.globals[function].name.bytes().starts_with(b"__clang_ocl_kern_imp_") {
+        true => Diagnostic::note(Code::LdsWithoutKernel, message).help(
+            "Clang makes such a copy of every OpenCL kernel, for other kernels to call. It matters only if one in another module does.",
+        ),
+        false => Diagnostic::warning(Code::LdsWithoutKernel, message).help(help),
+    };
+    found.related(places.line(variable), format!("{name} is in LDS"))
 }
 
 /// `llc` inlines `alwaysinline` functions before it lowers LDS.
