@@ -2,10 +2,11 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { orderWasm } from "./order-wasm.js";
 
 const site = process.env.TRUNK_STAGING_DIR;
 if (!site) throw new Error("Trunk runs this script. Use `make site`.");
-const glue = join(site, "ldscope-web.js");
+const glue = { "ldscope-wasm": join(site, "ldscope-web.js"), "ldscope-demangler": join(site, "ldscope-demangler.js") };
 
 const common = { bundle: true, minify: true, logLevel: /** @type {const} */ ("warning") };
 
@@ -28,9 +29,12 @@ await build({
   outdir: site,
   format: "esm",
   target: "es2022",
-  alias: { "ldscope-wasm": glue },
+  alias: glue,
   // Loaded when the first demo comes into view.
   external: ["./demo.js"],
   plugins: [cssAsText],
 });
-await rm(glue);
+for (const file of Object.values(glue)) {
+  await rm(file);
+  await orderWasm(file.replace(/\.js$/, "_bg.wasm"));
+}

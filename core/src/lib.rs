@@ -89,6 +89,7 @@ pub mod page {
     pub use crate::report::analysis::Analysis;
     pub use crate::report::atomics::matrix::*;
     pub use crate::report::calculator::{calculate, calculator_curves};
+    pub use crate::report::demangle::{demangle_here, set_demangler};
     pub use crate::report::explain::occupancy::{
         explain_occupancy, lds_limit, limit_label, occupancy_caveats, other_versions,
     };

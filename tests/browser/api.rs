@@ -54,3 +54,12 @@ async fn bad_ir_is_a_diagnostic_of_analyze_and_a_rejection_of_optimize() {
     let call = "optimize(ir).catch(({ diagnostic: d }) => [d.code, d.line])";
     assert_eq!(evaluate(call, &broken).await, "syntax,3");
 }
+
+#[wasm_bindgen_test]
+async fn names_are_demangled_by_a_module_that_loads_on_demand() {
+    let ir = ARRAY.replace("@k", "@_Z4gemmIfLi16EEvv");
+    let name = evaluate("analyze(ir).then((r) => r.kernels[0].display_name)", &ir).await;
+    assert_eq!(name, "gemm<float, 16>");
+    let page = Site::with_ir(&ir).await;
+    page.see(".menu-button", "gemm<float, 16>").await;
+}

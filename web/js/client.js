@@ -91,8 +91,9 @@ export class Client {
    */
   async #attempt(call) {
     const worker = await this.#worker;
+    const demangler = new URL("./ldscope-demangler_bg.wasm", import.meta.url).href;
     try {
-      return worker ? await exchange(worker, call, CALL_TIMEOUT_MS) : { value: run(call) };
+      return worker ? await exchange(worker, { call, demangler }, CALL_TIMEOUT_MS) : { value: await run(call, demangler) };
     } catch (failure) {
       if (!worker) return { error: /** @type {Error} */ (failure) };
       worker.terminate();

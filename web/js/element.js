@@ -33,7 +33,6 @@ export function defineElement() {
     #demo;
     /** Changes at each stop, so that a start that was overtaken gives up. */
     #generation = 0;
-    #ir = "";
 
     connectedCallback() {
       this.#restart();
@@ -46,7 +45,7 @@ export function defineElement() {
     /** @param {string} name */
     attributeChangedCallback(name) {
       if (name === "src" && this.isConnected) this.#restart();
-      else this.#demo?.configure(this.#config());
+      else this.#demo?.configure(this.#attributes());
     }
 
     #stop() {
@@ -79,11 +78,10 @@ export function defineElement() {
         const [client, { Panes, styles }] = await Promise.all([runtime(), import("./demo.js")]);
         const ir = await this.#source();
         if (generation !== this.#generation) return;
-        this.#ir = ir;
         const root = document.createElement("div");
         this.#shadow.adoptedStyleSheets = [styles];
         this.#shadow.replaceChildren(root);
-        this.#demo = mountDemo(root, host(client, Panes), this.#config());
+        this.#demo = mountDemo(root, host(client, Panes), ir, new URL("index.html", SITE).href, this.#attributes());
       } catch (error) {
         if (generation !== this.#generation) return;
         const note = document.createElement("p");
@@ -98,9 +96,9 @@ export function defineElement() {
       return src ? download(src) : ((this.querySelector("pre") ?? this).textContent ?? "");
     }
 
-    #config() {
-      const attributes = ATTRIBUTES.filter((name) => this.hasAttribute(name)).map((name) => [name, this.getAttribute(name)]);
-      return { ir: this.#ir, attributes, page: new URL("index.html", SITE).href };
+    /** Names and values in turn. */
+    #attributes() {
+      return ATTRIBUTES.filter((name) => this.hasAttribute(name)).flatMap((name) => [name, this.getAttribute(name) ?? ""]);
     }
   }
   customElements.define("ldscope-demo", DemoElement);

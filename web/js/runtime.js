@@ -1,20 +1,10 @@
 // Downloads and compiles the wasm module once, for this thread and for the worker.
 import init from "ldscope-wasm";
 import { Client } from "./client.js";
-
-async function compile() {
-  const url = new URL("./ldscope-web_bg.wasm", import.meta.url);
-  // Node's fetch does not read files.
-  const files = url.protocol === "file:" && globalThis.process?.getBuiltinModule("node:fs");
-  if (files) return WebAssembly.compile(files.readFileSync(url));
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`${url} answered with status ${response.status}`);
-  // Unlike compileStreaming, this works whatever media type the server gives.
-  return WebAssembly.compile(await response.arrayBuffer());
-}
+import { compile } from "./compile.js";
 
 async function start() {
-  const module = await compile();
+  const module = await compile(new URL("./ldscope-web_bg.wasm", import.meta.url));
   const client = new Client(module);
   await init({ module_or_path: module });
   return client;

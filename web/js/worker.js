@@ -2,13 +2,13 @@
 import init from "ldscope-wasm";
 import { run } from "./engine.js";
 
-/** @param {MessageEvent<import("./engine.js").Call>} event */
-function reply({ data: call }) {
+/** @param {MessageEvent<{ call: import("./engine.js").Call, demangler: string }>} event */
+async function reply({ data: { call, demangler } }) {
   try {
-    postMessage({ value: run(call) });
+    postMessage({ value: await run(call, demangler) });
   } catch (error) {
-    // A trap leaves the instance unusable. Left uncaught, it makes the client start another worker.
-    if (error instanceof WebAssembly.RuntimeError || error instanceof RangeError) throw error;
+    // A trap leaves the instance unusable. Reported, it makes the client start another worker.
+    if (error instanceof WebAssembly.RuntimeError || error instanceof RangeError) return reportError(error);
     // An error's own properties do not survive being posted.
     postMessage({ error, details: Object.assign({}, error) });
   }

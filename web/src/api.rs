@@ -2,14 +2,14 @@
 
 use std::cell::RefCell;
 
-use js_sys::{Error, Reflect, TypeError};
-use ldscope::Options;
+use js_sys::{Error, Function, Reflect, TypeError};
+use ldscope::{OptionError, Options};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::{AppHandle, Renderer};
 
-use crate::demo::{Demo, DemoProps};
+use crate::demo::{Config, Demo, DemoProps};
 use crate::engine::{Engine, to_js};
 use crate::host::Host;
 use crate::page::{Page, PageProps};
@@ -17,6 +17,8 @@ use crate::share;
 
 thread_local! {
     static ENGINE: RefCell<Engine> = RefCell::default();
+    /// The present call's way to web/demangler.
+    static DEMANGLE: RefCell<Option<Function>> = RefCell::default();
 }
 
 #[wasm_bindgen]
@@ -25,46 +27,57 @@ extern "C" {
     fn log_error(message: &str);
 }
 
-/// Without a hook, all that a panic says is "unreachable".
 #[wasm_bindgen(start)]
 fn start() {
+    // Without a hook, all that a panic says is "unreachable".
     std::panic::set_hook(Box::new(|panic| log_error(&panic.to_string())));
+    ldscope::page::set_demangler(|symbol| {
+        let name = DEMANGLE.with_borrow(|demangle| {
+            let name = demangle.as_ref()?.call1(&JsValue::NULL, &symbol.into());
+            name.ok()?.as_string()
+        });
+        name.unwrap_or_else(|| symbol.to_owned())
+    });
 }
 
 /// Answers the page's request; both are in postcard's encoding.
 #[wasm_bindgen]
-pub fn answer(request: &[u8]) -> Result<Vec<u8>, JsError> {
-    let request = postcard::from_bytes(request)?;
+pub fn answer(request: &[u8], demangle: Function) -> Vec<u8> {
+    DEMANGLE.set(Some(demangle));
+    let request = postcard::from_bytes(request).expect("the page runs this same module");
     let response = ENGINE.with_borrow_mut(|engine| engine.handle(&request));
-    Ok(postcard::to_allocvec(&response)?)
+    postcard::to_allocvec(&response).expect("a response is plain data")
 }
 
 #[wasm_bindgen]
-pub fn analyze(ir: JsValue, options: JsValue) -> Result<JsValue, JsValue> {
-    let (ir, options) = arguments(&ir, options)?;
-    Ok(to_js(&ldscope::analyze(&ir, &options))?)
+pub fn analyze(ir: &str, options: Vec<String>, demangle: Function) -> Result<JsValue, JsValue> {
+    DEMANGLE.set(Some(demangle));
+    Ok(to_js(&ldscope::analyze(ir, &read_options(options)?))?)
 }
 
 #[wasm_bindgen]
-pub fn optimize(ir: JsValue, options: JsValue) -> Result<String, JsValue> {
-    let (ir, options) = arguments(&ir, options)?;
-    ldscope::optimize(&ir, &options).or_else(|diagnostic| {
+pub fn optimize(ir: &str, options: Vec<String>) -> Result<String, JsValue> {
+    ldscope::optimize(ir, &read_options(options)?).or_else(|diagnostic| {
         let error = Error::new(&diagnostic.to_string());
         Reflect::set(&error, &"diagnostic".into(), &to_js(&diagnostic)?)?;
         Err(error.into())
     })
 }
 
-fn arguments(ir: &JsValue, options: JsValue) -> Result<(String, Options), TypeError> {
-    let ir = ir.as_string();
-    let ir = ir.ok_or_else(|| TypeError::new("the IR must be a string"))?;
-    let options: Option<Options> = serde_wasm_bindgen::from_value(options).map_err(|error| {
-        TypeError::new(&String::from(Error::from(JsValue::from(error)).message()))
-    })?;
-    let options = options.unwrap_or_default();
-    let checked = options.check();
-    checked.map_err(|error| TypeError::new(&error.to_string()))?;
-    Ok((ir, options))
+/// JavaScript gives names and values in turn, which spares the module a deserializer.
+fn pairs(flat: Vec<String>) -> Vec<(String, String)> {
+    let mut flat = flat.into_iter();
+    std::iter::from_fn(|| flat.next().zip(flat.next())).collect()
+}
+
+fn read_options(given: Vec<String>) -> Result<Options, TypeError> {
+    let wrong = |error: OptionError| TypeError::new(&error.to_string());
+    let mut options = Options::default();
+    for (name, value) in pairs(given) {
+        options.set(&name, &value).map_err(wrong)?;
+    }
+    options.check().map_err(wrong)?;
+    Ok(options)
 }
 
 #[wasm_bindgen(js_name = readFragment)]
@@ -87,31 +100,36 @@ pub fn mount_page(root: Element, host: Host) {
 #[wasm_bindgen(js_name = Demo)]
 pub struct MountedDemo {
     app: AppHandle<Demo>,
-    host: Host,
+    props: DemoProps,
 }
 
 #[wasm_bindgen(js_name = mountDemo)]
-pub fn mount_demo(root: Element, host: Host, config: JsValue) -> Result<MountedDemo, JsValue> {
-    let props = demo_props(&host, config)?;
-    let app = Renderer::with_root_and_props(root, props).render();
-    Ok(MountedDemo { app, host })
+pub fn mount_demo(
+    root: Element,
+    host: Host,
+    ir: &str,
+    page: String,
+    attributes: Vec<String>,
+) -> MountedDemo {
+    let (ir, attributes) = (ir.into(), pairs(attributes));
+    let config = Config {
+        ir,
+        attributes,
+        page,
+    };
+    let props = DemoProps { host, config };
+    let app = Renderer::with_root_and_props(root, props.clone()).render();
+    MountedDemo { app, props }
 }
 
 #[wasm_bindgen(js_class = Demo)]
 impl MountedDemo {
-    pub fn configure(&mut self, config: JsValue) -> Result<(), JsValue> {
-        self.app.update(demo_props(&self.host, config)?);
-        Ok(())
+    pub fn configure(&mut self, attributes: Vec<String>) {
+        self.props.config.attributes = pairs(attributes);
+        self.app.update(self.props.clone());
     }
 
     pub fn destroy(self) {
         self.app.destroy();
     }
-}
-
-fn demo_props(host: &Host, config: JsValue) -> Result<DemoProps, JsValue> {
-    Ok(DemoProps {
-        host: host.clone(),
-        config: serde_wasm_bindgen::from_value(config)?,
-    })
 }

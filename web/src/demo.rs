@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use serde::Deserialize;
 use yew::prelude::*;
 
 use crate::document::{Document, field};
@@ -14,15 +13,15 @@ use crate::view::code::Code;
 use crate::view::{details, gpu_table, options, summary, widgets};
 
 /// What web/js/element.js found on the element.
-#[derive(Clone, PartialEq, Deserialize)]
+#[derive(Clone, PartialEq)]
 pub struct Config {
-    ir: Rc<str>,
-    attributes: Vec<(String, String)>,
+    pub ir: Rc<str>,
+    pub attributes: Vec<(String, String)>,
     /// The full page's URL.
-    page: String,
+    pub page: String,
 }
 
-#[derive(PartialEq, Properties)]
+#[derive(Clone, PartialEq, Properties)]
 pub struct DemoProps {
     pub host: Host,
     pub config: Config,

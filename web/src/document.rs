@@ -1,6 +1,5 @@
 //! The user's work: IR and its options, as links, saved state and elements carry it.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use ldscope::{OptionError, Options};
@@ -59,20 +58,19 @@ pub fn parse_fields(query: &str) -> Vec<(String, String)> {
 
 /// Options by their command-line names, kept as typed so that a wrong one can be shown and fixed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Settings(BTreeMap<String, String>);
+pub struct Settings(Vec<(String, String)>);
 
 impl Settings {
     /// The option's text, which is empty for its default.
     pub fn get(&self, name: &str) -> &str {
-        self.0.get(name).map_or("", String::as_str)
+        field(&self.0, name).unwrap_or("")
     }
 
     pub fn set(&mut self, name: &str, value: &str) {
         let name = name.replace('_', "-");
-        if value.is_empty() {
-            self.0.remove(&name);
-        } else {
-            self.0.insert(name, value.to_owned());
+        self.0.retain(|(other, _)| *other != name);
+        if !value.is_empty() {
+            self.0.push((name, value.to_owned()));
         }
     }
 

@@ -185,9 +185,9 @@ fn trim(report: &mut Report, kernel: Option<usize>, atomics_page: usize) {
         let sanitized = kernel.asan.iter().flat_map(|block| &block.regions);
         kernel.frame.iter().chain(sanitized)
     });
-    let mut names: Vec<_> = regions.filter_map(|r| r.variable.as_ref()).collect();
-    names.sort_unstable();
+    // The core keeps a byte map short, however many variables there are.
+    let names: Vec<_> = regions.filter_map(|r| r.variable.as_ref()).collect();
     report
         .variables
-        .retain(|variable| names.binary_search(&&variable.name).is_ok());
+        .retain(|variable| names.contains(&&variable.name));
 }

@@ -1,14 +1,32 @@
 //! Symbols as their authors wrote them.
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use cpp_demangle::DemangleOptions;
 
 /// A short symbol can expand enormously, and nobody reads a name this long.
 const MAX_BYTES: usize = 160;
 
+static PAGE_DEMANGLER: OnceLock<fn(&str) -> String> = OnceLock::new();
+
+/// Gives the page's build, which leaves the demanglers out, its way to [`demangle_here`].
+pub fn set_demangler(demangler: fn(&str) -> String) {
+    PAGE_DEMANGLER.get_or_init(|| demangler);
+}
+
 /// The C++ or Rust name behind a symbol, without parameters; the symbol itself if it is neither.
 pub fn demangle(symbol: &str) -> String {
+    if cfg!(all(feature = "page-demangler", target_arch = "wasm32")) {
+        let demangler = PAGE_DEMANGLER.get();
+        demangler.map_or_else(|| symbol.to_owned(), |demangler| demangler(symbol))
+    } else {
+        demangle_here(symbol)
+    }
+}
+
+/// [`demangle`], by code in this module whatever the build.
+pub fn demangle_here(symbol: &str) -> String {
     let mut name = Bounded::default();
     let outcome = if let Ok(rust) = rustc_demangle::try_demangle(symbol) {
         fmt::write(&mut name, format_args!("{rust:#}"))

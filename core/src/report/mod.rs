@@ -7,7 +7,7 @@ mod byte_map;
 pub mod calculator;
 mod choice;
 mod debug_loc;
-mod demangle;
+pub mod demangle;
 pub mod explain;
 mod kernels;
 mod limits;

@@ -5,7 +5,7 @@
 //! Every save takes a new key and removes the one before, so tabs never overwrite each other.
 
 use gloo::utils::window;
-use js_sys::{Date, Math};
+use js_sys::{Date, Math, Object};
 use web_sys::Storage;
 
 use crate::document::{Document, field, parse_fields};
@@ -54,7 +54,7 @@ impl Record {
         let stamp = self.key.as_ref()?.strip_prefix(DRAFT_PREFIX)?;
         let milliseconds: u64 = stamp.split('-').next()?.parse().ok()?;
         let date = Date::new(&(milliseconds as f64).into());
-        let options = js_sys::Object::new();
+        let options = Object::new();
         Some(date.to_locale_string("default", &options).into())
     }
 
@@ -106,12 +106,11 @@ pub fn tab() -> Option<Record> {
 
 /// Newest first.
 pub fn drafts() -> impl Iterator<Item = Record> {
-    let key = |index| local()?.key(index).ok()?;
-    let keys = (0..).map_while(key);
-    let mut keys: Vec<_> = keys.filter(|key| key.starts_with(DRAFT_PREFIX)).collect();
-    keys.sort_unstable();
+    let keys = local().map(|storage| Object::keys(&storage).sort().reverse());
+    let keys = keys.into_iter().flatten().filter_map(|key| key.as_string());
     let read = |key: String| Record::read(&local()?.get_item(&key).ok()??);
-    keys.into_iter().rev().filter_map(read)
+    keys.filter(|key| key.starts_with(DRAFT_PREFIX))
+        .filter_map(read)
 }
 
 pub fn delete_draft(key: &str) {
