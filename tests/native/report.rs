@@ -250,6 +250,14 @@ fn an_alloca_is_flagged_only_where_it_can_move_to_lds() {
         (array(mixed, inbounds, "store"), "gfx1100", true),
         (array(mixed, inbounds, "store"), "gfx942", false),
         (array("i32", inbounds, "store"), "gfx1100", false),
+        (
+            array("i32", inbounds, "store").replace(
+                "%c)",
+                r#"%c) "amdgpu-promote-alloca-to-vector-max-regs"="2""#,
+            ),
+            "gfx1100",
+            true,
+        ),
         (array(mixed, "getelementptr", "store"), "gfx1100", false),
         (array(mixed, inbounds, "store volatile"), "gfx1100", false),
         (

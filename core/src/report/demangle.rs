@@ -70,7 +70,7 @@ mod tests {
     fn symbols_read_as_in_the_source() {
         for (symbol, name) in [
             ("_Z6reduceIfEvPT_i", "reduce<float>"),
-            ("_ZZ7reversePfE4tile", "reverse::tile"),
+            ("_ZZ7reversePfE4tile", "reverse(float*)::tile"),
             ("_ZN7reverse4TILE17h0123456789abcdefE", "reverse::TILE"),
             ("i", "i"),
             ("_Znonsense", "_Znonsense"),

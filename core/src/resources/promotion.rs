@@ -10,6 +10,11 @@ use crate::ir::{AddrSpace, Body, GlobalId, InstId, Module, Op, Type, TypeId, Val
 /// LLVM turns no larger array into a vector: 32 registers.
 const MAX_VECTOR_BYTES: u64 = 128;
 
+const VECTOR_BUDGET_ATTRIBUTES: [&str; 2] = [
+    "amdgpu-promote-alloca-to-vector-max-regs",
+    "amdgpu-promote-alloca-to-vector-vgpr-ratio",
+];
+
 /// Beyond this many, LLVM too loses sight of the alloca under a pointer.
 const MAX_GEPS_FOLLOWED: usize = 11;
 
@@ -41,11 +46,15 @@ pub fn candidates(module: &Module, kernel: GlobalId) -> Vec<Candidate> {
         return Vec::new();
     }
     let uses = Uses::new(module, body);
+    let has_usual_budget = VECTOR_BUDGET_ATTRIBUTES
+        .iter()
+        .all(|key| module.string_attribute(attrs, key).is_none());
     let candidate = |&(inst, ty): &(InstId, TypeId)| Candidate {
         inst,
         bytes: module.types.sized(ty).size,
-        suits_registers: vector_element(module, ty)
-            .is_some_and(|element| uses.are_plain(kernel, inst, ty, element)),
+        suits_registers: has_usual_budget
+            && vector_element(module, ty)
+                .is_some_and(|element| uses.are_plain(kernel, inst, ty, element)),
     };
     allocas
         .iter()
