@@ -33,7 +33,7 @@ impl Listing {
             next_before: 1,
             next_after: 1,
             line: Line::default(),
-            removing: None,
+            latest_step: None,
         };
         let ends = marks
             .iter()
@@ -50,9 +50,24 @@ impl Listing {
             .get_or_insert(module.source.line_count());
         aligner.end_line();
         aligner.skip_to(module.source.line_count() + 1);
-        Self {
-            rows: aligner.rows,
-            text,
+        let mut rows = aligner.rows;
+        mark_shared_lines(&mut rows, module.source.text(), &text, aligner.latest_step);
+        Self { rows, text }
+    }
+}
+
+/// Where the input has several items on one line, a rewrite of one also changes what is left of
+/// the line. Such a row takes the step of the next row that has one.
+fn mark_shared_lines(rows: &mut [Row], before: &str, after: &str, mut step: Option<Step>) {
+    let (mut before, mut after) = (before.rsplit('\n'), after.rsplit('\n'));
+    for row in rows.iter_mut().rev() {
+        let texts = [
+            row.before.and_then(|_| before.next()),
+            row.after.and_then(|_| after.next()),
+        ];
+        step = row.step.or(step);
+        if texts[0].unwrap_or_default().trim() != texts[1].unwrap_or_default().trim() {
+            row.step = step;
         }
     }
 }
@@ -72,7 +87,7 @@ struct Aligner<'a> {
     next_after: u32,
     line: Line,
     /// The step to blame for input lines that have no output line.
-    removing: Option<Step>,
+    latest_step: Option<Step>,
 }
 
 impl Aligner<'_> {
@@ -87,8 +102,11 @@ impl Aligner<'_> {
             ),
             Mark::Removed(span, step) => {
                 self.skip_to(self.source.line(span.start));
-                self.removing = Some(step);
-                return;
+                self.latest_step = Some(step);
+                if text.is_empty() {
+                    return;
+                }
+                (None, Some(step), None)
             }
         };
         let last = match mark {
@@ -128,11 +146,11 @@ impl Aligner<'_> {
             cause,
         });
         self.next_after += 1;
-        self.removing = step.filter(|_| before.is_some()).or(self.removing);
+        self.latest_step = step.or(self.latest_step);
     }
 
     fn skip_to(&mut self, line: u32) {
-        let step = self.removing;
+        let step = self.latest_step;
         self.rows.extend((self.next_before..line).map(|before| Row {
             before: Some(before),
             after: None,

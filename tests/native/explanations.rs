@@ -124,6 +124,21 @@ proptest! {
     }
 
     #[test]
+    fn variables_are_aligned_and_the_sanitizer_guards_each_with_a_red_zone(shape in shapes(), asan: bool) {
+        let mut options = on_gfx942(Strategy::Hybrid);
+        options.asan = asan;
+        for kernel in analyze(&module(&shape), &options).kernels {
+            let regions = kernel.asan.map_or(kernel.frame, |block| block.regions);
+            tiled_end(&regions);
+            for (at, region) in regions.iter().enumerate().filter(|(_, region)| region.kind == RegionKind::Variable) {
+                let (_, _, align) = shape.0[region.variable.as_ref().unwrap()[1..].parse::<usize>().unwrap()];
+                prop_assert_eq!(region.offset.unwrap() % u64::from(align), 0, "{:#?}", regions);
+                prop_assert!(!asan || regions[at + 1].kind == RegionKind::RedZone && regions[at + 1].bytes >= Some(16));
+            }
+        }
+    }
+
+    #[test]
     fn a_path_leads_to_a_function_that_uses_the_variable(shape in shapes(), strategy in select(&Strategy::ALL[..3])) {
         let report = analyze(&module(&shape), &on_gfx942(strategy));
         let number = |name: &str| name[1..].parse::<usize>().unwrap();

@@ -8,5 +8,8 @@ mod command;
 mod diagnostics;
 mod explanations;
 mod files;
+mod invariants;
+mod mutations;
 mod options;
+mod reading;
 mod report;

@@ -8,8 +8,10 @@ mod upgrade;
 
 use std::sync::Arc;
 
-pub use nvvm::demote_nvvm_kernels;
-pub use print::{Mark, print, print_marked, reprint};
+pub use nvvm::{demote_nvvm_kernels, nvvm_kernels};
+#[cfg(feature = "cli")]
+pub use print::reprint;
+pub use print::{Mark, print, print_marked};
 
 use crate::error::InputResult;
 use crate::ir::Module;

@@ -9,6 +9,7 @@ use crate::report::places::Places;
 use crate::resources::live::live_instructions;
 use crate::resources::mentions::LdsMentions;
 use crate::resources::stack::Stacks;
+use crate::syntax::nvvm_kernels;
 
 pub fn function_diagnostics(
     build: &Build,
@@ -28,7 +29,23 @@ pub fn function_diagnostics(
     traps
         .chain(inlining(build, stacks, places))
         .chain(crashes(build, places))
+        .chain(demoted_kernel(module, places))
         .collect()
+}
+
+fn demoted_kernel(module: &Module, places: &Places) -> Option<Diagnostic> {
+    let kernel = nvvm_kernels(module).next()?;
+    let message = format!(
+        "LLVM 22 takes {} for an NVIDIA kernel, because `!nvvm.annotations` lists it; these figures treat it as the AMD kernel that clang meant",
+        places.code(kernel)
+    );
+    Some(
+        places.point(
+            Diagnostic::warning(Code::NotModelled, message)
+                .help("Delete the `!nvvm.annotations` line before giving the module to LLVM 22."),
+            kernel,
+        ),
+    )
 }
 
 fn crashes(build: &Build, places: &Places) -> impl Iterator<Item = Diagnostic> {

@@ -112,7 +112,8 @@ impl<'m> Printer<'m> {
         if !inst.origin.is_added() {
             self.out.copy_to_line_of(span.start);
         }
-        self.out.begin(origin, "");
+        self.out
+            .begin(origin, if id == scope.body.order[0] { "" } else { "\n" });
         self.name(inst.name, id);
         self.out.push(":");
         self.out.end(origin);

@@ -25,6 +25,7 @@ pub fn print_marked(module: &Module) -> (String, Vec<(u32, Mark)>) {
 }
 
 /// Rebuilds every instruction and global, which shows that reading lost nothing.
+#[cfg(feature = "cli")]
 pub fn reprint(module: &Module) -> String {
     Printer::new(module, None, true).run().0
 }
@@ -95,7 +96,7 @@ impl<'m> Printer<'m> {
             self.added_types();
             added()
                 .filter(|global| !global.is_function())
-                .for_each(|global| self.added_global(global));
+                .for_each(|global| self.added_global(global, ""));
         }
         functions
             .iter()
@@ -107,9 +108,9 @@ impl<'m> Printer<'m> {
                     .map_or(global.origin.span().end, |body| body.span.end + 1)
             };
             self.out.copy_through_line(functions.last().map_or(0, end));
-            added()
-                .filter(|global| global.is_function())
-                .for_each(|global| self.added_global(global));
+            for (index, function) in added().filter(|global| global.is_function()).enumerate() {
+                self.added_global(function, if index == 0 { "\n" } else { "" });
+            }
         }
         self.out.copy_rest();
         self.added_groups();
@@ -146,8 +147,8 @@ impl<'m> Printer<'m> {
         self.rebuild_all || !matches!(origin, Origin::Source(_))
     }
 
-    fn added_global(&mut self, global: &'m Global) {
-        self.out.begin(global.origin, "");
+    fn added_global(&mut self, global: &'m Global, lead: &str) {
+        self.out.begin(global.origin, lead);
         self.global(global);
         self.out.end(global.origin);
     }

@@ -240,13 +240,13 @@ impl<'m> Output<'m> {
 
     /// Starts a line of its own for an added item, or takes the place of one from the source.
     #[inline]
-    pub fn begin(&mut self, origin: Origin, indent: &str) {
+    pub fn begin(&mut self, origin: Origin, lead: &str) {
         self.current = origin;
         match origin {
             Origin::Added(cause, step) => {
                 self.start_line();
                 self.mark(Mark::Added(cause, step));
-                self.push(indent);
+                self.push(lead);
             }
             Origin::Edited(span, step) => {
                 self.copy_to(span.start);

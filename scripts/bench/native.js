@@ -1,0 +1,80 @@
+// Measures the command line beside LLVM's opt. Usage: node scripts/bench/native.js FILE.ll…
+// Exits with 1 if a figure misses its target. docs/performance.md has the method.
+
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { SHAPES } from "./shapes.js";
+
+const LOWER = "-passes=amdgpu-lower-module-lds";
+const OPT = ["opt-22", "-S", "-disable-verify", "-mtriple=amdgcn-amd-amdhsa", LOWER];
+const LDSCOPE = "target/release/ldscope";
+const OURS = [LDSCOPE, "opt", "-S", LOWER];
+const REPORT = [LDSCOPE, "report", "--gpu", "gfx942", "--format", "json"];
+const RUNS = 11;
+
+/** @type {(command: string[]) => string} */
+function run([program = "", ...args]) {
+  const done = spawnSync(program, args, { stdio: ["ignore", "ignore", "pipe"], encoding: "utf8" });
+  if (done.status !== 0) throw new Error(`${program} ${args.join(" ")}: ${done.error ?? done.stderr}`);
+  return done.stderr;
+}
+
+/** @type {(command: string[]) => number} */
+function milliseconds(command) {
+  const start = performance.now();
+  run(command);
+  return performance.now() - start;
+}
+
+/**
+ * The median time of each command. They take turns, so that a busy moment slows all alike.
+ * @type {(...commands: string[][]) => number[]}
+ */
+function medians(...commands) {
+  const rounds = Array.from({ length: RUNS }, () => commands.map(milliseconds));
+  return commands.map((_, at) => rounds.map((round) => round[at] ?? NaN).sort((a, b) => a - b)[RUNS >> 1] ?? NaN);
+}
+
+/** @type {(command: string[]) => number} */
+const peakMegabytes = (command) => Number(run(["time", "-f", "%M", ...command])) / 1024;
+
+/** @type {(met: boolean, text: string) => void} */
+function result(met, text) {
+  console.log(`${met ? "met   " : "MISSED"} ${text}`);
+  if (!met) process.exitCode = 1;
+}
+
+/** @type {(file: string) => void} */
+function compareWithOpt(file) {
+  const [theirCommand, ourCommand] = [[...OPT, file], [...OURS, file]];
+  const [theirs = NaN, startUp = NaN, ours = NaN] = medians(theirCommand, [...OPT, "/dev/null"], ourCommand);
+  const [ratio, name] = [(theirs - startUp) / ours, basename(file)];
+  const times = `${ours.toFixed(1)} ms against ${(theirs - startUp).toFixed(1)} ms`;
+  result(ratio >= 5, `${name}: ${ratio.toFixed(1)} times as fast as opt (${times})`);
+  const [ourPeak, theirPeak] = [peakMegabytes(ourCommand), peakMegabytes(theirCommand)];
+  result(ourPeak < theirPeak, `${name}: peak memory ${ourPeak.toFixed(0)} MB against ${theirPeak.toFixed(0)} MB`);
+}
+
+/** @type {(folder: string, name: string, shape: (scale: number) => string) => void} */
+function measureScaling(folder, name, shape) {
+  const [small, large] = [join(folder, "small.ll"), join(folder, "large.ll")];
+  writeFileSync(small, shape(1));
+  writeFileSync(large, shape(10));
+  const growth = (statSync(large).size / statSync(small).size).toFixed(1);
+  for (const command of [OURS, REPORT]) {
+    const [before = NaN, after = NaN] = medians([...command, small], [...command, large]);
+    const [time, memory] = [after / before, peakMegabytes([...command, large]) / peakMegabytes([...command, small])];
+    const figures = `${time.toFixed(1)} times the time (${after.toFixed(0)} ms), ${memory.toFixed(1)} times the memory`;
+    result(time <= 12 && memory <= 12, `${command[1]}, ${name} (${growth} times the bytes): ${figures}`);
+  }
+}
+
+process.argv.slice(2).forEach(compareWithOpt);
+const folder = mkdtempSync(join(tmpdir(), "ldscope-bench-"));
+try {
+  for (const [name, shape] of Object.entries(SHAPES)) measureScaling(folder, name, shape);
+} finally {
+  rmSync(folder, { recursive: true });
+}

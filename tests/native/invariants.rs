@@ -1,0 +1,95 @@
+//! What must hold for any text at all. The property tests and the fuzzers both call these.
+
+use ldscope::page::{Analysis, Listing};
+use ldscope::{Options, Pass, optimize};
+
+fn with_passes(passes: &[Pass], options: &Options) -> Options {
+    let mut options = options.clone();
+    options.passes = passes.to_vec();
+    options
+}
+
+/// The text with every line rebuilt from the IR's fields.
+fn reprinted(ir: &str) -> String {
+    let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
+    let status = ldscope::cli::run(
+        ["ldscope", "opt", "--reprint"],
+        &mut ir.as_bytes(),
+        &mut stdout,
+        &mut stderr,
+    );
+    assert_eq!(status, 0, "{}\n{ir}", String::from_utf8_lossy(&stderr));
+    String::from_utf8(stdout).unwrap()
+}
+
+/// Either an error points into the text, or rebuilding it gives text that reads the same.
+pub fn check_reading(ir: &str) {
+    match optimize(ir, &with_passes(&[], &Options::default())) {
+        Err(error) => {
+            let lines = 1..=ir.matches(['\n', '\r']).count() as u32 + 1;
+            assert!(
+                error.line.is_some_and(|line| lines.contains(&line)),
+                "{error:?}"
+            );
+        }
+        Ok(printed) => {
+            let once = reprinted(&printed);
+            assert_eq!(reprinted(&once), once);
+        }
+    }
+}
+
+/// Each pass writes text that reads again, and the page's panes show every line once.
+pub fn check_passes(ir: &str, options: &Options) {
+    for passes in [
+        &[Pass::LowerModuleLds][..],
+        &[Pass::SwLowerLds, Pass::LowerModuleLds, Pass::AtomicExpand],
+    ] {
+        if let Ok(output) = optimize(ir, &with_passes(passes, options)) {
+            let again = optimize(&output, &with_passes(&[], &Options::default()));
+            assert!(again.is_ok(), "{again:?}\n{output}");
+        }
+    }
+    if let Ok(analysis) = Analysis::new(ir.into(), options) {
+        assert!(!ldscope::page::markdown(&analysis.report(options)).is_empty());
+        for stage in analysis.stages() {
+            check_rows(
+                &ir.replace("\r\n", "\n").replace('\r', "\n"),
+                &analysis.listing(stage, "gfx90a"),
+            );
+        }
+    }
+}
+
+fn check_rows(input: &str, listing: &Listing) {
+    let input = input.strip_prefix('\u{feff}').unwrap_or(input);
+    let [before, after] = [input, &listing.text].map(|text| text.split('\n').collect::<Vec<_>>());
+    assert!(
+        listing
+            .rows
+            .iter()
+            .filter_map(|row| row.before)
+            .eq(1..=before.len() as u32)
+    );
+    assert!(
+        listing
+            .rows
+            .iter()
+            .filter_map(|row| row.after)
+            .eq(1..=after.len() as u32)
+    );
+    for row in listing.rows.iter().filter(|row| row.step.is_none()) {
+        let line = |lines: &[&str], number: Option<u32>| {
+            number
+                .map_or("", |number| lines[number as usize - 1])
+                .trim()
+                .to_owned()
+        };
+        assert_eq!(
+            line(&before, row.before),
+            line(&after, row.after),
+            "{row:?} is marked as unchanged\n{}",
+            listing.text
+        );
+    }
+}
