@@ -37,6 +37,7 @@
 const ROW_FIELDS = 4;
 const CONTEXT = 3;
 const SMALLEST_FOLD = 8;
+const GROUPED = new Intl.NumberFormat("en");
 
 /** @param {Lines} lines */
 export const count = ({ first, last }) => last - first + 1;
@@ -132,7 +133,7 @@ function foldable({ first, last }, { opened, kept }) {
 function foldUnchanged(blocks, run, folding) {
   const shift = run.after.first - run.before.first;
   for (const lines of foldable(run.before, folding)) {
-    const label = `${count(lines).toLocaleString("en")} unchanged lines`;
+    const label = `${GROUPED.format(count(lines))} unchanged lines`;
     /** @type {Block} */
     const block = { lines, height: 1, label, look: "fold", click: { open: lines.first } };
     blocks.before.push(block);

@@ -82,6 +82,15 @@ function withoutFoldAt(blocks, position) {
   return blocks.update({ filterFrom: position, filterTo: position, filter: (from, to) => from === to });
 }
 
+/**
+ * @param {import("@codemirror/state").EditorState} state
+ * @param {number} position
+ */
+export function isFolded(state, position) {
+  const blocks = state.field(blockField);
+  return withoutFoldAt(blocks, position).size < blocks.size;
+}
+
 export const blockField = StateField.define({
   create: () => Decoration.none,
   update(blocks, { changes, effects, selection, startState }) {

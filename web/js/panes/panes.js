@@ -4,11 +4,13 @@ import { search, searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState } from "@codemirror/state";
 import { Decoration, EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { count, descendants, findRuns, origin, placeBlocks } from "./align.js";
-import { blockField, decorate, setBlocks, unfoldAt } from "./blocks.js";
+import { blockField, decorate, isFolded, setBlocks, unfoldAt } from "./blocks.js";
+import { difference } from "./difference.js";
 import { Tag, changes, notes, painting, selectSymbol, selected } from "./paint.js";
 import { linkScrolling } from "./scroll.js";
 import { symbolName, tokens } from "./tokens.js";
 
+/** @typedef {import("@codemirror/state").Text} Text */
 /** @typedef {"before" | "after"} Side */
 /** @typedef {{ line: number, column: number }} Position 1-based, in UTF-16 units */
 /** @typedef {Position & { kind: import("./paint.js").Kind, title: string }} Note */
@@ -18,27 +20,13 @@ const SIDES = /** @type {const} */ (["before", "after"]);
 const MOST_OPENED = 200;
 
 /**
- * @param {import("@codemirror/state").Text} doc
+ * @param {Text} doc
  * @param {Position} position
  */
 function offset(doc, { line, column }) {
   if (line > doc.lines) return doc.length;
   const { from, to } = doc.line(Math.max(line, 1));
   return Math.min(from + Math.max(column, 1) - 1, to);
-}
-
-/**
- * The one change that turns `old` into `text`, which spares the editor all the lines around it.
- * @param {string} old
- * @param {string} text
- */
-function difference(old, text) {
-  const shortest = Math.min(old.length, text.length);
-  let from = 0;
-  let tail = 0;
-  while (from < shortest && old.charCodeAt(from) === text.charCodeAt(from)) from++;
-  while (from + tail < shortest && old.charCodeAt(old.length - 1 - tail) === text.charCodeAt(text.length - 1 - tail)) tail++;
-  return { from, to: old.length - tail, insert: text.slice(from, text.length - tail) };
 }
 
 export class Panes {
@@ -121,7 +109,7 @@ export class Panes {
     const { head } = state.selection.main;
     const { number, from, text } = state.doc.lineAt(head);
     const line = side === "before" ? number : origin(this.#rows, number);
-    const token = [...tokens(text)].find((t) => t.text[0] === "@" && t.from <= head - from && head - from <= t.to);
+    const token = tokens(text).find((t) => t.text[0] === "@" && t.from <= head - from && head - from <= t.to);
     // An editor takes no update while it reports one.
     queueMicrotask(() => (side === "before" ? this.#visit(line) : this.#enterLowered(number, line)));
     this.#onCursor(line, token && symbolName(token.text));
@@ -135,7 +123,7 @@ export class Panes {
     const view = this.#views.before;
     const position = offset(view.state.doc, { line, column: 1 });
     if (!this.#opened.includes(position)) this.#opened = [...this.#opened.slice(-MOST_OPENED), position];
-    view.dispatch({ effects: unfoldAt.of(position) });
+    if (isFolded(view.state, position)) view.dispatch({ effects: unfoldAt.of(position) });
     if (SIDES.some((side) => this.#lostFold(side))) this.#layOut();
   }
 
@@ -169,16 +157,30 @@ export class Panes {
     else this.#toggleAdded(click.toggle);
   };
 
-  #layOut() {
-    if (this.#stale) return;
+  /** @returns {import("./align.js").Blocks} */
+  #blocks() {
     const { doc } = this.#views.before.state;
     const opened = this.#opened.map((position) => doc.lineAt(position).number);
-    const blocks = placeBlocks(this.#runs, { ...this.#folding, opened, kept: this.#noteLines });
+    return placeBlocks(this.#runs, { ...this.#folding, opened, kept: this.#noteLines });
+  }
+
+  /**
+   * @param {Side} side
+   * @param {Text} doc
+   * @param {import("./align.js").Block[]} blocks
+   */
+  #place(side, doc, blocks) {
+    const decorations = decorate(doc, blocks, this.#clicked);
+    this.#placed[side] = decorations.size;
+    return setBlocks.of(decorations);
+  }
+
+  #layOut() {
+    if (this.#stale) return;
+    const blocks = this.#blocks();
     for (const side of SIDES) {
       const view = this.#views[side];
-      const decorations = decorate(view.state.doc, blocks[side], this.#clicked);
-      this.#placed[side] = decorations.size;
-      view.dispatch({ effects: setBlocks.of(decorations) });
+      view.dispatch({ effects: this.#place(side, view.state.doc, blocks[side]) });
     }
     this.#holdScroll();
   }
@@ -204,6 +206,7 @@ export class Panes {
    * @param {Note[]} found
    */
   mark(found) {
+    if (!found.length && !this.#noteLines.length) return;
     const view = this.#views.before;
     const tags = found.map((note) => new Tag(note.kind, note.title).range(offset(view.state.doc, note)));
     const errors = tags.filter(({ value }) => value.kind === "error");
@@ -220,19 +223,28 @@ export class Panes {
   show(after, rows, steps) {
     // The editor counts CRLF as one character, and offsets must agree with it.
     const text = after.replace(/\r\n?/g, "\n");
-    this.#views.after.dispatch({ changes: difference(this.#afterText, text) });
+    const edit = this.#views.after.state.changes(difference(this.#afterText, text));
     this.#afterText = text;
     // `rows` is a view of wasm memory, which is reused after this call.
     this.#rows = rows.slice();
     this.#runs = findRuns(rows, steps);
     this.#stale = false;
-    for (const side of SIDES) this.#views[side].dispatch({ effects: [this.#changeTags(side), this.#selectionTags(side)] });
-    this.#layOut();
+    const blocks = this.#blocks();
+    // One transaction for each pane, because every transaction repaints it.
+    for (const side of SIDES) {
+      const view = this.#views[side];
+      const doc = side === "after" ? edit.apply(view.state.doc) : view.state.doc;
+      const effects = [this.#changeTags(side, doc), this.#selectionTags(side, doc), this.#place(side, doc, blocks[side])];
+      view.dispatch({ changes: side === "after" ? edit : [], effects });
+    }
+    this.#holdScroll();
   }
 
-  /** @param {Side} side */
-  #changeTags(side) {
-    const { doc } = this.#views[side].state;
+  /**
+   * @param {Side} side
+   * @param {Text} doc
+   */
+  #changeTags(side, doc) {
     const tags = [];
     for (const { kind, step, [side]: lines } of this.#runs) {
       if (kind === "same" || !count(lines) || lines.last > doc.lines) continue;
@@ -242,9 +254,11 @@ export class Panes {
     return changes.set(tags);
   }
 
-  /** @param {Side} side */
-  #selectionTags(side) {
-    const { doc } = this.#views[side].state;
+  /**
+   * @param {Side} side
+   * @param {Text} doc
+   */
+  #selectionTags(side, doc) {
     const line = this.#selectedLine;
     const lines = !line ? [] : side === "before" ? [line] : descendants(this.#rows, line);
     return selected.set(lines.map((line) => new Tag("selected").range(offset(doc, { line, column: 1 }))));
@@ -257,7 +271,10 @@ export class Panes {
    */
   select(line, symbol) {
     this.#selectedLine = line;
-    for (const side of SIDES) this.#views[side].dispatch({ effects: [this.#selectionTags(side), selectSymbol.of(symbol)] });
+    for (const side of SIDES) {
+      const view = this.#views[side];
+      view.dispatch({ effects: [this.#selectionTags(side, view.state.doc), selectSymbol.of(symbol)] });
+    }
   }
 
   /** @param {number} line a line of the editor to scroll to */

@@ -13,7 +13,7 @@ const KINDS = {
   word: String.raw`[a-zA-Z_][\w.]*`,
 };
 const KIND_NAMES = Object.keys(KINDS);
-const TOKEN = new RegExp(Object.values(KINDS).map((pattern) => `(${pattern})`).join("|"), "g");
+const TOKEN = new RegExp(Object.entries(KINDS).map(([kind, pattern]) => `(?<${kind}>${pattern})`).join("|"), "g");
 
 /** What comes before the word that says what a line does: an opcode, `define`, `attributes`. */
 const BEFORE_KEYWORD = new RegExp(String.raw`^\s*(?:%${NAME}\s*=\s*)?(?:(?:must|no)?tail\s+)?`);
@@ -21,18 +21,28 @@ const BEFORE_KEYWORD = new RegExp(String.raw`^\s*(?:%${NAME}\s*=\s*)?(?:(?:must|
 /** Colouring stops here, so that a megabyte of initializer on one line costs nothing. */
 const LONGEST_LINE = 2000;
 
-/**
- * @param {string} line
- * @returns {Generator<{ kind: string, text: string, from: number, to: number }>}
- */
-export function* tokens(line) {
+/** @typedef {{ kind: string, text: string, from: number, to: number }} Token */
+
+/** @type {Map<string, Token[]>} The same lines are painted again at every key. */
+const recent = new Map();
+const MOST_RECENT = 2000;
+
+/** @param {string} line */
+function split(line) {
   const keywordAt = BEFORE_KEYWORD.exec(line)?.[0].length;
-  for (const match of line.slice(0, LONGEST_LINE).matchAll(TOKEN)) {
-    const [text, ...groups] = match;
-    const kind = KIND_NAMES[groups.findIndex(Boolean)];
-    const from = match.index;
-    yield { kind: kind === "word" && from === keywordAt ? "keyword" : kind, text, from, to: from + text.length };
-  }
+  return Array.from(line.matchAll(TOKEN), ({ 0: text, index: from, groups = {} }) => {
+    const kind = KIND_NAMES.find((name) => groups[name]) ?? "word";
+    return { kind: kind === "word" && from === keywordAt ? "keyword" : kind, text, from, to: from + text.length };
+  });
+}
+
+/** @param {string} line */
+export function tokens(line) {
+  const start = line.slice(0, LONGEST_LINE);
+  const found = recent.get(start) ?? split(start);
+  if (recent.size > MOST_RECENT) recent.clear();
+  recent.set(start, found);
+  return found;
 }
 
 /**

@@ -139,8 +139,10 @@ pub fn use_work(host: &Host) -> Work {
     work.keeper.borrow_mut().follow(&work.session.state);
 
     let saving = work.clone();
-    use_effect_with(work.session.state.document().clone(), move |_| {
-        let timer = Timeout::new(SAVE_DELAY_MS, move || saving.save());
+    use_effect_with(work.session.state.document().clone(), move |document| {
+        // Storage blocks the page for longer the more it is given, so long texts wait longer.
+        let delay = SAVE_DELAY_MS + (document.text.len() / 1000) as u32;
+        let timer = Timeout::new(delay, move || saving.save());
         move || drop(timer)
     });
     let (leaving, following) = (work.clone(), work.clone());

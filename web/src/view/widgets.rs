@@ -52,7 +52,8 @@ fn Select(props: &SelectProps) -> Html {
     let (select, chosen) = (node.clone(), props.chosen.clone());
     // Once the user has chosen, browsers ignore the `selected` attribute.
     use_effect(move || {
-        if let Some(select) = select.cast::<HtmlSelectElement>() {
+        let select = select.cast::<HtmlSelectElement>();
+        if let Some(select) = select.filter(|select| select.value() != chosen) {
             select.set_value(&chosen);
         }
     });
