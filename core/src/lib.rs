@@ -73,7 +73,7 @@ pub fn optimize(ir: &str, options: &Options) -> Result<String, Diagnostic> {
     let mut module =
         syntax::read(&source, None).map_err(|error| errors::input_error(&source, &error))?;
     pipeline::optimize(&mut module, options).map_err(|why| errors::refusal(&module, &why))?;
-    Ok(syntax::print(&module))
+    syntax::print(&module).map_err(|error| errors::input_error(&source, &error))
 }
 
 /// What ldscope's own page needs beyond the stable API. It may change in any release.

@@ -8,8 +8,25 @@ pub const MAX_INPUT_BYTES: usize = if cfg!(target_arch = "wasm32") {
     1 << 30
 };
 
+/// Bytes of IR written. A long name or type that lowering repeats can multiply the input.
+pub const MAX_OUTPUT_BYTES: usize = if cfg!(target_arch = "wasm32") {
+    128 << 20
+} else {
+    2 << 30
+};
+
+/// Memory accesses in the functions that software lowering rewrites. Each can become 50 lines.
+pub const MAX_SANITIZED_ACCESSES: u64 = if cfg!(target_arch = "wasm32") {
+    1 << 17
+} else {
+    1 << 21
+};
+
 /// Levels of types within types, or constants within constants. Recursion over either is then safe.
 pub const MAX_NESTING: u32 = 128;
+
+/// Bytes in one type, which keeps arithmetic on sizes far from overflow.
+pub const MAX_TYPE_BYTES: u64 = 1 << 48;
 
 /// Elements of a `splat` of an address, each of which lowering turns into an instruction.
 pub const MAX_ADDRESS_SPLAT: u32 = 1024;

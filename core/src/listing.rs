@@ -26,7 +26,12 @@ pub struct Listing {
 impl Listing {
     /// The printer says where each line comes from, so nothing is guessed as a diff would.
     pub fn of(module: &Module) -> Self {
-        let (text, marks) = print_marked(module);
+        let (text, marks) = print_marked(module).unwrap_or_else(|error| {
+            (
+                format!("; Not shown: {}.\n", error.message),
+                vec![(0, Mark::Added(error.span, Step::Frame))],
+            )
+        });
         let mut aligner = Aligner {
             source: &module.source,
             rows: Vec::new(),

@@ -1,7 +1,7 @@
 //! The data layout string, and the sizes and alignments that follow from it.
 
 use super::{AddrSpace, Type, TypeId, Types};
-use crate::limits::MAX_NESTING;
+use crate::limits::{MAX_NESTING, MAX_TYPE_BYTES};
 
 /// An alignment: a power of two, in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -46,9 +46,6 @@ impl Align {
         offset.next_multiple_of(self.bytes())
     }
 }
-
-/// No type may be larger, which keeps arithmetic on sizes far from overflow.
-const MAX_TYPE_BYTES: u64 = 1 << 48;
 
 #[derive(Clone, Copy, Debug)]
 struct Alignments {

@@ -4,8 +4,8 @@ use cranelift_entity::EntitySet;
 
 use crate::analysis::reach::{KernelReach, Progress, Reach};
 use crate::analysis::variables::{is_dynamic, size_of};
-use crate::ir::{Align, GlobalId, MdOperand, Module, TypeId};
-use crate::limits::MAX_TABLE_ENTRIES;
+use crate::ir::{Align, Body, GlobalId, MdOperand, Module, TypeId};
+use crate::limits::{MAX_SANITIZED_ACCESSES, MAX_TABLE_ENTRIES};
 use crate::passes::Refusal;
 use crate::sort::Sort;
 
@@ -114,10 +114,30 @@ pub fn plan(module: &Module, reach: &Reach) -> Result<Plan, Refusal> {
         .map(|kernel| block(module, reach, kernel, asks(kernel)))
         .collect::<Result<_, _>>()?;
     if blocks.is_empty() {
-        idle(Idle::NoLds)
-    } else {
-        with_tables(module, reach, blocks)
+        return idle(Idle::NoLds);
     }
+    let plan = with_tables(module, reach, blocks)?;
+    check_growth(module, &plan).map(|()| plan)
+}
+
+fn check_growth(module: &Module, plan: &Plan) -> Result<(), Refusal> {
+    let mut accesses = 0;
+    for function in plan
+        .blocks
+        .iter()
+        .map(|block| block.kernel)
+        .chain(plan.functions.iter().copied())
+    {
+        let insts = module.globals[function]
+            .body()
+            .into_iter()
+            .flat_map(Body::iter);
+        accesses += insts.filter(|(_, inst)| inst.op.access().is_some()).count() as u64;
+        if accesses > MAX_SANITIZED_ACCESSES {
+            return Err(Refusal::TooManyAccesses { function });
+        }
+    }
+    Ok(())
 }
 
 fn block(

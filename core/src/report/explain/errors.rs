@@ -2,7 +2,9 @@
 
 use crate::error::{ErrorKind, InputError};
 use crate::ir::{GlobalId, Module};
-use crate::limits::{MAX_ALIAS_SCOPE_ENTRIES, MAX_CALL_GRAPH_STEPS, MAX_TABLE_ENTRIES};
+use crate::limits::{
+    MAX_ALIAS_SCOPE_ENTRIES, MAX_CALL_GRAPH_STEPS, MAX_SANITIZED_ACCESSES, MAX_TABLE_ENTRIES,
+};
 use crate::options::OptionError;
 use crate::passes::Refusal;
 use crate::report::model::{Code, Diagnostic};
@@ -76,6 +78,13 @@ pub fn refusal(module: &Module, refusal: &Refusal) -> Diagnostic {
         Refusal::TooManyCalls { kernel } => (
             past_limit("calls to follow from its kernels", MAX_CALL_GRAPH_STEPS),
             kernel,
+        ),
+        Refusal::TooManyAccesses { function } => (
+            past_limit(
+                "memory accesses in the functions to sanitize",
+                MAX_SANITIZED_ACCESSES,
+            ),
+            function,
         ),
         Refusal::TooManyAliasScopes { function } => (
             past_limit("`!noalias` entries to write", MAX_ALIAS_SCOPE_ENTRIES),

@@ -11,23 +11,26 @@ use cranelift_entity::SecondaryMap;
 
 pub use self::output::Mark;
 use self::output::{Output, Written};
+use crate::error::InputResult;
 use crate::ir::{Global, GlobalKind, MdId, Module, Node, Origin, Step, TypeId};
 use crate::sort::Sort;
 use crate::source::Span;
 
-pub fn print(module: &Module) -> String {
-    Printer::new(module, None, false).run().0
+pub fn print(module: &Module) -> InputResult<String> {
+    Printer::new(module, None, false)
+        .run()
+        .map(|(text, _)| text)
 }
 
 /// The text, and where each stretch of it comes from, by its offset in the text.
-pub fn print_marked(module: &Module) -> (String, Vec<(u32, Mark)>) {
+pub fn print_marked(module: &Module) -> InputResult<(String, Vec<(u32, Mark)>)> {
     Printer::new(module, Some(Vec::new()), false).run()
 }
 
 /// Rebuilds every instruction and global, which shows that reading lost nothing.
 #[cfg(feature = "cli")]
-pub fn reprint(module: &Module) -> String {
-    Printer::new(module, None, true).run().0
+pub fn reprint(module: &Module) -> InputResult<String> {
+    Printer::new(module, None, true).run().map(|(text, _)| text)
 }
 
 struct Printer<'m> {
@@ -57,7 +60,7 @@ impl<'m> Printer<'m> {
         }
     }
 
-    fn run(mut self) -> (String, Vec<(u32, Mark)>) {
+    fn run(mut self) -> InputResult<(String, Vec<(u32, Mark)>)> {
         let module = self.module;
         self.triple();
         let globals = || {

@@ -1,6 +1,8 @@
 //! The text being written, and how far the source has been copied into it.
 
+use crate::error::{ErrorKind, InputError, InputResult};
 use crate::ir::{ConstKind, HiddenUse, Holder, Module, Origin, Step, Text, TypeId};
+use crate::limits::MAX_OUTPUT_BYTES;
 use crate::sort::Sort;
 use crate::source::Span;
 
@@ -41,8 +43,9 @@ impl<'m> Output<'m> {
     pub fn new(module: &'m Module, marks: Option<Vec<(u32, Mark)>>) -> Self {
         let source = module.source.text();
         // Natively, memory that is never written costs nothing, while growing copies it all.
-        let text =
-            String::with_capacity(source.len() * if cfg!(target_arch = "wasm32") { 2 } else { 6 });
+        let text = String::with_capacity(
+            MAX_OUTPUT_BYTES.min(source.len() * if cfg!(target_arch = "wasm32") { 2 } else { 6 }),
+        );
         let mut output = Self {
             module,
             source,
@@ -80,8 +83,21 @@ impl<'m> Output<'m> {
         self.patches.push((hidden.span, blank, step));
     }
 
-    pub fn finish(self) -> (String, Vec<(u32, Mark)>) {
-        (self.text, self.marks.unwrap_or_default())
+    pub fn finish(self) -> InputResult<(String, Vec<(u32, Mark)>)> {
+        if self.is_full() {
+            let message = format!(
+                "the rewritten IR is larger than the limit of {} MiB",
+                MAX_OUTPUT_BYTES >> 20
+            );
+            return Err(InputError::new(ErrorKind::Limit, Span::default(), message));
+        }
+        Ok((self.text, self.marks.unwrap_or_default()))
+    }
+
+    /// From here on nothing is repeated, so the rest adds little and ends soon.
+    #[inline]
+    fn is_full(&self) -> bool {
+        self.text.len() > MAX_OUTPUT_BYTES
     }
 
     #[inline]
@@ -134,14 +150,19 @@ impl<'m> Output<'m> {
     /// Writes something again. Returns false if it is empty.
     #[inline]
     pub fn repeat(&mut self, Written { start, end }: Written) -> bool {
-        self.text.extend_from_within(start as usize..end as usize);
+        if !self.is_full() {
+            self.text.extend_from_within(start as usize..end as usize);
+        }
         start < end
     }
 
     /// Makes all since `start` the first of `count` equal items, separated by commas.
     pub fn repeat_as_list(&mut self, start: usize, count: usize) {
-        let end = start + (self.text.len() - start + 2) * count - 2;
-        while self.text.len() < end {
+        let end = (self.text.len() - start + 2)
+            .saturating_mul(count)
+            .saturating_add(start)
+            - 2;
+        while self.text.len() < end && !self.is_full() {
             let length = (self.text.len() - start).min(end - self.text.len() - 2);
             self.text.push_str(", ");
             self.text.extend_from_within(start..start + length);
