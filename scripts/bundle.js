@@ -8,6 +8,7 @@ const site = process.env.TRUNK_STAGING_DIR;
 if (!site) throw new Error("Trunk runs this script. Use `make site`.");
 const glue = { "ldscope-wasm": join(site, "ldscope-web.js"), "ldscope-demangler": join(site, "ldscope-demangler.js") };
 
+const noLanguage = "./web/js/panes/no-language.js";
 const common = { bundle: true, minify: true, logLevel: /** @type {const} */ ("warning") };
 
 await build({ ...common, entryPoints: ["static/css/page.css"], outfile: join(site, "style.css") });
@@ -29,7 +30,7 @@ await build({
   outdir: site,
   format: "esm",
   target: "es2022",
-  alias: glue,
+  alias: { ...glue, "@codemirror/language": noLanguage, "@lezer/common": noLanguage },
   // Loaded when the first demo comes into view.
   external: ["./demo.js"],
   plugins: [cssAsText],

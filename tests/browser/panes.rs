@@ -59,6 +59,11 @@ async fn a_variable_chosen_in_the_byte_map_is_marked_in_the_ir() {
     site.click(".segment", "shared").await;
     site.see(".pane.before .is-selected", "@shared = ").await;
     site.see(".pane.before .is-selected", "store i8 0").await;
+    site.see(
+        ".pane.after .is-selected",
+        "store i8 0, ptr addrspace(3) @llvm.amdgcn.module.lds",
+    )
+    .await;
     site.see(".details tr.selected .path", "large → fill").await;
 }
 
@@ -85,4 +90,39 @@ async fn kernels_are_found_by_name() {
     site.click("#kernels button", "small").await;
     site.see(".card", "Fits: 64 bytes").await;
     site.see(".pane.after .is-selected", "@small").await;
+}
+
+#[wasm_bindgen_test]
+async fn the_editing_keys_work() {
+    let site = Site::with_ir("; one two\n  ; three").await;
+    for key in [
+        "Home",
+        "Backspace",
+        "Backspace",
+        "Ctrl+Backspace",
+        "Enter",
+        "Ctrl+End",
+        "Ctrl+ArrowLeft",
+        "Enter",
+    ] {
+        site.press(EDITOR, key).await;
+    }
+    assert_eq!(
+        site.texts(".pane.before .cm-line"),
+        ["; one ", "; ", "three"]
+    );
+}
+
+#[wasm_bindgen_test]
+async fn a_search_opens_the_fold_that_holds_its_match() {
+    let filler: String = (0..30).map(|n| format!("; filler {n}.\n")).collect();
+    let site = Site::with_ir(&format!("{filler}{ARRAY}")).await;
+    site.see(".pane.after .fold", "").await;
+    site.press(EDITOR, "Ctrl+f").await;
+    site.insert(".cm-search input", "filler 15.").await;
+    let commit = "document.querySelector('.cm-search input').dispatchEvent(new Event('change'));";
+    site.run(commit, "").await;
+    site.click(".cm-search button", "next").await;
+    site.see(LOWERED, "filler 15.").await;
+    assert_eq!(misalignment(&site, "filler 15.").await, "0");
 }

@@ -54,9 +54,6 @@ extern "C" {
     pub fn edit(this: &Panes, edits: JsValue);
 
     #[wasm_bindgen(method)]
-    pub fn undo(this: &Panes);
-
-    #[wasm_bindgen(method)]
     pub fn destroy(this: &Panes);
 
     #[wasm_bindgen(js_name = String)]

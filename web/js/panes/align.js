@@ -95,14 +95,14 @@ export function origin(rows, line) {
 }
 
 /**
- * The lowered lines that come from or serve a line of the editor.
+ * The lowered lines that come from or serve some lines of the editor.
  * @param {Uint32Array} rows
- * @param {number} line
+ * @param {Set<number>} sources
  */
-export function descendants(rows, line) {
+export function descendants(rows, sources) {
   const lines = [];
   for (let i = 0; i < rows.length; i += ROW_FIELDS) {
-    if (rows[i + 1] && (rows[i] || rows[i + 3]) === line) lines.push(rows[i + 1]);
+    if (rows[i + 1] && sources.has(rows[i] || rows[i + 3])) lines.push(rows[i + 1]);
   }
   return lines;
 }

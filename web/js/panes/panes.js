@@ -1,5 +1,5 @@
 // The editor and the lowered IR beside it, row for row. web/src/host.rs binds this class.
-import { defaultKeymap, history, historyKeymap, isolateHistory, undo } from "@codemirror/commands";
+import { history, historyKeymap, insertNewline, isolateHistory, standardKeymap } from "@codemirror/commands";
 import { search, searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState } from "@codemirror/state";
 import { Decoration, EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
@@ -8,7 +8,7 @@ import { blockField, decorate, isFolded, setBlocks, unfoldAt } from "./blocks.js
 import { difference } from "./difference.js";
 import { Tag, changes, notes, painting, selectSymbol, selected } from "./paint.js";
 import { linkScrolling } from "./scroll.js";
-import { symbolName, tokens } from "./tokens.js";
+import { mentions, symbolName, tokens } from "./tokens.js";
 
 /** @typedef {import("@codemirror/state").Text} Text */
 /** @typedef {"before" | "after"} Side */
@@ -16,6 +16,12 @@ import { symbolName, tokens } from "./tokens.js";
 /** @typedef {Position & { kind: import("./paint.js").Kind, title: string }} Note */
 
 const SIDES = /** @type {const} */ (["before", "after"]);
+const KEYS = [
+  // The standard Enter needs a syntax tree.
+  { key: "Enter", run: insertNewline, shift: insertNewline },
+  ...standardKeymap.filter(({ key }) => key !== "Enter"),
+  ...searchKeymap,
+];
 /** How many visited lines keep their stretch unfolded. */
 const MOST_OPENED = 200;
 
@@ -48,7 +54,10 @@ export class Panes {
   #opened = [];
   /** @type {number[]} */
   #noteLines = [];
-  #selectedLine = 0;
+  /** @type {{ line: number, symbol?: string }} */
+  #selection = { line: 0 };
+  /** @type {Set<number>} the selected line, and those that name the selected symbol */
+  #selectedLines = new Set();
   /** How many blocks each pane was given. It has fewer once its cursor has opened a fold. */
   #placed = { before: 0, after: 0 };
 
@@ -85,7 +94,7 @@ export class Panes {
       // A dropped file is opened by the page, not pasted at the pointer.
       EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
       EditorView.updateListener.of((update) => this.#updated(side, update)),
-      keymap.of([...defaultKeymap, ...searchKeymap]),
+      keymap.of(KEYS),
       search(),
       highlightSpecialChars(),
       lineNumbers(),
@@ -229,6 +238,7 @@ export class Panes {
     this.#rows = rows.slice();
     this.#runs = findRuns(rows, steps);
     this.#stale = false;
+    this.#findSelectedLines();
     const blocks = this.#blocks();
     // One transaction for each pane, because every transaction repaints it.
     for (const side of SIDES) {
@@ -259,9 +269,15 @@ export class Panes {
    * @param {Text} doc
    */
   #selectionTags(side, doc) {
-    const line = this.#selectedLine;
-    const lines = !line ? [] : side === "before" ? [line] : descendants(this.#rows, line);
+    const lines = side === "before" ? [...this.#selectedLines] : descendants(this.#rows, this.#selectedLines);
     return selected.set(lines.map((line) => new Tag("selected").range(offset(doc, { line, column: 1 }))));
+  }
+
+  #findSelectedLines() {
+    const { line, symbol } = this.#selection;
+    const { doc } = this.#views.before.state;
+    const uses = symbol === undefined ? [] : mentions(doc.toString(), symbol).map((at) => doc.lineAt(at).number);
+    this.#selectedLines = new Set([line, ...uses].filter(Boolean));
   }
 
   /**
@@ -270,7 +286,8 @@ export class Panes {
    * @param {string} [symbol]
    */
   select(line, symbol) {
-    this.#selectedLine = line;
+    this.#selection = { line, symbol };
+    this.#findSelectedLines();
     for (const side of SIDES) {
       const view = this.#views[side];
       view.dispatch({ effects: [this.#selectionTags(side, view.state.doc), selectSymbol.of(symbol)] });
@@ -320,10 +337,6 @@ export class Panes {
     view.dispatch({ changes, annotations: isolateHistory.of("full") });
     // So that the undo key works at once.
     view.focus();
-  }
-
-  undo() {
-    undo(this.#views.before);
   }
 
   destroy() {

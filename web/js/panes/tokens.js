@@ -57,3 +57,21 @@ export function symbolName(token) {
     return new TextDecoder().decode(Uint8Array.from(bytes));
   });
 }
+
+const MOST_MENTIONS = 5000;
+
+/**
+ * The offsets at which a text names a global, as far as it spells the name without escapes.
+ * @param {string} text
+ * @param {string} symbol
+ */
+export function mentions(text, symbol) {
+  const found = [];
+  for (const spelling of [`@${symbol}`, `@"${symbol}"`]) {
+    let at = -1;
+    while (found.length < MOST_MENTIONS && (at = text.indexOf(spelling, at + 1)) >= 0) {
+      if (!/[-\w$.]/.test(text.charAt(at + spelling.length))) found.push(at);
+    }
+  }
+  return found;
+}

@@ -58,8 +58,17 @@ pub fn menu(work: &Work) -> Html {
     widgets::menu("examples", "Examples".into(), Callback::noop(), content)
 }
 
-pub fn caption(example: &Example) -> Html {
-    html! { <p class="caption"><b>{example.title}{". "}</b>{sentence(example.notice)}</p> }
+/// There is always a line, so that the editor stays put when an example is first edited.
+pub fn caption(example: Option<&Example>) -> Html {
+    html! {
+        <p class="caption">
+            if let Some(example) = example {
+                <b>{example.title}{". "}</b>{sentence(example.notice)}
+            } else {
+                {"Put the cursor on a kernel, a variable or an atomic to see it explained. Nothing leaves your browser."}
+            }
+        </p>
+    }
 }
 
 const GALLERY: &[(&str, &[Example])] = &[
@@ -202,7 +211,7 @@ const GALLERY: &[(&str, &[Example])] = &[
             Example {
                 name: "atomic-fmax",
                 title: "fmax on float and double",
-                notice: "CDNA has the instruction for `double` but not for `float`; RDNA3 is \
+                notice: "From gfx90a on, CDNA has the instruction for `double` but not for `float`; RDNA3 is \
                          the reverse.",
                 fields: "",
                 tab: Tab::Atomics,

@@ -150,7 +150,7 @@ fn playground(work: &Work) -> Html {
             <div class="lead">
                 {summary::cards(session)}
                 {summary::launch_question(session)}
-                {work.example().map(examples::caption)}
+                {examples::caption(work.example())}
             </div>
             <div class="source">
                 <Code session={session.clone()} />

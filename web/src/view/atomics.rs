@@ -74,7 +74,7 @@ fn item(session: &Session, atomic: &Atomic, gpu: &String, open: bool) -> Html {
             </button>
             if open {
                 <p class="muted">
-                    {"In "}<code>{&atomic.function}</code>
+                    {"In "}<code>{&atomic.display_name}</code>
                     {atomic.source.as_ref().map(|source| format!(" ({}:{})", source.file, source.line))}
                 </p>
                 <div class="verdicts">{for verdicts}</div>

@@ -167,8 +167,14 @@ fn marks(state: &State) -> Vec<Mark> {
                     title: format!("Atomic on {gpu}: {name}"),
                 }
             });
+            let traces = answer.report.traces.iter().map(|trace| Mark {
+                line: trace.line,
+                column: 1,
+                kind: "note",
+                title: "Thread-trace marker".to_owned(),
+            });
             let diagnostics = answer.diagnostics().filter_map(mark);
-            diagnostics.chain(atomics).collect()
+            diagnostics.chain(atomics).chain(traces).collect()
         }
         _ => Vec::new(),
     }

@@ -1,14 +1,14 @@
 //! The tabs that give detail on demand.
 
 use wasm_bindgen::JsCast;
-use web_sys::HtmlElement;
+use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 use super::widgets::paragraph;
-use super::{atomics, bytes, notes, occupancy, stack_and_trace, strategies};
+use super::{atomics, bytes, notes, occupancy, options, stack_and_trace, strategies};
 use crate::protocol::Answer;
 use crate::session::Session;
-use crate::state::{Action, Tab};
+use crate::state::{Action, Selection, Tab};
 
 /// The tabs in `only`, or else those that have something to say.
 pub fn tabs(session: &Session, only: Option<&[Tab]>) -> Html {
@@ -45,11 +45,46 @@ pub fn tabs(session: &Session, only: Option<&[Tab]>) -> Html {
             <div class="tabs" role="tablist" onkeydown={move_between_tabs}>
                 {for tabs.iter().map(button)}
             </div>
-            <div class="panel" role="tabpanel" aria-label={title} tabindex="0">
+            <Panel {title} place={(session.state.selection.clone(), answer.atomics_page)}>
                 {panel(session, answer, shown)}
-            </div>
+            </Panel>
         </section>
     }
+}
+
+#[derive(PartialEq, Properties)]
+struct PanelProps {
+    title: Option<&'static str>,
+    /// When this changes, the panel scrolls to what is selected in it.
+    place: (Selection, usize),
+    children: Html,
+}
+
+#[component]
+fn Panel(props: &PanelProps) -> Html {
+    let node = use_node_ref();
+    let panel = node.clone();
+    use_effect_with((props.title, props.place.clone()), move |_| {
+        panel.cast().and_then(|panel| scroll_to_selected(&panel));
+    });
+    html! {
+        <div class="panel" role="tabpanel" aria-label={props.title} tabindex="0" ref={node}>
+            {props.children.clone()}
+        </div>
+    }
+}
+
+/// Unlike `scrollIntoView`, this leaves the page where it is.
+fn scroll_to_selected(panel: &Element) -> Option<()> {
+    let selected = panel.query_selector(".selected:not(.segment)").ok()??;
+    let (outer, inner) = (
+        panel.get_bounding_client_rect(),
+        selected.get_bounding_client_rect(),
+    );
+    let (above, below) = (inner.top() - outer.top(), inner.bottom() - outer.bottom());
+    let distance = above.min(below.max(0.0));
+    panel.set_scroll_top(panel.scroll_top() + distance as i32);
+    Some(())
 }
 
 fn applies(tab: Tab, answer: &Answer) -> bool {
@@ -89,9 +124,12 @@ fn panel(session: &Session, answer: &Answer, tab: Tab) -> Html {
         (Tab::Bytes, Some(kernel)) => bytes::frame(session, answer, kernel),
         (Tab::Asan, Some(kernel)) => bytes::sanitized(session, answer, kernel),
         (Tab::Strategies, Some(kernel)) => strategies::panel(session, answer, kernel),
-        (Tab::Occupancy, Some(_)) => {
-            occupancy::panel(session, &answer.report, answer.gpu, &answer.curves)
-        }
+        (Tab::Occupancy, Some(_)) => html! {
+            <>
+                {occupancy::panel(session, &answer.report, answer.gpu, &answer.curves)}
+                <div class="options">{options::launch_fields(session)}</div>
+            </>
+        },
         (Tab::Stack, Some(kernel)) => stack_and_trace::stack(session, kernel),
     }
 }

@@ -18,7 +18,7 @@ const HEADINGS: [&str; 9] = [
     "#Allocated bytes",
     "#Waste",
     "Fits",
-    "#Waves per SIMD, limited by",
+    "#Waves/SIMD, limited by",
 ];
 
 pub fn for_session(session: &Session) -> Html {
@@ -119,7 +119,7 @@ fn occupancy(usage: &KernelUsage) -> Html {
             <span class="muted">{" "}{words::limit(usage.residency.limited_by)}</span>
             {disagreement(usage, |other| other.occupancy.to_string(), &own)}
             if hardware != usage.occupancy {
-                <small class="differs">{format!("as allocated: {hardware}")}</small>
+                <small class="differs">{format!("{hardware} as allocated")}</small>
             }
         </>
     }
@@ -131,7 +131,7 @@ fn disagreement(usage: &KernelUsage, figure: impl Fn(&OtherLlvm) -> String, own:
     let others: Vec<_> = others.filter(|(_, figure)| figure != own).collect();
     let line = |same: &[(&str, String)]| {
         let versions: Vec<_> = same.iter().map(|(version, _)| *version).collect();
-        let text = format!("{}: {}", versions.join("/"), same[0].1);
+        let text = format!("{} in {}", same[0].1, versions.join("/"));
         html! { <small class="differs">{text}</small> }
     };
     others.chunk_by(|a, b| a.1 == b.1).map(line).collect()
@@ -144,7 +144,7 @@ fn recorded(abi: Abi, gpu: &GpuReport, usage: &KernelUsage) -> Html {
     let mesa = format!("Mesa records field {}", recorded.mesa_field);
     let pal3 = words::bytes(recorded.pal3_bytes);
     let pal = format!(
-        "PAL 2 records field {} and PAL 3 {pal3}",
+        "PAL 2 records field {} and PAL 3 records {pal3}",
         recorded.pal2_field
     );
     let [chosen, second, third] = match abi {
@@ -165,7 +165,7 @@ fn footnote(report: &Report) -> String {
     };
     let mut text = format!("Figures are LLVM {}’s, {origin}.", report.llvm);
     if usages().any(|usage| !usage.other_llvm.is_empty()) {
-        text += " Other versions’ stand beneath where they differ.";
+        text += " Those of other versions stand beneath where they differ.";
     }
     if usages().any(|usage| usage.occupancy_is_upper_bound) {
         text += " ≤ marks an upper bound: registers may lower it.";

@@ -30,7 +30,7 @@ pub fn severity(severity: Severity, text: &str) -> Html {
     let sign = match severity {
         Severity::Error => "✕",
         Severity::Warning => "!",
-        _ => "ⓘ",
+        _ => "i",
     };
     status(severity.name(), sign, text)
 }

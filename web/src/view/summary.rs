@@ -175,8 +175,10 @@ fn atomics(session: &Session, answer: &Answer) -> Html {
     let present = worst_first
         .into_iter()
         .filter(|&outcome| count(outcome) > 0);
-    let tally =
-        present.map(|outcome| format!("{} {}", count(outcome), words::outcome(outcome).name));
+    let tally = present.map(|outcome| match outcome {
+        AtomicOutcome::CasLoop => words::counted(count(outcome), "loop"),
+        _ => format!("{} {}", count(outcome), words::outcome(outcome).name),
+    });
     let headline = match worst_first.map(count) {
         [0, 0, 0, ..] => status("good", "✓", "No CAS loops"),
         [0, 0, unknown, ..] => status("note", "?", &format!("{unknown} of {total} not modelled")),
@@ -185,7 +187,7 @@ fn atomics(session: &Session, answer: &Answer) -> Html {
     };
     let topic = format!("Atomics on {}", answer.gpu().gpu);
     let detail = format!(
-        "{total} in the module: {}",
+        "In the whole module: {}",
         tally.collect::<Vec<_>>().join(", ")
     );
     card(session, Tab::Atomics, &topic, headline, &detail)
