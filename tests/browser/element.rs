@@ -45,7 +45,9 @@ async fn it_loads_src_chooses_panels_and_can_be_read_only() {
     site.see("ldscope-demo >> .segment", "tile").await;
     assert!(site.texts("ldscope-demo >> .gpus").is_empty());
     site.paste(EDITOR, ARRAY).await;
+    site.press(EDITOR, "Enter").await;
     site.see(EDITOR, "@reduce").await;
+    site.see_no("ldscope-demo >> button", "Reset").await;
 }
 
 #[wasm_bindgen_test]

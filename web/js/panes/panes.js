@@ -1,5 +1,5 @@
 // The editor and the lowered IR beside it, row for row. web/src/host.rs binds this class.
-import { history, historyKeymap, insertNewline, isolateHistory, standardKeymap } from "@codemirror/commands";
+import { history, historyKeymap, insertNewlineKeepIndent, isolateHistory, standardKeymap } from "@codemirror/commands";
 import { search, searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState } from "@codemirror/state";
 import { Decoration, EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
@@ -16,9 +16,11 @@ import { mentions, symbolName, tokens } from "./tokens.js";
 /** @typedef {Position & { kind: import("./paint.js").Kind, title: string }} Note */
 
 const SIDES = /** @type {const} */ (["before", "after"]);
+/** @param {EditorView} view */
+const newLine = (view) => view.state.readOnly || insertNewlineKeepIndent(view);
 const KEYS = [
   // The standard Enter needs a syntax tree.
-  { key: "Enter", run: insertNewline, shift: insertNewline },
+  { key: "Enter", run: newLine, shift: newLine },
   ...standardKeymap.filter(({ key }) => key !== "Enter"),
   ...searchKeymap,
 ];
