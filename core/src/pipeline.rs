@@ -50,7 +50,13 @@ pub fn optimize(module: &mut Module, options: &Options) -> Result<(), Refusal> {
             }
         }
     }
-    Ok(())
+    check_added_calls(module)
+}
+
+fn check_added_calls(module: &Module) -> Result<(), Refusal> {
+    module
+        .misdeclared
+        .map_or(Ok(()), |global| Err(Refusal::Misdeclared { global }))
 }
 
 /// From LLVM 23 on, a triple such as `amdgpu9.42-amd-amdhsa` names the GPU.
@@ -115,6 +121,7 @@ pub fn lower(sanitized: &Sanitized, options: &Options) -> Result<Lowered, Refusa
     let plan = lds::plan(&sanitized.module, &reach, options.strategy)?;
     let mut module = Module::clone(&sanitized.module);
     lds::apply(&mut module, &reach, &plan)?;
+    check_added_calls(&module)?;
     Ok(Lowered {
         module,
         reach,

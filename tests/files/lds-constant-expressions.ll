@@ -22,5 +22,6 @@ join:
 
 define amdgpu_kernel void @second(ptr %out) {
   store i32 ptrtoint (ptr addrspace(3) @a to i32), ptr %out
+  store i32 xor (i32 xor (i32 ptrtoint (ptr @first to i32), i32 4), i32 xor (i32 4, i32 ptrtoint (ptr addrspace(3) @a to i32))), ptr %out
   ret void
 }

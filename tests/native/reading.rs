@@ -137,6 +137,17 @@ fn what_llvms_verifier_refuses_is_refused() {
 }
 
 #[test]
+fn a_wrong_declaration_of_what_lowering_calls_is_refused() {
+    let kernel =
+        "define amdgpu_kernel void @k() {\n call void @f(i32 0, ptr null, i1 0)\n ret void }";
+    let ir = format!(
+        "{}\n{kernel}\ndeclare i32 ^@llvm.donothing()",
+        function("store i8 0, ptr addrspace(3) @v")
+    );
+    assert_error(&ir, Code::InvalidIr, "not that function's type");
+}
+
+#[test]
 fn text_that_is_not_ir_gets_the_way_to_make_it_so() {
     for (text, words) in [
         (
@@ -148,6 +159,7 @@ fn text_that_is_not_ir_gets_the_way_to_make_it_so() {
             "-target amdgcn-amd-amdhsa",
         ),
         ("^import triton\n@triton.jit\ndef k(): pass", "llir"),
+        ("^\u{1b}[1mdefine\u{1b}[0m void @f()", "colour codes"),
         ("^BC\u{fffd}\u{fffd}5\u{14}", "llvm-dis"),
         (
             "^```llvm\ndefine void @f() { ret void }\n```",

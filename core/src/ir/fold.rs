@@ -224,17 +224,19 @@ impl Module {
                 Some(self.int(ty, apply(left, right)))
             }
             (ConstKind::Int(_), _) if commutes => Some(self.expr(plain, ty, &[right, left])),
+            // `(a + b) + c` becomes `a + (b + c)` where `b + c` folds.
             (
                 ConstKind::Expr {
                     op: Op::Binary(inner, _),
                     operands,
                     ..
                 },
-                &ConstKind::Int(outer),
+                _,
             ) if commutes && *inner == op => {
-                let (base, inner) = (operands[0], self.consts.int(operands[1])?);
-                let sum = self.int(ty, apply(inner, outer));
-                Some(self.expr(plain, ty, &[base, sum]))
+                let (first, second) = (operands[0], operands[1]);
+                let rest = self.expr(plain, ty, &[second, right]);
+                let folds = !matches!(self.consts[rest].kind, ConstKind::Expr { op: Op::Binary(outer, _), .. } if outer == op);
+                folds.then(|| self.expr(plain, ty, &[first, rest]))
             }
             _ => None,
         }

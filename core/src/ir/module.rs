@@ -57,6 +57,8 @@ pub struct Module {
     pub first_added_group: u32,
     /// The first mention of each attribute that no LLVM known to ldscope has: new, or misspelt.
     pub unknown_attributes: Vec<Span>,
+    /// The first global that a pass had to call, but that the source declares as something else.
+    pub misdeclared: Option<GlobalId>,
     pub(super) by_name: FxHashMap<Arc<[u8]>, GlobalId>,
     scopes: IndexSet<Box<str>, FxBuildHasher>,
     written: String,
@@ -81,6 +83,7 @@ impl Module {
             added_groups: IndexMap::default(),
             first_added_group: 0,
             unknown_attributes: Vec::new(),
+            misdeclared: None,
             by_name: FxHashMap::default(),
             scopes: IndexSet::from_iter([Box::from("")]),
             written: String::new(),
@@ -294,6 +297,9 @@ impl Module {
         origin: Origin,
     ) -> GlobalId {
         if let Some(known) = self.find(name.as_bytes()) {
+            if !self.can_be_called_as(known, ret, params) {
+                self.misdeclared.get_or_insert(known);
+            }
             return known;
         }
         let spelled: Vec<_> = params
@@ -326,6 +332,21 @@ impl Module {
         });
         self.definition_order.push(id);
         id
+    }
+
+    /// An ordinary function may be called with any signature.
+    fn can_be_called_as(&self, callee: GlobalId, ret: TypeId, params: &[TypeId]) -> bool {
+        let callee = &self.globals[callee];
+        let has_signature = match &self.types[callee.value_ty] {
+            Type::Function {
+                ret: actual_ret,
+                params: actual,
+                variadic,
+            } => (*actual_ret, &**actual, *variadic) == (ret, params, false),
+            _ => true,
+        };
+        callee.space == self.types.data_layout.program_space
+            && (has_signature || !callee.is_intrinsic())
     }
 
     pub fn add_struct_type(

@@ -27,6 +27,8 @@ pub enum Refusal {
         variable: GlobalId,
         version: i128,
     },
+    /// A pass calls this function, which the module declares with another type or address space.
+    Misdeclared { global: GlobalId },
     /// `atomic-expand` cannot treat an atomic.
     Atomic(atomic::Refusal),
     /// The kernel's frame or block is 4 GiB or more, where LLVM's offsets wrap around.

@@ -46,7 +46,12 @@ const MAGIC: [Sign; 3] = [
 ];
 
 /// Wrappers, known by the line at which parsing failed.
-const WRAPPERS: [Sign; 2] = [
+const WRAPPERS: [Sign; 3] = [
+    Sign {
+        marks: &["\u{1b}["],
+        what: "this line holds a terminal's colour codes",
+        help: "write the IR to a file with `-o`, or turn colours off",
+    },
     Sign {
         marks: &["```", "~~~"],
         what: "this line is a Markdown fence",

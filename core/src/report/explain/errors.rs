@@ -79,6 +79,17 @@ pub fn refusal(module: &Module, refusal: &Refusal) -> Diagnostic {
             past_limit("calls to follow from its kernels", MAX_CALL_GRAPH_STEPS),
             kernel,
         ),
+        Refusal::Misdeclared { global } => {
+            let message = format!(
+                "lowering calls {}, but this is not that function's type",
+                places.code(global)
+            );
+            (
+                Diagnostic::error(Code::InvalidIr, message)
+                    .help("Delete this declaration; LLVM adds the right one."),
+                global,
+            )
+        }
         Refusal::TooManyAccesses { function } => (
             past_limit(
                 "memory accesses in the functions to sanitize",
