@@ -2,6 +2,7 @@
 
 use wasm_bindgen_test::wasm_bindgen_test;
 
+use crate::sharing::VERSION_1;
 use crate::site::Site;
 use crate::{ARRAY, SHARED};
 
@@ -100,4 +101,16 @@ async fn the_share_menus_snippets_work_as_written() {
     let site = Site::open(source.split_once("/site/").unwrap().1).await;
     site.see(LOWERED, "type { <2 x half> }").await;
     site.see("ldscope-demo >> tr.selected", "gfx1100").await;
+}
+
+#[wasm_bindgen_test]
+async fn an_iframes_fragment_sets_only_the_demos_own_attributes() {
+    let fields = "panels=ir&onclick=alert(1)&style=color:red&src=/site/examples/tour.ll";
+    let site = Site::open(&format!("embed.html#{fields}&{VERSION_1}")).await;
+    site.see(LOWERED, "kernel.k.lds").await;
+    let names = "return document.querySelector('ldscope-demo').getAttributeNames();";
+    assert_eq!(
+        site.run(names, "").await,
+        "panels,gpu,llvm,kernel,selected-gpu"
+    );
 }

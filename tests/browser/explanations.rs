@@ -84,7 +84,7 @@ async fn a_kernel_over_the_limit_shows_where_its_bytes_come_from() {
     let site = example("An indirect call").await;
     site.see(".card", "Does not fit: 69,632 bytes").await;
     site.click(".details td button", "fft_buf").await;
-    site.see(".path", "assumed call fft_step").await;
+    site.see(".path", "assumed to reach fft_step").await;
     site.click("[role=tab]", "Notes").await;
     site.click(".diagnostic button", "line").await;
     site.see(".diagnostic.selected", "lds-over-limit").await;

@@ -18,6 +18,8 @@ async fn misalignment(site: &Site, text: &str) -> String {
 async fn rows_stay_level_and_changes_are_marked_with_signs() {
     let site = Site::with_ir(SHARED).await;
     site.fill("Strategy", "table").await;
+    // The same text again needs no new answer, but it does need the gaps put back.
+    site.replace_ir(SHARED).await;
     for line in ["@fill() ", "void @small()", "void @large()"] {
         assert_eq!(misalignment(&site, line).await, "0", "{line}");
     }

@@ -6,7 +6,7 @@ use crate::site::{EDITOR, LOWERED, Site};
 use crate::{ARRAY, SHARED};
 
 /// Never change this: links like it are in people's documents. It holds [`ARRAY`].
-const VERSION_1: &str = "v=1&gpu=gfx950%2Cgfx1030&llvm=22&kernel=k&selected-gpu=gfx1030&ir=eJxVjUsKwjAQhvc5xb9soQupCN0Ucg8Ric60DI2ZMElFEO9uddf99_BVImNEILKSw52bY4s56i1EnIf-1OMFGS7IKkWTI54kMcKD5rxeF7bEEU8Vgl-aFm8HlKrGm4NDh1xtX_a_3QYZ17_mPu4L4XUp2Q";
+pub const VERSION_1: &str = "v=1&gpu=gfx950%2Cgfx1030&llvm=22&kernel=k&selected-gpu=gfx1030&ir=eJxVjUsKwjAQhvc5xb9soQupCN0Ucg8Ric60DI2ZMElFEO9uddf99_BVImNEILKSw52bY4s56i1EnIf-1OMFGS7IKkWTI54kMcKD5rxeF7bEEU8Vgl-aFm8HlKrGm4NDh1xtX_a_3QYZ17_mPu4L4XUp2Q";
 
 #[wasm_bindgen_test]
 async fn a_version_1_link_opens_for_ever() {

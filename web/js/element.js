@@ -3,7 +3,7 @@ import { mountDemo } from "ldscope-wasm";
 import { host, runtime } from "./runtime.js";
 
 const OPTIONS = ["gpu", "llvm", "abi", "strategy", "workgroup-size", "dynamic-lds", "vgprs", "wave-size", "mode", "asan", "asan-instrument-lds"];
-const ATTRIBUTES = [...OPTIONS, "kernel", "selected-gpu", "panels", "readonly", "theme"];
+export const ATTRIBUTES = [...OPTIONS, "kernel", "selected-gpu", "panels", "readonly", "theme"];
 
 // Held in a variable, so that a bundler does not take the page for an asset of this module.
 const SITE = import.meta.url;

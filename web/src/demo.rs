@@ -57,7 +57,7 @@ pub fn Demo(DemoProps { host, config }: &DemoProps) -> Html {
                 {options::compact(&session)}
                 <span class="spacer" />
                 {widgets::busy(state.is_busy())}
-                if state.edited {
+                if state.edits > 0 {
                     <button onclick={reset}>{"Reset"}</button>
                 }
                 if let Ok(fragment) = &*link {

@@ -14,8 +14,8 @@ pub struct State {
     pub query: Query,
     /// Counts the documents opened, so that an answer to an earlier one is dropped.
     pub opened: u32,
-    /// Whether the text has been changed since it was opened.
-    pub edited: bool,
+    /// Counts the changes to the text since it was opened.
+    pub edits: u32,
     pub selection: Selection,
     /// The line that the panes were last asked to scroll to, and how many such requests came.
     pub reveal: (u32, u32),
@@ -145,7 +145,7 @@ impl State {
             }
             Action::Edit(text) => {
                 self.query.document.text = text;
-                self.edited = true;
+                self.edits += 1;
             }
             Action::Set(name, value) => {
                 self.query.document.settings.set(name, &value);

@@ -66,7 +66,7 @@ impl Keeper {
         }
         self.record.document = state.document().clone();
         self.is_dirty = true;
-        if state.edited {
+        if state.edits > 0 {
             self.is_own = true;
             self.record.example = None;
         }

@@ -96,7 +96,7 @@ fn remark(region: &Region, variable: &Variable) -> Html {
             if region.unreached {
                 {status("warning", "!", "never reached")}
             } else if region.path.iter().any(|step| step.indirect) {
-                {status("warning", "⇢", "by an assumed call")}
+                {status("warning", "⇢", "indirect or external call")}
             } else if let Some(last) = region.path.last() {
                 <span class="muted clipped">{"in "}{&last.display_name}</span>
             }

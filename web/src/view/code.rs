@@ -119,13 +119,18 @@ fn use_updates(session: &Session) {
     use_panes_effect(session, session.read_only, |panes, _, &read_only| {
         panes.set_read_only(read_only);
     });
-    let settled = state.text_is_settled().then_some(state.responses);
+    // An edit can leave the text as it was, and still take the editor's marks and gaps with it.
+    let settled = state
+        .text_is_settled()
+        .then_some((state.responses, state.edits));
     use_panes_effect(session, settled, |panes, state, settled| {
         if settled.is_some() {
             panes.mark(to_js(&marks(state)).expect("marks are plain data"));
         }
     });
-    let listing = state.current_listing().map(Rc::as_ptr);
+    let listing = state
+        .current_listing()
+        .map(|l| (Rc::as_ptr(l), state.edits));
     use_panes_effect(session, listing, |panes, state, _| {
         if let Some(listing) = state.current_listing() {
             panes.show(&listing.after, &listing.rows, listing.steps.clone());

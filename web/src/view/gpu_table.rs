@@ -94,7 +94,7 @@ fn row(session: &Session, gpu: &GpuReport, in_view: bool, mixed: bool) -> Html {
                 {usage.map(fit)}
                 <small title="The most that a workgroup may use">{words::capacity(most)}</small>
             </td>
-            <td class="number">{usage.filter(|u| u.fits).map_or("–".into(), occupancy)}</td>
+            <td class="number waves">{usage.filter(|u| u.fits).map_or("–".into(), occupancy)}</td>
         </tr>
     }
 }

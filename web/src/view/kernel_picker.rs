@@ -33,7 +33,7 @@ pub fn KernelPicker(KernelPickerProps { session }: &KernelPickerProps) -> Html {
             <span class="muted">{"Kernel "}</span>
             <span class="name clipped">{&kernel.display_name}</span>
             if answer.kernels.len() > 1 {
-                <span class="muted">{format!(" of {}", answer.kernels.len())}</span>
+                <span class="muted">{format!(" (+{})", answer.kernels.len() - 1)}</span>
             }
         </>
     };

@@ -1,6 +1,7 @@
 //! The answer that the screen leads with, or why there is none.
 
 use ldscope::{AtomicOutcome, Code, Kernel, KernelUsage, Severity};
+use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 
 use super::widgets::{paragraph, status};
@@ -68,13 +69,25 @@ pub fn launch_question(session: &Session) -> Html {
 }
 
 fn card(session: &Session, tab: Tab, topic: &str, headline: Html, detail: &str) -> Html {
+    let onclick = session.on(move || Action::ShowTab(tab));
+    let onclick = onclick.reform(|event: MouseEvent| show_details(&event.target_unchecked_into()));
     html! {
-        <button class="card" onclick={session.on(move || Action::ShowTab(tab))}>
+        <button class="card" {onclick}>
             <span class="topic">{topic}</span>
             <span class="headline">{headline}</span>
             <span class="detail">{detail}</span>
         </button>
     }
+}
+
+/// On a small screen the details are out of sight of the cards.
+fn show_details(card: &Element) -> Option<()> {
+    let screen = card.closest(".ldscope").ok()??;
+    let options = ScrollIntoViewOptions::new();
+    options.set_block(ScrollLogicalPosition::Nearest);
+    let details = screen.query_selector(".details").ok()??;
+    details.scroll_into_view_with_scroll_into_view_options(&options);
+    Some(())
 }
 
 fn launch_size_is_missing(session: &Session, kernel: &Kernel) -> bool {

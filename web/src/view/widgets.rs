@@ -165,7 +165,7 @@ pub fn call_path(session: &Session, kernel: &str, path: &[CallStep]) -> Html {
                     {format!(" → … {} more calls …", step.omitted_before)}
                 }
                 if step.indirect {
-                    {" ⇢ "}<span class="status warning">{"assumed call "}</span>
+                    {" ⇢ "}<span class="status warning">{"indirect or external call, assumed to reach "}</span>
                 } else {
                     {" → "}
                 }
