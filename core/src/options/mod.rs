@@ -24,6 +24,7 @@ pub use size::parse_size;
 /// # Ok::<(), ldscope::OptionError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Options {
     /// Processors, aliases or triples, in the order to report them, or `"all"`. When empty: the

@@ -8,6 +8,7 @@ use crate::report::model::SourceLocation;
 
 /// What one GPU makes of one `atomicrmw`; [`Atomic`] has the reasons.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct GpuAtomic {
     /// The function's symbol, without `@` or quotes.
@@ -24,6 +25,7 @@ pub struct GpuAtomic {
 
 /// How a GPU carries out an atomic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum AtomicOutcome {
@@ -41,6 +43,7 @@ pub enum AtomicOutcome {
 
 /// One atomic of the input, with its verdict on every chosen GPU.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Atomic {
     /// The function's symbol, without `@` or quotes.
@@ -74,6 +77,7 @@ pub struct Atomic {
 
 /// The IR construct behind an [`Atomic`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum AtomicKind {
@@ -87,6 +91,7 @@ pub enum AtomicKind {
 
 /// LLVM 22's answer for an atomic, on the GPUs that share it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct AtomicVerdict {
     /// The GPUs, in the order chosen.
@@ -108,6 +113,7 @@ pub struct AtomicVerdict {
 
 /// What LLVM 19, which obeyed `"amdgpu-unsafe-fp-atomics"`, made of an atomic.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Llvm19Choice {
     /// How it was carried out.
@@ -120,6 +126,7 @@ pub struct Llvm19Choice {
 
 /// A change to the input that turns a loop into a hardware atomic.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct AtomicFix {
     /// The change, in one line.
@@ -132,6 +139,7 @@ pub struct AtomicFix {
 
 /// One thing that a fix tells the compiler to assume.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct AtomicPromise {
     /// What the user asserts.
@@ -145,6 +153,7 @@ pub struct AtomicPromise {
 /// Replaces a stretch of the input. Lines and columns count from 1, columns in UTF-16 units;
 /// the end is exclusive, so an insertion ends where it starts.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct TextEdit {
     /// The line on which the stretch starts.

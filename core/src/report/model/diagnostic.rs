@@ -9,6 +9,7 @@ use crate::options::named_enum;
 
 /// Something wrong with the input, or worth knowing about it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Diagnostic {
     /// Which kind it is.
@@ -35,6 +36,7 @@ pub struct Diagnostic {
 
 /// Another line that plays a part in a [`Diagnostic`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Related {
     /// The line.

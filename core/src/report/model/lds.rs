@@ -7,6 +7,7 @@ use crate::options::{Strategy, named_enum};
 
 /// A global in LDS, and what lowering did with it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Variable {
     /// Its symbol.
@@ -53,6 +54,7 @@ named_enum! {
 
 /// A kernel or shader.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Kernel {
     /// Its symbol.
@@ -82,6 +84,7 @@ pub struct Kernel {
 
 /// A run of bytes in a kernel's LDS frame or in its [`AsanBlock`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Region {
     /// What the bytes are for.
@@ -124,6 +127,7 @@ named_enum! {
 
 /// One call on the way from a kernel to a function.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct CallStep {
     /// The symbol of the function called.
@@ -143,6 +147,7 @@ pub struct CallStep {
 
 /// What one strategy costs one kernel. [`KernelUsage`](super::KernelUsage) has the occupancy.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct StrategyCost {
     /// The strategy.
@@ -157,6 +162,7 @@ pub struct StrategyCost {
 
 /// The alloca or call that gives a kernel a dynamic stack.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct StackCause {
     /// What it is and why it counts, as a sentence.
@@ -173,6 +179,7 @@ pub struct StackCause {
 
 /// The global memory that stands in for a kernel's LDS under AddressSanitizer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct AsanBlock {
     /// The bytes that each workgroup allocates, before any launch-time LDS.

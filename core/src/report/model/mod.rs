@@ -6,6 +6,8 @@
 
 mod diagnostic;
 mod lds;
+#[cfg(test)]
+mod typescript;
 mod usage;
 
 pub use super::atomics::model::*;
@@ -21,6 +23,7 @@ use crate::options::{Abi, Llvm, Options, Strategy};
 ///
 /// Input that LLVM would refuse before code generation leaves only `diagnostics` filled.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Report {
     /// Whose GPU figures these are. IR rewriting and the atomics' verdicts follow LLVM 22.
@@ -74,6 +77,7 @@ impl Report {
 
 /// The results for one GPU.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct GpuReport {
     /// The processor's name, such as `gfx942`.
@@ -103,6 +107,7 @@ pub struct GpuReport {
 
 /// A place in the original source, from debug info.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct SourceLocation {
     /// The file, as the compiler was given it.
@@ -113,6 +118,7 @@ pub struct SourceLocation {
 
 /// A call to `llvm.amdgcn.s.ttracedata` or `llvm.amdgcn.s.ttracedata.imm`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Trace {
     /// The function that holds the call.
@@ -129,6 +135,7 @@ pub struct Trace {
 
 /// What a [`Trace`] compiles to on one GPU.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct TraceCode {
     /// The function that holds the call.

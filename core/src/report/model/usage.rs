@@ -7,6 +7,7 @@ pub use crate::resources::occupancy::Limit;
 
 /// What one kernel uses on one GPU.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct KernelUsage {
     /// The kernel's symbol.
@@ -47,6 +48,7 @@ pub struct KernelUsage {
 
 /// The LDS size in the compiler's output, which knows nothing of launch-time LDS.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Recorded {
     /// HSA's `.group_segment_fixed_size`. Its register field stays 0 until dispatch.
@@ -61,6 +63,7 @@ pub struct Recorded {
 
 /// How many workgroups and waves stay resident in one CU or WGP, and what stops more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Residency {
     /// What decides the occupancy.
@@ -93,6 +96,7 @@ pub struct Residency {
 
 /// A higher occupancy and its price.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct OccupancyStep {
     /// The bytes to save.
@@ -103,6 +107,7 @@ pub struct OccupancyStep {
 
 /// The same kernel's figures under another version of LLVM.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct OtherLlvm {
     /// The version.
@@ -119,6 +124,7 @@ pub struct OtherLlvm {
 
 /// The same kernel's occupancy in another mode or wave size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct OtherMode {
     /// The mode.
@@ -131,6 +137,7 @@ pub struct OtherMode {
 
 /// The same kernel's figures under one strategy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct StrategyOutcome {
     /// The strategy.
