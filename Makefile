@@ -8,8 +8,10 @@ WASM := wasm32-unknown-unknown
 NODE_MODULES := node_modules/.package-lock.json
 SITE_TOOLS := wasm-target .tools/bin/trunk .tools/bin/wasm-bindgen $(NODE_MODULES)
 PORT ?= 8080
+# Large modules for `make bench`, separated by spaces.
+LARGE ?=
 
-.PHONY: build cli site serve test test-native test-browser lint size wasm-target
+.PHONY: build cli site serve test test-native test-browser test-dist lint size bench wasm-target
 
 # target/release/ldscope and dist/
 build: cli site
@@ -17,13 +19,14 @@ build: cli site
 cli:
 	cargo build --release --locked -p ldscope
 
-site: $(SITE_TOOLS)
+site: $(SITE_TOOLS) .tools/bin/mdbook
 	trunk build --release --locked
 
-serve: $(SITE_TOOLS)
+# The page does not wait for mdBook to be compiled, so the guide may be missing until `make site`.
+serve: $(SITE_TOOLS) $(if $(shell command -v micromamba),.tools/bin/mdbook)
 	trunk serve --release --locked --port $(PORT)
 
-test: test-native test-browser
+test: test-native test-browser test-dist
 
 test-native:
 	cargo test --workspace --locked
@@ -33,6 +36,11 @@ test-browser: site
 	scripts/need-system-packages chromedriver:chromium-driver
 	rm -rf tests/site && cp -R dist tests/site
 	WASM_BINDGEN_TEST_TIMEOUT=600 cargo test --locked -p ldscope-tests --target $(WASM) --test browser
+
+# dist/ as others get it: on another origin, in the guide, from npm and in Node.
+test-dist: build
+	scripts/need-system-packages "$${CHROMIUM:-chromium}:chromium"
+	node --test --test-concurrency=1 --test-reporter=spec tests/dist/*.test.js
 
 lint: wasm-target $(NODE_MODULES)
 	cargo fmt --all --check
@@ -45,11 +53,16 @@ lint: wasm-target $(NODE_MODULES)
 size: site
 	node scripts/check-size.js
 
+# Runs both halves, and fails if a figure misses its target.
+bench: build
+	scripts/need-system-packages opt-22:llvm-22 /usr/bin/time:time "$${CHROMIUM:-chromium}:chromium"
+	node scripts/bench/native.js $(LARGE); native=$$?; node scripts/bench/browser.js $(LARGE) && exit $$native
+
 wasm-target:
 	@test -d "$$(rustc --print target-libdir --target $(WASM))" || rustup target add $(WASM)
 
-.tools/bin/trunk: scripts/install-trunk
-	scripts/install-trunk
+.tools/bin/trunk .tools/bin/mdbook: scripts/install-tool
+	scripts/install-tool $(@F)
 	@touch $@
 
 .tools/bin/wasm-bindgen: tools/wasm-bindgen/Cargo.lock

@@ -6,5 +6,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["web/js/**", "tests/browser/**"], languageOptions: { globals: globals.browser } },
-  { files: ["scripts/**"], languageOptions: { globals: globals.node } },
+  // These run in Node, and hand functions to a page.
+  { files: ["tests/dist/**", "scripts/bench/**"], languageOptions: { globals: globals.browser } },
+  { files: ["scripts/**", "tests/dist/**"], languageOptions: { globals: globals.node } },
 ];

@@ -1,0 +1,76 @@
+// The guide, and the recipe for a book of one's own.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { test } from "node:test";
+import { serve } from "../../scripts/browser.js";
+import { browse, doc, editor, figure, recipe, started } from "./support.js";
+
+const open = await browse();
+const site = await serve("dist", { under: "/some/path/" });
+const names = readdirSync("docs").filter((file) => file.endsWith(".md") && file !== "SUMMARY.md").map((file) => file.slice(0, -3));
+const htmlFile = (name) => `${name === "README" ? "index" : name}.html`;
+
+/** Each demo's IR, and the diagnostic that it is there to show if its heading names one. */
+function demosIn(name) {
+  return [...doc(name).matchAll(/^<!-- demo.*\n+```llvm\n([^]*?)^```/gm)].map(({ 1: ir, index }) => {
+    const heading = doc(name).slice(0, index).match(/^#+ .*/gm).at(-1);
+    return { ir, code: name === "diagnostics" ? heading.match(/`(.+)`/)?.[1] : undefined };
+  });
+}
+
+for (const name of names) {
+  test(`${name}.md is in the guide, and its demos run`, async (t) => {
+    assert.ok(doc("SUMMARY").includes(`(${name}.md)`), "SUMMARY.md lists it");
+    const page = await open(t, `${site.url}guide/${htmlFile(name)}`, [site]);
+    const demos = await page.locator("ldscope-demo").all();
+    assert.equal(demos.length, doc(name).match(/^<!-- demo/gm)?.length ?? 0);
+
+    for (const [index, { ir, code }] of demosIn(name).entries()) {
+      const demo = await started(demos[index]);
+      assert.equal(await demo.evaluate((element) => element.querySelector("pre").textContent), ir);
+      if (code) assert.ok((await demo.locator(".demo").textContent()).includes(code), `the demo shows ${code}`);
+      else assert.deepEqual(await demo.locator(".banner.error").allTextContents(), []);
+    }
+  });
+}
+
+test("every link within the guide leads to a file, and to a heading that it has", () => {
+  const broken = names.flatMap((name) => {
+    const [main] = readFileSync(`dist/guide/${htmlFile(name)}`, "utf8").match(/<main>[^]*<\/main>/);
+    return [...main.matchAll(/<(?:a [^>]*?href|img [^>]*?src)="(?!https?:)([^"#]*)(?:#([^"]*))?"/g)].flatMap(([, file, id]) => {
+      const path = join("dist/guide", file || htmlFile(name));
+      return existsSync(path) && (!id || readFileSync(path, "utf8").includes(`id="${id}"`)) ? [] : `${name}.md: ${file}#${id}`;
+    });
+  });
+  assert.deepEqual(broken, []);
+});
+
+test("keys typed in a demo are not taken for the book's shortcuts", async (t) => {
+  const page = await open(t, `${site.url}guide/index.html`, [site]);
+  const text = editor(await started(page.locator("ldscope-demo")));
+  await text.press("Control+Home");
+  await text.pressSequentially("; s/?");
+  await text.press("ArrowRight");
+  assert.match(await text.innerText(), /^; s\/\?@tile/);
+  assert.equal(page.url(), `${site.url}guide/index.html`);
+});
+
+test("the mdBook recipe works", async (t) => {
+  const book = mkdtempSync(join(tmpdir(), "ldscope-book-"));
+  t.after(() => rmSync(book, { recursive: true }));
+  const [head, chapter] = recipe("mdBook");
+  const files = { "book.toml": "", "theme/head.hbs": head, "src/SUMMARY.md": "- [Demo](part/demo.md)", "src/part/demo.md": chapter };
+  for (const [path, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(book, path)), { recursive: true });
+    writeFileSync(join(book, path), text);
+  }
+  cpSync("dist", join(book, "src/ldscope"), { recursive: true });
+  execFileSync(".tools/bin/mdbook", ["build", book], { stdio: "pipe" });
+
+  const server = await serve(join(book, "book"));
+  const page = await open(t, `${server.url}part/demo.html`, [server]);
+  await figure(await started(page.locator("ldscope-demo")), "gfx1100", "9,216");
+});

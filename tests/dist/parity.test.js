@@ -1,0 +1,39 @@
+// The wasm module and the native binary give the same bytes. `LDSCOPE` names another binary.
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { test } from "node:test";
+import { analyze, optimize } from "../../dist/ldscope.js";
+
+const BINARY = process.env.LDSCOPE ?? "target/release/ldscope";
+const ALL_PASSES = ["amdgpu-sw-lower-lds", "amdgpu-lower-module-lds", "atomic-expand"];
+
+function native(args, input) {
+  const { error, status, stdout, stderr } = spawnSync(BINARY, [...args, "-"], { input, encoding: "utf8", maxBuffer: Infinity });
+  assert.ok(status === 0 || status === 1, error ?? stderr);
+  return { status, stdout, stderr };
+}
+
+for (const folder of ["tests/files", "static/examples"]) {
+  for (const file of readdirSync(folder).filter((name) => name.endsWith(".ll"))) {
+    const ir = readFileSync(`${folder}/${file}`, "utf8");
+
+    test(`${folder}/${file}`, async () => {
+      for (const [options, flags] of [
+        [{ gpu: ["all"] }, "--gpu all"],
+        [{ llvm: "22", asan: true, dynamic_lds: "4k" }, "--llvm 22 --asan --dynamic-lds 4k"],
+      ]) {
+        const { stdout } = native(["report", "--format", "json", ...flags.split(" ")], ir);
+        assert.equal(`${JSON.stringify(await analyze(ir, options), null, 2)}\n`, stdout);
+      }
+
+      for (const strategy of ["hybrid", "module", "table", "kernel"]) {
+        const flags = ["-mcpu=gfx90a", `-passes=${ALL_PASSES}`, `-amdgpu-lower-module-lds-strategy=${strategy}`];
+        const { status, stdout, stderr } = native(["opt", "-S", ...flags], ir);
+        const text = optimize(ir, { gpu: ["gfx90a"], passes: ALL_PASSES, strategy });
+        if (status === 0) assert.equal(await text, stdout);
+        else await assert.rejects(text, ({ diagnostic }) => stderr.includes(diagnostic.message));
+      }
+    });
+  }
+}

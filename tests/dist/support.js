@@ -1,0 +1,58 @@
+// What the tests of dist/ share.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { after } from "node:test";
+import { launch } from "../../scripts/browser.js";
+
+export const kernel = (bytes) => `@tile = addrspace(3) global [${bytes} x i8] poison
+define amdgpu_kernel void @k() {
+  store i8 0, ptr addrspace(3) @tile
+  ret void
+}`;
+
+export const doc = (name) => readFileSync(`docs/${name}.md`, "utf8");
+
+/** The fenced blocks under one heading of docs/recipes.md. */
+export function recipe(heading) {
+  const section = doc("recipes").split(/^## /m).find((text) => text.startsWith(`${heading}\n`));
+  return [...section.matchAll(/^(`{3,})\w+\n(.*?)^\1$/gms)].map((match) => match[2]);
+}
+
+/**
+ * Starts a browser for this file's tests, and returns a function that opens a URL in a fresh
+ * profile. A test fails if its page logs an error or asks for anything outside `servers`.
+ */
+export async function browse() {
+  const browser = await launch();
+  after(() => browser.close());
+  return async (t, url, servers, settings = {}) => {
+    const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, ...settings });
+    const page = await context.newPage();
+    const faults = [];
+    const isOutside = ({ origin }) => !servers.some((server) => server.origin === origin);
+    await context.route(isOutside, (route) => (faults.push(`asked for ${route.request().url()}`), route.abort()));
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (message) => {
+      const { url } = message.location();
+      if (message.type() === "error" && !url.endsWith("/favicon.ico")) faults.push(`${message.text()} (${url})`);
+    });
+    t.after(async () => {
+      await context.close();
+      assert.deepEqual(faults, []);
+    });
+    await page.goto(url);
+    return page;
+  };
+}
+
+/** Scrolls to a demo and waits for its answer. */
+export async function started(demo) {
+  await demo.scrollIntoViewIfNeeded();
+  await demo.locator('.demo[aria-busy="false"]').waitFor();
+  return demo;
+}
+
+/** Waits until a GPU's row in the table shows a figure. */
+export const figure = (root, gpu, text) => root.locator(".gpus tbody tr", { hasText: gpu }).filter({ hasText: text }).waitFor();
+
+export const editor = (root) => root.getByRole("textbox", { name: "LLVM IR" });
