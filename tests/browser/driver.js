@@ -77,7 +77,7 @@ class Site {
   async press(selector, key, ctrlKey) {
     const element = await this.find(selector);
     element.focus();
-    element.dispatchEvent(new this.window.KeyboardEvent("keydown", { key, ctrlKey, bubbles: true, cancelable: true }));
+    element.dispatchEvent(new this.window.KeyboardEvent("keydown", { key, ctrlKey, bubbles: true, composed: true, cancelable: true }));
     await pause(0);
   }
 

@@ -25,6 +25,8 @@ async fn attributes_are_options_and_edits_leave_the_host_alone() {
     )
     .await;
 
+    site.run("onkeydown = () => { location.hash = 'shortcut'; };", "")
+        .await;
     site.paste(EDITOR, ARRAY).await;
     site.see("ldscope-demo >> tbody", "9,216").await;
     let traces = "return [localStorage.length, sessionStorage.length, location.hash,

@@ -60,10 +60,10 @@ async fn the_sanitizer_switch_changes_the_ir_and_draws_the_block() {
     site.see(".details h3", "Normal build: 1,000 bytes").await;
     site.see(r#".red-zone[title$=": 248 bytes"]"#, "").await;
     site.see(".diagnostic", "asan-forced").await;
-    site.see(r#".gap[data-label="allocate"]"#, "").await;
+    site.see(r#".gap [data-label="allocate"]"#, "").await;
 
     site.click("label", "Fold added").await;
-    site.see(r#".pane.after .fold[data-label*="poison"]"#, "")
+    site.see(r#".pane.after .fold [data-label*="poison"]"#, "")
         .await;
     site.click(".segment.variable", "tile").await;
     site.see(".pane.before .is-selected", "@tile = ").await;

@@ -7,6 +7,8 @@ export const ATTRIBUTES = [...OPTIONS, "kernel", "selected-gpu", "panels", "read
 
 // Held in a variable, so that a bundler does not take the page for an asset of this module.
 const SITE = import.meta.url;
+/** The full page, unless a bundler has taken this module away from it. */
+const PAGE = /\/(ldscope|embed)\.js$/.test(new URL(SITE).pathname) ? new URL("index.html", SITE).href : "";
 
 /** @param {string} src */
 async function download(src) {
@@ -22,7 +24,7 @@ async function download(src) {
 
 export function defineElement() {
   class DemoElement extends HTMLElement {
-    static observedAttributes = [...ATTRIBUTES, "src"];
+    static observedAttributes = [...ATTRIBUTES, "src", "page"];
 
     #shadow = this.attachShadow({ mode: "open" });
     #observer = new IntersectionObserver(
@@ -34,6 +36,12 @@ export function defineElement() {
     /** Changes at each stop, so that a start that was overtaken gives up. */
     #generation = 0;
 
+    constructor() {
+      super();
+      // To a host's shortcuts, such as "/" for search, a key typed here looks like one typed outside any field.
+      for (const type of ["keydown", "keypress", "keyup"]) this.#shadow.addEventListener(type, (event) => event.stopPropagation());
+    }
+
     connectedCallback() {
       this.#restart();
     }
@@ -44,7 +52,7 @@ export function defineElement() {
 
     /** @param {string} name */
     attributeChangedCallback(name) {
-      if (name === "src" && this.isConnected) this.#restart();
+      if (!ATTRIBUTES.includes(name) && this.isConnected) this.#restart();
       else this.#demo?.configure(this.#attributes());
     }
 
@@ -81,7 +89,7 @@ export function defineElement() {
         const root = document.createElement("div");
         this.#shadow.adoptedStyleSheets = [styles];
         this.#shadow.replaceChildren(root);
-        this.#demo = mountDemo(root, host(client, Panes), ir, new URL("index.html", SITE).href, this.#attributes());
+        this.#demo = mountDemo(root, host(client, Panes), ir, this.getAttribute("page") ?? PAGE, this.#attributes());
       } catch (error) {
         if (generation !== this.#generation) return;
         const note = document.createElement("p");

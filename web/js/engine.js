@@ -10,31 +10,35 @@ import { compile } from "./compile.js";
  * @property {string[]} [options] names and values in turn
  */
 
-/** How every C++ and Rust symbol starts, among others. */
-const MAYBE_MANGLED = /^_*[ZR]/;
+/** A global that starts as C++ and Rust symbols do, or whose escapes may hide such a start. */
+const MAYBE_MANGLED = /@"?_*[ZR\\]/;
 
 let canDemangle = false;
 
 /**
  * @param {Call} call
- * @param {string} demanglerUrl from the main thread, because a bundler may have moved this file
+ * @param {string} url
  */
-export async function run({ name, input, options = [] }, demanglerUrl) {
-  if (name === "optimize") return optimize(input, options);
-  /** @param {(symbol: string) => string} rename */
-  const attempt = (rename) => (name === "answer" ? answer(input, rename) : analyze(input, options, rename));
-  if (canDemangle) return attempt(demangle);
-
-  let mangled = false;
-  const result = attempt((symbol) => ((mangled ||= MAYBE_MANGLED.test(symbol)), symbol));
-  if (!mangled) return result;
+async function loadDemanglerFor({ name, input }, url) {
+  // The page's request holds its text as plain UTF-8.
+  if (!MAYBE_MANGLED.test(name === "answer" ? new TextDecoder().decode(input) : input)) return;
   try {
-    await initDemangler({ module_or_path: await compile(new URL(demanglerUrl)) });
+    await initDemangler({ module_or_path: await compile(new URL(url)) });
+    canDemangle = true;
   } catch (error) {
     // Offline, the page is still of use with mangled names. The API promises the whole report.
-    if (name === "answer") return result;
-    throw error;
+    if (name !== "answer") throw error;
   }
-  canDemangle = true;
-  return attempt(demangle);
+}
+
+/**
+ * @param {Call} call
+ * @param {string} demanglerUrl from the main thread, because a bundler may have moved this file
+ */
+export async function run(call, demanglerUrl) {
+  const { name, input, options = [] } = call;
+  if (name === "optimize") return optimize(input, options);
+  if (!canDemangle) await loadDemanglerFor(call, demanglerUrl);
+  const rename = canDemangle ? demangle : String;
+  return name === "answer" ? answer(input, rename) : analyze(input, options, rename);
 }

@@ -17,7 +17,7 @@ use crate::view::{details, gpu_table, options, summary, widgets};
 pub struct Config {
     pub ir: Rc<str>,
     pub attributes: Vec<(String, String)>,
-    /// The full page's URL.
+    /// The full page's URL, or nothing if it is not known.
     pub page: String,
 }
 
@@ -60,7 +60,7 @@ pub fn Demo(DemoProps { host, config }: &DemoProps) -> Html {
                 if state.edits > 0 {
                     <button onclick={reset}>{"Reset"}</button>
                 }
-                if let Ok(fragment) = &*link {
+                if let Some(fragment) = Result::as_ref(&link).ok().filter(|_| !config.page.is_empty()) {
                     <a href={format!("{}#{fragment}", config.page)} target="_blank" rel="noopener">
                         {"Open in ldscope"}
                     </a>

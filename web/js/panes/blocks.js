@@ -29,18 +29,29 @@ class BlockWidget extends WidgetType {
     return JSON.stringify(this.block) === JSON.stringify(other.block);
   }
 
+  /** @param {Event} event */
+  ignoreEvent(event) {
+    return event.defaultPrevented;
+  }
+
   /** @param {EditorView} view */
   toDOM(view) {
     const { look, label, click } = this.block;
     const element = document.createElement("div");
     element.className = `block ${look}`;
     element.style.height = `${this.estimatedHeight}px`;
+    const caption = element.appendChild(document.createElement("span"));
     // Drawn by CSS, so that the label is never taken for part of the IR.
-    if (label) element.dataset.label = label;
+    if (label) caption.dataset.label = label;
+    // A click elsewhere in a gap is meant for the editor, and places the cursor.
+    const target = look === "fold" ? element : caption;
     if (click) {
-      element.title = look === "fold" ? "Unfold" : "Fold this added code";
-      element.onmousedown = (event) => event.preventDefault();
-      element.onclick = () => this.onClick(click, view, view.posAtDOM(element));
+      target.title = look === "fold" ? "Unfold" : "Fold this added code";
+      target.onclick = () => this.onClick(click, view, view.posAtDOM(element));
+      target.onmousedown = (event) => {
+        event.preventDefault();
+        view.focus();
+      };
     }
     return element;
   }

@@ -59,6 +59,7 @@ pub fn Page(PageProps { host }: &PageProps) -> Html {
                 <Calculator host={host.clone()} shown={*screen == Screen::Calculator} />
                 <Matrix host={host.clone()} shown={*screen == Screen::Matrix} on_open={work.opener()} />
             </main>
+            <footer><a href="notices.txt">{"Licences"}</a></footer>
         </div>
     }
 }
@@ -92,6 +93,7 @@ fn header(work: &Work, screen: &UseStateHandle<Screen>) -> Html {
                 {link(Screen::Playground, "Playground")}
                 {link(Screen::Calculator, "LDS calculator")}
                 {link(Screen::Matrix, "Atomics matrix")}
+                <a href="guide/index.html">{"Guide"}</a>
             </nav>
             <span class="spacer" />
             <div class="row actions">

@@ -186,7 +186,7 @@ impl Work {
         let kept = keeper.is_own && !keeper.is_at_risk;
         let document = record.document.clone();
         *keeper = Keeper::new(record);
-        keeper.record.save_for_tab();
+        keeper.is_dirty = true;
         drop(keeper);
         self.session.state.dispatch(Action::Open(document, tab));
         self.notice

@@ -82,7 +82,7 @@ pub fn row(session: &Session, region: &Region, remark: Html) -> Html {
         <tr class={classes!(selected.then_some("selected"))} onclick={pick(session, region)}>
             {number_cell(figure(region.offset))}
             {number_cell(figure(region.bytes))}
-            <td class="wraps">
+            <td class="wraps"><span class="what">
                 <span class={classes!("swatch", classes(region))} />
                 if region.line.is_some() {
                     <button class={classes!("link", named.then_some("name"))} aria-pressed={selected.to_string()}>
@@ -91,7 +91,7 @@ pub fn row(session: &Session, region: &Region, remark: Html) -> Html {
                 } else {
                     {&region.label}
                 }
-            </td>
+            </span></td>
             <td>{remark}</td>
         </tr>
     }
