@@ -106,8 +106,10 @@ impl Aligner<'_> {
                 (span != Span::default()).then(|| self.source.line(span.start)),
             ),
             Mark::Removed(span, step) => {
-                self.skip_to(self.source.line(span.start));
                 self.latest_step = Some(step);
+                if self.line.before.is_none() {
+                    self.skip_to(self.source.line(span.end) + 1);
+                }
                 if text.is_empty() {
                     return;
                 }

@@ -8,6 +8,8 @@ use std::process::ExitCode;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
+    // A run is short, and handing memory back as it ends would take a sixth of it.
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, -1);
     let args = std::env::args_os();
     ldscope::cli::run(args, &mut stdin(), &mut stdout(), &mut stderr()).into()
 }

@@ -104,3 +104,38 @@ proptest! {
         check_reading(&sample[..sample.floor_char_boundary(end.index(sample.len()))]);
     }
 }
+
+#[test]
+fn removed_lines_stand_above_those_that_replace_them() {
+    let ir = "@v = addrspace(3) global i8 poison\ndefine amdgpu_kernel void @k() {\n store i8 0, ptr addrspace(3) @v\n ret void\n}";
+    let analysis = ldscope::page::Analysis::new(ir.into(), &Options::default()).unwrap();
+    let rows = analysis
+        .listing(ldscope::page::Stage::LdsLowering, "gfx942")
+        .rows;
+    let lines: Vec<_> = rows[..4]
+        .iter()
+        .map(|row| (row.before, row.after))
+        .collect();
+    assert_eq!(
+        lines,
+        [
+            (Some(1), None),
+            (None, Some(1)),
+            (None, Some(2)),
+            (Some(2), Some(3))
+        ]
+    );
+}
+
+#[test]
+fn a_rewritten_line_does_not_run_into_the_next_word() {
+    let ir = "@v = addrspace(3) global i8 poison
+        define amdgpu_kernel void @k() {
+          store i8 0, ptr addrspacecast (ptr addrspace(3) @v to ptr)ret void
+        }";
+    assert!(
+        optimize(ir, &Options::default())
+            .unwrap()
+            .contains("align 1 ret void")
+    );
+}

@@ -236,6 +236,16 @@ fn input_past_a_limit_names_it() {
 }
 
 #[test]
+fn a_type_at_the_nesting_limit_can_go_into_a_frame() {
+    let ty = ["[1 x ".repeat(127), "i8".into(), "]".repeat(127)].concat();
+    let ir = format!(
+        "@v = addrspace(3) global {ty} poison
+        define amdgpu_kernel void @k() {{ store i8 0, ptr addrspace(3) @v  ret void }}"
+    );
+    assert_eq!(analyze(&ir, &Options::default()).kernels[0].lds_bytes, 1);
+}
+
+#[test]
 fn a_call_chain_100_000_deep_gets_a_result() {
     let mut ir = String::from(
         "@v = addrspace(3) global i64 poison\ndefine void @f0() {\n store i8 0, ptr addrspace(3) @v\n ret void }\n",

@@ -57,14 +57,18 @@ impl Const {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Consts(IndexSet<Const, FxBuildHasher>);
+pub struct Consts {
+    all: IndexSet<Const, FxBuildHasher>,
+    /// The `i32`s from 0 to 255, which most indices and offsets are. This spares hashing them.
+    small: Vec<Option<ConstId>>,
+}
 
 impl Index<ConstId> for Consts {
     type Output = Const;
 
     #[inline]
     fn index(&self, id: ConstId) -> &Const {
-        &self.0[id.index()]
+        &self.all[id.index()]
     }
 }
 
@@ -72,15 +76,29 @@ impl Consts {
     /// Interns the constant as it is. `Module`'s constructors fold first, as LLVM's do.
     #[inline]
     pub fn intern(&mut self, ty: TypeId, kind: ConstKind) -> ConstId {
-        ConstId::new(self.0.insert_full(Const { ty, kind }).0)
+        ConstId::new(self.all.insert_full(Const { ty, kind }).0)
+    }
+
+    #[inline]
+    pub(super) fn small_i32(&mut self, value: u8) -> ConstId {
+        self.small.resize(256, None);
+        let index = usize::from(value);
+        self.small[index].unwrap_or_else(|| {
+            let id = self.intern(TypeId::I32, ConstKind::Int(value.into()));
+            *self.small[index].insert(id)
+        })
+    }
+
+    pub fn reserve(&mut self, additional: usize) {
+        self.all.reserve(additional);
     }
 
     pub fn count(&self) -> usize {
-        self.0.len()
+        self.all.len()
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (ConstId, &Const)> {
-        self.0
+        self.all
             .iter()
             .enumerate()
             .map(|(index, constant)| (ConstId::new(index), constant))

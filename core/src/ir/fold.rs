@@ -6,11 +6,19 @@ use super::{BinOp, CastOp, ConstId, ConstKind, Flags, GlobalId, Module, Op, Type
 impl Module {
     /// An integer, or a splat of one, cut to the type's width.
     pub fn int(&mut self, ty: TypeId, value: impl Into<i128>) -> ConstId {
+        let value = value.into();
+        match u8::try_from(value) {
+            Ok(small) if ty == TypeId::I32 => self.consts.small_i32(small),
+            _ => self.any_int(ty, value),
+        }
+    }
+
+    fn any_int(&mut self, ty: TypeId, value: i128) -> ConstId {
         let scalar = self.types.scalar(ty);
         let unused = 128u32.saturating_sub(self.types.int_bits(scalar).unwrap_or(128));
         let element = self
             .consts
-            .intern(scalar, ConstKind::Int(value.into() << unused >> unused));
+            .intern(scalar, ConstKind::Int(value << unused >> unused));
         if scalar == ty {
             element
         } else {
@@ -100,7 +108,7 @@ impl Module {
             self.globals[variable].address,
         );
         let mut operands: smallvec::SmallVec<[ConstId; 4]> =
-            smallvec::smallvec![base, self.zero(TypeId::I32)];
+            smallvec::smallvec![base, self.int(TypeId::I32, 0)];
         operands.extend(path.iter().map(|&index| self.int(TypeId::I32, index)));
         self.expr(
             Op::Gep(ty, Flags::INBOUNDS),

@@ -236,10 +236,11 @@ impl Types {
     }
 
     /// The layout of a type that the parser has shown to have one: that of a defined variable, an
-    /// `alloca`, a memory access or a `getelementptr`.
+    /// `alloca`, a memory access or a `getelementptr`. Or of a frame of such types, which may be one
+    /// level past the limit.
     #[inline]
     pub fn sized(&self, id: TypeId) -> &Layout {
-        self.layout(id)
+        self.layout_within(id, u32::MAX)
             .expect("the parser refuses an unsized type here")
     }
 

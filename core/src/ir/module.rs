@@ -93,6 +93,13 @@ impl Module {
         }
     }
 
+    /// Makes room for about this many globals, since growing the tables rehashes them.
+    pub fn reserve(&mut self, globals: usize) {
+        self.globals.reserve(globals);
+        self.by_name.reserve(globals);
+        self.consts.reserve(globals * 3);
+    }
+
     #[inline]
     pub fn text(&self, text: Text) -> &str {
         let (source, range) = (self.source.text(), text.0.range());

@@ -93,6 +93,13 @@ pub fn module(source: &Arc<Source>, triple: Option<&str>) -> InputResult<Module>
         result_ty: TypeId::VOID,
         locals: locals::Locals::default(),
     };
+    // A global is mentioned two or three times, and lowering adds more.
+    parser.module.reserve(
+        memchr::memchr_iter(b'@', text.as_bytes())
+            .count()
+            .min(1 << 20)
+            / 2,
+    );
     parser.advance();
     parser.header(triple)?;
     while parser.token != Token::End {

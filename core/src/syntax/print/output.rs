@@ -194,7 +194,7 @@ impl<'m> Output<'m> {
     fn copy_patched(&mut self, mut span: Span, mark: bool) {
         for index in self.patches_before(span.start)..self.patches_before(span.end) {
             let (patched, _, step) = self.patches[index];
-            self.push(&self.source[span.start as usize..patched.start as usize]);
+            self.push_source(Span::new(span.start, patched.start));
             if mark {
                 self.mark(Mark::Edited(patched, step));
             }
@@ -204,7 +204,20 @@ impl<'m> Output<'m> {
             }
             span.start = patched.end.min(span.end);
         }
-        self.push(&self.source[span.range()]);
+        self.push_source(span);
+    }
+
+    /// What follows a closing bracket or quote in the source needs no space, but it may now follow a word.
+    #[inline]
+    fn push_source(&mut self, span: Span) {
+        let text = &self.source[span.range()];
+        let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"-$._".contains(byte);
+        if text.as_bytes().first().is_some_and(is_word)
+            && self.text.as_bytes().last().is_some_and(is_word)
+        {
+            self.text.push(' ');
+        }
+        self.push(text);
     }
 
     #[inline]

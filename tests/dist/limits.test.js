@@ -1,0 +1,119 @@
+// Input at and past each limit in core/src/limits.rs, in wasm, where an overflowed stack or
+// exhausted memory is a trap. It runs in a browser's worker, whose stack is the smallest.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { serve } from "../../scripts/browser.js";
+import { browse, kernel } from "./support.js";
+
+const open = await browse();
+const site = await serve("dist", { pages: { "/blank": "<!doctype html><title>Blank</title>" } });
+
+const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join("\n");
+const variable = (name) => `@${name} = addrspace(3) global i8 poison`;
+const store = (name) => `store i8 0, ptr addrspace(3) @${name}`;
+const call = (name) => `call void @${name}()`;
+const define = (name, body) => `define void @${name}() {\n${body}\nret void\n}`;
+const entry = (name, body) => `define amdgpu_kernel void @${name}() {\n${body}\nret void\n}`;
+const nest = (depth, before, core, after) => before.repeat(depth) + core + after.repeat(depth);
+const withType = (type) => kernel(1).replace("[1 x i8]", type);
+
+/** Each of `kernels` reaches the same 4,096 variables through one function. */
+const sharedVariables = (kernels) =>
+  [
+    lines(4096, (n) => variable(`v${n}`)),
+    define("f", lines(4096, (n) => store(`v${n}`))),
+    lines(kernels, (n) => entry(`k${n}`, call("f"))),
+  ].join("\n");
+
+/** Each of `kernels` reaches 16,384 functions, none of which can be skipped. */
+const sharedFunctions = (kernels) =>
+  [
+    variable("v"),
+    lines(16384, (n) => define(`f${n}`, `${store("v")}\n${call(`f${(n + 1) % 16384}`)}`)),
+    lines(kernels, (n) => entry(`k${n}`, call(`f${n}`))),
+  ].join("\n");
+
+/** Each kernel's frame repeats a type that takes a megabyte to write. */
+const longOutput = (megabytes) => {
+  const type = `{ ${"i8, ".repeat(1 << 18)}i8 }`;
+  return `@v = addrspace(3) global ${type} poison\n${lines(megabytes, (n) => entry(`k${n}`, store("v")))}`;
+};
+
+// `at` is the largest input within the limit, and `past` is refused with a message that has `names`.
+// `at` is answered, unless it is past the other limit that `meets` names.
+const LIMITS = {
+  MAX_INPUT_BYTES: [{ input: (bytes) => `${kernel(1)}\n;`.padEnd(bytes), at: 32 << 20, names: "32 MiB" }],
+  MAX_OUTPUT_BYTES: [{ input: longOutput, at: 127, past: 129, names: "128 MiB" }],
+  MAX_SANITIZED_ACCESSES: [
+    {
+      input: (count) => `${variable("v")}\n${entry("k", lines(count, () => store("v")))}`,
+      options: { asan: true, passes: ["amdgpu-sw-lower-lds", "amdgpu-lower-module-lds"] },
+      at: 1 << 17,
+      names: "131,072",
+      meets: "128 MiB",
+    },
+  ],
+  MAX_NESTING: [
+    { input: (depth) => withType(nest(depth, "[1 x ", "i8", "]")), at: 127, names: "128 levels" },
+    { input: (depth) => withType(nest(depth, "{ ", "i8", " }")), at: 127, names: "128 levels" },
+    {
+      input: (depth) => `%t0 = type { i8 }\n${lines(depth, (n) => `%t${n + 1} = type { %t${n} }`)}\n${withType(`%t${depth}`)}`,
+      at: 126,
+      names: "128 levels",
+    },
+    {
+      input: (depth) => kernel(200).replace(/@tile\n/, `${nest(depth, "getelementptr (i8, ptr addrspace(3) ", "@tile", ", i32 1)")}\n`),
+      at: 128,
+      names: "128 levels",
+    },
+    { input: (depth) => `${kernel(1)}\n!0 = ${nest(depth, "!{", "", "}")}`, at: 128, names: "128 levels" },
+  ],
+  MAX_TYPE_BYTES: [{ input: (bytes) => `@g = global [${bytes} x i8] poison\n${kernel(1)}`, at: 2 ** 48, names: "2^48 bytes" }],
+  MAX_ADDRESS_SPLAT: [
+    {
+      input: (count) => `${variable("v")}\n${entry("k", `store <${count} x ptr addrspace(3)> splat (ptr addrspace(3) @v), ptr null`)}`,
+      at: 1024,
+      names: "1024 times",
+    },
+  ],
+  MAX_TABLE_ENTRIES: [{ input: sharedVariables, at: 8192, names: "33,554,432", meets: "8,388,608" }],
+  MAX_ALIAS_SCOPE_ENTRIES: [
+    {
+      input: (count) => `${lines(count, (n) => variable(`v${n}`))}\n${entry("k", lines(count, (n) => store(`v${n}`)))}`,
+      at: 2896,
+      names: "8,388,608",
+    },
+  ],
+  MAX_CALL_GRAPH_STEPS: [{ input: sharedFunctions, at: 4000, past: 8192, names: "134,217,728" }],
+};
+
+/** The messages about limits from `analyze` and `optimize`. Any other failure is thrown. */
+async function refusals(page, ir, options) {
+  // A string of megabytes crosses to the page far faster as a download.
+  await page.route("**/input", (route) => route.fulfill({ body: ir }), { times: 1 });
+  const errors = await page.evaluate(async (options) => {
+    const { analyze, optimize } = await import("/ldscope.js");
+    const ir = await (await fetch("/input")).text();
+    const { diagnostics } = await analyze(ir, { gpu: ["gfx942"], ...options });
+    await optimize(ir, options).catch((error) => (error.diagnostic ? diagnostics.push(error.diagnostic) : Promise.reject(error)));
+    return diagnostics.filter(({ severity, code }) => severity === "error" && code !== "lds-over-limit");
+  }, options);
+  return errors.map(({ code, message }) => `${code}: ${message}`).join("\n");
+}
+
+test("every limit has a case", () => {
+  assert.deepEqual(Object.keys(LIMITS), readFileSync("core/src/limits.rs", "utf8").match(/(?<=pub const )\w+/g));
+});
+
+for (const [limit, cases] of Object.entries(LIMITS)) {
+  for (const [index, { input, options, at, past = at + 1, names, meets }] of cases.entries()) {
+    test(`${limit}, case ${index + 1}`, async (t) => {
+      const page = await open(t, `${site.url}blank`, [site]);
+      const within = await refusals(page, input(at), options);
+      assert.ok(meets ? within.includes(meets) : within === "", within);
+      const message = await refusals(page, input(past), options);
+      assert.ok(message.startsWith("limit-exceeded") && message.includes(names), message || "it is answered");
+    });
+  }
+}
