@@ -69,7 +69,7 @@ pub fn optimize(ir: &str, options: &Options) -> Result<String, Diagnostic> {
     options
         .check()
         .map_err(|error| errors::options_error(&error))?;
-    let source = std::sync::Arc::new(source::Source::new(ir));
+    let source = std::sync::Arc::new(source::Source::new(ir.to_owned()));
     let mut module =
         syntax::read(&source, None).map_err(|error| errors::input_error(&source, &error))?;
     pipeline::optimize(&mut module, options).map_err(|why| errors::refusal(&module, &why))?;

@@ -1,5 +1,6 @@
 //! The user's text, and positions in it.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -33,20 +34,20 @@ impl Span {
 /// Lines and columns are those that an editor shows for the original.
 #[derive(Debug)]
 pub struct Source {
-    text: String,
+    text: Cow<'static, str>,
     line_starts: OnceLock<Vec<u32>>,
     /// After each character that is not ASCII: the offset in bytes, and in UTF-16 units.
     wide_ends: OnceLock<Vec<(u32, u32)>>,
 }
 
 impl Source {
-    pub fn new(text: impl Into<String>) -> Self {
+    pub fn new(text: impl Into<Cow<'static, str>>) -> Self {
         let mut text = text.into();
         if text.starts_with('\u{feff}') {
-            text.remove(0);
+            text.to_mut().remove(0);
         }
         if memchr::memchr(b'\r', text.as_bytes()).is_some() {
-            text = text.replace("\r\n", "\n").replace('\r', "\n");
+            text = text.replace("\r\n", "\n").replace('\r', "\n").into();
         }
         Self {
             text,

@@ -1,5 +1,6 @@
 //! Reads the input and writes the output, for every command.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
@@ -19,7 +20,7 @@ pub struct Streams<'a> {
 pub struct Input {
     /// How messages name it.
     pub name: String,
-    pub text: String,
+    pub text: Cow<'static, str>,
 }
 
 impl Failure {
@@ -49,7 +50,8 @@ impl Streams<'_> {
             ),
         };
         outcome.map_err(|error| Failure::error(format!("cannot read {name}: {error}")))?;
-        let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
+        // The input lasts as long as the process, and borrowing it saves a copy.
+        let text = encoding_rs::UTF_8.decode(bytes.leak()).0;
         Ok(Input { name, text })
     }
 

@@ -153,6 +153,10 @@ pub struct Body {
     pub arg_attrs: Vec<Text>,
     /// The source between the braces.
     pub span: Span,
+    /// How many of `insts` are the source's.
+    pub written: u32,
+    /// The highest `N` among the source's names of the form `stem.N`.
+    pub highest_suffix: i64,
     pub edited: bool,
 }
 

@@ -1,10 +1,12 @@
 //! Interned constants. Ids rise in the order of first mention, and an operand's id is below its
 //! user's, so one ascending sweep can propagate a fact through all of them.
 
+use std::hash::BuildHasher;
 use std::ops::Index;
 
-use cranelift_entity::{EntityRef, entity_impl};
-use indexmap::IndexSet;
+use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
+use hashbrown::hash_table::{Entry, HashTable};
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
@@ -58,9 +60,13 @@ impl Const {
 
 #[derive(Clone, Debug, Default)]
 pub struct Consts {
-    all: IndexSet<Const, FxBuildHasher>,
-    /// The `i32`s from 0 to 255, which most indices and offsets are. This spares hashing them.
-    small: Vec<Option<ConstId>>,
+    all: PrimaryMap<ConstId, Const>,
+    /// Finds all but the addresses of globals, which are made once each.
+    index: HashTable<(ConstId, u32)>,
+    /// Passes ask this of every operand, and it stays in the cache where `all` does not.
+    globals: Vec<PackedOption<GlobalId>>,
+    /// The `i32`s and then the `i64`s from 0 to 255, which most indices and offsets are.
+    small: Vec<PackedOption<ConstId>>,
 }
 
 impl Index<ConstId> for Consts {
@@ -68,25 +74,45 @@ impl Index<ConstId> for Consts {
 
     #[inline]
     fn index(&self, id: ConstId) -> &Const {
-        &self.all[id.index()]
+        &self.all[id]
     }
 }
 
 impl Consts {
     /// Interns the constant as it is. `Module`'s constructors fold first, as LLVM's do.
-    #[inline]
     pub fn intern(&mut self, ty: TypeId, kind: ConstKind) -> ConstId {
-        ConstId::new(self.all.insert_full(Const { ty, kind }).0)
+        let constant = Const { ty, kind };
+        // The table keeps half of each hash, so that it grows without reading the constants.
+        let hash = FxBuildHasher.hash_one(&constant) as u32;
+        let widen = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        let is_same = |&(id, known): &(ConstId, u32)| known == hash && self.all[id] == constant;
+        match self.index.entry(widen(hash), is_same, |entry| widen(entry.1)) {
+            Entry::Occupied(known) => known.get().0,
+            Entry::Vacant(place) => {
+                self.globals.push(None.into());
+                place.insert((self.all.push(constant), hash)).get().0
+            }
+        }
     }
 
+    /// The address of a new global.
+    pub(super) fn add_global(&mut self, ty: TypeId, global: GlobalId) -> ConstId {
+        self.globals.push(global.into());
+        let kind = ConstKind::Global(global);
+        self.all.push(Const { ty, kind })
+    }
+
+    /// `ty` is `i32` or `i64`.
     #[inline]
-    pub(super) fn small_i32(&mut self, value: u8) -> ConstId {
-        self.small.resize(256, None);
-        let index = usize::from(value);
-        self.small[index].unwrap_or_else(|| {
-            let id = self.intern(TypeId::I32, ConstKind::Int(value.into()));
-            *self.small[index].insert(id)
-        })
+    pub(super) fn small_int(&mut self, ty: TypeId, value: u8) -> ConstId {
+        let index = usize::from(ty == TypeId::I64) * 256 + usize::from(value);
+        if let Some(known) = self.small.get(index).and_then(|known| known.expand()) {
+            return known;
+        }
+        let id = self.intern(ty, ConstKind::Int(value.into()));
+        self.small.resize(512, None.into());
+        self.small[index] = id.into();
+        id
     }
 
     pub fn reserve(&mut self, additional: usize) {
@@ -98,10 +124,7 @@ impl Consts {
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (ConstId, &Const)> {
-        self.all
-            .iter()
-            .enumerate()
-            .map(|(index, constant)| (ConstId::new(index), constant))
+        self.all.iter()
     }
 
     /// An integer's signed value.
@@ -115,10 +138,7 @@ impl Consts {
     /// The global whose address this is, exactly.
     #[inline]
     pub fn global(&self, id: ConstId) -> Option<GlobalId> {
-        match self[id].kind {
-            ConstKind::Global(global) => Some(global),
-            _ => None,
-        }
+        self.globals[id.index()].expand()
     }
 
     pub fn is_zero(&self, id: ConstId) -> bool {

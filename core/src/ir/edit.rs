@@ -34,15 +34,12 @@ pub struct Editor<'m> {
 impl Module {
     /// Runs `change` on the body of a defined function.
     pub fn edit<T>(&mut self, function: GlobalId, change: impl FnOnce(&mut Editor) -> T) -> T {
-        let body = Arc::unwrap_or_clone(
-            self.body_slot(function)
-                .take()
-                .expect("only definitions are edited"),
-        );
-        let mut editor = Editor::new(self, function, body);
+        let mut shared = self.body_slot(function).take().expect("only definitions are edited");
+        let body = Arc::make_mut(&mut shared);
+        let mut editor = Editor::new(self, function, std::mem::take(body));
         let result = change(&mut editor);
-        let body = editor.finish();
-        *self.body_slot(function) = Some(Arc::new(body));
+        *body = editor.finish();
+        *self.body_slot(function) = Some(shared);
         result
     }
 
@@ -64,7 +61,8 @@ impl Index<InstId> for Editor<'_> {
 
 impl<'m> Editor<'m> {
     fn new(module: &'m mut Module, function: GlobalId, body: Body) -> Self {
-        let mut links = vec![Links::default(); body.insts.len()];
+        let mut links = Vec::with_capacity(body.insts.len() + 32);
+        links.resize(body.insts.len(), Links::default());
         for pair in body.order.windows(2) {
             links[pair[0].index()].next = pair[1].into();
             links[pair[1].index()].previous = pair[0].into();

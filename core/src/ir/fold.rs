@@ -5,10 +5,11 @@ use super::{BinOp, CastOp, ConstId, ConstKind, Flags, GlobalId, Module, Op, Type
 
 impl Module {
     /// An integer, or a splat of one, cut to the type's width.
+    #[inline]
     pub fn int(&mut self, ty: TypeId, value: impl Into<i128>) -> ConstId {
         let value = value.into();
         match u8::try_from(value) {
-            Ok(small) if ty == TypeId::I32 => self.consts.small_i32(small),
+            Ok(small) if matches!(ty, TypeId::I32 | TypeId::I64) => self.consts.small_int(ty, small),
             _ => self.any_int(ty, value),
         }
     }

@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{
-    AddrSpace, Align, Body, CallingConv, ConstId, ConstKind, Consts, Function, Global, GlobalId,
+    AddrSpace, Align, Body, CallingConv, ConstId, Consts, Function, Global, GlobalId,
     GlobalKind, InstId, Linkage, Metadata, Origin, ScopeId, Step, Symbol, Type, TypeId, Types,
     Value, Variable,
 };
@@ -47,6 +47,8 @@ pub struct Module {
     /// Indexed in the order of first mention. [`Module::live_globals`] has the order of definition.
     pub globals: PrimaryMap<GlobalId, Global>,
     pub definition_order: Vec<GlobalId>,
+    /// The functions that have a body, in the order of definition. No pass removes one.
+    pub defined_functions: Vec<GlobalId>,
     /// Each named type and its definition.
     pub type_definitions: Vec<(TypeId, Origin)>,
     pub metadata: Metadata,
@@ -77,6 +79,7 @@ impl Module {
             consts: Consts::default(),
             globals: PrimaryMap::new(),
             definition_order: Vec::new(),
+            defined_functions: Vec::new(),
             type_definitions: Vec::new(),
             metadata: Metadata::default(),
             attribute_groups: FxHashMap::default(),
@@ -144,8 +147,8 @@ impl Module {
 
     /// The functions that have a body, in order.
     pub fn bodies(&self) -> impl Iterator<Item = (GlobalId, &Body)> {
-        self.live_globals()
-            .filter_map(|(id, global)| Some((id, global.body()?)))
+        let functions = self.defined_functions.iter();
+        functions.filter_map(|&id| Some((id, self.globals[id].body()?)))
     }
 
     pub fn find(&self, name: &[u8]) -> Option<GlobalId> {
@@ -235,9 +238,7 @@ impl Module {
     /// Makes room for a global that is yet to be defined.
     pub fn reserve_global(&mut self, name: Symbol, space: AddrSpace, origin: Origin) -> GlobalId {
         let id = self.globals.next_key();
-        let address = self
-            .consts
-            .intern(self.types.ptr(space), ConstKind::Global(id));
+        let address = self.consts.add_global(self.types.ptr(space), id);
         if let Symbol::Named(bytes) = &name {
             self.by_name.insert(bytes.clone(), id);
         }

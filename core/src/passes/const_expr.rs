@@ -27,18 +27,18 @@ type Ranks = SecondaryMap<ConstId, Option<u32>>;
 /// Returns whether anything was expanded.
 pub fn expand(module: &mut Module) -> bool {
     let ranks = rank_by_use_lists(module);
-    let work: Vec<_> = module
-        .bodies()
-        .filter(|(_, body)| has_users(body, &ranks))
-        .map(|(function, body)| (function, users_in_order(body, &ranks)))
-        .collect();
     let mut expansion = Expansion {
         ranks: &ranks,
         places: Vec::new(),
         made: FxHashMap::default(),
     };
-    for (function, users) in &work {
-        module.edit(*function, |editor| expansion.function(editor, users));
+    let mut expanded = false;
+    for function in module.defined_functions.clone() {
+        let body = module.globals[function].body();
+        if body.is_some_and(|body| has_users(body, &ranks)) {
+            module.edit(function, |editor| expansion.function(editor));
+            expanded = true;
+        }
     }
     if module
         .metadata
@@ -51,7 +51,7 @@ pub fn expand(module: &mut Module) -> bool {
             ranks[constant].is_some() && !live.contains(constant)
         });
     }
-    !work.is_empty()
+    expanded
 }
 
 pub fn has_work(module: &Module) -> bool {
@@ -136,7 +136,7 @@ struct Expansion<'a> {
 }
 
 impl Expansion<'_> {
-    fn function(&mut self, editor: &mut Editor, users: &[InstId]) {
+    fn function(&mut self, editor: &mut Editor) {
         let mut place = Place {
             block: editor.entry(),
             position: 0,
@@ -156,7 +156,8 @@ impl Expansion<'_> {
         }
         self.made.clear();
         self.made.shrink_to(64);
-        let mut pending: Vec<_> = users.iter().rev().copied().collect();
+        let mut pending = users_in_order(editor.body(), self.ranks);
+        pending.reverse();
         while let Some(user) = pending.pop() {
             for index in 0..editor.body().operands(user).len() {
                 if let Value::Const(constant) = editor.body().operands(user)[index]

@@ -48,6 +48,7 @@ fn add_kernel(module: &mut Module, name: &str, list: GlobalId) {
         }];
         function.attrs = attrs;
         function.body = Some(Arc::new(calling_its_argument(origin)));
+        module.defined_functions.push(kernel);
     }
 }
 

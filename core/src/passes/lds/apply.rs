@@ -1,5 +1,7 @@
 //! Carries a plan out.
 
+use std::cell::Cell;
+
 use smallvec::SmallVec;
 
 use super::alias_scopes::{AliasScopes, Rounds};
@@ -30,12 +32,13 @@ pub(super) struct Instance {
     first: u32,
 }
 
-#[derive(Clone, Copy)]
 struct Slot {
     rank: u32,
     /// Its position among the struct type's members, fillers included.
     member: u32,
     align: Align,
+    /// Made when first asked for.
+    address: Cell<Option<ConstId>>,
 }
 
 impl Instance {
@@ -58,6 +61,7 @@ impl Instance {
                 rank: reach.rank(field.variable),
                 member: members.len() as u32,
                 align: layout.align.at_offset(field.offset),
+                address: Cell::new(None),
             });
             members.push(module.globals[field.variable].value_ty);
         }
@@ -93,7 +97,14 @@ impl Instance {
     /// The address of the variable of this rank, if it is a field here.
     pub fn address(&self, module: &mut Module, rank: u32) -> Option<ConstId> {
         self.position(rank)
-            .map(|position| module.member_address(self.global, &[self.slots[position].member]))
+            .map(|position| self.address_at(module, position))
+    }
+
+    fn address_at(&self, module: &mut Module, position: usize) -> ConstId {
+        let slot = &self.slots[position];
+        let address = slot.address.get().unwrap_or_else(|| module.member_address(self.global, &[slot.member]));
+        slot.address.set(Some(address));
+        address
     }
 }
 
@@ -320,9 +331,7 @@ fn move_variables<'a>(
     })?;
     for (inst, index, variable) in global_operands(editor) {
         if let Some((instance, position, _)) = home(variable) {
-            let address = editor
-                .module
-                .member_address(instance.global, &[instance.slots[position].member]);
+            let address = instance.address_at(editor.module, position);
             editor.set_operand(inst, index, address, STEP);
         }
     }

@@ -89,7 +89,7 @@ pub fn atomic_matrix(query: &MatrixQuery, gpus: &[String]) -> Vec<MatrixRow> {
 fn row(query: &MatrixQuery, operation: &str, value_type: &str, gpus: &[String]) -> MatrixRow {
     let ir = query.module(operation, value_type);
     let module =
-        syntax::read(&Source::new(ir.as_str()).into(), None).expect("the matrix writes valid IR");
+        syntax::read(&Source::new(ir.clone()).into(), None).expect("the matrix writes valid IR");
     let verdicts = |gpu: &String| {
         let atomics = describe(&module, &module, &[gpu], true).atomics;
         atomics.into_iter().flat_map(|atomic| atomic.verdicts)

@@ -4,46 +4,26 @@ use std::str::FromStr;
 
 use super::Parser;
 use crate::error::{ErrorKind, InputError, InputResult, quoted};
-use crate::lexer::Token;
+use crate::lexer::{Token, token_from};
 use crate::limits::MAX_NESTING;
 use crate::source::Span;
 
 impl<'s> Parser<'s> {
+    #[inline(never)]
     pub(super) fn advance(&mut self) {
         self.previous_end = self.span.end;
-        // Most tokens follow one space, for which the lexer would go round once more.
-        if self.lexer.remainder().first() == Some(&b' ') {
-            self.lexer.bump(1);
-        }
-        self.token = match self.lexer.next() {
-            Some(Ok(token)) => token,
-            Some(Err(())) => return self.stop_at_stray_text(),
-            None => Token::End,
-        };
-        let range = self.lexer.span();
-        self.span = Span::new(range.start as u32, range.end as u32);
-    }
-
-    /// The lexer works on bytes and may have stopped inside a character, so take exactly one.
-    #[cold]
-    fn stop_at_stray_text(&mut self) {
-        let start = self.text.floor_char_boundary(self.lexer.span().start);
-        self.token = Token::Stray;
-        self.span = Span::new(start as u32, self.text.ceil_char_boundary(start + 1) as u32);
+        (self.token, self.span) = token_from(self.text, self.span.end);
     }
 
     /// Goes on from `offset`, which is not before the end of the current token.
+    #[inline]
     pub(super) fn skip_to(&mut self, offset: usize) {
-        self.lexer.bump(offset - self.span.end as usize);
         self.span.end = offset as u32;
         self.advance();
     }
 
     pub(super) fn peek(&self) -> Token {
-        self.lexer
-            .clone()
-            .next()
-            .map_or(Token::End, |token| token.unwrap_or(Token::Stray))
+        token_from(self.text, self.span.end).0
     }
 
     #[inline]

@@ -52,6 +52,7 @@ impl Parser<'_> {
         }
         let origin = Origin::Source(self.since(start));
         let body = if is_definition {
+            self.module.defined_functions.push(id);
             Some(Arc::new(self.function_body()?))
         } else {
             None
@@ -162,6 +163,8 @@ impl Parser<'_> {
             calls: scratch.calls.clone(),
             arg_attrs: scratch.arg_attrs.clone(),
             span: Span::new(open.end, self.span.start),
+            written: scratch.insts.len() as u32,
+            highest_suffix: self.locals.highest_suffix,
             edited: false,
         };
         scratch.insts.clear();

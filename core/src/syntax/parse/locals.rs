@@ -17,6 +17,7 @@ pub(super) struct Locals<'s> {
     named: FxHashMap<Cow<'s, [u8]>, (Value, TypeId)>,
     numbered: Numbered<(Value, TypeId)>,
     next_number: u32,
+    pub highest_suffix: i64,
     forward: Vec<ForwardUse<'s>>,
 }
 
@@ -35,6 +36,7 @@ impl<'s> Locals<'s> {
         self.named.shrink_to(256);
         self.numbered.clear();
         self.next_number = 0;
+        self.highest_suffix = 0;
     }
 
     #[inline]
@@ -71,6 +73,8 @@ impl<'s> Parser<'s> {
                     return Err(self.about_name(ErrorKind::Invalid, span, &problem));
                 }
                 Key::Named(bytes) => {
+                    let highest = &mut self.locals.highest_suffix;
+                    *highest = numeric_suffix(&bytes).unwrap_or(0).max(*highest);
                     let earlier = self.locals.named.insert(bytes, (value, ty));
                     return if earlier.is_some() {
                         Err(self.redefined(span))
@@ -201,4 +205,19 @@ impl<'s> Parser<'s> {
         }
         Ok(())
     }
+}
+
+/// The 7 of `tile.7`. A longer number than fits is none that the printer could reach.
+fn numeric_suffix(name: &[u8]) -> Option<i64> {
+    let digits = name
+        .iter()
+        .rev()
+        .take_while(|byte| byte.is_ascii_digit())
+        .count();
+    let (stem, digits) = name.split_at(name.len() - digits);
+    (stem.ends_with(b".") && digits.len() <= 18).then(|| {
+        digits
+            .iter()
+            .fold(0, |sum, digit| sum * 10 + i64::from(digit - b'0'))
+    })
 }

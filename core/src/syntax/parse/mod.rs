@@ -19,7 +19,6 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use logos::{Lexer, Logos};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::error::{ErrorKind, InputError, InputResult};
@@ -30,7 +29,6 @@ use crate::source::{Source, Span};
 
 struct Parser<'s> {
     text: &'s str,
-    lexer: Lexer<'s, Token>,
     token: Token,
     span: Span,
     previous_end: u32,
@@ -77,7 +75,6 @@ pub fn module(source: &Arc<Source>, triple: Option<&str>) -> InputResult<Module>
     }
     let mut parser = Parser {
         text,
-        lexer: Token::lexer(text.as_bytes()),
         token: Token::End,
         span: Span::default(),
         previous_end: 0,

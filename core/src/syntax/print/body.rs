@@ -29,16 +29,11 @@ impl<'m> Printer<'m> {
             function: global.function().expect("a body belongs to a function"),
             body,
         };
-        let written = body
-            .insts
-            .values()
-            .take_while(|inst| !inst.origin.is_added())
-            .count();
-        self.survey(scope);
+        self.survey(body);
         let mut unprinted = body
             .insts
             .values()
-            .take(written)
+            .take(body.written as usize)
             .map(|inst| inst.origin)
             .peekable();
         // Where the last line from the source ended. Added lines go after its comment.
@@ -65,7 +60,7 @@ impl<'m> Printer<'m> {
         }
     }
 
-    fn survey(&mut self, Scope { function, body }: Scope) {
+    fn survey(&mut self, body: &Body) {
         let locals = &mut self.locals;
         locals.block_of.clear();
         locals.block_of.resize(body.insts.len(), body.order[0]);
@@ -79,23 +74,7 @@ impl<'m> Printer<'m> {
                     .for_each(|target| locals.new_predecessor[target.0.index()] = Some(step));
             }
         }
-        let first_added = body
-            .insts
-            .values()
-            .take_while(|inst| !inst.origin.is_added())
-            .count();
-        if first_added < body.insts.len() {
-            let names = function
-                .params
-                .iter()
-                .map(|param| param.name)
-                .chain(body.insts.values().map(|inst| inst.name));
-            let highest = names.filter_map(|name| match name {
-                Name::Written(text) => numeric_suffix(self.module.text(text)),
-                _ => None,
-            });
-            locals.suffix_offset = highest.max().unwrap_or(0) + 1 - first_added as i64;
-        }
+        locals.suffix_offset = body.highest_suffix + 1 - i64::from(body.written);
     }
 
     fn label(&mut self, scope: Scope<'m>, id: InstId) {
@@ -173,20 +152,4 @@ impl<'m> Printer<'m> {
         self.out.push("%");
         self.name(name, id);
     }
-}
-
-/// The 7 of `tile.7`. A longer number than fits is none that the printer could reach.
-fn numeric_suffix(name: &str) -> Option<i64> {
-    let name = name.strip_suffix('"').unwrap_or(name).as_bytes();
-    let digits = name
-        .iter()
-        .rev()
-        .take_while(|byte| byte.is_ascii_digit())
-        .count();
-    let (stem, digits) = name.split_at(name.len() - digits);
-    (stem.ends_with(b".") && digits.len() <= 18).then(|| {
-        digits
-            .iter()
-            .fold(0, |sum, digit| sum * 10 + i64::from(digit - b'0'))
-    })
 }

@@ -2,6 +2,7 @@
 
 use crate::error::{ErrorKind, InputError, InputResult};
 use crate::ir::{ConstKind, HiddenUse, Holder, Module, Origin, Step, Text, TypeId};
+use crate::lexer::is_name_byte;
 use crate::limits::MAX_OUTPUT_BYTES;
 use crate::sort::Sort;
 use crate::source::Span;
@@ -211,7 +212,7 @@ impl<'m> Output<'m> {
     #[inline]
     fn push_source(&mut self, span: Span) {
         let text = &self.source[span.range()];
-        let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"-$._".contains(byte);
+        let is_word = |&byte: &u8| is_name_byte(byte);
         if text.as_bytes().first().is_some_and(is_word)
             && self.text.as_bytes().last().is_some_and(is_word)
         {

@@ -1,8 +1,12 @@
 //! The tokens of LLVM IR. Keywords are all `Word`s, so attributes of later releases still lex.
 
+mod scan;
+
 use std::borrow::Cow;
 
 use logos::Logos;
+
+pub use self::scan::{is_name_byte, token_from};
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(utf8 = false)]
@@ -119,9 +123,11 @@ pub fn unquote(spelling: &str) -> Cow<'_, [u8]> {
 
 /// How IR spells a name, without any sigil: the inverse of [`unquote`].
 pub fn quote(name: &[u8]) -> Cow<'_, str> {
-    let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"-$._".contains(byte);
-    if name.first().is_some_and(|first| !first.is_ascii_digit()) && name.iter().all(is_plain) {
-        return String::from_utf8_lossy(name);
+    if name.first().is_some_and(|first| !first.is_ascii_digit())
+        && name.iter().fold(true, |all, &byte| all & is_name_byte(byte))
+        && let Ok(plain) = str::from_utf8(name)
+    {
+        return Cow::Borrowed(plain);
     }
     let mut out = String::from('"');
     for &byte in name {
