@@ -5,7 +5,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { analyze, optimize } from "../../dist/ldscope.js";
 
-const BINARY = process.env.LDSCOPE ?? "target/release/ldscope";
+const BINARY = process.env.LDSCOPE ?? "target/debug/ldscope";
 const ALL_PASSES = ["amdgpu-sw-lower-lds", "amdgpu-lower-module-lds", "atomic-expand"];
 
 function native(args, input) {

@@ -1,0 +1,24 @@
+// Runs an instrumented command line on the project's own IR, so that the compiler learns which
+// paths are hot. Usage: node scripts/train.js LDSCOPE
+import { spawnSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { SHAPES } from "./bench/shapes.js";
+
+const COMMANDS = [
+  "opt -passes=amdgpu-lower-module-lds",
+  "opt -passes=amdgpu-lower-module-lds -amdgpu-lower-module-lds-strategy=table",
+  "opt -passes=amdgpu-sw-lower-lds,atomic-expand -mcpu=gfx90a",
+  "report",
+];
+
+const files = ["tests/files", "static/examples", "scripts/bench"].flatMap((folder) =>
+  readdirSync(folder).filter((name) => name.endsWith(".ll")).map((name) => readFileSync(`${folder}/${name}`, "utf8")),
+);
+
+for (const input of [...files, ...Object.values(SHAPES).map((shape) => shape(0.1))]) {
+  for (const command of COMMANDS) {
+    const { error, status } = spawnSync(process.argv[2], [...command.split(" "), "-"], { input, stdio: ["pipe", "ignore", "ignore"] });
+    // Some of the files are there to be refused.
+    if (status !== 0 && status !== 1) throw error ?? new Error(`ldscope ${command} ended with status ${status}`);
+  }
+}
