@@ -2,20 +2,20 @@
 // paths are hot. Usage: node scripts/train.js LDSCOPE
 import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
-import { SHAPES } from "./bench/shapes.js";
+import { SHAPES, tangle } from "./bench/shapes.js";
 
 const COMMANDS = [
   "opt -passes=amdgpu-lower-module-lds",
   "opt -passes=amdgpu-lower-module-lds -amdgpu-lower-module-lds-strategy=table",
-  "opt -passes=amdgpu-sw-lower-lds,atomic-expand -mcpu=gfx90a",
-  "report",
+  "opt -passes=amdgpu-sw-lower-lds,amdgpu-lower-module-lds,atomic-expand -mcpu=gfx90a",
+  "report --gpu gfx942 --format json",
 ];
 
 const files = ["tests/files", "static/examples", "scripts/bench"].flatMap((folder) =>
   readdirSync(folder).filter((name) => name.endsWith(".ll")).map((name) => readFileSync(`${folder}/${name}`, "utf8")),
 );
 
-for (const input of [...files, ...Object.values(SHAPES).map((shape) => shape(0.1))]) {
+for (const input of [...files, tangle(100), tangle(400), ...Object.values(SHAPES).map((shape) => shape(0.1))]) {
   for (const command of COMMANDS) {
     const { error, status } = spawnSync(process.argv[2], [...command.split(" "), "-"], { input, stdio: ["pipe", "ignore", "ignore"] });
     // Some of the files are there to be refused.

@@ -1,4 +1,4 @@
-// Modules that grow in one way each, for measuring how time and memory scale.
+// Generated modules, for measuring how time and memory scale and for training the optimizer.
 
 /** @type {(count: number, line: (index: number) => string) => string} */
 const repeat = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join("\n");
@@ -19,6 +19,40 @@ const kernel = (name, body) => define(name, body, "amdgpu_kernel");
 
 /** @type {(name: string) => string} */
 const call = (name) => `  call void @${name}(i32 %i)`;
+
+const TYPES = ["i32", "[33 x half]", "{ i8, double }", "<4 x float>", "[8 x [5 x i16]]", "ptr"];
+
+/** @type {((address: string, id: number) => string)[]} */
+const USES = [
+  (address) => `  store i32 %i, ptr addrspace(3) ${address}, align 4`,
+  (address, id) => `  %v${id} = load volatile i8, ptr addrspacecast (ptr addrspace(3) ${address} to ptr)`,
+  (address, id) => `  %v${id} = load i16, ptr addrspace(3) getelementptr (i8, ptr addrspace(3) ${address}, i32 ${2 * id}), align 2`,
+  (address, id) => `  %v${id} = xor i32 %i, ptrtoint (ptr addrspace(3) ${address} to i32)`,
+  (address, id) => `  br label %a${id}\na${id}:\n  br label %b${id}\nb${id}:\n  %v${id} = phi ptr addrspace(3) [ ${address}, %a${id} ]`,
+];
+
+/**
+ * Kernels that share variables irregularly through calls, which takes look-up tables and alias scopes.
+ * @param {number} kernels
+ */
+export function tangle(kernels) {
+  let seed = 1;
+  /** @type {(count: number) => number} */
+  const below = (count) => (seed = (seed * 48271) % 2147483647) % count;
+  const count = 4 * kernels;
+  /** @type {(firstCallee: number) => string} */
+  const body = (firstCallee) =>
+    repeat(2 + below(6), (id) =>
+      below(5) > 0 || firstCallee >= count
+        ? USES[below(USES.length)](`@v${below(count)}`, id)
+        : call(`f${firstCallee + below(count - firstCallee)}`),
+    );
+  return [
+    repeat(count, (n) => `@v${n} = internal addrspace(3) global ${TYPES[below(TYPES.length)]} poison, align ${2 << below(4)}`),
+    repeat(count, (n) => define(`f${n}`, body(n + 1))),
+    repeat(kernels, (n) => kernel(`k${n}`, body(0))),
+  ].join("\n");
+}
 
 /**
  * Each takes a scale: 1 gives a few hundred kilobytes.

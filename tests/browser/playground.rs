@@ -46,6 +46,19 @@ async fn each_key_updates_the_result() {
 }
 
 #[wasm_bindgen_test]
+async fn keys_typed_in_a_long_text_all_reach_the_result() {
+    let site = Site::with_ir(&format!("{ARRAY}\n{}", "; filler\n".repeat(40_000))).await;
+    site.see(".card", "8,252 bytes").await;
+    for key in ["Ctrl+Home", "End"] {
+        site.press(EDITOR, key).await;
+    }
+    for text in [", align ", "12", "8"] {
+        site.insert(EDITOR, text).await;
+    }
+    site.see(LOWERED, "align 128").await;
+}
+
+#[wasm_bindgen_test]
 async fn the_strategy_changes_the_lowered_ir() {
     let site = Site::with_ir(SHARED).await;
     site.see(LOWERED, "@llvm.amdgcn.module.lds").await;

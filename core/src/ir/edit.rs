@@ -34,7 +34,10 @@ pub struct Editor<'m> {
 impl Module {
     /// Runs `change` on the body of a defined function.
     pub fn edit<T>(&mut self, function: GlobalId, change: impl FnOnce(&mut Editor) -> T) -> T {
-        let mut shared = self.body_slot(function).take().expect("only definitions are edited");
+        let mut shared = self
+            .body_slot(function)
+            .take()
+            .expect("only definitions are edited");
         let body = Arc::make_mut(&mut shared);
         let mut editor = Editor::new(self, function, std::mem::take(body));
         let result = change(&mut editor);

@@ -9,7 +9,9 @@ impl Module {
     pub fn int(&mut self, ty: TypeId, value: impl Into<i128>) -> ConstId {
         let value = value.into();
         match u8::try_from(value) {
-            Ok(small) if matches!(ty, TypeId::I32 | TypeId::I64) => self.consts.small_int(ty, small),
+            Ok(small) if matches!(ty, TypeId::I32 | TypeId::I64) => {
+                self.consts.small_int(ty, small)
+            }
             _ => self.any_int(ty, value),
         }
     }

@@ -7,9 +7,8 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{
-    AddrSpace, Align, Body, CallingConv, ConstId, Consts, Function, Global, GlobalId,
-    GlobalKind, InstId, Linkage, Metadata, Origin, ScopeId, Step, Symbol, Type, TypeId, Types,
-    Value, Variable,
+    AddrSpace, Align, Body, CallingConv, ConstId, Consts, Function, Global, GlobalId, GlobalKind,
+    InstId, Linkage, Metadata, Origin, ScopeId, Step, Symbol, Type, TypeId, Types, Value, Variable,
 };
 use crate::source::{Source, Span};
 

@@ -124,7 +124,9 @@ pub fn unquote(spelling: &str) -> Cow<'_, [u8]> {
 /// How IR spells a name, without any sigil: the inverse of [`unquote`].
 pub fn quote(name: &[u8]) -> Cow<'_, str> {
     if name.first().is_some_and(|first| !first.is_ascii_digit())
-        && name.iter().fold(true, |all, &byte| all & is_name_byte(byte))
+        && name
+            .iter()
+            .fold(true, |all, &byte| all & is_name_byte(byte))
         && let Ok(plain) = str::from_utf8(name)
     {
         return Cow::Borrowed(plain);

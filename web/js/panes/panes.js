@@ -26,6 +26,9 @@ const KEYS = [
 ];
 /** How many visited lines keep their stretch unfolded. */
 const MOST_OPENED = 200;
+/** Handing on a longer text would delay each letter, so that waits for a pause in typing. */
+const LONG_TEXT = 250_000;
+const PAUSE_MS = 200;
 
 /**
  * @param {Text} doc
@@ -51,6 +54,8 @@ export class Panes {
   #runs = [];
   /** Whether the editor's text has changed since the listing was made. */
   #stale = true;
+  /** @type {ReturnType<typeof setTimeout> | undefined} set while an edit has not been handed on */
+  #pause;
   #folding = { unchanged: true, added: false, toggled: new Set() };
   /** @type {number[]} offsets in the editor that the user has been to */
   #opened = [];
@@ -95,6 +100,7 @@ export class Panes {
       EditorView.contentAttributes.of({ "aria-label": side === "before" ? "LLVM IR" : "Lowered IR", tabindex: "0" }),
       // A dropped file is opened by the page, not pasted at the pointer.
       EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+      EditorView.domEventObservers({ blur: () => this.#pause && this.#handOn() }),
       EditorView.updateListener.of((update) => this.#updated(side, update)),
       keymap.of(KEYS),
       search(),
@@ -114,7 +120,9 @@ export class Panes {
     if (side === "before" && docChanged) {
       this.#stale = true;
       this.#opened = this.#opened.map((position) => changes.mapPos(position));
-      this.#onEdit(state.doc.toString());
+      clearTimeout(this.#pause);
+      if (state.doc.length < LONG_TEXT) this.#handOn();
+      else this.#pause = setTimeout(() => this.#handOn(), PAUSE_MS);
     }
     if (!selectionSet) return;
     const { head } = state.selection.main;
@@ -124,6 +132,16 @@ export class Panes {
     // An editor takes no update while it reports one.
     queueMicrotask(() => (side === "before" ? this.#visit(line) : this.#enterLowered(number, line)));
     this.#onCursor(line, token && symbolName(token.text));
+  }
+
+  #handOn() {
+    this.#endPause();
+    this.#onEdit(this.#views.before.state.doc.toString());
+  }
+
+  #endPause() {
+    clearTimeout(this.#pause);
+    this.#pause = undefined;
   }
 
   /**
@@ -201,6 +219,7 @@ export class Panes {
    * @param {string} text
    */
   open(text) {
+    this.#endPause();
     this.#stale = true;
     this.#opened = [];
     this.#runs = [];
@@ -217,7 +236,7 @@ export class Panes {
    * @param {Note[]} found
    */
   mark(found) {
-    if (!found.length && !this.#noteLines.length) return;
+    if (this.#pause || (!found.length && !this.#noteLines.length)) return;
     const view = this.#views.before;
     const tags = found.map((note) => new Tag(note.kind, note.title).range(offset(view.state.doc, note)));
     const errors = tags.filter(({ value }) => value.kind === "error");
@@ -232,6 +251,7 @@ export class Panes {
    * @param {string[]} steps
    */
   show(after, rows, steps) {
+    if (this.#pause) return;
     // The editor counts CRLF as one character, and offsets must agree with it.
     const text = after.replace(/\r\n?/g, "\n");
     const edit = this.#views.after.state.changes(difference(this.#afterText, text));
@@ -337,11 +357,13 @@ export class Panes {
       insert: edit.text,
     }));
     view.dispatch({ changes, annotations: isolateHistory.of("full") });
+    if (this.#pause) this.#handOn();
     // So that the undo key works at once.
     view.focus();
   }
 
   destroy() {
+    this.#endPause();
     for (const side of SIDES) this.#views[side].destroy();
   }
 }

@@ -102,7 +102,10 @@ impl Instance {
 
     fn address_at(&self, module: &mut Module, position: usize) -> ConstId {
         let slot = &self.slots[position];
-        let address = slot.address.get().unwrap_or_else(|| module.member_address(self.global, &[slot.member]));
+        let address = slot
+            .address
+            .get()
+            .unwrap_or_else(|| module.member_address(self.global, &[slot.member]));
         slot.address.set(Some(address));
         address
     }
