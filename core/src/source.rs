@@ -4,6 +4,9 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+/// Up to this many bytes, looking along a line is quicker than a table of the whole text.
+const SHORT_LINE: u32 = 1024;
+
 /// A range of bytes in a [`Source`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Span {
@@ -72,6 +75,11 @@ impl Source {
     /// The 1-based column of `offset`, in UTF-16 units as JavaScript counts them.
     pub fn column(&self, offset: u32) -> u32 {
         let start = self.line_starts()[self.line(offset) as usize - 1];
+        if offset - start <= SHORT_LINE
+            && self.text.as_bytes()[start as usize..offset as usize].is_ascii()
+        {
+            return offset - start + 1;
+        }
         self.utf16_offset(offset) - self.utf16_offset(start) + 1
     }
 

@@ -1,64 +1,45 @@
-//! Options as JSON, which is how the JS API gets them.
+//! Options by name and text, which is how the element, share links and the JS API give them.
 
-use ldscope::{Code, Llvm, Options, Pass};
-
-fn read(json: &str) -> Result<Options, String> {
-    serde_json::from_str(json).map_err(|error| error.to_string())
-}
+use ldscope::{Code, Llvm, Options};
 
 #[test]
-fn values_may_be_typed_or_text() {
-    let typed = read(
-        r#"{"gpu": ["gfx950", "gfx1030"], "llvm": 22, "dynamic_lds": 32768, "asan": true, "abi": null}"#,
-    );
-    let text =
-        read(r#"{"gpu": "gfx950, gfx1030", "llvm": "22", "dynamic-lds": "32 KiB", "asan": ""}"#);
-    assert_eq!(typed, text);
-    let options = typed.unwrap();
+fn values_are_read_as_people_type_them() {
+    let mut options = Options::default();
+    for (name, value) in [
+        ("gpu", "gfx950, gfx1030"),
+        ("llvm", "22"),
+        ("dynamic-lds", "32 KiB"),
+        ("asan", ""),
+    ] {
+        options.set(name, value).unwrap();
+    }
+    assert_eq!(options.gpu, ["gfx950", "gfx1030"]);
     assert_eq!(
-        (
-            options.gpu.len(),
-            options.llvm,
-            options.dynamic_lds,
-            options.asan
-        ),
-        (2, Llvm::V22, Some(32768), true)
+        (options.llvm, options.dynamic_lds, options.asan),
+        (Llvm::V22, Some(32768), true)
     );
 }
 
 #[test]
 fn a_wrong_option_is_rejected_by_name() {
-    for (json, name) in [
-        (r#"{"gpus": ["gfx950"]}"#, "gpus"),
-        (r#"{"colour": null}"#, "colour"),
-        (r#"{"llvm": "21"}"#, "llvm"),
-        (r#"{"vgprs": -1}"#, "vgprs"),
-        (r#"{"strategy": {}}"#, "strategy"),
+    for (name, value) in [
+        ("gpus", "gfx950"),
+        ("llvm", "21"),
+        ("vgprs", "-1"),
+        ("strategy", "[object Object]"),
     ] {
+        let error = Options::default().set(name, value).unwrap_err().to_string();
         assert!(
-            read(json)
-                .unwrap_err()
-                .starts_with(&format!("option \"{name}\": ")),
-            "{json}"
+            error.starts_with(&format!("option \"{name}\": ")),
+            "{error}"
         );
     }
 }
 
 #[test]
-fn options_survive_json_under_their_listed_names() {
-    let mut options = Options::default();
-    options.passes = vec![Pass::SwLowerLds, Pass::AtomicExpand];
-    options.vgprs = Some(96);
-    let json = serde_json::to_value(&options).unwrap();
-    assert_eq!(read(&json.to_string()), Ok(options));
-    let mut names = Options::NAMES.to_vec();
-    names.sort_unstable();
-    assert!(json.as_object().unwrap().keys().eq(names));
-}
-
-#[test]
 fn the_library_refuses_an_unknown_gpu() {
-    let options = read(r#"{"gpu": "gfx9000"}"#).unwrap();
+    let mut options = Options::default();
+    options.gpu = vec!["gfx9000".into()];
     assert_eq!(
         ldscope::analyze("", &options).diagnostics[0].code,
         Code::InvalidOption

@@ -216,7 +216,13 @@ impl AtomicTarget {
 
     /// The processor of this canonical name, if LLVM 22 knows it.
     pub fn named(gpu: &str, hsa: bool) -> Option<Self> {
-        let has_gpu = |family: &&Family| family.members.split(' ').any(|member| member == gpu);
+        let has_gpu = |family: &&Family| {
+            family
+                .members
+                .as_bytes()
+                .split(|&byte| byte == b' ')
+                .any(|member| member == gpu.as_bytes())
+        };
         let mut target = FAMILIES.iter().find(has_gpu)?.target();
         target.known_to_llvm_19 = !NEWER_THAN_LLVM_19.contains(&gpu);
         if !hsa {

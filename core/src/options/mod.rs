@@ -3,13 +3,10 @@
 //! Every source of options goes through [`Options::set`], so all accept the same values and
 //! reject a wrong one in the same words.
 
-mod deserialize;
 pub(crate) mod named;
 mod size;
 
 use std::fmt;
-
-use serde::Serialize;
 
 pub(crate) use named::named_enum;
 pub use size::parse_size;
@@ -23,7 +20,7 @@ pub use size::parse_size;
 /// assert_eq!(options.dynamic_lds, Some(32768));
 /// # Ok::<(), ldscope::OptionError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Options {

@@ -1,18 +1,14 @@
 //! Enums whose values are spelled the same in flags, attributes and JSON.
 
-use std::str::FromStr;
-
-use serde::de::{self, Deserialize, Deserializer};
-
 /// Declares an enum whose values have one fixed spelling in flags, attributes and JSON.
 macro_rules! named_enum {
     ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident = $text:literal,)+ }) => {
         $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
         #[cfg_attr(test, derive(ts_rs::TS))]
         #[non_exhaustive]
         pub enum $name {
-            $($(#[$doc])* #[cfg_attr(test, ts(rename = $text))] $variant,)+
+            $($(#[$doc])* #[serde(rename = $text)] $variant,)+
         }
 
         impl $name {
@@ -40,18 +36,6 @@ macro_rules! named_enum {
                 $crate::options::named::position(text, &[$($text),+]).map(|at| Self::ALL[at])
             }
         }
-
-        impl serde::Serialize for $name {
-            fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-                to.serialize_str(self.name())
-            }
-        }
-
-        impl<'de> serde::Deserialize<'de> for $name {
-            fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-                $crate::options::named::deserialize_name(from)
-            }
-        }
     };
 }
 pub(crate) use named_enum;
@@ -59,12 +43,4 @@ pub(crate) use named_enum;
 pub(crate) fn position(text: &str, names: &[&str]) -> Result<usize, String> {
     let found = names.iter().position(|name| *name == text);
     found.ok_or_else(|| format!("expected one of {}, found {text:?}", names.join(", ")))
-}
-
-pub(crate) fn deserialize_name<'de, D: Deserializer<'de>, T: FromStr<Err = String>>(
-    from: D,
-) -> Result<T, D::Error> {
-    String::deserialize(from)?
-        .parse()
-        .map_err(de::Error::custom)
 }
