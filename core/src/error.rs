@@ -32,12 +32,7 @@ pub type InputResult<T> = Result<T, Box<InputError>>;
 impl InputError {
     #[cold]
     pub fn new(kind: ErrorKind, span: Span, message: impl Into<String>) -> Box<Self> {
-        Box::new(Self {
-            kind,
-            span,
-            message: message.into(),
-            help: None,
-        })
+        Box::new(Self { kind, span, message: message.into(), help: None })
     }
 
     pub fn with_help(mut self: Box<Self>, help: impl Into<String>) -> Box<Self> {

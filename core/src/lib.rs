@@ -66,9 +66,7 @@ pub fn analyze(ir: &str, options: &Options) -> Report {
 /// # Ok::<(), ldscope::Diagnostic>(())
 /// ```
 pub fn optimize(ir: &str, options: &Options) -> Result<String, Diagnostic> {
-    options
-        .check()
-        .map_err(|error| errors::options_error(&error))?;
+    options.check().map_err(|error| errors::options_error(&error))?;
     let source = std::sync::Arc::new(source::Source::new(ir.to_owned()));
     let mut module =
         syntax::read(&source, None).map_err(|error| errors::input_error(&source, &error))?;

@@ -2,25 +2,14 @@
 //! exhausted memory. `docs/limits.md` lists them for users.
 
 /// Bytes of IR text. Spans are 32 bits wide, and a browser tab has little memory to give.
-pub const MAX_INPUT_BYTES: usize = if cfg!(target_arch = "wasm32") {
-    32 << 20
-} else {
-    1 << 30
-};
+pub const MAX_INPUT_BYTES: usize = if cfg!(target_arch = "wasm32") { 32 << 20 } else { 1 << 30 };
 
 /// Bytes of IR written. A long name or type that lowering repeats can multiply the input.
-pub const MAX_OUTPUT_BYTES: usize = if cfg!(target_arch = "wasm32") {
-    128 << 20
-} else {
-    2 << 30
-};
+pub const MAX_OUTPUT_BYTES: usize = if cfg!(target_arch = "wasm32") { 128 << 20 } else { 2 << 30 };
 
 /// Memory accesses in the functions that software lowering rewrites. Each can become 50 lines.
-pub const MAX_SANITIZED_ACCESSES: u64 = if cfg!(target_arch = "wasm32") {
-    1 << 17
-} else {
-    1 << 21
-};
+pub const MAX_SANITIZED_ACCESSES: u64 =
+    if cfg!(target_arch = "wasm32") { 1 << 17 } else { 1 << 21 };
 
 /// Levels of types within types, or constants within constants. Recursion over either is then safe.
 pub const MAX_NESTING: u32 = 128;

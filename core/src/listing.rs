@@ -40,19 +40,12 @@ impl Listing {
             line: Line::default(),
             latest_step: None,
         };
-        let ends = marks
-            .iter()
-            .skip(1)
-            .map(|&(offset, _)| offset as usize)
-            .chain([text.len()]);
+        let ends = marks.iter().skip(1).map(|&(offset, _)| offset as usize).chain([text.len()]);
         for (&(start, mark), end) in marks.iter().zip(ends) {
             aligner.stretch(mark, &text[start as usize..end]);
         }
         // The empty line after the last line end is one that editors show too.
-        aligner
-            .line
-            .before
-            .get_or_insert(module.source.line_count());
+        aligner.line.before.get_or_insert(module.source.line_count());
         aligner.end_line();
         aligner.skip_to(module.source.line_count() + 1);
         let mut rows = aligner.rows;
@@ -66,10 +59,7 @@ impl Listing {
 fn mark_shared_lines(rows: &mut [Row], before: &str, after: &str, mut step: Option<Step>) {
     let (mut before, mut after) = (before.rsplit('\n'), after.rsplit('\n'));
     for row in rows.iter_mut().rev() {
-        let texts = [
-            row.before.and_then(|_| before.next()),
-            row.after.and_then(|_| after.next()),
-        ];
+        let texts = [row.before.and_then(|_| before.next()), row.after.and_then(|_| after.next())];
         step = row.step.or(step);
         if texts[0].unwrap_or_default().trim() != texts[1].unwrap_or_default().trim() {
             row.step = step;
@@ -100,11 +90,9 @@ impl Aligner<'_> {
         let (mut before, step, cause) = match mark {
             Mark::Copied(offset) => (Some(self.source.line(offset)), None, None),
             Mark::Edited(span, step) => (Some(self.source.line(span.start)), Some(step), None),
-            Mark::Added(span, step) => (
-                None,
-                Some(step),
-                (span != Span::default()).then(|| self.source.line(span.start)),
-            ),
+            Mark::Added(span, step) => {
+                (None, Some(step), (span != Span::default()).then(|| self.source.line(span.start)))
+            }
             Mark::Removed(span, step) => {
                 self.latest_step = Some(step);
                 if self.line.before.is_none() {
@@ -122,11 +110,8 @@ impl Aligner<'_> {
         };
         self.line.step = self.line.step.or(step);
         for piece in text.split_inclusive('\n') {
-            self.line = Line {
-                before: self.line.before.or(before),
-                step: self.line.step.or(step),
-                cause,
-            };
+            self.line =
+                Line { before: self.line.before.or(before), step: self.line.step.or(step), cause };
             if piece.ends_with('\n') {
                 self.end_line();
                 before = before.map(|line| line + 1).filter(|&line| line <= last);
@@ -135,23 +120,14 @@ impl Aligner<'_> {
     }
 
     fn end_line(&mut self) {
-        let Line {
-            before,
-            step,
-            cause,
-        } = std::mem::take(&mut self.line);
+        let Line { before, step, cause } = std::mem::take(&mut self.line);
         // An input line that a rewrite has split in two stands beside the first part.
         let before = before.filter(|&line| line >= self.next_before);
         if let Some(line) = before {
             self.skip_to(line);
             self.next_before += 1;
         }
-        self.rows.push(Row {
-            before,
-            after: Some(self.next_after),
-            step,
-            cause,
-        });
+        self.rows.push(Row { before, after: Some(self.next_after), step, cause });
         self.next_after += 1;
         self.latest_step = step.or(self.latest_step);
     }

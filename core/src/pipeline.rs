@@ -32,18 +32,11 @@ pub fn optimize(module: &mut Module, options: &Options) -> Result<(), Refusal> {
             Pass::SwLowerLds => {}
             Pass::LowerModuleLds => {
                 let reach = Reach::of(module, Barriers::AsWritten)?;
-                lds::apply(
-                    module,
-                    &reach,
-                    &lds::plan(module, &reach, options.strategy)?,
-                )?;
+                lds::apply(module, &reach, &lds::plan(module, &reach, options.strategy)?)?;
             }
             Pass::AtomicExpand => {
-                let default_gpu = options
-                    .gpu
-                    .first()
-                    .map(String::as_str)
-                    .or_else(|| gpu_in_triple(module));
+                let default_gpu =
+                    options.gpu.first().map(String::as_str).or_else(|| gpu_in_triple(module));
                 let plan = atomic::plan(module, Processor::Fallback(default_gpu))
                     .map_err(Refusal::Atomic)?;
                 atomic::apply(module, &plan);
@@ -54,9 +47,7 @@ pub fn optimize(module: &mut Module, options: &Options) -> Result<(), Refusal> {
 }
 
 fn check_added_calls(module: &Module) -> Result<(), Refusal> {
-    module
-        .misdeclared
-        .map_or(Ok(()), |global| Err(Refusal::Misdeclared { global }))
+    module.misdeclared.map_or(Ok(()), |global| Err(Refusal::Misdeclared { global }))
 }
 
 /// From LLVM 23 on, a triple such as `amdgpu9.42-amd-amdhsa` names the GPU.
@@ -98,18 +89,8 @@ pub fn sanitize(input: &Arc<Module>, options: &Options) -> Result<Sanitized, Ref
     let mut module = Module::clone(input);
     let was_enabled = options.asan && asan::enable(&mut module);
     let plan = asan::plan(&module, &input_reach)?;
-    asan::apply(
-        &mut module,
-        &input_reach,
-        &plan,
-        options.asan_instrument_lds,
-    );
-    Ok(Sanitized {
-        module: Arc::new(module),
-        input_reach,
-        plan: Some(plan),
-        was_enabled,
-    })
+    asan::apply(&mut module, &input_reach, &plan, options.asan_instrument_lds);
+    Ok(Sanitized { module: Arc::new(module), input_reach, plan: Some(plan), was_enabled })
 }
 
 /// The second of them.
@@ -122,11 +103,7 @@ pub fn lower(sanitized: &Sanitized, options: &Options) -> Result<Lowered, Refusa
     let mut module = Module::clone(&sanitized.module);
     lds::apply(&mut module, &reach, &plan)?;
     check_added_calls(&module)?;
-    Ok(Lowered {
-        module,
-        reach,
-        plan,
-    })
+    Ok(Lowered { module, reach, plan })
 }
 
 /// A point in `llc`'s pipeline at which to look at the IR.
@@ -151,25 +128,17 @@ impl Stage {
 
 /// The stages that have work to do on this module, in order. LDS lowering is always among them.
 pub fn stages(input: &Module, sanitized: &Sanitized) -> Vec<Stage> {
-    let is_atomic = |op: Op| {
-        op.access()
-            .is_some_and(|(access, _)| access.ordering.is_some())
-    };
+    let is_atomic = |op: Op| op.access().is_some_and(|(access, _)| access.ordering.is_some());
     let stages = [
         (Stage::ConstantExpressions, const_expr::has_work(input)),
         (Stage::SoftwareLowering, sanitized.plan.is_some()),
         (Stage::LdsLowering, true),
         (
             Stage::AtomicExpansion,
-            input
-                .bodies()
-                .any(|(_, body)| body.iter().any(|(_, inst)| is_atomic(inst.op))),
+            input.bodies().any(|(_, body)| body.iter().any(|(_, inst)| is_atomic(inst.op))),
         ),
     ];
-    stages
-        .into_iter()
-        .filter_map(|(stage, has_work)| has_work.then_some(stage))
-        .collect()
+    stages.into_iter().filter_map(|(stage, has_work)| has_work.then_some(stage)).collect()
 }
 
 /// The module after `stage` and all before it. Atomics that `gpu` cannot expand stay as they are;

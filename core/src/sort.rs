@@ -19,13 +19,8 @@ impl<T> Sort<T> for [T] {
 }
 
 fn sort_through_indices<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
-    let swaps = sorting_swaps(items.len(), &|one, other| {
-        key(&items[one]).cmp(&key(&items[other]))
-    });
-    swaps
-        .into_iter()
-        .enumerate()
-        .for_each(|(position, other)| items.swap(position, other));
+    let swaps = sorting_swaps(items.len(), &|one, other| key(&items[one]).cmp(&key(&items[other])));
+    swaps.into_iter().enumerate().for_each(|(position, other)| items.swap(position, other));
 }
 
 /// For each position in turn, the position to swap it with.
@@ -52,9 +47,8 @@ mod tests {
     #[test]
     fn the_pages_sort_agrees_with_the_standard_one() {
         for len in 0..200u32 {
-            let mut items: Vec<_> = (0..len)
-                .map(|index| (index * (index + len) % 17, index))
-                .collect();
+            let mut items: Vec<_> =
+                (0..len).map(|index| (index * (index + len) % 17, index)).collect();
             let mut expected = items.clone();
             expected.sort_by_key(|item| item.0);
             super::sort_through_indices(&mut items, |item| item.0);

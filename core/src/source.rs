@@ -52,11 +52,7 @@ impl Source {
         if memchr::memchr(b'\r', text.as_bytes()).is_some() {
             text = text.replace("\r\n", "\n").replace('\r', "\n").into();
         }
-        Self {
-            text,
-            line_starts: OnceLock::new(),
-            wide_ends: OnceLock::new(),
-        }
+        Self { text, line_starts: OnceLock::new(), wide_ends: OnceLock::new() }
     }
 
     pub fn text(&self) -> &str {
@@ -90,10 +86,7 @@ impl Source {
             let wide = self.text.char_indices().filter(|(_, c)| !c.is_ascii());
             let ends = wide.map(|(at, c)| {
                 surplus += c.len_utf8() - c.len_utf16();
-                (
-                    (at + c.len_utf8()) as u32,
-                    (at + c.len_utf8() - surplus) as u32,
-                )
+                ((at + c.len_utf8()) as u32, (at + c.len_utf8() - surplus) as u32)
             });
             std::iter::once((0, 0)).chain(ends).collect()
         });

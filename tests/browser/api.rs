@@ -39,10 +39,7 @@ async fn a_wrong_option_is_rejected_by_name() {
     ] {
         let call = format!("analyze(ir, {options}).then(() => 'accepted', String)");
         let error = evaluate(&call, ARRAY).await;
-        assert!(
-            error.starts_with("TypeError") && error.contains(name),
-            "{error}"
-        );
+        assert!(error.starts_with("TypeError") && error.contains(name), "{error}");
     }
 }
 

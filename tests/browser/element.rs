@@ -19,14 +19,9 @@ async fn attributes_are_options_and_edits_leave_the_host_alone() {
     site.see(LOWERED, "@llvm.amdgcn.lds.offset.table").await;
     let gpus = site.texts("ldscope-demo >> .gpus tbody button");
     assert_eq!(gpus, ["gfx950", "gfx1030"]);
-    site.see(
-        "ldscope-demo >> a[href*='index.html#v=1']",
-        "Open in ldscope",
-    )
-    .await;
+    site.see("ldscope-demo >> a[href*='index.html#v=1']", "Open in ldscope").await;
 
-    site.run("onkeydown = () => { location.hash = 'shortcut'; };", "")
-        .await;
+    site.run("onkeydown = () => { location.hash = 'shortcut'; };", "").await;
     site.paste(EDITOR, ARRAY).await;
     site.see("ldscope-demo >> tbody", "9,216").await;
     let traces = "return [localStorage.length, sessionStorage.length, location.hash,
@@ -55,11 +50,7 @@ async fn it_loads_src_chooses_panels_and_can_be_read_only() {
 
 #[wasm_bindgen_test]
 async fn mistakes_in_attributes_are_named() {
-    let demos = [
-        r#"strategy="fast""#,
-        r#"panels="tabel""#,
-        r#"src="/site/absent.ll""#,
-    ];
+    let demos = [r#"strategy="fast""#, r#"panels="tabel""#, r#"src="/site/absent.ll""#];
     let site = Site::host(&demos.map(|attributes| demo(attributes, "")).concat()).await;
     site.see("ldscope-demo >> [role=alert]", "strategy").await;
     site.see("ldscope-demo >> [role=alert]", "tabel").await;
@@ -111,8 +102,5 @@ async fn an_iframes_fragment_sets_only_the_demos_own_attributes() {
     let site = Site::open(&format!("embed.html#{fields}&{VERSION_1}")).await;
     site.see(LOWERED, "kernel.k.lds").await;
     let names = "return document.querySelector('ldscope-demo').getAttributeNames();";
-    assert_eq!(
-        site.run(names, "").await,
-        "panels,gpu,llvm,kernel,selected-gpu"
-    );
+    assert_eq!(site.run(names, "").await, "panels,gpu,llvm,kernel,selected-gpu");
 }

@@ -29,8 +29,7 @@ async fn a_fix_makes_a_loop_native_and_undo_takes_it_back() {
     site.click("button", "Apply fix").await;
     site.see(EDITOR, "!amdgpu.no.fine.grained.memory").await;
     site.see(".card", "No CAS loops").await;
-    site.see(".verdict:first-child", "global_atomic_max_f64")
-        .await;
+    site.see(".verdict:first-child", "global_atomic_max_f64").await;
     site.see_no(LOWERED, "cmpxchg").await;
 
     site.press(EDITOR, "Ctrl+z").await;
@@ -46,8 +45,7 @@ async fn a_cell_of_the_matrix_opens_as_ir() {
     site.click(".cell", "global_atomic_fmax_x2").await;
     site.see(EDITOR, "atomicrmw fmax").await;
     site.see(".card", "Atomics on gfx1030").await;
-    site.see(".verdict:first-child", "global_atomic_fmax_x2")
-        .await;
+    site.see(".verdict:first-child", "global_atomic_fmax_x2").await;
 }
 
 #[wasm_bindgen_test]
@@ -55,16 +53,14 @@ async fn the_sanitizer_switch_changes_the_ir_and_draws_the_block() {
     let site = Site::with_ir(&ARRAY.replace("8252", "1000")).await;
     site.click("label", "with AddressSanitizer").await;
     site.see(LOWERED, "@llvm.amdgcn.sw.lds.k").await;
-    site.see(".details h3", "1,280 bytes of global memory")
-        .await;
+    site.see(".details h3", "1,280 bytes of global memory").await;
     site.see(".details h3", "Normal build: 1,000 bytes").await;
     site.see(r#".red-zone[title$=": 248 bytes"]"#, "").await;
     site.see(".diagnostic", "asan-forced").await;
     site.see(r#".gap [data-label="allocate"]"#, "").await;
 
     site.click("label", "Fold added").await;
-    site.see(r#".pane.after .fold [data-label*="poison"]"#, "")
-        .await;
+    site.see(r#".pane.after .fold [data-label*="poison"]"#, "").await;
     site.click(".segment.variable", "tile").await;
     site.see(".pane.before .is-selected", "@tile = ").await;
 }
@@ -88,8 +84,7 @@ async fn a_kernel_over_the_limit_shows_where_its_bytes_come_from() {
     site.click("[role=tab]", "Notes").await;
     site.click(".diagnostic button", "line").await;
     site.see(".diagnostic.selected", "lds-over-limit").await;
-    site.see(".pane.before .is-selected", "@calls_pointer")
-        .await;
+    site.see(".pane.before .is-selected", "@calls_pointer").await;
 }
 
 #[wasm_bindgen_test]

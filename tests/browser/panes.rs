@@ -31,9 +31,7 @@ async fn rows_stay_level_and_changes_are_marked_with_signs() {
 
 #[wasm_bindgen_test]
 async fn unchanged_stretches_fold_and_open() {
-    let filler: String = (0..30)
-        .map(|n| format!("  %v{n} = add i32 {n}, 1\n"))
-        .collect();
+    let filler: String = (0..30).map(|n| format!("  %v{n} = add i32 {n}, 1\n")).collect();
     let site = Site::with_ir(&ARRAY.replace("  store", &format!("{filler}  store"))).await;
     site.see(".pane.before .fold", "").await;
     site.see_no(".cm-line", "%v15").await;
@@ -50,8 +48,7 @@ async fn passes_can_be_shown_one_at_a_time() {
     let site = Site::with_ir(&ARRAY.replace("ptr addrspace(3) @tile", cast)).await;
     site.see(LOWERED, "@llvm.amdgcn.kernel.k.lds").await;
     site.click(".stages button", "constant").await;
-    site.see(LOWERED, "= addrspacecast ptr addrspace(3) @tile")
-        .await;
+    site.see(LOWERED, "= addrspacecast ptr addrspace(3) @tile").await;
     site.see_no(LOWERED, "@llvm.amdgcn.kernel.k.lds").await;
 }
 
@@ -61,11 +58,8 @@ async fn a_variable_chosen_in_the_byte_map_is_marked_in_the_ir() {
     site.click(".segment", "shared").await;
     site.see(".pane.before .is-selected", "@shared = ").await;
     site.see(".pane.before .is-selected", "store i8 0").await;
-    site.see(
-        ".pane.after .is-selected",
-        "store i8 0, ptr addrspace(3) @llvm.amdgcn.module.lds",
-    )
-    .await;
+    site.see(".pane.after .is-selected", "store i8 0, ptr addrspace(3) @llvm.amdgcn.module.lds")
+        .await;
     site.see(".details tr.selected .path", "large → fill").await;
 }
 
@@ -78,8 +72,7 @@ async fn the_cursor_selects_its_variable_its_row_and_its_kernel() {
         site.press(EDITOR, "End").await;
         site.press(EDITOR, "ArrowRight").await;
     }
-    site.see(".pane.after .is-selected", "call void @fill()")
-        .await;
+    site.see(".pane.after .is-selected", "call void @fill()").await;
     site.see(".card", "Fits: 64 bytes").await;
 }
 
@@ -109,10 +102,7 @@ async fn the_editing_keys_work() {
     ] {
         site.press(EDITOR, key).await;
     }
-    assert_eq!(
-        site.texts(".pane.before .cm-line"),
-        ["; one ", "; ", "three"]
-    );
+    assert_eq!(site.texts(".pane.before .cm-line"), ["; one ", "; ", "three"]);
 }
 
 #[wasm_bindgen_test]

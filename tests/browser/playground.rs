@@ -10,9 +10,7 @@ async fn it_opens_on_an_example_and_loads_only_the_files_in_its_budget() {
     let site = Site::open("index.html").await;
     site.see(LOWERED, "@llvm.amdgcn.kernel.reduce.lds").await;
     let gpus = site.texts(".gpus tbody button");
-    for gpu in [
-        "gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201",
-    ] {
+    for gpu in ["gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201"] {
         assert!(gpus.iter().any(|shown| shown == gpu), "{gpu} in {gpus:?}");
     }
     let script = "return performance.getEntriesByType('resource')
@@ -136,8 +134,7 @@ async fn nesting_past_the_limit_is_refused_without_a_crash() {
     let nested = |depth| format!("{}i8{}", "[1 x ".repeat(depth), "]".repeat(depth));
     let site = Site::with_ir(&ARRAY.replace("[8252 x i8]", &nested(100))).await;
     site.see(".card", "Fits: 1 byte").await;
-    site.replace_ir(&ARRAY.replace("[8252 x i8]", &nested(50_000)))
-        .await;
+    site.replace_ir(&ARRAY.replace("[8252 x i8]", &nested(50_000))).await;
     site.see(".refusal", "limit-exceeded").await;
 }
 
@@ -145,11 +142,8 @@ async fn nesting_past_the_limit_is_refused_without_a_crash() {
 async fn markup_in_a_name_stays_text() {
     const NAME: &str = "<img src=x onerror=alert(1)>";
     let ir = ARRAY.replace("@k", &format!("@\"{NAME}\""));
-    let site = Site::with_ir(
-        &ir.replace("@tile", "@\"<img src=y>\"")
-            .replace("8252", "99999"),
-    )
-    .await;
+    let site =
+        Site::with_ir(&ir.replace("@tile", "@\"<img src=y>\"").replace("8252", "99999")).await;
     site.see(".menu-button", NAME).await;
     site.click(".details td button", "<img src=y>").await;
     site.see(".t-selected", "<img src=y>").await;
@@ -160,8 +154,5 @@ async fn markup_in_a_name_stays_text() {
     let markdown = site.copied("as Markdown").await;
     assert!(markdown.contains(NAME), "{markdown}");
     let mut outside_code = markdown.lines().flat_map(|line| line.split('`').step_by(2));
-    assert!(
-        !outside_code.any(|text| text.replace("\\<", "").contains("<img")),
-        "{markdown}"
-    );
+    assert!(!outside_code.any(|text| text.replace("\\<", "").contains("<img")), "{markdown}");
 }

@@ -92,8 +92,5 @@ async fn the_report_and_its_commands_can_be_copied() {
     let sizes = "return JSON.parse(argument).gpus[0].kernels.map((k) => k.lds_bytes);";
     assert_eq!(site.run(sizes, &json).await, "64,1072");
     let command = site.shared("opt command").await;
-    assert!(
-        command.contains("-amdgpu-lower-module-lds-strategy=table"),
-        "{command}"
-    );
+    assert!(command.contains("-amdgpu-lower-module-lds-strategy=table"), "{command}");
 }

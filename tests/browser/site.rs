@@ -114,12 +114,7 @@ impl Site {
 
     /// Runs the body of an async function in the page, with one `argument`.
     pub async fn run(&self, body: &str, argument: &str) -> String {
-        self.0
-            .run(body, argument)
-            .await
-            .unwrap()
-            .as_string()
-            .unwrap()
+        self.0.run(body, argument).await.unwrap().as_string().unwrap()
     }
 
     /// The figures in one GPU's row of the table, from the encoding granule to the waste.

@@ -13,10 +13,7 @@ const COARSE: &str = ", !amdgpu.no.fine.grained.memory !{}";
 fn report(ir: &str, gpus: &str) -> Report {
     let mut options = Options::default();
     options.set("gpu", gpus).unwrap();
-    ldscope::analyze(
-        &format!("target triple = \"amdgcn-amd-amdhsa\"\n{ir}"),
-        &options,
-    )
+    ldscope::analyze(&format!("target triple = \"amdgcn-amd-amdhsa\"\n{ir}"), &options)
 }
 
 fn atomic(ir: &str, gpus: &str) -> Atomic {
@@ -41,11 +38,7 @@ fn apply(ir: &str, edits: &[TextEdit]) -> String {
     let mut units: Vec<u16> = ir.encode_utf16().collect();
     let offset = |line: u32, column: u32| {
         let before = ir.split_inclusive('\n').take(line as usize - 2);
-        before
-            .map(|line| line.encode_utf16().count())
-            .sum::<usize>()
-            + column as usize
-            - 1
+        before.map(|line| line.encode_utf16().count()).sum::<usize>() + column as usize - 1
     };
     for edit in edits.iter().rev() {
         units.splice(
@@ -62,18 +55,7 @@ fn any_atomic() -> impl Strategy<Value = String> {
         select(&["float", "double", "half", "<2 x half>", "<2 x bfloat>"][..]),
     );
     let integers = (
-        select(
-            &[
-                "add",
-                "sub",
-                "or",
-                "umin",
-                "nand",
-                "uinc_wrap",
-                "usub_cond",
-                "usub_sat",
-            ][..],
-        ),
+        select(&["add", "sub", "or", "umin", "nand", "uinc_wrap", "usub_cond", "usub_sat"][..]),
         select(&["i8", "i32", "i64"][..]),
     );
     let metadata = &[
@@ -123,19 +105,10 @@ proptest! {
 
 #[test]
 fn a_fix_asks_for_no_more_than_the_gpu_needs() {
-    let ir = function(
-        "atomicrmw fadd ptr addrspace(1) %g, float 1.0 monotonic",
-        "",
-    );
+    let ir = function("atomicrmw fadd ptr addrspace(1) %g, float 1.0 monotonic", "");
     let titles = |gpu| {
         let verdict = verdict(&ir, gpu);
-        Vec::from_iter(
-            verdict
-                .fix
-                .into_iter()
-                .chain(verdict.other_fixes)
-                .map(|fix| fix.title),
-        )
+        Vec::from_iter(verdict.fix.into_iter().chain(verdict.other_fixes).map(|fix| fix.title))
     };
     assert_eq!(
         titles("gfx90a"),
@@ -155,15 +128,9 @@ fn a_fix_asks_for_no_more_than_the_gpu_needs() {
 
 #[test]
 fn a_loop_with_no_fix_names_the_gpus_that_have_the_instruction() {
-    let ir = function(
-        "atomicrmw fadd ptr addrspace(1) %g, double 1.0 monotonic",
-        "",
-    );
+    let ir = function("atomicrmw fadd ptr addrspace(1) %g, double 1.0 monotonic", "");
     let reason = verdict(&ir, "gfx1100").reason;
-    assert!(
-        reason.ends_with("gfx90a, gfx942, gfx950 and gfx12.5."),
-        "{reason}"
-    );
+    assert!(reason.ends_with("gfx90a, gfx942, gfx950 and gfx12.5."), "{reason}");
 }
 
 #[test]
@@ -174,19 +141,12 @@ fn an_instruction_lost_since_llvm_19_is_a_warning_with_a_fix() {
     );
     let report = report(&ir, "gfx90a,gfx942");
     let lost = &report.atomics[0].verdicts[0];
-    assert_eq!(
-        lost.llvm19.as_ref().unwrap().instructions,
-        ["global_atomic_max_f64"]
-    );
+    assert_eq!(lost.llvm19.as_ref().unwrap().instructions, ["global_atomic_max_f64"]);
     assert_eq!(
         verdict(&apply(&ir, &lost.fix.as_ref().unwrap().edits), "gfx90a").instructions,
         ["global_atomic_max_f64"]
     );
-    let warnings: Vec<_> = report
-        .diagnostics
-        .iter()
-        .map(|d| (d.code, d.gpus.join(",")))
-        .collect();
+    let warnings: Vec<_> = report.diagnostics.iter().map(|d| (d.code, d.gpus.join(","))).collect();
     assert_eq!(warnings, [(Code::AtomicLostSinceLlvm19, "gfx90a".into())]);
 }
 
@@ -194,40 +154,15 @@ fn an_instruction_lost_since_llvm_19_is_a_warning_with_a_fix() {
 fn an_atomic_that_llc_cannot_compile_is_an_error_and_names_no_instruction() {
     for (instruction, gpu) in [
         ("atomicrmw add ptr %p, i32 1 monotonic", "gfx600"),
-        (
-            "atomicrmw xchg ptr addrspace(7) null, double 1.0 monotonic",
-            "gfx942",
-        ),
-        (
-            "atomicrmw usub_sat ptr addrspace(3) %l, i32 1 monotonic",
-            "gfx1100",
-        ),
-        (
-            "atomicrmw add ptr addrspace(1) %g, i64 1 monotonic, align 4",
-            "gfx942",
-        ),
-        (
-            "load atomic i128, ptr addrspace(1) %g monotonic, align 16",
-            "gfx942",
-        ),
+        ("atomicrmw xchg ptr addrspace(7) null, double 1.0 monotonic", "gfx942"),
+        ("atomicrmw usub_sat ptr addrspace(3) %l, i32 1 monotonic", "gfx1100"),
+        ("atomicrmw add ptr addrspace(1) %g, i64 1 monotonic, align 4", "gfx942"),
+        ("load atomic i128, ptr addrspace(1) %g monotonic, align 16", "gfx942"),
     ] {
         let report = report(&function(instruction, ""), gpu);
-        let errors: Vec<_> = report
-            .diagnostics
-            .iter()
-            .map(|d| (d.code, d.line))
-            .collect();
-        assert_eq!(
-            errors,
-            [(Code::AtomicUnsupported, Some(3))],
-            "{instruction}"
-        );
-        assert!(
-            report.gpus[0]
-                .atomics
-                .iter()
-                .all(|atomic| atomic.instructions.is_empty())
-        );
+        let errors: Vec<_> = report.diagnostics.iter().map(|d| (d.code, d.line)).collect();
+        assert_eq!(errors, [(Code::AtomicUnsupported, Some(3))], "{instruction}");
+        assert!(report.gpus[0].atomics.iter().all(|atomic| atomic.instructions.is_empty()));
     }
 }
 
@@ -275,10 +210,7 @@ fn only_a_cmpxchg_that_is_retried_is_a_loop() {
              br label %next\nnext:\nbr i1 {again}, label %end, label %try\nend:"
         );
         Vec::from_iter(
-            report(&function(&ir, ""), "gfx942")
-                .atomics
-                .iter()
-                .map(|atomic| atomic.kind),
+            report(&function(&ir, ""), "gfx942").atomics.iter().map(|atomic| atomic.kind),
         )
     };
     assert_eq!(exchange("%seen", "%done"), [AtomicKind::CmpxchgLoop]);
@@ -293,10 +225,7 @@ fn only_an_address_that_lanes_may_share_gets_the_remark_on_wave_reduction() {
              %lane = call i32 @llvm.amdgcn.workitem.id.x()\n%p = getelementptr i32, ptr addrspace(1) %g, i32 {index}\n\
              atomicrmw add ptr addrspace(1) %p, i32 1 monotonic\nret void\n}}"
         );
-        atomic(&ir, "gfx942")
-            .remarks
-            .concat()
-            .contains("Wave-level reduction")
+        atomic(&ir, "gfx942").remarks.concat().contains("Wave-level reduction")
     };
     assert!(mentions_it("%n") && !mentions_it("%lane"));
 }
@@ -311,16 +240,11 @@ fn a_cell_of_the_matrix_opens_as_ir_with_the_same_verdict() {
         ..MatrixQuery::default()
     };
     let rows = atomic_matrix(&query, &["gfx908".into(), "gfx90a".into()]);
-    let row = rows
-        .iter()
-        .find(|row| row.operation == "fadd" && row.value_type == "double")
-        .unwrap();
+    let row =
+        rows.iter().find(|row| row.operation == "fadd" && row.value_type == "double").unwrap();
     assert_eq!(row.cells[0].instructions, ["flat_atomic_cmpswap_x2"]);
     assert_eq!(row.cells[1].instructions, ["flat_atomic_add_f64"]);
     for row in &rows {
-        assert_eq!(
-            verdict(row.ir.split_once('\n').unwrap().1, "gfx90a"),
-            row.cells[1]
-        );
+        assert_eq!(verdict(row.ir.split_once('\n').unwrap().1, "gfx90a"), row.cells[1]);
     }
 }

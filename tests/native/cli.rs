@@ -18,17 +18,12 @@ fn a_file_as_windows_saves_it_gives_the_clean_result() {
     let windows = format!("\u{feff}{}", KERNEL.replace('\n', "\r\n"));
     let utf16 =
         |order: fn(u16) -> [u8; 2]| windows.encode_utf16().flat_map(order).collect::<Vec<_>>();
-    for args in [
-        &["report", "-"][..],
-        &["opt", "-passes=amdgpu-lower-module-lds", "-"],
-    ] {
+    for args in [&["report", "-"][..], &["opt", "-passes=amdgpu-lower-module-lds", "-"]] {
         let clean = ldscope(args, KERNEL);
         assert_eq!(clean.status, 0);
-        for saved in [
-            windows.clone().into_bytes(),
-            utf16(u16::to_le_bytes),
-            utf16(u16::to_be_bytes),
-        ] {
+        for saved in
+            [windows.clone().into_bytes(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)]
+        {
             assert_eq!(ldscope(args, saved).stdout, clean.stdout);
         }
     }
@@ -37,42 +32,19 @@ fn a_file_as_windows_saves_it_gives_the_clean_result() {
 #[test]
 fn an_error_is_quoted_from_its_line_whatever_ends_the_lines() {
     for end in ["\n", "\r\n", "\r"] {
-        let outcome = ldscope(
-            &["report", "-"],
-            ["; first", "; second", "nonsense", ""].join(end),
-        );
-        assert!(
-            outcome.stdout.contains("3 | nonsense\n"),
-            "{}",
-            outcome.stdout
-        );
+        let outcome = ldscope(&["report", "-"], ["; first", "; second", "nonsense", ""].join(end));
+        assert!(outcome.stdout.contains("3 | nonsense\n"), "{}", outcome.stdout);
     }
 }
 
 #[test]
 fn opt_takes_its_flags_with_one_dash_or_two() {
     let one = ldscope(
-        &[
-            "opt",
-            "-S",
-            "-passes=amdgpu-lower-module-lds",
-            "-mcpu",
-            "gfx942",
-            "-o",
-            "-",
-        ],
+        &["opt", "-S", "-passes=amdgpu-lower-module-lds", "-mcpu", "gfx942", "-o", "-"],
         KERNEL,
     );
     let two = ldscope(
-        &[
-            "opt",
-            "--S",
-            "--passes",
-            "amdgpu-lower-module-lds",
-            "--mcpu=gfx942",
-            "--o=-",
-            "-",
-        ],
+        &["opt", "--S", "--passes", "amdgpu-lower-module-lds", "--mcpu=gfx942", "--o=-", "-"],
         KERNEL,
     );
     assert!(one.stdout.contains("@llvm.amdgcn.kernel.k.lds"));
@@ -111,16 +83,11 @@ fn a_file_that_cannot_be_read_or_written_is_named() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("missing").join("k.ll");
     let path = path.to_str().unwrap();
-    for (args, verb) in [
-        (&["report", path][..], "read"),
-        (&["opt", "-o", path], "write"),
-    ] {
+    for (args, verb) in [(&["report", path][..], "read"), (&["opt", "-o", path], "write")] {
         let outcome = ldscope(args, KERNEL);
         assert_eq!(outcome.status, 1);
         assert!(
-            outcome
-                .stderr
-                .starts_with(&format!("error: cannot {verb} {path}: ")),
+            outcome.stderr.starts_with(&format!("error: cannot {verb} {path}: ")),
             "{}",
             outcome.stderr
         );
@@ -150,15 +117,9 @@ fn output_goes_through_a_link_and_keeps_the_files_permissions() {
     fs::write(&file, "").unwrap();
     fs::set_permissions(&file, fs::Permissions::from_mode(0o664)).unwrap();
     symlink(&file, &link).unwrap();
-    assert_eq!(
-        ldscope(&["opt", "-o", link.to_str().unwrap()], KERNEL).status,
-        0
-    );
+    assert_eq!(ldscope(&["opt", "-o", link.to_str().unwrap()], KERNEL).status, 0);
     assert_eq!(fs::read_to_string(&file).unwrap(), KERNEL);
-    assert_eq!(
-        fs::metadata(&file).unwrap().permissions().mode() & 0o777,
-        0o664
-    );
+    assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o664);
 }
 
 struct Failing(ErrorKind);
@@ -192,37 +153,19 @@ fn a_closed_pipe_is_no_failure_but_a_full_disk_is() {
 #[test]
 fn the_calculator_needs_no_ir() {
     let outcome = ldscope(
-        &[
-            "gpus",
-            "8252",
-            "--gpu",
-            "gfx1030",
-            "--workgroup-size",
-            "64",
-            "--format",
-            "json",
-        ],
+        &["gpus", "8252", "--gpu", "gfx1030", "--workgroup-size", "64", "--format", "json"],
         "",
     );
     let report: ldscope::Report = serde_json::from_str(&outcome.stdout).unwrap();
     let usage = &report.gpus[0].kernels[0];
-    let figures = (
-        usage.granulated_lds_size,
-        usage.encoded_bytes,
-        usage.allocated_bytes,
-        usage.occupancy,
-    );
+    let figures =
+        (usage.granulated_lds_size, usage.encoded_bytes, usage.allocated_bytes, usage.occupancy);
     assert_eq!(figures, (17, 8704, 9216, 7));
     assert_eq!(ldscope(&["gpus", "65k", "--gpu", "gfx1030"], "").status, 1);
 }
 
 #[test]
 fn the_list_of_gpus_follows_the_version_of_llvm() {
-    let listed = |llvm| {
-        ldscope(&["gpus", "--llvm", llvm], "")
-            .stdout
-            .matches("\n  g")
-            .count()
-    };
+    let listed = |llvm| ldscope(&["gpus", "--llvm", llvm], "").stdout.matches("\n  g").count();
     assert_eq!(["22", "23", "main"].map(listed), [54, 62, 63]);
 }

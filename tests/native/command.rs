@@ -11,21 +11,13 @@ pub fn ldscope(args: &[&str], stdin: impl AsRef<[u8]>) -> Outcome {
     let args = ["ldscope"].iter().chain(args);
     let status = ldscope::cli::run(args, &mut stdin.as_ref(), &mut stdout, &mut stderr);
     let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Outcome {
-        status,
-        stdout,
-        stderr,
-    }
+    Outcome { status, stdout, stderr }
 }
 
 /// The arguments on each `; ldscope …` line of a file.
 pub fn commands_in(ir: &str) -> Vec<Vec<&str>> {
-    let lines = ir
-        .lines()
-        .filter_map(|line| line.strip_prefix("; ldscope "));
-    lines
-        .map(|line| line.split_whitespace().collect())
-        .collect()
+    let lines = ir.lines().filter_map(|line| line.strip_prefix("; ldscope "));
+    lines.map(|line| line.split_whitespace().collect()).collect()
 }
 
 pub fn report(ir: &str, flags: &str) -> ldscope::Report {

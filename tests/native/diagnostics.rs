@@ -23,20 +23,11 @@ fn each_code_has_an_example_that_raises_it() {
             .split_once(&format!("### `{code}`\n"))
             .unwrap_or_else(|| panic!("{code} is not listed"));
         let section = rest.split("\n##").next().unwrap();
-        let (_, example) = section
-            .split("```")
-            .nth(1)
-            .unwrap()
-            .split_once('\n')
-            .unwrap();
+        let (_, example) = section.split("```").nth(1).unwrap().split_once('\n').unwrap();
         let report = analyze(example, &options_of(example));
         let found = report.diagnostics.iter().find(|found| found.code == code);
         let found = found.unwrap_or_else(|| panic!("{code}: {:?}", report.diagnostics));
         let severity = section.trim_start().to_lowercase();
-        assert!(
-            severity.starts_with(found.severity.name()),
-            "{code} is a {}",
-            found.severity
-        );
+        assert!(severity.starts_with(found.severity.name()), "{code} is a {}", found.severity);
     }
 }

@@ -20,20 +20,13 @@ fn shapes() -> impl proptest::strategy::Strategy<Value = Shape> {
         prop_oneof![1 => Just(0), 6 => 1..300u32],
         (0..7u32).prop_map(|shift| 1 << shift),
     );
-    (
-        vec(variable, 8),
-        vec((vec(0..8usize, 0..4), vec(0..4usize, 0..3)), 7),
-    )
+    (vec(variable, 8), vec((vec(0..8usize, 0..4), vec(0..4usize, 0..3)), 7))
 }
 
 fn module((variables, functions): &Shape) -> String {
     let mut ir = String::new();
     for (at, (element, length, align)) in variables.iter().enumerate() {
-        let (linkage, value) = if *length == 0 {
-            ("external", "")
-        } else {
-            ("internal", "poison")
-        };
+        let (linkage, value) = if *length == 0 { ("external", "") } else { ("internal", "poison") };
         ir += &format!(
             "@v{at} = {linkage} addrspace(3) global [{length} x {element}] {value}, align {align}\n"
         );
@@ -44,14 +37,9 @@ fn module((variables, functions): &Shape) -> String {
             if at < 4 { "internal" } else { "amdgpu_kernel" }
         );
         ir.extend(
-            uses.iter()
-                .map(|variable| format!("  store i8 0, ptr addrspace(3) @v{variable}\n")),
+            uses.iter().map(|variable| format!("  store i8 0, ptr addrspace(3) @v{variable}\n")),
         );
-        ir.extend(
-            calls
-                .iter()
-                .map(|callee| format!("  call void @f{callee}()\n")),
-        );
+        ir.extend(calls.iter().map(|callee| format!("  call void @f{callee}()\n")));
         ir += "  ret void\n}\n";
     }
     ir
@@ -59,9 +47,7 @@ fn module((variables, functions): &Shape) -> String {
 
 /// The end of the static regions, each of which must start where the one before ends.
 fn tiled_end(regions: &[Region]) -> u64 {
-    let fixed = regions
-        .iter()
-        .filter(|region| region.kind != RegionKind::Dynamic);
+    let fixed = regions.iter().filter(|region| region.kind != RegionKind::Dynamic);
     fixed.fold(0, |end, region| {
         assert_eq!(region.offset, Some(end), "{regions:#?}");
         end + region.bytes.unwrap()
@@ -76,26 +62,17 @@ fn on_gfx942(strategy: Strategy) -> Options {
 }
 
 fn launches() -> impl proptest::strategy::Strategy<Value = Options> {
-    let workgroup_size = option::of(prop_oneof![
-        select(&[32, 64, 128, 256, 1024][..]),
-        1..=1024u32
-    ]);
-    let features = (
-        option::of(select(&[32, 64][..])),
-        option::of(select(Mode::ALL)),
-    );
-    (
-        select(Llvm::ALL),
-        workgroup_size,
-        option::of(1..=256u32),
-        features,
-    )
-        .prop_map(|(llvm, size, vgprs, (wave, mode))| {
+    let workgroup_size =
+        option::of(prop_oneof![select(&[32, 64, 128, 256, 1024][..]), 1..=1024u32]);
+    let features = (option::of(select(&[32, 64][..])), option::of(select(Mode::ALL)));
+    (select(Llvm::ALL), workgroup_size, option::of(1..=256u32), features).prop_map(
+        |(llvm, size, vgprs, (wave, mode))| {
             let mut options = Options::default();
             (options.llvm, options.workgroup_size, options.vgprs) = (llvm, size, vgprs);
             (options.gpu, options.wave_size, options.mode) = (vec!["all".into()], wave, mode);
             options
-        })
+        },
+    )
 }
 
 fn usage(bytes: u64, gpu: &str, options: &Options) -> KernelUsage {

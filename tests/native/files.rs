@@ -8,11 +8,7 @@ fn each_file_gives_its_snapshot() {
     insta::glob!("../files", "*.ll", |path| {
         let ir = std::fs::read_to_string(path).unwrap();
         let commands = commands_in(&ir);
-        assert!(
-            !commands.is_empty(),
-            "{} says nothing to run",
-            path.display()
-        );
+        assert!(!commands.is_empty(), "{} says nothing to run", path.display());
         let transcript = |args: &Vec<&str>| {
             let outcome = ldscope(&[args.as_slice(), &["-"]].concat(), &ir);
             let (command, status) = (args.join(" "), outcome.status);

@@ -27,10 +27,7 @@ pub fn check_reading(ir: &str) {
     match optimize(ir, &with_passes(&[], &Options::default())) {
         Err(error) => {
             let lines = 1..=ir.matches(['\n', '\r']).count() as u32 + 1;
-            assert!(
-                error.line.is_some_and(|line| lines.contains(&line)),
-                "{error:?}"
-            );
+            assert!(error.line.is_some_and(|line| lines.contains(&line)), "{error:?}");
         }
         Ok(printed) => {
             let once = reprinted(&printed);
@@ -41,10 +38,9 @@ pub fn check_reading(ir: &str) {
 
 /// Each pass writes text that reads again, and the page's panes show every line once.
 pub fn check_passes(ir: &str, options: &Options) {
-    for passes in [
-        &[Pass::LowerModuleLds][..],
-        &[Pass::SwLowerLds, Pass::LowerModuleLds, Pass::AtomicExpand],
-    ] {
+    for passes in
+        [&[Pass::LowerModuleLds][..], &[Pass::SwLowerLds, Pass::LowerModuleLds, Pass::AtomicExpand]]
+    {
         if let Ok(output) = optimize(ir, &with_passes(passes, options)) {
             let again = optimize(&output, &with_passes(&[], &Options::default()));
             assert!(again.is_ok(), "{again:?}\n{output}");
@@ -64,26 +60,11 @@ pub fn check_passes(ir: &str, options: &Options) {
 fn check_rows(input: &str, listing: &Listing) {
     let input = input.strip_prefix('\u{feff}').unwrap_or(input);
     let [before, after] = [input, &listing.text].map(|text| text.split('\n').collect::<Vec<_>>());
-    assert!(
-        listing
-            .rows
-            .iter()
-            .filter_map(|row| row.before)
-            .eq(1..=before.len() as u32)
-    );
-    assert!(
-        listing
-            .rows
-            .iter()
-            .filter_map(|row| row.after)
-            .eq(1..=after.len() as u32)
-    );
+    assert!(listing.rows.iter().filter_map(|row| row.before).eq(1..=before.len() as u32));
+    assert!(listing.rows.iter().filter_map(|row| row.after).eq(1..=after.len() as u32));
     for row in listing.rows.iter().filter(|row| row.step.is_none()) {
         let line = |lines: &[&str], number: Option<u32>| {
-            number
-                .map_or("", |number| lines[number as usize - 1])
-                .trim()
-                .to_owned()
+            number.map_or("", |number| lines[number as usize - 1]).trim().to_owned()
         };
         assert_eq!(
             line(&before, row.before),

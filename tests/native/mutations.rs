@@ -19,17 +19,12 @@ static SAMPLES: LazyLock<Vec<String>> = LazyLock::new(|| {
         .filter(|path| path.extension().is_some_and(|extension| extension == "ll"))
         .collect();
     paths.sort();
-    paths
-        .iter()
-        .map(|path| std::fs::read_to_string(path).unwrap())
-        .collect()
+    paths.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect()
 });
 
 /// Deletes, overwrites or swaps one word or line, by `kind`.
 fn mutate(ir: &str, (kind, target, other): (u8, Index, Index)) -> String {
-    let mut parts: Vec<_> = ir
-        .split_inclusive(if kind < 3 { ' ' } else { '\n' })
-        .collect();
+    let mut parts: Vec<_> = ir.split_inclusive(if kind < 3 { ' ' } else { '\n' }).collect();
     let (target, other) = (target.index(parts.len()), other.index(parts.len()));
     match kind % 3 {
         0 => parts[target] = "\n",
@@ -78,10 +73,7 @@ fn lowering_gives_the_same_bytes_each_time_and_nothing_more_the_second() {
         let has_field_address = |line: &str| {
             line.starts_with(' ') && line.contains("getelementptr inbounds (%llvm.amdgcn")
         };
-        assert!(
-            twice == lowered || lowered.lines().any(has_field_address),
-            "{twice}"
-        );
+        assert!(twice == lowered || lowered.lines().any(has_field_address), "{twice}");
         assert_eq!(optimize(&twice, &options), Ok(twice));
         lowered_count += 1;
     }
@@ -109,22 +101,9 @@ proptest! {
 fn removed_lines_stand_above_those_that_replace_them() {
     let ir = "@v = addrspace(3) global i8 poison\ndefine amdgpu_kernel void @k() {\n store i8 0, ptr addrspace(3) @v\n ret void\n}";
     let analysis = ldscope::page::Analysis::new(ir.into(), &Options::default()).unwrap();
-    let rows = analysis
-        .listing(ldscope::page::Stage::LdsLowering, "gfx942")
-        .rows;
-    let lines: Vec<_> = rows[..4]
-        .iter()
-        .map(|row| (row.before, row.after))
-        .collect();
-    assert_eq!(
-        lines,
-        [
-            (Some(1), None),
-            (None, Some(1)),
-            (None, Some(2)),
-            (Some(2), Some(3))
-        ]
-    );
+    let rows = analysis.listing(ldscope::page::Stage::LdsLowering, "gfx942").rows;
+    let lines: Vec<_> = rows[..4].iter().map(|row| (row.before, row.after)).collect();
+    assert_eq!(lines, [(Some(1), None), (None, Some(1)), (None, Some(2)), (Some(2), Some(3))]);
 }
 
 #[test]
@@ -133,9 +112,5 @@ fn a_rewritten_line_does_not_run_into_the_next_word() {
         define amdgpu_kernel void @k() {
           store i8 0, ptr addrspacecast (ptr addrspace(3) @v to ptr)ret void
         }";
-    assert!(
-        optimize(ir, &Options::default())
-            .unwrap()
-            .contains("align 1 ret void")
-    );
+    assert!(optimize(ir, &Options::default()).unwrap().contains("align 1 ret void"));
 }

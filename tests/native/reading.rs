@@ -15,15 +15,8 @@ fn assert_error(marked: &str, code: Code, words: &str) {
         before.rsplit('\n').next().unwrap().encode_utf16().count() as u32 + 1,
     );
     let error = error(&marked.replace('^', ""));
-    assert_eq!(
-        (error.code, error.line.zip(error.column)),
-        (code, Some(place)),
-        "{error:?}"
-    );
-    assert!(
-        format!("{} {}", error.message, error.help.join(" ")).contains(words),
-        "{error:?}"
-    );
+    assert_eq!((error.code, error.line.zip(error.column)), (code, Some(place)), "{error:?}");
+    assert!(format!("{} {}", error.message, error.help.join(" ")).contains(words), "{error:?}");
 }
 
 fn function(body: &str) -> String {
@@ -35,24 +28,12 @@ fn function(body: &str) -> String {
 #[test]
 fn a_syntax_error_points_at_its_token() {
     for (ir, words) in [
-        (
-            function("^stor i32 0, ptr %p"),
-            "expected an instruction, found `stor`",
-        ),
-        (
-            function("call void @f(i32 0, ptr %p, i1 %c)\n^stor i32 0, ptr %p"),
-            "found `stor`",
-        ),
+        (function("^stor i32 0, ptr %p"), "expected an instruction, found `stor`"),
+        (function("call void @f(i32 0, ptr %p, i1 %c)\n^stor i32 0, ptr %p"), "found `stor`"),
         (function("store i32 0 ^ptr %p"), "expected `,`"),
         (function("store i32 0,^\u{a0}ptr %p"), "U+00A0"),
-        (
-            "define void @f() {\n  %x = add i32 1, 2\n^}".into(),
-            "`ret` or `br`",
-        ),
-        (
-            "define ^amdgpu_kernal void @k() { ret void }".into(),
-            "calling convention",
-        ),
+        ("define void @f() {\n  %x = add i32 1, 2\n^}".into(), "`ret` or `br`"),
+        ("define ^amdgpu_kernal void @k() { ret void }".into(), "calling convention"),
         ("@\"é😀\" = global [1 x i8] c^\"x".into(), "never closed"),
         ("!0 = !{i32 1 ^i32 2}".into(), "expected `,` or `}`"),
     ] {
@@ -77,25 +58,13 @@ fn an_undefined_name_is_named_at_its_first_use() {
 #[test]
 fn a_type_mismatch_says_both_types() {
     for (body, words) in [
-        (
-            "store i64 ^%n, ptr %p",
-            "has type `i32`, but is used here as `i64`",
-        ),
+        ("store i64 ^%n, ptr %p", "has type `i32`, but is used here as `i64`"),
         ("store i32 0, ptr ^@v", "in address space 3"),
         ("%x = load i32, ^i32 %n", "expected a pointer, found `i32`"),
         ("%x = fadd ^i32 %n, %n", "expected a float"),
-        (
-            "%x = zext ^i32 %n to i8",
-            "`zext` cannot turn `i32` into `i8`",
-        ),
-        (
-            "%x = getelementptr { i8 }, ptr %p, i32 0, ^i32 1",
-            "a member of `{ i8 }`",
-        ),
-        (
-            "%x = atomicrmw fadd ptr %p, ^i32 1 monotonic",
-            "expected a float",
-        ),
+        ("%x = zext ^i32 %n to i8", "`zext` cannot turn `i32` into `i8`"),
+        ("%x = getelementptr { i8 }, ptr %p, i32 0, ^i32 1", "a member of `{ i8 }`"),
+        ("%x = atomicrmw fadd ptr %p, ^i32 1 monotonic", "expected a float"),
         ("store float ^1, ptr %p", "is not of type `float`"),
         ("ret ^i32 0\nnext:", "expected `void`, found `i32`"),
     ] {
@@ -106,10 +75,7 @@ fn a_type_mismatch_says_both_types() {
 #[test]
 fn what_llvms_verifier_refuses_is_refused() {
     for (ir, words) in [
-        (
-            function("^%x = add i32 %y, 1\n%y = add i32 %n, 1"),
-            "not defined on every path",
-        ),
+        (function("^%x = add i32 %y, 1\n%y = add i32 %n, 1"), "not defined on every path"),
         (
             function(
                 "br i1 %c, label %a, label %b\na:\n%x = add i32 1, 1\nbr label %b\nb:\n^store i32 %x, ptr %p",
@@ -122,10 +88,7 @@ fn what_llvms_verifier_refuses_is_refused() {
         ),
         (function("%^n = add i32 1, 1"), "defined twice"),
         (function("store i32 0, ptr %p, align ^3"), "power of two"),
-        (
-            function("^call i32 @llvm.trap()") + "\ndeclare void @llvm.trap()",
-            "declared type",
-        ),
+        (function("^call i32 @llvm.trap()") + "\ndeclare void @llvm.trap()", "declared type"),
         (function("") + "\n^@v = global i8 0", "defined twice"),
         (
             "@v = addrspace(3) global i8 poison, !absolute_symbol !0\n!0 = ^!{i32 0}".into(),
@@ -150,29 +113,14 @@ fn a_wrong_declaration_of_what_lowering_calls_is_refused() {
 #[test]
 fn text_that_is_not_ir_gets_the_way_to_make_it_so() {
     for (text, words) in [
-        (
-            "^#include <hip/hip_runtime.h>\n__global__ void k() {}",
-            "hipcc",
-        ),
-        (
-            "^__kernel void k(__local int *tile) {}",
-            "-target amdgcn-amd-amdhsa",
-        ),
+        ("^#include <hip/hip_runtime.h>\n__global__ void k() {}", "hipcc"),
+        ("^__kernel void k(__local int *tile) {}", "-target amdgcn-amd-amdhsa"),
         ("^import triton\n@triton.jit\ndef k(): pass", "llir"),
         ("^\u{1b}[1mdefine\u{1b}[0m void @f()", "colour codes"),
         ("^BC\u{fffd}\u{fffd}5\u{14}", "llvm-dis"),
-        (
-            "^```llvm\ndefine void @f() { ret void }\n```",
-            "Markdown fence",
-        ),
-        (
-            "^*** IR Dump After sroa ***\ndefine void @f() { ret void }",
-            "compiler's log",
-        ),
-        (
-            "^k.hip:3:7: warning: unused variable\ndefine void @f() { ret void }",
-            "compiler's log",
-        ),
+        ("^```llvm\ndefine void @f() { ret void }\n```", "Markdown fence"),
+        ("^*** IR Dump After sroa ***\ndefine void @f() { ret void }", "compiler's log"),
+        ("^k.hip:3:7: warning: unused variable\ndefine void @f() { ret void }", "compiler's log"),
         (
             "; __CLANG_OFFLOAD_BUNDLE____START__ hip\ndeclare void @f()\n^target triple = \"x86_64\"",
             "offload bundle",
@@ -185,11 +133,7 @@ fn text_that_is_not_ir_gets_the_way_to_make_it_so() {
         Code::WrongTarget,
         "--cuda-device-only",
     );
-    assert_error(
-        "^target triple = \"nvptx64-nvidia-cuda\"",
-        Code::WrongTarget,
-        "nvptx64",
-    );
+    assert_error("^target triple = \"nvptx64-nvidia-cuda\"", Code::WrongTarget, "nvptx64");
 }
 
 #[test]
@@ -197,40 +141,20 @@ fn input_past_a_limit_names_it() {
     let nest = |open: &str, core: &str, close: &str| {
         [open.repeat(100_000), core.into(), close.repeat(100_000)].concat()
     };
-    let chain: String = (0..1000)
-        .map(|n| format!("%t{n} = type {{ %t{} }}\n", n + 1))
-        .collect();
+    let chain: String = (0..1000).map(|n| format!("%t{n} = type {{ %t{} }}\n", n + 1)).collect();
     let kernel = "define amdgpu_kernel void @k() {\n store i8 0, ptr addrspace(3) @v\n ret void }";
     for (ir, limit) in [
-        (
-            format!("@v = external global {}", nest("[1 x ", "i8", "]")),
-            "128 levels",
-        ),
-        (
-            format!("@v = global i32 {}", nest("add (i32 1, i32 ", "1", ")")),
-            "128 levels",
-        ),
+        (format!("@v = external global {}", nest("[1 x ", "i8", "]")), "128 levels"),
+        (format!("@v = global i32 {}", nest("add (i32 1, i32 ", "1", ")")), "128 levels"),
         (format!("!0 = {}", nest("!{", "", "}")), "128 levels"),
         (format!("{chain}%t1000 = type {{ i8 }}"), "128 levels"),
         ("%t = type { i8, [2 x %t] }".into(), "holds itself"),
-        (
-            "@v = addrspace(3) global [18446744073709551615 x i64] poison".into(),
-            "2^48 bytes",
-        ),
-        (
-            format!("@v = addrspace(3) global [4294967296 x i8] poison\n{kernel}"),
-            "4 GiB",
-        ),
-        (
-            "@v = global <99999 x ptr> splat (ptr @v)".into(),
-            "1024 times",
-        ),
+        ("@v = addrspace(3) global [18446744073709551615 x i64] poison".into(), "2^48 bytes"),
+        (format!("@v = addrspace(3) global [4294967296 x i8] poison\n{kernel}"), "4 GiB"),
+        ("@v = global <99999 x ptr> splat (ptr @v)".into(), "1024 times"),
     ] {
         let error = error(&ir);
-        assert!(
-            matches!(error.code, Code::LimitExceeded | Code::LdsOverLimit),
-            "{error:?}"
-        );
+        assert!(matches!(error.code, Code::LimitExceeded | Code::LdsOverLimit), "{error:?}");
         assert!(error.message.contains(limit), "{error:?}");
     }
 }
@@ -250,12 +174,10 @@ fn a_call_chain_100_000_deep_gets_a_result() {
     let mut ir = String::from(
         "@v = addrspace(3) global i64 poison\ndefine void @f0() {\n store i8 0, ptr addrspace(3) @v\n ret void }\n",
     );
-    ir.extend((1..100_000).map(|n| {
-        format!(
-            "define void @f{n}() {{ call void @f{}() ret void }}\n",
-            n - 1
-        )
-    }));
+    ir.extend(
+        (1..100_000)
+            .map(|n| format!("define void @f{n}() {{ call void @f{}() ret void }}\n", n - 1)),
+    );
     ir += "define amdgpu_kernel void @k() { call void @f99999() ret void }";
     assert_eq!(analyze(&ir, &Options::default()).kernels[0].lds_bytes, 8);
 }

@@ -16,11 +16,7 @@ fn stores(variables: &str) -> String {
 }
 
 fn codes(ir: &str, flags: &str) -> Vec<Code> {
-    report(ir, flags)
-        .diagnostics
-        .iter()
-        .map(|found| found.code)
-        .collect()
+    report(ir, flags).diagnostics.iter().map(|found| found.code).collect()
 }
 
 #[test]
@@ -39,31 +35,16 @@ fn a_stack_is_dynamic_only_if_its_cause_reaches_code_generation() {
         @variable = addrspace(1) global ptr @marked
     ";
     for (body, is_dynamic) in [
-        (
-            "%a = alloca i32, i32 %n, addrspace(5)  store i32 1, ptr addrspace(5) %a",
-            true,
-        ),
-        (
-            "%a = alloca i32, i32 %n, addrspace(5)  %unused = load i32, ptr addrspace(5) %a",
-            false,
-        ),
-        (
-            "%a = alloca i32, i32 4, addrspace(5)  store volatile i32 1, ptr addrspace(5) %a",
-            false,
-        ),
+        ("%a = alloca i32, i32 %n, addrspace(5)  store i32 1, ptr addrspace(5) %a", true),
+        ("%a = alloca i32, i32 %n, addrspace(5)  %unused = load i32, ptr addrspace(5) %a", false),
+        ("%a = alloca i32, i32 4, addrspace(5)  store volatile i32 1, ptr addrspace(5) %a", false),
         (
             "br label %b  b: %a = alloca i32, addrspace(5)  store volatile i32 1, ptr addrspace(5) %a",
             true,
         ),
         ("call void @external()", true),
-        (
-            "br i1 false, label %b, label %e  b: call void @external()  br label %e  e:",
-            false,
-        ),
-        (
-            "br i1 %c, label %b, label %e  b: call void @external()  br label %e  e:",
-            true,
-        ),
+        ("br i1 false, label %b, label %e  b: call void @external()  br label %e  e:", false),
+        ("br i1 %c, label %b, label %e  b: call void @external()  br label %e  e:", true),
         ("%unused = call i32 @pure()", false),
         ("call void @leaf()", true),
         ("call void @leaf() alwaysinline", false),
@@ -75,20 +56,11 @@ fn a_stack_is_dynamic_only_if_its_cause_reaches_code_generation() {
         ("call void @looping()", true),
         ("call void @alias()", false),
         ("call void asm sideeffect \"s_nop 0\", \"\"()", false),
-        (
-            "%f = load ptr, ptr addrspace(4) @constant  call void %f()",
-            false,
-        ),
-        (
-            "%f = load ptr, ptr addrspace(1) @variable  call void %f()",
-            true,
-        ),
+        ("%f = load ptr, ptr addrspace(4) @constant  call void %f()", false),
+        ("%f = load ptr, ptr addrspace(1) @variable  call void %f()", true),
     ] {
         let report = report(&(kernel(body) + callees), "--gpu gfx942");
-        assert_eq!(
-            report.gpus[0].kernels[0].dynamic_stack, is_dynamic,
-            "{body}"
-        );
+        assert_eq!(report.gpus[0].kernels[0].dynamic_stack, is_dynamic, "{body}");
     }
 }
 
@@ -105,27 +77,9 @@ fn code_generation_places_what_lowering_leaves() {
         ("amdgpu_kernel", "", "hsa", "byte dynamic", 32),
         ("amdgpu_kernel", "", "mesa", "byte dynamic", 1),
         ("amdgpu_kernel", "", "hsa", "byte constant", 23),
-        (
-            "amdgpu_kernel",
-            "\"amdgpu-lds-size\"=\"100\"",
-            "hsa",
-            "",
-            100,
-        ),
-        (
-            "amdgpu_kernel",
-            "\"amdgpu-lds-size\"=\"100\"",
-            "hsa",
-            "byte",
-            1,
-        ),
-        (
-            "amdgpu_kernel",
-            "\"amdgpu-lds-size\"=\"100\"",
-            "hsa",
-            "dynamic",
-            128,
-        ),
+        ("amdgpu_kernel", "\"amdgpu-lds-size\"=\"100\"", "hsa", "", 100),
+        ("amdgpu_kernel", "\"amdgpu-lds-size\"=\"100\"", "hsa", "byte", 1),
+        ("amdgpu_kernel", "\"amdgpu-lds-size\"=\"100\"", "hsa", "dynamic", 128),
         ("amdgpu_cs", "", "pal", "byte wide", 101),
         ("amdgpu_cs", "", "pal", "wide byte", 164),
         ("amdgpu_cs", "", "pal", "exported byte", 2016),
@@ -136,36 +90,18 @@ fn code_generation_places_what_lowering_leaves() {
             stores(used)
         );
         let kernel = &report(&ir, &format!("--gpu gfx1030 --abi {abi}")).kernels[0];
-        assert_eq!(
-            kernel.lds_bytes, bytes,
-            "{convention} {attributes} {abi} {used}"
-        );
-        assert_eq!(
-            kernel
-                .frame
-                .iter()
-                .filter_map(|region| region.bytes)
-                .sum::<u64>(),
-            bytes
-        );
+        assert_eq!(kernel.lds_bytes, bytes, "{convention} {attributes} {abi} {used}");
+        assert_eq!(kernel.frame.iter().filter_map(|region| region.bytes).sum::<u64>(), bytes);
     }
 }
 
 #[test]
 fn a_lowered_module_has_the_sizes_of_its_original() {
     let ir = include_str!("../files/strategies.ll");
-    let sizes = |ir: &str| {
-        report(ir, "")
-            .kernels
-            .iter()
-            .map(|kernel| kernel.lds_bytes)
-            .collect::<Vec<_>>()
-    };
+    let sizes =
+        |ir: &str| report(ir, "").kernels.iter().map(|kernel| kernel.lds_bytes).collect::<Vec<_>>();
     assert_eq!(sizes(ir), [64, 16448, 17472]);
-    assert_eq!(
-        sizes(&ldscope::optimize(ir, &Default::default()).unwrap()),
-        sizes(ir)
-    );
+    assert_eq!(sizes(&ldscope::optimize(ir, &Default::default()).unwrap()), sizes(ir));
 }
 
 #[test]
@@ -197,13 +133,8 @@ fn constructors_get_a_kernel_that_pays_for_their_lds() {
 
 #[test]
 fn the_gpu_comes_from_the_flag_then_the_kernels_then_the_triple() {
-    let gpus = |ir: &str, flags| {
-        report(ir, flags)
-            .gpus
-            .into_iter()
-            .map(|gpu| gpu.gpu)
-            .collect::<Vec<_>>()
-    };
+    let gpus =
+        |ir: &str, flags| report(ir, flags).gpus.into_iter().map(|gpu| gpu.gpu).collect::<Vec<_>>();
     let triple = "target triple = \"amdgpu9.42-amd-amdhsa\"\n";
     let own =
         format!("{triple}define amdgpu_kernel void @k() \"target-cpu\"=\"gfx1100\" {{ ret void }}");
@@ -226,12 +157,7 @@ fn pal_merges_the_kernels_of_a_module() {
         .concat();
     let recorded = report(&ir, "--gpu gfx1030 --abi pal").gpus[0].kernels[1].recorded;
     assert_eq!(
-        (
-            recorded.hsa_bytes,
-            recorded.mesa_field,
-            recorded.pal2_field,
-            recorded.pal3_bytes
-        ),
+        (recorded.hsa_bytes, recorded.mesa_field, recorded.pal2_field, recorded.pal3_bytes),
         (1536, 3, 7, 3072)
     );
 }
@@ -251,25 +177,15 @@ fn an_alloca_is_flagged_only_where_it_can_move_to_lds() {
         (array(mixed, inbounds, "store"), "gfx942", false),
         (array("i32", inbounds, "store"), "gfx1100", false),
         (
-            array("i32", inbounds, "store").replace(
-                "%c)",
-                r#"%c) "amdgpu-promote-alloca-to-vector-max-regs"="2""#,
-            ),
+            array("i32", inbounds, "store")
+                .replace("%c)", r#"%c) "amdgpu-promote-alloca-to-vector-max-regs"="2""#),
             "gfx1100",
             true,
         ),
         (array(mixed, "getelementptr", "store"), "gfx1100", false),
         (array(mixed, inbounds, "store volatile"), "gfx1100", false),
-        (
-            array(mixed, inbounds, "store").replace("%c)", "%c) noinline optnone"),
-            "gfx1100",
-            false,
-        ),
-        (
-            array(mixed, inbounds, "store").replace("i1 %c", "ptr addrspace(3) %c"),
-            "gfx1100",
-            false,
-        ),
+        (array(mixed, inbounds, "store").replace("%c)", "%c) noinline optnone"), "gfx1100", false),
+        (array(mixed, inbounds, "store").replace("i1 %c", "ptr addrspace(3) %c"), "gfx1100", false),
     ] {
         assert_eq!(
             codes(&ir, &format!("--gpu {gpu}")).contains(&Code::AllocaMayMoveToLds),
@@ -298,25 +214,17 @@ fn clangs_unused_copy_of_an_opencl_kernel_draws_only_a_note() {
         stores("v")
     );
     let found = &report(&ir, "").diagnostics[0];
-    assert_eq!(
-        (found.code, found.severity),
-        (Code::LdsWithoutKernel, ldscope::Severity::Note)
-    );
+    assert_eq!((found.code, found.severity), (Code::LdsWithoutKernel, ldscope::Severity::Note));
 }
 
 #[test]
 fn long_lists_are_cut_and_say_so() {
     let names: Vec<_> = (0..300).map(|at| format!("v{at}")).collect();
-    let mut ir: String = names
-        .iter()
-        .map(|name| format!("@{name} = addrspace(3) global i32 poison\n"))
-        .collect();
+    let mut ir: String =
+        names.iter().map(|name| format!("@{name} = addrspace(3) global i32 poison\n")).collect();
     ir.extend((0..60).map(|at| format!("@zeroed{at} = addrspace(3) global i32 0\n")));
     ir.extend((0..20).map(|at| {
-        format!(
-            "define void @f{at}() norecurse {{ call void @f{}() ret void }}\n",
-            at + 1
-        )
+        format!("define void @f{at}() norecurse {{ call void @f{}() ret void }}\n", at + 1)
     }));
     ir += &format!(
         "define void @f20() {{ {} ret void }}\n{}",
@@ -326,19 +234,9 @@ fn long_lists_are_cut_and_say_so() {
     let report = report(&ir, "--gpu gfx942");
     let kernel = &report.kernels[0];
     assert_eq!(kernel.frame.last().unwrap().kind, RegionKind::Omitted);
-    assert_eq!(
-        kernel
-            .frame
-            .iter()
-            .filter_map(|region| region.bytes)
-            .sum::<u64>(),
-        1200
-    );
+    assert_eq!(kernel.frame.iter().filter_map(|region| region.bytes).sum::<u64>(), 1200);
     let calls = |path: &[ldscope::CallStep]| {
-        (
-            path.len(),
-            path.iter().map(|step| 1 + step.omitted_before).sum::<u32>(),
-        )
+        (path.len(), path.iter().map(|step| 1 + step.omitted_before).sum::<u32>())
     };
     assert_eq!(calls(&kernel.frame[0].path), (8, 21));
     assert_eq!(calls(&kernel.dynamic_stack.as_ref().unwrap().path), (8, 20));
@@ -359,9 +257,6 @@ fn a_name_cannot_steer_a_terminal() {
     for format in ["text", "markdown", "remarks"] {
         let outcome = ldscope(&["report", "-", "--format", format], &ir);
         let output = outcome.stdout + &outcome.stderr;
-        assert!(
-            output.contains("\\1B[2J") && !output.contains(['\u{1b}', '\u{202e}']),
-            "{output}"
-        );
+        assert!(output.contains("\\1B[2J") && !output.contains(['\u{1b}', '\u{202e}']), "{output}");
     }
 }

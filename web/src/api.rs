@@ -112,11 +112,7 @@ pub fn mount_demo(
     attributes: Vec<String>,
 ) -> MountedDemo {
     let (ir, attributes) = (ir.into(), pairs(attributes));
-    let config = Config {
-        ir,
-        attributes,
-        page,
-    };
+    let config = Config { ir, attributes, page };
     let props = DemoProps { host, config };
     let app = Renderer::with_root_and_props(root, props.clone()).render();
     MountedDemo { app, props }

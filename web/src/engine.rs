@@ -55,12 +55,7 @@ impl Engine {
         if text.len() > MAX_TEXT_BYTES {
             return Err(Refusal::Other(too_large()));
         }
-        let key = (
-            text.clone(),
-            options.strategy,
-            options.asan,
-            options.asan_instrument_lds,
-        );
+        let key = (text.clone(), options.strategy, options.asan, options.asan_instrument_lds);
         let last = match self.last.take().filter(|(last, _)| *last == key) {
             Some(last) => last,
             None => {
@@ -119,10 +114,10 @@ fn answer(
 ) -> Answer {
     let name = report.gpus[gpu].gpu.clone();
     let kernels = kernel_entries(&report, gpu);
-    let atomics = report.atomics.iter().map(|atomic| AtomicEntry {
-        line: atomic.line,
-        outcome: outcome_on(atomic, &name),
-    });
+    let atomics = report
+        .atomics
+        .iter()
+        .map(|atomic| AtomicEntry { line: atomic.line, outcome: outcome_on(atomic, &name) });
     let atomics: Vec<_> = atomics.collect();
     let last_page = atomics.len().saturating_sub(1) / ATOMICS_PER_PAGE;
     let atomics_page = query.atomics_page.min(last_page);
@@ -136,11 +131,7 @@ fn answer(
         kernels,
         atomics,
         atomics_page,
-        stages: analysis
-            .stages()
-            .iter()
-            .map(|s| s.label().to_owned())
-            .collect(),
+        stages: analysis.stages().iter().map(|s| s.label().to_owned()).collect(),
         commands: vec![("opt".into(), commands.opt), ("llc".into(), commands.llc)],
     }
 }
@@ -172,11 +163,7 @@ fn trim(report: &mut Report, kernel: Option<usize>, atomics_page: usize) {
     }
     let first = kernel.unwrap_or(0);
     keep(&mut report.kernels, first, 1);
-    keep(
-        &mut report.atomics,
-        atomics_page * ATOMICS_PER_PAGE,
-        ATOMICS_PER_PAGE,
-    );
+    keep(&mut report.atomics, atomics_page * ATOMICS_PER_PAGE, ATOMICS_PER_PAGE);
     for gpu in &mut report.gpus {
         keep(&mut gpu.kernels, first, 1);
         gpu.atomics.clear();
@@ -187,7 +174,5 @@ fn trim(report: &mut Report, kernel: Option<usize>, atomics_page: usize) {
     });
     // The core keeps a byte map short, however many variables there are.
     let names: Vec<_> = regions.filter_map(|r| r.variable.as_ref()).collect();
-    report
-        .variables
-        .retain(|variable| names.contains(&&variable.name));
+    report.variables.retain(|variable| names.contains(&&variable.name));
 }

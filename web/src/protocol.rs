@@ -39,12 +39,8 @@ impl Query {
             if options.check().is_err() {
                 options.gpu.clear();
             }
-            options
-                .gpu
-                .retain(|name| !DEFAULT_GPUS.contains(&name.as_str()));
-            options
-                .gpu
-                .extend(DEFAULT_GPUS.iter().map(|&name| name.to_owned()));
+            options.gpu.retain(|name| !DEFAULT_GPUS.contains(&name.as_str()));
+            options.gpu.extend(DEFAULT_GPUS.iter().map(|&name| name.to_owned()));
         }
         Ok(options)
     }

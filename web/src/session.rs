@@ -90,11 +90,7 @@ where
         spawn_local(async move {
             let response = host.request(&request).await;
             waiting.replace(false);
-            state.dispatch(Action::Respond {
-                opened,
-                query: request.query,
-                response,
-            });
+            state.dispatch(Action::Respond { opened, query: request.query, response });
         });
     });
     session

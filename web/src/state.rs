@@ -91,14 +91,8 @@ pub enum Action {
 
 impl State {
     pub fn new(document: Document) -> Self {
-        let query = Query {
-            document,
-            ..Query::default()
-        };
-        Self {
-            query,
-            ..Self::default()
-        }
+        let query = Query { document, ..Query::default() };
+        Self { query, ..Self::default() }
     }
 
     pub fn document(&self) -> &Document {
@@ -133,11 +127,7 @@ impl State {
     fn apply(&mut self, action: Action) {
         match action {
             Action::Open(document, tab) => {
-                *self = Self {
-                    opened: self.opened + 1,
-                    tab,
-                    ..Self::new(document)
-                }
+                *self = Self { opened: self.opened + 1, tab, ..Self::new(document) }
             }
             Action::Configure(document) => {
                 let text = self.document().text.clone();
@@ -173,11 +163,9 @@ impl State {
             Action::ShowStage(stage) => self.query.stage = stage,
             Action::ShowTab(tab) => self.tab = Some(tab),
             Action::ShowAtomicsPage(page) => self.query.atomics_page = page,
-            Action::Respond {
-                opened,
-                query,
-                response,
-            } if opened == self.opened => self.take(query, response),
+            Action::Respond { opened, query, response } if opened == self.opened => {
+                self.take(query, response)
+            }
             Action::Respond { .. } => {}
         }
     }
@@ -268,16 +256,9 @@ mod tests {
 
     fn response_to(state: &State) -> Action {
         let (opened, query) = (state.opened, state.query.clone());
-        let request = Request {
-            query: query.clone(),
-            want: Want::AnswerAndListing,
-        };
+        let request = Request { query: query.clone(), want: Want::AnswerAndListing };
         let response = Engine::default().handle(&request);
-        Action::Respond {
-            opened,
-            query,
-            response,
-        }
+        Action::Respond { opened, query, response }
     }
 
     fn settle(state: &mut State, action: Action) {

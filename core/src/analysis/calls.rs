@@ -28,20 +28,14 @@ pub struct CallGraph {
 
 impl CallGraph {
     pub fn of(module: &Module) -> Self {
-        let (mut sites, mut sites_of) = (
-            Vec::new(),
-            SecondaryMap::with_capacity(module.globals.len()),
-        );
+        let (mut sites, mut sites_of) =
+            (Vec::new(), SecondaryMap::with_capacity(module.globals.len()));
         // For each constant, its uses other than as the callee of a direct call.
         let mut uses = vec![0u32; module.consts.count()];
         for (function, body) in module.bodies() {
-            body.constants()
-                .for_each(|constant| uses[constant.index()] += 1);
+            body.constants().for_each(|constant| uses[constant.index()] += 1);
             let first = sites.len();
-            for (inst, _) in body
-                .iter()
-                .filter(|(_, inst)| matches!(inst.op, Op::Call(_)))
-            {
+            for (inst, _) in body.iter().filter(|(_, inst)| matches!(inst.op, Op::Call(_))) {
                 let callee = module
                     .callee(body, inst)
                     .filter(|&callee| module.has_signature_of(function, inst, callee));
@@ -54,18 +48,10 @@ impl CallGraph {
             sites_of[function] = Slice::new(first..sites.len());
         }
         let (mut escaped, mut listed) = (ConstSet::new(module), ConstSet::new(module));
-        escaped.extend(
-            (0..uses.len())
-                .filter(|&index| uses[index] > 0)
-                .map(ConstId::new),
-        );
+        escaped.extend((0..uses.len()).filter(|&index| uses[index] > 0).map(ConstId::new));
         for (_, global) in module.live_globals() {
-            if is_used_list(global) {
-                &mut listed
-            } else {
-                &mut escaped
-            }
-            .extend(global.constants().iter().copied());
+            if is_used_list(global) { &mut listed } else { &mut escaped }
+                .extend(global.constants().iter().copied());
         }
         let (escaped, listed) = (escaped.with_operands(module), listed.with_operands(module));
 
@@ -89,13 +75,7 @@ impl CallGraph {
         let address_taken = callable(&|_| false);
         let externally_callable =
             callable(&|global| !global.linkage.is_local() || listed.contains(global.address));
-        Self {
-            sites,
-            sites_of,
-            calls_back,
-            address_taken,
-            externally_callable,
-        }
+        Self { sites, sites_of, calls_back, address_taken, externally_callable }
     }
 
     /// The calls in a function, in order.
@@ -109,8 +89,7 @@ impl CallGraph {
 
     /// Whether LLVM assumes that this call may reach every function whose address is taken.
     pub fn may_call_anything(&self, site: &CallSite) -> bool {
-        site.callee
-            .is_none_or(|callee| self.calls_back.contains(callee))
+        site.callee.is_none_or(|callee| self.calls_back.contains(callee))
     }
 
     /// The roots and all that they reach by direct calls, each once.
@@ -138,10 +117,7 @@ impl Callers {
     pub fn closure(&self, targets: impl IntoIterator<Item = GlobalId>) -> EntitySet<GlobalId> {
         let callers_of = |callee| {
             let edges = &self.0[self.0.partition_point(|edge| edge.0 < callee)..];
-            edges
-                .iter()
-                .take_while(move |edge| edge.0 == callee)
-                .map(|edge| edge.1)
+            edges.iter().take_while(move |edge| edge.0 == callee).map(|edge| edge.1)
         };
         let mut set = EntitySet::new();
         set.extend(spread(targets, callers_of));
@@ -154,10 +130,7 @@ fn spread<I: Iterator<Item = GlobalId>>(
     next: impl Fn(GlobalId) -> I,
 ) -> Vec<GlobalId> {
     let mut seen = EntitySet::new();
-    let mut found: Vec<_> = roots
-        .into_iter()
-        .filter(|&root| seen.insert(root))
-        .collect();
+    let mut found: Vec<_> = roots.into_iter().filter(|&root| seen.insert(root)).collect();
     let mut visited = 0;
     while let Some(&function) = found.get(visited) {
         found.extend(next(function).filter(|&neighbour| seen.insert(neighbour)));
@@ -183,25 +156,15 @@ fn callbacks(module: &Module, body: &Body, inst: InstId, broker: GlobalId) -> Ve
         let &MdOperand::Int(position) = module.node_operands(encoding).first()? else {
             return None;
         };
-        let argument = body
-            .args(inst)
-            .get(usize::try_from(position).ok()?)?
-            .as_const()?;
+        let argument = body.args(inst).get(usize::try_from(position).ok()?)?.as_const()?;
         let callee = module
             .consts
             .global(module.strip_pointer_casts(argument))
             .filter(|&callee| module.globals[callee].is_function());
-        Some(CallSite {
-            inst,
-            callee: Some(callee?),
-        })
+        Some(CallSite { inst, callee: Some(callee?) })
     };
     list.map_or(Vec::new(), |list| {
-        module
-            .node_operands(list)
-            .into_iter()
-            .filter_map(callback)
-            .collect()
+        module.node_operands(list).into_iter().filter_map(callback).collect()
     })
 }
 

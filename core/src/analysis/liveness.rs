@@ -16,16 +16,9 @@ impl ConstSet {
     /// The addresses of these globals, and every constant built from one of them.
     pub fn mentioning(module: &Module, globals: impl IntoIterator<Item = GlobalId>) -> Self {
         let mut set = Self::new(module);
-        set.extend(
-            globals
-                .into_iter()
-                .map(|global| module.globals[global].address),
-        );
+        set.extend(globals.into_iter().map(|global| module.globals[global].address));
         for (id, constant) in module.consts.iter() {
-            set.0[id.index()] |= constant
-                .operands()
-                .iter()
-                .any(|&operand| set.contains(operand));
+            set.0[id.index()] |= constant.operands().iter().any(|&operand| set.contains(operand));
         }
         set
     }
@@ -35,10 +28,7 @@ impl ConstSet {
         let mut set = Self::new(module);
         for (_, global) in module.live_globals() {
             set.extend(global.constants().iter().copied());
-            global
-                .body()
-                .into_iter()
-                .for_each(|body| set.extend(body.constants()));
+            global.body().into_iter().for_each(|body| set.extend(body.constants()));
         }
         set.with_operands(module)
     }
@@ -61,8 +51,6 @@ impl ConstSet {
     #[inline]
     pub fn extend(&mut self, constants: impl IntoIterator<Item = ConstId>) {
         let members = &mut self.0[..];
-        constants
-            .into_iter()
-            .for_each(|constant| members[constant.index()] = true);
+        constants.into_iter().for_each(|constant| members[constant.index()] = true);
     }
 }

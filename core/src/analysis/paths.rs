@@ -31,12 +31,7 @@ impl CallTree {
         if let Some((caller, site)) = open_call {
             let direct = tree.0.len();
             graph.address_taken.iter().for_each(|&callee| {
-                tree.add(Hop {
-                    caller,
-                    call: site.inst,
-                    callee,
-                    indirect: true,
-                })
+                tree.add(Hop { caller, call: site.inst, callee, indirect: true })
             });
             tree.grow(graph, direct);
         }
@@ -47,12 +42,7 @@ impl CallTree {
         while let Some((&caller, _)) = self.0.get_index(visited) {
             for site in graph.sites(caller) {
                 site.callee.into_iter().for_each(|callee| {
-                    self.add(Hop {
-                        caller,
-                        call: site.inst,
-                        callee,
-                        indirect: false,
-                    })
+                    self.add(Hop { caller, call: site.inst, callee, indirect: false })
                 });
             }
             visited += 1;

@@ -49,10 +49,7 @@ pub enum ReachLimit {
 pub enum Progress {
     Unlowered,
     Lowered,
-    HalfLowered {
-        placed: GlobalId,
-        unplaced: GlobalId,
-    },
+    HalfLowered { placed: GlobalId, unplaced: GlobalId },
 }
 
 impl Reach {
@@ -61,18 +58,12 @@ impl Reach {
             (barriers == Barriers::Numbered || is_absolute(&module.globals[variable]))
                 && is_named_barrier(module, variable)
         };
-        let mut variables: Vec<_> = lowerable(module)
-            .filter(|variable| !is_numbered(variable))
-            .collect();
+        let mut variables: Vec<_> =
+            lowerable(module).filter(|variable| !is_numbered(variable)).collect();
         variables.order_by_key(|&variable| module.globals[variable].name.bytes());
         let (calls, uses) = (CallGraph::of(module), Uses::of(module, &variables));
         let kernels = Search::new(module, &calls, &uses).kernels(module)?;
-        Ok(Self {
-            calls,
-            kernels,
-            variables,
-            uses,
-        })
+        Ok(Self { calls, kernels, variables, uses })
     }
 
     /// The variables that a function's own body uses, sorted by name.
@@ -128,15 +119,9 @@ struct Uses {
 
 impl Uses {
     fn of(module: &Module, variables: &[GlobalId]) -> Self {
-        let mut uses = Self {
-            rank: SecondaryMap::new(),
-            all: Vec::new(),
-            by_function: SecondaryMap::new(),
-        };
-        variables
-            .iter()
-            .zip(0..)
-            .for_each(|(&variable, rank)| uses.rank[variable] = rank);
+        let mut uses =
+            Self { rank: SecondaryMap::new(), all: Vec::new(), by_function: SecondaryMap::new() };
+        variables.iter().zip(0..).for_each(|(&variable, rank)| uses.rank[variable] = rank);
         let relevant = ConstSet::mentioning(module, variables.iter().copied());
         let mut found = Vec::new();
         for (function, body) in module.bodies() {
@@ -158,10 +143,8 @@ impl Uses {
 }
 
 fn collect_variables(module: &Module, body: &Body, relevant: &ConstSet, found: &mut Vec<GlobalId>) {
-    let mut pending: smallvec::SmallVec<[_; 16]> = body
-        .constants()
-        .filter(|&constant| relevant.contains(constant))
-        .collect();
+    let mut pending: smallvec::SmallVec<[_; 16]> =
+        body.constants().filter(|&constant| relevant.contains(constant)).collect();
     while let Some(constant) = pending.pop() {
         found.extend(module.consts.global(constant));
         pending.extend(
@@ -199,10 +182,7 @@ impl<'a> Search<'a> {
             .filter(|&function| module.globals[function].is_kernel())
             .for_each(|kernel| _ = leads_to_lds.remove(kernel));
         let leads_to_anything = callers.closure(functions().filter(|&function| {
-            calls
-                .sites(function)
-                .iter()
-                .any(|site| calls.may_call_anything(site))
+            calls.sites(function).iter().any(|site| calls.may_call_anything(site))
         }));
         Self {
             calls,
@@ -219,9 +199,8 @@ impl<'a> Search<'a> {
     fn kernels(mut self, module: &Module) -> Result<Vec<KernelReach>, ReachLimit> {
         let through_pointers = self.variables_from(self.calls.address_taken.iter().copied());
         let (mut kernels, mut entries) = (Vec::new(), 0);
-        for (kernel, _) in module
-            .bodies()
-            .filter(|&(function, _)| module.globals[function].is_kernel())
+        for (kernel, _) in
+            module.bodies().filter(|&(function, _)| module.globals[function].is_kernel())
         {
             let mut indirect = self.variables_from(self.calls.callees(kernel));
             if self.leads_to_anything.contains(kernel) {
@@ -254,9 +233,7 @@ impl<'a> Search<'a> {
                 if self.meet(function) {
                     self.steps += uses.used_by(function).len() as u64;
                     found.extend(
-                        uses.used_by(function)
-                            .iter()
-                            .filter(|&&variable| self.meet(variable)),
+                        uses.used_by(function).iter().filter(|&&variable| self.meet(variable)),
                     );
                     pending.extend(calls.callees(function));
                 }
@@ -278,10 +255,8 @@ impl<'a> Search<'a> {
                 break end;
             }
             chain.push(function);
-            let mut onward = self
-                .calls
-                .callees(function)
-                .filter(|&callee| self.leads_to_lds.contains(callee));
+            let mut onward =
+                self.calls.callees(function).filter(|&callee| self.leads_to_lds.contains(callee));
             match onward.next() {
                 Some(only)
                     if self.uses.used_by(function).is_empty()
@@ -292,9 +267,7 @@ impl<'a> Search<'a> {
                 _ => break function,
             }
         };
-        chain
-            .into_iter()
-            .for_each(|link| self.shortcuts[link] = Some(end));
+        chain.into_iter().for_each(|link| self.shortcuts[link] = Some(end));
         end
     }
 }

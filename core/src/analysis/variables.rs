@@ -28,9 +28,7 @@ pub fn lowerable(module: &Module) -> impl Iterator<Item = GlobalId> {
     let is_lowerable = |(id, global): &(GlobalId, &Global)| {
         let is_plain = |variable: &crate::ir::Variable| {
             !variable.constant
-                && variable
-                    .initializer
-                    .is_none_or(|value| module.consts.is_undefined(value))
+                && variable.initializer.is_none_or(|value| module.consts.is_undefined(value))
         };
         is_lds(global) && (global.variable().is_some_and(is_plain) || is_dynamic(module, *id))
     };

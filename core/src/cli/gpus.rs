@@ -46,9 +46,5 @@ pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
         (Format::Markdown, false) => markdown::markdown(&report),
     };
     io.write(None, output.as_bytes())?;
-    if report.has_errors() {
-        Err(Failure::reported())
-    } else {
-        Ok(())
-    }
+    if report.has_errors() { Err(Failure::reported()) } else { Ok(()) }
 }

@@ -54,36 +54,23 @@ struct Failure {
 impl Failure {
     /// The input or a file is at fault.
     fn error(message: impl std::fmt::Display) -> Self {
-        Self {
-            status: 1,
-            message: format!("error: {message}\n"),
-        }
+        Self { status: 1, message: format!("error: {message}\n") }
     }
 
     /// The call is wrong.
     fn usage(message: impl std::fmt::Display) -> Self {
-        Self {
-            status: 2,
-            ..Self::error(message)
-        }
+        Self { status: 2, ..Self::error(message) }
     }
 
     /// A report with errors in it has been printed.
     fn reported() -> Self {
-        Self {
-            status: 1,
-            message: String::new(),
-        }
+        Self { status: 1, message: String::new() }
     }
 }
 
 impl From<OptionError> for Failure {
     fn from(error: OptionError) -> Self {
-        Self::usage(format!(
-            "--{}: {}",
-            error.option.replace('_', "-"),
-            error.problem
-        ))
+        Self::usage(format!("--{}: {}", error.option.replace('_', "-"), error.problem))
     }
 }
 
@@ -95,11 +82,7 @@ pub fn run(
     stderr: &mut dyn Write,
 ) -> u8 {
     let args = with_two_dashes(args.into_iter().map(Into::into).collect());
-    let mut io = Streams {
-        stdin,
-        stdout,
-        stderr,
-    };
+    let mut io = Streams { stdin, stdout, stderr };
     let Err(failure) = dispatch(args, &mut io) else {
         return 0;
     };
@@ -113,10 +96,7 @@ fn dispatch(args: Vec<OsString>, io: &mut Streams) -> Result<(), Failure> {
         Ok(Command::Report(args)) => report::run(args, io),
         Ok(Command::Gpus(args)) => gpus::run(args, io),
         Err(help) if !help.use_stderr() => io.write(None, help.to_string().as_bytes()),
-        Err(error) => Err(Failure {
-            status: 2,
-            message: error.to_string(),
-        }),
+        Err(error) => Err(Failure { status: 2, message: error.to_string() }),
     }
 }
 

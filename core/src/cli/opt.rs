@@ -57,11 +57,7 @@ pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
         ..Options::default()
     };
     pipeline::optimize(&mut module, &options).map_err(|why| refused(refusal(&module, &why)))?;
-    let text = if args.reprint {
-        syntax::reprint(&module)
-    } else {
-        syntax::print(&module)
-    };
+    let text = if args.reprint { syntax::reprint(&module) } else { syntax::print(&module) };
     let text = text.map_err(|error| refused(input_error(&source, &error)))?;
     // The process is about to end, which frees the module faster than its destructor does.
     std::mem::forget(module);

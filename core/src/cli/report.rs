@@ -39,11 +39,8 @@ enum Format {
 }
 
 pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
-    let options = Options {
-        strategy: args.strategy,
-        asan: args.asan,
-        ..args.target.into_options()?
-    };
+    let options =
+        Options { strategy: args.strategy, asan: args.asan, ..args.target.into_options()? };
     let input = io.read(&args.file)?;
     let source = Source::new(input.text);
     let report = crate::analyze(source.text(), &options);
@@ -57,16 +54,9 @@ pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
     io.write(None, output.as_bytes())?;
     // The remarks have no place for diagnostics.
     if args.format == Format::Remarks {
-        let diagnostics: Vec<_> = report
-            .diagnostics
-            .iter()
-            .map(|found| excerpts.diagnostic(found))
-            .collect();
+        let diagnostics: Vec<_> =
+            report.diagnostics.iter().map(|found| excerpts.diagnostic(found)).collect();
         io.warn(&diagnostics.join("\n"));
     }
-    if report.has_errors() {
-        Err(Failure::reported())
-    } else {
-        Ok(())
-    }
+    if report.has_errors() { Err(Failure::reported()) } else { Ok(()) }
 }

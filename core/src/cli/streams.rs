@@ -26,10 +26,7 @@ pub struct Input {
 impl Failure {
     /// The input is refused.
     pub fn refusal(name: &str, source: &Source, diagnostic: &Diagnostic) -> Self {
-        Self {
-            status: 1,
-            message: Excerpts::new(name, source.text()).diagnostic(diagnostic),
-        }
+        Self { status: 1, message: Excerpts::new(name, source.text()).diagnostic(diagnostic) }
     }
 }
 
@@ -40,14 +37,8 @@ impl Streams<'_> {
         // Enough for the parser to see that an endless stream is too long, even in UTF-16.
         let most = 2 * MAX_INPUT_BYTES as u64 + 4;
         let (name, outcome) = match path == "-" {
-            true => (
-                "<stdin>".to_owned(),
-                self.stdin.take(most).read_to_end(&mut bytes),
-            ),
-            false => (
-                path.display().to_string(),
-                read_file(path, most, &mut bytes),
-            ),
+            true => ("<stdin>".to_owned(), self.stdin.take(most).read_to_end(&mut bytes)),
+            false => (path.display().to_string(), read_file(path, most, &mut bytes)),
         };
         outcome.map_err(|error| Failure::error(format!("cannot read {name}: {error}")))?;
         // The input lasts as long as the process, and borrowing it saves a copy.
@@ -66,18 +57,14 @@ impl Streams<'_> {
         let (name, outcome) = match path.filter(|&path| path != "-") {
             Some(path) => (path, write_file(path, bytes)),
             None => {
-                let written = self
-                    .stdout
-                    .write_all(bytes)
-                    .and_then(|()| self.stdout.flush());
+                let written = self.stdout.write_all(bytes).and_then(|()| self.stdout.flush());
                 (Path::new("the output"), written)
             }
         };
         match outcome {
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Failure::error(format!(
-                "cannot write {}: {error}",
-                name.display()
-            ))),
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+                Err(Failure::error(format!("cannot write {}: {error}", name.display())))
+            }
             _ => Ok(()),
         }
     }
@@ -96,11 +83,7 @@ fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     let path = path.canonicalize()?;
     // Renaming would get around a read-only file, so ask for write access first.
-    let permissions = File::options()
-        .write(true)
-        .open(&path)?
-        .metadata()?
-        .permissions();
+    let permissions = File::options().write(true).open(&path)?.metadata()?.permissions();
     let mut successor = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
     successor.write_all(bytes)?;
     successor.as_file().set_permissions(permissions)?;

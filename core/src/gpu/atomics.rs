@@ -43,10 +43,7 @@ use Ability::*;
 
 /// The names by which `"target-features"` turns abilities on and off.
 const FEATURES: &[(&str, Ability)] = &[
-    (
-        "agent-scope-fine-grained-remote-memory-atomics",
-        AgentScopeAnywhere,
-    ),
+    ("agent-scope-fine-grained-remote-memory-atomics", AgentScopeAnywhere),
     ("atomic-buffer-global-pk-add-f16-insts", AddHalvesReturning),
     ("atomic-buffer-global-pk-add-f16-no-rtn-insts", AddHalves),
     ("atomic-buffer-pk-add-bf16-inst", AddBfloatsBuffer),
@@ -69,10 +66,7 @@ const FEATURES: &[(&str, Ability)] = &[
     ("gfx8-insts", AddF32Lds),
     ("gfx90a-insts", AddF64LdsCdna),
     ("globally-addressable-scratch", SharedScratch),
-    (
-        "memory-atomic-fadd-f32-denormal-support",
-        AddF32KeepsDenormals,
-    ),
+    ("memory-atomic-fadd-f32-denormal-support", AddF32KeepsDenormals),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -96,12 +90,7 @@ impl Abilities {
 
 const MIN_MAX: &[Ability] = &[MinMaxF32, MinMaxF32Flat, MinMaxF64, MinMaxF64Flat];
 const MIN_MAX_F64: &[Ability] = &[MinMaxF64, MinMaxF64Flat];
-const ADD_PAIRS: &[Ability] = &[
-    AddHalvesReturning,
-    AddBfloatsGlobal,
-    AddPairsFlat,
-    AddPairsLds,
-];
+const ADD_PAIRS: &[Ability] = &[AddHalvesReturning, AddBfloatsGlobal, AddPairsFlat, AddPairsLds];
 
 const GFX6: Abilities = Abilities::NONE.and(&[BufferAddress64, MinMaxF32, MinMaxF64]);
 const GFX7: Abilities = GFX6.and(&[FlatPointers]).and(MIN_MAX);
@@ -109,29 +98,19 @@ const GFX8: Abilities = Abilities::NONE.and(&[FlatPointers, AddF32Lds]);
 const GFX9: Abilities = GFX8.and(&[GlobalInstructions]);
 const GFX908: Abilities = GFX9.and(&[AddF32, AddHalves]);
 const GFX90A: Abilities = GFX9
-    .and(&[
-        AddF32,
-        AddF32Returning,
-        AddHalvesReturning,
-        AddF64,
-        AddF64LdsCdna,
-    ])
+    .and(&[AddF32, AddF32Returning, AddHalvesReturning, AddF64, AddF64LdsCdna])
     .and(MIN_MAX_F64);
-const GFX942: Abilities = GFX90A
-    .and(&[AddF32Flat, AddF32KeepsDenormals, AgentScopeAnywhere])
-    .and(ADD_PAIRS);
+const GFX942: Abilities =
+    GFX90A.and(&[AddF32Flat, AddF32KeepsDenormals, AgentScopeAnywhere]).and(ADD_PAIRS);
 const GFX950: Abilities = GFX942.and(&[AddBfloatsBuffer]);
 const GFX10_1: Abilities = GFX9.and(MIN_MAX);
 const GFX10_3: Abilities = GFX10_1.and(&[SubSaturating]);
-const GFX11: Abilities = GFX10_3
-    .and(&[AddF32, AddF32Returning, AddF32Flat, AddF32KeepsDenormals])
-    .without(MIN_MAX_F64);
-const GFX12: Abilities = GFX11
-    .and(&[AddBfloatsBuffer, AgentScopeAnywhere, SubConditional])
-    .and(ADD_PAIRS);
-const GFX12_5: Abilities = GFX12
-    .and(&[AddF64, AddF64LdsGfx1250, EmulatesSystemScope, SharedScratch])
-    .and(MIN_MAX_F64);
+const GFX11: Abilities =
+    GFX10_3.and(&[AddF32, AddF32Returning, AddF32Flat, AddF32KeepsDenormals]).without(MIN_MAX_F64);
+const GFX12: Abilities =
+    GFX11.and(&[AddBfloatsBuffer, AgentScopeAnywhere, SubConditional]).and(ADD_PAIRS);
+const GFX12_5: Abilities =
+    GFX12.and(&[AddF64, AddF64LdsGfx1250, EmulatesSystemScope, SharedScratch]).and(MIN_MAX_F64);
 
 /// How a generation's assembler names its instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -12,10 +12,7 @@ pub struct ByLlvm<T> {
 
 impl<T: Copy> ByLlvm<T> {
     pub const fn always(value: T) -> Self {
-        Self {
-            released: value,
-            main: value,
-        }
+        Self { released: value, main: value }
     }
 
     pub fn get(self, llvm: Llvm) -> T {
@@ -91,19 +88,11 @@ pub struct Gpu {
 /// These let the table state only what differs.
 impl Gpu {
     pub(super) const fn family(self, family: &'static str, generation: u8) -> Self {
-        Self {
-            family: Some(family),
-            generation,
-            ..self
-        }
+        Self { family: Some(family), generation, ..self }
     }
 
     pub(super) const fn named(self, name: &'static str, subarch: &'static str) -> Self {
-        Self {
-            name,
-            subarch,
-            ..self
-        }
+        Self { name, subarch, ..self }
     }
 
     pub(super) const fn aliases(self, aliases: &'static [&'static str]) -> Self {
@@ -123,10 +112,7 @@ impl Gpu {
     }
 
     pub(super) const fn vgprs(self, vgprs: Vgprs) -> Self {
-        Self {
-            vgprs: ByLlvm::always(vgprs),
-            ..self
-        }
+        Self { vgprs: ByLlvm::always(vgprs), ..self }
     }
 
     pub(super) const fn fixed_sgprs(mut self, count: u32) -> Self {

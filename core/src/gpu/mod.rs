@@ -12,17 +12,13 @@ pub use table::GPUS;
 use crate::options::Llvm;
 
 /// The GPUs reported when neither the options nor the module name any.
-pub const DEFAULT_GPUS: &[&str] = &[
-    "gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201",
-];
+pub const DEFAULT_GPUS: &[&str] = &["gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201"];
 
 /// Finds a processor by its name, an alias, a target ID such as `gfx942:xnack+`, or a triple
 /// such as `amdgpu9.42-amd-amdhsa`. A triple that names no processor gives the dummy target.
 pub fn find(name: &str) -> Option<&'static Gpu> {
     let arch = name.split('-').next().unwrap_or(name);
-    let subarch = arch
-        .strip_prefix("amdgpu")
-        .or((arch == "amdgcn").then_some(""));
+    let subarch = arch.strip_prefix("amdgpu").or((arch == "amdgcn").then_some(""));
     let processor = name.split(':').next().unwrap_or(name);
     GPUS.iter().find(|gpu| match subarch {
         Some(subarch) => gpu.subarch == subarch,
@@ -100,10 +96,7 @@ mod tests {
             ("", [None; 3]),
             ("sm_90", [None; 3]),
         ] {
-            let found: Vec<_> = Llvm::ALL
-                .iter()
-                .map(|&v| encoding_granule(gpu, v))
-                .collect();
+            let found: Vec<_> = Llvm::ALL.iter().map(|&v| encoding_granule(gpu, v)).collect();
             assert_eq!(found, expected, "{gpu}");
         }
     }

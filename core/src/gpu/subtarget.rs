@@ -70,11 +70,7 @@ impl Subtarget {
             barriers: BARRIERS_PER_CU,
             vgprs: gpu.vgprs.get(llvm),
             sgprs: gpu.sgprs,
-            trap_sgprs: if abi == Abi::Hsa {
-                TRAP_HANDLER_SGPRS
-            } else {
-                0
-            },
+            trap_sgprs: if abi == Abi::Hsa { TRAP_HANDLER_SGPRS } else { 0 },
         };
         if gpu.has_wgp {
             target.set_mode(features.mode.unwrap_or(Mode::Wgp));

@@ -17,11 +17,7 @@ const fn lds(per_workgroup: u32, pool: u32, granule: u32) -> Lds {
 }
 
 const fn vgprs(count: u32, granule: u32, addressable: u32) -> Vgprs {
-    Vgprs {
-        count,
-        granule,
-        addressable,
-    }
+    Vgprs { count, granule, addressable }
 }
 
 const DUMMY: Gpu = Gpu {
@@ -47,17 +43,12 @@ const DUMMY: Gpu = Gpu {
 };
 
 const GCN1: Gpu = Gpu {
-    lds: ByLlvm {
-        released: DUMMY.lds.released,
-        main: lds(32 * KIB, 64 * KIB, 256),
-    },
+    lds: ByLlvm { released: DUMMY.lds.released, main: lds(32 * KIB, 64 * KIB, 256) },
     ..DUMMY.family("GCN1", 6)
 };
 
-const GCN2: Gpu = Gpu {
-    lds: ByLlvm::always(lds(64 * KIB, 64 * KIB, 512)),
-    ..GCN1.family("GCN2", 7)
-};
+const GCN2: Gpu =
+    Gpu { lds: ByLlvm::always(lds(64 * KIB, 64 * KIB, 512)), ..GCN1.family("GCN2", 7) };
 
 const GCN3: Gpu = Gpu {
     sgprs: Some(Sgprs {
@@ -73,28 +64,19 @@ const GCN3: Gpu = Gpu {
 const GCN5: Gpu = GCN3.family("GCN5", 9);
 const CDNA1: Gpu = GCN5.family("CDNA1", 9);
 
-const CDNA2: Gpu = Gpu {
-    waves_per_simd: 8,
-    ..CDNA1.family("CDNA2", 9).vgprs(vgprs(512, 8, 512))
-};
+const CDNA2: Gpu = Gpu { waves_per_simd: 8, ..CDNA1.family("CDNA2", 9).vgprs(vgprs(512, 8, 512)) };
 
 const CDNA3: Gpu = CDNA2.family("CDNA3", 9);
 
 // LLVM 22 and 23 divide by 2,048 and multiply by 1,280, so the field can stand for too little.
 const CDNA4: Gpu = CDNA3.family("CDNA4", 9).lds(ByLlvm {
-    released: Lds {
-        encoding_granule: 2048,
-        ..lds(160 * KIB, 160 * KIB, 1280)
-    },
+    released: Lds { encoding_granule: 2048, ..lds(160 * KIB, 160 * KIB, 1280) },
     main: lds(160 * KIB, 160 * KIB, 1280),
 });
 
 // Its code also runs on gfx950, so it takes that GPU's larger granule.
 const GFX9_4_GENERIC_LDS: ByLlvm<Lds> = ByLlvm {
-    released: Lds {
-        allocation_granule: 1280,
-        ..CDNA3.lds.released
-    },
+    released: Lds { allocation_granule: 1280, ..CDNA3.lds.released },
     main: lds(64 * KIB, 64 * KIB, 1280),
 };
 
@@ -108,10 +90,7 @@ const RDNA1: Gpu = Gpu {
 };
 
 const RDNA2: Gpu = Gpu {
-    lds: ByLlvm::always(Lds {
-        allocation_granule: 1024,
-        ..RDNA1.lds.main
-    }),
+    lds: ByLlvm::always(Lds { allocation_granule: 1024, ..RDNA1.lds.main }),
     waves_per_simd: 16,
     ..RDNA1.family("RDNA2", 10).vgprs(vgprs(1024, 16, 256))
 };
@@ -131,14 +110,8 @@ const GFX12_5: Gpu = Gpu {
 
 // LLVM 23 treats it as RDNA4.
 const GFX13: Gpu = Gpu {
-    lds: ByLlvm {
-        released: RDNA4.lds.released,
-        main: lds(192 * KIB, 192 * KIB, 1024),
-    },
-    vgprs: ByLlvm {
-        released: LARGE_VGPRS,
-        main: RDNA3.vgprs.main,
-    },
+    lds: ByLlvm { released: RDNA4.lds.released, main: lds(192 * KIB, 192 * KIB, 1024) },
+    vgprs: ByLlvm { released: LARGE_VGPRS, main: RDNA3.vgprs.main },
     ..RDNA4.family("GFX13", 13)
 };
 

@@ -26,10 +26,7 @@ impl<'a> Attribute<'a> {
     }
 
     fn is_string(self, key: &str) -> bool {
-        self.key
-            .strip_prefix('"')
-            .and_then(|rest| rest.strip_suffix('"'))
-            == Some(key)
+        self.key.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) == Some(key)
     }
 }
 
@@ -41,10 +38,7 @@ fn split(list: &str) -> Vec<Attribute<'_>> {
             && !after_equals
             && matches!(token, Token::Word | Token::String | Token::AttributeGroup)
         {
-            found.push(Attribute {
-                key: text,
-                whole: text,
-            });
+            found.push(Attribute { key: text, whole: text });
             start = at;
         } else if let Some(last) = found.last_mut() {
             last.whole = &list[start..at + text.len()];
@@ -84,11 +78,8 @@ impl Module {
     ) -> Option<&str> {
         let list = self.text(list);
         let search = |text| {
-            str::contains(text, name).then(|| {
-                split(text)
-                    .into_iter()
-                    .rfind(|&attribute| matches(attribute))
-            })?
+            str::contains(text, name)
+                .then(|| split(text).into_iter().rfind(|&attribute| matches(attribute)))?
         };
         let groups = tokens(list).filter(|token| token.0 == Token::AttributeGroup);
         let in_group = groups
@@ -99,16 +90,12 @@ impl Module {
 
     /// LLVM reads a group that is never defined as an empty one.
     fn group_text(&self, number: u32) -> &str {
-        self.attribute_groups
-            .get(&number)
-            .map_or("", |&text| self.text(text))
+        self.attribute_groups.get(&number).map_or("", |&text| self.text(text))
     }
 
     /// The added groups that a list refers to, as indices of [`Module::added_groups`].
     pub fn added_groups_in(&self, list: Text) -> impl Iterator<Item = usize> {
-        let groups = split(self.text(list))
-            .into_iter()
-            .filter_map(Attribute::group);
+        let groups = split(self.text(list)).into_iter().filter_map(Attribute::group);
         groups.filter_map(|number| Some(number.checked_sub(self.first_added_group)? as usize))
     }
 
@@ -121,15 +108,8 @@ impl Module {
     pub fn set_string_attribute(&mut self, function: GlobalId, key: &str, value: &str, step: Step) {
         let list = self.globals[function].attrs();
         let others = self.list_without(list, &[key], step);
-        let list = [
-            others.as_deref().unwrap_or(self.text(list)),
-            " \"",
-            key,
-            "\"=\"",
-            value,
-            "\"",
-        ]
-        .concat();
+        let list = [others.as_deref().unwrap_or(self.text(list)), " \"", key, "\"=\"", value, "\""]
+            .concat();
         self.set_attributes(function, &list, step);
     }
 
@@ -148,16 +128,14 @@ impl Module {
 
     /// `None` if the list has none of the attributes.
     fn list_without(&mut self, list: Text, keys: &[&str], step: Step) -> Option<String> {
-        keys.iter()
-            .find_map(|key| self.string_attribute(list, key))?;
+        keys.iter().find_map(|key| self.string_attribute(list, key))?;
         let list = self.text(list).to_owned();
         let mut kept = String::new();
         for attribute in without(&list, keys) {
             match attribute.group() {
                 None => _ = write!(kept, " {}", attribute.whole),
                 Some(group) => kept.extend(
-                    self.group_without(group, keys, step)
-                        .map(|group| format!(" #{group}")),
+                    self.group_without(group, keys, step).map(|group| format!(" #{group}")),
                 ),
             }
         }
@@ -167,9 +145,7 @@ impl Module {
     /// `None` if nothing is left: LLVM refuses an empty group.
     fn group_without(&mut self, group: u32, keys: &[&str], step: Step) -> Option<u32> {
         let old = self.group_text(group);
-        let kept: Vec<_> = without(old, keys)
-            .map(|attribute| attribute.whole)
-            .collect();
+        let kept: Vec<_> = without(old, keys).map(|attribute| attribute.whole).collect();
         if kept.is_empty() || kept.len() == split(old).len() {
             return (!kept.is_empty()).then_some(group);
         }
@@ -190,17 +166,13 @@ impl Module {
 }
 
 fn without<'a>(list: &'a str, keys: &[&str]) -> impl Iterator<Item = Attribute<'a>> {
-    split(list)
-        .into_iter()
-        .filter(|attribute| !keys.iter().any(|key| attribute.is_string(key)))
+    split(list).into_iter().filter(|attribute| !keys.iter().any(|key| attribute.is_string(key)))
 }
 
 /// Whether some LLVM from 14 to 23 has this keyword attribute.
 pub fn is_known_attribute(word: &str) -> bool {
-    matches!(
-        word,
-        "noundef" | "align" | "nonnull" | "captures" | "dereferenceable"
-    ) || KNOWN.binary_search(&word).is_ok()
+    matches!(word, "noundef" | "align" | "nonnull" | "captures" | "dereferenceable")
+        || KNOWN.binary_search(&word).is_ok()
 }
 
 #[rustfmt::skip]

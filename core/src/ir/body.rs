@@ -79,10 +79,7 @@ pub struct Slice {
 
 impl Slice {
     pub fn new(range: Range<usize>) -> Self {
-        Self {
-            start: range.start as u32,
-            end: range.end as u32,
-        }
+        Self { start: range.start as u32, end: range.end as u32 }
     }
 
     pub fn range(self) -> Range<usize> {
@@ -199,9 +196,7 @@ impl Body {
     /// Every constant operand, in no useful order. This is far quicker than asking each instruction.
     #[inline]
     pub fn constants(&self) -> impl Iterator<Item = ConstId> {
-        self.operands
-            .iter()
-            .filter_map(|operand| operand.as_const())
+        self.operands.iter().filter_map(|operand| operand.as_const())
     }
 
     pub fn attachments(&self, id: InstId) -> &[Attachment] {
@@ -221,8 +216,7 @@ impl Body {
 
     /// A call's arguments; nothing for another instruction.
     pub fn args(&self, id: InstId) -> &[Value] {
-        self.call(id)
-            .map_or(&[], |call| &self.operands(id)[1..=call.args.range().len()])
+        self.call(id).map_or(&[], |call| &self.operands(id)[1..=call.args.range().len()])
     }
 
     #[inline]
@@ -236,11 +230,9 @@ impl Body {
 
     /// The blocks that a terminator can branch to, once for each edge.
     pub fn successors(&self, terminator: InstId) -> impl Iterator<Item = BlockId> {
-        self.operands(terminator)
-            .iter()
-            .filter_map(|operand| match *operand {
-                Value::Block(block) => Some(block),
-                _ => None,
-            })
+        self.operands(terminator).iter().filter_map(|operand| match *operand {
+            Value::Block(block) => Some(block),
+            _ => None,
+        })
     }
 }

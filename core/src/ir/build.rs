@@ -59,10 +59,7 @@ impl<'e, 'm> Builder<'e, 'm> {
 
     /// Sets the `!dbg` of all that follows.
     pub fn set_location(&mut self, location: Option<MdId>) {
-        self.set_attachments(location.map(|node| Attachment {
-            kind: MdKind::DBG,
-            node,
-        }));
+        self.set_attachments(location.map(|node| Attachment { kind: MdKind::DBG, node }));
     }
 
     /// Sets all the attachments of all that follows.
@@ -84,11 +81,7 @@ impl<'e, 'm> Builder<'e, 'm> {
         operands: impl IntoIterator<Item = Value>,
     ) -> InstId {
         let stem = std::mem::replace(&mut self.next_name, Text::EMPTY);
-        let name = if ty == TypeId::VOID {
-            Name::None
-        } else {
-            Name::Fresh(stem)
-        };
+        let name = if ty == TypeId::VOID { Name::None } else { Name::Fresh(stem) };
         let operands = Slice::append(&mut self.editor.body.operands, operands);
         let id = self.editor.create(Inst {
             op,
@@ -104,10 +97,7 @@ impl<'e, 'm> Builder<'e, 'm> {
 
     /// A block to branch to now and [`start`](Self::start) later.
     pub fn new_block(&mut self, stem: &str) -> BlockId {
-        let (name, none) = (
-            Name::Fresh(self.editor.module.add_text(stem)),
-            Slice::default(),
-        );
+        let (name, none) = (Name::Fresh(self.editor.module.add_text(stem)), Slice::default());
         BlockId(self.editor.create(Inst {
             op: Op::Label,
             ty: TypeId::LABEL,
@@ -127,11 +117,7 @@ impl<'e, 'm> Builder<'e, 'm> {
     }
 
     pub fn cond_br(&mut self, condition: Value, if_true: BlockId, if_false: BlockId) -> InstId {
-        self.emit(
-            Op::Br,
-            TypeId::VOID,
-            [condition, if_true.into(), if_false.into()],
-        )
+        self.emit(Op::Br, TypeId::VOID, [condition, if_true.into(), if_false.into()])
     }
 
     /// Each value comes with the terminator that leads here.
@@ -139,9 +125,7 @@ impl<'e, 'm> Builder<'e, 'm> {
         self.emit(
             Op::Phi(Flags::NONE),
             ty,
-            incoming
-                .iter()
-                .flat_map(|&(value, terminator)| [value, Value::Edge(terminator)]),
+            incoming.iter().flat_map(|&(value, terminator)| [value, Value::Edge(terminator)]),
         )
     }
 
@@ -165,10 +149,7 @@ impl<'e, 'm> Builder<'e, 'm> {
                     | CastOp::AddrSpaceCast
             );
             if has_expression
-                || !matches!(
-                    self.editor.module.consts[folded].kind,
-                    ConstKind::Expr { .. }
-                )
+                || !matches!(self.editor.module.consts[folded].kind, ConstKind::Expr { .. })
             {
                 self.next_name = Text::EMPTY;
                 return folded.into();
@@ -179,12 +160,7 @@ impl<'e, 'm> Builder<'e, 'm> {
 
     /// Does not fold.
     pub fn binary(&mut self, op: BinOp, left: Value, right: Value) -> Value {
-        self.emit(
-            Op::Binary(op, Flags::NONE),
-            self.editor.type_of(left),
-            [left, right],
-        )
-        .into()
+        self.emit(Op::Binary(op, Flags::NONE), self.editor.type_of(left), [left, right]).into()
     }
 
     /// `left op right`, where `right` is a number of `left`'s type. Does not fold.
@@ -195,8 +171,7 @@ impl<'e, 'm> Builder<'e, 'm> {
 
     /// Compares scalars. Does not fold.
     pub fn icmp(&mut self, predicate: Predicate, left: Value, right: Value) -> Value {
-        self.emit(Op::ICmp(predicate, Flags::NONE), TypeId::I1, [left, right])
-            .into()
+        self.emit(Op::ICmp(predicate, Flags::NONE), TypeId::I1, [left, right]).into()
     }
 
     /// Does not fold.
@@ -225,13 +200,8 @@ impl<'e, 'm> Builder<'e, 'm> {
 
     /// A plain store at the type's own alignment.
     pub fn store(&mut self, value: Value, pointer: Value) -> InstId {
-        let access = Access::plain(
-            self.editor
-                .module
-                .types
-                .sized(self.editor.type_of(value))
-                .align,
-        );
+        let access =
+            Access::plain(self.editor.module.types.sized(self.editor.type_of(value)).align);
         self.emit(Op::Store(access), TypeId::VOID, [value, pointer])
     }
 
@@ -262,17 +232,11 @@ impl<'e, 'm> Builder<'e, 'm> {
             kind: CallKind::Call,
             head: module.add_text("call"),
             signature: None,
-            args: Slice::append(
-                &mut self.editor.body.arg_attrs,
-                args.iter().map(|_| Text::EMPTY),
-            ),
+            args: Slice::append(&mut self.editor.body.arg_attrs, args.iter().map(|_| Text::EMPTY)),
             attrs: module.add_text(attrs),
             bundles: bundle
                 .iter()
-                .map(|(tag, _)| Bundle {
-                    tag: module.add_text(tag),
-                    operand_count: 1,
-                })
+                .map(|(tag, _)| Bundle { tag: module.add_text(tag), operand_count: 1 })
                 .collect(),
         };
         let call = self.editor.body.calls.push(call);

@@ -86,10 +86,7 @@ impl Consts {
         let hash = FxBuildHasher.hash_one(&constant) as u32;
         let widen = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
         let is_same = |&(id, known): &(ConstId, u32)| known == hash && self.all[id] == constant;
-        match self
-            .index
-            .entry(widen(hash), is_same, |entry| widen(entry.1))
-        {
+        match self.index.entry(widen(hash), is_same, |entry| widen(entry.1)) {
             Entry::Occupied(known) => known.get().0,
             Entry::Vacant(place) => {
                 self.globals.push(None.into());

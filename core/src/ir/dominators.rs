@@ -11,21 +11,15 @@ impl Dominators {
     /// Blocks are numbered from 0, the entry block. `edges` are `(from, to)`, sorted by `from`.
     pub fn of(blocks: usize, edges: &[(u32, u32)]) -> Self {
         let (number_of, parents) = depth_first(blocks, edges);
-        let numbered = edges
-            .iter()
-            .map(|&(from, to)| (number_of[to as usize], number_of[from as usize]));
+        let numbered =
+            edges.iter().map(|&(from, to)| (number_of[to as usize], number_of[from as usize]));
         let mut incoming: Vec<_> = numbered.filter(|&(_, from)| from != NONE).collect();
         incoming.order_by_key(|&item| item);
         let intervals = intervals(&immediate_dominators(&parents, &incoming));
         Self(
             number_of
                 .iter()
-                .map(|&number| {
-                    intervals
-                        .get(number as usize)
-                        .copied()
-                        .unwrap_or((NONE, NONE))
-                })
+                .map(|&number| intervals.get(number as usize).copied().unwrap_or((NONE, NONE)))
                 .collect(),
         )
     }
@@ -93,11 +87,8 @@ fn immediate_dominators(parents: &[u32], incoming: &[(u32, u32)]) -> Vec<u32> {
         let mut waiting = std::mem::replace(&mut forest[parent as usize].waiting, NONE);
         while waiting != NONE {
             let best = best_on_path(&mut forest, waiting, &mut path);
-            dominators[waiting as usize] = if forest[best as usize].semi < parent {
-                best
-            } else {
-                parent
-            };
+            dominators[waiting as usize] =
+                if forest[best as usize].semi < parent { best } else { parent };
             waiting = forest[waiting as usize].next_waiting;
         }
     }
@@ -169,10 +160,7 @@ mod tests {
                 .collect();
             let dominators = Dominators::of(5, &edges);
             for inner in 0..5 {
-                assert_eq!(
-                    dominators.is_reachable(inner),
-                    reaches_without(&edges, inner, NONE)
-                );
+                assert_eq!(dominators.is_reachable(inner), reaches_without(&edges, inner, NONE));
                 for outer in (0..5).filter(|_| dominators.is_reachable(inner)) {
                     assert_eq!(
                         dominators.dominates(outer, inner),

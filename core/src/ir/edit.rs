@@ -34,10 +34,7 @@ pub struct Editor<'m> {
 impl Module {
     /// Runs `change` on the body of a defined function.
     pub fn edit<T>(&mut self, function: GlobalId, change: impl FnOnce(&mut Editor) -> T) -> T {
-        let mut shared = self
-            .body_slot(function)
-            .take()
-            .expect("only definitions are edited");
+        let mut shared = self.body_slot(function).take().expect("only definitions are edited");
         let body = Arc::make_mut(&mut shared);
         let mut editor = Editor::new(self, function, std::mem::take(body));
         let result = change(&mut editor);
@@ -70,29 +67,16 @@ impl<'m> Editor<'m> {
             links[pair[0].index()].next = pair[1].into();
             links[pair[1].index()].previous = pair[0].into();
         }
-        let (first, last) = (
-            body.order.first().copied().into(),
-            body.order.last().copied().into(),
-        );
-        Self {
-            module,
-            function,
-            body,
-            links,
-            removed: Vec::new(),
-            first,
-            last,
-        }
+        let (first, last) = (body.order.first().copied().into(), body.order.last().copied().into());
+        Self { module, function, body, links, removed: Vec::new(), first, last }
     }
 
     fn finish(mut self) -> Body {
         let links = &self.links;
         self.body.order.clear();
-        self.body
-            .order
-            .extend(std::iter::successors(self.first.expand(), |id| {
-                links[id.index()].next.expand()
-            }));
+        self.body.order.extend(std::iter::successors(self.first.expand(), |id| {
+            links[id.index()].next.expand()
+        }));
         if !self.removed.is_empty() {
             self.forget_removed();
         }
@@ -120,9 +104,8 @@ impl<'m> Editor<'m> {
     }
 
     pub fn type_of(&self, value: Value) -> TypeId {
-        let function = self.module.globals[self.function]
-            .function()
-            .expect("only functions are edited");
+        let function =
+            self.module.globals[self.function].function().expect("only functions are edited");
         self.module.type_in(function, &self.body, value)
     }
 
@@ -140,28 +123,20 @@ impl<'m> Editor<'m> {
     /// The line after a block's label and phis. It may be a debug record.
     pub fn head(&self, block: BlockId) -> InstId {
         let is_preamble = |id: &InstId| matches!(self[*id].op, Op::Phi(_) | Op::LandingPad { .. });
-        self.following(block.0)
-            .find(|id| !is_preamble(id))
-            .expect("a block ends in a terminator")
+        self.following(block.0).find(|id| !is_preamble(id)).expect("a block ends in a terminator")
     }
 
     /// The line itself or, if it is a debug record, the instruction that the record precedes.
     pub fn skip_debug_records(&self, line: InstId) -> InstId {
         let mut lines = std::iter::once(line).chain(self.following(line));
-        lines
-            .find(|&id| self[id].op != Op::DebugRecord)
-            .expect("a block ends in a terminator")
+        lines.find(|&id| self[id].op != Op::DebugRecord).expect("a block ends in a terminator")
     }
 
     /// The entry block's first instruction that is no fixed-size `alloca`.
     pub fn after_allocas(&self) -> InstId {
         let is_fixed_alloca = |id| {
             matches!(self[id].op, Op::Alloca(..))
-                && self
-                    .body
-                    .operands(id)
-                    .iter()
-                    .all(|&count| self.is_int(count))
+                && self.body.operands(id).iter().all(|&count| self.is_int(count))
         };
         let mut lines = self.following(self.entry().0);
         lines
@@ -170,22 +145,15 @@ impl<'m> Editor<'m> {
     }
 
     fn is_int(&self, value: Value) -> bool {
-        value
-            .as_const()
-            .is_some_and(|constant| self.module.consts.int(constant).is_some())
+        value.as_const().is_some_and(|constant| self.module.consts.int(constant).is_some())
     }
 
     /// Inserts before a line. New instructions take their cause and debug location from it.
     pub fn before(&mut self, line: InstId, step: Step) -> Builder<'_, 'm> {
-        let model = if self[line].op == Op::DebugRecord {
-            self.skip_debug_records(line)
-        } else {
-            line
-        };
-        let (cause, location) = (
-            self[model].origin.span(),
-            self.body.attachment(model, MdKind::DBG),
-        );
+        let model =
+            if self[line].op == Op::DebugRecord { self.skip_debug_records(line) } else { line };
+        let (cause, location) =
+            (self[model].origin.span(), self.body.attachment(model, MdKind::DBG));
         Builder::new(self, Some(line), cause, step, location)
     }
 
@@ -238,9 +206,7 @@ impl<'m> Editor<'m> {
         let Origin::Added(_, step) = self[new].origin else {
             unreachable!("a replacement is a new instruction")
         };
-        let Inst {
-            name, mut origin, ..
-        } = self[old];
+        let Inst { name, mut origin, .. } = self[old];
         origin.edit(step);
         self.body.insts[new].origin = origin;
         if name != Name::None {
@@ -271,11 +237,7 @@ impl<'m> Editor<'m> {
     }
 
     fn link(&mut self, previous: PackedOption<InstId>, next: PackedOption<InstId>) {
-        *previous
-            .expand()
-            .map_or(&mut self.first, |id| &mut self.links[id.index()].next) = next;
-        *next
-            .expand()
-            .map_or(&mut self.last, |id| &mut self.links[id.index()].previous) = previous;
+        *previous.expand().map_or(&mut self.first, |id| &mut self.links[id.index()].next) = next;
+        *next.expand().map_or(&mut self.last, |id| &mut self.links[id.index()].previous) = previous;
     }
 }

@@ -19,14 +19,8 @@ impl Module {
     fn any_int(&mut self, ty: TypeId, value: i128) -> ConstId {
         let scalar = self.types.scalar(ty);
         let unused = 128u32.saturating_sub(self.types.int_bits(scalar).unwrap_or(128));
-        let element = self
-            .consts
-            .intern(scalar, ConstKind::Int(value << unused >> unused));
-        if scalar == ty {
-            element
-        } else {
-            self.splat(ty, element)
-        }
+        let element = self.consts.intern(scalar, ConstKind::Int(value << unused >> unused));
+        if scalar == ty { element } else { self.splat(ty, element) }
     }
 
     pub fn zero(&mut self, ty: TypeId) -> ConstId {
@@ -43,9 +37,7 @@ impl Module {
     }
 
     pub fn splat(&mut self, ty: TypeId, element: ConstId) -> ConstId {
-        let kind = self
-            .uniform_kind(element)
-            .unwrap_or(ConstKind::Splat(element));
+        let kind = self.uniform_kind(element).unwrap_or(ConstKind::Splat(element));
         self.consts.intern(ty, kind)
     }
 
@@ -56,17 +48,12 @@ impl Module {
             [first, ..] if self.types.vector_len(ty).is_some() => return self.splat(ty, first),
             [first, ..] => self.uniform_kind(first),
         };
-        self.consts.intern(
-            ty,
-            kind.unwrap_or_else(|| ConstKind::Aggregate(members.into())),
-        )
+        self.consts.intern(ty, kind.unwrap_or_else(|| ConstKind::Aggregate(members.into())))
     }
 
     /// An array of one or more members of the same type.
     pub fn array(&mut self, members: Vec<ConstId>) -> ConstId {
-        let ty = self
-            .types
-            .array(members.len() as u64, self.consts[members[0]].ty);
+        let ty = self.types.array(members.len() as u64, self.consts[members[0]].ty);
         self.aggregate(ty, members)
     }
 
@@ -89,14 +76,7 @@ impl Module {
             _ => None,
         };
         folded.unwrap_or_else(|| {
-            self.consts.intern(
-                ty,
-                ConstKind::Expr {
-                    op,
-                    operands: operands.into(),
-                    inrange: None,
-                },
-            )
+            self.consts.intern(ty, ConstKind::Expr { op, operands: operands.into(), inrange: None })
         })
     }
 
@@ -106,18 +86,11 @@ impl Module {
 
     /// The address of a member of a variable, reached by these indices below the variable itself.
     pub fn member_address(&mut self, variable: GlobalId, path: &[u32]) -> ConstId {
-        let (ty, base) = (
-            self.globals[variable].value_ty,
-            self.globals[variable].address,
-        );
+        let (ty, base) = (self.globals[variable].value_ty, self.globals[variable].address);
         let mut operands: smallvec::SmallVec<[ConstId; 4]> =
             smallvec::smallvec![base, self.int(TypeId::I32, 0)];
         operands.extend(path.iter().map(|&index| self.int(TypeId::I32, index)));
-        self.expr(
-            Op::Gep(ty, Flags::INBOUNDS),
-            self.consts[base].ty,
-            &operands,
-        )
+        self.expr(Op::Gep(ty, Flags::INBOUNDS), self.consts[base].ty, &operands)
     }
 
     /// What is left of a pointer without the casts around it.
@@ -156,14 +129,7 @@ impl Module {
             (CastOp::ZExt, ConstKind::Int(_)) => {
                 Some(self.int(to, i128::try_from(self.unsigned(value)?).ok()?))
             }
-            (
-                _,
-                ConstKind::Expr {
-                    op: Op::Cast(inner, _),
-                    operands,
-                    ..
-                },
-            ) => {
+            (_, ConstKind::Expr { op: Op::Cast(inner, _), operands, .. }) => {
                 let merged = merge_casts(*inner, op)?;
                 Some(self.cast(merged, operands[0], to))
             }
@@ -173,10 +139,7 @@ impl Module {
             }
             (_, ConstKind::Aggregate(members)) if self.same_shape(value, to) => {
                 let (members, scalar) = (members.clone(), self.types.scalar(to));
-                let members = members
-                    .iter()
-                    .map(|&member| self.cast(op, member, scalar))
-                    .collect();
+                let members = members.iter().map(|&member| self.cast(op, member, scalar)).collect();
                 Some(self.aggregate(to, members))
             }
             _ => None,
@@ -194,13 +157,7 @@ impl Module {
         let stays_put = indices
             .iter()
             .all(|&index| self.consts.is_zero(index) || self.consts.is_undefined(index));
-        stays_put.then(|| {
-            if self.consts[base].ty == ty {
-                base
-            } else {
-                self.splat(ty, base)
-            }
-        })
+        stays_put.then(|| if self.consts[base].ty == ty { base } else { self.splat(ty, base) })
     }
 
     /// Folds the three operators that LLVM 22 still allows in a constant.
@@ -217,10 +174,7 @@ impl Module {
             BinOp::Xor => |left, right| left ^ right,
             _ => return None,
         };
-        if [left, right]
-            .iter()
-            .any(|&side| self.consts[side].kind == ConstKind::Poison)
-        {
+        if [left, right].iter().any(|&side| self.consts[side].kind == ConstKind::Poison) {
             return Some(self.poison(ty));
         }
         let commutes = op != BinOp::Sub;
@@ -236,14 +190,9 @@ impl Module {
             }
             (ConstKind::Int(_), _) if commutes => Some(self.expr(plain, ty, &[right, left])),
             // `(a + b) + c` becomes `a + (b + c)` where `b + c` folds.
-            (
-                ConstKind::Expr {
-                    op: Op::Binary(inner, _),
-                    operands,
-                    ..
-                },
-                _,
-            ) if commutes && *inner == op => {
+            (ConstKind::Expr { op: Op::Binary(inner, _), operands, .. }, _)
+                if commutes && *inner == op =>
+            {
                 let (first, second) = (operands[0], operands[1]);
                 let rest = self.expr(plain, ty, &[second, right]);
                 let folds = !matches!(self.consts[rest].kind, ConstKind::Expr { op: Op::Binary(outer, _), .. } if outer == op);

@@ -164,8 +164,7 @@ impl Global {
     }
 
     pub fn is_kernel(&self) -> bool {
-        self.function()
-            .is_some_and(|function| function.convention == CallingConv::Kernel)
+        self.function().is_some_and(|function| function.convention == CallingConv::Kernel)
     }
 
     pub fn is_intrinsic(&self) -> bool {
@@ -174,8 +173,7 @@ impl Global {
 
     /// A function's attributes, to be read through `Module`. Other globals have none.
     pub fn attrs(&self) -> Text {
-        self.function()
-            .map_or(Text::EMPTY, |function| function.attrs)
+        self.function().map_or(Text::EMPTY, |function| function.attrs)
     }
 
     pub fn attachment(&self, kind: MdKind) -> Option<MdId> {
@@ -183,8 +181,7 @@ impl Global {
     }
 
     pub fn attach(&mut self, kind: MdKind, node: MdId, step: Step) {
-        self.attachments
-            .retain(|attachment| attachment.kind != kind);
+        self.attachments.retain(|attachment| attachment.kind != kind);
         self.attachments.push(Attachment { kind, node });
         self.origin.edit(step);
     }

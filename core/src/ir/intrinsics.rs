@@ -38,9 +38,7 @@ impl Global {
     }
 
     pub fn is_intrinsic_that_may_call_back(&self) -> bool {
-        MAY_CALL_BACK
-            .iter()
-            .any(|family| self.is_intrinsic_of(family))
+        MAY_CALL_BACK.iter().any(|family| self.is_intrinsic_of(family))
     }
 
     /// Meaningful only for an intrinsic that takes a pointer.

@@ -15,9 +15,7 @@ impl Align {
     /// `None` unless `bytes` is a power of two that LLVM allows.
     pub const fn new(bytes: u64) -> Option<Self> {
         if bytes.is_power_of_two() && bytes <= 1 << 32 {
-            Some(Self {
-                log2: bytes.trailing_zeros() as u8,
-            })
+            Some(Self { log2: bytes.trailing_zeros() as u8 })
         } else {
             None
         }
@@ -25,9 +23,7 @@ impl Align {
 
     /// The least alignment of at least `bytes`.
     pub fn covering(bytes: u64) -> Self {
-        Self {
-            log2: bytes.min(1 << 32).next_power_of_two().trailing_zeros() as u8,
-        }
+        Self { log2: bytes.min(1 << 32).next_power_of_two().trailing_zeros() as u8 }
     }
 
     pub fn bytes(self) -> u64 {
@@ -36,9 +32,7 @@ impl Align {
 
     /// What is left of this alignment `offset` bytes further on.
     pub fn at_offset(self, offset: u64) -> Self {
-        Self {
-            log2: self.log2.min(offset.trailing_zeros() as u8),
-        }
+        Self { log2: self.log2.min(offset.trailing_zeros() as u8) }
     }
 
     /// Cannot overflow for a sum of fewer than 2^15 layouts' sizes, nor for any offset below 2^63.
@@ -101,13 +95,7 @@ impl DataLayout {
         let (kind, rest) = part.split_at_checked(1)?;
         let numbers = || -> Option<Vec<u32>> {
             rest.split(':')
-                .map(|field| {
-                    if field.is_empty() {
-                        Some(0)
-                    } else {
-                        field.parse().ok()
-                    }
-                })
+                .map(|field| if field.is_empty() { Some(0) } else { field.parse().ok() })
                 .collect()
         };
         match kind {
@@ -117,22 +105,15 @@ impl DataLayout {
             "P" => self.program_space = AddrSpace(rest.parse().ok()?),
             "i" | "f" | "v" | "a" => {
                 let (kind, numbers) = (kind.as_bytes()[0], numbers()?);
-                self.rules
-                    .retain(|rule| (rule.0, rule.1) != (kind, numbers[0]));
-                self.rules
-                    .push((kind, numbers[0], Alignments::from_bits(&numbers[1..])?));
+                self.rules.retain(|rule| (rule.0, rule.1) != (kind, numbers[0]));
+                self.rules.push((kind, numbers[0], Alignments::from_bits(&numbers[1..])?));
             }
             "p" => {
                 let numbers = numbers()?;
-                let bits = *numbers
-                    .get(1)
-                    .filter(|&&bits| (1..1 << 24).contains(&bits))?;
+                let bits = *numbers.get(1).filter(|&&bits| (1..1 << 24).contains(&bits))?;
                 let index_bits = *numbers.get(4).unwrap_or(&bits);
-                let rule = PointerRule {
-                    bits,
-                    index_bits,
-                    align: Alignments::from_bits(&numbers[2..])?,
-                };
+                let rule =
+                    PointerRule { bits, index_bits, align: Alignments::from_bits(&numbers[2..])? };
                 self.pointers.retain(|known| known.0.0 != numbers[0]);
                 self.pointers.push((AddrSpace(numbers[0]), rule));
             }
@@ -151,40 +132,24 @@ impl DataLayout {
 
     fn pointer(&self, space: AddrSpace) -> PointerRule {
         let find = |space| self.pointers.iter().find(|rule| rule.0 == space);
-        find(space)
-            .or(find(AddrSpace::FLAT))
-            .expect("address space 0 is implied")
-            .1
+        find(space).or(find(AddrSpace::FLAT)).expect("address space 0 is implied").1
     }
 
     fn of_kind(&self, kind: u8) -> impl Iterator<Item = (u64, Alignments)> {
-        self.rules
-            .iter()
-            .filter(move |rule| rule.0 == kind)
-            .map(|rule| (rule.1.into(), rule.2))
+        self.rules.iter().filter(move |rule| rule.0 == kind).map(|rule| (rule.1.into(), rule.2))
     }
 
     /// An integer takes the rule of the next wider one, or else of the widest.
     fn integer(&self, bits: u64) -> Alignments {
-        let wider = self
-            .of_kind(b'i')
-            .filter(|rule| rule.0 >= bits)
-            .min_by_key(|rule| rule.0);
-        wider
-            .or(self.of_kind(b'i').max_by_key(|rule| rule.0))
-            .expect("integer rules are implied")
-            .1
+        let wider = self.of_kind(b'i').filter(|rule| rule.0 >= bits).min_by_key(|rule| rule.0);
+        wider.or(self.of_kind(b'i').max_by_key(|rule| rule.0)).expect("integer rules are implied").1
     }
 
     fn exact_or_natural(&self, kind: u8, bits: u64) -> Alignments {
         let natural = Align::covering(bits.div_ceil(8));
-        self.of_kind(kind).find(|rule| rule.0 == bits).map_or(
-            Alignments {
-                abi: natural,
-                preferred: natural,
-            },
-            |rule| rule.1,
-        )
+        self.of_kind(kind)
+            .find(|rule| rule.0 == bits)
+            .map_or(Alignments { abi: natural, preferred: natural }, |rule| rule.1)
     }
 }
 
@@ -193,10 +158,7 @@ impl Alignments {
         let align =
             |&bits: &u32| Align::new(u64::from(bits / 8).max(1)).filter(|_| bits.is_multiple_of(8));
         let abi = align(bits.first()?)?;
-        Some(Self {
-            abi,
-            preferred: bits.get(1).map_or(Some(abi), align)?,
-        })
+        Some(Self { abi, preferred: bits.get(1).map_or(Some(abi), align)? })
     }
 }
 
@@ -240,8 +202,7 @@ impl Types {
     /// level past the limit.
     #[inline]
     pub fn sized(&self, id: TypeId) -> &Layout {
-        self.layout_within(id, u32::MAX)
-            .expect("the parser refuses an unsized type here")
+        self.layout_within(id, u32::MAX).expect("the parser refuses an unsized type here")
     }
 
     #[inline]
@@ -255,11 +216,7 @@ impl Types {
                 remembered.get_or_init(|| Box::new(layout))
             }
         };
-        if layout.depth > depth {
-            Err(LayoutError::TooDeep)
-        } else {
-            Ok(layout)
-        }
+        if layout.depth > depth { Err(LayoutError::TooDeep) } else { Ok(layout) }
     }
 
     fn compute_layout(&self, id: TypeId, depth: u32) -> Result<Layout, LayoutError> {
@@ -267,32 +224,22 @@ impl Types {
         let scalar = |bits: u64, align: Alignments| finish(bits, align, Box::default(), 0);
         match *self.structure(id) {
             Type::Int(bits) | Type::Byte(bits) => scalar(bits.into(), rules.integer(bits.into())),
-            Type::Float(kind) => scalar(
-                kind.bits().into(),
-                rules.exact_or_natural(b'f', kind.bits().into()),
-            ),
+            Type::Float(kind) => {
+                scalar(kind.bits().into(), rules.exact_or_natural(b'f', kind.bits().into()))
+            }
             Type::Ptr(space) => {
                 scalar(rules.pointer_bits(space).into(), rules.pointer(space).align)
             }
-            Type::Vector {
-                len,
-                element,
-                scalable: false,
-            } => {
+            Type::Vector { len, element, scalable: false } => {
                 let bits = self.layout_within(element, depth)?.bits * u64::from(len);
                 scalar(bits, rules.exact_or_natural(b'v', bits))
             }
             Type::Array { len, element } => {
                 let element = self.layout_within(element, depth)?;
-                let bits = (element.size * 8)
-                    .checked_mul(len)
-                    .ok_or(LayoutError::TooLarge)?;
+                let bits = (element.size * 8).checked_mul(len).ok_or(LayoutError::TooLarge)?;
                 finish(
                     bits,
-                    Alignments {
-                        abi: element.align,
-                        preferred: element.preferred,
-                    },
+                    Alignments { abi: element.align, preferred: element.preferred },
                     Box::default(),
                     element.depth,
                 )
@@ -322,15 +269,8 @@ impl Types {
             }
         }
         let least = self.data_layout.exact_or_natural(b'a', 0);
-        let abi = if packed {
-            Align::ONE
-        } else {
-            strictest.max(least.abi)
-        };
-        let align = Alignments {
-            abi,
-            preferred: strictest.max(least.preferred),
-        };
+        let abi = if packed { Align::ONE } else { strictest.max(least.abi) };
+        let align = Alignments { abi, preferred: strictest.max(least.preferred) };
         finish(strictest.round_up(end) * 8, align, offsets.into(), deepest)
     }
 
@@ -370,16 +310,10 @@ mod tests {
     #[test]
     fn amdgpu_pads_odd_vectors_and_aligns_wide_integers_to_eight() {
         let mut types = Types::default();
-        let triple = types.intern(Type::Vector {
-            len: 3,
-            element: TypeId::I32,
-            scalable: false,
-        });
+        let triple = types.intern(Type::Vector { len: 3, element: TypeId::I32, scalable: false });
         let wide = types.int(128);
-        let packed = types.intern(Type::Struct {
-            fields: [TypeId::I8, triple].into(),
-            packed: true,
-        });
+        let packed =
+            types.intern(Type::Struct { fields: [TypeId::I8, triple].into(), packed: true });
         assert_eq!(size_and_align(&types, triple), (16, 16));
         assert_eq!(size_and_align(&types, wide), (16, 8));
         assert_eq!(size_and_align(&types, packed), (17, 1));

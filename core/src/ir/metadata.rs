@@ -84,10 +84,7 @@ pub enum Holder {
     /// An argument of a debug record or a call.
     Operand,
     /// `start` is where `distinct` would go: `None` if it is there already, or cannot be.
-    Node {
-        start: Option<u32>,
-        debug_info: bool,
-    },
+    Node { start: Option<u32>, debug_info: bool },
 }
 
 /// One operand of a node.
@@ -190,20 +187,13 @@ impl Module {
     pub fn node_operands(&self, node: MdId) -> Vec<MdOperand<'_>> {
         match &self.metadata.nodes[node] {
             Node::List(members) => members.iter().copied().map(MdOperand::Node).collect(),
-            _ => self
-                .node_fields(node)
-                .into_iter()
-                .map(|(_, operand)| operand)
-                .collect(),
+            _ => self.node_fields(node).into_iter().map(|(_, operand)| operand).collect(),
         }
     }
 
     /// A field of a debug-info node, such as `line`.
     pub fn node_field(&self, node: MdId, name: &str) -> Option<MdOperand<'_>> {
-        self.node_fields(node)
-            .into_iter()
-            .find(|field| field.0 == name)
-            .map(|field| field.1)
+        self.node_fields(node).into_iter().find(|field| field.0 == name).map(|field| field.1)
     }
 
     /// Each operand with its field name, which is empty in a tuple.
@@ -216,18 +206,11 @@ impl Module {
                 Token::CloseParen | Token::CloseBrace | Token::CloseBracket | Token::CloseAngle
             );
             if depth == 1 && (closes || token == Token::Comma) {
-                fields.extend(
-                    operand
-                        .take()
-                        .map(|operand| (std::mem::take(&mut name), operand)),
-                );
+                fields.extend(operand.take().map(|operand| (std::mem::take(&mut name), operand)));
             } else if depth == 1 && token == Token::Label {
                 name = &text[..text.len() - 1];
             } else if depth == 1 {
-                operand = Some(
-                    self.operand_ending_with(token, text)
-                        .unwrap_or(MdOperand::Other),
-                );
+                operand = Some(self.operand_ending_with(token, text).unwrap_or(MdOperand::Other));
             }
             match token {
                 Token::OpenParen | Token::OpenBrace | Token::OpenBracket | Token::OpenAngle => {
@@ -242,11 +225,9 @@ impl Module {
 
     fn operand_ending_with<'a>(&self, token: Token, text: &'a str) -> Option<MdOperand<'a>> {
         match token {
-            Token::MetadataNumber => self
-                .metadata
-                .by_number
-                .get(text[1..].parse().ok()?)
-                .map(MdOperand::Node),
+            Token::MetadataNumber => {
+                self.metadata.by_number.get(text[1..].parse().ok()?).map(MdOperand::Node)
+            }
             Token::String => Some(MdOperand::String(text)),
             Token::Int => text.parse().ok().map(MdOperand::Int),
             _ => None,

@@ -151,22 +151,13 @@ impl Module {
     }
 
     pub fn find(&self, name: &[u8]) -> Option<GlobalId> {
-        self.by_name
-            .get(name)
-            .copied()
-            .filter(|&id| self.globals[id].removed.is_none())
+        self.by_name.get(name).copied().filter(|&id| self.globals[id].removed.is_none())
     }
 
     /// The type of an operand in the body of `function`.
     pub fn type_of(&self, function: GlobalId, value: Value) -> TypeId {
-        let function = self.globals[function]
-            .function()
-            .expect("operands belong to functions");
-        self.type_in(
-            function,
-            function.body.as_deref().expect("operands belong to bodies"),
-            value,
-        )
+        let function = self.globals[function].function().expect("operands belong to functions");
+        self.type_in(function, function.body.as_deref().expect("operands belong to bodies"), value)
     }
 
     /// The type of an operand in a body that is at hand.
@@ -192,20 +183,10 @@ impl Module {
     pub fn has_signature_of(&self, caller: GlobalId, call: InstId, callee: GlobalId) -> bool {
         let body = self.globals[caller].body().expect("a call is in a body");
         let declared = self.globals[callee].value_ty;
-        match (
-            body.call(call).and_then(|call| call.signature),
-            &self.types[declared],
-        ) {
+        match (body.call(call).and_then(|call| call.signature), &self.types[declared]) {
             (_, Type::Void) => true,
             (Some(signature), _) => signature == declared,
-            (
-                None,
-                Type::Function {
-                    ret,
-                    params,
-                    variadic: false,
-                },
-            ) => {
+            (None, Type::Function { ret, params, variadic: false }) => {
                 *ret == body[call].ty
                     && body
                         .args(call)
@@ -263,25 +244,13 @@ impl Module {
             unique = [name, format!(".{}", self.global_clashes).as_bytes()].concat();
         }
         let kind = if new.constant { "constant" } else { "global" };
-        let head = self.add_text(&format!(
-            "{} addrspace({}) {kind}",
-            new.linkage.keyword(),
-            new.space.0
-        ));
-        let properties = new
-            .property
-            .map(|property| self.add_text(property))
-            .into_iter()
-            .collect();
+        let head =
+            self.add_text(&format!("{} addrspace({}) {kind}", new.linkage.keyword(), new.space.0));
+        let properties = new.property.map(|property| self.add_text(property)).into_iter().collect();
         let id = self.reserve_global(Symbol::Named(unique.into()), new.space, origin);
         let global = &mut self.globals[id];
         (global.linkage, global.value_ty) = (new.linkage, new.ty);
-        let NewVariable {
-            constant,
-            initializer,
-            align,
-            ..
-        } = new;
+        let NewVariable { constant, initializer, align, .. } = new;
         global.kind = GlobalKind::Variable(Variable {
             head,
             constant,
@@ -309,10 +278,7 @@ impl Module {
             }
             return known;
         }
-        let spelled: Vec<_> = params
-            .iter()
-            .map(|&param| self.types.spell(param))
-            .collect();
+        let spelled: Vec<_> = params.iter().map(|&param| self.types.spell(param)).collect();
         let head = self.add_text(&format!(
             "declare {} @{name}({})",
             self.types.spell(ret),
@@ -323,11 +289,8 @@ impl Module {
             self.types.data_layout.program_space,
             origin,
         );
-        self.globals[id].value_ty = self.types.intern(Type::Function {
-            ret,
-            params: params.into(),
-            variadic: false,
-        });
+        self.globals[id].value_ty =
+            self.types.intern(Type::Function { ret, params: params.into(), variadic: false });
         self.globals[id].kind = GlobalKind::Function(Function {
             convention: CallingConv::Callable,
             params: Vec::new(),
@@ -345,11 +308,9 @@ impl Module {
     fn can_be_called_as(&self, callee: GlobalId, ret: TypeId, params: &[TypeId]) -> bool {
         let callee = &self.globals[callee];
         let has_signature = match &self.types[callee.value_ty] {
-            Type::Function {
-                ret: actual_ret,
-                params: actual,
-                variadic,
-            } => (*actual_ret, &**actual, *variadic) == (ret, params, false),
+            Type::Function { ret: actual_ret, params: actual, variadic } => {
+                (*actual_ret, &**actual, *variadic) == (ret, params, false)
+            }
             _ => true,
         };
         callee.space == self.types.data_layout.program_space
@@ -365,19 +326,12 @@ impl Module {
         let mut named = Type::Named(Symbol::Named(name.into()));
         while self.types.contains(&named) {
             named = Type::Named(Symbol::Named(
-                [name, format!(".{}", self.type_clashes).as_bytes()]
-                    .concat()
-                    .into(),
+                [name, format!(".{}", self.type_clashes).as_bytes()].concat().into(),
             ));
             self.type_clashes += 1;
         }
-        let (named, body) = (
-            self.types.intern(named),
-            self.types.intern(Type::Struct {
-                fields,
-                packed: false,
-            }),
-        );
+        let (named, body) =
+            (self.types.intern(named), self.types.intern(Type::Struct { fields, packed: false }));
         self.types.set_body(named, body);
         self.type_definitions.push((named, origin));
         named

@@ -12,11 +12,7 @@ pub struct Numbered<T> {
 
 impl<T> Default for Numbered<T> {
     fn default() -> Self {
-        Self {
-            dense: Vec::new(),
-            sparse: FxHashMap::default(),
-            count: 0,
-        }
+        Self { dense: Vec::new(), sparse: FxHashMap::default(), count: 0 }
     }
 }
 

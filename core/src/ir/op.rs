@@ -95,12 +95,7 @@ pub struct Access {
 
 impl Access {
     pub fn plain(align: Align) -> Self {
-        Self {
-            align,
-            volatile: false,
-            ordering: None,
-            scope: ScopeId::SYSTEM,
-        }
+        Self { align, volatile: false, ordering: None, scope: ScopeId::SYSTEM }
     }
 }
 
@@ -140,9 +135,7 @@ impl Flags {
 
     pub fn keywords(self) -> impl Iterator<Item = &'static str> {
         let used = (u16::BITS - self.0.leading_zeros()) as usize;
-        (0..used)
-            .filter(move |bit| self.0 >> bit & 1 == 1)
-            .map(|bit| FLAG_KEYWORDS[bit])
+        (0..used).filter(move |bit| self.0 >> bit & 1 == 1).map(|bit| FLAG_KEYWORDS[bit])
     }
 }
 
@@ -162,10 +155,7 @@ keyword_enum!(BinOp {
 
 impl BinOp {
     pub fn is_float(self) -> bool {
-        matches!(
-            self,
-            Self::FAdd | Self::FSub | Self::FMul | Self::FDiv | Self::FRem
-        )
+        matches!(self, Self::FAdd | Self::FSub | Self::FMul | Self::FDiv | Self::FRem)
     }
 }
 

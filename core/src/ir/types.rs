@@ -132,15 +132,8 @@ pub struct Types {
 impl Default for Types {
     fn default() -> Self {
         let pointers = (0..COMMON_SPACES).map(|space| Type::Ptr(AddrSpace(space)));
-        let all = COMMON
-            .into_iter()
-            .chain(pointers)
-            .map(|ty| (ty, Details::default()))
-            .collect();
-        Self {
-            all,
-            data_layout: DataLayout::amdgpu(),
-        }
+        let all = COMMON.into_iter().chain(pointers).map(|ty| (ty, Details::default())).collect();
+        Self { all, data_layout: DataLayout::amdgpu() }
     }
 }
 
@@ -149,10 +142,7 @@ impl Index<TypeId> for Types {
 
     #[inline]
     fn index(&self, id: TypeId) -> &Type {
-        self.all
-            .get_index(id.index())
-            .expect("ids come from this table")
-            .0
+        self.all.get_index(id.index()).expect("ids come from this table").0
     }
 }
 
@@ -188,11 +178,9 @@ impl Types {
     /// `element`, or a vector of it if `model` is a vector.
     pub fn shaped_like(&mut self, model: TypeId, element: TypeId) -> TypeId {
         match self[model] {
-            Type::Vector { len, scalable, .. } => self.intern(Type::Vector {
-                len,
-                element,
-                scalable,
-            }),
+            Type::Vector { len, scalable, .. } => {
+                self.intern(Type::Vector { len, element, scalable })
+            }
             _ => element,
         }
     }
@@ -288,16 +276,8 @@ impl Types {
             Type::Float(kind) => *out += kind.keyword(),
             Type::Ptr(AddrSpace::FLAT) => *out += "ptr",
             Type::Ptr(space) => out.extend(["ptr addrspace(", digits.format(space.0), ")"]),
-            &Type::Vector {
-                len,
-                element,
-                scalable,
-            } => {
-                out.extend([
-                    if scalable { "<vscale x " } else { "<" },
-                    digits.format(len),
-                    " x ",
-                ]);
+            &Type::Vector { len, element, scalable } => {
+                out.extend([if scalable { "<vscale x " } else { "<" }, digits.format(len), " x "]);
                 self.write(element, out);
                 *out += ">";
             }
@@ -312,11 +292,7 @@ impl Types {
                 *out += if *packed { " }>" } else { " }" };
             }
             Type::Named(name) => out.extend(["%", &name.spelling()]),
-            Type::Function {
-                ret,
-                params,
-                variadic,
-            } => {
+            Type::Function { ret, params, variadic } => {
                 self.write(*ret, out);
                 *out += " (";
                 self.write_list(params, out);

@@ -25,29 +25,17 @@ pub fn verify_body(body: &Body) -> InputResult<()> {
     {
         for target in body.successors(id) {
             if target.0.index() == 0 {
-                return Err(invalid(
-                    body,
-                    id,
-                    "nothing may branch to a function's first block",
-                ));
+                return Err(invalid(body, id, "nothing may branch to a function's first block"));
             }
             edges.push((block_of[id.index()], block_of[target.0.index()]));
         }
     }
     let dominators = (blocks > 1).then(|| Dominators::of(blocks as usize, &edges));
     edges.order_by_key(|&(from, to)| (to, from));
-    let flow = Flow {
-        body,
-        block_of,
-        edges,
-        dominators,
-    };
+    let flow = Flow { body, block_of, edges, dominators };
     body.insts.iter().try_for_each(|(id, inst)| match inst.op {
         Op::Phi(_) => flow.check_phi(id),
-        _ => body
-            .operands(id)
-            .iter()
-            .try_for_each(|&operand| flow.check_use(id, operand, id)),
+        _ => body.operands(id).iter().try_for_each(|&operand| flow.check_use(id, operand, id)),
     })
 }
 
@@ -68,10 +56,7 @@ struct Flow<'a> {
 
 impl Flow<'_> {
     fn check_phi(&self, phi: InstId) -> InputResult<()> {
-        if !matches!(
-            self.body[InstId::new(phi.index() - 1)].op,
-            Op::Label | Op::Phi(_)
-        ) {
+        if !matches!(self.body[InstId::new(phi.index() - 1)].op, Op::Label | Op::Phi(_)) {
             return Err(invalid(
                 self.body,
                 phi,
@@ -96,11 +81,7 @@ impl Flow<'_> {
         let is_consistent = listed
             .windows(2)
             .all(|pair| pair[0].0 != pair[1].0 || self.may_be_equal(pair[0].1, pair[1].1));
-        if is_consistent
-            && actual
-                .map(|edge| edge.0)
-                .eq(listed.iter().map(|&(from, _)| from))
-        {
+        if is_consistent && actual.map(|edge| edge.0).eq(listed.iter().map(|&(from, _)| from)) {
             return Ok(());
         }
         Err(invalid(
@@ -121,10 +102,7 @@ impl Flow<'_> {
         let Value::Inst(definition) = operand else {
             return Ok(());
         };
-        let (home, block) = (
-            self.block_of[definition.index()],
-            self.block_of[place.index()],
-        );
+        let (home, block) = (self.block_of[definition.index()], self.block_of[place.index()]);
         let is_defined = match &self.dominators {
             _ if home == block && definition < place => true,
             Some(dominators) => {
@@ -148,16 +126,11 @@ impl Flow<'_> {
 /// Checks the metadata whose meaning ldscope reads.
 pub fn verify_module(module: &Module) -> InputResult<()> {
     check_module_flags(module)?;
-    let ranges = [
-        Some(MdKind::ABSOLUTE_SYMBOL),
-        module.metadata.find_kind("noalias.addrspace"),
-    ];
+    let ranges = [Some(MdKind::ABSOLUTE_SYMBOL), module.metadata.find_kind("noalias.addrspace")];
     let mut checked = FxHashSet::default();
     for (_, global) in module.live_globals() {
-        let in_body = global
-            .body()
-            .filter(|_| ranges[1].is_some())
-            .map_or(&[][..], |body| &body.attachments);
+        let in_body =
+            global.body().filter(|_| ranges[1].is_some()).map_or(&[][..], |body| &body.attachments);
         for &Attachment { kind, node } in global.attachments.iter().chain(in_body) {
             if ranges.contains(&Some(kind))
                 && checked.insert(node)
@@ -167,11 +140,7 @@ pub fn verify_module(module: &Module) -> InputResult<()> {
                     "`!{}` needs pairs of different integers",
                     module.metadata.kind_name(kind)
                 );
-                return Err(InputError::new(
-                    ErrorKind::Invalid,
-                    span_of(module, node),
-                    message,
-                ));
+                return Err(InputError::new(ErrorKind::Invalid, span_of(module, node), message));
             }
         }
     }
@@ -195,11 +164,7 @@ fn check_module_flags(module: &Module) -> InputResult<()> {
             [MdOperand::Int(1 | 2 | 4..=8), MdOperand::String(name), _] => format!("the module flag {} is given twice", quoted(name)),
             _ => "a module flag needs a behaviour, a name and a value, as in `!{i32 1, !\"name\", i32 0}`".into(),
         };
-        return Err(InputError::new(
-            ErrorKind::Invalid,
-            span_of(module, flag),
-            message,
-        ));
+        return Err(InputError::new(ErrorKind::Invalid, span_of(module, flag), message));
     }
     Ok(())
 }

@@ -82,23 +82,14 @@ pub enum Token {
 
 /// The tokens of a text that the parser has accepted, each with its spelling and offset.
 pub fn tokens(text: &str) -> impl Iterator<Item = (Token, &str, usize)> {
-    Token::lexer(text.as_bytes())
-        .spanned()
-        .map(move |(token, range)| {
-            (
-                token.unwrap_or(Token::Stray),
-                text.get(range.clone()).unwrap_or_default(),
-                range.start,
-            )
-        })
+    Token::lexer(text.as_bytes()).spanned().map(move |(token, range)| {
+        (token.unwrap_or(Token::Stray), text.get(range.clone()).unwrap_or_default(), range.start)
+    })
 }
 
 /// The bytes that a name or string stands for, given its spelling without any sigil.
 pub fn unquote(spelling: &str) -> Cow<'_, [u8]> {
-    let Some(inner) = spelling
-        .strip_prefix('"')
-        .and_then(|rest| rest.strip_suffix('"'))
-    else {
+    let Some(inner) = spelling.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) else {
         return Cow::Borrowed(spelling.as_bytes());
     };
     if !inner.contains('\\') {
@@ -110,9 +101,9 @@ pub fn unquote(spelling: &str) -> Cow<'_, [u8]> {
     while let [first, tail @ ..] = rest {
         let (byte, used) = match (first, tail) {
             (b'\\', [b'\\', ..]) => (b'\\', 2),
-            (b'\\', [high, low, ..]) => hex(high)
-                .zip(hex(low))
-                .map_or((b'\\', 1), |(high, low)| (high << 4 | low, 3)),
+            (b'\\', [high, low, ..]) => {
+                hex(high).zip(hex(low)).map_or((b'\\', 1), |(high, low)| (high << 4 | low, 3))
+            }
             _ => (*first, 1),
         };
         bytes.push(byte);
@@ -124,9 +115,7 @@ pub fn unquote(spelling: &str) -> Cow<'_, [u8]> {
 /// How IR spells a name, without any sigil: the inverse of [`unquote`].
 pub fn quote(name: &[u8]) -> Cow<'_, str> {
     if name.first().is_some_and(|first| !first.is_ascii_digit())
-        && name
-            .iter()
-            .fold(true, |all, &byte| all & is_name_byte(byte))
+        && name.iter().fold(true, |all, &byte| all & is_name_byte(byte))
         && let Ok(plain) = str::from_utf8(name)
     {
         return Cow::Borrowed(plain);

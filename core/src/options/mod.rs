@@ -126,9 +126,7 @@ fn optional<T>(value: &str, parse: fn(&str) -> Result<T, String>) -> Result<Opti
 }
 
 fn number(value: &str) -> Result<u32, String> {
-    value
-        .parse()
-        .map_err(|_| format!("expected a whole number, found {value:?}"))
+    value.parse().map_err(|_| format!("expected a whole number, found {value:?}"))
 }
 
 fn switch(value: &str) -> Result<bool, String> {

@@ -42,9 +42,7 @@ mod tests {
 
     #[test]
     fn what_is_not_a_whole_size_is_refused() {
-        for text in [
-            "", "k", "-1", "1.5", "1,5k", "32 kg", "4096 MiB", "1e3", "1.2.3k",
-        ] {
+        for text in ["", "k", "-1", "1.5", "1,5k", "32 kg", "4096 MiB", "1e3", "1.2.3k"] {
             assert!(parse_size(text).is_err(), "{text}");
         }
     }

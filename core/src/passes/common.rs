@@ -17,12 +17,7 @@ pub fn because_of(module: &Module, cause: GlobalId, step: Step) -> Origin {
 
 /// `prefix`, the kernel's name, `suffix`: how LLVM ties a variable to its kernel.
 pub fn name_for(module: &Module, prefix: &str, kernel: GlobalId, suffix: &str) -> Vec<u8> {
-    [
-        prefix.as_bytes(),
-        module.globals[kernel].name.bytes(),
-        suffix.as_bytes(),
-    ]
-    .concat()
+    [prefix.as_bytes(), module.globals[kernel].name.bytes(), suffix.as_bytes()].concat()
 }
 
 pub fn set_address(module: &mut Module, variable: GlobalId, address: u64, step: Step) {
@@ -34,11 +29,7 @@ pub fn set_address(module: &mut Module, variable: GlobalId, address: u64, step: 
 /// With dynamic LDS the size is also the maximum, so that nothing later allocates in its way.
 pub fn set_lds_size(module: &mut Module, kernel: GlobalId, size: u64, is_final: bool, step: Step) {
     if size > 0 {
-        let value = if is_final {
-            format!("{size},{size}")
-        } else {
-            size.to_string()
-        };
+        let value = if is_final { format!("{size},{size}") } else { size.to_string() };
         module.set_string_attribute(kernel, "amdgpu-lds-size", &value, step);
     }
 }
@@ -80,25 +71,16 @@ pub fn number_kernels(module: &mut Module, kernels: impl Iterator<Item = GlobalI
 }
 
 pub fn kernel_id(at: &mut Builder) -> crate::ir::InstId {
-    at.named("kernel.id")
-        .call("llvm.amdgcn.lds.kernel.id", TypeId::I32, &[])
+    at.named("kernel.id").call("llvm.amdgcn.lds.kernel.id", TypeId::I32, &[])
 }
 
 /// Makes a kernel mention a variable that perhaps only its callees use, so that it is allocated.
 pub fn mark_used(editor: &mut Editor, variable: GlobalId, step: Step) -> crate::ir::InstId {
-    let (address, cause) = (
-        editor.module.globals[variable].address,
-        editor.module.globals[editor.function].name_span,
-    );
+    let (address, cause) =
+        (editor.module.globals[variable].address, editor.module.globals[editor.function].name_span);
     let mut at = editor.before(editor.head(editor.entry()), step);
     at.set_cause(cause);
-    at.call_with(
-        "llvm.donothing",
-        TypeId::VOID,
-        &[],
-        "",
-        Some(("\"ExplicitUse\"", address.into())),
-    )
+    at.call_with("llvm.donothing", TypeId::VOID, &[], "", Some(("\"ExplicitUse\"", address.into())))
 }
 
 /// Each operand that is a global's address, in order: the instruction, the operand's index and the global.
@@ -108,11 +90,7 @@ pub fn global_operands(editor: &Editor) -> Vec<(crate::ir::InstId, usize, Global
         for (index, operand) in body.operands(inst).iter().enumerate() {
             if let Value::Const(constant) = *operand {
                 found.extend(
-                    editor
-                        .module
-                        .consts
-                        .global(constant)
-                        .map(|global| (inst, index, global)),
+                    editor.module.consts.global(constant).map(|global| (inst, index, global)),
                 );
             }
         }
@@ -146,9 +124,7 @@ pub fn remove_unused_variables(module: &mut Module, step: Step) {
     let unused: Vec<_> = lowerable(module)
         .filter(|&variable| !live.contains(module.globals[variable].address))
         .collect();
-    unused
-        .iter()
-        .for_each(|&variable| module.globals[variable].removed = Some(step));
+    unused.iter().for_each(|&variable| module.globals[variable].removed = Some(step));
     if !module.metadata.hidden_uses.is_empty() {
         let dead = ConstSet::mentioning(module, unused);
         drop_dead_mentions(module, step, |constant| dead.contains(constant));
@@ -156,12 +132,7 @@ pub fn remove_unused_variables(module: &mut Module, step: Step) {
 }
 
 pub fn drop_dead_mentions(module: &mut Module, step: Step, is_dead: impl Fn(ConstId) -> bool) {
-    for hidden in module
-        .metadata
-        .hidden_uses
-        .iter_mut()
-        .filter(|hidden| is_dead(hidden.constant))
-    {
+    for hidden in module.metadata.hidden_uses.iter_mut().filter(|hidden| is_dead(hidden.constant)) {
         hidden.dropped.get_or_insert(step);
     }
 }

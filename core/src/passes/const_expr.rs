@@ -27,11 +27,7 @@ type Ranks = SecondaryMap<ConstId, Option<u32>>;
 /// Returns whether anything was expanded.
 pub fn expand(module: &mut Module) -> bool {
     let ranks = rank_by_use_lists(module);
-    let mut expansion = Expansion {
-        ranks: &ranks,
-        places: Vec::new(),
-        made: FxHashMap::default(),
-    };
+    let mut expansion = Expansion { ranks: &ranks, places: Vec::new(), made: FxHashMap::default() };
     let mut expanded = false;
     for function in module.defined_functions.clone() {
         let body = module.globals[function].body();
@@ -40,12 +36,7 @@ pub fn expand(module: &mut Module) -> bool {
             expanded = true;
         }
     }
-    if module
-        .metadata
-        .hidden_uses
-        .iter()
-        .any(|hidden| ranks[hidden.constant].is_some())
-    {
+    if module.metadata.hidden_uses.iter().any(|hidden| ranks[hidden.constant].is_some()) {
         let live = ConstSet::live(module);
         drop_dead_mentions(module, STEP, |constant| {
             ranks[constant].is_some() && !live.contains(constant)
@@ -68,11 +59,7 @@ fn rank_by_use_lists(module: &Module) -> Ranks {
     let variables: Vec<_> = lowerable(module).collect();
     let relevant = ConstSet::mentioning(module, variables.iter().copied());
     let mut uses: Vec<(ConstId, Reverse<ConstId>)> = Vec::new();
-    for (user, constant) in module
-        .consts
-        .iter()
-        .filter(|&(id, _)| relevant.contains(id))
-    {
+    for (user, constant) in module.consts.iter().filter(|&(id, _)| relevant.contains(id)) {
         uses.extend(
             constant
                 .operands()
@@ -84,10 +71,7 @@ fn rank_by_use_lists(module: &Module) -> Ranks {
     uses.order_by_key(|&item| item);
     let newest_users_first = |used: ConstId| {
         let from_here = &uses[uses.partition_point(|entry| entry.0 < used)..];
-        from_here
-            .iter()
-            .take_while(move |entry| entry.0 == used)
-            .map(|entry| entry.1.0)
+        from_here.iter().take_while(move |entry| entry.0 == used).map(|entry| entry.1.0)
     };
     let mut stack: Vec<_> = variables
         .iter()
@@ -106,17 +90,10 @@ fn rank_by_use_lists(module: &Module) -> Ranks {
 
 /// LLVM takes the users of its last constant first, each constant's in the order of the text.
 fn users_in_order(body: &Body, ranks: &Ranks) -> Vec<InstId> {
-    let rank_of = |inst| {
-        body.operands(inst)
-            .iter()
-            .filter_map(|operand| ranks[operand.as_const()?])
-            .min()
-    };
-    let mut users: Vec<_> = body
-        .order
-        .iter()
-        .filter_map(|&inst| Some((rank_of(inst)?, inst)))
-        .collect();
+    let rank_of =
+        |inst| body.operands(inst).iter().filter_map(|operand| ranks[operand.as_const()?]).min();
+    let mut users: Vec<_> =
+        body.order.iter().filter_map(|&inst| Some((rank_of(inst)?, inst))).collect();
     users.order_by_key(|&(rank, _)| Reverse(rank));
     users.into_iter().map(|(_, inst)| inst).collect()
 }
@@ -137,19 +114,12 @@ struct Expansion<'a> {
 
 impl Expansion<'_> {
     fn function(&mut self, editor: &mut Editor) {
-        let mut place = Place {
-            block: editor.entry(),
-            position: 0,
-        };
+        let mut place = Place { block: editor.entry(), position: 0 };
         self.places.clear();
         self.places.resize(editor.body().insts.len(), place);
         for (id, inst) in editor.body().iter() {
             place = Place {
-                block: if inst.is_label() {
-                    BlockId(id)
-                } else {
-                    place.block
-                },
+                block: if inst.is_label() { BlockId(id) } else { place.block },
                 position: place.position + 1,
             };
             self.places[id.index()] = place;
@@ -183,10 +153,8 @@ impl Expansion<'_> {
             Some(&Value::Edge(terminator)) => editor.head(self.places[terminator.index()].block),
             _ => user,
         };
-        let (place, location) = (
-            self.places[before.index()],
-            editor.body().attachment(user, MdKind::DBG),
-        );
+        let (place, location) =
+            (self.places[before.index()], editor.body().attachment(user, MdKind::DBG));
         if let Some(&(first, last)) = self.made.get(&(constant, place.block))
             && !self.comes_before(editor, editor.skip_debug_records(before), first)
         {
@@ -210,10 +178,7 @@ impl Expansion<'_> {
         if position(one) != position(other) {
             return position(one) < position(other);
         }
-        editor
-            .following(one)
-            .take_while(|&id| position(id) == position(one))
-            .any(|id| id == other)
+        editor.following(one).take_while(|&id| position(id) == position(one)).any(|id| id == other)
     }
 }
 
@@ -231,11 +196,7 @@ fn emit(at: &mut Builder, constant: ConstId) -> InstId {
         }
         _ => lanes.unwrap_or(operands.len() as u32),
     };
-    let op = if lanes.is_some() {
-        Op::InsertElement
-    } else {
-        Op::InsertValue
-    };
+    let op = if lanes.is_some() { Op::InsertElement } else { Op::InsertValue };
     let (mut aggregate, mut last) = (module.poison(ty).into(), None);
     for (index, &member) in (0..count).zip(operands.iter().cycle()) {
         let index = at.int(TypeId::I32, index);

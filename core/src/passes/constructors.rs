@@ -11,10 +11,8 @@ use crate::ir::{
     Origin, Param, Slice, Step, Text, TypeId, Value,
 };
 
-const LISTS_AND_KERNELS: [(&str, &str); 2] = [
-    ("llvm.global_ctors", "amdgcn.device.init"),
-    ("llvm.global_dtors", "amdgcn.device.fini"),
-];
+const LISTS_AND_KERNELS: [(&str, &str); 2] =
+    [("llvm.global_ctors", "amdgcn.device.init"), ("llvm.global_dtors", "amdgcn.device.fini")];
 
 /// The module with the stand-ins added; `None` if `llc` would add no kernel.
 pub fn with_constructor_kernels(module: &Module) -> Option<Module> {
@@ -41,11 +39,8 @@ fn add_kernel(module: &mut Module, name: &str, list: GlobalId) {
     let attrs = module.add_text("\"amdgpu-flat-work-group-size\"=\"1,1\"");
     if let GlobalKind::Function(function) = &mut module.globals[kernel].kind {
         function.convention = CallingConv::Kernel;
-        function.params = vec![Param {
-            ty: TypeId::FLAT_PTR,
-            name: Name::Implicit(0),
-            attrs: Text::EMPTY,
-        }];
+        function.params =
+            vec![Param { ty: TypeId::FLAT_PTR, name: Name::Implicit(0), attrs: Text::EMPTY }];
         function.attrs = attrs;
         function.body = Some(Arc::new(calling_its_argument(origin)));
         module.defined_functions.push(kernel);
@@ -73,14 +68,8 @@ fn calling_its_argument(origin: Origin) -> Body {
         (Op::Call(call), TypeId::VOID, callee),
         (Op::Ret, TypeId::VOID, none),
     ] {
-        let inst = body.insts.push(Inst {
-            op,
-            ty,
-            name: Name::None,
-            operands,
-            attachments: none,
-            origin,
-        });
+        let inst =
+            body.insts.push(Inst { op, ty, name: Name::None, operands, attachments: none, origin });
         body.order.push(inst);
     }
     body

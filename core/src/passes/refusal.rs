@@ -7,26 +7,13 @@ use crate::ir::GlobalId;
 #[derive(Clone, Debug)]
 pub enum Refusal {
     /// Kernels reach one variable that has an absolute address, and one that has none.
-    HalfLowered {
-        placed: GlobalId,
-        unplaced: GlobalId,
-    },
+    HalfLowered { placed: GlobalId, unplaced: GlobalId },
     /// Under the `kernel` strategy, these kernels all reach the variable through calls.
-    SharedVariable {
-        variable: GlobalId,
-        kernels: Vec<GlobalId>,
-    },
+    SharedVariable { variable: GlobalId, kernels: Vec<GlobalId> },
     /// LLVM ties a frame to its kernel by name.
-    UnnamedKernel {
-        kernel: GlobalId,
-        variable: GlobalId,
-    },
+    UnnamedKernel { kernel: GlobalId, variable: GlobalId },
     /// Software lowering reads a dynamic size from an argument that only code objects from version 5 have.
-    OldCodeObject {
-        kernel: GlobalId,
-        variable: GlobalId,
-        version: i128,
-    },
+    OldCodeObject { kernel: GlobalId, variable: GlobalId, version: i128 },
     /// A pass calls this function, which the module declares with another type or address space.
     Misdeclared { global: GlobalId },
     /// `atomic-expand` cannot treat an atomic.

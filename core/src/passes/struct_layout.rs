@@ -42,25 +42,17 @@ mod tests {
     use super::*;
 
     fn packed(mut items: Vec<(char, u64, u64)>) -> String {
-        pack(&mut items, |&(_, size, align)| {
-            (size, Align::covering(align))
-        });
+        pack(&mut items, |&(_, size, align)| (size, Align::covering(align)));
         items.iter().map(|item| item.0).collect()
     }
 
     #[test]
     fn the_more_aligned_and_larger_go_first() {
-        assert_eq!(
-            packed(vec![('a', 4, 4), ('b', 16, 16), ('c', 32, 16), ('d', 4, 4)]),
-            "cbad"
-        );
+        assert_eq!(packed(vec![('a', 4, 4), ('b', 16, 16), ('c', 32, 16), ('d', 4, 4)]), "cbad");
     }
 
     #[test]
     fn a_small_field_fills_the_gap_before_an_aligned_one() {
-        assert_eq!(
-            packed(vec![('a', 20, 16), ('b', 16, 16), ('c', 4, 4), ('d', 8, 8)]),
-            "acdb"
-        );
+        assert_eq!(packed(vec![('a', 20, 16), ('b', 16, 16), ('c', 4, 4), ('d', 8, 8)]), "acdb");
     }
 }

@@ -24,14 +24,8 @@ pub fn atomics(document: &mut Document, report: &Report) {
     document.heading(1, "Atomics");
     let mut footnotes = Footnotes::default();
     for atomic in &report.atomics {
-        let remarks = atomic
-            .remarks
-            .iter()
-            .map(|remark| footnotes.remarks.insert_full(remark).0);
-        document.bullet(
-            0,
-            format!("{}{}", title(atomic), references("remark", remarks)),
-        );
+        let remarks = atomic.remarks.iter().map(|remark| footnotes.remarks.insert_full(remark).0);
+        document.bullet(0, format!("{}{}", title(atomic), references("remark", remarks)));
         for each in &atomic.verdicts {
             verdict(document, each, &mut footnotes);
         }
@@ -53,11 +47,7 @@ pub fn atomics(document: &mut Document, report: &Report) {
 }
 
 fn title(atomic: &Atomic) -> String {
-    let place = format!(
-        "{}, {}",
-        code(&atomic.display_name),
-        place(atomic.line, &atomic.source)
-    );
+    let place = format!("{}, {}", code(&atomic.display_name), place(atomic.line, &atomic.source));
     let operation = code(&atomic.operation);
     if atomic.kind == AtomicKind::Intrinsic {
         return format!("{place}: the intrinsic {operation}");
@@ -72,34 +62,16 @@ fn title(atomic: &Atomic) -> String {
 
 fn verdict<'a>(document: &mut Document, verdict: &'a AtomicVerdict, footnotes: &mut Footnotes<'a>) {
     let answer = outcome(verdict.outcome, &verdict.instructions);
-    document.bullet(
-        1,
-        format!("{}: {answer}. {}", list(&verdict.gpus), verdict.reason),
-    );
+    document.bullet(1, format!("{}: {answer}. {}", list(&verdict.gpus), verdict.reason));
     if let Some(choice) = &verdict.llvm19 {
-        document.bullet(
-            2,
-            format!(
-                "LLVM 19: {}.",
-                outcome(choice.outcome, &choice.instructions)
-            ),
-        );
+        document.bullet(2, format!("LLVM 19: {}.", outcome(choice.outcome, &choice.instructions)));
     }
     let mut fix = |lead: &str, fix: &'a AtomicFix| {
-        let promises = fix
-            .promises
-            .iter()
-            .map(|promise| footnotes.promises.insert_full(promise).0);
-        document.bullet(
-            2,
-            format!("{lead}: {}{}.", fix.title, references("promise", promises)),
-        );
+        let promises = fix.promises.iter().map(|promise| footnotes.promises.insert_full(promise).0);
+        document.bullet(2, format!("{lead}: {}{}.", fix.title, references("promise", promises)));
     };
     verdict.fix.iter().for_each(|advised| fix("Fix", advised));
-    verdict
-        .other_fixes
-        .iter()
-        .for_each(|other| fix("Or", other));
+    verdict.other_fixes.iter().for_each(|other| fix("Or", other));
 }
 
 fn outcome(outcome: AtomicOutcome, instructions: &[String]) -> String {

@@ -44,10 +44,7 @@ impl Document {
         let filled = |at: &usize| rows.iter().any(|row| !row[*at].is_empty());
         let kept: Vec<usize> = (0..titles.len()).filter(filled).collect();
         for row in &mut rows {
-            *row = kept
-                .iter()
-                .map(|&at| std::mem::take(&mut row[at]))
-                .collect();
+            *row = kept.iter().map(|&at| std::mem::take(&mut row[at])).collect();
         }
         let column = |&at: &usize| Column {
             title: titles[at].trim_start_matches('>').to_owned(),

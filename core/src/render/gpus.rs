@@ -20,21 +20,11 @@ pub fn catalogue(report: &Report) -> Document {
             gpu.products.join(", "),
         ]
     };
-    let titles = [
-        "GPU",
-        "Family",
-        ">LDS limit",
-        ">Encodes in",
-        ">Allocates in",
-        ">Waves/SIMD",
-        "Products",
-    ];
+    let titles =
+        ["GPU", "Family", ">LDS limit", ">Encodes in", ">Allocates in", ">Waves/SIMD", "Products"];
     let mut document = Document::default();
     document.table(&titles, report.gpus.iter().map(row).collect());
-    document.paragraph(format!(
-        "Sizes are in bytes. {}",
-        super::summary::provenance(report.llvm)
-    ));
+    document.paragraph(format!("Sizes are in bytes. {}", super::summary::provenance(report.llvm)));
     document
 }
 
@@ -73,10 +63,7 @@ fn row(gpu: &GpuReport, usage: &KernelUsage) -> Vec<String> {
     let others = || usage.other_llvm.iter();
     let (waves, limit) = match usage.fits {
         true => (
-            starred(
-                usage.occupancy.into(),
-                others().any(|it| it.occupancy != usage.occupancy),
-            ),
+            starred(usage.occupancy.into(), others().any(|it| it.occupancy != usage.occupancy)),
             limit_label(usage.residency.limited_by),
         ),
         false => ("- ".to_owned(), "DOES NOT FIT"),
@@ -86,10 +73,7 @@ fn row(gpu: &GpuReport, usage: &KernelUsage) -> Vec<String> {
         gpu.gpu.clone(),
         waves,
         limit.to_owned(),
-        starred(
-            field,
-            usage.fits && others().any(|it| it.granulated_lds_size != field),
-        ),
+        starred(field, usage.fits && others().any(|it| it.granulated_lds_size != field)),
         number(gpu.encoding_granule),
         number(usage.encoded_bytes),
         number(gpu.allocation_granule),
@@ -101,12 +85,7 @@ fn row(gpu: &GpuReport, usage: &KernelUsage) -> Vec<String> {
 
 fn recorded(report: &Report, index: usize) -> String {
     let by_gpu = |describe: fn(&KernelUsage) -> String| {
-        per_gpu(
-            report
-                .gpus
-                .iter()
-                .map(|gpu| (describe(&gpu.kernels[index]), gpu.gpu.as_str())),
-        )
+        per_gpu(report.gpus.iter().map(|gpu| (describe(&gpu.kernels[index]), gpu.gpu.as_str())))
     };
 
     match report.abi {
@@ -131,9 +110,7 @@ pub fn per_gpu<'a>(values: impl Iterator<Item = (String, &'a str)>) -> String {
     match group(values).as_slice() {
         [(value, _)] => value.clone(),
         groups => {
-            let each = groups
-                .iter()
-                .map(|(value, gpus)| format!("{value} on {}", list(gpus)));
+            let each = groups.iter().map(|(value, gpus)| format!("{value} on {}", list(gpus)));
             each.collect::<Vec<_>>().join("; ")
         }
     }

@@ -24,10 +24,7 @@ fn section(document: &mut Document, report: &Report, index: usize, kernel: &Kern
     if !has_figures && !has_choice && kernel.dynamic_stack.is_none() {
         return;
     }
-    let (name, place) = (
-        code(&kernel.display_name),
-        place(kernel.line, &kernel.source),
-    );
+    let (name, place) = (code(&kernel.display_name), place(kernel.line, &kernel.source));
     document.heading(1, format!("Kernel {name}, {place}"));
     byte_map(document, kernel, &kernel.frame);
     if has_figures {
@@ -87,11 +84,7 @@ fn path(kernel: &Kernel, steps: &[CallStep]) -> String {
         if step.omitted_before > 0 {
             path += &format!(" → ({} more)", number(step.omitted_before));
         }
-        let call = if step.indirect {
-            "ASSUMED for an indirect or external call, "
-        } else {
-            ""
-        };
+        let call = if step.indirect { "ASSUMED for an indirect or external call, " } else { "" };
         path += &format!(" → {} ({call}line {})", code(&step.display_name), step.line);
     }
     path
@@ -100,44 +93,25 @@ fn path(kernel: &Kernel, steps: &[CallStep]) -> String {
 fn asan_block(document: &mut Document, kernel: &Kernel, block: &AsanBlock) {
     document.heading(2, "Its block in global memory, under AddressSanitizer");
     byte_map(document, kernel, &block.regions);
-    let dynamic = if kernel.uses_dynamic_lds {
-        " and the dynamic part"
-    } else {
-        ""
-    };
+    let dynamic = if kernel.uses_dynamic_lds { " and the dynamic part" } else { "" };
     let plain = block
         .plain_lds_bytes
         .map(|size| format!(" Without the sanitizer it has {} of LDS.", bytes(size)));
     let plain = plain.unwrap_or_default();
-    document.paragraph(format!(
-        "Each workgroup allocates {}{dynamic}.{plain}",
-        bytes(block.bytes)
-    ));
+    document.paragraph(format!("Each workgroup allocates {}{dynamic}.{plain}", bytes(block.bytes)));
 }
 
 fn strategies(document: &mut Document, report: &Report, index: usize) {
     document.heading(2, "Strategies");
     let costs = &report.kernels[index].strategies;
     let row = |cost: &StrategyCost| {
-        let chosen = if cost.strategy == report.strategy {
-            " (chosen)"
-        } else {
-            ""
-        };
+        let chosen = if cost.strategy == report.strategy { " (chosen)" } else { "" };
         let name = format!("{}{chosen}", cost.strategy);
         match cost.lds_bytes {
-            Some(size) => vec![
-                name,
-                number(size),
-                number(cost.table_lookups),
-                outcomes(report, index, cost),
-            ],
-            None => vec![
-                name,
-                "-".to_owned(),
-                "-".to_owned(),
-                "impossible".to_owned(),
-            ],
+            Some(size) => {
+                vec![name, number(size), number(cost.table_lookups), outcomes(report, index, cost)]
+            }
+            None => vec![name, "-".to_owned(), "-".to_owned(), "impossible".to_owned()],
         }
     };
     let titles = ["Strategy", ">Bytes", ">Table look-ups", "Waves/SIMD"];
@@ -151,15 +125,10 @@ fn strategies(document: &mut Document, report: &Report, index: usize) {
 
 fn outcomes(report: &Report, index: usize, cost: &StrategyCost) -> String {
     let by_gpu = report.gpus.iter().filter_map(|gpu| {
-        let outcome = gpu.kernels[index]
-            .strategies
-            .iter()
-            .find(|it| it.strategy == cost.strategy)?;
-        let waves = if outcome.fits {
-            number(outcome.occupancy)
-        } else {
-            "DOES NOT FIT".to_owned()
-        };
+        let outcome =
+            gpu.kernels[index].strategies.iter().find(|it| it.strategy == cost.strategy)?;
+        let waves =
+            if outcome.fits { number(outcome.occupancy) } else { "DOES NOT FIT".to_owned() };
         Some((waves, gpu.gpu.as_str()))
     });
     gpus::per_gpu(by_gpu)
@@ -167,14 +136,7 @@ fn outcomes(report: &Report, index: usize, cost: &StrategyCost) -> String {
 
 fn dynamic_stack(document: &mut Document, kernel: &Kernel, cause: &StackCause) {
     document.heading(2, "Dynamic stack");
-    document.bullet(
-        0,
-        format!(
-            "Cause, {}: {}",
-            place(cause.line, &cause.source),
-            cause.reason
-        ),
-    );
+    document.bullet(0, format!("Cause, {}: {}", place(cause.line, &cause.source), cause.reason));
     if !cause.path.is_empty() {
         document.bullet(0, format!("Path: {}", path(kernel, &cause.path)));
     }

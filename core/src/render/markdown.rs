@@ -12,18 +12,13 @@ pub fn markdown(report: &Report) -> String {
     if !report.diagnostics.is_empty() {
         document.heading(1, "Diagnostics");
     }
-    report
-        .diagnostics
-        .iter()
-        .for_each(|found| diagnostic(&mut document, found));
+    report.diagnostics.iter().for_each(|found| diagnostic(&mut document, found));
     details(&mut document, report);
     write(&document)
 }
 
 fn diagnostic(document: &mut Document, found: &Diagnostic) {
-    let place = found
-        .line
-        .map(|line| format!(", {}", super::place(line, &found.source)));
+    let place = found.line.map(|line| format!(", {}", super::place(line, &found.source)));
     let (severity, code, place) = (found.severity, found.code, place.unwrap_or_default());
     document.bullet(0, format!("{severity} `{code}`{place}: {}", found.message));
     for related in &found.related {
@@ -47,27 +42,10 @@ fn table(table: &Table) -> String {
     let cell = |text: &String| inline(&escape(text, |c| c == '|'));
     let rule = |is_numeric| if is_numeric { "---:" } else { "---" }.to_owned();
     let mut lines = vec![
-        line(
-            table
-                .columns
-                .iter()
-                .map(|column| cell(&column.title))
-                .collect(),
-        ),
-        line(
-            table
-                .columns
-                .iter()
-                .map(|column| rule(column.is_numeric))
-                .collect(),
-        ),
+        line(table.columns.iter().map(|column| cell(&column.title)).collect()),
+        line(table.columns.iter().map(|column| rule(column.is_numeric)).collect()),
     ];
-    lines.extend(
-        table
-            .rows
-            .iter()
-            .map(|row| line(row.iter().map(cell).collect())),
-    );
+    lines.extend(table.rows.iter().map(|row| line(row.iter().map(cell).collect())));
     lines.join("\n")
 }
 

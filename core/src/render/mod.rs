@@ -31,10 +31,9 @@ fn details(document: &mut Document, report: &Report) {
 /// `line 12`, or ``line 12 (`blur.hip:40`)``.
 fn place(line: u32, source: &Option<SourceLocation>) -> String {
     match source {
-        Some(source) => format!(
-            "line {line} ({})",
-            code(&format!("{}:{}", source.file, source.line))
-        ),
+        Some(source) => {
+            format!("line {line} ({})", code(&format!("{}:{}", source.file, source.line)))
+        }
         None => format!("line {line}"),
     }
 }
@@ -44,10 +43,7 @@ fn variables(document: &mut Document, report: &Report) {
         document.heading(1, "How each variable is lowered");
     }
     for variable in &report.variables {
-        let (name, place) = (
-            code(&variable.display_name),
-            place(variable.line, &variable.source),
-        );
+        let (name, place) = (code(&variable.display_name), place(variable.line, &variable.source));
         let (lowering, reason, access) = (variable.lowering, &variable.reason, &variable.access);
         document.bullet(0, format!("{name}, {place}: {lowering}. {reason} {access}"));
     }
@@ -59,19 +55,9 @@ fn traces(document: &mut Document, report: &Report) {
     }
     for (at, trace) in report.traces.iter().enumerate() {
         let (function, place) = (code(&trace.function), place(trace.line, &trace.source));
-        let note = trace
-            .note
-            .as_ref()
-            .map(|note| format!(" {note}"))
-            .unwrap_or_default();
-        document.bullet(
-            0,
-            format!("{function}, {place}, from `{}`.{note}", trace.builtin),
-        );
-        let by_gpu = report
-            .gpus
-            .iter()
-            .map(|gpu| (&gpu.traces[at].assembly, gpu.gpu.as_str()));
+        let note = trace.note.as_ref().map(|note| format!(" {note}")).unwrap_or_default();
+        document.bullet(0, format!("{function}, {place}, from `{}`.{note}", trace.builtin));
+        let by_gpu = report.gpus.iter().map(|gpu| (&gpu.traces[at].assembly, gpu.gpu.as_str()));
         for (assembly, gpus) in group(by_gpu) {
             let lines: Vec<_> = assembly.iter().map(|line| code(line)).collect();
             let result = if lines.is_empty() {

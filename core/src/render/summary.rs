@@ -14,10 +14,7 @@ pub fn summary(document: &mut Document, report: &Report) {
         return;
     };
     let gpus: Vec<_> = report.gpus.iter().map(|gpu| gpu.gpu.as_str()).collect();
-    document.heading(
-        1,
-        format!("Summary for {} (LLVM {})", gpu_list(&gpus), report.llvm),
-    );
+    document.heading(1, format!("Summary for {} (LLVM {})", gpu_list(&gpus), report.llvm));
     if first.kernels.is_empty() {
         document.bullet(0, "The module defines no kernel.");
     }
@@ -30,45 +27,28 @@ pub fn summary(document: &mut Document, report: &Report) {
 
 fn tally(report: &Report) -> Option<String> {
     let of = |severity: Severity| {
-        let found = report
-            .diagnostics
-            .iter()
-            .filter(|found| found.severity == severity)
-            .count();
+        let found = report.diagnostics.iter().filter(|found| found.severity == severity).count();
         (found > 0).then(|| count(found as u64, severity.name()))
     };
-    let counts: Vec<_> = [Severity::Error, Severity::Warning]
-        .into_iter()
-        .filter_map(of)
-        .collect();
+    let counts: Vec<_> = [Severity::Error, Severity::Warning].into_iter().filter_map(of).collect();
     (!counts.is_empty()).then(|| format!("{}, listed next.", list(&counts)))
 }
 
 /// Neighbouring kernels with the same answer share a line.
 fn kernels(document: &mut Document, report: &Report) {
-    let promotions = report
-        .diagnostics
-        .iter()
-        .filter(|found| found.code == Code::AllocaMayMoveToLds);
-    let may_grow: Vec<_> = promotions
-        .filter_map(|found| found.kernel.as_ref())
-        .collect();
+    let promotions =
+        report.diagnostics.iter().filter(|found| found.code == Code::AllocaMayMoveToLds);
+    let may_grow: Vec<_> = promotions.filter_map(|found| found.kernel.as_ref()).collect();
     let mut answers = Vec::new();
     for (index, usage) in report.gpus[0].kernels.iter().enumerate() {
         let kernel = report.kernels.get(index);
-        let mut parts = vec![size(
-            usage,
-            kernel.is_some_and(|kernel| kernel.uses_dynamic_lds),
-        )];
+        let mut parts = vec![size(usage, kernel.is_some_and(|kernel| kernel.uses_dynamic_lds))];
         if may_grow.contains(&&usage.name) {
             parts[0] += ", unless LLVM moves private variables there";
         }
         parts.extend(fit_and_occupancy(report, index));
         parts.extend(usage.dynamic_stack.then(|| "dynamic stack".to_owned()));
-        answers.push((
-            parts.join("; "),
-            kernel.map(|kernel| code(&kernel.display_name)),
-        ));
+        answers.push((parts.join("; "), kernel.map(|kernel| code(&kernel.display_name))));
     }
     for alike in answers.chunk_by(|a, b| a.0 == b.0) {
         let names: Vec<_> = alike.iter().filter_map(|(_, name)| name.as_ref()).collect();
@@ -89,10 +69,7 @@ fn size(usage: &KernelUsage, uses_dynamic_lds: bool) -> String {
 }
 
 fn fit_and_occupancy(report: &Report, index: usize) -> Vec<String> {
-    let cells = report
-        .gpus
-        .iter()
-        .map(|gpu| (gpu.gpu.as_str(), &gpu.kernels[index]));
+    let cells = report.gpus.iter().map(|gpu| (gpu.gpu.as_str(), &gpu.kernels[index]));
     let (fitting, too_small): (Vec<_>, Vec<_>) = cells.partition(|(_, usage)| usage.fits);
     let mut parts = Vec::new();
     if !too_small.is_empty() {
@@ -101,34 +78,13 @@ fn fit_and_occupancy(report: &Report, index: usize) -> Vec<String> {
     }
     let waves = || fitting.iter().map(|(_, usage)| usage.occupancy);
     if let (Some(least), Some(most)) = (waves().min(), waves().max()) {
-        let bound = if fitting[0].1.occupancy_is_upper_bound {
-            " at best"
-        } else {
-            ""
-        };
-        let from = if least == most {
-            String::new()
-        } else {
-            format!("{least} to ")
-        };
-        let place = if too_small.is_empty() {
-            ""
-        } else {
-            " elsewhere"
-        };
-        let limits = group(
-            fitting
-                .iter()
-                .map(|(gpu, usage)| (usage.residency.limited_by, gpu)),
-        );
-        let limits: Vec<_> = limits
-            .iter()
-            .map(|&(limit, _)| limit_label(limit))
-            .collect();
+        let bound = if fitting[0].1.occupancy_is_upper_bound { " at best" } else { "" };
+        let from = if least == most { String::new() } else { format!("{least} to ") };
+        let place = if too_small.is_empty() { "" } else { " elsewhere" };
+        let limits = group(fitting.iter().map(|(gpu, usage)| (usage.residency.limited_by, gpu)));
+        let limits: Vec<_> = limits.iter().map(|&(limit, _)| limit_label(limit)).collect();
         let (most, limits) = (count(most, "wave"), limits.join(" or "));
-        parts.push(format!(
-            "{from}{most} per SIMD{bound}{place}, limited by {limits}"
-        ));
+        parts.push(format!("{from}{most} per SIMD{bound}{place}, limited by {limits}"));
     }
     parts
 }
@@ -145,36 +101,19 @@ fn loops(document: &mut Document, report: &Report) {
     let counts: Vec<_> = (group(by_gpu).iter())
         .map(|(loops, gpus)| format!("{loops} of {total} on {}", gpu_list(gpus)))
         .collect();
-    document.bullet(
-        0,
-        format!(
-            "Atomics that become compare-and-swap loops: {}.",
-            counts.join("; ")
-        ),
-    );
+    document
+        .bullet(0, format!("Atomics that become compare-and-swap loops: {}.", counts.join("; ")));
 }
 
 pub fn method(document: &mut Document, report: &Report) {
     document.heading(1, "About these figures");
-    if report.gpus[0]
-        .kernels
-        .first()
-        .is_some_and(|usage| usage.occupancy_is_upper_bound)
-    {
+    if report.gpus[0].kernels.first().is_some_and(|usage| usage.occupancy_is_upper_bound) {
         document.bullet(0, UPPER_BOUND);
     }
-    if report.gpus[0]
-        .kernels
-        .iter()
-        .any(|usage| usage.total_bytes > 0)
-    {
+    if report.gpus[0].kernels.iter().any(|usage| usage.total_bytes > 0) {
         document.bullet(0, LEGEND);
     }
-    if report
-        .kernels
-        .iter()
-        .any(|kernel| kernel.dynamic_stack.is_some())
-    {
+    if report.kernels.iter().any(|kernel| kernel.dynamic_stack.is_some()) {
         document.bullet(0, "ldscope does not compute scratch sizes; `llc` does.");
     }
     document.bullet(0, provenance(report.llvm));

@@ -25,12 +25,7 @@ pub fn text(report: &Report, input: &Excerpts) -> String {
     summary::summary(&mut first, report);
     details(&mut last, report);
     let mut parts = vec![write(&first)];
-    parts.extend(
-        report
-            .diagnostics
-            .iter()
-            .map(|found| input.diagnostic(found)),
-    );
+    parts.extend(report.diagnostics.iter().map(|found| input.diagnostic(found)));
     parts.push(write(&last));
     parts.retain(|part| !part.is_empty());
     parts.join("\n")
@@ -63,11 +58,7 @@ fn wrap(text: &str, marker: &str, width: usize) -> String {
     // Code stays on one line, so that it can be copied.
     let text = escape(text, is_invisible);
     let glue = |(at, piece): (usize, &str)| {
-        if at % 2 == 1 {
-            piece.replace(' ', "\u{a0}")
-        } else {
-            piece.to_owned()
-        }
+        if at % 2 == 1 { piece.replace(' ', "\u{a0}") } else { piece.to_owned() }
     };
     let glued: Vec<_> = text.split('`').enumerate().map(glue).collect();
     textwrap::fill(&glued.join("`"), options).replace('\u{a0}', " ")
@@ -75,30 +66,17 @@ fn wrap(text: &str, marker: &str, width: usize) -> String {
 
 fn table(table: &Table) -> String {
     let mut rows: Vec<Vec<String>> = vec![table.columns.iter().map(|c| plain(&c.title)).collect()];
-    rows.extend(
-        table
-            .rows
-            .iter()
-            .map(|row| row.iter().map(|cell| plain(cell)).collect()),
-    );
+    rows.extend(table.rows.iter().map(|row| row.iter().map(|cell| plain(cell)).collect()));
     // One long name overflows its own row instead of widening every row.
-    let fitting = |at: usize| {
-        rows.iter()
-            .map(move |row| display_width(&row[at]))
-            .filter(|&w| w <= WIDTH / 2)
-    };
-    let widths: Vec<_> = (0..table.columns.len())
-        .map(|at| fitting(at).max().unwrap_or(0))
-        .collect();
+    let fitting =
+        |at: usize| rows.iter().map(move |row| display_width(&row[at])).filter(|&w| w <= WIDTH / 2);
+    let widths: Vec<_> =
+        (0..table.columns.len()).map(|at| fitting(at).max().unwrap_or(0)).collect();
     let line = |row: &Vec<String>| {
         let mut line = String::new();
         for ((cell, column), width) in row.iter().zip(&table.columns).zip(&widths) {
             let gap = " ".repeat(width.saturating_sub(display_width(cell)));
-            let [left, right] = if column.is_numeric {
-                [&gap, cell]
-            } else {
-                [cell, &gap]
-            };
+            let [left, right] = if column.is_numeric { [&gap, cell] } else { [cell, &gap] };
             line.extend(["  ", left, right]);
         }
         line.trim_end().to_owned()
@@ -108,10 +86,7 @@ fn table(table: &Table) -> String {
 
 impl<'a> Excerpts<'a> {
     pub fn new(name: &str, text: &'a str) -> Self {
-        Self {
-            name: escape(name, is_invisible),
-            lines: text.lines().collect(),
-        }
+        Self { name: escape(name, is_invisible), lines: text.lines().collect() }
     }
 
     pub fn diagnostic(&self, found: &Diagnostic) -> String {
@@ -129,10 +104,7 @@ impl<'a> Excerpts<'a> {
             .source
             .iter()
             .map(|at| format!("from {}", code(&format!("{}:{}", at.file, at.line))));
-        let related = found
-            .related
-            .iter()
-            .map(|it| format!("line {}: {}", it.line, it.message));
+        let related = found.related.iter().map(|it| format!("line {}: {}", it.line, it.message));
         let footer = |level: Level<'static>, text: &str| level.message(wrap(text, "", WIDTH - 14));
         group = group
             .elements(source.chain(related).map(|note| footer(Level::NOTE, &note)))
@@ -152,9 +124,7 @@ impl<'a> Excerpts<'a> {
         let before = &text[..start];
         let shown = |text| escape(text, |c| c != '\t' && is_invisible(c));
         let (start, text) = (shown(before).len(), shown(text));
-        let word = text[start..]
-            .find([' ', '\t', ',', '(', ')'])
-            .unwrap_or(text.len() - start);
+        let word = text[start..].find([' ', '\t', ',', '(', ')']).unwrap_or(text.len() - start);
         let snippet = Snippet::source(text).path(&self.name).line_start(line);
         group.element(snippet.annotation(AnnotationKind::Primary.span(start..start + word)))
     }
@@ -168,8 +138,5 @@ fn window(line: &str, column: usize) -> (&str, usize) {
         units >= column
     });
     let start = at_column.map_or(line.len(), |(at, _)| at);
-    (
-        &line[..line.floor_char_boundary(start + QUOTED_BYTES)],
-        start,
-    )
+    (&line[..line.floor_char_boundary(start + QUOTED_BYTES)], start)
 }

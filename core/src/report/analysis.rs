@@ -37,11 +37,7 @@ impl Build {
             pipeline::sanitize(&module, options).map_err(|why| refusal(&module, &why))?;
         let lowered =
             pipeline::lower(&sanitized, options).map_err(|why| refusal(&sanitized.module, &why))?;
-        Ok(Self {
-            module,
-            sanitized,
-            lowered,
-        })
+        Ok(Self { module, sanitized, lowered })
     }
 }
 
@@ -51,20 +47,12 @@ impl Analysis {
         let input =
             Arc::new(syntax::read(&source, None).map_err(|error| input_error(&source, &error))?);
         let compiled = with_constructor_kernels(&input).map_or_else(|| input.clone(), Arc::new);
-        Ok(Self {
-            build: Build::new(compiled, options)?,
-            options: options.clone(),
-            input,
-        })
+        Ok(Self { build: Build::new(compiled, options)?, options: options.clone(), input })
     }
 
     /// The processors that the module names, and that some version of LLVM knows.
     pub fn own_gpus(&self) -> Vec<String> {
-        own_gpus(&self.input, crate::Llvm::Main)
-            .0
-            .iter()
-            .map(|gpu| gpu.name.to_owned())
-            .collect()
+        own_gpus(&self.input, crate::Llvm::Main).0.iter().map(|gpu| gpu.name.to_owned()).collect()
     }
 
     pub fn report(&self, options: &Options) -> Report {
@@ -82,10 +70,9 @@ impl Analysis {
     /// Occupancy against LDS size, on each GPU of the report, for `report.kernels[kernel]`.
     pub fn curves(&self, kernel: usize, options: &Options) -> Vec<GpuCurve> {
         let module = &self.build.module;
-        let (Some(kernel), Ok((targets, _))) = (
-            entry_points(module).nth(kernel),
-            targets_for(&self.input, options),
-        ) else {
+        let (Some(kernel), Ok((targets, _))) =
+            (entry_points(module).nth(kernel), targets_for(&self.input, options))
+        else {
             return Vec::new();
         };
         let demand = demand(module, kernel, options);

@@ -23,23 +23,15 @@ pub fn report(
 ) -> Report {
     let build = &analysis.build;
     let module = &build.lowered.module;
-    let (places, mentions, stacks) = (
-        Places::new(module),
-        LdsMentions::new(module),
-        Stacks::new(module),
-    );
+    let (places, mentions, stacks) =
+        (Places::new(module), LdsMentions::new(module), Stacks::new(module));
     let mut report = Report::empty(options);
     report.diagnostics.extend(warning);
 
     let kernels = Kernels::new(build, &places, &mentions, &stacks, options);
     let (mut demands, mut frames) = (Vec::new(), Vec::new());
     for id in entry_points(module) {
-        let Described {
-            kernel,
-            demand,
-            frame,
-            diagnostics,
-        } = kernels.describe(id, targets);
+        let Described { kernel, demand, frame, diagnostics } = kernels.describe(id, targets);
         report.kernels.push(kernel);
         report.diagnostics.extend(diagnostics);
         demands.push(demand);
@@ -49,19 +41,11 @@ pub fn report(
     report.variables = variables::variables(build, &places, &frames);
     for (index, id) in entry_points(module).enumerate() {
         let found = capacity::for_kernel(&report, index).into_iter();
-        report
-            .diagnostics
-            .extend(found.map(|found| places.point(found, id)));
+        report.diagnostics.extend(found.map(|found| places.point(found, id)));
     }
-    report
-        .diagnostics
-        .extend(globals::global_diagnostics(module, &mentions, &places));
-    report.diagnostics.extend(functions::function_diagnostics(
-        build, &mentions, &stacks, &places,
-    ));
-    report
-        .diagnostics
-        .extend(asan::module_diagnostics(build, &places));
+    report.diagnostics.extend(globals::global_diagnostics(module, &mentions, &places));
+    report.diagnostics.extend(functions::function_diagnostics(build, &mentions, &stacks, &places));
+    report.diagnostics.extend(asan::module_diagnostics(build, &places));
     add_traces(&mut report, module, &places, targets);
     add_atomics(&mut report, &analysis.input, module, targets);
     report.diagnostics = sorted_and_cut(std::mem::take(&mut report.diagnostics));
@@ -72,8 +56,7 @@ fn add_traces(report: &mut Report, module: &Module, places: &Places, targets: &[
     for marker in markers(module) {
         let site = trace::trace(places, &marker);
         for (gpu, target) in report.gpus.iter_mut().zip(targets) {
-            gpu.traces
-                .push(trace::trace_code(&site, &marker, target.gpu));
+            gpu.traces.push(trace::trace_code(&site, &marker, target.gpu));
         }
         report.traces.push(site);
         report.diagnostics.extend(trace::trace_error(
@@ -100,10 +83,8 @@ fn sorted_and_cut(mut all: Vec<Diagnostic>) -> Vec<Diagnostic> {
     for alike in all.chunk_by_mut(|a, b| (a.severity, a.code) == (b.severity, b.code)) {
         let (shown, cut) = alike.split_at_mut(alike.len().min(MAX_DIAGNOSTICS_PER_CODE));
         if let (Some(last), false) = (shown.last_mut(), cut.is_empty()) {
-            last.help.push(format!(
-                "{} more with this code are not listed.",
-                number(cut.len() as u64)
-            ));
+            last.help
+                .push(format!("{} more with this code are not listed.", number(cut.len() as u64)));
         }
         kept.extend_from_slice(shown);
     }

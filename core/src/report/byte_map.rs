@@ -66,13 +66,7 @@ impl<'a> ByteMaps<'a> {
         places: &'a Places<'a>,
         dynamic_bytes: Option<u64>,
     ) -> Self {
-        Self {
-            module,
-            reach,
-            places,
-            dynamic_bytes,
-            steps: Cell::new(0),
-        }
+        Self { module, reach, places, dynamic_bytes, steps: Cell::new(0) }
     }
 
     pub fn frame(&self, lds: &KernelLds) -> Vec<Region> {
@@ -128,16 +122,10 @@ impl<'a> ByteMaps<'a> {
         // Each dynamic variable gets a copy of its own here, though in LDS they overlap.
         let stride = self.dynamic_bytes.map(|bytes| block.align.round_up(bytes));
         let mut offset = Some(block.static_bytes());
-        for variable in block
-            .dynamic_items()
-            .iter()
-            .filter_map(|item| item.variable)
-            .take(MAX_REGIONS)
+        for variable in
+            block.dynamic_items().iter().filter_map(|item| item.variable).take(MAX_REGIONS)
         {
-            regions.push(Region {
-                offset,
-                ..self.variable(lds, &routes, variable, 0)
-            });
+            regions.push(Region { offset, ..self.variable(lds, &routes, variable, 0) });
             offset = offset.zip(stride).map(|(offset, stride)| offset + stride);
         }
         regions
@@ -156,13 +144,9 @@ impl<'a> ByteMaps<'a> {
     fn static_variables(&self, lds: &KernelLds) -> Vec<(GlobalId, u64)> {
         let mut found = Vec::new();
         if let Some(frame) = lds.planned {
-            let shared = lds
-                .shared
-                .filter(|_| frame.has_module_struct)
-                .map(|shared| (0, shared));
-            for (start, layout) in shared
-                .into_iter()
-                .chain(frame.own.as_ref().map(|(start, own)| (*start, own)))
+            let shared = lds.shared.filter(|_| frame.has_module_struct).map(|shared| (0, shared));
+            for (start, layout) in
+                shared.into_iter().chain(frame.own.as_ref().map(|(start, own)| (*start, own)))
             {
                 found.extend(
                     layout
@@ -186,10 +170,7 @@ impl<'a> ByteMaps<'a> {
     }
 
     fn dynamic_variables(&self, lds: &KernelLds) -> Vec<GlobalId> {
-        let reached = lds
-            .reach
-            .iter()
-            .flat_map(|reach| reach.direct.iter().chain(&reach.indirect));
+        let reached = lds.reach.iter().flat_map(|reach| reach.direct.iter().chain(&reach.indirect));
         let mut found: Vec<_> = reached.chain(&lds.finished.dynamic).copied().collect();
         found.retain(|&variable| {
             is_dynamic(self.module, variable) && !self.module.globals[variable].origin.is_added()
@@ -201,12 +182,8 @@ impl<'a> ByteMaps<'a> {
 
     fn pointer_arguments(&self, lds: &KernelLds) -> Option<Region> {
         let kernel = &self.module.globals[lds.kernel];
-        let pointers = kernel
-            .function()?
-            .params
-            .iter()
-            .filter(|param| param.ty == TypeId::LOCAL_PTR)
-            .count();
+        let pointers =
+            kernel.function()?.params.iter().filter(|param| param.ty == TypeId::LOCAL_PTR).count();
         (pointers > 0 && kernel.is_kernel()).then(|| Region {
             bytes: self.dynamic_bytes,
             line: Some(self.places.line(lds.kernel)),
@@ -221,17 +198,10 @@ impl<'a> ByteMaps<'a> {
 
     /// The bytes between two variables, or at the end of the frame.
     fn gap(&self, lds: &KernelLds, start: u64, end: u64, next: Option<GlobalId>) -> Vec<Region> {
-        let is_sanitized = lds
-            .finished
-            .fixed
-            .iter()
-            .any(|&(cell, _)| self.module.globals[cell].origin.is_added());
+        let is_sanitized =
+            lds.finished.fixed.iter().any(|&(cell, _)| self.module.globals[cell].origin.is_added());
         let is_own_claim = !is_sanitized && lds.planned.is_none_or(|frame| frame.size == 0);
-        let middle = if is_own_claim {
-            lds.finished.claimed.clamp(start, end)
-        } else {
-            start
-        };
+        let middle = if is_own_claim { lds.finished.claimed.clamp(start, end) } else { start };
         let reserved = Region::new(
             RegionKind::Reserved,
             start,
@@ -242,14 +212,8 @@ impl<'a> ByteMaps<'a> {
             format!("padding to align {}", self.places.name(next))
         });
         let padding = Region::new(RegionKind::Padding, middle, end - middle, label);
-        let padding = Region {
-            variable: next.map(|next| self.places.symbol(next)),
-            ..padding
-        };
-        [reserved, padding]
-            .into_iter()
-            .filter(|region| region.bytes > Some(0))
-            .collect()
+        let padding = Region { variable: next.map(|next| self.places.symbol(next)), ..padding };
+        [reserved, padding].into_iter().filter(|region| region.bytes > Some(0)).collect()
     }
 
     fn variable(
@@ -291,44 +255,25 @@ impl<'a> ByteMaps<'a> {
     /// A static item, its red zone, and the padding that aligns the next.
     fn guarded(&self, lds: &KernelLds, routes: &Routes, item: &Item) -> Vec<Region> {
         let first = match item.variable {
-            Some(variable) => Region {
-                unreached: false,
-                ..self.variable(lds, routes, variable, item.offset)
-            },
-            None => Region::new(
-                RegionKind::Pointer,
-                item.offset,
-                item.size,
-                "stands for the LDS cell",
-            ),
+            Some(variable) => {
+                Region { unreached: false, ..self.variable(lds, routes, variable, item.offset) }
+            }
+            None => {
+                Region::new(RegionKind::Pointer, item.offset, item.size, "stands for the LDS cell")
+            }
         };
         let (variable, line) = (first.variable.clone(), first.line);
         let guarded = item.size + item.red_zone;
-        let red_zone = Region::new(
-            RegionKind::RedZone,
-            item.offset + item.size,
-            item.red_zone,
-            "red zone",
-        );
+        let red_zone =
+            Region::new(RegionKind::RedZone, item.offset + item.size, item.red_zone, "red zone");
         let padding = Region::new(
             RegionKind::Padding,
             item.offset + guarded,
             item.padded - guarded,
             "padding",
         );
-        let regions = [
-            first,
-            Region {
-                variable,
-                line,
-                ..red_zone
-            },
-            padding,
-        ];
-        regions
-            .into_iter()
-            .filter(|region| region.bytes > Some(0))
-            .collect()
+        let regions = [first, Region { variable, line, ..red_zone }, padding];
+        regions.into_iter().filter(|region| region.bytes > Some(0)).collect()
     }
 
     fn routes(&self, lds: &KernelLds) -> Routes {
@@ -336,14 +281,10 @@ impl<'a> ByteMaps<'a> {
             && self.steps.get() <= MAX_MAP_STEPS;
         let tree = needs_tree.then(|| CallTree::from(&self.reach.calls, lds.kernel));
         let mut users = FxHashMap::default();
-        for function in [lds.kernel]
-            .into_iter()
-            .chain(tree.iter().flat_map(CallTree::functions))
-        {
+        for function in [lds.kernel].into_iter().chain(tree.iter().flat_map(CallTree::functions)) {
             let used = self.reach.used_by(function);
             self.spend((1 + used.len() + self.reach.calls.sites(function).len()) as u64);
-            used.iter()
-                .for_each(|&variable| _ = users.entry(variable).or_insert(function));
+            used.iter().for_each(|&variable| _ = users.entry(variable).or_insert(function));
         }
         Routes { tree, users }
     }

@@ -24,11 +24,7 @@ pub fn calculate(bytes: u64, options: &Options) -> Report {
 /// The curves that go with [`calculate`], one for each GPU.
 pub fn calculator_curves(options: &Options) -> Vec<GpuCurve> {
     let kernel = demand(0, options);
-    targets(options)
-        .iter()
-        .flatten()
-        .map(|target| target.curve(&kernel))
-        .collect()
+    targets(options).iter().flatten().map(|target| target.curve(&kernel)).collect()
 }
 
 fn targets(options: &Options) -> Result<Vec<Target>, OptionError> {
@@ -39,10 +35,5 @@ fn targets(options: &Options) -> Result<Vec<Target>, OptionError> {
 
 fn demand(lds_bytes: u64, options: &Options) -> Demand {
     let dynamic_bytes = options.dynamic_lds.unwrap_or(0);
-    Demand {
-        lds_bytes,
-        dynamic_bytes,
-        ..Demand::default()
-    }
-    .with_options(options)
+    Demand { lds_bytes, dynamic_bytes, ..Demand::default() }.with_options(options)
 }

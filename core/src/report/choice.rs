@@ -16,19 +16,15 @@ impl Options {
     /// Checks that every GPU is known to the chosen LLVM, and that every number is in range.
     pub fn check(&self) -> Result<(), OptionError> {
         let in_range = |name, value: Option<u32>, max| match value {
-            Some(value) if value == 0 || value > max => Err(OptionError::new(
-                name,
-                format!("expected 1 to {max}, found {value}"),
-            )),
+            Some(value) if value == 0 || value > max => {
+                Err(OptionError::new(name, format!("expected 1 to {max}, found {value}")))
+            }
             _ => Ok(()),
         };
         in_range("workgroup_size", self.workgroup_size, MAX_WORKGROUP_SIZE)?;
         in_range("vgprs", self.vgprs, MAX_VGPRS)?;
         if let Some(size) = self.wave_size.filter(|size| ![32, 64].contains(size)) {
-            return Err(OptionError::new(
-                "wave_size",
-                format!("expected 32 or 64, found {size}"),
-            ));
+            return Err(OptionError::new("wave_size", format!("expected 32 or 64, found {size}")));
         }
         named_gpus(self).map(drop)
     }
@@ -43,10 +39,7 @@ pub fn named_gpus(options: &Options) -> Result<Vec<&'static Gpu>, OptionError> {
             known.for_each(|gpu| push_new(&mut gpus, gpu));
         } else {
             let gpu = known_gpu(name, options.llvm);
-            push_new(
-                &mut gpus,
-                gpu.map_err(|problem| OptionError::new("gpu", problem))?,
-            );
+            push_new(&mut gpus, gpu.map_err(|problem| OptionError::new("gpu", problem))?);
         }
     }
     Ok(gpus)
@@ -62,9 +55,7 @@ pub fn targets_or_default(mut gpus: Vec<&'static Gpu>, llvm: Llvm, abi: Abi) -> 
     if gpus.is_empty() {
         gpus.extend(DEFAULT_GPUS.iter().filter_map(|name| gpu::find(name)));
     }
-    gpus.into_iter()
-        .map(|gpu| Target { gpu, llvm, abi })
-        .collect()
+    gpus.into_iter().map(|gpu| Target { gpu, llvm, abi }).collect()
 }
 
 /// The options' GPUs, else the module's own, with a warning if it names one that is unknown.
@@ -77,10 +68,7 @@ pub fn targets_for(
         named if named.is_empty() => own_gpus(module, options.llvm),
         named => (named, None),
     };
-    Ok((
-        targets_or_default(gpus, options.llvm, abi_of(module, options)),
-        warning,
-    ))
+    Ok((targets_or_default(gpus, options.llvm, abi_of(module, options)), warning))
 }
 
 /// The processors that the kernels' `"target-cpu"` names, else the other functions', else the triple.
@@ -99,10 +87,7 @@ pub fn own_gpus(module: &Module, llvm: Llvm) -> (Vec<&'static Gpu>, Option<Diagn
     let mut names: Vec<_> = entry_points(module).filter_map(named_by).collect();
     if names.is_empty() {
         names.extend(
-            module
-                .bodies()
-                .find_map(|(function, _)| named_by(function))
-                .or_else(in_triple),
+            module.bodies().find_map(|(function, _)| named_by(function)).or_else(in_triple),
         );
     }
     names.dedup_by_key(|&mut (name, _)| name);
@@ -123,28 +108,21 @@ pub fn own_gpus(module: &Module, llvm: Llvm) -> (Vec<&'static Gpu>, Option<Diagn
 
 /// A triple that names no runtime gets the same output as Mesa's.
 pub fn abi_of(module: &Module, options: &Options) -> Abi {
-    options.abi.unwrap_or_else(
-        || match module.triple.map(|(triple, _)| module.text(triple)) {
-            Some(triple) if triple.contains("-amdpal") => Abi::Pal,
-            Some(triple) if !triple.is_empty() && !triple.contains("-amdhsa") => Abi::Mesa,
-            _ => Abi::Hsa,
-        },
-    )
+    options.abi.unwrap_or_else(|| match module.triple.map(|(triple, _)| module.text(triple)) {
+        Some(triple) if triple.contains("-amdpal") => Abi::Pal,
+        Some(triple) if !triple.is_empty() && !triple.contains("-amdhsa") => Abi::Mesa,
+        _ => Abi::Hsa,
+    })
 }
 
 /// The processor that `name` stands for in this version of LLVM, or why there is none.
 fn known_gpu(name: &str, llvm: Llvm) -> Result<&'static Gpu, String> {
     match gpu::find(name) {
         Some(gpu) if gpu.is_known_to(llvm) => Ok(gpu),
-        Some(gpu) => Err(format!(
-            "LLVM {llvm} does not know {}; LLVM {} does",
-            gpu.name, gpu.since
-        )),
-        None => Err(format!(
-            "ldscope knows no processor {}; {}",
-            code(name),
-            hint(name)
-        )),
+        Some(gpu) => {
+            Err(format!("LLVM {llvm} does not know {}; LLVM {} does", gpu.name, gpu.since))
+        }
+        None => Err(format!("ldscope knows no processor {}; {}", code(name), hint(name))),
     }
 }
 

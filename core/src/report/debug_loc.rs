@@ -13,16 +13,11 @@ pub fn debug_location(module: &Module, node: MdId) -> Option<(String, u32)> {
         return None;
     };
     let scopes = std::iter::successors(Some(node), |&node| linked(module, node, "scope"));
-    let file = scopes
-        .take(MAX_HOPS)
-        .find_map(|scope| linked(module, scope, "file"))?;
+    let file = scopes.take(MAX_HOPS).find_map(|scope| linked(module, scope, "file"))?;
     let MdOperand::String(name) = module.node_field(file, "filename")? else {
         return None;
     };
-    Some((
-        String::from_utf8_lossy(&unquote(name)).into_owned(),
-        line.try_into().ok()?,
-    ))
+    Some((String::from_utf8_lossy(&unquote(name)).into_owned(), line.try_into().ok()?))
 }
 
 fn linked(module: &Module, node: MdId, field: &str) -> Option<MdId> {

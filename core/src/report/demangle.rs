@@ -33,10 +33,7 @@ pub fn demangle_here(symbol: &str) -> String {
     } else if symbol.starts_with("_Z")
         && let Ok(cpp) = cpp_demangle::Symbol::new(symbol)
     {
-        cpp.structured_demangle(
-            &mut name,
-            &DemangleOptions::new().no_params().no_return_type(),
-        )
+        cpp.structured_demangle(&mut name, &DemangleOptions::new().no_params().no_return_type())
     } else {
         Err(fmt::Error)
     };

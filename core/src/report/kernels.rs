@@ -58,9 +58,7 @@ impl<'a> Kernels<'a> {
         for block in build.sanitized.plan.iter().flat_map(|plan| &plan.blocks) {
             blocks[block.kernel] = Some(block);
         }
-        let plain = (!blocks.is_empty())
-            .then(|| without_sanitizer(build, options))
-            .flatten();
+        let plain = (!blocks.is_empty()).then(|| without_sanitizer(build, options)).flatten();
         let maps = ByteMaps::new(
             &build.lowered.module,
             &build.sanitized.input_reach,
@@ -94,9 +92,7 @@ impl<'a> Kernels<'a> {
                 .line(module.globals[id].body().map_or(0, |body| body.span.end)),
             source: self.places.source(id),
             lds_bytes: frame.size,
-            uses_dynamic_lds: regions
-                .iter()
-                .any(|region| region.kind == RegionKind::Dynamic),
+            uses_dynamic_lds: regions.iter().any(|region| region.kind == RegionKind::Dynamic),
             frame: regions,
             strategies: self.strategies(id, &frame),
             dynamic_stack: stack::stack_cause(module, self.places, self.stacks, id),
@@ -120,15 +116,8 @@ impl<'a> Kernels<'a> {
                 targets,
             ));
         }
-        diagnostics
-            .iter_mut()
-            .for_each(|found| found.kernel = Some(kernel.name.clone()));
-        Described {
-            kernel,
-            demand,
-            frame,
-            diagnostics,
-        }
+        diagnostics.iter_mut().for_each(|found| found.kernel = Some(kernel.name.clone()));
+        Described { kernel, demand, frame, diagnostics }
     }
 
     fn abi(&self) -> Abi {
@@ -175,11 +164,7 @@ impl<'a> Kernels<'a> {
             let frame = plan.as_ref().ok().map(|plan| &plan.frames[position]);
             // Lowering leaves the input's own claim alone only where it allocates nothing.
             let claimed = |frame: &lds::Frame| {
-                if frame.size > 0 {
-                    frame.size
-                } else {
-                    finished.claimed
-                }
+                if frame.size > 0 { frame.size } else { finished.claimed }
             };
             StrategyCost {
                 strategy: *strategy,
@@ -198,20 +183,13 @@ impl<'a> Kernels<'a> {
             let mut finished = FinalFrame::new(&plain.module, mentions, id, self.abi());
             // The structs of that build are not globals of this one.
             finished.fixed.clear();
-            finished
-                .dynamic
-                .retain(|&variable| !plain.module.globals[variable].origin.is_added());
-            (
-                finished.size,
-                self.maps.frame(&self.lds(plain, id, &finished)),
-            )
+            finished.dynamic.retain(|&variable| !plain.module.globals[variable].origin.is_added());
+            (finished.size, self.maps.frame(&self.lds(plain, id, &finished)))
         });
         let (plain_lds_bytes, plain_frame) = plain.unzip();
         AsanBlock {
             bytes: block.static_bytes(),
-            regions: self
-                .maps
-                .block(&self.lds(&self.build.lowered, id, sanitized), block),
+            regions: self.maps.block(&self.lds(&self.build.lowered, id, sanitized), block),
             plain_lds_bytes,
             plain_frame: plain_frame.unwrap_or_default(),
         }
@@ -221,14 +199,10 @@ impl<'a> Kernels<'a> {
 /// What a kernel's attributes and the options say of its launch. The sizes are left 0.
 pub fn demand(module: &Module, kernel: GlobalId, options: &Options) -> Demand {
     let global = &module.globals[kernel];
-    let graphics = global
-        .function()
-        .filter(|function| function.convention == CallingConv::GraphicsShader);
+    let graphics =
+        global.function().filter(|function| function.convention == CallingConv::GraphicsShader);
     let convention = graphics.and_then(|shader| {
-        module
-            .text(shader.head)
-            .split_whitespace()
-            .find(|word| word.starts_with("amdgpu_"))
+        module.text(shader.head).split_whitespace().find(|word| word.starts_with("amdgpu_"))
     });
     let launch = Launch {
         workgroup_size: integer_pair(module, kernel, "amdgpu-flat-work-group-size")
@@ -237,47 +211,27 @@ pub fn demand(module: &Module, kernel: GlobalId, options: &Options) -> Demand {
         waves_per_eu: integer_pair(module, kernel, "amdgpu-waves-per-eu"),
         vgprs: None,
     };
-    let features = Features::parse(
-        module
-            .string_attribute(global.attrs(), "target-features")
-            .unwrap_or(""),
-    );
-    Demand {
-        launch,
-        features,
-        stage: convention.map(str::to_owned),
-        ..Demand::default()
-    }
-    .with_options(options)
+    let features =
+        Features::parse(module.string_attribute(global.attrs(), "target-features").unwrap_or(""));
+    Demand { launch, features, stage: convention.map(str::to_owned), ..Demand::default() }
+        .with_options(options)
 }
 
 fn alternatives(build: &Build) -> Vec<(Strategy, Result<lds::Plan, String>)> {
     let (module, Lowered { reach, plan, .. }) = (&build.sanitized.module, &build.lowered);
-    if plan
-        .placements
-        .values()
-        .flatten()
-        .all(|&(placement, _)| placement == Placement::Dynamic)
-    {
+    if plan.placements.values().flatten().all(|&(placement, _)| placement == Placement::Dynamic) {
         return Vec::new();
     }
     let plan = |strategy| {
         lds::plan(module, reach, strategy).map_err(|why| errors::refusal(module, &why).message)
     };
-    Strategy::ALL
-        .iter()
-        .map(|&strategy| (strategy, plan(strategy)))
-        .collect()
+    Strategy::ALL.iter().map(|&strategy| (strategy, plan(strategy))).collect()
 }
 
 fn without_sanitizer(build: &Build, options: &Options) -> Option<(Lowered, LdsMentions)> {
     let input_reach = build.sanitized.input_reach.clone();
-    let skipped = Sanitized {
-        module: build.module.clone(),
-        input_reach,
-        plan: None,
-        was_enabled: false,
-    };
+    let skipped =
+        Sanitized { module: build.module.clone(), input_reach, plan: None, was_enabled: false };
     let lowered = pipeline::lower(&skipped, options).ok()?;
     let mentions = LdsMentions::new(&lowered.module);
     Some((lowered, mentions))

@@ -35,10 +35,7 @@ pub struct Places<'a> {
 
 impl<'a> Places<'a> {
     pub fn new(module: &'a Module) -> Self {
-        Self {
-            module,
-            names: vec![OnceCell::new(); module.globals.len()],
-        }
+        Self { module, names: vec![OnceCell::new(); module.globals.len()] }
     }
 
     pub fn symbol(&self, global: GlobalId) -> String {
@@ -69,10 +66,7 @@ impl<'a> Places<'a> {
     pub fn point(&self, diagnostic: Diagnostic, place: impl Into<Place>) -> Diagnostic {
         let place = place.into();
         let position = position(&self.module.source, self.locate(place).0);
-        Diagnostic {
-            source: self.source(place),
-            ..diagnostic.at(position)
-        }
+        Diagnostic { source: self.source(place), ..diagnostic.at(position) }
     }
 
     /// The direct call `inst`, in `caller`, as a step of a path.

@@ -51,10 +51,7 @@ impl Analysis {
         let passes: Vec<_> = self.stages().into_iter().filter_map(pass).collect();
         let (flags, caveats) = (self.flags(options, gpu), self.caveats(gpu));
         Commands {
-            opt: format!(
-                "{caveats}opt -S {flags} -passes={} input.ll",
-                passes.join(",")
-            ),
+            opt: format!("{caveats}opt -S {flags} -passes={} input.ll", passes.join(",")),
             llc: format!(
                 "{caveats}llc {flags} -pass-remarks-analysis=kernel-resource-usage input.ll -o -"
             ),
@@ -73,17 +70,10 @@ impl Analysis {
             flags += &format!(" -mattr=+wavefrontsize{size}");
         }
         if let Some(mode) = options.mode.filter(|_| has_choice) {
-            flags += if mode == Mode::Cu {
-                " -mattr=+cumode"
-            } else {
-                " -mattr=-cumode"
-            };
+            flags += if mode == Mode::Cu { " -mattr=+cumode" } else { " -mattr=-cumode" };
         }
         if self.options.strategy != Strategy::Hybrid {
-            flags += &format!(
-                " -amdgpu-lower-module-lds-strategy={}",
-                self.options.strategy
-            );
+            flags += &format!(" -amdgpu-lower-module-lds-strategy={}", self.options.strategy);
         }
         if !self.options.asan_instrument_lds {
             flags += " -amdgpu-asan-instrument-lds=false";
@@ -94,11 +84,7 @@ impl Analysis {
     /// Shell comments on what no flag of LLVM's can do.
     fn caveats(&self, gpu: &str) -> String {
         let mut caveats = String::new();
-        if own_gpus(&self.input, Llvm::Main)
-            .0
-            .iter()
-            .any(|own| own.name != gpu)
-        {
+        if own_gpus(&self.input, Llvm::Main).0.iter().any(|own| own.name != gpu) {
             caveats += "# First remove \"target-cpu\" and \"target-features\" from the functions: they win over -mcpu.\n";
         }
         if self.build.sanitized.was_enabled {

@@ -63,17 +63,11 @@ impl Target {
     }
 
     pub fn occupancy(self, kernel: &Demand) -> Occupancy {
-        Occupancy {
-            target: self.subtarget(kernel.features),
-            launch: kernel.launch,
-        }
+        Occupancy { target: self.subtarget(kernel.features), launch: kernel.launch }
     }
 
     pub fn curve(self, kernel: &Demand) -> GpuCurve {
-        GpuCurve {
-            gpu: self.gpu.name.to_owned(),
-            steps: self.occupancy(kernel).curve().0,
-        }
+        GpuCurve { gpu: self.gpu.name.to_owned(), steps: self.occupancy(kernel).curve().0 }
     }
 }
 
@@ -83,10 +77,7 @@ type Curves = FxHashMap<Occupancy, Curve>;
 /// The entries for atomics and traces are left empty.
 pub fn gpu_reports(targets: &[Target], kernels: &[Demand]) -> Vec<GpuReport> {
     let mut curves = Curves::default();
-    targets
-        .iter()
-        .map(|&target| gpu_report(target, kernels, &mut curves))
-        .collect()
+    targets.iter().map(|&target| gpu_report(target, kernels, &mut curves)).collect()
 }
 
 fn gpu_report(target: Target, kernels: &[Demand], curves: &mut Curves) -> GpuReport {
@@ -184,13 +175,7 @@ fn other_versions(target: Target, kernel: &Demand) -> Vec<OtherLlvm> {
     versions
         .filter(|&llvm| llvm != target.llvm && target.gpu.is_known_to(llvm))
         .map(under)
-        .filter(|other| {
-            *other
-                != OtherLlvm {
-                    llvm: other.llvm,
-                    ..own
-                }
-        })
+        .filter(|other| *other != OtherLlvm { llvm: other.llvm, ..own })
         .collect()
 }
 
@@ -199,27 +184,14 @@ fn other_modes(target: Target, kernel: &Demand, own_waves: u32) -> Vec<OtherMode
         return Vec::new();
     }
     let under = |mode, wave_size| {
-        let subtarget = target.subtarget(Features {
-            wave_size: Some(wave_size),
-            mode: Some(mode),
-        });
-        let occupancy = Occupancy {
-            target: subtarget,
-            launch: kernel.launch,
-        };
+        let subtarget = target.subtarget(Features { wave_size: Some(wave_size), mode: Some(mode) });
+        let occupancy = Occupancy { target: subtarget, launch: kernel.launch };
         let occupancy = occupancy.waves(kernel.total_bytes());
         let fits = encode(kernel.total_bytes(), &subtarget).fits;
-        (fits && occupancy != own_waves).then_some(OtherMode {
-            mode,
-            wave_size,
-            occupancy,
-        })
+        (fits && occupancy != own_waves).then_some(OtherMode { mode, wave_size, occupancy })
     };
     let sizes = target.gpu.wave_sizes.iter();
-    sizes
-        .flat_map(|&size| [under(Mode::Wgp, size), under(Mode::Cu, size)])
-        .flatten()
-        .collect()
+    sizes.flat_map(|&size| [under(Mode::Wgp, size), under(Mode::Cu, size)]).flatten().collect()
 }
 
 fn strategies(occupancy: &Occupancy, kernel: &Demand) -> Vec<StrategyOutcome> {
@@ -241,12 +213,8 @@ fn merge_pal_stages(kernels: &[Demand], usages: &mut [KernelUsage]) {
         .map(|kernel| &kernel.stage)
         .zip(usages.iter_mut().map(|usage| &mut usage.recorded));
     for (_, mut stage) in group(stages) {
-        let field = stage
-            .iter()
-            .fold(0, |field, recorded| field | recorded.pal2_field);
-        let bytes = stage
-            .iter()
-            .fold(0, |bytes, recorded| recorded.pal3_bytes.max(bytes));
+        let field = stage.iter().fold(0, |field, recorded| field | recorded.pal2_field);
+        let bytes = stage.iter().fold(0, |bytes, recorded| recorded.pal3_bytes.max(bytes));
         stage
             .iter_mut()
             .for_each(|recorded| (recorded.pal2_field, recorded.pal3_bytes) = (field, bytes));

@@ -39,11 +39,7 @@ pub fn number(value: impl Into<u64>) -> String {
 /// `1 wave`, `8 waves`.
 pub fn count(value: impl Into<u64>, noun: &str) -> String {
     let value = value.into();
-    format!(
-        "{} {noun}{}",
-        number(value),
-        if value == 1 { "" } else { "s" }
-    )
+    format!("{} {noun}{}", number(value), if value == 1 { "" } else { "s" })
 }
 
 pub fn bytes(value: u64) -> String {

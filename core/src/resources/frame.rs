@@ -35,11 +35,7 @@ pub fn absolute_address(module: &Module, variable: GlobalId) -> Option<u64> {
 pub fn integer_pair(module: &Module, function: GlobalId, key: &str) -> Option<(u32, Option<u32>)> {
     let value = module.string_attribute(module.globals[function].attrs(), key)?;
     let (first, second) = value.split_once(',').unwrap_or((value, ""));
-    let second = if second.trim().is_empty() {
-        None
-    } else {
-        Some(second.trim().parse().ok()?)
-    };
+    let second = if second.trim().is_empty() { None } else { Some(second.trim().parse().ok()?) };
     Some((first.trim().parse().ok()?, second))
 }
 
@@ -65,29 +61,22 @@ impl FinalFrame {
     pub fn new(module: &Module, mentions: &LdsMentions, kernel: GlobalId, abi: Abi) -> Self {
         let claimed =
             integer_pair(module, kernel, "amdgpu-lds-size").map_or(0, |(bytes, _)| bytes.into());
-        let mut frame = Self {
-            claimed,
-            dynamic_align: 1,
-            ..Self::default()
-        };
+        let mut frame = Self { claimed, dynamic_align: 1, ..Self::default() };
         let mut end = claimed;
         for variable in used_in_selection_order(module, mentions, kernel) {
             let is_external = module.globals[variable].linkage == Linkage::External;
             if is_external && size_of(module, variable) == 0 {
                 frame.dynamic.push(variable);
                 if abi != Abi::Mesa {
-                    frame.dynamic_align = frame
-                        .dynamic_align
-                        .max(declared_alignment(module, variable).bytes());
+                    frame.dynamic_align =
+                        frame.dynamic_align.max(declared_alignment(module, variable).bytes());
                 }
             } else if let Some(address) = absolute_address(module, variable) {
                 frame.fixed.push((variable, address));
             } else if is_external && abi == Abi::Mesa {
                 frame.left_to_linker.push(variable);
             } else {
-                frame
-                    .placed
-                    .push((variable, place(module, variable, &mut end)));
+                frame.placed.push((variable, place(module, variable, &mut end)));
             }
         }
         frame.size = round_up(end, frame.dynamic_align);
@@ -96,27 +85,18 @@ impl FinalFrame {
 
     /// The size if lowering had claimed another number of bytes.
     pub fn size_after(&self, module: &Module, mut claimed: u64) -> u64 {
-        self.placed
-            .iter()
-            .for_each(|&(variable, _)| _ = place(module, variable, &mut claimed));
+        self.placed.iter().for_each(|&(variable, _)| _ = place(module, variable, &mut claimed));
         round_up(claimed, self.dynamic_align)
     }
 
     /// Whether the size could differ if the back end met the variables in another order.
     pub fn depends_on_order(&self, module: &Module) -> bool {
-        let alignments = self
-            .placed
-            .iter()
-            .map(|&(variable, _)| declared_alignment(module, variable));
+        let alignments =
+            self.placed.iter().map(|&(variable, _)| declared_alignment(module, variable));
         let strictest = alignments.max().unwrap_or(Align::ONE).bytes();
-        let sizes = self
-            .placed
-            .iter()
-            .map(|&(variable, _)| size_of(module, variable));
+        let sizes = self.placed.iter().map(|&(variable, _)| size_of(module, variable));
         self.placed.len() > 1
-            && sizes
-                .chain([self.claimed])
-                .any(|bytes| !bytes.is_multiple_of(strictest))
+            && sizes.chain([self.claimed]).any(|bytes| !bytes.is_multiple_of(strictest))
     }
 }
 
@@ -138,25 +118,16 @@ fn used_in_selection_order(
         return Vec::new();
     };
     let mut used = mentions.used_by(module, body, body.order.iter().copied());
-    if used
-        .iter()
-        .any(|&(_, variable)| absolute_address(module, variable).is_none())
-    {
+    if used.iter().any(|&(_, variable)| absolute_address(module, variable).is_none()) {
         let (mut block_of, mut block) = (SecondaryMap::new(), 0u64);
         for (inst, line) in body.iter() {
             block += u64::from(line.is_label());
             block_of[inst] = block;
         }
-        used = mentions.used_by(
-            module,
-            body,
-            live_instructions(module, kernel, body).into_iter(),
-        );
+        used = mentions.used_by(module, body, live_instructions(module, kernel, body).into_iter());
         used.reverse();
         used.order_by_key(|&(inst, _)| block_of[inst]);
     }
     let variables = used.into_iter().map(|(_, variable)| variable);
-    variables
-        .filter(|&variable| !is_named_barrier(module, variable))
-        .collect()
+    variables.filter(|&variable| !is_named_barrier(module, variable)).collect()
 }

@@ -12,33 +12,22 @@ pub fn live_instructions(module: &Module, function: GlobalId, body: &Body) -> Ve
     let optimised = !module.has_attribute(module.globals[function].attrs(), "optnone");
     let reached = reachable_instructions(module, body, optimised);
     let mut live = EntitySet::new();
-    let mut pending: Vec<_> = reached
-        .iter()
-        .filter(|&id| has_effect(module, body, id, optimised))
-        .collect();
+    let mut pending: Vec<_> =
+        reached.iter().filter(|&id| has_effect(module, body, id, optimised)).collect();
     while let Some(id) = pending.pop() {
         if live.insert(id) {
-            pending.extend(
-                body.operands(id)
-                    .iter()
-                    .filter_map(|operand| match *operand {
-                        Value::Inst(used) if reached.contains(used) => Some(used),
-                        _ => None,
-                    }),
-            );
+            pending.extend(body.operands(id).iter().filter_map(|operand| match *operand {
+                Value::Inst(used) if reached.contains(used) => Some(used),
+                _ => None,
+            }));
         }
     }
-    body.order
-        .iter()
-        .copied()
-        .filter(|&id| live.contains(id))
-        .collect()
+    body.order.iter().copied().filter(|&id| live.contains(id)).collect()
 }
 
 fn reachable_instructions(module: &Module, body: &Body, folds_branches: bool) -> EntitySet<InstId> {
     let mut unvisited: SecondaryMap<InstId, &[InstId]> = SecondaryMap::new();
-    body.blocks()
-        .for_each(|(block, insts)| unvisited[block.0] = insts);
+    body.blocks().for_each(|(block, insts)| unvisited[block.0] = insts);
     let mut reached = EntitySet::new();
     let mut pending = vec![BlockId(body.order[0])];
     while let Some(block) = pending.pop() {
@@ -77,10 +66,7 @@ fn has_effect(module: &Module, body: &Body, id: InstId, optimised: bool) -> bool
         _ if body.is_terminator(id) => true,
         Op::Load(access) => access.volatile || access.ordering.is_some(),
         Op::Store(_) | Op::Fence(..) | Op::CmpXchg { .. } | Op::AtomicRmw(..) | Op::VaArg => true,
-        Op::Call(call) => match module
-            .callee(body, id)
-            .map(|callee| &module.globals[callee])
-        {
+        Op::Call(call) => match module.callee(body, id).map(|callee| &module.globals[callee]) {
             Some(callee) if callee.is_intrinsic() => {
                 !callee.name.bytes().starts_with(b"llvm.lifetime.")
             }
@@ -95,15 +81,9 @@ fn has_effect(module: &Module, body: &Body, id: InstId, optimised: bool) -> bool
 
 /// Whether a call with these attributes, its own and its callee's, matters only for its result.
 fn is_pure(module: &Module, lists: [Text; 2]) -> bool {
-    let has = |keyword| {
-        lists
-            .iter()
-            .any(|&list| module.has_attribute(list, keyword))
-    };
+    let has = |keyword| lists.iter().any(|&list| module.has_attribute(list, keyword));
     let writes_nothing = |&list: &Text| {
-        module
-            .attribute_arguments(list, "memory")
-            .is_some_and(|effects| !effects.contains("write"))
+        module.attribute_arguments(list, "memory").is_some_and(|effects| !effects.contains("write"))
     };
     has("willreturn")
         && has("nounwind")

@@ -21,11 +21,7 @@ impl LdsMentions {
     /// One of the variables in a constant.
     pub fn any_in(&self, module: &Module, constant: ConstId) -> Option<GlobalId> {
         let inner = |&outer: &ConstId| {
-            module.consts[outer]
-                .operands()
-                .iter()
-                .copied()
-                .find(|&inner| self.holds_lds(inner))
+            module.consts[outer].operands().iter().copied().find(|&inner| self.holds_lds(inner))
         };
         let innermost =
             std::iter::successors(Some(constant).filter(|&it| self.holds_lds(it)), inner).last()?;
@@ -41,19 +37,10 @@ impl LdsMentions {
     ) -> Vec<(InstId, GlobalId)> {
         let (mut seen, mut pending, mut found) = (FxHashSet::default(), Vec::new(), Vec::new());
         for inst in insts {
-            pending.extend(
-                body.operands(inst)
-                    .iter()
-                    .filter_map(|operand| operand.as_const()),
-            );
+            pending.extend(body.operands(inst).iter().filter_map(|operand| operand.as_const()));
             while let Some(constant) = pending.pop() {
                 if self.holds_lds(constant) && seen.insert(constant) {
-                    found.extend(
-                        module
-                            .consts
-                            .global(constant)
-                            .map(|variable| (inst, variable)),
-                    );
+                    found.extend(module.consts.global(constant).map(|variable| (inst, variable)));
                     pending.extend(module.consts[constant].operands());
                 }
             }

@@ -84,9 +84,7 @@ impl Occupancy {
     pub fn waves(&self, bytes: u64) -> u32 {
         let by_groups = self.waves_by_groups(bytes);
         let (_, max_waves) = self.wave_range(by_groups);
-        by_groups
-            .min(self.waves_by_vgprs())
-            .min(waves_after_padding(max_waves, &self.target))
+        by_groups.min(self.waves_by_vgprs()).min(waves_after_padding(max_waves, &self.target))
     }
 
     /// The occupancy if LDS is counted as the hardware allocates it.
@@ -136,36 +134,22 @@ impl Occupancy {
         }
         // Spare wave slots let each of the small workgroups grow.
         let waves_each = large.waves_each.min(self.target.wave_slots() / small.count);
-        Groups {
-            waves_each,
-            ..small
-        }
+        Groups { waves_each, ..small }
     }
 
     fn groups_of(&self, size: u32, room: u32) -> Groups {
         let waves_each = size.div_ceil(self.target.wave_size);
-        let barriers = if waves_each == 1 {
-            u32::MAX
-        } else {
-            self.target.barriers
-        };
-        let count = room
-            .min(self.target.wave_slots() / waves_each)
-            .min(barriers);
+        let barriers = if waves_each == 1 { u32::MAX } else { self.target.barriers };
+        let count = room.min(self.target.wave_slots() / waves_each).min(barriers);
         Groups { count, waves_each }
     }
 
     fn waves_by_groups(&self, bytes: u64) -> u32 {
-        self.groups(bytes)
-            .waves()
-            .div_ceil(self.target.simds)
-            .max(1)
+        self.groups(bytes).waves().div_ceil(self.target.simds).max(1)
     }
 
     fn waves_by_vgprs(&self) -> u32 {
-        self.launch
-            .vgprs
-            .map_or(u32::MAX, |used| waves_by_vgprs(used, &self.target))
+        self.launch.vgprs.map_or(u32::MAX, |used| waves_by_vgprs(used, &self.target))
     }
 
     /// The fewest and the most waves per SIMD that LLVM compiles the kernel for.
@@ -179,15 +163,10 @@ impl Occupancy {
         let slots = self.target.waves_per_simd;
         let one_group = self.workgroup_size().1.div_ceil(self.target.wave_size);
         let least = one_group.div_ceil(self.target.simds).min(by_groups);
-        let requested = self
-            .launch
-            .waves_per_eu
-            .map(|(min, max)| (min, max.unwrap_or(slots)));
+        let requested = self.launch.waves_per_eu.map(|(min, max)| (min, max.unwrap_or(slots)));
         let valid =
             |&(min, max): &(u32, u32)| (least..=by_groups.min(max)).contains(&min) && max <= slots;
-        requested
-            .filter(valid)
-            .map_or((least, by_groups), |(min, max)| (min, max.min(by_groups)))
+        requested.filter(valid).map_or((least, by_groups), |(min, max)| (min, max.min(by_groups)))
     }
 
     /// Every change of occupancy from 0 bytes up to the most that fits.
@@ -207,10 +186,7 @@ impl Occupancy {
         let occupancy = self.waves(max_bytes);
         match steps.last_mut() {
             Some(last) if last.occupancy == occupancy => last.max_bytes = max_bytes,
-            _ => steps.push(CurveStep {
-                max_bytes,
-                occupancy,
-            }),
+            _ => steps.push(CurveStep { max_bytes, occupancy }),
         }
     }
 }
@@ -235,9 +211,7 @@ impl Curve {
     /// The bytes that can be added before the occupancy drops or the size no longer fits.
     pub fn free_bytes(&self, bytes: u64) -> u64 {
         let rest = &self.0[self.position(bytes).unwrap_or(self.0.len())..];
-        let no_lower = rest
-            .iter()
-            .take_while(|step| step.occupancy >= rest[0].occupancy);
+        let no_lower = rest.iter().take_while(|step| step.occupancy >= rest[0].occupancy);
         no_lower.last().map_or(0, |step| step.max_bytes - bytes)
     }
 }

@@ -10,10 +10,8 @@ use crate::ir::{AddrSpace, Body, GlobalId, InstId, Module, Op, Type, TypeId, Val
 /// LLVM turns no larger array into a vector: 32 registers.
 const MAX_VECTOR_BYTES: u64 = 128;
 
-const VECTOR_BUDGET_ATTRIBUTES: [&str; 2] = [
-    "amdgpu-promote-alloca-to-vector-max-regs",
-    "amdgpu-promote-alloca-to-vector-vgpr-ratio",
-];
+const VECTOR_BUDGET_ATTRIBUTES: [&str; 2] =
+    ["amdgpu-promote-alloca-to-vector-max-regs", "amdgpu-promote-alloca-to-vector-vgpr-ratio"];
 
 /// Beyond this many, LLVM too loses sight of the alloca under a pointer.
 const MAX_GEPS_FOLLOWED: usize = 11;
@@ -33,11 +31,7 @@ pub fn candidates(module: &Module, kernel: GlobalId) -> Vec<Candidate> {
         return Vec::new();
     };
     let attrs = module.globals[kernel].attrs();
-    let features = || {
-        module
-            .string_attribute(attrs, "target-features")
-            .unwrap_or("")
-    };
+    let features = || module.string_attribute(attrs, "target-features").unwrap_or("");
     let allocas: Vec<_> = entry_allocas(module, body).collect();
     if allocas.is_empty()
         || module.has_attribute(attrs, "optnone")
@@ -46,9 +40,8 @@ pub fn candidates(module: &Module, kernel: GlobalId) -> Vec<Candidate> {
         return Vec::new();
     }
     let uses = Uses::new(module, body);
-    let has_usual_budget = VECTOR_BUDGET_ATTRIBUTES
-        .iter()
-        .all(|key| module.string_attribute(attrs, key).is_none());
+    let has_usual_budget =
+        VECTOR_BUDGET_ATTRIBUTES.iter().all(|key| module.string_attribute(attrs, key).is_none());
     let candidate = |&(inst, ty): &(InstId, TypeId)| Candidate {
         inst,
         bytes: module.types.sized(ty).size,
@@ -56,11 +49,7 @@ pub fn candidates(module: &Module, kernel: GlobalId) -> Vec<Candidate> {
             && vector_element(module, ty)
                 .is_some_and(|element| uses.are_plain(kernel, inst, ty, element)),
     };
-    allocas
-        .iter()
-        .filter(|(inst, _)| !uses.escapes(*inst))
-        .map(candidate)
-        .collect()
+    allocas.iter().filter(|(inst, _)| !uses.escapes(*inst)).map(candidate).collect()
 }
 
 /// The positions of the candidates that can move on one GPU. LLVM takes only LDS that costs
@@ -78,11 +67,7 @@ pub fn movable<'a>(
     let spare = u64::from(target.lds.pool / groups).saturating_sub(lds_bytes);
     // Vectors may take a quarter of a wave's 4-byte registers.
     let registers = (target.vgprs.count / min_waves).min(target.vgprs.addressable);
-    let vectors: u64 = candidates
-        .iter()
-        .filter(|it| it.suits_registers)
-        .map(|it| it.bytes)
-        .sum();
+    let vectors: u64 = candidates.iter().filter(|it| it.suits_registers).map(|it| it.bytes).sum();
     let registers_suffice =
         vectors <= (registers / target.vgprs.granule * target.vgprs.granule).into();
     (0..candidates.len()).filter(move |&at| {
@@ -113,10 +98,7 @@ fn vector_element(module: &Module, ty: TypeId) -> Option<TypeId> {
     };
     let element = std::iter::successors(Some(ty), inner).last()?;
     let (whole, one) = (module.types.sized(ty), module.types.sized(element));
-    let is_scalar = matches!(
-        module.types[element],
-        Type::Int(_) | Type::Float(_) | Type::Ptr(_)
-    );
+    let is_scalar = matches!(module.types[element], Type::Int(_) | Type::Float(_) | Type::Ptr(_));
     let has_size = (2 * one.size..=MAX_VECTOR_BYTES).contains(&whole.size);
     (is_scalar && has_size && one.bits == one.size * 8).then_some(element)
 }
@@ -131,12 +113,8 @@ struct Uses<'a> {
 
 impl<'a> Uses<'a> {
     fn new(module: &'a Module, body: &'a Body) -> Self {
-        let mut uses = Self {
-            module,
-            body,
-            users: SecondaryMap::new(),
-            escaping: EntitySet::new(),
-        };
+        let mut uses =
+            Self { module, body, users: SecondaryMap::new(), escaping: EntitySet::new() };
         let mut pending = Vec::new();
         for (user, _) in body.iter() {
             for (position, pointer) in uses.private_operands(user) {
@@ -156,17 +134,13 @@ impl<'a> Uses<'a> {
 
     fn private_operands(&self, user: InstId) -> impl Iterator<Item = (usize, InstId)> + use<'a> {
         let (types, body) = (&self.module.types, self.body);
-        body.operands(user)
-            .iter()
-            .enumerate()
-            .filter_map(move |(position, operand)| match *operand {
-                Value::Inst(inst)
-                    if types.address_space(body[inst].ty) == Some(AddrSpace::PRIVATE) =>
-                {
-                    Some((position, inst))
-                }
-                _ => None,
-            })
+        body.operands(user).iter().enumerate().filter_map(move |(position, operand)| match *operand
+        {
+            Value::Inst(inst) if types.address_space(body[inst].ty) == Some(AddrSpace::PRIVATE) => {
+                Some((position, inst))
+            }
+            _ => None,
+        })
     }
 
     fn escapes(&self, alloca: InstId) -> bool {
@@ -174,23 +148,14 @@ impl<'a> Uses<'a> {
     }
 
     fn can_redirect(&self, user: InstId, position: usize) -> bool {
-        const REDIRECTABLE: [&str; 7] = [
-            "mem",
-            "lifetime.",
-            "invariant.",
-            "launder.",
-            "strip.",
-            "objectsize.",
-            "dbg.",
-        ];
+        const REDIRECTABLE: [&str; 7] =
+            ["mem", "lifetime.", "invariant.", "launder.", "strip.", "objectsize.", "dbg."];
         match self.body[user].op {
             Op::Gep(_, flags) => flags.keywords().any(|flag| flag == "inbounds"),
             Op::Phi(_) | Op::Select(_) | Op::ICmp(..) => self.meets_only_itself(user, position),
             Op::Call(_) => REDIRECTABLE.iter().any(|family| self.calls(user, family)),
             Op::Store(_) if position == 0 => false,
-            op => op
-                .access()
-                .map_or(is_derivation(op), |(access, _)| !access.volatile),
+            op => op.access().map_or(is_derivation(op), |(access, _)| !access.volatile),
         }
     }
 
@@ -202,28 +167,20 @@ impl<'a> Uses<'a> {
             Value::Edge(_) => true,
             _ if at == position || at == 0 && matches!(self.body[user].op, Op::Select(_)) => true,
             Value::Const(constant) => self.module.consts.is_zero(constant),
-            _ => self
-                .alloca_under(other)
-                .is_some_and(|alloca| own.is_none_or(|own| own == alloca)),
+            _ => self.alloca_under(other).is_some_and(|alloca| own.is_none_or(|own| own == alloca)),
         };
         operands.len() <= 4 && operands.iter().enumerate().all(is_same)
     }
 
     fn alloca_under(&self, pointer: Value) -> Option<InstId> {
         let inst = |value| {
-            if let Value::Inst(inst) = value {
-                Some(inst)
-            } else {
-                None
-            }
+            if let Value::Inst(inst) = value { Some(inst) } else { None }
         };
         let base = |&gep: &InstId| {
             inst(self.body.operands(gep).first().copied()?)
                 .filter(|_| matches!(self.body[gep].op, Op::Gep(..)))
         };
-        let root = std::iter::successors(inst(pointer), base)
-            .take(MAX_GEPS_FOLLOWED)
-            .last()?;
+        let root = std::iter::successors(inst(pointer), base).take(MAX_GEPS_FOLLOWED).last()?;
         matches!(self.body[root].op, Op::Alloca(..)).then_some(root)
     }
 
@@ -244,11 +201,7 @@ impl<'a> Uses<'a> {
             size(scalar) == size(element) && self.module.types.member(scalar, 0).is_none()
         };
         let fills_it = |user| {
-            let int = |at: usize| {
-                self.module
-                    .consts
-                    .int(self.body.args(user).get(at)?.as_const()?)
-            };
+            let int = |at: usize| self.module.consts.int(self.body.args(user).get(at)?.as_const()?);
             self.calls(user, "memset.") && int(2) == Some(size(whole).into()) && int(3) == Some(0)
         };
         let is_plain = |&user: &InstId| match self.body[user].op {
@@ -259,15 +212,13 @@ impl<'a> Uses<'a> {
             }
             _ => self.calls(user, "lifetime."),
         };
-        self.users[alloca]
-            .iter()
-            .all(|&user| match self.body[user].op {
-                Op::Gep(ty, _) => {
-                    self.steps_by_element(user, ty, size(element))
-                        && self.users[user].iter().all(is_plain)
-                }
-                _ => is_plain(&user) || fills_it(user),
-            })
+        self.users[alloca].iter().all(|&user| match self.body[user].op {
+            Op::Gep(ty, _) => {
+                self.steps_by_element(user, ty, size(element))
+                    && self.users[user].iter().all(is_plain)
+            }
+            _ => is_plain(&user) || fills_it(user),
+        })
     }
 
     /// Whether a GEP has at most one variable index, and moves by whole elements.
@@ -277,29 +228,17 @@ impl<'a> Uses<'a> {
             _ => None,
         });
         let indices = &self.body.operands(gep)[1..];
-        let constant = |index: &Value| {
-            index
-                .as_const()
-                .and_then(|index| self.module.consts.int(index))
-        };
+        let constant =
+            |index: &Value| index.as_const().and_then(|index| self.module.consts.int(index));
         let whole_steps = indices.iter().zip(types).filter(|&(index, ty)| {
             let stride = self.module.types.sized(ty).size;
-            (constant(index).unwrap_or(1) as u64)
-                .wrapping_mul(stride)
-                .is_multiple_of(element_size)
+            (constant(index).unwrap_or(1) as u64).wrapping_mul(stride).is_multiple_of(element_size)
         });
         whole_steps.count() == indices.len()
-            && indices
-                .iter()
-                .filter(|index| constant(index).is_none())
-                .count()
-                <= 1
+            && indices.iter().filter(|index| constant(index).is_none()).count() <= 1
     }
 }
 
 fn is_derivation(op: Op) -> bool {
-    matches!(
-        op,
-        Op::Gep(..) | Op::Phi(_) | Op::Select(_) | Op::ExtractElement
-    )
+    matches!(op, Op::Gep(..) | Op::Phi(_) | Op::Select(_) | Op::ExtractElement)
 }

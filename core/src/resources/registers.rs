@@ -31,11 +31,7 @@ fn waves_by_sgprs(used: u32, sgprs: &Sgprs, target: &Subtarget) -> u32 {
 }
 
 fn padded_vgprs(max_waves: u32, target: &Subtarget) -> u32 {
-    let Vgprs {
-        count,
-        granule,
-        addressable,
-    } = target.vgprs;
+    let Vgprs { count, granule, addressable } = target.vgprs;
     let most_for = |waves: u32| count / waves / granule * granule;
     let waves = max_waves.max(waves_by_vgprs(addressable, target));
     if most_for(waves) <= most_for(target.waves_per_simd) {

@@ -57,10 +57,7 @@ pub struct Stacks {
 
 impl Stacks {
     pub fn new(module: &Module) -> Self {
-        let mut stacks = Self {
-            calls: Vec::new(),
-            findings: SecondaryMap::new(),
-        };
+        let mut stacks = Self { calls: Vec::new(), findings: SecondaryMap::new() };
         let mut calls_unknown_code = EntitySet::new();
         for (function, body) in module.bodies() {
             if stacks.scan(module, function, body) {
@@ -84,14 +81,8 @@ impl Stacks {
     }
 
     fn record(&mut self, function: GlobalId, inst: InstId, cause: Cause) {
-        let finding = Finding {
-            cause,
-            function,
-            inst,
-            distance: 0,
-            first_call: None,
-            last_call: None,
-        };
+        let finding =
+            Finding { cause, function, inst, distance: 0, first_call: None, last_call: None };
         self.findings[function].get_or_insert(finding);
     }
 
@@ -116,12 +107,7 @@ impl Stacks {
                 (_, Target::Declared(callee)) => Cause::ExternalCall(callee),
                 (_, Target::Defined(callee)) => {
                     let inlined = is_inlined(module, caller, body, inst, callee);
-                    self.calls.push(Call {
-                        caller,
-                        inst,
-                        callee,
-                        inlined,
-                    });
+                    self.calls.push(Call { caller, inst, callee, inlined });
                     continue;
                 }
             };
@@ -135,27 +121,17 @@ impl Stacks {
     fn keep_recursive_calls(&mut self) {
         let inlined = self.calls.iter().filter(|call| call.inlined);
         let cyclic = reaching_a_cycle(inlined, EntitySet::new());
-        self.calls
-            .iter_mut()
-            .for_each(|call| call.inlined &= !cyclic.contains(call.callee));
+        self.calls.iter_mut().for_each(|call| call.inlined &= !cyclic.contains(call.callee));
     }
 
     fn find_unmarked_callees(&mut self, module: &Module, calls_unknown_code: EntitySet<GlobalId>) {
         let may_recurse = reaching_a_cycle(self.calls.iter(), calls_unknown_code);
         let mut calls_itself = EntitySet::new();
         calls_itself.extend(
-            self.calls
-                .iter()
-                .filter(|call| call.caller == call.callee)
-                .map(|call| call.caller),
+            self.calls.iter().filter(|call| call.caller == call.callee).map(|call| call.caller),
         );
         for at in 0..self.calls.len() {
-            let Call {
-                caller,
-                inst,
-                callee,
-                inlined,
-            } = self.calls[at];
+            let Call { caller, inst, callee, inlined } = self.calls[at];
             let is_new = !inlined && self.findings[caller].is_none();
             if is_new && !module.has_attribute(module.globals[callee].attrs(), "norecurse") {
                 let recursion = match (calls_itself.contains(callee), may_recurse.contains(callee))
@@ -172,20 +148,14 @@ impl Stacks {
     /// Searches breadth first from the causes, so that each function gets its nearest.
     fn spread_to_callers(&mut self, module: &Module) {
         let callers = by_callee(self.calls.iter());
-        let found = module
-            .bodies()
-            .filter_map(|(id, _)| Some((id, self.findings[id]?)));
+        let found = module.bodies().filter_map(|(id, _)| Some((id, self.findings[id]?)));
         let mut pending: VecDeque<_> = found.collect();
         while let Some((callee, below)) = pending.pop_front() {
             for &call in &callers[callee] {
                 if self.findings[call.caller].is_none() {
                     let (first_call, last_call) = (Some(call), below.last_call.or(Some(call)));
-                    let finding = Finding {
-                        distance: below.distance + 1,
-                        first_call,
-                        last_call,
-                        ..below
-                    };
+                    let finding =
+                        Finding { distance: below.distance + 1, first_call, last_call, ..below };
                     self.findings[call.caller] = Some(finding);
                     pending.push_back((call.caller, finding));
                 }
@@ -209,10 +179,7 @@ fn reaching_a_cycle<'a>(
     let mut open_calls: SecondaryMap<GlobalId, u32> = SecondaryMap::new();
     stuck.iter().for_each(|function| open_calls[function] = 1);
     calls.for_each(|call| open_calls[call.caller] += 1);
-    let mut leaves: Vec<_> = callers
-        .keys()
-        .filter(|&function| open_calls[function] == 0)
-        .collect();
+    let mut leaves: Vec<_> = callers.keys().filter(|&function| open_calls[function] == 0).collect();
     while let Some(leaf) = leaves.pop() {
         for call in &callers[leaf] {
             open_calls[call.caller] -= 1;
@@ -221,12 +188,7 @@ fn reaching_a_cycle<'a>(
             }
         }
     }
-    stuck.extend(
-        open_calls
-            .iter()
-            .filter(|&(_, &open)| open > 0)
-            .map(|(function, _)| function),
-    );
+    stuck.extend(open_calls.iter().filter(|&(_, &open)| open > 0).map(|(function, _)| function));
     stuck
 }
 
@@ -244,12 +206,8 @@ fn candidates(module: &Module, body: &Body) -> EntitySet<InstId> {
 }
 
 fn has_constant_count(module: &Module, body: &Body, alloca: InstId) -> bool {
-    let is_int = |count: &Value| {
-        count
-            .as_const()
-            .and_then(|count| module.consts.int(count))
-            .is_some()
-    };
+    let is_int =
+        |count: &Value| count.as_const().and_then(|count| module.consts.int(count)).is_some();
     body.operands(alloca).iter().all(is_int)
 }
 
@@ -300,10 +258,7 @@ fn same_pointer(module: &Module, body: &Body, value: Value) -> Option<Value> {
         (Op::Load(access), &[address]) if !access.volatile => {
             let global = global(address).filter(|global| global.linkage.is_strong())?;
             let variable = global.variable().filter(|variable| variable.constant)?;
-            variable
-                .initializer
-                .filter(|_| global.value_ty == body[inst].ty)
-                .map(Value::from)
+            variable.initializer.filter(|_| global.value_ty == body[inst].ty).map(Value::from)
         }
         _ => None,
     }
@@ -316,10 +271,7 @@ fn is_inlined(
     inst: InstId,
     callee: GlobalId,
 ) -> bool {
-    let Some(call) = body
-        .call(inst)
-        .filter(|_| module.callee(body, inst) == Some(callee))
-    else {
+    let Some(call) = body.call(inst).filter(|_| module.callee(body, inst) == Some(callee)) else {
         return false;
     };
     let asked = [call.attrs, module.globals[callee].attrs()]
@@ -328,11 +280,7 @@ fn is_inlined(
     let Type::Function { ret, params, .. } = &module.types[module.globals[callee].value_ty] else {
         return false;
     };
-    let passed = || {
-        body.args(inst)
-            .iter()
-            .map(|&arg| module.type_of(caller, arg))
-    };
+    let passed = || body.args(inst).iter().map(|&arg| module.type_of(caller, arg));
     asked
         && !module.has_attribute(call.attrs, "noinline")
         && *ret == body[inst].ty

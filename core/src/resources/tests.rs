@@ -12,16 +12,8 @@ fn on(gpu: &str, llvm: Llvm, workgroup_size: (u32, u32)) -> Occupancy {
 
 fn with_features(gpu: &str, llvm: Llvm, workgroup_size: (u32, u32), features: &str) -> Occupancy {
     Occupancy {
-        target: Subtarget::new(
-            gpu::find(gpu).unwrap(),
-            llvm,
-            Abi::Hsa,
-            Features::parse(features),
-        ),
-        launch: Launch {
-            workgroup_size: Some(workgroup_size),
-            ..Launch::default()
-        },
+        target: Subtarget::new(gpu::find(gpu).unwrap(), llvm, Abi::Hsa, Features::parse(features)),
+        launch: Launch { workgroup_size: Some(workgroup_size), ..Launch::default() },
     }
 }
 
@@ -65,12 +57,7 @@ fn the_worked_examples_hold() {
             let occupancy = on(gpu, llvm, workgroup_size);
             let encoding = encode(bytes, &occupancy.target);
             let waves = occupancy.waves(bytes).into();
-            let found = [
-                encoding.field,
-                encoding.encoded_bytes,
-                encoding.allocated_bytes,
-                waves,
-            ];
+            let found = [encoding.field, encoding.encoded_bytes, encoding.allocated_bytes, waves];
             assert_eq!(found, expected, "{bytes} bytes on {gpu} in LLVM {llvm}");
         }
     }
@@ -86,10 +73,7 @@ fn a_size_fits_up_to_the_limit_and_the_pool() {
         ("generic", "", 32768),
     ] {
         let target = with_features(gpu, Main, (1, 1024), features).target;
-        assert!(
-            encode(limit, &target).fits && !encode(limit + 1, &target).fits,
-            "{gpu}"
-        );
+        assert!(encode(limit, &target).fits && !encode(limit + 1, &target).fits, "{gpu}");
     }
 }
 
@@ -106,26 +90,11 @@ fn mode_and_wave_size_count_only_where_the_gpu_has_the_choice() {
 #[test]
 fn each_limit_is_named() {
     let outcome = |occupancy: Occupancy, bytes| (occupancy.waves(bytes), occupancy.limit(bytes));
-    assert_eq!(
-        outcome(on("gfx942", V22, (256, 256)), 13100),
-        (5, Limit::Lds)
-    );
-    assert_eq!(
-        outcome(on("gfx942", V22, (256, 256)), 64),
-        (8, Limit::WaveSlots)
-    );
-    assert_eq!(
-        outcome(on("gfx906", V22, (1024, 1024)), 0),
-        (8, Limit::WaveSlots)
-    );
-    assert_eq!(
-        outcome(on("gfx906", V22, (128, 128)), 0),
-        (8, Limit::Barriers)
-    );
-    assert_eq!(
-        outcome(on("gfx906", V23, (256, 256)), 7168),
-        (8, Limit::Sgprs)
-    );
+    assert_eq!(outcome(on("gfx942", V22, (256, 256)), 13100), (5, Limit::Lds));
+    assert_eq!(outcome(on("gfx942", V22, (256, 256)), 64), (8, Limit::WaveSlots));
+    assert_eq!(outcome(on("gfx906", V22, (1024, 1024)), 0), (8, Limit::WaveSlots));
+    assert_eq!(outcome(on("gfx906", V22, (128, 128)), 0), (8, Limit::Barriers));
+    assert_eq!(outcome(on("gfx906", V23, (256, 256)), 7168), (8, Limit::Sgprs));
     assert_eq!(outcome(on("gfx802", V22, (256, 256)), 0), (8, Limit::Sgprs));
     assert_eq!(outcome(on("gfx802", V23, (256, 256)), 0), (7, Limit::Sgprs));
 

@@ -49,12 +49,7 @@ pub fn markers(module: &Module) -> Vec<Marker> {
                     Some(constant) => Operand::Constant(constant as i32),
                     None => Operand::Computed(spreads.of(value)),
                 };
-                found.push(Marker {
-                    function,
-                    inst,
-                    is_immediate: callee == immediate,
-                    operand,
-                });
+                found.push(Marker { function, inst, is_immediate: callee == immediate, operand });
             }
         }
     }
@@ -71,18 +66,10 @@ struct Spreads<'a> {
 
 impl Spreads<'_> {
     fn visit(&mut self, inst: InstId) {
-        let operands = || {
-            self.body
-                .operands(inst)
-                .iter()
-                .map(|&operand| self.of(operand))
-                .max()
-        };
+        let operands = || self.body.operands(inst).iter().map(|&operand| self.of(operand)).max();
         let is_int = self.module.types.int_bits(self.body[inst].ty).is_some();
-        let callee = self
-            .module
-            .callee(self.body, inst)
-            .map(|id| self.module.globals[id].name.bytes());
+        let callee =
+            self.module.callee(self.body, inst).map(|id| self.module.globals[id].name.bytes());
         let calls = |prefix: &str| callee.is_some_and(|name| name.starts_with(prefix.as_bytes()));
         self.known[inst] = match self.body[inst].op {
             Op::Binary(..) | Op::Cast(..) | Op::ICmp(..) | Op::Select(_) if is_int => {
@@ -98,14 +85,9 @@ impl Spreads<'_> {
 
     fn of(&self, value: Value) -> Spread {
         let in_sgpr = |index: u32| {
-            let params = self
-                .function
-                .function()
-                .map_or(&[][..], |function| &function.params);
+            let params = self.function.function().map_or(&[][..], |function| &function.params);
             self.function.is_kernel()
-                || self
-                    .module
-                    .has_attribute(params[index as usize].attrs, "inreg")
+                || self.module.has_attribute(params[index as usize].attrs, "inreg")
         };
         match value {
             Value::Inst(inst) => self.known[inst],
@@ -126,10 +108,7 @@ impl Marker {
             (true, _) => return Vec::new(),
             (false, Operand::Constant(value)) => vec![move_to_m0(value)],
             (false, Operand::Computed(Spread::PerLane)) => {
-                vec![
-                    "v_readfirstlane_b32 sN, vN".to_owned(),
-                    "s_mov_b32 m0, sN".to_owned(),
-                ]
+                vec!["v_readfirstlane_b32 sN, vN".to_owned(), "s_mov_b32 m0, sN".to_owned()]
             }
             (false, Operand::Computed(_)) => vec!["s_mov_b32 m0, sN".to_owned()],
         };

@@ -26,11 +26,7 @@ const OFFLOAD_BUNDLE: Sign = Sign {
 /// Binary formats, known by how they start. Invalid UTF-8 has become U+FFFD by now.
 const MAGIC: [Sign; 3] = [
     Sign {
-        marks: &[
-            "BC\u{fffd}",
-            "BC\u{c0}\u{de}",
-            "\u{fffd}\u{fffd}\u{17}\u{b}",
-        ],
+        marks: &["BC\u{fffd}", "BC\u{c0}\u{de}", "\u{fffd}\u{fffd}\u{17}\u{b}"],
         what: "this is LLVM bitcode, not IR text",
         help: FROM_BITCODE,
     },
@@ -39,10 +35,7 @@ const MAGIC: [Sign; 3] = [
         what: "this is an object file, not IR text",
         help: "compile the source again with `-S -emit-llvm`",
     },
-    Sign {
-        marks: &["CCOB"],
-        ..OFFLOAD_BUNDLE
-    },
+    Sign { marks: &["CCOB"], ..OFFLOAD_BUNDLE },
 ];
 
 /// Wrappers, known by the line at which parsing failed.
@@ -100,11 +93,7 @@ const LANGUAGES: [Sign; 6] = [
         what: "this is GPU assembly, not LLVM IR",
         help: "compile the source again with `-S -emit-llvm`",
     },
-    Sign {
-        marks: &["#include"],
-        what: "this is C or C++ source, not LLVM IR",
-        help: FROM_HIP,
-    },
+    Sign { marks: &["#include"], what: "this is C or C++ source, not LLVM IR", help: FROM_HIP },
 ];
 
 /// The error as it is or, if the text shows a likelier cause, that cause.
@@ -116,24 +105,14 @@ pub fn explain(source: &Source, error: Box<InputError>) -> Box<InputError> {
     let (before, after) = text.split_at(error.span.start as usize);
     let line_start = before.rfind('\n').map_or(0, |end| end + 1);
     let line = &text[line_start..before.len() + after.find('\n').unwrap_or(after.len())];
-    let defines_function = text
-        .lines()
-        .any(|line| line.trim_start().starts_with("define "));
+    let defines_function = text.lines().any(|line| line.trim_start().starts_with("define "));
 
-    let sign = MAGIC
-        .iter()
-        .find(|sign| sign.marks.iter().any(|mark| text.starts_with(mark)));
+    let sign = MAGIC.iter().find(|sign| sign.marks.iter().any(|mark| text.starts_with(mark)));
     let sign = sign.or_else(|| OFFLOAD_BUNDLE.is_in(text).then_some(&OFFLOAD_BUNDLE));
     let sign = sign.or_else(|| {
-        WRAPPERS
-            .iter()
-            .find(|sign| error.kind == ErrorKind::Syntax && sign.is_in(line))
+        WRAPPERS.iter().find(|sign| error.kind == ErrorKind::Syntax && sign.is_in(line))
     });
-    let sign = sign.or_else(|| {
-        LANGUAGES
-            .iter()
-            .find(|sign| !defines_function && sign.is_in(text))
-    });
+    let sign = sign.or_else(|| LANGUAGES.iter().find(|sign| !defines_function && sign.is_in(text)));
     match sign {
         Some(sign) => InputError::new(ErrorKind::NotIr, Span::at(line_start as u32), sign.what)
             .with_help(sign.help),

@@ -16,45 +16,25 @@ const OPERATIONS: &[(&[&str], RmwOp)] = &[
     (&["atomic.dec"], RmwOp::UDecWrap),
     (&["atomic.cond.sub"], RmwOp::USubCond),
     (&["atomic.csub"], RmwOp::USubSat),
-    (
-        &["ds.fadd", "flat.atomic.fadd", "global.atomic.fadd"],
-        RmwOp::FAdd,
-    ),
-    (
-        &["ds.fmin", "flat.atomic.fmin", "global.atomic.fmin"],
-        RmwOp::FMin,
-    ),
-    (
-        &["ds.fmax", "flat.atomic.fmax", "global.atomic.fmax"],
-        RmwOp::FMax,
-    ),
+    (&["ds.fadd", "flat.atomic.fadd", "global.atomic.fadd"], RmwOp::FAdd),
+    (&["ds.fmin", "flat.atomic.fmin", "global.atomic.fmin"], RmwOp::FMin),
+    (&["ds.fmax", "flat.atomic.fmax", "global.atomic.fmax"], RmwOp::FMax),
 ];
 
 /// What replaces calls to this function. The `.num` forms of `fmin` and `fmax` are still current.
 fn replacement(global: &Global) -> Option<RmwOp> {
-    let name = global
-        .name
-        .bytes()
-        .strip_prefix(b"llvm.amdgcn.")
-        .filter(|_| global.is_function())?;
+    let name =
+        global.name.bytes().strip_prefix(b"llvm.amdgcn.").filter(|_| global.is_function())?;
     let matches = |start: &&str| {
-        name.strip_prefix(start.as_bytes())
-            .is_some_and(|rest| !rest.starts_with(b".num"))
+        name.strip_prefix(start.as_bytes()).is_some_and(|rest| !rest.starts_with(b".num"))
     };
-    OPERATIONS
-        .iter()
-        .find(|(starts, _)| starts.iter().any(matches))
-        .map(|&(_, op)| op)
+    OPERATIONS.iter().find(|(starts, _)| starts.iter().any(matches)).map(|&(_, op)| op)
 }
 
 pub fn atomic_intrinsics(module: &mut Module) -> InputResult<()> {
-    let old = module
-        .globals
-        .iter()
-        .filter(|(_, global)| global.body().is_none());
-    let old: FxHashMap<_, _> = old
-        .filter_map(|(id, global)| Some((id, replacement(global)?)))
-        .collect();
+    let old = module.globals.iter().filter(|(_, global)| global.body().is_none());
+    let old: FxHashMap<_, _> =
+        old.filter_map(|(id, global)| Some((id, replacement(global)?))).collect();
     if old.is_empty() {
         return Ok(());
     }
@@ -122,20 +102,11 @@ fn replace(editor: &mut Editor, call: InstId, op: RmwOp, space: AddrSpace, ty: T
             "amdgpu.ignore.denormal.mode",
             "!{}",
         ),
-        (
-            space == AddrSpace::FLAT,
-            "noalias.addrspace",
-            "!{i32 5, i32 6}",
-        ),
+        (space == AddrSpace::FLAT, "noalias.addrspace", "!{i32 5, i32 6}"),
     ];
     let made = promises.into_iter().filter(|promise| promise.0);
     let mut made: Vec<_> = made
-        .map(|(_, kind, node)| {
-            (
-                editor.module.metadata.kind(kind),
-                editor.module.add_node(node),
-            )
-        })
+        .map(|(_, kind, node)| (editor.module.metadata.kind(kind), editor.module.add_node(node)))
         .collect();
     // LLVM prints kinds in the order of their first mention.
     made.order_by_key(|(kind, _)| kind.index());
@@ -158,10 +129,7 @@ fn signature(editor: &mut Editor, call: InstId, op: RmwOp) -> Option<(AddrSpace,
     };
     // Pairs of `bfloat` used to travel as pairs of `i16`.
     let ty = match types[value] {
-        Type::Vector {
-            element: TypeId::I16,
-            ..
-        } => types.shaped_like(value, TypeId::BFLOAT),
+        Type::Vector { element: TypeId::I16, .. } => types.shaped_like(value, TypeId::BFLOAT),
         _ => value,
     };
     let suits = if op.is_float() {

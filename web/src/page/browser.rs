@@ -18,9 +18,7 @@ pub fn clear_fragment() {
     if !fragment().is_empty() {
         let href = window().location().href().unwrap_or_default();
         let bare = href.split('#').next();
-        history()
-            .replace_state_with_url(&JsValue::NULL, "", bare)
-            .ok();
+        history().replace_state_with_url(&JsValue::NULL, "", bare).ok();
     }
 }
 
@@ -43,9 +41,7 @@ pub async fn fetch_text(url: &str) -> Result<String, JsValue> {
 pub async fn copy(text: &str) -> bool {
     let navigator = window().navigator();
     Reflect::has(&navigator, &"clipboard".into()).unwrap_or(false)
-        && JsFuture::from(navigator.clipboard().write_text(text))
-            .await
-            .is_ok()
+        && JsFuture::from(navigator.clipboard().write_text(text)).await.is_ok()
 }
 
 pub fn download(name: &str, text: &str) {

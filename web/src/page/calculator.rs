@@ -40,9 +40,7 @@ pub fn Calculator(props: &CalculatorProps) -> Html {
 
 fn results(session: &Session, bytes: u64) -> Result<Html, String> {
     let query = &session.state.query;
-    let options = query
-        .options(Vec::new())
-        .map_err(|error| error.to_string())?;
+    let options = query.options(Vec::new()).map_err(|error| error.to_string())?;
     let report = calculate(bytes, &options);
     let in_view = query.gpu_in_view(&report, &[]);
     let gpu = &report.gpus[in_view].gpu;

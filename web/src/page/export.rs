@@ -100,11 +100,7 @@ async fn copy(work: Work, what: String, text: String, file: Option<&'static str>
 
 fn copy_report(work: &Work, want: Want) -> Callback<MouseEvent> {
     let work = work.clone();
-    let file = if want == Want::Json {
-        "report.json"
-    } else {
-        "report.md"
-    };
+    let file = if want == Want::Json { "report.json" } else { "report.md" };
     Callback::from(move |_| {
         let (work, query) = (work.clone(), work.session.state.query.clone());
         spawn_local(async move {
@@ -126,9 +122,7 @@ fn attribute(name: &str, value: &str) -> String {
 }
 
 fn element_snippet(module: &str, document: &Document) -> String {
-    let attributes = document
-        .fields()
-        .map(|(name, value)| attribute(name, value));
+    let attributes = document.fields().map(|(name, value)| attribute(name, value));
     let (attributes, source) = (attributes.collect::<String>(), attribute("src", module));
     // HTML drops one line feed after `<pre>`.
     format!(

@@ -48,12 +48,8 @@ pub fn Matrix(props: &MatrixProps) -> Html {
 fn controls(switches: &UseStateHandle<MatrixQuery>) -> Html {
     use {MatrixScope::*, MatrixSpace::*};
     let spaces = &[("global", Global), ("flat", Flat), ("LDS", Lds)];
-    let scopes = &[
-        ("system", System),
-        ("agent", Agent),
-        ("workgroup", Workgroup),
-        ("wavefront", Wavefront),
-    ];
+    let scopes =
+        &[("system", System), ("agent", Agent), ("workgroup", Workgroup), ("wavefront", Wavefront)];
     let switch = |label, field: fn(&mut MatrixQuery) -> &mut bool| {
         let mut present = **switches;
         widgets::checkbox(label, *field(&mut present), setter(switches, field))
@@ -99,12 +95,7 @@ fn picker<T: Copy + PartialEq>(
             set.emit(value);
         }
     });
-    widgets::select(
-        label,
-        &names,
-        chosen.map_or("", |choice| choice.0),
-        on_change,
-    )
+    widgets::select(label, &names, chosen.map_or("", |choice| choice.0), on_change)
 }
 
 fn row(row: &MatrixRow, gpus: &[String], on_open: &Callback<Document>) -> Html {

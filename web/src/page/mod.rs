@@ -37,9 +37,7 @@ pub fn Page(PageProps { host }: &PageProps) -> Html {
     let work = use_work(host);
     let screen = use_state_eq(|| Screen::Playground);
     let show = screen.setter();
-    use_effect_with(work.session.state.opened, move |_| {
-        show.set(Screen::Playground)
-    });
+    use_effect_with(work.session.state.opened, move |_| show.set(Screen::Playground));
 
     let dropped = work.clone();
     let ondrop = move |event: DragEvent| {
@@ -110,12 +108,7 @@ fn header(work: &Work, screen: &UseStateHandle<Screen>) -> Html {
 #[component]
 fn ThemeButton() -> Html {
     const THEMES: [&str; 3] = ["auto", "light", "dark"];
-    let index = use_state(|| {
-        THEMES
-            .iter()
-            .position(|t| *t == saved::theme())
-            .unwrap_or(0)
-    });
+    let index = use_state(|| THEMES.iter().position(|t| *t == saved::theme()).unwrap_or(0));
     let theme = THEMES[*index];
     use_effect_with(theme, |theme| {
         let root = gloo::utils::document_element();

@@ -109,8 +109,7 @@ pub fn drafts() -> impl Iterator<Item = Record> {
     let keys = local().map(|storage| Object::keys(&storage).sort().reverse());
     let keys = keys.into_iter().flatten().filter_map(|key| key.as_string());
     let read = |key: String| Record::read(&local()?.get_item(&key).ok()??);
-    keys.filter(|key| key.starts_with(DRAFT_PREFIX))
-        .filter_map(read)
+    keys.filter(|key| key.starts_with(DRAFT_PREFIX)).filter_map(read)
 }
 
 pub fn delete_draft(key: &str) {

@@ -88,12 +88,7 @@ impl Keeper {
 }
 
 fn fresh(document: Document) -> Record {
-    Record {
-        document,
-        title: String::new(),
-        key: None,
-        example: None,
-    }
+    Record { document, title: String::new(), key: None, example: None }
 }
 
 /// What to open at the start, and what to say if the address held a bad link.
@@ -189,8 +184,7 @@ impl Work {
         keeper.is_dirty = true;
         drop(keeper);
         self.session.state.dispatch(Action::Open(document, tab));
-        self.notice
-            .set(kept.then(|| "Your earlier text is under Recent.".to_owned()));
+        self.notice.set(kept.then(|| "Your earlier text is under Recent.".to_owned()));
         true
     }
 

@@ -17,15 +17,9 @@ pub fn panel(session: &Session, answer: &Answer) -> Html {
     }
     let gpu = &answer.gpu().gpu;
     let loops = |atomic: &&Atomic| outcome_on(atomic, gpu) == AtomicOutcome::CasLoop;
-    let selected = atomics
-        .iter()
-        .find(|a| Some(a.line) == session.state.selection.line);
-    let open = selected
-        .or(atomics.iter().find(loops))
-        .unwrap_or(&atomics[0]);
-    let items = atomics
-        .iter()
-        .map(|atomic| item(session, atomic, gpu, atomic.line == open.line));
+    let selected = atomics.iter().find(|a| Some(a.line) == session.state.selection.line);
+    let open = selected.or(atomics.iter().find(loops)).unwrap_or(&atomics[0]);
+    let items = atomics.iter().map(|atomic| item(session, atomic, gpu, atomic.line == open.line));
     html! {
         <>
             {for items}
@@ -46,17 +40,10 @@ fn item(session: &Session, atomic: &Atomic, gpu: &String, open: bool) -> Html {
         AtomicKind::CmpxchgLoop => "hand-written loop, ",
         _ => "",
     };
-    let used = if atomic.result_used {
-        ", result used"
-    } else {
-        ""
-    };
+    let used = if atomic.result_used { ", result used" } else { "" };
     let facts = match atomic.kind {
         AtomicKind::Intrinsic => "intrinsic".to_owned(),
-        _ => format!(
-            "{kind}{}, {} scope{used}",
-            atomic.address_space, atomic.scope
-        ),
+        _ => format!("{kind}{}, {} scope{used}", atomic.address_space, atomic.scope),
     };
     // The GPU in view comes first.
     let (first, rest): (Vec<_>, Vec<_>) =
@@ -86,9 +73,7 @@ fn item(session: &Session, atomic: &Atomic, gpu: &String, open: bool) -> Html {
 
 fn verdict(session: &Session, atomic: &Atomic, verdict: &AtomicVerdict) -> Html {
     let instructions = |names: &[String]| -> Html {
-        let each = names
-            .iter()
-            .map(|name| html! { <>{" "}<code>{name}</code></> });
+        let each = names.iter().map(|name| html! { <>{" "}<code>{name}</code></> });
         each.collect()
     };
     html! {

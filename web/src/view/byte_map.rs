@@ -56,9 +56,7 @@ fn classes(region: &Region) -> Classes {
 }
 
 fn segment(session: &Session, region: &Region, scale: u64) -> Html {
-    let size = region
-        .bytes
-        .map_or("sized at launch".to_owned(), words::bytes);
+    let size = region.bytes.map_or("sized at launch".to_owned(), words::bytes);
     let class = classes!(
         "segment",
         classes(region),

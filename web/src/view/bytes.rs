@@ -16,11 +16,8 @@ pub fn frame(session: &Session, answer: &Answer, kernel: &Kernel) -> Html {
         return paragraph("muted", "This kernel reaches no LDS variable.");
     }
     let waste = usage.allocated_bytes.saturating_sub(usage.total_bytes);
-    let blocks = format!(
-        "{} allocates {} at a time",
-        gpu.gpu,
-        words::bytes(gpu.allocation_granule)
-    );
+    let blocks =
+        format!("{} allocates {} at a time", gpu.gpu, words::bytes(gpu.allocation_granule));
     let rows = html! {
         <>
             {rows(session, answer, kernel, &kernel.frame)}

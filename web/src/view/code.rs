@@ -25,13 +25,9 @@ pub fn Code(CodeProps { session }: &CodeProps) -> Html {
     let (fold_unchanged, fold_added) = (use_state(|| true), use_state(|| false));
     use_panes(session, [before.clone(), after.clone()]);
     use_updates(session);
-    use_panes_effect(
-        session,
-        (*fold_unchanged, *fold_added),
-        |panes, _, folds| {
-            panes.fold(folds.0, folds.1);
-        },
-    );
+    use_panes_effect(session, (*fold_unchanged, *fold_added), |panes, _, folds| {
+        panes.fold(folds.0, folds.1);
+    });
 
     let toggle = |label, on: UseStateHandle<bool>| {
         widgets::checkbox(label, *on, Callback::from(move |value| on.set(value)))
@@ -76,9 +72,7 @@ fn stages(session: &Session) -> Html {
 /// Creates the editor in the two nodes, for as long as the component lives.
 #[hook]
 fn use_panes(session: &Session, nodes: [NodeRef; 2]) {
-    let Session {
-        state, host, panes, ..
-    } = session.clone();
+    let Session { state, host, panes, .. } = session.clone();
     use_effect_with((), move |()| {
         let (edits, cursor) = (state.dispatcher(), state.dispatcher());
         let on_edit = Closure::new(move |text: String| edits.dispatch(Action::Edit(text.into())));
@@ -120,17 +114,13 @@ fn use_updates(session: &Session) {
         panes.set_read_only(read_only);
     });
     // An edit can leave the text as it was, and still take the editor's marks and gaps with it.
-    let settled = state
-        .text_is_settled()
-        .then_some((state.responses, state.edits));
+    let settled = state.text_is_settled().then_some((state.responses, state.edits));
     use_panes_effect(session, settled, |panes, state, settled| {
         if settled.is_some() {
             panes.mark(to_js(&marks(state)).expect("marks are plain data"));
         }
     });
-    let listing = state
-        .current_listing()
-        .map(|l| (Rc::as_ptr(l), state.edits));
+    let listing = state.current_listing().map(|l| (Rc::as_ptr(l), state.edits));
     use_panes_effect(session, listing, |panes, state, _| {
         if let Some(listing) = state.current_listing() {
             panes.show(&listing.after, &listing.rows, listing.steps.clone());

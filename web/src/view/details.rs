@@ -77,10 +77,7 @@ fn Panel(props: &PanelProps) -> Html {
 /// Unlike `scrollIntoView`, this leaves the page where it is.
 fn scroll_to_selected(panel: &Element) -> Option<()> {
     let selected = panel.query_selector(".selected:not(.segment)").ok()??;
-    let (outer, inner) = (
-        panel.get_bounding_client_rect(),
-        selected.get_bounding_client_rect(),
-    );
+    let (outer, inner) = (panel.get_bounding_client_rect(), selected.get_bounding_client_rect());
     let (above, below) = (inner.top() - outer.top(), inner.bottom() - outer.bottom());
     let distance = above.min(below.max(0.0));
     panel.set_scroll_top(panel.scroll_top() + distance as i32);

@@ -101,11 +101,7 @@ fn row(session: &Session, gpu: &GpuReport, in_view: bool, mixed: bool) -> Html {
 
 fn fit(usage: &KernelUsage) -> Html {
     let word = |fits| if fits { "yes" } else { "no" };
-    let (tone, sign) = if usage.fits {
-        ("good", "✓")
-    } else {
-        ("error", "✕")
-    };
+    let (tone, sign) = if usage.fits { ("good", "✓") } else { ("error", "✕") };
     let others = disagreement(usage, |other| word(other.fits).to_owned(), word(usage.fits));
     html! { <>{status(tone, sign, word(usage.fits))}{others}</> }
 }
@@ -143,10 +139,7 @@ fn recorded(abi: Abi, gpu: &GpuReport, usage: &KernelUsage) -> Html {
     let hsa = format!("HSA records {}", words::bytes(recorded.hsa_bytes));
     let mesa = format!("Mesa records field {}", recorded.mesa_field);
     let pal3 = words::bytes(recorded.pal3_bytes);
-    let pal = format!(
-        "PAL 2 records field {} and PAL 3 records {pal3}",
-        recorded.pal2_field
-    );
+    let pal = format!("PAL 2 records field {} and PAL 3 records {pal3}", recorded.pal2_field);
     let [chosen, second, third] = match abi {
         Abi::Mesa => [mesa, hsa, pal],
         Abi::Pal => [pal, hsa, mesa],

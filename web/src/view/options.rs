@@ -79,12 +79,7 @@ pub fn llvm(session: &Session) -> Html {
 }
 
 pub fn abi(session: &Session) -> Html {
-    let choices = [
-        ("", "auto"),
-        ("hsa", "HSA"),
-        ("mesa", "Mesa"),
-        ("pal", "PAL"),
-    ];
+    let choices = [("", "auto"), ("hsa", "HSA"), ("mesa", "Mesa"), ("pal", "PAL")];
     picker(session, "ABI", "abi", &choices)
 }
 
@@ -105,13 +100,7 @@ pub fn launch_fields(session: &Session) -> Html {
 }
 
 fn launch_menu(session: &Session) -> Html {
-    let names = [
-        "dynamic-lds",
-        "workgroup-size",
-        "vgprs",
-        "wave-size",
-        "mode",
-    ];
+    let names = ["dynamic-lds", "workgroup-size", "vgprs", "wave-size", "mode"];
     let given = names.iter().filter(|n| !setting(session, n).is_empty());
     let title = match given.count() {
         0 => "Launch".to_owned(),

@@ -38,13 +38,7 @@ impl Axes {
         let first = steps.first().map_or(0, |step| step.occupancy);
         let mut path = format!("M{LEFT} {}", self.y(first));
         for step in steps {
-            write!(
-                path,
-                "V{}H{}",
-                self.y(step.occupancy),
-                self.x(step.max_bytes)
-            )
-            .ok();
+            write!(path, "V{}H{}", self.y(step.occupancy), self.x(step.max_bytes)).ok();
             if step.max_bytes >= self.bytes {
                 return path;
             }
@@ -55,18 +49,10 @@ impl Axes {
 
 pub fn plot(session: &Session, gpu: &GpuReport, usage: &KernelUsage, curves: &[GpuCurve]) -> Html {
     let groups = group(curves.iter().map(|c| (&c.steps, c.gpu.clone())));
-    let tallest = curves
-        .iter()
-        .flat_map(|c| &c.steps)
-        .map(|s| s.occupancy)
-        .max();
+    let tallest = curves.iter().flat_map(|c| &c.steps).map(|s| s.occupancy).max();
     let limit = lds_limit(gpu, usage);
     let axes = Axes {
-        bytes: usage
-            .total_bytes
-            .clamp(limit, limit * 8)
-            .next_multiple_of(16 << 10)
-            .max(1),
+        bytes: usage.total_bytes.clamp(limit, limit * 8).next_multiple_of(16 << 10).max(1),
         waves: tallest.unwrap_or(0).next_multiple_of(4).max(4).into(),
     };
     let class = |index: usize, names: &[String]| {
@@ -87,10 +73,7 @@ pub fn plot(session: &Session, gpu: &GpuReport, usage: &KernelUsage, curves: &[G
         }
     });
     let size = words::bytes(usage.total_bytes);
-    let label = format!(
-        "Occupancy against LDS size. The kernel is at {size} on {}.",
-        gpu.gpu
-    );
+    let label = format!("Occupancy against LDS size. The kernel is at {size} on {}.", gpu.gpu);
     html! {
         <figure class="plot">
             <svg viewBox="0 0 520 192" role="img" aria-label={label}>

@@ -113,10 +113,7 @@ fn fit(session: &Session, answer: &Answer, kernel: &Kernel, usage: &KernelUsage)
     let most = ldscope::page::lds_limit(gpu, usage);
     let limit = words::capacity(most);
     let mut detail = match usage.total_bytes.saturating_sub(most) {
-        0 => format!(
-            "{} allocated, of {limit}",
-            words::number(usage.allocated_bytes)
-        ),
+        0 => format!("{} allocated, of {limit}", words::number(usage.allocated_bytes)),
         over => format!("{} over the limit of {limit}", words::bytes(over)),
     };
     let others = answer.kernels.iter();
@@ -124,18 +121,8 @@ fn fit(session: &Session, answer: &Answer, kernel: &Kernel, usage: &KernelUsage)
         0 => {}
         others => detail += &format!("; {} too large", words::counted(others, "other kernel")),
     }
-    let tab = if kernel.asan.is_some() {
-        Tab::Asan
-    } else {
-        Tab::Bytes
-    };
-    card(
-        session,
-        tab,
-        &format!("LDS on {}", gpu.gpu),
-        headline,
-        &detail,
-    )
+    let tab = if kernel.asan.is_some() { Tab::Asan } else { Tab::Bytes };
+    card(session, tab, &format!("LDS on {}", gpu.gpu), headline, &detail)
 }
 
 fn occupancy(session: &Session, answer: &Answer, kernel: &Kernel, usage: &KernelUsage) -> Html {
@@ -147,10 +134,7 @@ fn occupancy(session: &Session, answer: &Answer, kernel: &Kernel, usage: &Kernel
         let detail = "The kernel cannot run on this GPU.";
         return card(session, Tab::Occupancy, topic, "None".into(), detail);
     }
-    let (waves, slots) = (
-        words::waves(usage, usage.occupancy),
-        answer.gpu().max_occupancy,
-    );
+    let (waves, slots) = (words::waves(usage, usage.occupancy), answer.gpu().max_occupancy);
     let limit = words::limit(usage.residency.limited_by);
     let detail = if kernel.asan.is_some() {
         "Sanitized: says nothing of the normal build".to_owned()
@@ -171,13 +155,7 @@ fn atomics(session: &Session, answer: &Answer) -> Html {
     if total == 0 {
         return Html::default();
     }
-    let count = |outcome| {
-        answer
-            .atomics
-            .iter()
-            .filter(|a| a.outcome == outcome)
-            .count() as u64
-    };
+    let count = |outcome| answer.atomics.iter().filter(|a| a.outcome == outcome).count() as u64;
     let worst_first = [
         AtomicOutcome::Unsupported,
         AtomicOutcome::CasLoop,
@@ -185,9 +163,7 @@ fn atomics(session: &Session, answer: &Answer) -> Html {
         AtomicOutcome::Plain,
         AtomicOutcome::Native,
     ];
-    let present = worst_first
-        .into_iter()
-        .filter(|&outcome| count(outcome) > 0);
+    let present = worst_first.into_iter().filter(|&outcome| count(outcome) > 0);
     let tally = present.map(|outcome| match outcome {
         AtomicOutcome::CasLoop => words::counted(count(outcome), "loop"),
         _ => format!("{} {}", count(outcome), words::outcome(outcome).name),
@@ -199,10 +175,7 @@ fn atomics(session: &Session, answer: &Answer) -> Html {
         [failed, ..] => status("error", "✕", &format!("{failed} cannot compile")),
     };
     let topic = format!("Atomics on {}", answer.gpu().gpu);
-    let detail = format!(
-        "In the whole module: {}",
-        tally.collect::<Vec<_>>().join(", ")
-    );
+    let detail = format!("In the whole module: {}", tally.collect::<Vec<_>>().join(", "));
     card(session, Tab::Atomics, &topic, headline, &detail)
 }
 
@@ -210,16 +183,8 @@ fn diagnostics(session: &Session, answer: &Answer) -> Html {
     let Some(worst) = answer.diagnostics().next() else {
         return Html::default();
     };
-    let count = answer
-        .diagnostics()
-        .filter(|d| d.severity == worst.severity);
+    let count = answer.diagnostics().filter(|d| d.severity == worst.severity);
     let count = words::counted(count.count() as u64, worst.severity.name());
     let headline = notes::severity(worst.severity, &count);
-    card(
-        session,
-        Tab::Notes,
-        "Notes",
-        headline,
-        &worst.message.replace('`', ""),
-    )
+    card(session, Tab::Notes, "Notes", headline, &worst.message.replace('`', ""))
 }

@@ -5,20 +5,12 @@ use ldscope::{AtomicOutcome, KernelUsage};
 
 /// A GPU's limit: whole KiB where it is that.
 pub fn capacity(count: u64) -> String {
-    if count.is_multiple_of(1024) {
-        format!("{} KiB", number(count / 1024))
-    } else {
-        bytes(count)
-    }
+    if count.is_multiple_of(1024) { format!("{} KiB", number(count / 1024)) } else { bytes(count) }
 }
 
 /// Waves per SIMD, marked where registers may lower it.
 pub fn waves(usage: &KernelUsage, occupancy: u32) -> String {
-    let bound = if usage.occupancy_is_upper_bound {
-        "≤\u{a0}"
-    } else {
-        ""
-    };
+    let bound = if usage.occupancy_is_upper_bound { "≤\u{a0}" } else { "" };
     format!("{bound}{occupancy}")
 }
 

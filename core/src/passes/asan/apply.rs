@@ -26,10 +26,7 @@ const BROKEN_PROMISES: [&str; 4] = [
 /// With `checks`, each redirected access first consults the shadow memory.
 pub fn apply(module: &mut Module, reach: &Reach, plan: &Plan, checks: bool) {
     let expanded = const_expr::expand(module);
-    if plan
-        .idle
-        .is_some_and(|idle| idle != Idle::NoLds || !expanded)
-    {
+    if plan.idle.is_some_and(|idle| idle != Idle::NoLds || !expanded) {
         return;
     }
     let kernels =
@@ -49,15 +46,9 @@ pub fn apply(module: &mut Module, reach: &Reach, plan: &Plan, checks: bool) {
         Step::AsanLookup,
     );
 
-    let globals: Vec<_> = plan
-        .blocks
-        .iter()
-        .map(|block| add_globals(module, block))
-        .collect();
+    let globals: Vec<_> = plan.blocks.iter().map(|block| add_globals(module, block)).collect();
     for (block, globals) in plan.blocks.iter().zip(&globals) {
-        module.edit(block.kernel, |editor| {
-            kernel::rewrite(editor, block, globals, checks)
-        });
+        module.edit(block.kernel, |editor| kernel::rewrite(editor, block, globals, checks));
     }
     if !plan.functions.is_empty() {
         common::number_kernels(
@@ -88,14 +79,7 @@ fn add_globals(module: &mut Module, block: &Block) -> KernelGlobals {
     common::set_address(module, cell, 0, step);
     let is_dynamic = !block.dynamic_items().is_empty();
     let dynamic_start = is_dynamic.then(|| {
-        common::add_dynamic_start(
-            module,
-            kernel,
-            block.lds_size,
-            block.align,
-            NOT_SANITIZED,
-            step,
-        )
+        common::add_dynamic_start(module, kernel, block.lds_size, block.align, NOT_SANITIZED, step)
     });
     common::set_lds_size(module, kernel, block.lds_size, is_dynamic, step);
 
@@ -121,11 +105,7 @@ fn add_globals(module: &mut Module, block: &Block) -> KernelGlobals {
         ..NewVariable::internal(module, AddrSpace::GLOBAL, contents)
     };
     let layout = module.add_variable(&name_for(module, PREFIX, kernel, ".md"), layout, origin);
-    KernelGlobals {
-        cell,
-        dynamic_start,
-        layout,
-    }
+    KernelGlobals { cell, dynamic_start, layout }
 }
 
 /// By kernel id: the address of its cell and, for each variable, where its offset is stored.
@@ -155,11 +135,8 @@ impl Tables {
                 because_of(module, plan.functions[0], Step::AsanLookup),
             )
         };
-        let cells = plan
-            .table_rows
-            .iter()
-            .map(|&row| module.globals[globals[row].cell].address)
-            .collect();
+        let cells =
+            plan.table_rows.iter().map(|&row| module.globals[globals[row].cell].address).collect();
         let cells = add(module, "base.table", cells);
         let offsets = (!plan.table_columns.is_empty()).then(|| {
             let row = |&row: &usize| {
@@ -175,11 +152,7 @@ impl Tables {
             let rows = plan.table_rows.iter().map(row).collect();
             add(module, "offset.table", rows)
         });
-        Self {
-            cells,
-            offsets,
-            columns,
-        }
+        Self { cells, offsets, columns }
     }
 
     fn rewrite_function(&self, editor: &mut Editor, variables: &[GlobalId], checks: bool) {
@@ -190,31 +163,20 @@ impl Tables {
         let block = at.named("block").load(TypeId::GLOBAL_PTR, cell);
         let addresses = variables.iter().filter_map(|&variable| {
             let column = at.int(TypeId::I32, self.columns[variable]?);
-            let stored_at = read_table(
-                &mut at,
-                self.offsets?,
-                &[id, column],
-                TypeId::GLOBAL_PTR,
-                "item",
-            );
+            let stored_at =
+                read_table(&mut at, self.offsets?, &[id, column], TypeId::GLOBAL_PTR, "item");
             Some((variable, kernel::variable_address(&mut at, cell, stored_at)))
         });
         let addresses = addresses.collect();
         replace_variables(editor, &addresses);
-        accesses
-            .into_iter()
-            .for_each(|access| redirect(editor, access, block, checks));
+        accesses.into_iter().for_each(|access| redirect(editor, access, block, checks));
     }
 }
 
 fn read_table(at: &mut Builder, table: GlobalId, path: &[Value], ty: TypeId, name: &str) -> Value {
-    let (table_ty, base) = (
-        at.module().globals[table].value_ty,
-        at.module().globals[table].address,
-    );
+    let (table_ty, base) =
+        (at.module().globals[table].value_ty, at.module().globals[table].address);
     let indices = [&[at.int(TypeId::I32, 0)], path].concat();
-    let slot = at
-        .named("slot")
-        .gep_inbounds(table_ty, base.into(), &indices);
+    let slot = at.named("slot").gep_inbounds(table_ty, base.into(), &indices);
     at.named(name).load(ty, slot)
 }

@@ -9,21 +9,15 @@ pub fn enable(module: &mut Module) -> bool {
         let global: &crate::ir::Global = &module.globals[function];
         global.is_kernel() && !module.has_attribute(global.attrs(), "sanitize_address")
     };
-    let kernels: Vec<_> = module
-        .bodies()
-        .map(|(function, _)| function)
-        .filter(lacks_attribute)
-        .collect();
+    let kernels: Vec<_> =
+        module.bodies().map(|(function, _)| function).filter(lacks_attribute).collect();
     kernels
         .iter()
         .for_each(|&kernel| module.add_attribute(kernel, "sanitize_address", Step::AsanEnable));
     let lacks_flag = !is_instrumented(module);
     if lacks_flag {
         let flag = module.add_node(&format!("!{{i32 4, !\"{INSTRUMENTED_FLAG}\", i32 1}}"));
-        module
-            .metadata
-            .module_flags
-            .push((flag, Some(Step::AsanEnable)));
+        module.metadata.module_flags.push((flag, Some(Step::AsanEnable)));
     }
     lacks_flag || !kernels.is_empty()
 }

@@ -26,25 +26,16 @@ pub(super) struct KernelGlobals {
 
 pub(super) fn rewrite(editor: &mut Editor, block: &Block, globals: &KernelGlobals, checks: bool) {
     let accesses = lds_accesses(editor);
-    let returns: Vec<_> = editor
-        .body()
-        .iter()
-        .filter(|(_, inst)| inst.op == Op::Ret)
-        .map(|(id, _)| id)
-        .collect();
+    let returns: Vec<_> =
+        editor.body().iter().filter(|(_, inst)| inst.op == Op::Ret).map(|(id, _)| id).collect();
     globals
         .dynamic_start
         .into_iter()
         .for_each(|start| _ = mark_used(editor, start, Step::AsanLayout));
-    let (entry, cause) = (
-        editor.entry(),
-        editor.module.globals[block.kernel].name_span,
-    );
+    let (entry, cause) = (editor.entry(), editor.module.globals[block.kernel].name_span);
     let top = editor.head(entry);
     let location_of = |editor: &Editor, line| {
-        editor
-            .body()
-            .attachment(editor.skip_debug_records(line), MdKind::DBG)
+        editor.body().attachment(editor.skip_debug_records(line), MdKind::DBG)
     };
 
     let location = location_of(editor, top).or_else(|| first_line_of_function(editor));
@@ -55,10 +46,7 @@ pub(super) fn rewrite(editor: &mut Editor, block: &Block, globals: &KernelGlobal
 
     let mut at = editor.before(top, Step::AsanAllocate);
     at.set_cause(cause);
-    let incoming = [
-        (at.int(TypeId::I1, 0), skipped),
-        (at.int(TypeId::I1, 1), allocated),
-    ];
+    let incoming = [(at.int(TypeId::I1, 0), skipped), (at.int(TypeId::I1, 1), allocated)];
     let is_first = at.named("xyzCond").phi(TypeId::I1, &incoming).into();
     barrier(&mut at);
     at.set_step(Step::AsanLookup);
@@ -75,9 +63,7 @@ pub(super) fn rewrite(editor: &mut Editor, block: &Block, globals: &KernelGlobal
 
     // LLVM's builder still holds the location of the last place at which it inserted.
     let location = location_of(editor, accesses.last().copied().unwrap_or(top));
-    accesses
-        .into_iter()
-        .for_each(|access| redirect(editor, access, memory, checks));
+    accesses.into_iter().for_each(|access| redirect(editor, access, memory, checks));
     let mut at = editor.at_end(Step::AsanFree);
     at.set_location(location);
     let exit = epilogue(&mut at, is_first, memory);
@@ -92,8 +78,7 @@ pub(super) fn rewrite(editor: &mut Editor, block: &Block, globals: &KernelGlobal
 /// A variable's stand-in: the cell's address plus the offset stored at `stored_at`.
 pub(super) fn variable_address(at: &mut Builder, cell: Value, stored_at: Value) -> Value {
     let offset = at.named("offset").load(TypeId::I32, stored_at);
-    at.named("address")
-        .gep_inbounds(TypeId::I8, cell, &[offset])
+    at.named("address").gep_inbounds(TypeId::I8, cell, &[offset])
 }
 
 fn first_line_of_function(editor: &mut Editor) -> Option<MdId> {
@@ -107,9 +92,7 @@ fn first_line_of_function(editor: &mut Editor) -> Option<MdId> {
     } else {
         0
     };
-    Some(module.add_node(&format!(
-        "!DILocation(line: {line}, column: 1, scope: !{number})"
-    )))
+    Some(module.add_node(&format!("!DILocation(line: {line}, column: 1, scope: !{number})")))
 }
 
 /// Returns the branches into `body`: from the other work-items, and from the first.
@@ -122,9 +105,7 @@ fn prologue(
     let (choose, allocate) = (at.new_block("WId"), at.new_block("Malloc"));
     at.start(choose);
     let [x, y, z] = ["x", "y", "z"].map(|axis| {
-        at.named(axis)
-            .call(&format!("llvm.amdgcn.workitem.id.{axis}"), TypeId::I32, &[])
-            .into()
+        at.named(axis).call(&format!("llvm.amdgcn.workitem.id.{axis}"), TypeId::I32, &[]).into()
     });
     let xy = at.binary(BinOp::Or, x, y);
     let (xyz, zero) = (at.binary(BinOp::Or, xy, z), at.int(TypeId::I32, 0));
@@ -134,24 +115,16 @@ fn prologue(
     at.start(allocate);
     let size = block_size(at, block, globals);
     let (size, caller) = (at.cast(CastOp::ZExt, size, TypeId::I64), return_address(at));
-    let memory = at
-        .call("__asan_malloc_impl", TypeId::I64, &[size, caller])
-        .into();
-    let memory = at
-        .named("block")
-        .cast(CastOp::IntToPtr, memory, TypeId::GLOBAL_PTR);
+    let memory = at.call("__asan_malloc_impl", TypeId::I64, &[size, caller]).into();
+    let memory = at.named("block").cast(CastOp::IntToPtr, memory, TypeId::GLOBAL_PTR);
     let cell = at.module().globals[globals.cell].address;
     at.store(memory, cell.into());
 
     at.set_step(Step::AsanPoison);
     for item in &block.items[..block.static_items] {
-        let (start, length) = (
-            at.int(TypeId::I64, item.offset + item.size),
-            at.int(TypeId::I64, item.red_zone),
-        );
-        let start = at
-            .named("redzone")
-            .gep_inbounds(TypeId::I8, memory, &[start]);
+        let (start, length) =
+            (at.int(TypeId::I64, item.offset + item.size), at.int(TypeId::I64, item.red_zone));
+        let start = at.named("redzone").gep_inbounds(TypeId::I8, memory, &[start]);
         let start = at.cast(CastOp::PtrToInt, start, TypeId::I64);
         at.call("__asan_poison_region", TypeId::VOID, &[start, length]);
     }
@@ -169,9 +142,7 @@ fn block_size(at: &mut Builder, block: &Block, globals: &KernelGlobals) -> Value
     if block.dynamic_items().is_empty() {
         return total;
     }
-    let arguments = at
-        .call("llvm.amdgcn.implicitarg.ptr", TypeId::CONSTANT_PTR, &[])
-        .into();
+    let arguments = at.call("llvm.amdgcn.implicitarg.ptr", TypeId::CONSTANT_PTR, &[]).into();
     let position = at.int(TypeId::I64, DYNAMIC_SIZE_ARGUMENT);
     let argument = at.gep_inbounds(TypeId::CONSTANT_PTR, arguments, &[position]);
     for index in block.static_items as u32..block.items.len() as u32 {
@@ -181,13 +152,9 @@ fn block_size(at: &mut Builder, block: &Block, globals: &KernelGlobals) -> Value
         let size = at.named("dynamic").load(TypeId::I32, argument);
         at.store(size, size_at);
         let align = block.align.bytes();
-        let padded = [
-            (BinOp::Add, align - 1),
-            (BinOp::UDiv, align),
-            (BinOp::Mul, align),
-        ]
-        .into_iter()
-        .fold(size, |value, (op, by)| at.binary_with(op, value, by));
+        let padded = [(BinOp::Add, align - 1), (BinOp::UDiv, align), (BinOp::Mul, align)]
+            .into_iter()
+            .fold(size, |value, (op, by)| at.binary_with(op, value, by));
         at.store(padded, padded_at);
         total = at.named("size").binary(BinOp::Add, total, padded);
     }
@@ -211,9 +178,7 @@ fn epilogue(at: &mut Builder, is_first: Value, memory: Value) -> BlockId {
 }
 
 fn item_field(at: &mut Builder, globals: &KernelGlobals, item: u32, field: u32) -> Value {
-    at.module()
-        .member_address(globals.layout, &[item, field])
-        .into()
+    at.module().member_address(globals.layout, &[item, field]).into()
 }
 
 fn barrier(at: &mut Builder) {
@@ -222,9 +187,6 @@ fn barrier(at: &mut Builder) {
 
 fn return_address(at: &mut Builder) -> Value {
     let depth = at.int(TypeId::I32, 0);
-    let address = at
-        .call("llvm.returnaddress", TypeId::FLAT_PTR, &[depth])
-        .into();
-    at.named("caller")
-        .cast(CastOp::PtrToInt, address, TypeId::I64)
+    let address = at.call("llvm.returnaddress", TypeId::FLAT_PTR, &[depth]).into();
+    at.named("caller").cast(CastOp::PtrToInt, address, TypeId::I64)
 }

@@ -85,12 +85,7 @@ pub fn is_instrumented(module: &Module) -> bool {
 }
 
 pub fn plan(module: &Module, reach: &Reach) -> Result<Plan, Refusal> {
-    let idle = |idle| {
-        Ok(Plan {
-            idle: Some(idle),
-            ..Plan::default()
-        })
-    };
+    let idle = |idle| Ok(Plan { idle: Some(idle), ..Plan::default() });
     match reach.progress(module) {
         Progress::HalfLowered { placed, unplaced } => {
             return Err(Refusal::HalfLowered { placed, unplaced });
@@ -122,16 +117,10 @@ pub fn plan(module: &Module, reach: &Reach) -> Result<Plan, Refusal> {
 
 fn check_growth(module: &Module, plan: &Plan) -> Result<(), Refusal> {
     let mut accesses = 0;
-    for function in plan
-        .blocks
-        .iter()
-        .map(|block| block.kernel)
-        .chain(plan.functions.iter().copied())
+    for function in
+        plan.blocks.iter().map(|block| block.kernel).chain(plan.functions.iter().copied())
     {
-        let insts = module.globals[function]
-            .body()
-            .into_iter()
-            .flat_map(Body::iter);
+        let insts = module.globals[function].body().into_iter().flat_map(Body::iter);
         accesses += insts.filter(|(_, inst)| inst.op.access().is_some()).count() as u64;
         if accesses > MAX_SANITIZED_ACCESSES {
             return Err(Refusal::TooManyAccesses { function });
@@ -156,20 +145,13 @@ fn block(
         .direct
         .iter()
         .copied()
-        .chain(
-            kernel
-                .indirect
-                .iter()
-                .copied()
-                .filter(|&variable| !is_direct(variable)),
-        )
+        .chain(kernel.indirect.iter().copied().filter(|&variable| !is_direct(variable)))
         .collect();
     variables.order_by_key(|&variable| is_dynamic(module, variable));
     let static_variables = variables.partition_point(|&variable| !is_dynamic(module, variable));
-    if let (Some(&variable), Some(MdOperand::Int(version @ ..500))) = (
-        variables.get(static_variables),
-        module.module_flag("amdhsa_code_object_version"),
-    ) {
+    if let (Some(&variable), Some(MdOperand::Int(version @ ..500))) =
+        (variables.get(static_variables), module.module_flag("amdhsa_code_object_version"))
+    {
         return Err(Refusal::OldCodeObject {
             kernel: kernel.kernel,
             variable,
@@ -177,28 +159,17 @@ fn block(
         });
     }
 
-    let align = variables
-        .iter()
-        .map(|&variable| module.alignment(variable))
-        .max()
-        .unwrap_or(Align::ONE);
+    let align =
+        variables.iter().map(|&variable| module.alignment(variable)).max().unwrap_or(Align::ONE);
     let cell = module.types.sized(TypeId::FLAT_PTR).size;
     let (mut items, mut offset) = (Vec::with_capacity(variables.len() + 1), 0);
     for variable in std::iter::once(None).chain(variables.iter().copied().map(Some)) {
         let size = variable.map_or(cell, |variable| size_of(module, variable));
         let (red_zone, padded) = (red_zone(size), align.round_up(size + red_zone(size)));
-        items.push(Item {
-            variable,
-            offset,
-            size,
-            red_zone,
-            padded,
-        });
+        items.push(Item { variable, offset, size, red_zone, padded });
         offset += padded;
         if offset >= u32::MAX.into() {
-            return Err(Refusal::FrameOverflow {
-                kernel: kernel.kernel,
-            });
+            return Err(Refusal::FrameOverflow { kernel: kernel.kernel });
         }
     }
     variables.retain(|&variable| is_direct(variable));
@@ -231,42 +202,23 @@ fn with_tables(module: &Module, reach: &Reach, blocks: Vec<Block>) -> Result<Pla
         global.function().is_some_and(|function| {
             function.body.is_some()
                 && !global.is_kernel()
-                && function
-                    .params
-                    .iter()
-                    .any(|param| param.ty == TypeId::LOCAL_PTR)
+                && function.params.iter().any(|param| param.ty == TypeId::LOCAL_PTR)
         })
     };
     let pointer_takers =
         |block: &Block| reach.calls.callees(block.kernel).filter(takes_lds_pointer);
     let mut in_tables = EntitySet::new();
-    in_tables.extend(
-        reach
-            .kernels
-            .iter()
-            .flat_map(|kernel| kernel.indirect.iter().copied()),
-    );
+    in_tables.extend(reach.kernels.iter().flat_map(|kernel| kernel.indirect.iter().copied()));
     in_tables.extend(blocks.iter().flat_map(pointer_takers));
 
     let is_rewritten = |&function: &GlobalId| {
         in_tables.contains(function)
             || !module.globals[function].is_kernel()
-                && reach
-                    .used_by(function)
-                    .iter()
-                    .any(|&variable| in_tables.contains(variable))
+                && reach.used_by(function).iter().any(|&variable| in_tables.contains(variable))
     };
-    let functions = module
-        .bodies()
-        .map(|(function, _)| function)
-        .filter(is_rewritten)
-        .collect();
-    let table_columns: Vec<_> = reach
-        .variables
-        .iter()
-        .copied()
-        .filter(|&variable| in_tables.contains(variable))
-        .collect();
+    let functions = module.bodies().map(|(function, _)| function).filter(is_rewritten).collect();
+    let table_columns: Vec<_> =
+        reach.variables.iter().copied().filter(|&variable| in_tables.contains(variable)).collect();
     let mut table_rows: Vec<_> = (0..blocks.len())
         .filter(|&index| {
             blocks[index].has_indirect || pointer_takers(&blocks[index]).next().is_some()
@@ -274,17 +226,9 @@ fn with_tables(module: &Module, reach: &Reach, blocks: Vec<Block>) -> Result<Pla
         .collect();
     table_rows.order_by_key(|&index| module.globals[blocks[index].kernel].name.bytes());
     if table_rows.len() as u64 * table_columns.len() as u64 > MAX_TABLE_ENTRIES {
-        return Err(Refusal::TooManyTableEntries {
-            kernel: blocks[table_rows[0]].kernel,
-        });
+        return Err(Refusal::TooManyTableEntries { kernel: blocks[table_rows[0]].kernel });
     }
-    Ok(Plan {
-        idle: None,
-        blocks,
-        functions,
-        table_columns,
-        table_rows,
-    })
+    Ok(Plan { idle: None, blocks, functions, table_columns, table_rows })
 }
 
 #[cfg(test)]
@@ -292,9 +236,6 @@ mod tests {
     #[test]
     fn red_zones_grow_with_the_variable_up_to_a_cap() {
         let sizes = [1, 16, 17, 32, 120, 1024, 8252, 1 << 24];
-        assert_eq!(
-            sizes.map(super::red_zone),
-            [31, 16, 47, 32, 40, 256, 2052, 1 << 18]
-        );
+        assert_eq!(sizes.map(super::red_zone), [31, 16, 47, 32, 40, 256, 2052, 1 << 18]);
     }
 }

@@ -18,13 +18,7 @@ pub(super) fn lds_accesses(editor: &Editor) -> Vec<InstId> {
         }) && (editor[inst].op.access().is_some()
             || space_of(editor[inst].ty) == Some(AddrSpace::FLAT))
     };
-    editor
-        .body()
-        .order
-        .iter()
-        .copied()
-        .filter(is_redirected)
-        .collect()
+    editor.body().order.iter().copied().filter(is_redirected).collect()
 }
 
 fn pointer_position(op: Op) -> Option<usize> {
@@ -54,12 +48,8 @@ pub(super) fn redirect(editor: &mut Editor, old: InstId, block: Value, checks: b
     let offset_ty = types.shaped_like(pointer_ty, offset_ty);
 
     let mut at = editor.before(old, Step::AsanRedirect);
-    let offset = at
-        .named("offset")
-        .cast(CastOp::PtrToInt, operands[position], offset_ty);
-    operands[position] = at
-        .named("global")
-        .gep_inbounds(TypeId::I8, block, &[offset]);
+    let offset = at.named("offset").cast(CastOp::PtrToInt, operands[position], offset_ty);
+    operands[position] = at.named("global").gep_inbounds(TypeId::I8, block, &[offset]);
     if checks && op.access().is_some() {
         at.set_step(Step::AsanCheck);
         check(&mut at, op, ty, &operands);

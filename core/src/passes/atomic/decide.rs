@@ -101,10 +101,7 @@ fn decide_rmw(op: RmwOp, facts: &Facts, target: AtomicTarget) -> Decision {
         (Instruction::PerSpace, Ok(_)) if !denormals => {
             Decision::CheckAddress(Check::NoFlatInstruction)
         }
-        _ => Decision::Loop(Blocker::Unsafe {
-            memory: permit.err(),
-            denormals,
-        }),
+        _ => Decision::Loop(Blocker::Unsafe { memory: permit.err(), denormals }),
     }
 }
 

@@ -102,9 +102,6 @@ impl Facts {
 
     /// Whether it is a `sub`, `or` or `xor` of zero, which an `add` of zero can replace.
     pub fn could_add_zero(&self) -> bool {
-        self.idempotent
-            && [RmwOp::Sub, RmwOp::Or, RmwOp::Xor]
-                .iter()
-                .any(|&op| self.is(op))
+        self.idempotent && [RmwOp::Sub, RmwOp::Or, RmwOp::Xor].iter().any(|&op| self.is(op))
     }
 }

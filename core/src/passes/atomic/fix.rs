@@ -51,46 +51,31 @@ pub fn smallest_fixes(facts: Facts, target: AtomicTarget) -> Vec<Vec<Change>> {
         let numbered = Change::BY_PREFERENCE.into_iter().enumerate();
         numbered.filter_map(move |(bit, change)| (set >> bit & 1 == 1).then_some(change))
     };
-    let works = |set: &u32| {
-        is_native(
-            changes(*set).fold(facts, |f, change| change.apply(f)),
-            target,
-        )
-    };
+    let works =
+        |set: &u32| is_native(changes(*set).fold(facts, |f, change| change.apply(f)), target);
     let count = Change::BY_PREFERENCE.len() as u32;
     let of_size = |size| -> Vec<Vec<Change>> {
         let sets = (1..1u32 << count).filter(|set| set.count_ones() == size);
-        sets.filter(works)
-            .map(|set| changes(set).collect())
-            .collect()
+        sets.filter(works).map(|set| changes(set).collect()).collect()
     };
     if !could_be_native(facts, target) {
         return Vec::new();
     }
-    (1..=count)
-        .map(of_size)
-        .find(|fixes| !fixes.is_empty())
-        .unwrap_or_default()
+    (1..=count).map(of_size).find(|fixes| !fixes.is_empty()).unwrap_or_default()
 }
 
 /// Whether the atomic is native once every change is made.
 pub fn could_be_native(facts: Facts, target: AtomicTarget) -> bool {
-    let changed = Change::BY_PREFERENCE
-        .into_iter()
-        .scan(facts, |facts, change| {
-            *facts = change.apply(*facts);
-            Some(*facts)
-        });
+    let changed = Change::BY_PREFERENCE.into_iter().scan(facts, |facts, change| {
+        *facts = change.apply(*facts);
+        Some(*facts)
+    });
     // The pointer's change comes last and may lose an instruction, so try with and without it.
-    changed
-        .skip(Change::BY_PREFERENCE.len() - 2)
-        .any(|facts| is_native(facts, target))
+    changed.skip(Change::BY_PREFERENCE.len() - 2).any(|facts| is_native(facts, target))
 }
 
 /// The families of GPUs on which the atomic is native, or can be made so.
 pub fn families_with_instruction(facts: Facts) -> Vec<&'static str> {
-    let able = FAMILIES
-        .iter()
-        .filter(|family| could_be_native(facts, family.target()));
+    let able = FAMILIES.iter().filter(|family| could_be_native(facts, family.target()));
     able.map(|family| family.label).collect()
 }

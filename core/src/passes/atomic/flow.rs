@@ -36,16 +36,8 @@ impl<'a> Flow<'a> {
                 }
             }
         }
-        let function = module.globals[id]
-            .function()
-            .expect("a body belongs to a function");
-        Self {
-            module,
-            id,
-            function,
-            body,
-            users,
-        }
+        let function = module.globals[id].function().expect("a body belongs to a function");
+        Self { module, id, function, body, users }
     }
 
     /// The address space that LLVM's `infer-address-spaces` finds for a pointer.
@@ -57,10 +49,7 @@ impl<'a> Flow<'a> {
             let Some(space) = self.module.types.address_space(data.ty) else {
                 continue;
             };
-            match self
-                .pointer_sources(inst)
-                .filter(|_| space == AddrSpace::FLAT)
-            {
+            match self.pointer_sources(inst).filter(|_| space == AddrSpace::FLAT) {
                 None => inferred[inst] = Some(self.assumed_space(inst, space)),
                 Some(sources) => sources.iter().for_each(|&source| match source {
                     Value::Inst(source) => derived[source].push(inst),
@@ -173,21 +162,13 @@ impl<'a> Flow<'a> {
         let divergent_argument =
             move |value: Value| matches!(value, Value::Arg(index) if arguments[index as usize]);
         let uniform = |inst| {
-            [
-                &b"llvm.amdgcn.readfirstlane"[..],
-                b"llvm.amdgcn.readlane",
-                b"llvm.amdgcn.ballot",
-            ]
-            .iter()
-            .any(|prefix| self.callee_name(inst).starts_with(prefix))
+            [&b"llvm.amdgcn.readfirstlane"[..], b"llvm.amdgcn.readlane", b"llvm.amdgcn.ballot"]
+                .iter()
+                .any(|prefix| self.callee_name(inst).starts_with(prefix))
         };
         let seeds = self.body.iter().map(|(inst, _)| inst).filter(|&inst| {
             self.starts_divergence(inst)
-                || self
-                    .body
-                    .operands(inst)
-                    .iter()
-                    .any(|&operand| divergent_argument(operand))
+                || self.body.operands(inst).iter().any(|&operand| divergent_argument(operand))
         });
         let divergent = self.spread(seeds.collect(), |user| (!uniform(user)).then_some(user));
         move |value| {
@@ -219,17 +200,14 @@ impl<'a> Flow<'a> {
         let is_exchange = |&inst: &InstId| matches!(body[inst].op, Op::CmpXchg { .. });
         let exchanges = body.iter().map(|(inst, _)| inst).filter(is_exchange);
         // Unoptimized code passes the old value through a variable.
-        let informed = self.spread(exchanges.collect(), |user| {
-            match (body[user].op, body.operands(user)) {
+        let informed =
+            self.spread(exchanges.collect(), |user| match (body[user].op, body.operands(user)) {
                 (Op::Store(_), &[_, variable]) => self.variable(variable),
                 _ => Some(user),
-            }
-        });
+            });
         let mut number = SecondaryMap::<InstId, usize>::new();
         let blocks: Vec<_> = body.blocks().enumerate().collect();
-        blocks
-            .iter()
-            .for_each(|(at, (block, _))| number[block.0] = *at);
+        blocks.iter().for_each(|(at, (block, _))| number[block.0] = *at);
         let mut retried = EntitySet::new();
         // The earliest block to which this or any later block branches.
         let mut earliest_target = usize::MAX;
@@ -285,9 +263,7 @@ impl<'a> Flow<'a> {
     }
 
     fn space_of(&self, value: Value) -> Option<AddrSpace> {
-        self.module
-            .types
-            .address_space(self.module.type_of(self.id, value))
+        self.module.types.address_space(self.module.type_of(self.id, value))
     }
 
     /// Empty unless the instruction is a direct call.

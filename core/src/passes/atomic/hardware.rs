@@ -30,11 +30,7 @@ pub fn instruction(op: RmwOp, facts: &Facts, target: AtomicTarget) -> Instructio
 }
 
 fn present_if(present: bool) -> Instruction {
-    if present {
-        Instruction::Present
-    } else {
-        Instruction::Absent
-    }
+    if present { Instruction::Present } else { Instruction::Absent }
 }
 
 fn float_min_max(facts: &Facts, target: AtomicTarget) -> bool {

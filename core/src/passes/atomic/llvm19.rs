@@ -27,10 +27,7 @@ pub fn choice(facts: Facts, target: AtomicTarget) -> Option<Result<Selection, Fa
     let refused = matches!(lowering.end, End::Refused(_));
     if facts.system_scope && !refused && !trusted_at_system_scope(op, facts, target) {
         let memory = Some(MemoryRisk::RemoteFineGrainedAtSystemScope);
-        lowering.end = End::Loop(Blocker::Unsafe {
-            memory,
-            denormals: false,
-        });
+        lowering.end = End::Loop(Blocker::Unsafe { memory, denormals: false });
     }
     Some(select(&lowering, target, Release::Llvm19))
 }
@@ -38,10 +35,7 @@ pub fn choice(facts: Facts, target: AtomicTarget) -> Option<Result<Selection, Fa
 /// Packed adds that return a value were always trusted, and so was every add on gfx942, the one
 /// GPU of the time with both a flat `float` add and a `double` add.
 fn trusted_at_system_scope(op: RmwOp, facts: Facts, target: AtomicTarget) -> bool {
-    let returning = Facts {
-        result_used: true,
-        ..facts
-    };
+    let returning = Facts { result_used: true, ..facts };
     op == RmwOp::FAdd
         && match facts.value {
             ValueKind::HalfPair | ValueKind::BfloatPair => {

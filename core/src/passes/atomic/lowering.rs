@@ -54,11 +54,7 @@ impl Lowering {
     /// The result of LLVM's first look at an atomic.
     pub fn of(facts: Facts, target: AtomicTarget) -> Self {
         let end = End::Kept(Permit::Unexamined);
-        let mut lowering = Self {
-            rewrites: Vec::new(),
-            facts,
-            end,
-        };
+        let mut lowering = Self { rewrites: Vec::new(), facts, end };
         lowering.visit(target);
         lowering
     }
@@ -94,9 +90,7 @@ impl Lowering {
     }
 
     fn expand(&mut self, target: AtomicTarget) -> End {
-        let bitwise = [RmwOp::And, RmwOp::Or, RmwOp::Xor]
-            .iter()
-            .any(|&op| self.facts.is(op));
+        let bitwise = [RmwOp::And, RmwOp::Or, RmwOp::Xor].iter().any(|&op| self.facts.is(op));
         let last = match decide(&self.facts, target) {
             Decision::Keep(permit) => return End::Kept(permit),
             Decision::Plain => return End::Plain,
@@ -132,20 +126,14 @@ impl Lowering {
         } else {
             facts.promises.no_private = true;
         }
-        End::Checked {
-            why,
-            lds,
-            rest: Box::new(Self::of(facts, target)),
-        }
+        End::Checked { why, lds, rest: Box::new(Self::of(facts, target)) }
     }
 
     fn rewrite(&mut self, rewrite: Rewrite) {
         let facts = &mut self.facts;
         match rewrite {
             Rewrite::ToInteger => {
-                facts.value = ValueKind::Int {
-                    bits: facts.value.bits(),
-                };
+                facts.value = ValueKind::Int { bits: facts.value.bits() };
                 // The new instruction gets no metadata, and its result is taken apart.
                 (facts.promises, facts.result_used) = (Promises::default(), true);
             }

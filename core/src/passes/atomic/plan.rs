@@ -41,24 +41,15 @@ impl<'a> OwnTarget<'a> {
     pub fn resolve(&self, processor: Processor, hsa: bool) -> Option<AtomicTarget> {
         match processor {
             Processor::Fallback(gpu) => {
-                let named = self
-                    .gpu
-                    .or(gpu.map(canonical))
-                    .and_then(|gpu| AtomicTarget::named(gpu, hsa));
-                Some(
-                    named
-                        .unwrap_or(AtomicTarget::FEATURELESS)
-                        .with_features(self.features),
-                )
+                let named =
+                    self.gpu.or(gpu.map(canonical)).and_then(|gpu| AtomicTarget::named(gpu, hsa));
+                Some(named.unwrap_or(AtomicTarget::FEATURELESS).with_features(self.features))
             }
             Processor::Chosen(gpu) => {
                 let gpu = canonical(gpu);
                 // clang lists its own GPU's features, which say nothing of another GPU.
-                let features = if self.gpu.is_none_or(|own| own == gpu) {
-                    self.features
-                } else {
-                    ""
-                };
+                let features =
+                    if self.gpu.is_none_or(|own| own == gpu) { self.features } else { "" };
                 Some(AtomicTarget::named(gpu, hsa)?.with_features(features))
             }
         }
@@ -85,9 +76,8 @@ pub fn plan(module: &Module, processor: Processor) -> Result<Plan, Refusal> {
     for (function, body) in module.bodies() {
         let sites = sites(module, function, body);
         // The ABI matters only to instruction selection.
-        let Some(target) = sites
-            .first()
-            .and_then(|_| OwnTarget::of(module, function).resolve(processor, true))
+        let Some(target) =
+            sites.first().and_then(|_| OwnTarget::of(module, function).resolve(processor, true))
         else {
             continue;
         };
@@ -98,10 +88,7 @@ pub fn plan(module: &Module, processor: Processor) -> Result<Plan, Refusal> {
         for (site, lowering) in sites.iter().zip(lower(&sites, target)) {
             match lowering.end {
                 End::Refused(flaw) => {
-                    return Err(Refusal {
-                        span: body[site.inst].origin.span(),
-                        flaw,
-                    });
+                    return Err(Refusal { span: body[site.inst].origin.span(), flaw });
                 }
                 End::Kept(_) if lowering.rewrites.is_empty() => {}
                 _ if site.is_newer_than_llvm_22() => {}
@@ -118,16 +105,11 @@ pub fn plan(module: &Module, processor: Processor) -> Result<Plan, Refusal> {
 /// One lowering for each of a function's sites.
 pub fn lower(sites: &[Site], target: AtomicTarget) -> Vec<Lowering> {
     let blocks = sites.chunk_by(|one, next| one.block == next.block);
-    blocks
-        .flat_map(|block| lower_block(block.iter().map(|site| site.facts), target))
-        .collect()
+    blocks.flat_map(|block| lower_block(block.iter().map(|site| site.facts), target)).collect()
 }
 
 impl Site {
     pub fn is_newer_than_llvm_22(&self) -> bool {
-        matches!(
-            self.facts.operation,
-            Operation::Rmw(RmwOp::FMaximumNum | RmwOp::FMinimumNum)
-        )
+        matches!(self.facts.operation, Operation::Rmw(RmwOp::FMaximumNum | RmwOp::FMinimumNum))
     }
 }

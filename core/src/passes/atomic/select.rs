@@ -66,9 +66,7 @@ pub fn select(
             return Err(Failure::NoPattern);
         }
         selection.cas_loop |= matches!(end, End::Loop(_));
-        selection
-            .instructions
-            .push(mnemonic::of(op, facts, unit, target.spelling));
+        selection.instructions.push(mnemonic::of(op, facts, unit, target.spelling));
     }
     selection.instructions.order_by_key(String::clone);
     Ok(selection)

@@ -24,24 +24,15 @@ pub fn sites(module: &Module, function: GlobalId, body: &Body) -> Vec<Site> {
         return Vec::new();
     }
     let reader = Reader::new(module, function, body);
-    let in_blocks = body
-        .blocks()
-        .flat_map(|(block, insts)| insts.iter().map(move |&inst| (block, inst)));
+    let in_blocks =
+        body.blocks().flat_map(|(block, insts)| insts.iter().map(move |&inst| (block, inst)));
     in_blocks
-        .filter_map(|(block, inst)| {
-            Some(Site {
-                inst,
-                block,
-                facts: reader.facts(inst)?,
-            })
-        })
+        .filter_map(|(block, inst)| Some(Site { inst, block, facts: reader.facts(inst)? }))
         .collect()
 }
 
 pub fn is_atomic(inst: &Inst) -> bool {
-    inst.op
-        .access()
-        .is_some_and(|(access, _)| access.ordering.is_some())
+    inst.op.access().is_some_and(|(access, _)| access.ordering.is_some())
 }
 
 /// An instruction's attachment of the kind with this name.
@@ -75,13 +66,7 @@ impl<'a> Reader<'a> {
             }
         }
         let flushes_denormals = flushes_denormals(module, module.globals[function].attrs());
-        Self {
-            module,
-            function,
-            body,
-            used,
-            flushes_denormals,
-        }
+        Self { module, function, body, used, flushes_denormals }
     }
 
     fn facts(&self, inst: InstId) -> Option<Facts> {
@@ -100,14 +85,9 @@ impl<'a> Reader<'a> {
         Some(Facts {
             operation,
             value: value_kind(module, ty),
-            space: module
-                .types
-                .address_space(module.type_of(self.function, operands[pointer]))?,
+            space: module.types.address_space(module.type_of(self.function, operands[pointer]))?,
             system_scope: matches!(module.scope_name(access.scope), "" | "one-as"),
-            releases: matches!(
-                ordering,
-                Ordering::Release | Ordering::AcqRel | Ordering::SeqCst
-            ),
+            releases: matches!(ordering, Ordering::Release | Ordering::AcqRel | Ordering::SeqCst),
             aligned: access.align.bytes() >= module.types.sized(ty).store_size(),
             idempotent,
             result_used: self.used.contains(inst),
@@ -128,16 +108,8 @@ fn value_kind(module: &Module, ty: TypeId) -> ValueKind {
     match module.types[ty] {
         Type::Int(_) => ValueKind::Int { bits },
         Type::Ptr(_) => ValueKind::Pointer { bits },
-        Type::Vector {
-            len: 2,
-            element: TypeId::HALF,
-            ..
-        } => ValueKind::HalfPair,
-        Type::Vector {
-            len: 2,
-            element: TypeId::BFLOAT,
-            ..
-        } => ValueKind::BfloatPair,
+        Type::Vector { len: 2, element: TypeId::HALF, .. } => ValueKind::HalfPair,
+        Type::Vector { len: 2, element: TypeId::BFLOAT, .. } => ValueKind::BfloatPair,
         _ if ty == TypeId::FLOAT => ValueKind::F32,
         _ if ty == TypeId::DOUBLE => ValueKind::F64,
         _ => ValueKind::Other { bits },
@@ -166,16 +138,13 @@ fn is_identity(module: &Module, op: RmwOp, operand: Value) -> bool {
 /// backwards: it takes 6 to 1 as holding 5, and 4 to 0 as not.
 fn excludes_private(module: &Module, ranges: MdId) -> bool {
     let private = AddrSpace::PRIVATE.0;
-    module
-        .node_operands(ranges)
-        .chunks(2)
-        .any(|range| match *range {
-            [MdOperand::Int(low), MdOperand::Int(high)] => match (low as u32, high as u32) {
-                (low, high) if low < high => (low..high).contains(&private),
-                (low, high) => low >= private && high < private,
-            },
-            _ => false,
-        })
+    module.node_operands(ranges).chunks(2).any(|range| match *range {
+        [MdOperand::Int(low), MdOperand::Int(high)] => match (low as u32, high as u32) {
+            (low, high) if low < high => (low..high).contains(&private),
+            (low, high) => low >= private && high < private,
+        },
+        _ => false,
+    })
 }
 
 /// Whether `float` denormals become a zero of the same sign, both as inputs and as results.

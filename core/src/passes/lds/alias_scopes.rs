@@ -30,9 +30,7 @@ pub(super) struct FunctionRounds {
 
 impl FunctionRounds {
     pub fn after_this_kernel(self) -> Self {
-        Self {
-            first_shared: self.first_shared + 1,
-        }
+        Self { first_shared: self.first_shared + 1 }
     }
 }
 
@@ -56,29 +54,18 @@ pub(super) struct AliasScopes {
 
 impl AliasScopes {
     pub fn new(shared_fields: usize, sharing_kernels: u32) -> Self {
-        let round = |fields| Round {
-            fields,
-            first: None,
-        };
+        let round = |fields| Round { fields, first: None };
         let shared = if shared_fields > 1 {
             vec![round(shared_fields); sharing_kernels as usize + 1]
         } else {
             Vec::new()
         };
-        Self {
-            shared,
-            own: round(0),
-            known: FxHashMap::default(),
-            entries: 0,
-        }
+        Self { shared, own: round(0), known: FxHashMap::default(), entries: 0 }
     }
 
     /// Starts on a kernel, or with two zeros on all other functions.
     pub fn start_function(&mut self, first_shared: u32, own_fields: usize) -> FunctionRounds {
-        self.own = Round {
-            fields: own_fields,
-            first: None,
-        };
+        self.own = Round { fields: own_fields, first: None };
         self.known.clear();
         self.known.shrink_to(64);
         FunctionRounds { first_shared }
@@ -93,19 +80,13 @@ impl AliasScopes {
     ) -> Result<(), Refusal> {
         const KINDS: [MdKind; 2] = [MdKind::ALIAS_SCOPE, MdKind::NOALIAS];
         touched.order_by_key(|&item| item);
-        let key = (
-            KINDS.map(|kind| editor.body().attachment(inst, kind)),
-            rounds,
-            touched,
-        );
+        let key = (KINDS.map(|kind| editor.body().attachment(inst, kind)), rounds, touched);
         let lists = match self.known.get(&key) {
             Some(&lists) => lists,
             None => {
-                let lists = self.play(editor.module, key.0, rounds, &key.2).ok_or(
-                    Refusal::TooManyAliasScopes {
-                        function: editor.function,
-                    },
-                )?;
+                let lists = self
+                    .play(editor.module, key.0, rounds, &key.2)
+                    .ok_or(Refusal::TooManyAliasScopes { function: editor.function })?;
                 *self.known.entry(key).or_insert(lists)
             }
         };
@@ -133,9 +114,8 @@ impl AliasScopes {
             .take(if in_shared.is_empty() { 0 } else { usize::MAX });
         let own = Some(&mut self.own).filter(|own| own.fields > 1 && !in_own.is_empty());
         let mut marks = None;
-        for (round, touches) in shared
-            .map(|round| (round, in_shared))
-            .chain(own.map(|round| (round, in_own)))
+        for (round, touches) in
+            shared.map(|round| (round, in_shared)).chain(own.map(|round| (round, in_own)))
         {
             self.entries += (round.fields * touches.len()) as u64;
             if self.entries > MAX_ALIAS_SCOPE_ENTRIES {
@@ -144,10 +124,7 @@ impl AliasScopes {
             let marks = marks.get_or_insert_with(|| Marks::read(module, before));
             let first = round.first_scope(module).index();
             touches.iter().for_each(|&(_, field)| {
-                marks.add(
-                    first..first + round.fields,
-                    MdId::new(first + field as usize),
-                )
+                marks.add(first..first + round.fields, MdId::new(first + field as usize))
             });
         }
         Some(marks.map_or(before, |marks| marks.write(module)))
@@ -174,22 +151,19 @@ struct Marks {
 
 impl Marks {
     fn read(module: &Module, [scopes, noalias]: Lists) -> Self {
-        let members = noalias
-            .into_iter()
-            .flat_map(|list| module.node_operands(list))
-            .filter_map(|operand| match operand {
-                MdOperand::Node(scope) => Some(scope),
-                _ => None,
+        let members =
+            noalias.into_iter().flat_map(|list| module.node_operands(list)).filter_map(|operand| {
+                match operand {
+                    MdOperand::Node(scope) => Some(scope),
+                    _ => None,
+                }
             });
         let noalias = members
             .collect::<indexmap::IndexSet<_, rustc_hash::FxBuildHasher>>()
             .into_iter()
             .collect();
         // The source's own scopes belong to no round, so the first one drops them whatever they are.
-        Self {
-            scopes: scopes.map(|_| Vec::new()),
-            noalias,
-        }
+        Self { scopes: scopes.map(|_| Vec::new()), noalias }
     }
 
     /// Merges in one use of the field whose scope is `own`, in the round with these scope ids.
@@ -206,11 +180,9 @@ impl Marks {
             Some(_) => None,
         };
         if self.noalias.last().is_some_and(in_round) {
-            self.noalias
-                .retain(|scope| in_round(scope) && *scope != own);
+            self.noalias.retain(|scope| in_round(scope) && *scope != own);
         } else {
-            self.noalias
-                .extend(round.map(MdId::new).filter(|&scope| scope != own));
+            self.noalias.extend(round.map(MdId::new).filter(|&scope| scope != own));
         }
     }
 

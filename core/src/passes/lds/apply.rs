@@ -50,10 +50,8 @@ impl Instance {
         address: u64,
         origin: Origin,
     ) -> Self {
-        let (mut members, mut slots) = (
-            Vec::with_capacity(layout.fields.len()),
-            Vec::with_capacity(layout.fields.len()),
-        );
+        let (mut members, mut slots) =
+            (Vec::with_capacity(layout.fields.len()), Vec::with_capacity(layout.fields.len()));
         for field in &layout.fields {
             members
                 .extend((field.filler > 0).then(|| module.types.array(field.filler, TypeId::I8)));
@@ -77,27 +75,19 @@ impl Instance {
             origin,
         );
         set_address(module, global, address, STEP);
-        let first = slots
-            .iter()
-            .position(|slot| slot.member == 0)
-            .expect("a struct starts with a field") as u32;
-        Self {
-            global,
-            slots,
-            first,
-        }
+        let first =
+            slots.iter().position(|slot| slot.member == 0).expect("a struct starts with a field")
+                as u32;
+        Self { global, slots, first }
     }
 
     fn position(&self, rank: u32) -> Option<usize> {
-        self.slots
-            .binary_search_by_key(&rank, |slot| slot.rank)
-            .ok()
+        self.slots.binary_search_by_key(&rank, |slot| slot.rank).ok()
     }
 
     /// The address of the variable of this rank, if it is a field here.
     pub fn address(&self, module: &mut Module, rank: u32) -> Option<ConstId> {
-        self.position(rank)
-            .map(|position| self.address_at(module, position))
+        self.position(rank).map(|position| self.address_at(module, position))
     }
 
     fn address_at(&self, module: &mut Module, position: usize) -> ConstId {
@@ -135,49 +125,21 @@ pub fn apply(module: &mut Module, reach: &Reach, plan: &Plan) -> Result<(), Refu
         Instance::add(module, reach, b"llvm.amdgcn.module.lds", layout, 0, origin)
     });
     used_lists::update(module, plan, shared.as_ref().map(|shared| shared.global));
-    let kernels: Vec<_> = plan
-        .frames
-        .iter()
-        .map(|frame| add_kernel_parts(module, reach, frame))
-        .collect();
+    let kernels: Vec<_> =
+        plan.frames.iter().map(|frame| add_kernel_parts(module, reach, frame)).collect();
     let tables = Tables::add(module, reach, plan, &kernels);
 
-    let sharers = plan
-        .frames
-        .iter()
-        .filter(|frame| frame.has_module_struct)
-        .count() as u32;
-    let scopes = AliasScopes::new(
-        shared.as_ref().map_or(0, |shared| shared.slots.len()),
-        sharers,
-    );
-    let mut lowering = Lowering {
-        reach,
-        plan,
-        shared,
-        kernels,
-        scopes,
-    };
+    let sharers = plan.frames.iter().filter(|frame| frame.has_module_struct).count() as u32;
+    let scopes = AliasScopes::new(shared.as_ref().map_or(0, |shared| shared.slots.len()), sharers);
+    let mut lowering = Lowering { reach, plan, shared, kernels, scopes };
     lowering.rewrite_kernels(module)?;
     lowering.rewrite_functions(module, &tables)?;
 
     let numbered = || plan.table_rows.iter().map(|&row| plan.frames[row].kernel);
     common::number_kernels(module, numbered(), Step::TableLookup);
-    common::withdraw_promises(
-        module,
-        &reach.calls,
-        numbered(),
-        &[NO_KERNEL_ID],
-        Step::TableLookup,
-    );
+    common::withdraw_promises(module, &reach.calls, numbered(), &[NO_KERNEL_ID], Step::TableLookup);
     for frame in &plan.frames {
-        common::set_lds_size(
-            module,
-            frame.kernel,
-            frame.size,
-            frame.dynamic.is_some(),
-            STEP,
-        );
+        common::set_lds_size(module, frame.kernel, frame.size, frame.dynamic.is_some(), STEP);
     }
     common::remove_unused_variables(module, STEP);
     Ok(())
@@ -229,23 +191,16 @@ impl Lowering<'_> {
         shared_round: u32,
     ) -> Result<(), Refusal> {
         let (parts, reach) = (&self.kernels[index], self.reach);
-        let shared = self
-            .shared
-            .as_ref()
-            .filter(|_| self.plan.frames[index].has_module_struct);
-        let rounds = self.scopes.start_function(
-            shared_round,
-            parts.own.as_ref().map_or(0, |own| own.slots.len()),
-        );
+        let shared = self.shared.as_ref().filter(|_| self.plan.frames[index].has_module_struct);
+        let rounds = self
+            .scopes
+            .start_function(shared_round, parts.own.as_ref().map_or(0, |own| own.slots.len()));
         let home = |variable| {
             let rank = reach.try_rank(variable)?;
             let in_shared =
                 shared.and_then(|shared| Some((shared, shared.position(rank)?, Rounds::Shared)));
             in_shared.or_else(|| {
-                parts
-                    .own
-                    .as_ref()
-                    .and_then(|own| Some((own, own.position(rank)?, Rounds::Own)))
+                parts.own.as_ref().and_then(|own| Some((own, own.position(rank)?, Rounds::Own)))
             })
         };
         move_variables(editor, &mut self.scopes, rounds, |variable| {
@@ -262,10 +217,7 @@ impl Lowering<'_> {
                 SmallVec::from_slice(&[(Rounds::Shared, shared.first)]),
             )?;
         }
-        if let Some(own) = parts
-            .own
-            .as_ref()
-            .filter(|_| !reach.kernels[index].indirect.is_empty())
+        if let Some(own) = parts.own.as_ref().filter(|_| !reach.kernels[index].indirect.is_empty())
         {
             let mark = mark_used(editor, own.global, STEP);
             self.scopes.attach(
@@ -275,10 +227,7 @@ impl Lowering<'_> {
                 SmallVec::from_slice(&[(Rounds::Own, own.first)]),
             )?;
         }
-        parts
-            .dynamic_start
-            .into_iter()
-            .for_each(|start| _ = mark_used(editor, start, STEP));
+        parts.dynamic_start.into_iter().for_each(|start| _ = mark_used(editor, start, STEP));
         Ok(())
     }
 
@@ -301,11 +250,8 @@ impl Lowering<'_> {
             Some((instance, instance.position(reach.rank(variable))?, rounds))
         };
         let rounds = self.scopes.start_function(0, 0);
-        for function in module
-            .bodies()
-            .map(|(function, _)| function)
-            .filter(uses_placed)
-            .collect::<Vec<_>>()
+        for function in
+            module.bodies().map(|(function, _)| function).filter(uses_placed).collect::<Vec<_>>()
         {
             module.edit(function, |editor| {
                 move_variables(editor, &mut self.scopes, rounds, home)?;

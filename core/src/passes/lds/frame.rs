@@ -44,15 +44,9 @@ pub struct Frame {
 /// The alignment that lowering gives a defined variable, so that the widest access that fits it is aligned.
 pub fn raised_alignment(module: &Module, variable: GlobalId) -> Align {
     let (global, align) = (&module.globals[variable], module.alignment(variable));
-    let is_free = global
-        .variable()
-        .is_some_and(|variable| variable.initializer.is_some())
+    let is_free = global.variable().is_some_and(|variable| variable.initializer.is_some())
         && !is_absolute(global);
-    if is_free {
-        align.max(Align::covering(size_of(module, variable).min(16)))
-    } else {
-        align
-    }
+    if is_free { align.max(Align::covering(size_of(module, variable).min(16))) } else { align }
 }
 
 /// A variable as a field that is not yet placed, and the alignment of its type.
@@ -72,10 +66,7 @@ impl Member {
             align: raised_alignment(module, variable),
             filler: 0,
         };
-        Self {
-            field,
-            natural: layout.align,
-        }
+        Self { field, natural: layout.align }
     }
 
     pub fn is_dynamic(&self) -> bool {
@@ -93,31 +84,19 @@ impl Struct {
     /// LLVM works the fillers out from the variables' alignments, but then builds an ordinary
     /// struct type. A variable that is aligned less than its type so gets more padding than planned.
     pub(super) fn pack(mut members: Vec<Member>) -> Option<Self> {
-        pack(&mut members, |member| {
-            (member.field.size, member.field.align)
-        });
+        pack(&mut members, |member| (member.field.size, member.field.align));
         let align = members.first()?.field.align;
         let (mut planned, mut end, mut strictest) = (0, 0, Align::ONE);
         let place = |Member { field, natural }| {
             let filler = field.align.round_up(planned) - planned;
             let offset = natural.round_up(end + filler);
             // The cap keeps the sums from overflowing. A struct that reaches it is refused.
-            (planned, end) = (
-                (planned + filler + field.size).min(1 << 60),
-                (offset + field.size).min(1 << 60),
-            );
+            (planned, end) =
+                ((planned + filler + field.size).min(1 << 60), (offset + field.size).min(1 << 60));
             strictest = strictest.max(natural);
-            Field {
-                offset,
-                filler,
-                ..field
-            }
+            Field { offset, filler, ..field }
         };
         let fields = members.into_iter().map(place).collect();
-        Some(Self {
-            fields,
-            size: strictest.round_up(end),
-            align,
-        })
+        Some(Self { fields, size: strictest.round_up(end), align })
     }
 }

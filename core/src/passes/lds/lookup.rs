@@ -32,21 +32,14 @@ impl Tables {
             .for_each(|(&variable, column)| columns[variable] = Some(column));
         let absent = module.poison(TypeId::I32);
         let entry = |module: &mut Module, address: Option<ConstId>| {
-            address.map_or(absent, |address| {
-                module.cast(CastOp::PtrToInt, address, TypeId::I32)
-            })
+            address.map_or(absent, |address| module.cast(CastOp::PtrToInt, address, TypeId::I32))
         };
 
         let offsets = plan.table_columns.first().map(|&cause| {
-            let row_ty = module
-                .types
-                .array(plan.table_columns.len() as u64, TypeId::I32);
+            let row_ty = module.types.array(plan.table_columns.len() as u64, TypeId::I32);
             let row = |&frame: &usize| {
                 let mut row = vec![absent; plan.table_columns.len()];
-                let fields = plan.frames[frame]
-                    .own
-                    .iter()
-                    .flat_map(|(_, own)| &own.fields);
+                let fields = plan.frames[frame].own.iter().flat_map(|(_, own)| &own.fields);
                 for (variable, column) in
                     fields.filter_map(|field| Some((field.variable, columns[field.variable]?)))
                 {
@@ -61,51 +54,30 @@ impl Tables {
             let rows = plan.table_rows.iter().map(row).collect();
             add_table(module, "llvm.amdgcn.lds.offset.table", rows, cause)
         });
-        let dynamic = plan
-            .frames
-            .iter()
-            .find(|frame| frame.dynamic.is_some())
-            .map(|cause| {
-                let start = |&frame: &usize| {
-                    let address = kernels[frame]
-                        .dynamic_start
-                        .map(|start| module.globals[start].address);
-                    entry(module, address)
-                };
-                let rows = plan.table_rows.iter().map(start).collect();
-                add_table(
-                    module,
-                    "llvm.amdgcn.dynlds.offset.table",
-                    rows,
-                    cause.kernel,
-                )
-            });
-        Self {
-            offsets,
-            dynamic,
-            columns,
-        }
+        let dynamic = plan.frames.iter().find(|frame| frame.dynamic.is_some()).map(|cause| {
+            let start = |&frame: &usize| {
+                let address =
+                    kernels[frame].dynamic_start.map(|start| module.globals[start].address);
+                entry(module, address)
+            };
+            let rows = plan.table_rows.iter().map(start).collect();
+            add_table(module, "llvm.amdgcn.dynlds.offset.table", rows, cause.kernel)
+        });
+        Self { offsets, dynamic, columns }
     }
 
     /// Replaces each use of a variable that is in a table by a look-up of its own.
     pub fn look_up_variables(&self, editor: &mut Editor, reach: &Reach, plan: &Plan) {
         let mut uses = global_operands(editor);
         uses.retain(|&(_, _, variable)| {
-            matches!(
-                plan.placement(variable),
-                Some(Placement::Table | Placement::Dynamic)
-            )
+            matches!(plan.placement(variable), Some(Placement::Table | Placement::Dynamic))
         });
         if uses.is_empty() {
             return;
         }
         // LLVM takes the variables by name, dynamic ones last, and each one's newest use first.
         uses.order_by_key(|&(inst, index, variable)| {
-            (
-                self.columns[variable].is_none(),
-                reach.rank(variable),
-                Reverse((inst, index)),
-            )
+            (self.columns[variable].is_none(), reach.rank(variable), Reverse((inst, index)))
         });
         let id = kernel_id(&mut editor.before(editor.after_allocas(), STEP));
         let mut on_edges = None;
@@ -123,9 +95,7 @@ impl Tables {
                     });
                     let before = top_of_block(editor, blocks[terminator.index()], id);
                     // A phi that lists a predecessor twice must give the same value each time.
-                    *made
-                        .entry((inst, terminator))
-                        .or_insert_with(|| look_up(editor, before))
+                    *made.entry((inst, terminator)).or_insert_with(|| look_up(editor, before))
                 }
                 _ => look_up(editor, inst),
             };
@@ -135,29 +105,17 @@ impl Tables {
 
     fn look_up(&self, at: &mut Builder, kernel_id: Value, variable: GlobalId) -> Value {
         let column = self.columns[variable].map(|column| at.int(TypeId::I32, column));
-        let table = if column.is_some() {
-            self.offsets
-        } else {
-            self.dynamic
-        }
-        .expect("the plan has a table for each variable in one");
-        let (ty, base) = (
-            at.module().globals[table].value_ty,
-            at.module().globals[table].address,
-        );
-        let indices = [
-            at.int(TypeId::I32, 0),
-            kernel_id,
-            column.unwrap_or(kernel_id),
-        ];
+        let table = if column.is_some() { self.offsets } else { self.dynamic }
+            .expect("the plan has a table for each variable in one");
+        let (ty, base) = (at.module().globals[table].value_ty, at.module().globals[table].address);
+        let indices = [at.int(TypeId::I32, 0), kernel_id, column.unwrap_or(kernel_id)];
         let slot = at.named("slot").gep_inbounds(
             ty,
             base.into(),
             &indices[..2 + usize::from(column.is_some())],
         );
         let offset = at.named("offset").load(TypeId::I32, slot);
-        at.named("address")
-            .cast(CastOp::IntToPtr, offset, TypeId::LOCAL_PTR)
+        at.named("address").cast(CastOp::IntToPtr, offset, TypeId::LOCAL_PTR)
     }
 }
 
@@ -165,10 +123,7 @@ impl Tables {
 /// reads, which is invalid IR; ldscope puts it below.
 fn top_of_block(editor: &Editor, block: crate::ir::BlockId, kernel_id: InstId) -> InstId {
     let top = if block == editor.entry() {
-        editor
-            .following(kernel_id)
-            .next()
-            .expect("a block ends in a terminator")
+        editor.following(kernel_id).next().expect("a block ends in a terminator")
     } else {
         editor.head(block)
     };
@@ -192,10 +147,7 @@ pub fn phis_that_crash_llvm(
     plan: &Plan,
 ) -> Vec<((GlobalId, InstId), GlobalId)> {
     let is_looked_up = |&variable: &GlobalId| {
-        matches!(
-            plan.placement(variable),
-            Some(Placement::Table | Placement::Dynamic)
-        )
+        matches!(plan.placement(variable), Some(Placement::Table | Placement::Dynamic))
     };
     let mut found = Vec::new();
     for (function, body) in module.bodies() {
@@ -208,10 +160,7 @@ pub fn phis_that_crash_llvm(
             .next()
             .and_then(|(_, insts)| insts.last())
             .map(|&terminator| Value::Edge(terminator));
-        for (phi, _) in body
-            .iter()
-            .filter(|(_, inst)| matches!(inst.op, Op::Phi(_)))
-        {
+        for (phi, _) in body.iter().filter(|(_, inst)| matches!(inst.op, Op::Phi(_))) {
             let mut edges: FxHashSet<_> = leaves_entry.into_iter().collect();
             let culprit = body.operands(phi).chunks(2).find_map(|incoming| {
                 module

@@ -70,44 +70,27 @@ pub fn plan(module: &Module, reach: &Reach, strategy: Strategy) -> Result<Plan, 
         Progress::Lowered => return Ok(Plan::default()),
         Progress::Unlowered => {}
     }
-    let members: Vec<_> = reach
-        .variables
-        .iter()
-        .map(|&variable| Member::of(module, variable))
-        .collect();
-    let mut plan = Plan {
-        placements: place(module, reach, strategy)?,
-        ..Plan::default()
-    };
+    let members: Vec<_> =
+        reach.variables.iter().map(|&variable| Member::of(module, variable)).collect();
+    let mut plan = Plan { placements: place(module, reach, strategy)?, ..Plan::default() };
     let placed = |placement| {
         let placements = &plan.placements;
-        reach
-            .variables
-            .iter()
-            .zip(&members)
-            .filter(move |&(&variable, _)| {
-                placements[variable].is_some_and(|(actual, _)| actual == placement)
-            })
+        reach.variables.iter().zip(&members).filter(move |&(&variable, _)| {
+            placements[variable].is_some_and(|(actual, _)| actual == placement)
+        })
     };
-    plan.module_struct = Struct::pack(
-        placed(Placement::Module)
-            .map(|(_, &member)| member)
-            .collect(),
-    );
-    plan.table_columns = placed(Placement::Table)
-        .map(|(&variable, _)| variable)
-        .collect();
+    plan.module_struct =
+        Struct::pack(placed(Placement::Module).map(|(_, &member)| member).collect());
+    plan.table_columns = placed(Placement::Table).map(|(&variable, _)| variable).collect();
     plan.frames = reach
         .kernels
         .iter()
         .map(|kernel| frame(module, reach, &members, &plan, kernel))
         .collect::<Result<_, _>>()?;
 
-    plan.table_rows = (0..plan.frames.len())
-        .filter(|&index| plan.frames[index].lookups > 0)
-        .collect();
-    plan.table_rows
-        .order_by_key(|&index| module.globals[plan.frames[index].kernel].name.bytes());
+    plan.table_rows =
+        (0..plan.frames.len()).filter(|&index| plan.frames[index].lookups > 0).collect();
+    plan.table_rows.order_by_key(|&index| module.globals[plan.frames[index].kernel].name.bytes());
     if plan.table_rows.len() as u64 * plan.table_columns.len() as u64 > MAX_TABLE_ENTRIES {
         return Err(Refusal::TooManyTableEntries {
             kernel: plan.frames[plan.table_rows[0]].kernel,
@@ -130,12 +113,7 @@ fn place(
             .for_each(|&variable| reachers[reach.rank(variable) as usize].push(index));
     }
     let reached = || {
-        reach
-            .variables
-            .iter()
-            .copied()
-            .zip(&reachers)
-            .filter(|(_, kernels)| !kernels.is_empty())
+        reach.variables.iter().copied().zip(&reachers).filter(|(_, kernels)| !kernels.is_empty())
     };
     // A dynamic variable can be the root, though it never joins the module's struct.
     let root = reached()
@@ -156,24 +134,19 @@ fn place(
                     kernels: kernels.iter().copied().map(kernel_at).collect(),
                 });
             }
-            (Strategy::Hybrid, &[only]) => (
-                Placement::Kernel(only as usize),
-                Why::OneKernel(kernel_at(only)),
-            ),
+            (Strategy::Hybrid, &[only]) => {
+                (Placement::Kernel(only as usize), Why::OneKernel(kernel_at(only)))
+            }
             (Strategy::Hybrid, _) if variable == root => (Placement::Module, Why::HybridRoot),
-            (Strategy::Hybrid, _) => match root_kernels
-                .iter()
-                .find(|kernel| kernels.binary_search(kernel).is_err())
-            {
-                None => (Placement::Module, Why::SameKernelsAs(root)),
-                Some(&outsider) => (
-                    Placement::Table,
-                    Why::OtherKernelsThan {
-                        root,
-                        kernel: kernel_at(outsider),
-                    },
-                ),
-            },
+            (Strategy::Hybrid, _) => {
+                match root_kernels.iter().find(|kernel| kernels.binary_search(kernel).is_err()) {
+                    None => (Placement::Module, Why::SameKernelsAs(root)),
+                    Some(&outsider) => (
+                        Placement::Table,
+                        Why::OtherKernelsThan { root, kernel: kernel_at(outsider) },
+                    ),
+                }
+            }
         });
     }
     Ok(placements)
@@ -197,20 +170,13 @@ fn frame(
         (count(Placement::Module) > 0, count(Placement::Dynamic));
 
     // A kernel without the module's struct keeps its own copy of any variable in it.
-    let mut variables: Vec<_> = kernel
-        .direct
-        .iter()
-        .chain(&kernel.indirect)
-        .copied()
-        .collect();
+    let mut variables: Vec<_> = kernel.direct.iter().chain(&kernel.indirect).copied().collect();
     variables.retain(|&variable| {
         !has_module_struct || plan.placement(variable) != Some(Placement::Module)
     });
     variables.order_by_key(|&variable| reach.rank(variable));
     variables.dedup();
-    let members = variables
-        .iter()
-        .map(|&variable| members[reach.rank(variable) as usize]);
+    let members = variables.iter().map(|&variable| members[reach.rank(variable) as usize]);
     let dynamic = members
         .clone()
         .filter(Member::is_dynamic)
@@ -221,26 +187,16 @@ fn frame(
     if (own.is_some() || dynamic.is_some())
         && matches!(module.globals[kernel.kernel].name, Symbol::Numbered(_))
     {
-        return Err(Refusal::UnnamedKernel {
-            kernel: kernel.kernel,
-            variable: variables[0],
-        });
+        return Err(Refusal::UnnamedKernel { kernel: kernel.kernel, variable: variables[0] });
     }
 
-    let start = plan
-        .module_struct
-        .as_ref()
-        .filter(|_| has_module_struct)
-        .map_or(0, |shared| shared.size);
+    let start =
+        plan.module_struct.as_ref().filter(|_| has_module_struct).map_or(0, |shared| shared.size);
     let own = own.map(|own| (own.align.round_up(start), own));
-    let end = own
-        .as_ref()
-        .map_or(start, |(address, own)| address + own.size);
+    let end = own.as_ref().map_or(start, |(address, own)| address + own.size);
     let size = dynamic.map_or(end, |align| align.round_up(end));
     if size >= u32::MAX.into() {
-        return Err(Refusal::FrameOverflow {
-            kernel: kernel.kernel,
-        });
+        return Err(Refusal::FrameOverflow { kernel: kernel.kernel });
     }
     Ok(Frame {
         kernel: kernel.kernel,

@@ -36,9 +36,7 @@ pub(super) fn refine(
                 continue;
             };
             touched.extend(home.scope);
-            if op
-                .access()
-                .is_some_and(|(access, pointer)| pointer == index && access.align < align)
+            if op.access().is_some_and(|(access, pointer)| pointer == index && access.align < align)
             {
                 op.access_mut().expect("the operation is an access").align = align;
             }
@@ -103,13 +101,9 @@ fn may_access_memory(module: &Module, body: &Body, inst: InstId) -> bool {
     let Some(call) = body.call(inst) else {
         return true;
     };
-    let callee = module
-        .callee(body, inst)
-        .map(|callee| &module.globals[callee]);
-    let has_bundle = call
-        .bundles
-        .iter()
-        .any(|bundle| module.text(bundle.tag) != "\"convergencectrl\"");
+    let callee = module.callee(body, inst).map(|callee| &module.globals[callee]);
+    let has_bundle =
+        call.bundles.iter().any(|bundle| module.text(bundle.tag) != "\"convergencectrl\"");
     let by_callee = match callee {
         Some(callee) if !has_bundle && callee.is_intrinsic() => {
             [!callee.is_intrinsic_without_memory_access(); 2]
@@ -127,9 +121,8 @@ fn reads_and_writes(module: &Module, attrs: Text) -> [bool; 2] {
     match module.attribute_arguments(attrs, "memory") {
         Some(effects) => [effects.contains("read"), effects.contains("write")],
         None if module.has_attribute(attrs, "readnone") => [false; 2],
-        None => [
-            !module.has_attribute(attrs, "writeonly"),
-            !module.has_attribute(attrs, "readonly"),
-        ],
+        None => {
+            [!module.has_attribute(attrs, "writeonly"), !module.has_attribute(attrs, "readonly")]
+        }
     }
 }

@@ -13,24 +13,17 @@ const STEP: Step = Step::Frame;
 const COMPILER_USED: &[u8] = b"llvm.compiler.used";
 
 pub(super) fn update(module: &mut Module, plan: &Plan, module_struct: Option<GlobalId>) {
-    let structs = plan.module_struct.iter().chain(
-        plan.frames
-            .iter()
-            .filter_map(|frame| Some(&frame.own.as_ref()?.1)),
-    );
+    let structs = plan
+        .module_struct
+        .iter()
+        .chain(plan.frames.iter().filter_map(|frame| Some(&frame.own.as_ref()?.1)));
     let mut fields = EntitySet::new();
-    fields.extend(
-        structs
-            .flat_map(|layout| &layout.fields)
-            .map(|field| field.variable),
-    );
+    fields.extend(structs.flat_map(|layout| &layout.fields).map(|field| field.variable));
     if fields.is_empty() {
         return;
     }
     for name in [b"llvm.used", COMPILER_USED] {
-        let list = module
-            .find(name)
-            .filter(|&list| module.globals[list].variable().is_some());
+        let list = module.find(name).filter(|&list| module.globals[list].variable().is_some());
         let old = list.map_or(Vec::new(), |list| members(module, list));
         let is_field = |member| {
             module
@@ -38,11 +31,8 @@ pub(super) fn update(module: &mut Module, plan: &Plan, module_struct: Option<Glo
                 .global(module.strip_pointer_casts(member))
                 .is_some_and(|global| fields.contains(global))
         };
-        let kept: IndexSet<_, FxBuildHasher> = old
-            .iter()
-            .copied()
-            .filter(|&member| !is_field(member))
-            .collect();
+        let kept: IndexSet<_, FxBuildHasher> =
+            old.iter().copied().filter(|&member| !is_field(member)).collect();
         match (list, module_struct.filter(|_| name == COMPILER_USED)) {
             (_, Some(joining)) => rebuild_with(module, list, kept, joining),
             (Some(list), None) if kept.is_empty() => module.globals[list].removed = Some(STEP),
@@ -61,17 +51,11 @@ fn members(module: &Module, list: GlobalId) -> Vec<ConstId> {
         .constants()
         .iter()
         .flat_map(|&contents| module.consts[contents].operands());
-    let is_array = matches!(
-        module.types[module.globals[list].value_ty],
-        crate::ir::Type::Array { .. }
-    );
+    let is_array =
+        matches!(module.types[module.globals[list].value_ty], crate::ir::Type::Array { .. });
     all.copied()
         .filter(|&member| {
-            is_array
-                && matches!(
-                    module.types[module.consts[member].ty],
-                    crate::ir::Type::Ptr(_)
-                )
+            is_array && matches!(module.types[module.consts[member].ty], crate::ir::Type::Ptr(_))
         })
         .collect()
 }
@@ -83,8 +67,7 @@ fn rebuild_with(
     kept: IndexSet<ConstId, FxBuildHasher>,
     joining: GlobalId,
 ) {
-    old.into_iter()
-        .for_each(|old| module.globals[old].removed = Some(STEP));
+    old.into_iter().for_each(|old| module.globals[old].removed = Some(STEP));
     let members = kept.into_iter().chain([module.globals[joining].address]);
     let members = members
         .map(|member| module.cast(CastOp::AddrSpaceCast, member, TypeId::FLAT_PTR))

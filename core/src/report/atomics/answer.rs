@@ -63,24 +63,11 @@ impl Answer {
             flushes_denormals: needs_denormal_waiver(&lowering.main_path().facts, target),
             checks_are_avoidable: matches!(
                 lowering.end,
-                End::Checked {
-                    why: Check::MayBePrivate,
-                    ..
-                }
+                End::Checked { why: Check::MayBePrivate, .. }
             ) && !checked(&Lowering::of(never_private, target).end),
-            fixes: if fixable {
-                smallest_fixes(facts, honest)
-            } else {
-                Vec::new()
-            },
+            fixes: if fixable { smallest_fixes(facts, honest) } else { Vec::new() },
             native_without_result: fixable
-                && could_be_native(
-                    Facts {
-                        result_used: false,
-                        ..facts
-                    },
-                    honest,
-                ),
+                && could_be_native(Facts { result_used: false, ..facts }, honest),
             llvm19: in_llvm_19.and_then(|facts| llvm19::choice(facts, target)),
             lowering,
             selection,
@@ -101,11 +88,7 @@ impl Answer {
         let (outcome, instructions) = outcome(modelled.llvm19.as_ref()?);
         let lost = outcome == AtomicOutcome::Native
             && modelled.selection.as_ref().is_ok_and(|s| s.cas_loop);
-        Some(Llvm19Choice {
-            outcome,
-            instructions,
-            lost,
-        })
+        Some(Llvm19Choice { outcome, instructions, lost })
     }
 }
 

@@ -27,10 +27,7 @@ struct Parts {
 
 impl<'a> TextEditor<'a> {
     pub fn new(source: &'a Source) -> Self {
-        Self {
-            source,
-            free_stem: OnceCell::new(),
-        }
+        Self { source, free_stem: OnceCell::new() }
     }
 
     pub fn edits(&self, atomic: Span, changes: &[Change]) -> Vec<TextEdit> {
@@ -86,11 +83,7 @@ impl<'a> TextEditor<'a> {
             }
             if in_pointer {
                 parts.pointer = Span::new(
-                    if parts.pointer.is_empty() {
-                        span.start
-                    } else {
-                        parts.pointer.start
-                    },
+                    if parts.pointer.is_empty() { span.start } else { parts.pointer.start },
                     span.end,
                 );
             }

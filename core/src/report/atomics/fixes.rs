@@ -19,11 +19,7 @@ pub fn fix(changes: &[Change], edits: Vec<TextEdit>) -> AtomicFix {
     }));
     let mut title = steps.join(", and ");
     title[..1].make_ascii_uppercase();
-    AtomicFix {
-        title,
-        promises: changes.iter().map(|&change| promise(change)).collect(),
-        edits,
-    }
+    AtomicFix { title, promises: changes.iter().map(|&change| promise(change)).collect(), edits }
 }
 
 /// The attachment that makes a change, if one does.
@@ -65,9 +61,5 @@ fn promise(change: Change) -> AtomicPromise {
         ],
     }
     .map(String::from);
-    AtomicPromise {
-        claim,
-        risk,
-        in_source,
-    }
+    AtomicPromise { claim, risk, in_source }
 }

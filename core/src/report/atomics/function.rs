@@ -48,18 +48,12 @@ impl<'a> FunctionAtomics<'a> {
         hsa: bool,
         editor: &'a TextEditor<'a>,
     ) -> Option<Self> {
-        let (written, body) = (
-            input.globals[function].body()?,
-            lowered.globals[function].body()?,
-        );
+        let (written, body) = (input.globals[function].body()?, lowered.globals[function].body()?);
         let atomics = written.iter().filter(|(_, inst)| is_atomic(inst));
-        let written_at: FxHashMap<_, _> = atomics
-            .map(|(id, inst)| (inst.origin.span().start, id))
-            .collect();
+        let written_at: FxHashMap<_, _> =
+            atomics.map(|(id, inst)| (inst.origin.span().start, id)).collect();
         if written_at.is_empty() {
-            written
-                .iter()
-                .find_map(|(inst, _)| intrinsic_operation(input, written, inst))?;
+            written.iter().find_map(|(inst, _)| intrinsic_operation(input, written, inst))?;
         }
         let attribute =
             input.string_attribute(input.globals[function].attrs(), "amdgpu-unsafe-fp-atomics");
@@ -82,29 +76,22 @@ impl<'a> FunctionAtomics<'a> {
     pub fn describe(&self, described: &mut Described) {
         let first = described.atomics.len();
         self.describe_instructions(described);
-        described.atomics.extend(
-            self.written
-                .iter()
-                .filter_map(|(inst, _)| self.intrinsic(inst)),
-        );
+        described.atomics.extend(self.written.iter().filter_map(|(inst, _)| self.intrinsic(inst)));
         described.atomics[first..].order_by_key(|atomic| (atomic.line, atomic.column));
     }
 
     fn describe_instructions(&self, described: &mut Described) {
         let flow = Flow::new(self.lowered, self.function, self.body);
-        let (sites, space_of) = (
-            sites(self.lowered, self.function, self.body),
-            flow.address_spaces(),
-        );
+        let (sites, space_of) =
+            (sites(self.lowered, self.function, self.body), flow.address_spaces());
         let (is_divergent, retried) = (flow.divergence(), flow.retried_exchanges());
         let (targets, target_of_gpu) = self.distinct_targets();
         let lower_for = |target: Option<_>| Some((target?, lower(&sites, target?).into_iter()));
         let mut per_target: Vec<_> = targets.into_iter().map(lower_for).collect();
         for site in &sites {
-            let next = per_target.iter_mut().map(|each| {
-                each.as_mut()
-                    .and_then(|(target, rest)| Some((*target, rest.next()?)))
-            });
+            let next = per_target
+                .iter_mut()
+                .map(|each| each.as_mut().and_then(|(target, rest)| Some((*target, rest.next()?))));
             let lowerings: Vec<_> = next.collect();
             let kind = match site.facts.operation {
                 Operation::Rmw(_) => AtomicKind::Atomicrmw,
@@ -114,10 +101,9 @@ impl<'a> FunctionAtomics<'a> {
                         Lowering::of(site.facts, AtomicTarget::FEATURELESS).end
                     {
                         let span = self.body[site.inst].origin.span();
-                        described.diagnostics.push(diagnostics::refused(
-                            &self.input.source,
-                            Refusal { span, flaw },
-                        ));
+                        described
+                            .diagnostics
+                            .push(diagnostics::refused(&self.input.source, Refusal { span, flaw }));
                     }
                     continue;
                 }
@@ -141,9 +127,7 @@ impl<'a> FunctionAtomics<'a> {
                     entries.push(gpu_entry(&atomic, answer));
                 }
             }
-            described
-                .diagnostics
-                .extend(diagnostics::raised_by(&atomic));
+            described.diagnostics.extend(diagnostics::raised_by(&atomic));
             described.atomics.push(atomic);
         }
     }
@@ -155,11 +139,7 @@ impl<'a> FunctionAtomics<'a> {
         let indices = self
             .gpus
             .iter()
-            .map(|gpu| {
-                targets
-                    .insert_full(own.resolve(Processor::Chosen(gpu), self.hsa))
-                    .0
-            })
+            .map(|gpu| targets.insert_full(own.resolve(Processor::Chosen(gpu), self.hsa)).0)
             .collect();
         (targets.into_iter().collect(), indices)
     }
@@ -201,25 +181,17 @@ impl<'a> FunctionAtomics<'a> {
         circumstances: Circumstances,
     ) -> Atomic {
         let (input, inst) = (self.input, self.original(site));
-        let groups = group(
-            answers
-                .iter()
-                .copied()
-                .zip(self.gpus.iter().map(|&gpu| gpu.to_owned())),
-        );
+        let groups =
+            group(answers.iter().copied().zip(self.gpus.iter().map(|&gpu| gpu.to_owned())));
         let editable = self.is_verbatim(inst) && !circumstances.moved_by_sanitizer;
-        let scope = self.written[inst]
-            .op
-            .access()
-            .map_or("", |(access, _)| input.scope_name(access.scope));
+        let scope =
+            self.written[inst].op.access().map_or("", |(access, _)| input.scope_name(access.scope));
         Atomic {
             operation: match site.facts.operation {
                 Operation::Rmw(op) => op.keyword().into(),
                 _ => "cmpxchg".into(),
             },
-            value_type: input
-                .types
-                .spell(value_type(input, self.function, self.written, inst)),
+            value_type: input.types.spell(value_type(input, self.function, self.written, inst)),
             address_space: reason::space_name(self.written_space(inst)),
             scope: if scope.is_empty() { "system" } else { scope }.into(),
             result_used: site.facts.result_used,
@@ -248,9 +220,8 @@ impl<'a> FunctionAtomics<'a> {
             _ => &[],
         };
         let span = self.body[site.inst].origin.span();
-        let mut fixes = changes
-            .iter()
-            .map(|changes| fixes::fix(changes, self.editor.edits(span, changes)));
+        let mut fixes =
+            changes.iter().map(|changes| fixes::fix(changes, self.editor.edits(span, changes)));
         AtomicVerdict {
             reason: reason::reason(&site.facts, answer, &gpus),
             gpus,
@@ -316,13 +287,8 @@ impl<'a> FunctionAtomics<'a> {
     }
 
     fn written_space(&self, inst: InstId) -> AddrSpace {
-        let ty = self
-            .input
-            .type_of(self.function, pointer(self.written, inst));
-        self.input
-            .types
-            .address_space(ty)
-            .unwrap_or(AddrSpace::FLAT)
+        let ty = self.input.type_of(self.function, pointer(self.written, inst));
+        self.input.types.address_space(ty).unwrap_or(AddrSpace::FLAT)
     }
 }
 
@@ -332,10 +298,8 @@ fn pointer(body: &Body, access: InstId) -> Value {
 
 /// The name, after `llvm.amdgcn.`, of the atomic intrinsic that an instruction calls.
 fn intrinsic_operation<'m>(module: &'m Module, body: &Body, inst: InstId) -> Option<&'m [u8]> {
-    let name = module.globals[module.callee(body, inst)?]
-        .name
-        .bytes()
-        .strip_prefix(b"llvm.amdgcn.")?;
+    let name =
+        module.globals[module.callee(body, inst)?].name.bytes().strip_prefix(b"llvm.amdgcn.")?;
     let mut words = name.split(|&byte| byte == b'.');
     (words.clone().any(|word| word == b"atomic") && !words.any(|word| word == b"load"))
         .then_some(name)

@@ -10,14 +10,7 @@ use crate::passes::atomic::facts::{
 use crate::source::Source;
 use crate::syntax;
 
-const ALL_FLOATS: &[&str] = &[
-    "float",
-    "double",
-    "half",
-    "bfloat",
-    "<2 x half>",
-    "<2 x bfloat>",
-];
+const ALL_FLOATS: &[&str] = &["float", "double", "half", "bfloat", "<2 x half>", "<2 x bfloat>"];
 const FLOATS: &[&str] = &["float", "double"];
 const INTEGERS: &[&str] = &["i32", "i64"];
 
@@ -95,12 +88,7 @@ fn row(query: &MatrixQuery, operation: &str, value_type: &str, gpus: &[String]) 
         atomics.into_iter().flat_map(|atomic| atomic.verdicts)
     };
     let cells = gpus.iter().flat_map(verdicts).collect();
-    MatrixRow {
-        operation: operation.into(),
-        value_type: value_type.into(),
-        ir,
-        cells,
-    }
+    MatrixRow { operation: operation.into(), value_type: value_type.into(), ir, cells }
 }
 
 impl MatrixQuery {
@@ -130,11 +118,7 @@ impl MatrixQuery {
         for (_, kind, node) in promises.iter().filter(|promise| promise.0) {
             atomic += &format!(", !{kind} !{{{node}}}");
         }
-        let (returns, result) = if self.result_used {
-            (ty, " %old")
-        } else {
-            ("void", "")
-        };
+        let (returns, result) = if self.result_used { (ty, " %old") } else { ("void", "") };
         format!(
             "target triple = \"amdgcn-amd-amdhsa\"\n\n\
              define {returns} @atomic_{operation}({pointer} %p, {ty} %v) {{\n  \

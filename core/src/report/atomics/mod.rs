@@ -27,10 +27,7 @@ pub struct Described {
 
 /// Explains the atomics of `input` as they stand in `lowered`, the module that `llc` expands.
 pub fn describe(input: &Module, lowered: &Module, gpus: &[&str], hsa: bool) -> Described {
-    let mut described = Described {
-        per_gpu: vec![Vec::new(); gpus.len()],
-        ..Described::default()
-    };
+    let mut described = Described { per_gpu: vec![Vec::new(); gpus.len()], ..Described::default() };
     let editor = edits::TextEditor::new(&input.source);
     for (function, _) in input.bodies() {
         if let Some(atomics) = FunctionAtomics::new(input, lowered, function, gpus, hsa, &editor) {

@@ -25,18 +25,12 @@ pub fn reason(facts: &Facts, answer: &Answer, gpus: &[String]) -> String {
                 or maximum, use the atomic builtin for that instead."
             .into();
     }
-    let rewrites = modelled
-        .lowering
-        .rewrites
-        .iter()
-        .chain(match &modelled.lowering.end {
-            End::Checked { rest, .. } => rest.rewrites.as_slice(),
-            _ => &[],
-        });
-    let mut sentences: Vec<String> = rewrites
-        .filter_map(|&step| rewrite(step))
-        .map(String::from)
-        .collect();
+    let rewrites = modelled.lowering.rewrites.iter().chain(match &modelled.lowering.end {
+        End::Checked { rest, .. } => rest.rewrites.as_slice(),
+        _ => &[],
+    });
+    let mut sentences: Vec<String> =
+        rewrites.filter_map(|&step| rewrite(step)).map(String::from).collect();
     sentences.extend(main_path(modelled, &has));
     if selection.cas_loop && modelled.fixes.is_empty() {
         sentences.push(no_fix(facts, modelled));
@@ -103,10 +97,9 @@ fn failure(failure: Failure, modelled: &Modelled, has: &str) -> String {
         Failure::NoFlatPointers => format!(
             "{has} no flat instructions, so `llc` cannot compile an atomic on a flat pointer."
         ),
-        Failure::NoAtomicsInSpace | Failure::Region => format!(
-            "`llc` cannot compile an atomic in address space {}.",
-            space.0
-        ),
+        Failure::NoAtomicsInSpace | Failure::Region => {
+            format!("`llc` cannot compile an atomic in address space {}.", space.0)
+        }
         Failure::NoPattern => format!(
             "LLVM 22 keeps this atomic for the hardware and then has no instruction to select for it on {}, so `llc` stops with an error.",
             pointer_to(space)
@@ -159,10 +152,7 @@ fn permit(permit: Permit, has: &str) -> Option<String> {
 }
 
 fn denormal_waiver(modelled: &Modelled) -> &'static str {
-    match (
-        modelled.flushes_denormals,
-        modelled.lowering.facts.promises.ignore_denormals,
-    ) {
+    match (modelled.flushes_denormals, modelled.lowering.facts.promises.ignore_denormals) {
         (false, _) => "",
         (true, true) => " It flushes denormals, which `!amdgpu.ignore.denormal.mode` allows.",
         (true, false) => " It flushes denormals, as this function does anyway.",
@@ -206,10 +196,9 @@ fn no_fix(facts: &Facts, modelled: &Modelled) -> String {
     let families = families_with_instruction(*facts);
     let mut sentence = match (families.is_empty(), modelled.native_without_result) {
         (true, _) => "No promise helps, on this or any other GPU.".to_owned(),
-        (false, false) => format!(
-            "No promise helps here; it can be native on {}.",
-            list(&families)
-        ),
+        (false, false) => {
+            format!("No promise helps here; it can be native on {}.", list(&families))
+        }
         (false, true) => format!(
             "No promise helps while the result is used; the form that returns it is on {}.",
             list(&families)
@@ -240,7 +229,5 @@ fn address_checks(modelled: &Modelled) -> Option<String> {
         }
         false => "",
     };
-    Some(format!(
-        "{cause} LLVM tests the address at run time and {branches}.{remedy}"
-    ))
+    Some(format!("{cause} LLVM tests the address at run time and {branches}.{remedy}"))
 }

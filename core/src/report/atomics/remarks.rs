@@ -16,10 +16,8 @@ pub struct Circumstances {
 }
 
 /// What LLVM's bitcode reader makes of the old attribute, and no pass reads.
-const UNREAD_METADATA: [&str; 2] = [
-    "amdgpu.no.fine.grained.host.memory",
-    "amdgpu.no.remote.memory.access",
-];
+const UNREAD_METADATA: [&str; 2] =
+    ["amdgpu.no.fine.grained.host.memory", "amdgpu.no.remote.memory.access"];
 
 pub fn remarks(
     module: &Module,
@@ -51,10 +49,7 @@ pub fn remarks(
     {
         remarks.push(format!("`!{kind}` has no effect in LLVM 22."));
     }
-    let ordering = body[site.inst]
-        .op
-        .access()
-        .and_then(|(access, _)| access.ordering);
+    let ordering = body[site.inst].op.access().and_then(|(access, _)| access.ordering);
     if let Some(ordering) =
         ordering.filter(|&ordering| in_memory && ordering != Ordering::Monotonic)
     {
@@ -71,10 +66,7 @@ pub fn remarks(
 
 fn wave_can_combine(facts: &Facts) -> bool {
     use RmwOp::*;
-    let scalar = matches!(
-        facts.value,
-        ValueKind::Int { .. } | ValueKind::F32 | ValueKind::F64
-    );
+    let scalar = matches!(facts.value, ValueKind::Int { .. } | ValueKind::F32 | ValueKind::F64);
     scalar
         && matches!(facts.space, AddrSpace::GLOBAL | AddrSpace::LOCAL)
         && matches!(

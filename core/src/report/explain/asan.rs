@@ -10,9 +10,7 @@ use crate::report::places::Places;
 use crate::report::words::{bytes, number};
 
 pub fn lowered(places: &Places, block: &Block, described: &AsanBlock) -> Diagnostic {
-    let plain = described
-        .plain_lds_bytes
-        .map(|size| format!(" in place of {}", number(size)));
+    let plain = described.plain_lds_bytes.map(|size| format!(" in place of {}", number(size)));
     let message = format!(
         "AddressSanitizer moves the LDS of {} into {} of global memory for each workgroup, and leaves {} of LDS{}",
         places.code(block.kernel),
@@ -40,11 +38,7 @@ pub fn module_diagnostics(build: &Build, places: &Places) -> Vec<Diagnostic> {
         Diagnostic::note(Code::AsanForced, message)
             .help("A real `-fsanitize=address` build also has the checks that clang adds to other memory, which are left out here.")
     });
-    forced
-        .into_iter()
-        .chain(inactive(build, places))
-        .chain(unredirected(build, places))
-        .collect()
+    forced.into_iter().chain(inactive(build, places)).chain(unredirected(build, places)).collect()
 }
 
 /// The first access in each function that still goes to LDS, where only the pointer is left.
@@ -72,14 +66,7 @@ fn unredirected(build: &Build, places: &Places) -> Vec<Diagnostic> {
             Some(places.point(warning, (function, inst)))
         })
     };
-    build
-        .sanitized
-        .input_reach
-        .calls
-        .closure(kernels)
-        .into_iter()
-        .filter_map(first_in)
-        .collect()
+    build.sanitized.input_reach.calls.closure(kernels).into_iter().filter_map(first_in).collect()
 }
 
 fn touches_memory(callee: &Global) -> bool {

@@ -19,11 +19,7 @@ struct Column<'a> {
 }
 
 pub fn for_size(report: &Report) -> Vec<Diagnostic> {
-    let column = Column {
-        report,
-        index: 0,
-        subject: "the kernel".to_owned(),
-    };
+    let column = Column { report, index: 0, subject: "the kernel".to_owned() };
     let mut found: Vec<_> = column.over_limit().into_iter().collect();
     found.extend(column.under_encoded());
     found
@@ -32,39 +28,19 @@ pub fn for_size(report: &Report) -> Vec<Diagnostic> {
 /// The diagnostics for `report.kernels[index]`, which point at no line yet.
 pub fn for_kernel(report: &Report, index: usize) -> Vec<Diagnostic> {
     let kernel = &report.kernels[index];
-    let column = Column {
-        report,
-        index,
-        subject: code(&kernel.display_name),
-    };
-    let over_limit = column
-        .over_limit()
-        .map(|error| column.with_causes(error, kernel));
-    let about_kernel = |found| Diagnostic {
-        kernel: Some(kernel.name.clone()),
-        ..found
-    };
-    over_limit
-        .into_iter()
-        .chain(column.under_encoded())
-        .map(about_kernel)
-        .collect()
+    let column = Column { report, index, subject: code(&kernel.display_name) };
+    let over_limit = column.over_limit().map(|error| column.with_causes(error, kernel));
+    let about_kernel = |found| Diagnostic { kernel: Some(kernel.name.clone()), ..found };
+    over_limit.into_iter().chain(column.under_encoded()).map(about_kernel).collect()
 }
 
 pub fn gpu_list(gpus: &[&str]) -> String {
-    short_list(
-        gpus.iter().map(|&gpu| gpu.to_owned()),
-        gpus.len(),
-        GPUS_SHOWN,
-    )
+    short_list(gpus.iter().map(|&gpu| gpu.to_owned()), gpus.len(), GPUS_SHOWN)
 }
 
 impl<'a> Column<'a> {
     fn cells(&self) -> impl Iterator<Item = (&'a GpuReport, &'a KernelUsage)> {
-        self.report
-            .gpus
-            .iter()
-            .map(|gpu| (gpu, &gpu.kernels[self.index]))
+        self.report.gpus.iter().map(|gpu| (gpu, &gpu.kernels[self.index]))
     }
 
     fn over_limit(&self) -> Option<Diagnostic> {
@@ -74,11 +50,7 @@ impl<'a> Column<'a> {
         let excesses: Vec<_> = (group(limits).iter())
             .map(|(limit, gpus)| {
                 let excess = number(usage.total_bytes - limit);
-                format!(
-                    "{excess} over the limit of {} on {}",
-                    number(*limit),
-                    gpu_list(gpus)
-                )
+                format!("{excess} over the limit of {} on {}", number(*limit), gpu_list(gpus))
             })
             .collect();
         let launch = match usage.total_bytes - usage.lds_bytes {
@@ -86,10 +58,7 @@ impl<'a> Column<'a> {
             dynamic => format!(" ({} of them at launch)", number(dynamic)),
         };
         let (subject, total) = (&self.subject, bytes(usage.total_bytes));
-        let message = format!(
-            "{subject} needs {total} of LDS{launch}: {}",
-            excesses.join("; ")
-        );
+        let message = format!("{subject} needs {total} of LDS{launch}: {}", excesses.join("; "));
         let gpus: Vec<_> = too_small().map(|(gpu, _)| gpu.gpu.as_str()).collect();
         let error = Diagnostic::error(Code::LdsOverLimit, message).on_gpus(&gpus);
         Some(error.help(self.gpus_with_room(usage.total_bytes, &gpus)))
@@ -116,11 +85,7 @@ impl<'a> Column<'a> {
             error = error.related(region.line.unwrap_or(kernel.line), contribution(region));
         }
         let mut help: Vec<_> = self.strategy_that_fits(kernel).into_iter().collect();
-        help.extend(
-            regions
-                .iter()
-                .find_map(|region| indirect_call_advice(region)),
-        );
+        help.extend(regions.iter().find_map(|region| indirect_call_advice(region)));
         if help.is_empty() {
             help.push("Shrink the largest variables, or let those that are never live together share one array.".to_owned());
         }
@@ -132,13 +97,11 @@ impl<'a> Column<'a> {
         let fits_everywhere = |cost: &&StrategyCost| {
             let fits =
                 |outcome: &StrategyOutcome| outcome.strategy == cost.strategy && outcome.fits;
-            self.cells()
-                .all(|(_, usage)| usage.strategies.iter().any(fits))
+            self.cells().all(|(_, usage)| usage.strategies.iter().any(fits))
         };
         let fitting = kernel.strategies.iter().filter(fits_everywhere);
-        let (size, strategy) = fitting
-            .filter_map(|cost| Some((cost.lds_bytes?, cost.strategy)))
-            .min()?;
+        let (size, strategy) =
+            fitting.filter_map(|cost| Some((cost.lds_bytes?, cost.strategy))).min()?;
         Some(format!(
             "It fits, with {}, under the `{strategy}` strategy: `-mllvm -amdgpu-lower-module-lds-strategy={strategy}` in clang.",
             bytes(size),
@@ -150,9 +113,7 @@ impl<'a> Column<'a> {
         if self.report.abi == Abi::Hsa {
             return None;
         }
-        let (gpu, usage) = self
-            .cells()
-            .find(|(_, usage)| !short_encodings(usage).is_empty())?;
+        let (gpu, usage) = self.cells().find(|(_, usage)| !short_encodings(usage).is_empty())?;
         let short = short_encodings(usage);
         let versions: Vec<_> = short.iter().map(|(llvm, _)| llvm.name()).collect();
         let message = format!(
@@ -177,16 +138,9 @@ fn short_encodings(usage: &KernelUsage) -> Vec<(Llvm, u64)> {
     }
     let encoded = |&llvm: &Llvm| {
         let other = usage.other_llvm.iter().find(|other| other.llvm == llvm);
-        (
-            llvm,
-            other.map_or(usage.encoded_bytes, |other| other.encoded_bytes),
-        )
+        (llvm, other.map_or(usage.encoded_bytes, |other| other.encoded_bytes))
     };
-    Llvm::ALL
-        .iter()
-        .map(encoded)
-        .filter(|&(_, encoded)| encoded < usage.total_bytes)
-        .collect()
+    Llvm::ALL.iter().map(encoded).filter(|&(_, encoded)| encoded < usage.total_bytes).collect()
 }
 
 fn contribution(region: &Region) -> String {

@@ -27,10 +27,7 @@ pub fn input_error(source: &Source, error: &InputError) -> Diagnostic {
         ErrorKind::OtherTarget => Code::WrongTarget,
     };
     let help = error.help.iter().cloned().collect();
-    Diagnostic {
-        help,
-        ..Diagnostic::error(code, &error.message).at(position(source, error.span))
-    }
+    Diagnostic { help, ..Diagnostic::error(code, &error.message).at(position(source, error.span)) }
 }
 
 pub fn refusal(module: &Module, refusal: &Refusal) -> Diagnostic {
@@ -40,10 +37,9 @@ pub fn refusal(module: &Module, refusal: &Refusal) -> Diagnostic {
         Refusal::HalfLowered { placed, unplaced } => {
             (half_lowered(places, placed, unplaced), unplaced)
         }
-        Refusal::SharedVariable {
-            variable,
-            ref kernels,
-        } => (shared_variable(places, variable, kernels), variable),
+        Refusal::SharedVariable { variable, ref kernels } => {
+            (shared_variable(places, variable, kernels), variable)
+        }
         Refusal::UnnamedKernel { kernel, variable } => {
             let message = format!(
                 "a kernel without a name cannot use LDS, but this one reaches {}",
@@ -55,11 +51,9 @@ pub fn refusal(module: &Module, refusal: &Refusal) -> Diagnostic {
                 kernel,
             )
         }
-        Refusal::OldCodeObject {
-            kernel,
-            variable,
-            version,
-        } => (old_code_object(places, kernel, variable, version), variable),
+        Refusal::OldCodeObject { kernel, variable, version } => {
+            (old_code_object(places, kernel, variable, version), variable)
+        }
         Refusal::FrameOverflow { kernel } => {
             let message = format!(
                 "{} needs 4 GiB of LDS or more, far more than any GPU has",
@@ -71,14 +65,12 @@ pub fn refusal(module: &Module, refusal: &Refusal) -> Diagnostic {
                 kernel,
             )
         }
-        Refusal::TooManyTableEntries { kernel } => (
-            past_limit("pairs of a kernel and an LDS variable", MAX_TABLE_ENTRIES),
-            kernel,
-        ),
-        Refusal::TooManyCalls { kernel } => (
-            past_limit("calls to follow from its kernels", MAX_CALL_GRAPH_STEPS),
-            kernel,
-        ),
+        Refusal::TooManyTableEntries { kernel } => {
+            (past_limit("pairs of a kernel and an LDS variable", MAX_TABLE_ENTRIES), kernel)
+        }
+        Refusal::TooManyCalls { kernel } => {
+            (past_limit("calls to follow from its kernels", MAX_CALL_GRAPH_STEPS), kernel)
+        }
         Refusal::Misdeclared { global } => {
             let message = format!(
                 "lowering calls {}, but this is not that function's type",
@@ -91,16 +83,12 @@ pub fn refusal(module: &Module, refusal: &Refusal) -> Diagnostic {
             )
         }
         Refusal::TooManyAccesses { function } => (
-            past_limit(
-                "memory accesses in the functions to sanitize",
-                MAX_SANITIZED_ACCESSES,
-            ),
+            past_limit("memory accesses in the functions to sanitize", MAX_SANITIZED_ACCESSES),
             function,
         ),
-        Refusal::TooManyAliasScopes { function } => (
-            past_limit("`!noalias` entries to write", MAX_ALIAS_SCOPE_ENTRIES),
-            function,
-        ),
+        Refusal::TooManyAliasScopes { function } => {
+            (past_limit("`!noalias` entries to write", MAX_ALIAS_SCOPE_ENTRIES), function)
+        }
     };
     places.point(error, at)
 }
@@ -116,11 +104,8 @@ fn half_lowered(places: &Places, placed: GlobalId, unplaced: GlobalId) -> Diagno
 }
 
 fn shared_variable(places: &Places, variable: GlobalId, kernels: &[GlobalId]) -> Diagnostic {
-    let names = short_list(
-        kernels.iter().map(|&kernel| places.code(kernel)),
-        kernels.len(),
-        KERNELS_SHOWN,
-    );
+    let names =
+        short_list(kernels.iter().map(|&kernel| places.code(kernel)), kernels.len(), KERNELS_SHOWN);
     let message = format!(
         "{names} reach {} through calls, but the `kernel` strategy allows only one kernel to do so",
         places.code(variable),
@@ -145,10 +130,8 @@ fn old_code_object(
 }
 
 fn past_limit(what: &str, limit: u64) -> Diagnostic {
-    let message = format!(
-        "the module has more than {} {what}, which is ldscope's limit",
-        number(limit)
-    );
+    let message =
+        format!("the module has more than {} {what}, which is ldscope's limit", number(limit));
     Diagnostic::error(Code::LimitExceeded, message)
         .help("Split the module, for example with `llvm-extract --recursive --func=KERNEL`.")
 }

@@ -49,11 +49,8 @@ fn demoted_kernel(module: &Module, places: &Places) -> Option<Diagnostic> {
 }
 
 fn crashes(build: &Build, places: &Places) -> impl Iterator<Item = Diagnostic> {
-    let phis = phis_that_crash_llvm(
-        &build.sanitized.module,
-        &build.lowered.reach,
-        &build.lowered.plan,
-    );
+    let phis =
+        phis_that_crash_llvm(&build.sanitized.module, &build.lowered.reach, &build.lowered.plan);
     phis.into_iter().map(|(phi, variable)| {
         let message = format!("LLVM 22 crashes on this `phi`: it writes invalid IR for the table look-up of {}", places.code(variable));
         let help = "Inline the function, or give the `phi` a value that an instruction computes from the variable. The lowered IR and the figures shown are those that LLVM was about to produce.";
@@ -81,16 +78,9 @@ fn use_without_address(
         let is_launch_time = is_dynamic(module, variable) && global.linkage == Linkage::External;
         !is_absolute(global) && !is_launch_time && !is_named_barrier(module, variable)
     };
+    mentions.used_by(module, body, body.order.iter().copied()).into_iter().find(lacks_address)?;
     mentions
-        .used_by(module, body, body.order.iter().copied())
-        .into_iter()
-        .find(lacks_address)?;
-    mentions
-        .used_by(
-            module,
-            body,
-            live_instructions(module, function, body).into_iter(),
-        )
+        .used_by(module, body, live_instructions(module, function, body).into_iter())
         .into_iter()
         .find(lacks_address)
 }
@@ -99,9 +89,7 @@ fn trap(module: &Module, places: &Places, function: GlobalId, variable: GlobalId
     let (user, name) = (places.code(function), places.code(variable));
     let is_skipped = module.globals[variable].variable().is_some_and(|variable| {
         variable.constant
-            || variable
-                .initializer
-                .is_some_and(|value| !module.consts.is_undefined(value))
+            || variable.initializer.is_some_and(|value| !module.consts.is_undefined(value))
     });
     let (why, help) = match is_skipped {
         true => (

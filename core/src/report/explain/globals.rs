@@ -50,39 +50,21 @@ fn initial_value(module: &Module, places: &Places, id: GlobalId) -> Option<Diagn
 /// The initializer, if it ends up in the object file.
 fn emitted_initializer(module: &Module, global: &Global) -> Option<ConstId> {
     let variable = global.variable()?;
-    let is_metadata = variable
-        .properties
-        .iter()
-        .any(|&text| module.text(text).ends_with("\"llvm.metadata\""));
+    let is_metadata =
+        variable.properties.iter().any(|&text| module.text(text).ends_with("\"llvm.metadata\""));
     let is_special =
         global.linkage == Linkage::Appending && global.name.bytes().starts_with(b"llvm.");
     let is_emitted = !is_metadata && !is_special && global.linkage != Linkage::AvailableExternally;
-    variable
-        .initializer
-        .filter(|_| is_emitted && !global.origin.is_added())
+    variable.initializer.filter(|_| is_emitted && !global.origin.is_added())
 }
 
 /// The constants that hold an `addrspacecast` of an LDS address.
 fn casts_of_lds(module: &Module, mentions: &LdsMentions) -> cranelift_entity::EntitySet<ConstId> {
     let mut casts = cranelift_entity::EntitySet::new();
-    for (id, constant) in module
-        .consts
-        .iter()
-        .filter(|&(id, _)| mentions.holds_lds(id))
-    {
-        let is_cast = matches!(
-            constant.kind,
-            ConstKind::Expr {
-                op: Op::Cast(CastOp::AddrSpaceCast, _),
-                ..
-            }
-        );
-        if is_cast
-            || constant
-                .operands()
-                .iter()
-                .any(|&operand| casts.contains(operand))
-        {
+    for (id, constant) in module.consts.iter().filter(|&(id, _)| mentions.holds_lds(id)) {
+        let is_cast =
+            matches!(constant.kind, ConstKind::Expr { op: Op::Cast(CastOp::AddrSpaceCast, _), .. });
+        if is_cast || constant.operands().iter().any(|&operand| casts.contains(operand)) {
             casts.insert(id);
         }
     }
@@ -112,10 +94,7 @@ fn address_in_initializer(
 }
 
 fn alias(places: &Places, id: GlobalId) -> Diagnostic {
-    let message = format!(
-        "{} is an alias in LDS, which ldscope does not follow",
-        places.code(id)
-    );
+    let message = format!("{} is an alias in LDS, which ldscope does not follow", places.code(id));
     Diagnostic::warning(Code::NotModelled, message)
         .help("Kernels that use it may get more LDS than is shown. Use the variable's own name.")
 }

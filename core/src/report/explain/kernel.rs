@@ -38,11 +38,7 @@ pub fn frame_diagnostics(
         );
         found.push(places.point(warning, kernel));
     }
-    found.extend(
-        (frame.size > 0)
-            .then(|| graphics_stage(module, places, kernel))
-            .flatten(),
-    );
+    found.extend((frame.size > 0).then(|| graphics_stage(module, places, kernel)).flatten());
     found
 }
 
@@ -63,10 +59,8 @@ fn misplaced(
     variable: GlobalId,
     address: u64,
 ) -> Option<Diagnostic> {
-    let (align, end) = (
-        declared_alignment(module, variable).bytes(),
-        address + size_of(module, variable),
-    );
+    let (align, end) =
+        (declared_alignment(module, variable).bytes(), address + size_of(module, variable));
     let flaw = if !address.is_multiple_of(align) {
         format!("is not a multiple of its alignment, {align}")
     } else if end > frame.claimed {
@@ -78,11 +72,8 @@ fn misplaced(
     } else {
         return None;
     };
-    let message = format!(
-        "the fixed address of {}, {}, {flaw}",
-        places.code(variable),
-        number(address)
-    );
+    let message =
+        format!("the fixed address of {}, {}, {flaw}", places.code(variable), number(address));
     let error = Diagnostic::error(Code::InvalidIr, message)
         .help("Remove `!absolute_symbol` and let LDS lowering choose the address; a shader cannot share LDS variables with the functions that kernels call.");
     Some(places.point(error, variable))

@@ -9,10 +9,7 @@ pub fn explain_occupancy(gpu: &GpuReport, usage: &KernelUsage, llvm: Llvm) -> Ve
     if !usage.fits {
         let limit = lds_limit(gpu, usage);
         let excess = bytes(usage.total_bytes - limit);
-        return vec![format!(
-            "It does not fit: {excess} over the limit of {}.",
-            number(limit)
-        )];
+        return vec![format!("It does not fit: {excess} over the limit of {}.", number(limit))];
     }
     let sentences = [
         Some(arithmetic(gpu, usage)),
@@ -50,19 +47,9 @@ fn unit(mode: Mode) -> &'static str {
 }
 
 fn arithmetic(gpu: &GpuReport, usage: &KernelUsage) -> String {
-    let &Residency {
-        workgroups,
-        waves_per_workgroup,
-        simds,
-        wave_size,
-        ..
-    } = &usage.residency;
+    let &Residency { workgroups, waves_per_workgroup, simds, wave_size, .. } = &usage.residency;
     let waves = workgroups * waves_per_workgroup;
-    let rounding = if waves % simds == 0 {
-        ""
-    } else {
-        ", rounded up"
-    };
+    let rounding = if waves % simds == 0 { "" } else { ", rounded up" };
     format!(
         "{}: {} × {} of {wave_size} lanes ÷ {simds} SIMDs = {} per SIMD{rounding}.",
         what_holds_the_workgroups(gpu, usage),
@@ -90,10 +77,7 @@ fn what_holds_the_workgroups(gpu: &GpuReport, usage: &KernelUsage) -> String {
     } else if slots_are_full {
         format!("A {unit} has {slots} wave slots")
     } else {
-        format!(
-            "A {unit} has {} barriers, one for each workgroup",
-            residency.workgroups
-        )
+        format!("A {unit} has {} barriers, one for each workgroup", residency.workgroups)
     }
 }
 
@@ -115,11 +99,7 @@ fn further_limit(usage: &KernelUsage) -> Option<String> {
 
 fn steps(gpu: &GpuReport, usage: &KernelUsage) -> String {
     let up = match usage.step_up {
-        Some(step) => format!(
-            "Save {} to reach {}",
-            bytes(step.save_bytes),
-            step.occupancy
-        ),
+        Some(step) => format!("Save {} to reach {}", bytes(step.save_bytes), step.occupancy),
         None => "Less LDS would not raise it".to_owned(),
     };
     let then = match usage.total_bytes + usage.free_bytes == lds_limit(gpu, usage) {
@@ -146,10 +126,8 @@ fn hardware(gpu: &GpuReport, usage: &KernelUsage, llvm: Llvm) -> Option<String> 
 
 /// Where other versions of LLVM disagree with these figures, as a sentence.
 pub fn other_versions(usage: &KernelUsage) -> Option<String> {
-    let differences = usage
-        .other_llvm
-        .iter()
-        .map(|other| (difference(usage, other), other.llvm.name()));
+    let differences =
+        usage.other_llvm.iter().map(|other| (difference(usage, other), other.llvm.name()));
     let clauses: Vec<_> = group(differences)
         .iter()
         .map(|(difference, versions)| {
@@ -178,13 +156,7 @@ fn difference(usage: &KernelUsage, other: &OtherLlvm) -> String {
 fn other_modes(usage: &KernelUsage) -> Option<String> {
     let name = |mode, wave_size| format!("{} mode with wave{wave_size}", unit(mode));
     let others: Vec<_> = (usage.other_modes.iter())
-        .map(|other| {
-            format!(
-                "{} gives {}",
-                name(other.mode, other.wave_size),
-                other.occupancy
-            )
-        })
+        .map(|other| format!("{} gives {}", name(other.mode, other.wave_size), other.occupancy))
         .collect();
     let own = name(usage.residency.mode, usage.residency.wave_size);
     (!others.is_empty()).then(|| format!("This is {own}; {}.", list(&others)))
@@ -194,11 +166,7 @@ pub const UPPER_BOUND: &str = "Occupancy is an upper bound, because ldscope allo
 
 /// Says so if the kernel allows more than one workgroup size.
 pub fn best_case(usage: &KernelUsage) -> Option<String> {
-    let Residency {
-        min_workgroup_size: min,
-        max_workgroup_size: max,
-        ..
-    } = usage.residency;
+    let Residency { min_workgroup_size: min, max_workgroup_size: max, .. } = usage.residency;
     (min != max).then(|| {
         format!(
             "Occupancy is LLVM's best case over workgroups of {} to {} work-items; give the workgroup size to get that of a real launch.",
@@ -210,8 +178,6 @@ pub fn best_case(usage: &KernelUsage) -> Option<String> {
 
 /// What to bear in mind about a kernel's occupancy on every GPU.
 pub fn occupancy_caveats(usage: &KernelUsage) -> Vec<String> {
-    let upper_bound = usage
-        .occupancy_is_upper_bound
-        .then(|| UPPER_BOUND.to_owned());
+    let upper_bound = usage.occupancy_is_upper_bound.then(|| UPPER_BOUND.to_owned());
     best_case(usage).into_iter().chain(upper_bound).collect()
 }

@@ -23,20 +23,14 @@ pub fn may_move(
     let mut work_items = 0;
     for target in targets.iter().filter(|_| !candidates.is_empty()) {
         let occupancy = target.occupancy(demand);
-        if movable(candidates, &occupancy, demand.lds_bytes)
-            .map(|at| moves[at] = true)
-            .count()
-            > 0
+        if movable(candidates, &occupancy, demand.lds_bytes).map(|at| moves[at] = true).count() > 0
         {
             gpus.push(target.gpu.name);
             work_items = occupancy.workgroup_size().1;
         }
     }
-    let mut moving: Vec<_> = candidates
-        .iter()
-        .zip(moves)
-        .filter_map(|(it, moves)| moves.then_some(it))
-        .collect();
+    let mut moving: Vec<_> =
+        candidates.iter().zip(moves).filter_map(|(it, moves)| moves.then_some(it)).collect();
     moving.order_by_key(|candidate| std::cmp::Reverse(candidate.bytes));
     let (largest, others) = moving.split_first()?;
     let cost = |candidate: &Candidate| bytes(candidate.bytes * u64::from(work_items));
@@ -53,10 +47,8 @@ pub fn may_move(
         .help("ldscope does not model `amdgpu-promote-alloca`, so the real size may be larger than shown. The pass uses LDS for what it cannot keep in registers, such as an array of structs with mixed field types.")
         .help("A small array of one element type goes into registers, a lower maximum workgroup size (`__launch_bounds__`) shrinks the copy, and `-mllvm -disable-promote-alloca-to-lds` leaves it in scratch memory.");
     for other in others.iter().take(OTHERS_SHOWN) {
-        warning = warning.related(
-            places.line((kernel, other.inst)),
-            format!("this may add {}", cost(other)),
-        );
+        warning = warning
+            .related(places.line((kernel, other.inst)), format!("this may add {}", cost(other)));
     }
     warning.kernel = Some(places.symbol(kernel));
     Some(places.point(warning, (kernel, largest.inst)))

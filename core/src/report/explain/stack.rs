@@ -60,21 +60,14 @@ fn words(places: &Places, finding: &Finding) -> (String, &'static str) {
             "Direct calls, such as a `switch` over the possible callees, avoid that.",
         ),
         Cause::ExternalCall(callee) => (
-            unmarked(
-                callee,
-                "this module only declares, so its stack use is unknown",
-            ),
+            unmarked(callee, "this module only declares, so its stack use is unknown"),
             "Linking its definition in before code generation can avoid that.",
         ),
-        Cause::UnmarkedCallee(callee, Recursion::CallsItself) => (
-            unmarked(callee, "calls itself"),
-            "A loop in place of the recursion avoids that.",
-        ),
+        Cause::UnmarkedCallee(callee, Recursion::CallsItself) => {
+            (unmarked(callee, "calls itself"), "A loop in place of the recursion avoids that.")
+        }
         Cause::UnmarkedCallee(callee, Recursion::Possible) => (
-            unmarked(
-                callee,
-                "lacks `norecurse` and reaches recursion or code that cannot be seen",
-            ),
+            unmarked(callee, "lacks `norecurse` and reaches recursion or code that cannot be seen"),
             "To avoid that, every function that it reaches must be defined here and marked `norecurse`.",
         ),
         Cause::UnmarkedCallee(callee, Recursion::Never) => (
@@ -89,13 +82,9 @@ fn words(places: &Places, finding: &Finding) -> (String, &'static str) {
 
 fn path(places: &Places, stacks: &Stacks, kernel: GlobalId, finding: &Finding) -> Vec<CallStep> {
     let leading = finding.distance.min(MAX_PATH_STEPS).saturating_sub(1);
-    let calls = stacks
-        .path(kernel)
-        .take(leading as usize)
-        .chain(finding.last_call);
-    let mut steps: Vec<_> = calls
-        .map(|call| places.call_step(call.caller, call.inst, call.callee))
-        .collect();
+    let calls = stacks.path(kernel).take(leading as usize).chain(finding.last_call);
+    let mut steps: Vec<_> =
+        calls.map(|call| places.call_step(call.caller, call.inst, call.callee)).collect();
     if let Some(last) = steps.last_mut() {
         last.omitted_before = finding.distance - leading - 1;
     }

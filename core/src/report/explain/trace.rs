@@ -52,10 +52,8 @@ pub fn trace_error<'a>(
     marker: &Marker,
     gpus: impl Iterator<Item = &'a Gpu>,
 ) -> Option<Diagnostic> {
-    let too_old: Vec<_> = gpus
-        .filter(|gpu| !gpu.has_trace_immediate())
-        .map(|gpu| gpu.name)
-        .collect();
+    let too_old: Vec<_> =
+        gpus.filter(|gpu| !gpu.has_trace_immediate()).map(|gpu| gpu.name).collect();
     let error = match marker.operand {
         _ if !marker.is_immediate => return None,
         Operand::Computed(_) => Diagnostic::error(
@@ -71,8 +69,5 @@ pub fn trace_error<'a>(
             Diagnostic::error(Code::TraceImmediateUnsupported, message).on_gpus(&too_old)
         }
     };
-    Some(places.point(
-        error.help(USE_THE_REGISTER_FORM),
-        (marker.function, marker.inst),
-    ))
+    Some(places.point(error.help(USE_THE_REGISTER_FORM), (marker.function, marker.inst)))
 }

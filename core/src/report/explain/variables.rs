@@ -43,45 +43,22 @@ pub fn variables(build: &Build, places: &Places, frames: &[FinalFrame]) -> Vec<V
             access: access.to_owned(),
         }
     };
-    module
-        .live_globals()
-        .filter(|(_, global)| is_lds(global))
-        .map(|(id, _)| describe(id))
-        .collect()
+    module.live_globals().filter(|(_, global)| is_lds(global)).map(|(id, _)| describe(id)).collect()
 }
 
 fn fates(build: &Build, frames: &[FinalFrame]) -> SecondaryMap<GlobalId, Fate> {
     let mut fates = SecondaryMap::new();
     for frame in frames {
-        frame
-            .left_to_linker
-            .iter()
-            .for_each(|&id| fates[id] = Fate::LeftToLinker);
-        frame
-            .placed
-            .iter()
-            .for_each(|&(id, _)| fates[id] = Fate::PlacedByBackend);
-        frame
-            .dynamic
-            .iter()
-            .for_each(|&id| fates[id] = Fate::Reached);
+        frame.left_to_linker.iter().for_each(|&id| fates[id] = Fate::LeftToLinker);
+        frame.placed.iter().for_each(|&(id, _)| fates[id] = Fate::PlacedByBackend);
+        frame.dynamic.iter().for_each(|&id| fates[id] = Fate::Reached);
     }
     for kernel in &build.sanitized.input_reach.kernels {
-        kernel
-            .direct
-            .iter()
-            .chain(&kernel.indirect)
-            .for_each(|&id| fates[id] = Fate::Reached);
+        kernel.direct.iter().chain(&kernel.indirect).for_each(|&id| fates[id] = Fate::Reached);
     }
-    let items = build
-        .sanitized
-        .plan
-        .iter()
-        .flat_map(|plan| &plan.blocks)
-        .flat_map(|block| &block.items);
-    items
-        .filter_map(|item| item.variable)
-        .for_each(|id| fates[id] = Fate::Sanitized);
+    let items =
+        build.sanitized.plan.iter().flat_map(|plan| &plan.blocks).flat_map(|block| &block.items);
+    items.filter_map(|item| item.variable).for_each(|id| fates[id] = Fate::Sanitized);
     fates
 }
 
@@ -97,16 +74,12 @@ fn sanitized() -> Words {
 
 fn through_calls(places: &Places, placement: Placement, why: Why) -> Words {
     let (lowering, home, access) = match placement {
-        Placement::Module => (
-            Lowering::Module,
-            "goes in the struct that kernels share at address 0",
-            CONSTANT,
-        ),
-        Placement::Kernel(_) => (
-            Lowering::Kernel,
-            "goes in the frame of the one kernel whose callees use it",
-            CONSTANT,
-        ),
+        Placement::Module => {
+            (Lowering::Module, "goes in the struct that kernels share at address 0", CONSTANT)
+        }
+        Placement::Kernel(_) => {
+            (Lowering::Kernel, "goes in the frame of the one kernel whose callees use it", CONSTANT)
+        }
         Placement::Table => (
             Lowering::Table,
             "goes in the frame of each kernel that reaches it, at an offset of that kernel's own",
@@ -123,10 +96,9 @@ fn through_calls(places: &Places, placement: Placement, why: Why) -> Words {
         Why::SizedAtLaunch => "Its size is known only at launch".to_owned(),
         Why::HybridRoot => "No variable is reached through calls by more kernels".to_owned(),
         Why::OneKernel(kernel) => format!("Only {} reaches it through calls", places.code(kernel)),
-        Why::SameKernelsAs(root) => format!(
-            "The same kernels reach it through calls as reach {}",
-            places.code(root)
-        ),
+        Why::SameKernelsAs(root) => {
+            format!("The same kernels reach it through calls as reach {}", places.code(root))
+        }
         Why::OtherKernelsThan { root, kernel } => format!(
             "Several kernels reach it through calls, but {} does not and would pay for it in the struct that holds {}",
             places.code(kernel),
@@ -138,21 +110,15 @@ fn through_calls(places: &Places, placement: Placement, why: Why) -> Words {
 
 fn outside_calls(module: &Module, id: GlobalId, fate: Fate) -> Words {
     let (lowering, reason, access) = match fate {
-        _ if is_named_barrier(module, id) => (
-            Lowering::Absolute,
-            "A named barrier gets a number, and takes no LDS.",
-            CONSTANT,
-        ),
-        _ if is_absolute(&module.globals[id]) => (
-            Lowering::Absolute,
-            "The input gives it an address with `!absolute_symbol`.",
-            CONSTANT,
-        ),
-        Fate::Unreached => (
-            Lowering::Unallocated,
-            "No kernel uses it, so it gets no address.",
-            "It takes no LDS.",
-        ),
+        _ if is_named_barrier(module, id) => {
+            (Lowering::Absolute, "A named barrier gets a number, and takes no LDS.", CONSTANT)
+        }
+        _ if is_absolute(&module.globals[id]) => {
+            (Lowering::Absolute, "The input gives it an address with `!absolute_symbol`.", CONSTANT)
+        }
+        Fate::Unreached => {
+            (Lowering::Unallocated, "No kernel uses it, so it gets no address.", "It takes no LDS.")
+        }
         Fate::LeftToLinker => (
             Lowering::Backend,
             "Lowering leaves it, and outside HSA and PAL so does code generation: it is in no size shown here.",

@@ -62,10 +62,7 @@ impl Report {
     }
 
     pub(crate) fn refusing(options: &Options, error: Diagnostic) -> Self {
-        Self {
-            diagnostics: vec![error],
-            ..Self::empty(options)
-        }
+        Self { diagnostics: vec![error], ..Self::empty(options) }
     }
 
     /// Whether LLVM would refuse the input, or a kernel does not fit a chosen GPU.

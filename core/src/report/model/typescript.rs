@@ -38,10 +38,8 @@ fn as_input(options: &str) -> String {
 }
 
 fn generate() -> String {
-    let mut all = Declarations {
-        config: Config::new().with_large_int("number"),
-        by_name: BTreeMap::new(),
-    };
+    let mut all =
+        Declarations { config: Config::new().with_large_int("number"), by_name: BTreeMap::new() };
     all.visit::<Report>();
     all.visit::<Options>();
     let options = all.by_name.get_mut("Options").unwrap();

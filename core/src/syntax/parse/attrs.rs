@@ -38,19 +38,12 @@ impl Parser<'_> {
     /// counts as one unless it starts a line or means something else.
     #[inline]
     pub(super) fn attributes(&mut self) -> InputResult<Text> {
-        if !matches!(
-            self.token,
-            Token::Word | Token::String | Token::AttributeGroup
-        ) {
+        if !matches!(self.token, Token::Word | Token::String | Token::AttributeGroup) {
             return Ok(Text::EMPTY);
         }
         let start = self.span.start;
         while self.attribute(false)? {}
-        Ok(if self.span.start == start {
-            Text::EMPTY
-        } else {
-            self.since(start).into()
-        })
+        Ok(if self.span.start == start { Text::EMPTY } else { self.since(start).into() })
     }
 
     fn attribute(&mut self, in_group: bool) -> InputResult<bool> {
@@ -158,10 +151,7 @@ impl Parser<'_> {
                 return self.number().map(numbered_convention);
             }
             _ if word.ends_with("cc") => CallingConv::Callable,
-            _ => match word
-                .strip_prefix("cc")
-                .and_then(|digits| digits.parse().ok())
-            {
+            _ => match word.strip_prefix("cc").and_then(|digits| digits.parse().ok()) {
                 Some(number) => numbered_convention(number),
                 None => return Ok(CallingConv::Callable),
             },

@@ -27,9 +27,7 @@ impl Parser<'_> {
             return Err(self.invalid(convention, "a shader cannot be called"));
         }
         self.attributes()?;
-        let space = self
-            .address_space()?
-            .unwrap_or(self.module.types.data_layout.program_space);
+        let space = self.address_space()?.unwrap_or(self.module.types.data_layout.program_space);
         let head = self.since(start).into();
 
         let written = self.return_type()?;
@@ -39,13 +37,8 @@ impl Parser<'_> {
         };
         let is_debug_record = self.rest().starts_with(b"@llvm.dbg.") && ret == TypeId::VOID;
         if self.rest().starts_with(b"@llvm.") {
-            let caller = *self
-                .module
-                .definition_order
-                .last()
-                .expect("a function is being read");
-            self.intrinsic_calls
-                .push((caller, self.body.insts.next_key()));
+            let caller = *self.module.definition_order.last().expect("a function is being read");
+            self.intrinsic_calls.push((caller, self.body.insts.next_key()));
         }
         let pointer = self.module.types.ptr(space);
         let callee = self.operand_of(pointer)?;
@@ -57,14 +50,7 @@ impl Parser<'_> {
             return Ok((Op::DebugRecord, ret));
         }
         Ok((
-            Op::Call(self.body.calls.push(Call {
-                kind,
-                head,
-                signature,
-                args,
-                attrs,
-                bundles,
-            })),
+            Op::Call(self.body.calls.push(Call { kind, head, signature, args, attrs, bundles })),
             ret,
         ))
     }
@@ -80,9 +66,8 @@ impl Parser<'_> {
             }
             Ok(())
         })?;
-        if let Some(Type::Function {
-            params, variadic, ..
-        }) = signature.map(|signature| &self.module.types[signature])
+        if let Some(Type::Function { params, variadic, .. }) =
+            signature.map(|signature| &self.module.types[signature])
         {
             if args.len() < params.len() || args.len() > params.len() && !variadic {
                 let message = format!(
@@ -92,9 +77,7 @@ impl Parser<'_> {
                 );
                 return Err(InputError::new(ErrorKind::TypeMismatch, callee, message));
             }
-            args.iter()
-                .zip(params)
-                .try_for_each(|(&arg, &param)| self.require_type(arg, param))?;
+            args.iter().zip(params).try_for_each(|(&arg, &param)| self.require_type(arg, param))?;
         }
         Ok(Slice::new(first..self.body.arg_attrs.len()))
     }
@@ -138,18 +121,12 @@ impl Parser<'_> {
     /// A call to an ordinary function may have any signature, but one to an intrinsic must have its own.
     pub(super) fn check_intrinsic_calls(&self) -> InputResult<()> {
         for &(caller, call) in &self.intrinsic_calls {
-            let body = self.module.globals[caller]
-                .body()
-                .expect("a call is in a body");
+            let body = self.module.globals[caller].body().expect("a call is in a body");
             if let Some(callee) = self.module.callee(body, call)
                 && !self.module.has_signature_of(caller, call, callee)
             {
-                let declared = quoted(
-                    &self
-                        .module
-                        .types
-                        .spell(self.module.globals[callee].value_ty),
-                );
+                let declared =
+                    quoted(&self.module.types.spell(self.module.globals[callee].value_ty));
                 let message =
                     format!("this call does not match the intrinsic's declared type, {declared}");
                 return Err(InputError::new(

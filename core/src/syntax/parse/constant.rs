@@ -34,30 +34,22 @@ impl Parser<'_> {
         let start = self.span.start;
         let ty = self.ty()?;
         let value = self.constant(ty)?.into();
-        Ok(Operand {
-            ty,
-            value,
-            span: self.since(start),
-        })
+        Ok(Operand { ty, value, span: self.since(start) })
     }
 
     pub(super) fn constant(&mut self, ty: TypeId) -> InputResult<ConstId> {
         let constant = match (self.token, &self.module.types[ty]) {
             (Token::Int, &(Type::Int(bits) | Type::Byte(bits))) => match integer(self.spelling()) {
                 Some(value) if bits <= 128 => self.module.int(ty, value),
-                _ => self
-                    .module
-                    .consts
-                    .intern(ty, ConstKind::Opaque(self.span.into())),
+                _ => self.module.consts.intern(ty, ConstKind::Opaque(self.span.into())),
             },
             (Token::Global, &Type::Ptr(space)) => {
                 let global = self.global_reference(space)?;
                 self.module.globals[global].address
             }
-            (Token::Float, Type::Float(_)) => self
-                .module
-                .consts
-                .intern(ty, ConstKind::Float(self.spelling().into())),
+            (Token::Float, Type::Float(_)) => {
+                self.module.consts.intern(ty, ConstKind::Float(self.spelling().into()))
+            }
             (Token::Int | Token::Float | Token::Global, _) => {
                 return Err(self.not_of_type(self.span, ty));
             }
@@ -102,9 +94,7 @@ impl Parser<'_> {
             Key::Numbered(number) => self.numbered_globals.get(*number),
         };
         known.unwrap_or_else(|| {
-            let global = self
-                .module
-                .reserve_global(key.symbol(), space, Origin::Source(at));
+            let global = self.module.reserve_global(key.symbol(), space, Origin::Source(at));
             if let Key::Numbered(number) = *key {
                 self.numbered_globals.insert(number, global);
             }
@@ -136,24 +126,14 @@ impl Parser<'_> {
             ("undef", _) => self.module.consts.intern(ty, ConstKind::Undef),
             ("zeroinitializer", _) | ("null", Type::Ptr(_)) => self.module.zero(ty),
             ("true" | "false", Type::Int(1)) => self.module.int(ty, word == "true"),
-            ("none", Type::Token) => self
-                .module
-                .consts
-                .intern(ty, ConstKind::Opaque(start.into())),
+            ("none", Type::Token) => self.module.consts.intern(ty, ConstKind::Opaque(start.into())),
             ("null" | "true" | "false" | "none", _) => return Err(self.not_of_type(start, ty)),
             ("c" | "asm" | "blockaddress", _) => return self.opaque_constant(ty),
             _ => {
                 let constant = self.nested(|parser| parser.compound_constant(ty))?;
                 let (actual, span) = (self.module.consts[constant].ty, self.since(start.start));
                 return self
-                    .require_type(
-                        Operand {
-                            ty: actual,
-                            value: constant.into(),
-                            span,
-                        },
-                        ty,
-                    )
+                    .require_type(Operand { ty: actual, value: constant.into(), span }, ty)
                     .map(|()| constant);
             }
         };
@@ -188,10 +168,7 @@ impl Parser<'_> {
         if !fits {
             return Err(self.not_of_type(self.since(start), ty));
         }
-        Ok(self
-            .module
-            .consts
-            .intern(ty, ConstKind::Opaque(self.since(start).into())))
+        Ok(self.module.consts.intern(ty, ConstKind::Opaque(self.since(start).into())))
     }
 
     fn compound_constant(&mut self, ty: TypeId) -> InputResult<ConstId> {
@@ -199,11 +176,7 @@ impl Parser<'_> {
         if self.eat_word("dso_local_equivalent") || self.eat_word("no_cfi") {
             return self.constant(ty);
         }
-        if self.eat_word("splat") {
-            self.splat(ty)
-        } else {
-            self.expression()
-        }
+        if self.eat_word("splat") { self.splat(ty) } else { self.expression() }
     }
 
     fn splat(&mut self, ty: TypeId) -> InputResult<ConstId> {
@@ -240,12 +213,9 @@ impl Parser<'_> {
         let (len, open, close, packed) = match *self.module.types.structure(ty) {
             Type::Array { len, .. } => (len, Token::OpenBracket, Token::CloseBracket, false),
             Type::Vector { len, .. } => (len.into(), Token::OpenAngle, Token::CloseAngle, false),
-            Type::Struct { ref fields, packed } => (
-                fields.len() as u64,
-                Token::OpenBrace,
-                Token::CloseBrace,
-                packed,
-            ),
+            Type::Struct { ref fields, packed } => {
+                (fields.len() as u64, Token::OpenBrace, Token::CloseBrace, packed)
+            }
             _ => return Err(self.unsuitable(start, "a defined struct, array or vector type", ty)),
         };
         if packed && !self.eat(Token::OpenAngle) || !self.eat(open) {
@@ -279,9 +249,8 @@ impl Parser<'_> {
     /// Any operation that some release allowed in a constant.
     fn expression(&mut self) -> InputResult<ConstId> {
         let start = self.span;
-        let mut op = self
-            .eat_keyword(super::inst::pure_op)
-            .ok_or_else(|| self.expected("a value"))?;
+        let mut op =
+            self.eat_keyword(super::inst::pure_op).ok_or_else(|| self.expected("a value"))?;
         op = self.modifiers(op)?;
         let inrange = self.inrange()?;
         self.expect(Token::OpenParen, "`(`")?;
@@ -313,14 +282,10 @@ impl Parser<'_> {
         let operands: SmallVec<_> = operands.iter().map(constant_of).collect();
         Ok(match inrange {
             None => self.module.expr(op, ty, &operands),
-            Some(span) => self.module.consts.intern(
-                ty,
-                ConstKind::Expr {
-                    op,
-                    operands,
-                    inrange: Some(span.into()),
-                },
-            ),
+            Some(span) => self
+                .module
+                .consts
+                .intern(ty, ConstKind::Expr { op, operands, inrange: Some(span.into()) }),
         })
     }
 
@@ -348,20 +313,13 @@ impl Parser<'_> {
     pub(super) fn bare_index(&mut self) -> InputResult<Operand> {
         let span = self.span;
         let index: u32 = self.number()?;
-        Ok(Operand {
-            ty: TypeId::I32,
-            value: self.module.int(TypeId::I32, index).into(),
-            span,
-        })
+        Ok(Operand { ty: TypeId::I32, value: self.module.int(TypeId::I32, index).into(), span })
     }
 }
 
 /// The narrow parse is several times quicker.
 fn integer(text: &str) -> Option<i128> {
-    text.parse::<i64>()
-        .map(i128::from)
-        .or_else(|_| text.parse())
-        .ok()
+    text.parse::<i64>().map(i128::from).or_else(|_| text.parse()).ok()
 }
 
 pub(super) fn constant_of(operand: &Operand) -> ConstId {

@@ -45,11 +45,7 @@ impl<'s> Parser<'s> {
     /// The current token if it is a word, else nothing.
     #[inline]
     pub(super) fn word(&self) -> &'s str {
-        if self.token == Token::Word {
-            self.spelling()
-        } else {
-            ""
-        }
+        if self.token == Token::Word { self.spelling() } else { "" }
     }
 
     /// All that has been read from `start` on; empty if nothing has.
@@ -96,11 +92,7 @@ impl<'s> Parser<'s> {
     #[inline]
     pub(super) fn expect(&mut self, token: Token, what: &str) -> InputResult<Span> {
         let span = self.span;
-        if self.eat(token) {
-            Ok(span)
-        } else {
-            Err(self.expected(what))
-        }
+        if self.eat(token) { Ok(span) } else { Err(self.expected(what)) }
     }
 
     #[inline]
@@ -110,11 +102,7 @@ impl<'s> Parser<'s> {
 
     #[inline(always)]
     pub(super) fn expect_word(&mut self, word: &str) -> InputResult<()> {
-        if self.eat_word(word) {
-            Ok(())
-        } else {
-            Err(self.expected_word(word))
-        }
+        if self.eat_word(word) { Ok(()) } else { Err(self.expected_word(word)) }
     }
 
     /// A string's text between its quotes, escapes as written.
@@ -213,18 +201,11 @@ impl<'s> Parser<'s> {
             (Token::Stray, "\"") => (self.span, "a string that is never closed".into()),
             (Token::Stray, stray) if !stray.is_ascii() => (
                 self.span,
-                format!(
-                    "the character U+{:04X}",
-                    stray.chars().next().map_or(0, u32::from)
-                ),
+                format!("the character U+{:04X}", stray.chars().next().map_or(0, u32::from)),
             ),
             (_, spelling) => (self.span, quoted(spelling)),
         };
-        InputError::new(
-            ErrorKind::Syntax,
-            span,
-            format!("expected {what}, found {found}"),
-        )
+        InputError::new(ErrorKind::Syntax, span, format!("expected {what}, found {found}"))
     }
 
     #[cold]
@@ -239,11 +220,7 @@ impl<'s> Parser<'s> {
         name: Span,
         predicate: &str,
     ) -> Box<InputError> {
-        InputError::new(
-            kind,
-            name,
-            format!("{} {predicate}", quoted(&self.text[name.range()])),
-        )
+        InputError::new(kind, name, format!("{} {predicate}", quoted(&self.text[name.range()])))
     }
 
     #[cold]

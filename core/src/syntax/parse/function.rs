@@ -38,9 +38,7 @@ impl Parser<'_> {
         }
         let (params, value_ty) = self.parameters()?;
         _ = self.eat_word("unnamed_addr") || self.eat_word("local_unnamed_addr");
-        let space = self
-            .address_space()?
-            .unwrap_or(self.module.types.data_layout.program_space);
+        let space = self.address_space()?.unwrap_or(self.module.types.data_layout.program_space);
         let id = self.define_global(name, space)?;
         let head = self.since(start).into();
         let attrs = self.attributes()?;
@@ -59,12 +57,8 @@ impl Parser<'_> {
         };
 
         let global = &mut self.module.globals[id];
-        (
-            global.linkage,
-            global.value_ty,
-            global.attachments,
-            global.origin,
-        ) = (linkage, value_ty, attachments, origin);
+        (global.linkage, global.value_ty, global.attachments, global.origin) =
+            (linkage, value_ty, attachments, origin);
         global.kind = GlobalKind::Function(Function {
             convention,
             params,
@@ -122,8 +116,7 @@ impl Parser<'_> {
     #[inline]
     fn local_name(&mut self) -> Option<Span> {
         let span = self.span;
-        self.eat(Token::Local)
-            .then(|| Span::new(span.start + 1, span.end))
+        self.eat(Token::Local).then(|| Span::new(span.start + 1, span.end))
     }
 
     /// Reads `section`, `personality` and the like, and returns the constants among them.
@@ -183,11 +176,8 @@ impl Parser<'_> {
         } else {
             (Span::at(written.start), None)
         };
-        let name = self.define_local(
-            name,
-            BlockId(self.body.insts.next_key()).into(),
-            TypeId::LABEL,
-        )?;
+        let name =
+            self.define_local(name, BlockId(self.body.insts.next_key()).into(), TypeId::LABEL)?;
         let none = Slice::default();
         self.body.insts.push(Inst {
             op: Op::Label,
@@ -216,11 +206,8 @@ impl Parser<'_> {
         if written.is_some() {
             self.expect(Token::Equals, "`=`")?;
         }
-        let (op, ty) = if self.token == Token::DebugRecord {
-            self.debug_record()?
-        } else {
-            self.operation()?
-        };
+        let (op, ty) =
+            if self.token == Token::DebugRecord { self.debug_record()? } else { self.operation()? };
         let attachments = self.instruction_attachments()?;
         let name = match (ty, written) {
             (TypeId::VOID, None) => crate::ir::Name::None,
@@ -249,8 +236,7 @@ impl Parser<'_> {
         if self.token != Token::OpenParen {
             return Err(self.expected("`(`"));
         }
-        self.bracketed_metadata(Holder::Operand)
-            .map(|()| (Op::DebugRecord, TypeId::VOID))
+        self.bracketed_metadata(Holder::Operand).map(|()| (Op::DebugRecord, TypeId::VOID))
     }
 
     #[inline]

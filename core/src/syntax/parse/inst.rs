@@ -81,9 +81,8 @@ impl Parser<'_> {
                 ));
             }
             _ => {
-                let op = self
-                    .eat_keyword(pure_op)
-                    .ok_or_else(|| self.expected("an instruction"))?;
+                let op =
+                    self.eat_keyword(pure_op).ok_or_else(|| self.expected("an instruction"))?;
                 return self.pure_operation(op, at);
             }
         };
@@ -150,11 +149,7 @@ impl Parser<'_> {
                 while self.eat_operand_comma() {
                     let is_index =
                         op == Op::ExtractValue || op == Op::InsertValue && operands.len() > 1;
-                    operands.push(if is_index {
-                        self.index_operand()?
-                    } else {
-                        self.operand()?
-                    });
+                    operands.push(if is_index { self.index_operand()? } else { self.operand()? });
                 }
                 self.result_type(op, &operands, at)?
             }
@@ -163,21 +158,13 @@ impl Parser<'_> {
     }
 
     fn index_operand(&mut self) -> InputResult<Operand> {
-        self.bare_index()
-            .inspect(|index| self.body.operands.push(index.value))
+        self.bare_index().inspect(|index| self.body.operands.push(index.value))
     }
 
     fn ret(&mut self) -> InputResult<(Op, TypeId)> {
         let span = self.span;
         let ty = self.return_type()?;
-        self.require_type(
-            Operand {
-                ty,
-                value: Value::Arg(0),
-                span,
-            },
-            self.result_ty,
-        )?;
+        self.require_type(Operand { ty, value: Value::Arg(0), span }, self.result_ty)?;
         if ty != TypeId::VOID {
             self.operand_of(ty)?;
         }

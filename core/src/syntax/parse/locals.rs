@@ -57,10 +57,7 @@ impl<'s> Parser<'s> {
         ty: TypeId,
     ) -> InputResult<Name> {
         let (number, given) = match name {
-            None => (
-                self.locals.next_number,
-                Name::Implicit(self.locals.next_number),
-            ),
+            None => (self.locals.next_number, Name::Implicit(self.locals.next_number)),
             Some(span) => match self.key(&self.text[span.range()])? {
                 Key::Numbered(number) if number >= self.locals.next_number => {
                     (number, Name::Written(span.into()))
@@ -96,12 +93,7 @@ impl<'s> Parser<'s> {
         let value = match self.locals.get(&key) {
             Some((value, actual)) => self.check_local(span, actual, ty).map(|()| value)?,
             None => {
-                self.locals.forward.push(ForwardUse {
-                    key,
-                    ty,
-                    span,
-                    slot,
-                });
+                self.locals.forward.push(ForwardUse { key, ty, span, slot });
                 Value::Arg(u32::MAX)
             }
         };
@@ -132,11 +124,7 @@ impl<'s> Parser<'s> {
             self.constant(ty)?.into()
         };
         self.body.operands.push(value);
-        Ok(Operand {
-            ty,
-            value,
-            span: self.since(start),
-        })
+        Ok(Operand { ty, value, span: self.since(start) })
     }
 
     /// Reads a type and a value, other than a block, as the current instruction's next operand.
@@ -144,10 +132,7 @@ impl<'s> Parser<'s> {
         let start = self.span.start;
         let ty = self.value_type()?;
         let operand = self.operand_of(ty)?;
-        Ok(Operand {
-            span: self.since(start),
-            ..operand
-        })
+        Ok(Operand { span: self.since(start), ..operand })
     }
 
     #[inline]
@@ -168,32 +153,17 @@ impl<'s> Parser<'s> {
     /// Fills in forward uses, then names each phi's predecessors by their terminators.
     pub(super) fn resolve_locals(&mut self) -> InputResult<()> {
         let mut forward = std::mem::take(&mut self.locals.forward);
-        for ForwardUse {
-            key,
-            ty,
-            span,
-            slot,
-        } in forward.drain(..)
-        {
+        for ForwardUse { key, ty, span, slot } in forward.drain(..) {
             let (value, actual) = self.locals.get(&key).ok_or_else(|| self.undefined(span))?;
             self.check_local(span, actual, ty)?;
-            slot.into_iter()
-                .for_each(|slot| self.body.operands[slot] = value);
+            slot.into_iter().for_each(|slot| self.body.operands[slot] = value);
         }
         self.locals.forward = forward;
 
         let body = &mut self.body;
-        let labels: Vec<_> = body
-            .insts
-            .iter()
-            .filter(|(_, inst)| inst.is_label())
-            .map(|(id, _)| id)
-            .collect();
-        for phi in body
-            .insts
-            .values()
-            .filter(|inst| matches!(inst.op, Op::Phi(_)))
-        {
+        let labels: Vec<_> =
+            body.insts.iter().filter(|(_, inst)| inst.is_label()).map(|(id, _)| id).collect();
+        for phi in body.insts.values().filter(|inst| matches!(inst.op, Op::Phi(_))) {
             for operand in &mut body.operands[phi.operands.range()] {
                 if let Value::Block(block) = *operand {
                     let next_label = labels.get(labels.partition_point(|&label| label <= block.0));
@@ -209,15 +179,8 @@ impl<'s> Parser<'s> {
 
 /// The 7 of `tile.7`. A longer number than fits is none that the printer could reach.
 fn numeric_suffix(name: &[u8]) -> Option<i64> {
-    let digits = name
-        .iter()
-        .rev()
-        .take_while(|byte| byte.is_ascii_digit())
-        .count();
+    let digits = name.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
     let (stem, digits) = name.split_at(name.len() - digits);
-    (stem.ends_with(b".") && digits.len() <= 18).then(|| {
-        digits
-            .iter()
-            .fold(0, |sum, digit| sum * 10 + i64::from(digit - b'0'))
-    })
+    (stem.ends_with(b".") && digits.len() <= 18)
+        .then(|| digits.iter().fold(0, |sum, digit| sum * 10 + i64::from(digit - b'0')))
 }

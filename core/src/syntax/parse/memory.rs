@@ -24,11 +24,7 @@ impl Parser<'_> {
             self.skip_to(self.span.start as usize + ", align 1".len());
             return Ok(Align::new((digit - b'0').into()));
         }
-        if self.eat_operand_comma() {
-            self.alignment().map(Some)
-        } else {
-            Ok(None)
-        }
+        if self.eat_operand_comma() { self.alignment().map(Some) } else { Ok(None) }
     }
 
     fn sync_scope(&mut self) -> InputResult<ScopeId> {
@@ -83,19 +79,13 @@ impl Parser<'_> {
     }
 
     pub(super) fn load(&mut self) -> InputResult<(Op, TypeId)> {
-        let (atomic, volatile, at) = (
-            self.eat_word("atomic"),
-            self.eat_word("volatile"),
-            self.span,
-        );
+        let (atomic, volatile, at) =
+            (self.eat_word("atomic"), self.eat_word("volatile"), self.span);
         let ty = self.ty()?;
         self.comma()?;
         self.pointer_operand()?;
         let forbidden = atomic.then_some([Ordering::Release, Ordering::AcqRel]);
-        Ok((
-            Op::Load(self.load_or_store(ty, at, volatile, forbidden)?),
-            ty,
-        ))
+        Ok((Op::Load(self.load_or_store(ty, at, volatile, forbidden)?), ty))
     }
 
     pub(super) fn store(&mut self) -> InputResult<(Op, TypeId)> {
@@ -131,12 +121,7 @@ impl Parser<'_> {
         let align = self
             .trailing_alignment()?
             .ok_or_else(|| self.invalid(at, "an atomic load or store needs an `align`"))?;
-        Ok(Access {
-            align,
-            volatile,
-            ordering,
-            scope,
-        })
+        Ok(Access { align, volatile, ordering, scope })
     }
 
     /// The size of an atomic access, which is also its alignment where none is given.
@@ -155,10 +140,7 @@ impl Parser<'_> {
     pub(super) fn fence(&mut self) -> InputResult<(Op, TypeId)> {
         let scope = self.sync_scope()?;
         Ok((
-            Op::Fence(
-                self.ordering(&[Ordering::Unordered, Ordering::Monotonic])?,
-                scope,
-            ),
+            Op::Fence(self.ordering(&[Ordering::Unordered, Ordering::Monotonic])?, scope),
             TypeId::VOID,
         ))
     }
@@ -176,29 +158,16 @@ impl Parser<'_> {
         self.comma()?;
         let replacement = self.operand()?;
         self.require_type(replacement, expected.ty)?;
-        let (scope, ordering) = (
-            self.sync_scope()?,
-            Some(self.ordering(&[Ordering::Unordered])?),
-        );
+        let (scope, ordering) = (self.sync_scope()?, Some(self.ordering(&[Ordering::Unordered])?));
         let failure = self.ordering(&[Ordering::Unordered, Ordering::Release, Ordering::AcqRel])?;
-        let align = self
-            .trailing_alignment()?
-            .unwrap_or(self.atomic_width(expected.ty, expected.span)?);
-        let result = self.module.types.intern(Type::Struct {
-            fields: [expected.ty, TypeId::I1].into(),
-            packed: false,
-        });
+        let align =
+            self.trailing_alignment()?.unwrap_or(self.atomic_width(expected.ty, expected.span)?);
+        let result = self
+            .module
+            .types
+            .intern(Type::Struct { fields: [expected.ty, TypeId::I1].into(), packed: false });
         Ok((
-            Op::CmpXchg {
-                access: Access {
-                    align,
-                    volatile,
-                    ordering,
-                    scope,
-                },
-                failure,
-                weak,
-            },
+            Op::CmpXchg { access: Access { align, volatile, ordering, scope }, failure, weak },
             result,
         ))
     }
@@ -225,24 +194,8 @@ impl Parser<'_> {
             )?,
             _ => self.require_integer(value)?,
         }
-        let (scope, ordering) = (
-            self.sync_scope()?,
-            Some(self.ordering(&[Ordering::Unordered])?),
-        );
-        let align = self
-            .trailing_alignment()?
-            .unwrap_or(self.atomic_width(value.ty, value.span)?);
-        Ok((
-            Op::AtomicRmw(
-                op,
-                Access {
-                    align,
-                    volatile,
-                    ordering,
-                    scope,
-                },
-            ),
-            value.ty,
-        ))
+        let (scope, ordering) = (self.sync_scope()?, Some(self.ordering(&[Ordering::Unordered])?));
+        let align = self.trailing_alignment()?.unwrap_or(self.atomic_width(value.ty, value.span)?);
+        Ok((Op::AtomicRmw(op, Access { align, volatile, ordering, scope }), value.ty))
     }
 }

@@ -38,10 +38,7 @@ impl Parser<'_> {
         if !self.module.node_text(id).is_empty() {
             return Err(self.redefined(name));
         }
-        self.module.metadata.nodes[id] = Node::Numbered {
-            number,
-            text: self.since(start).into(),
-        };
+        self.module.metadata.nodes[id] = Node::Numbered { number, text: self.since(start).into() };
         Ok(())
     }
 
@@ -68,10 +65,7 @@ impl Parser<'_> {
     pub(super) fn attachment(&mut self) -> InputResult<Attachment> {
         let name = self.expect(Token::MetadataName, "an attachment such as `!dbg`")?;
         let kind = self.module.metadata.kind(&self.text[name.range()][1..]);
-        Ok(Attachment {
-            kind,
-            node: self.node()?,
-        })
+        Ok(Attachment { kind, node: self.node()? })
     }
 
     /// A reference to a node, or a node written in place.
@@ -92,10 +86,8 @@ impl Parser<'_> {
         let number = self.name_number(&self.text[name.range()][1..])?;
         let metadata = &mut self.module.metadata;
         let id = metadata.by_number.get(number).unwrap_or_else(|| {
-            let id = metadata.nodes.push(Node::Numbered {
-                number,
-                text: Span::at(name.start).into(),
-            });
+            let id =
+                metadata.nodes.push(Node::Numbered { number, text: Span::at(name.start).into() });
             metadata.by_number.insert(number, id);
             metadata.first_free_number = metadata.first_free_number.max(u64::from(number) + 1);
             id
@@ -113,11 +105,7 @@ impl Parser<'_> {
         }
         let holder = Holder::Node { start, debug_info };
         if debug_info {
-            return if self.skim_node()? {
-                Ok(())
-            } else {
-                self.bracketed_metadata(holder)
-            };
+            return if self.skim_node()? { Ok(()) } else { self.bracketed_metadata(holder) };
         }
         self.advance();
         self.nested(|parser| parser.list(Token::CloseBrace, |parser| parser.tuple_operand(holder)))
@@ -230,10 +218,7 @@ impl Parser<'_> {
             self.tuple_operand(Holder::Operand)?;
         }
         let text = Text::from(self.since(start));
-        Ok(self
-            .module
-            .consts
-            .intern(TypeId::METADATA, ConstKind::Opaque(text)))
+        Ok(self.module.consts.intern(TypeId::METADATA, ConstKind::Opaque(text)))
     }
 
     pub(super) fn check_metadata_names(&self) -> InputResult<()> {
@@ -242,10 +227,8 @@ impl Parser<'_> {
                 && text.is_empty()
             {
                 let start = text.span().start;
-                let digits = self.text[start as usize + 1..]
-                    .bytes()
-                    .take_while(u8::is_ascii_digit)
-                    .count();
+                let digits =
+                    self.text[start as usize + 1..].bytes().take_while(u8::is_ascii_digit).count();
                 return Err(self.undefined(Span::new(start, start + 1 + digits as u32)));
             }
         }

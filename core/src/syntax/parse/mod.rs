@@ -67,10 +67,7 @@ impl Key<'_> {
 pub fn module(source: &Arc<Source>, triple: Option<&str>) -> InputResult<Module> {
     let text = source.text();
     if text.len() > MAX_INPUT_BYTES {
-        let message = format!(
-            "the text is larger than the limit of {} MiB",
-            MAX_INPUT_BYTES >> 20
-        );
+        let message = format!("the text is larger than the limit of {} MiB", MAX_INPUT_BYTES >> 20);
         return Err(InputError::new(ErrorKind::Limit, Span::default(), message));
     }
     let mut parser = Parser {
@@ -91,12 +88,7 @@ pub fn module(source: &Arc<Source>, triple: Option<&str>) -> InputResult<Module>
         locals: locals::Locals::default(),
     };
     // A global is mentioned two or three times, and lowering adds more.
-    parser.module.reserve(
-        memchr::memchr_iter(b'@', text.as_bytes())
-            .count()
-            .min(1 << 20)
-            / 2,
-    );
+    parser.module.reserve(memchr::memchr_iter(b'@', text.as_bytes()).count().min(1 << 20) / 2);
     parser.advance();
     parser.header(triple)?;
     while parser.token != Token::End {
@@ -122,13 +114,10 @@ impl<'s> Parser<'s> {
     #[inline]
     fn name_number(&self, digits: &str) -> InputResult<u32> {
         if digits.len() > 9 {
-            return Err(self.error(
-                ErrorKind::Limit,
-                "this number is longer than the limit of 9 digits",
-            ));
+            return Err(
+                self.error(ErrorKind::Limit, "this number is longer than the limit of 9 digits")
+            );
         }
-        Ok(digits
-            .bytes()
-            .fold(0, |number, digit| number * 10 + u32::from(digit - b'0')))
+        Ok(digits.bytes().fold(0, |number, digit| number * 10 + u32::from(digit - b'0')))
     }
 }

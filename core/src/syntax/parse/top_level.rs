@@ -10,15 +10,9 @@ impl Parser<'_> {
     /// The lines that name the source and the target. `triple` overrides the module's own.
     pub(super) fn header(&mut self, triple: Option<&str>) -> InputResult<()> {
         while self.at_word("target") || self.at_word("source_filename") {
-            if self.at_word("target") {
-                self.target()?
-            } else {
-                self.top_level_entity()?
-            }
+            if self.at_word("target") { self.target()? } else { self.top_level_entity()? }
         }
-        triple
-            .into_iter()
-            .for_each(|triple| self.module.set_triple(triple));
+        triple.into_iter().for_each(|triple| self.module.set_triple(triple));
         check_target(&self.module)
     }
 
@@ -38,14 +32,12 @@ impl Parser<'_> {
             }
             (_, "uselistorder" | "uselistorder_bb") => Err(self.use_list_order()),
             _ if self.eat_word("attributes") => self.attribute_group(),
-            _ if self.eat_word("source_filename") => self
-                .expect(Token::Equals, "`=`")
-                .and_then(|_| self.string())
-                .map(drop),
-            _ if self.eat_word("module") => self
-                .expect_word("asm")
-                .and_then(|()| self.string())
-                .map(drop),
+            _ if self.eat_word("source_filename") => {
+                self.expect(Token::Equals, "`=`").and_then(|_| self.string()).map(drop)
+            }
+            _ if self.eat_word("module") => {
+                self.expect_word("asm").and_then(|()| self.string()).map(drop)
+            }
             _ => Err(self.expected("a definition such as `define` or `@name = …`")),
         }
     }
@@ -63,12 +55,8 @@ impl Parser<'_> {
         if is_triple {
             self.module.triple = Some((span.into(), Origin::Source(self.since(start.start))));
         } else if !text.is_empty() {
-            let malformed = |part| {
-                self.invalid(
-                    span,
-                    &format!("{} is no part of a data layout", quoted(part)),
-                )
-            };
+            let malformed =
+                |part| self.invalid(span, &format!("{} is no part of a data layout", quoted(part)));
             self.module.types.data_layout = DataLayout::parse(text).map_err(malformed)?;
         }
         Ok(())
@@ -79,11 +67,7 @@ impl Parser<'_> {
         self.advance();
         self.expect(Token::Equals, "`=`")?;
         self.expect(Token::Label, "a kind of summary")?;
-        if self.eat(Token::Int) {
-            Ok(())
-        } else {
-            self.skip_parentheses()
-        }
+        if self.eat(Token::Int) { Ok(()) } else { self.skip_parentheses() }
     }
 
     /// LLVM's output can depend on the order that these directives set, and they go stale with any edit.
@@ -123,9 +107,7 @@ fn check_target(module: &Module) -> InputResult<()> {
     } else {
         "compile for an AMD GPU, with `--offload-arch=gfx942` or `-target amdgcn-amd-amdhsa`"
     };
-    let message = format!(
-        "this module is for {}, not for an AMD GCN, CDNA or RDNA GPU",
-        quoted(triple)
-    );
+    let message =
+        format!("this module is for {}, not for an AMD GCN, CDNA or RDNA GPU", quoted(triple));
     Err(InputError::new(ErrorKind::OtherTarget, origin.span(), message).with_help(help))
 }

@@ -12,10 +12,8 @@ const MAX_INT_BITS: u32 = 1 << 23;
 
 /// Whether a type can start with this word.
 pub(super) fn is_type_word(word: &str) -> bool {
-    matches!(
-        word,
-        "ptr" | "void" | "label" | "metadata" | "token" | "target"
-    ) || matches!(word.as_bytes(), [b'i' | b'b', b'0'..=b'9', ..])
+    matches!(word, "ptr" | "void" | "label" | "metadata" | "token" | "target")
+        || matches!(word.as_bytes(), [b'i' | b'b', b'0'..=b'9', ..])
         || FloatKind::from_keyword(word).is_some()
 }
 
@@ -48,10 +46,9 @@ impl Parser<'_> {
         loop {
             if self.token == Token::OpenParen {
                 if matches!(self.module.types[ty], Type::Function { .. }) {
-                    return Err(self.error(
-                        ErrorKind::TypeMismatch,
-                        "a function cannot return a function",
-                    ));
+                    return Err(
+                        self.error(ErrorKind::TypeMismatch, "a function cannot return a function")
+                    );
                 }
                 ty = self.nested(|parser| parser.function_type(ty))?;
             } else if self.token == Token::Star || self.at_word("addrspace") {
@@ -107,10 +104,7 @@ impl Parser<'_> {
     }
 
     fn rarer_type_word(&mut self, word: &str) -> InputResult<TypeId> {
-        let bits = word[1..]
-            .parse()
-            .ok()
-            .filter(|bits| (1..=MAX_INT_BITS).contains(bits));
+        let bits = word[1..].parse().ok().filter(|bits| (1..=MAX_INT_BITS).contains(bits));
         let ty = match (word, word.as_bytes()[0], bits) {
             ("metadata", ..) => Type::Metadata,
             ("token", ..) => Type::Token,
@@ -125,10 +119,7 @@ impl Parser<'_> {
         let start = self.span.start;
         self.advance();
         self.skip_parentheses()?;
-        Ok(self
-            .module
-            .types
-            .intern(Type::Target(self.text[self.since(start).range()].into())))
+        Ok(self.module.types.intern(Type::Target(self.text[self.since(start).range()].into())))
     }
 
     fn named_type(&mut self) -> InputResult<TypeId> {
@@ -137,10 +128,8 @@ impl Parser<'_> {
         let entry = self.type_names.entry(key);
         let (ty, _) = *entry
             .or_insert_with_key(|key| (types.intern(Type::Named(key.symbol())), Some(self.span)));
-        self.alias_uses += u32::from(matches!(
-            types[ty],
-            Type::Array { .. } | Type::Function { .. }
-        ));
+        self.alias_uses +=
+            u32::from(matches!(types[ty], Type::Array { .. } | Type::Function { .. }));
         Ok(ty)
     }
 
@@ -171,10 +160,7 @@ impl Parser<'_> {
         self.list(Token::CloseBrace, |parser| {
             parser.member_type().map(|field| fields.push(field))
         })?;
-        Ok(Type::Struct {
-            fields: fields.into(),
-            packed,
-        })
+        Ok(Type::Struct { fields: fields.into(), packed })
     }
 
     fn vector_type(&mut self) -> InputResult<Type> {
@@ -198,11 +184,7 @@ impl Parser<'_> {
                 "a vector holds one or more integers, floats or pointers",
             ));
         }
-        Ok(Type::Vector {
-            len,
-            element,
-            scalable,
-        })
+        Ok(Type::Vector { len, element, scalable })
     }
 
     fn member_type(&mut self) -> InputResult<TypeId> {
@@ -229,11 +211,7 @@ impl Parser<'_> {
             }
             Ok(())
         })?;
-        Ok(self.module.types.intern(Type::Function {
-            ret,
-            params: params.into(),
-            variadic,
-        }))
+        Ok(self.module.types.intern(Type::Function { ret, params: params.into(), variadic }))
     }
 
     /// An optional `addrspace(N)`.
@@ -271,11 +249,7 @@ impl Parser<'_> {
         self.expect(Token::Equals, "`=`")?;
         self.expect_word("type")?;
         let alias_uses = self.alias_uses;
-        let body = if self.eat_word("opaque") {
-            None
-        } else {
-            Some(self.ty()?)
-        };
+        let body = if self.eat_word("opaque") { None } else { Some(self.ty()?) };
         let earlier = self.type_names.get(&key).map(|&(_, first_use)| first_use);
         let ty = match (earlier, body) {
             (Some(None), _) => return Err(self.redefined(name)),
@@ -288,24 +262,17 @@ impl Parser<'_> {
             }
             _ => {
                 let named = self.module.types.intern(Type::Named(key.symbol()));
-                body.into_iter()
-                    .for_each(|body| self.module.types.set_body(named, body));
+                body.into_iter().for_each(|body| self.module.types.set_body(named, body));
                 named
             }
         };
         self.type_names.insert(key, (ty, None));
-        self.module
-            .type_definitions
-            .push((ty, Origin::Source(self.since(name.start))));
+        self.module.type_definitions.push((ty, Origin::Source(self.since(name.start))));
         Ok(())
     }
 
     pub(super) fn check_type_names(&self) -> InputResult<()> {
-        if let Some(first_use) = self
-            .type_names
-            .values()
-            .find_map(|&(_, first_use)| first_use)
-        {
+        if let Some(first_use) = self.type_names.values().find_map(|&(_, first_use)| first_use) {
             return Err(self.undefined(first_use));
         }
         let endless = |&&(ty, _): &&(TypeId, Origin)| {
@@ -315,18 +282,13 @@ impl Parser<'_> {
             .type_definitions
             .iter()
             .find(endless)
-            .map_or(Ok(()), |&(ty, origin)| {
-                self.sized(ty, origin.span()).map(drop)
-            })
+            .map_or(Ok(()), |&(ty, origin)| self.sized(ty, origin.span()).map(drop))
     }
 
     /// The layout of a type that must have one.
     #[inline]
     pub(super) fn sized(&self, ty: TypeId, at: Span) -> InputResult<&Layout> {
-        self.module
-            .types
-            .layout(ty)
-            .map_err(|error| self.explain_missing_layout(error, ty, at))
+        self.module.types.layout(ty).map_err(|error| self.explain_missing_layout(error, ty, at))
     }
 
     #[cold]

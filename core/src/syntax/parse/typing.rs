@@ -18,20 +18,12 @@ impl Parser<'_> {
     #[cold]
     pub(super) fn unsuitable(&self, at: Span, wanted: &str, found: TypeId) -> Box<InputError> {
         let found = quoted(&self.module.types.spell(found));
-        InputError::new(
-            ErrorKind::TypeMismatch,
-            at,
-            format!("expected {wanted}, found {found}"),
-        )
+        InputError::new(ErrorKind::TypeMismatch, at, format!("expected {wanted}, found {found}"))
     }
 
     #[inline]
     pub(super) fn require(&self, holds: bool, operand: Operand, wanted: &str) -> InputResult<()> {
-        if holds {
-            Ok(())
-        } else {
-            Err(self.unsuitable(operand.span, wanted, operand.ty))
-        }
+        if holds { Ok(()) } else { Err(self.unsuitable(operand.span, wanted, operand.ty)) }
     }
 
     #[inline]
@@ -48,27 +40,15 @@ impl Parser<'_> {
     }
 
     pub(super) fn require_pointer(&self, operand: Operand) -> InputResult<()> {
-        self.require(
-            matches!(self.module.types[operand.ty], Type::Ptr(_)),
-            operand,
-            "a pointer",
-        )
+        self.require(matches!(self.module.types[operand.ty], Type::Ptr(_)), operand, "a pointer")
     }
 
     pub(super) fn require_integer(&self, operand: Operand) -> InputResult<()> {
-        self.require(
-            matches!(self.module.types[operand.ty], Type::Int(_)),
-            operand,
-            "an integer",
-        )
+        self.require(matches!(self.module.types[operand.ty], Type::Int(_)), operand, "an integer")
     }
 
     fn require_vector(&self, operand: Operand) -> InputResult<TypeId> {
-        self.require(
-            self.module.types.vector_len(operand.ty).is_some(),
-            operand,
-            "a vector",
-        )?;
+        self.require(self.module.types.vector_len(operand.ty).is_some(), operand, "a vector")?;
         Ok(self.module.types.scalar(operand.ty))
     }
 
@@ -104,11 +84,7 @@ impl Parser<'_> {
                 self.require(
                     is_comparable,
                     left,
-                    if is_for_floats {
-                        "a float"
-                    } else {
-                        "an integer or a pointer"
-                    },
+                    if is_for_floats { "a float" } else { "an integer or a pointer" },
                 )?;
                 self.require_type(right, left.ty)?;
                 if !suits(predicate, is_for_floats) {
@@ -132,9 +108,9 @@ impl Parser<'_> {
                 )?;
                 self.require_type(if_false, if_true.ty).map(|()| if_true.ty)
             }
-            (Op::FNeg(_), &[value]) => self
-                .require(is_float(value), value, "a float")
-                .map(|()| value.ty),
+            (Op::FNeg(_), &[value]) => {
+                self.require(is_float(value), value, "a float").map(|()| value.ty)
+            }
             (Op::Freeze, &[value]) => Ok(value.ty),
             (Op::ExtractElement, &[vector, index]) => {
                 self.require_integer(index).and(self.require_vector(vector))
@@ -199,10 +175,7 @@ impl Parser<'_> {
         if shape == base.ty {
             Ok(shape)
         } else {
-            Ok(self
-                .module
-                .types
-                .shaped_like(shape, self.module.types.scalar(base.ty)))
+            Ok(self.module.types.shaped_like(shape, self.module.types.scalar(base.ty)))
         }
     }
 
@@ -212,25 +185,18 @@ impl Parser<'_> {
             aggregate,
             "a struct or an array",
         )?;
-        indices.iter().try_fold(aggregate.ty, |reached, &index| {
-            self.field_at(reached, index)
-        })
+        indices.iter().try_fold(aggregate.ty, |reached, &index| self.field_at(reached, index))
     }
 
     fn field_at(&self, aggregate: TypeId, index: Operand) -> InputResult<TypeId> {
-        let number = index
-            .value
-            .as_const()
-            .and_then(|index| self.uniform_index(index));
-        number
-            .and_then(|number| self.module.types.member(aggregate, number))
-            .ok_or_else(|| {
-                let message = format!(
-                    "this is no `i32` constant that selects a member of {}",
-                    quoted(&self.module.types.spell(aggregate))
-                );
-                InputError::new(ErrorKind::TypeMismatch, index.span, message)
-            })
+        let number = index.value.as_const().and_then(|index| self.uniform_index(index));
+        number.and_then(|number| self.module.types.member(aggregate, number)).ok_or_else(|| {
+            let message = format!(
+                "this is no `i32` constant that selects a member of {}",
+                quoted(&self.module.types.spell(aggregate))
+            );
+            InputError::new(ErrorKind::TypeMismatch, index.span, message)
+        })
     }
 
     fn uniform_index(&self, index: ConstId) -> Option<u64> {

@@ -71,21 +71,13 @@ impl Parser<'_> {
             self.typed_constant()?
         };
         self.require_pointer(target)?;
-        let space = self
-            .module
-            .types
-            .address_space(target.ty)
-            .expect("the target is a pointer");
+        let space = self.module.types.address_space(target.ty).expect("the target is a pointer");
         while self.eat(Token::Comma) {
             if !self.placement_property(name)? {
                 self.attachment()?;
             }
         }
-        Ok((
-            self.define_global(name, space)?,
-            value_ty,
-            GlobalKind::Alias(constant_of(&target)),
-        ))
+        Ok((self.define_global(name, space)?, value_ty, GlobalKind::Alias(constant_of(&target))))
     }
 
     fn variable(
@@ -110,11 +102,7 @@ impl Parser<'_> {
         }
         let id = self.define_global(name, space)?;
         let is_declaration = matches!(linkage, Some(Linkage::External | Linkage::ExternWeak));
-        let initializer = if is_declaration {
-            None
-        } else {
-            Some(self.constant(ty)?)
-        };
+        let initializer = if is_declaration { None } else { Some(self.constant(ty)?) };
         let mut variable = Variable {
             head,
             constant,
@@ -131,9 +119,7 @@ impl Parser<'_> {
                 let attachment = self.attachment()?;
                 self.module.globals[id].attachments.push(attachment);
             } else if self.placement_property(name)?
-                || self
-                    .eat_keyword(|word| word.contains("sanitize_").then_some(()))
-                    .is_some()
+                || self.eat_keyword(|word| word.contains("sanitize_").then_some(())).is_some()
             {
                 variable.properties.push(self.since(start).into());
             } else {
@@ -202,11 +188,7 @@ impl Parser<'_> {
         }
         let missing = self.comdats.values().find_map(|&first_use| first_use);
         missing.map_or(Ok(()), |name| {
-            Err(self.about_name(
-                ErrorKind::UndefinedName,
-                name,
-                "has a comdat that is not defined",
-            ))
+            Err(self.about_name(ErrorKind::UndefinedName, name, "has a comdat that is not defined"))
         })
     }
 }

@@ -25,17 +25,11 @@ pub(super) struct Scope<'m> {
 
 impl<'m> Printer<'m> {
     pub(super) fn body(&mut self, global: &'m Global, body: &'m Body) {
-        let scope = Scope {
-            function: global.function().expect("a body belongs to a function"),
-            body,
-        };
+        let scope =
+            Scope { function: global.function().expect("a body belongs to a function"), body };
         self.survey(body);
-        let mut unprinted = body
-            .insts
-            .values()
-            .take(body.written as usize)
-            .map(|inst| inst.origin)
-            .peekable();
+        let mut unprinted =
+            body.insts.values().take(body.written as usize).map(|inst| inst.origin).peekable();
         // Where the last line from the source ended. Added lines go after its comment.
         let mut last_end = body.span.start;
         for (id, inst) in body.iter() {
@@ -52,11 +46,7 @@ impl<'m> Printer<'m> {
                 }
                 last_end = if span.is_empty() { last_end } else { span.end };
             }
-            if inst.is_label() {
-                self.label(scope, id)
-            } else {
-                self.line(scope, id)
-            }
+            if inst.is_label() { self.label(scope, id) } else { self.line(scope, id) }
         }
     }
 
@@ -91,8 +81,7 @@ impl<'m> Printer<'m> {
         if !inst.origin.is_added() {
             self.out.copy_to_line_of(span.start);
         }
-        self.out
-            .begin(origin, if id == scope.body.order[0] { "" } else { "\n" });
+        self.out.begin(origin, if id == scope.body.order[0] { "" } else { "\n" });
         self.name(inst.name, id);
         self.out.push(":");
         self.out.end(origin);
@@ -123,16 +112,8 @@ impl<'m> Printer<'m> {
             Name::Written(text) => self.out.push(self.module.text(text)),
             Name::Implicit(number) => self.out.number(number),
             Name::Fresh(stem) => {
-                self.out.write([
-                    if stem.is_empty() {
-                        "t"
-                    } else {
-                        self.module.text(stem)
-                    },
-                    ".",
-                ]);
-                self.out
-                    .number(self.locals.suffix_offset + id.index() as i64);
+                self.out.write([if stem.is_empty() { "t" } else { self.module.text(stem) }, "."]);
+                self.out.number(self.locals.suffix_offset + id.index() as i64);
             }
             Name::None => unreachable!("an operand has a result"),
         }

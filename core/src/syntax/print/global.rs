@@ -22,10 +22,7 @@ impl Printer<'_> {
                 for &property in &variable.properties {
                     self.out.write([", ", self.module.text(property)]);
                 }
-                variable
-                    .align
-                    .into_iter()
-                    .for_each(|align| self.align(align));
+                variable.align.into_iter().for_each(|align| self.align(align));
                 self.attachments(&global.attachments, ", !");
                 self.out.word(variable.attrs);
             }

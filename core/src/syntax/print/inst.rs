@@ -41,9 +41,7 @@ impl<'m> Printer<'m> {
             Op::Alloca(allocated, align) => {
                 self.out.push("alloca ");
                 self.ty(allocated);
-                operands
-                    .iter()
-                    .for_each(|&count| self.plain(scope, ", ", &[count]));
+                operands.iter().for_each(|&count| self.plain(scope, ", ", &[count]));
                 self.align(align);
                 if let Some(space) = self
                     .module
@@ -111,15 +109,8 @@ impl<'m> Printer<'m> {
     }
 
     fn access(&mut self, scope: Scope<'m>, op: Op, ty: TypeId, operands: &[Value]) {
-        let (
-            Access {
-                align,
-                volatile,
-                ordering,
-                scope: sync_scope,
-            },
-            _,
-        ) = op.access().expect("the operation is an access");
+        let (Access { align, volatile, ordering, scope: sync_scope }, _) =
+            op.access().expect("the operation is an access");
         self.out.push(match (op, ordering) {
             (Op::Load(_), None) => "load ",
             (Op::Load(_), Some(_)) => "load atomic ",
@@ -141,9 +132,7 @@ impl<'m> Printer<'m> {
             _ => {}
         }
         self.plain(scope, "", operands);
-        ordering
-            .into_iter()
-            .for_each(|ordering| self.ordering(sync_scope, ordering));
+        ordering.into_iter().for_each(|ordering| self.ordering(sync_scope, ordering));
         if let Op::CmpXchg { failure, .. } = op {
             self.out.write([" ", failure.keyword()]);
         }
@@ -152,8 +141,7 @@ impl<'m> Printer<'m> {
 
     fn ordering(&mut self, scope: ScopeId, ordering: Ordering) {
         if scope != ScopeId::SYSTEM {
-            self.out
-                .write([" syncscope(\"", self.module.scope_name(scope), "\")"]);
+            self.out.write([" syncscope(\"", self.module.scope_name(scope), "\")"]);
         }
         self.out.write([" ", ordering.keyword()]);
     }
@@ -161,9 +149,7 @@ impl<'m> Printer<'m> {
     fn switch(&mut self, scope: Scope<'m>, operands: &[Value]) {
         self.plain(scope, "switch ", &operands[..2]);
         self.out.push(" [");
-        operands[2..]
-            .chunks(2)
-            .for_each(|case| self.plain(scope, "\n    ", case));
+        operands[2..].chunks(2).for_each(|case| self.plain(scope, "\n    ", case));
         self.out.push("\n  ]");
     }
 
@@ -183,15 +169,9 @@ impl<'m> Printer<'m> {
         self.ty(ty);
         self.out.push(if cleanup { " cleanup" } else { "" });
         for &clause in clauses {
-            let is_filter = matches!(
-                self.module.types[self.type_of(scope, clause)],
-                Type::Array { .. }
-            );
-            self.plain(
-                scope,
-                if is_filter { " filter " } else { " catch " },
-                &[clause],
-            );
+            let is_filter =
+                matches!(self.module.types[self.type_of(scope, clause)], Type::Array { .. });
+            self.plain(scope, if is_filter { " filter " } else { " catch " }, &[clause]);
         }
     }
 
@@ -226,18 +206,10 @@ impl<'m> Printer<'m> {
             self.plain(scope, " to ", &[*next]);
             self.plain(
                 scope,
-                if call.kind == CallKind::Invoke {
-                    " unwind "
-                } else {
-                    " ["
-                },
+                if call.kind == CallKind::Invoke { " unwind " } else { " [" },
                 others,
             );
-            self.out.push(if call.kind == CallKind::Invoke {
-                ""
-            } else {
-                "]"
-            });
+            self.out.push(if call.kind == CallKind::Invoke { "" } else { "]" });
         }
     }
 }

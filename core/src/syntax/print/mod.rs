@@ -17,9 +17,7 @@ use crate::sort::Sort;
 use crate::source::Span;
 
 pub fn print(module: &Module) -> InputResult<String> {
-    Printer::new(module, None, false)
-        .run()
-        .map(|(text, _)| text)
+    Printer::new(module, None, false).run().map(|(text, _)| text)
 }
 
 /// The text, and where each stretch of it comes from, by its offset in the text.
@@ -63,33 +61,17 @@ impl<'m> Printer<'m> {
     fn run(mut self) -> InputResult<(String, Vec<(u32, Mark)>)> {
         let module = self.module;
         self.triple();
-        let globals = || {
-            module
-                .definition_order
-                .iter()
-                .map(|&id| &module.globals[id])
-        };
-        let written: Vec<_> = globals()
-            .filter(|global| !global.origin.is_added())
-            .collect();
+        let globals = || module.definition_order.iter().map(|&id| &module.globals[id]);
+        let written: Vec<_> = globals().filter(|global| !global.origin.is_added()).collect();
         let added =
             || globals().filter(|global| global.origin.is_added() && global.removed.is_none());
 
         // Added variables go between the source's variables and its functions, and added declarations after those.
-        let (variables, functions) = written.split_at(
-            written
-                .iter()
-                .take_while(|global| !global.is_function())
-                .count(),
-        );
-        variables
-            .iter()
-            .for_each(|global| self.written_global(global));
+        let (variables, functions) =
+            written.split_at(written.iter().take_while(|global| !global.is_function()).count());
+        variables.iter().for_each(|global| self.written_global(global));
         if added().any(|global| !global.is_function())
-            || module
-                .type_definitions
-                .iter()
-                .any(|(_, origin)| origin.is_added())
+            || module.type_definitions.iter().any(|(_, origin)| origin.is_added())
         {
             match (variables.last(), functions.first()) {
                 (Some(last), _) => self.out.copy_through_line(last.origin.span().end),
@@ -101,14 +83,10 @@ impl<'m> Printer<'m> {
                 .filter(|global| !global.is_function())
                 .for_each(|global| self.added_global(global, ""));
         }
-        functions
-            .iter()
-            .for_each(|global| self.written_global(global));
+        functions.iter().for_each(|global| self.written_global(global));
         if added().any(Global::is_function) {
             let end = |global: &&Global| {
-                global
-                    .body()
-                    .map_or(global.origin.span().end, |body| body.span.end + 1)
+                global.body().map_or(global.origin.span().end, |body| body.span.end + 1)
             };
             self.out.copy_through_line(functions.last().map_or(0, end));
             for (index, function) in added().filter(|global| global.is_function()).enumerate() {
@@ -127,8 +105,7 @@ impl<'m> Printer<'m> {
             return;
         };
         self.out.begin(origin, "");
-        self.out
-            .write(["target triple = \"", self.module.text(triple), "\""]);
+        self.out.write(["target triple = \"", self.module.text(triple), "\""]);
         self.out.end(origin);
     }
 
@@ -180,9 +157,7 @@ impl<'m> Printer<'m> {
         });
         let mut used: Vec<_> = edited
             .flat_map(|(_, global)| {
-                module
-                    .added_groups_in(global.attrs())
-                    .map(|index| (index, global.name_span))
+                module.added_groups_in(global.attrs()).map(|index| (index, global.name_span))
             })
             .collect();
         used.order_by_key(|&item| item);

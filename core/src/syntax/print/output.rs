@@ -56,11 +56,7 @@ impl<'m> Output<'m> {
             marks,
             current: Origin::Source(Span::default()),
         };
-        module
-            .metadata
-            .hidden_uses
-            .iter()
-            .for_each(|hidden| output.blank_if_dropped(hidden));
+        module.metadata.hidden_uses.iter().for_each(|hidden| output.blank_if_dropped(hidden));
         output.patches.order_by_key(|patch| patch.0);
         output.patches.dedup_by_key(|patch| patch.0);
         output
@@ -75,8 +71,7 @@ impl<'m> Output<'m> {
             Holder::Node { start, debug_info }
                 if !debug_info || matches!(constant.kind, ConstKind::Global(_)) =>
             {
-                self.patches
-                    .extend(start.map(|start| (Span::at(start), "distinct ".into(), step)));
+                self.patches.extend(start.map(|start| (Span::at(start), "distinct ".into(), step)));
                 "null".into()
             }
             _ => self.module.types.spell(constant.ty) + " poison",
@@ -142,10 +137,8 @@ impl<'m> Output<'m> {
     }
 
     pub fn since(&self, start: usize) -> Written {
-        u32::try_from(self.text.len()).map_or(Written::default(), |end| Written {
-            start: start as u32,
-            end,
-        })
+        u32::try_from(self.text.len())
+            .map_or(Written::default(), |end| Written { start: start as u32, end })
     }
 
     /// Writes something again. Returns false if it is empty.
@@ -159,10 +152,7 @@ impl<'m> Output<'m> {
 
     /// Makes all since `start` the first of `count` equal items, separated by commas.
     pub fn repeat_as_list(&mut self, start: usize, count: usize) {
-        let end = (self.text.len() - start + 2)
-            .saturating_mul(count)
-            .saturating_add(start)
-            - 2;
+        let end = (self.text.len() - start + 2).saturating_mul(count).saturating_add(start) - 2;
         while self.text.len() < end && !self.is_full() {
             let length = (self.text.len() - start).min(end - self.text.len() - 2);
             self.text.push_str(", ");
@@ -234,11 +224,7 @@ impl<'m> Output<'m> {
     #[inline]
     pub fn copy_to_line_of(&mut self, offset: u32) {
         let gap = &self.source.as_bytes()[self.copied.min(offset) as usize..offset as usize];
-        let indent = gap
-            .iter()
-            .rev()
-            .take_while(|&&byte| byte == b' ' || byte == b'\t')
-            .count();
+        let indent = gap.iter().rev().take_while(|&&byte| byte == b' ' || byte == b'\t').count();
         self.copy_to(offset - indent as u32);
     }
 
@@ -253,10 +239,8 @@ impl<'m> Output<'m> {
     #[inline]
     fn end_of_blank_line(&self, offset: u32) -> Option<u32> {
         let rest = &self.source.as_bytes()[offset as usize..];
-        let first = rest
-            .iter()
-            .position(|&byte| byte != b' ' && byte != b'\t')
-            .unwrap_or(rest.len());
+        let first =
+            rest.iter().position(|&byte| byte != b' ' && byte != b'\t').unwrap_or(rest.len());
         match rest.get(first) {
             Some(b'\n') => Some(offset + first as u32 + 1),
             Some(b';') | None => {
@@ -305,11 +289,9 @@ impl<'m> Output<'m> {
         self.copy_to_line_of(span.start);
         self.mark(Mark::Removed(span, step));
         let is_alone = self.text.is_empty() || self.text.ends_with('\n');
-        self.copied = self.copied.max(
-            self.end_of_blank_line(span.end)
-                .filter(|_| is_alone)
-                .unwrap_or(span.end),
-        );
+        self.copied = self
+            .copied
+            .max(self.end_of_blank_line(span.end).filter(|_| is_alone).unwrap_or(span.end));
     }
 
     /// Leaves out a `; preds = …` comment after the label at `label`.
@@ -329,7 +311,6 @@ impl<'m> Output<'m> {
         self.begin(origin, "");
         self.push(&self.source[span.range()]);
         self.end(origin);
-        self.patches
-            .insert(self.patches_before(span.start), (span, String::new(), step));
+        self.patches.insert(self.patches_before(span.start), (span, String::new(), step));
     }
 }

@@ -24,9 +24,7 @@ impl Printer<'_> {
     }
 
     pub(super) fn flags(&mut self, flags: Flags) {
-        flags
-            .keywords()
-            .for_each(|keyword| self.out.write([" ", keyword]));
+        flags.keywords().for_each(|keyword| self.out.write([" ", keyword]));
     }
 
     /// The opcode and modifiers of an operation that can also be a constant expression.
@@ -84,28 +82,24 @@ impl Printer<'_> {
             }),
             ConstKind::Undef => self.out.push("undef"),
             ConstKind::Poison => self.out.push("poison"),
-            &ConstKind::Global(global) => self
-                .out
-                .write(["@", &module.globals[global].name.spelling()]),
+            &ConstKind::Global(global) => {
+                self.out.write(["@", &module.globals[global].name.spelling()])
+            }
             ConstKind::Aggregate(members) => self.aggregate(ty, members),
             // The older spelling suits every release.
             &ConstKind::Splat(element) => match module.types[ty] {
-                Type::Vector {
-                    len: len @ ..=16,
-                    scalable: false,
-                    ..
-                } => self.aggregate(ty, &[element; 16][..len as usize]),
+                Type::Vector { len: len @ ..=16, scalable: false, .. } => {
+                    self.aggregate(ty, &[element; 16][..len as usize])
+                }
                 _ => {
                     self.out.push("splat (");
                     self.typed_constant(element);
                     self.out.push(")");
                 }
             },
-            ConstKind::Expr {
-                op,
-                operands,
-                inrange,
-            } => self.expression(*op, ty, operands, *inrange),
+            ConstKind::Expr { op, operands, inrange } => {
+                self.expression(*op, ty, operands, *inrange)
+            }
             &ConstKind::Opaque(text) => self.out.metadata_text(text),
         }
     }
@@ -152,8 +146,7 @@ impl Printer<'_> {
     /// Writes each attachment after `lead`, which ends in `!`.
     pub(super) fn attachments(&mut self, attachments: &[Attachment], lead: &str) {
         for attachment in attachments {
-            self.out
-                .write([lead, self.module.metadata.kind_name(attachment.kind), " "]);
+            self.out.write([lead, self.module.metadata.kind_name(attachment.kind), " "]);
             self.node(attachment.node);
         }
     }

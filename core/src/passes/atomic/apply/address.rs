@@ -68,11 +68,7 @@ impl Emitter<'_, '_> {
             let step = match outer
                 .filter(|&outer| matches!(types.structure(outer), Type::Struct { .. }))
             {
-                Some(structure) => *types
-                    .layout(structure)
-                    .ok()?
-                    .offsets
-                    .get(number? as usize)?,
+                Some(structure) => *types.layout(structure).ok()?.offsets.get(number? as usize)?,
                 None => {
                     let stride = types.layout(inner).ok()?.size;
                     stride.wrapping_mul(number.or((stride % WORD_BYTES == 0).then_some(0))?)

@@ -62,11 +62,8 @@ impl<'e, 'm> Emitter<'e, 'm> {
             Style::Literal | Style::Branching => (&["dbg"], &[]),
             Style::Bare => (&[], &[]),
         };
-        (self.style, self.common, self.for_memory) = (
-            style,
-            self.attachments(atomic, common),
-            self.attachments(atomic, for_memory),
-        );
+        (self.style, self.common, self.for_memory) =
+            (style, self.attachments(atomic, common), self.attachments(atomic, for_memory));
         self.builder.set_attachments(self.common.iter().copied());
     }
 
@@ -102,10 +99,7 @@ impl<'e, 'm> Emitter<'e, 'm> {
     }
 
     pub fn emit(&mut self, name: &str, op: Op, ty: TypeId, operands: &[Value]) -> Value {
-        self.builder
-            .named(name)
-            .emit(op, ty, operands.iter().copied())
-            .into()
+        self.builder.named(name).emit(op, ty, operands.iter().copied()).into()
     }
 
     pub fn atomic(&mut self, atomic: &Atomic) -> Value {
@@ -120,10 +114,7 @@ impl<'e, 'm> Emitter<'e, 'm> {
 
     pub fn call(&mut self, name: &str, callee: &str, ty: TypeId, args: &[Value]) -> Value {
         let attributes = if self.is_strict() { "strictfp" } else { "" };
-        self.builder
-            .named(name)
-            .call_with(callee, ty, args, attributes, None)
-            .into()
+        self.builder.named(name).call_with(callee, ty, args, attributes, None).into()
     }
 
     pub fn select(&mut self, condition: Value, if_true: Value, if_false: Value) -> Value {
@@ -143,25 +134,22 @@ impl<'e, 'm> Emitter<'e, 'm> {
 
     /// The type of a `cmpxchg`'s result.
     pub fn pair_type(&mut self, value: TypeId) -> TypeId {
-        self.builder.module().types.intern(Type::Struct {
-            fields: [value, TypeId::I1].into(),
-            packed: false,
-        })
+        self.builder
+            .module()
+            .types
+            .intern(Type::Struct { fields: [value, TypeId::I1].into(), packed: false })
     }
 
     pub fn pair(&mut self, old: Value, success: Value) -> Value {
         let ty = self.pair_type(self.type_of(old));
         let empty = self.builder.module().poison(ty).into();
-        [old, success]
-            .into_iter()
-            .zip(0..)
-            .fold(empty, |pair, (member, index)| {
-                if self.known(member) == Known::Poison {
-                    return pair;
-                }
-                let index = self.builder.int(TypeId::I32, index);
-                self.emit("", Op::InsertValue, ty, &[pair, member, index])
-            })
+        [old, success].into_iter().zip(0..).fold(empty, |pair, (member, index)| {
+            if self.known(member) == Known::Poison {
+                return pair;
+            }
+            let index = self.builder.int(TypeId::I32, index);
+            self.emit("", Op::InsertValue, ty, &[pair, member, index])
+        })
     }
 
     pub fn extract(&mut self, name: &str, pair: Value, index: u8) -> Value {
@@ -192,9 +180,7 @@ impl<'e, 'm> Emitter<'e, 'm> {
         if self.type_of(value) == to {
             return value;
         }
-        let bits = value
-            .as_const()
-            .and_then(|constant| float::bits(self.module(), constant));
+        let bits = value.as_const().and_then(|constant| float::bits(self.module(), constant));
         if let (CastOp::BitCast, Some(bits)) = (op, bits) {
             return self.builder.int(to, bits);
         }
@@ -227,10 +213,9 @@ impl<'e, 'm> Emitter<'e, 'm> {
         match value {
             Value::Inst(inst) => Some((body[inst].op, body.operands(inst).to_vec())),
             Value::Const(constant) => match &self.module().consts[constant].kind {
-                ConstKind::Expr { op, operands, .. } => Some((
-                    *op,
-                    operands.iter().map(|&operand| operand.into()).collect(),
-                )),
+                ConstKind::Expr { op, operands, .. } => {
+                    Some((*op, operands.iter().map(|&operand| operand.into()).collect()))
+                }
                 _ => None,
             },
             _ => None,
@@ -252,12 +237,7 @@ impl<'e, 'm> Emitter<'e, 'm> {
     ) -> Value {
         match self.fold(op, left, right) {
             Some(folded) => folded,
-            None => self.emit(
-                name,
-                Op::Binary(op, flags),
-                self.type_of(left),
-                &[left, right],
-            ),
+            None => self.emit(name, Op::Binary(op, flags), self.type_of(left), &[left, right]),
         }
     }
 

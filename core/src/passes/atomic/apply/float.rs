@@ -9,10 +9,7 @@ struct Format {
     fraction: u32,
 }
 
-const DOUBLE: Format = Format {
-    exponent: 11,
-    fraction: 52,
-};
+const DOUBLE: Format = Format { exponent: 11, fraction: 52 };
 
 impl Format {
     fn of(module: &Module, ty: TypeId) -> Option<Self> {
@@ -40,11 +37,7 @@ impl Format {
 
     /// IR writes most constants as the `double` of the same value, so nothing needs rounding.
     fn narrow(self, double: u64) -> u64 {
-        let sign = if double & DOUBLE.sign() == 0 {
-            0
-        } else {
-            self.sign()
-        };
+        let sign = if double & DOUBLE.sign() == 0 { 0 } else { self.sign() };
         let (magnitude, dropped) = (double & !DOUBLE.sign(), DOUBLE.fraction - self.fraction);
         let fraction = magnitude & ((1 << DOUBLE.fraction) - 1);
         let exponent =
@@ -86,10 +79,7 @@ fn element_bits(module: &Module, constant: ConstId) -> Option<(Format, u64)> {
 /// All the bits of a float or of a uniform vector of them.
 pub fn bits(module: &Module, constant: ConstId) -> Option<u64> {
     let (format, element) = element_bits(module, constant)?;
-    let count = module
-        .types
-        .vector_len(module.consts[constant].ty)
-        .unwrap_or(1);
+    let count = module.types.vector_len(module.consts[constant].ty).unwrap_or(1);
     let width = 1 + format.exponent + format.fraction;
     Some((0..count).fold(0, |all: u64, _| all.unbounded_shl(width) | element))
 }
@@ -100,9 +90,8 @@ pub fn special(module: &Module, constant: ConstId) -> Option<Special> {
     match bits & !format.sign() {
         0 => Some(Special::Zero { negative }),
         magnitude if magnitude == format.infinity() => Some(Special::Infinity { negative }),
-        magnitude => (magnitude > format.infinity()).then_some(Special::NaN {
-            quiet: bits & format.quiet() != 0,
-        }),
+        magnitude => (magnitude > format.infinity())
+            .then_some(Special::NaN { quiet: bits & format.quiet() != 0 }),
     }
 }
 
@@ -114,14 +103,8 @@ pub fn quiet_nan(module: &mut Module, constant: ConstId) -> Option<ConstId> {
         element_bits(module, constant).map_or(format.infinity(), |(_, bits)| bits) | format.quiet();
     let scalar = module.types.scalar(ty);
     // Only its bits are ever printed, so this spelling need not suit the input's dialect.
-    let element = module
-        .consts
-        .intern(scalar, ConstKind::Float(format!("f0x{bits:X}").into()));
-    Some(if scalar == ty {
-        element
-    } else {
-        module.splat(ty, element)
-    })
+    let element = module.consts.intern(scalar, ConstKind::Float(format!("f0x{bits:X}").into()));
+    Some(if scalar == ty { element } else { module.splat(ty, element) })
 }
 
 #[cfg(test)]
@@ -130,19 +113,8 @@ mod tests {
 
     #[test]
     fn doubles_narrow_to_the_half_of_the_same_value() {
-        let half = Format {
-            exponent: 5,
-            fraction: 10,
-        };
-        let values = [
-            1.0,
-            -2.5,
-            65504.0,
-            2f64.powi(-24),
-            -0.0,
-            f64::INFINITY,
-            f64::NAN,
-        ];
+        let half = Format { exponent: 5, fraction: 10 };
+        let values = [1.0, -2.5, 65504.0, 2f64.powi(-24), -0.0, f64::INFINITY, f64::NAN];
         assert_eq!(
             values.map(|value| half.narrow(value.to_bits())),
             [0x3C00, 0xC100, 0x7BFF, 1, 0x8000, 0x7C00, 0x7E00]

@@ -24,31 +24,17 @@ impl Emitter<'_, '_> {
     ) -> Value {
         let [start, end] =
             ["atomicrmw.start", "atomicrmw.end"].map(|name| self.builder.new_block(name));
-        let first = self.load(
-            atomic.ty,
-            atomic.pointer,
-            Access::plain(atomic.access.align),
-        );
+        let first = self.load(atomic.ty, atomic.pointer, Access::plain(atomic.access.align));
         let entry = self.builder.br(start);
         self.builder.start(start);
-        let old = self
-            .builder
-            .named("loaded")
-            .phi(atomic.ty, &[(first, entry)]);
+        let old = self.builder.named("loaded").phi(atomic.ty, &[(first, entry)]);
         let new = update(self, old.into());
         let integer = self.integer_like(atomic.ty);
         let [new, expected] =
             [new, old.into()].map(|value| self.cast("", CastOp::BitCast, value, integer));
-        let access = Access {
-            volatile: false,
-            ..atomic.access
-        };
+        let access = Access { volatile: false, ..atomic.access };
         let exchange = Atomic {
-            op: Op::CmpXchg {
-                access,
-                failure: failure_ordering(access),
-                weak: false,
-            },
+            op: Op::CmpXchg { access, failure: failure_ordering(access), weak: false },
             access,
             pointer: atomic.pointer,
             values: vec![expected, new],
@@ -56,10 +42,8 @@ impl Emitter<'_, '_> {
             attachments: self.attachments(atomic, LASTING),
         };
         let pair = self.atomic(&exchange);
-        let (success, found) = (
-            self.extract("success", pair, 1),
-            self.extract("newloaded", pair, 0),
-        );
+        let (success, found) =
+            (self.extract("success", pair, 1), self.extract("newloaded", pair, 0));
         let found = self.cast("", CastOp::BitCast, found, atomic.ty);
         let again = self.builder.cond_br(success, end, start);
         self.builder.editor.add_incoming(old, found, again);

@@ -151,15 +151,7 @@ impl Emitter<'_, '_> {
             .map(|&value| self.cast("", CastOp::PtrToInt, value, integer))
             .collect();
         let (ty, attachments) = (self.pair_type(integer), self.memory_attachments());
-        let pair = proceed(
-            self,
-            Atomic {
-                values,
-                ty,
-                attachments,
-                ..atomic.clone()
-            },
-        );
+        let pair = proceed(self, Atomic { values, ty, attachments, ..atomic.clone() });
         self.style(Style::Simplifying, &atomic);
         let (old, success) = (self.extract("", pair, 0), self.extract("", pair, 1));
         let old = self.cast("", CastOp::IntToPtr, old, pointer_type);
@@ -192,17 +184,9 @@ impl Emitter<'_, '_> {
     }
 
     fn plain_exchange(&mut self, atomic: &Atomic, pointer: Value) -> Value {
-        let (expected, replacement, access) = (
-            atomic.values[0],
-            atomic.values[1],
-            Access::plain(atomic.access.align),
-        );
-        let old = self.emit(
-            "loaded",
-            Op::Load(access),
-            self.type_of(expected),
-            &[pointer],
-        );
+        let (expected, replacement, access) =
+            (atomic.values[0], atomic.values[1], Access::plain(atomic.access.align));
+        let old = self.emit("loaded", Op::Load(access), self.type_of(expected), &[pointer]);
         let equal = self.builder.icmp(Predicate::Eq, old, expected);
         let new = self.select(equal, replacement, old);
         self.emit("", Op::Store(access), TypeId::VOID, &[new, pointer]);
@@ -227,32 +211,17 @@ impl Emitter<'_, '_> {
         if let Some(lds) = lds {
             let [shared, other] = ["atomicrmw.shared", "atomicrmw.check.private"]
                 .map(|name| self.builder.new_block(name));
-            let is_shared = self.call(
-                "is.shared",
-                "llvm.amdgcn.is.shared",
-                TypeId::I1,
-                &[atomic.pointer],
-            );
+            let is_shared =
+                self.call("is.shared", "llvm.amdgcn.is.shared", TypeId::I1, &[atomic.pointer]);
             self.builder.cond_br(is_shared, shared, other);
             self.builder.start(shared);
             let pointer = self.cast_to_space(atomic.pointer, AddrSpace::LOCAL);
-            let result = self.lower(
-                Atomic {
-                    pointer,
-                    ..atomic.clone()
-                },
-                &lds.rewrites,
-                lds,
-            );
+            let result = self.lower(Atomic { pointer, ..atomic.clone() }, &lds.rewrites, lds);
             leave(self, result);
             self.builder.start(other);
         }
-        let is_private = self.call(
-            "is.private",
-            "llvm.amdgcn.is.private",
-            TypeId::I1,
-            &[atomic.pointer],
-        );
+        let is_private =
+            self.call("is.private", "llvm.amdgcn.is.private", TypeId::I1, &[atomic.pointer]);
         self.builder.cond_br(is_private, private, global);
         self.builder.start(private);
         let result = self.private_branch(atomic);
@@ -273,12 +242,9 @@ impl Emitter<'_, '_> {
     fn private_branch(&mut self, atomic: &Atomic) -> Value {
         let pointer = self.cast_to_space(atomic.pointer, AddrSpace::PRIVATE);
         match atomic.op {
-            Op::AtomicRmw(op, _) => self.plain_update(
-                op,
-                pointer,
-                atomic.values[0],
-                Access::plain(atomic.access.align),
-            ),
+            Op::AtomicRmw(op, _) => {
+                self.plain_update(op, pointer, atomic.values[0], Access::plain(atomic.access.align))
+            }
             _ => self.plain_exchange(atomic, pointer),
         }
     }
@@ -290,13 +256,9 @@ impl Emitter<'_, '_> {
             atomic.pointer = self.cast_to_space(atomic.pointer, AddrSpace::GLOBAL);
         } else {
             let module = self.builder.module();
-            let (kind, node) = (
-                module.metadata.kind(NOALIAS_ADDRSPACE),
-                module.add_node("!{i32 5, i32 6}"),
-            );
-            atomic
-                .attachments
-                .retain(|attachment| attachment.kind != kind);
+            let (kind, node) =
+                (module.metadata.kind(NOALIAS_ADDRSPACE), module.add_node("!{i32 5, i32 6}"));
+            atomic.attachments.retain(|attachment| attachment.kind != kind);
             atomic.attachments.push(Attachment { kind, node });
         }
         atomic

@@ -31,14 +31,8 @@ impl Emitter<'_, '_> {
             self.word_and_shift(atomic.pointer)
         };
         let shift_proved_zero = offset == Some(0) && shift.as_const().is_none();
-        let shift = if shift_proved_zero {
-            self.builder.int(WORD, 0)
-        } else {
-            shift
-        };
-        let ones = self
-            .builder
-            .int(WORD, (1 << self.module().types.sized(ty).bits) - 1);
+        let shift = if shift_proved_zero { self.builder.int(WORD, 0) } else { shift };
+        let ones = self.builder.int(WORD, (1 << self.module().types.sized(ty).bits) - 1);
         let mask = self.binary("Mask", BinOp::Shl, ones, shift);
         let other_bits = self.binary_with("Inv_Mask", BinOp::Xor, mask, -1);
         Field {
@@ -81,16 +75,8 @@ impl Emitter<'_, '_> {
 
     /// The same atomic on the whole word.
     fn on_word(&mut self, atomic: &Atomic, field: &Field) -> Atomic {
-        let access = Access {
-            align: Align::covering(WORD_BYTES),
-            ..atomic.access
-        };
-        Atomic {
-            access,
-            pointer: field.word,
-            ty: WORD,
-            ..atomic.clone()
-        }
+        let access = Access { align: Align::covering(WORD_BYTES), ..atomic.access };
+        Atomic { access, pointer: field.word, ty: WORD, ..atomic.clone() }
     }
 
     fn shift_into(&mut self, field: &Field, value: Value, flags: Flags) -> Value {
@@ -165,10 +151,7 @@ impl Emitter<'_, '_> {
         let first = self.load(
             WORD,
             field.word,
-            Access {
-                volatile: wide.access.volatile,
-                ..Access::plain(wide.access.align)
-            },
+            Access { volatile: wide.access.volatile, ..Access::plain(wide.access.align) },
         );
         let first = self.binary("", BinOp::And, first, field.other_bits);
         let entry = self.builder.br(start);
@@ -177,11 +160,8 @@ impl Emitter<'_, '_> {
         let others = self.builder.phi(WORD, &[(first, entry)]);
         let [new, expected] =
             [new, expected].map(|value| self.binary("", BinOp::Or, others.into(), value));
-        (wide.values, wide.ty, wide.attachments) = (
-            vec![expected, new],
-            self.pair_type(WORD),
-            self.memory_attachments(),
-        );
+        (wide.values, wide.ty, wide.attachments) =
+            (vec![expected, new], self.pair_type(WORD), self.memory_attachments());
         let pair = self.atomic(&wide);
         let (found, success) = (self.extract("", pair, 0), self.extract("", pair, 1));
         match atomic.op {
@@ -193,14 +173,10 @@ impl Emitter<'_, '_> {
         let found_others = self.binary("", BinOp::And, found, field.other_bits);
         let changed = match self.known(found_others) {
             Known::Poison => self.builder.module().poison(TypeId::I1).into(),
-            _ => self
-                .builder
-                .icmp(Predicate::Ne, others.into(), found_others),
+            _ => self.builder.icmp(Predicate::Ne, others.into(), found_others),
         };
         let again = self.builder.cond_br(changed, start, end);
-        self.builder
-            .editor
-            .add_incoming(others, found_others, again);
+        self.builder.editor.add_incoming(others, found_others, again);
 
         self.builder.start(end);
         let old = self.take_from(&field, found);

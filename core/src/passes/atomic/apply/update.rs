@@ -34,11 +34,7 @@ impl Emitter<'_, '_> {
     }
 
     fn min_max(&mut self, op: RmwOp, old: Value, operand: Value) -> Value {
-        let bits = self
-            .module()
-            .types
-            .int_bits(self.type_of(old))
-            .unwrap_or(128);
+        let bits = self.module().types.int_bits(self.type_of(old)).unwrap_or(128);
         let signed_least = i128::MIN >> (128 - bits);
         let (keeps_old, least) = match op {
             RmwOp::Max => (Predicate::Sgt, signed_least),
@@ -118,10 +114,7 @@ impl Emitter<'_, '_> {
             let module = self.builder.module();
             let modes = modes.map(|mode| {
                 let text = module.add_text(mode);
-                module
-                    .consts
-                    .intern(TypeId::METADATA, ConstKind::Opaque(text))
-                    .into()
+                module.consts.intern(TypeId::METADATA, ConstKind::Opaque(text)).into()
             });
             let args: Vec<_> = [old, operand].into_iter().chain(modes).collect();
             let name = format!("experimental.constrained.{name}");
@@ -134,8 +127,7 @@ impl Emitter<'_, '_> {
             (Some(folded), None) => {
                 // The declaration is made before the call folds away.
                 let ty = self.type_of(old);
-                self.builder
-                    .declare(&self.overloaded(name, ty), ty, &[ty, ty]);
+                self.builder.declare(&self.overloaded(name, ty), ty, &[ty, ty]);
                 folded
             }
             (None, Some(arithmetic)) => self.builder.named("new").binary(arithmetic, old, operand),
@@ -146,18 +138,10 @@ impl Emitter<'_, '_> {
     fn fold_float(&mut self, op: RmwOp, old: Value, operand: Value) -> Option<Value> {
         use RmwOp::{FAdd, FMax, FMaximum, FMin, FMinimum, FSub};
         if self.known(old) == Known::Poison {
-            return Some(if matches!(op, FAdd | FSub) {
-                old
-            } else {
-                operand
-            });
+            return Some(if matches!(op, FAdd | FSub) { old } else { operand });
         }
         let constant = operand.as_const().filter(|_| self.simplifies())?;
-        match (
-            op,
-            self.known(operand),
-            float::special(self.module(), constant),
-        ) {
+        match (op, self.known(operand), float::special(self.module(), constant)) {
             (FAdd | FSub, Known::Poison, _) => Some(operand),
             (FAdd | FSub, Known::Undef, _)
             | (FAdd | FSub | FMaximum | FMinimum, _, Some(Special::NaN { .. })) => {
@@ -181,10 +165,7 @@ impl Emitter<'_, '_> {
 
     fn overloaded(&self, name: &str, ty: TypeId) -> String {
         let types = &self.module().types;
-        let lanes = types
-            .vector_len(ty)
-            .map(|len| format!("v{len}"))
-            .unwrap_or_default();
+        let lanes = types.vector_len(ty).map(|len| format!("v{len}")).unwrap_or_default();
         let element = match types.float_kind(ty) {
             Some(FloatKind::BFloat) => "bf16".into(),
             Some(kind) => format!("f{}", kind.bits()),
