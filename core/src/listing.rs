@@ -50,8 +50,31 @@ impl Listing {
         aligner.skip_to(module.source.line_count() + 1);
         let mut rows = aligner.rows;
         mark_shared_lines(&mut rows, module.source.text(), &text, aligner.latest_step);
-        Self { rows, text }
+        Self { rows: lead_expansions_by_their_atomic(rows), text }
     }
+}
+
+/// An atomic's replacement is the last line of its expansion, which may be a screen long. The
+/// input's line gets a row of its own above the expansion, where a reader looks for it.
+fn lead_expansions_by_their_atomic(rows: Vec<Row>) -> Vec<Row> {
+    let mut led: Vec<Row> = Vec::with_capacity(rows.len());
+    for mut row in rows {
+        if row.before.is_some() && row.step == Some(Step::AtomicExpand) {
+            let serves = |added: &&Row| {
+                (added.before, added.cause, added.step) == (None, row.before, row.step)
+            };
+            let start = led.len() - led.iter().rev().take_while(serves).count();
+            if start < led.len() {
+                led.insert(start, Row { after: None, ..row });
+                if row.after.is_none() {
+                    continue;
+                }
+                row.cause = row.before.take();
+            }
+        }
+        led.push(row);
+    }
+    led
 }
 
 /// Where the input has several items on one line, a rewrite of one also changes what is left of

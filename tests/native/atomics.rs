@@ -248,3 +248,18 @@ fn a_cell_of_the_matrix_opens_as_ir_with_the_same_verdict() {
         assert_eq!(verdict(row.ir.split_once('\n').unwrap().1, "gfx90a"), row.cells[1]);
     }
 }
+
+#[test]
+fn an_atomic_stands_above_its_expansion() {
+    use ldscope::page::{Analysis, Stage};
+    let ir = "define float @f(ptr addrspace(1) %p, float %v) {
+  %old = atomicrmw fmax ptr addrspace(1) %p, float %v monotonic
+  ret float %old
+}";
+    let analysis = Analysis::new(ir.into(), &Options::default()).unwrap();
+    let rows = analysis.listing(Stage::AtomicExpansion, "gfx942").rows;
+    assert_eq!((rows[1].before, rows[1].after), (Some(2), None));
+    let expansion: Vec<_> = rows[2..].iter().take_while(|row| row.before.is_none()).collect();
+    assert!(expansion.len() > 5 && expansion.iter().all(|row| row.cause == Some(2)), "{rows:?}");
+    assert_eq!(rows[2 + expansion.len()].before, Some(3));
+}

@@ -127,7 +127,7 @@ fn disagreement(usage: &KernelUsage, figure: impl Fn(&OtherLlvm) -> String, own:
     let others: Vec<_> = others.filter(|(_, figure)| figure != own).collect();
     let line = |same: &[(&str, String)]| {
         let versions: Vec<_> = same.iter().map(|(version, _)| *version).collect();
-        let text = format!("LLVM {}: {}", versions.join("/"), same[0].1);
+        let text = format!("LLVM\u{a0}{}: {}", versions.join("/"), same[0].1);
         html! { <small class="differs">{text}</small> }
     };
     others.chunk_by(|a, b| a.1 == b.1).map(line).collect()
