@@ -28,9 +28,13 @@ impl Engine {
         let wrong = |error: ldscope::OptionError| Refusal::Other(format!("Wrong {error}"));
         let chosen = query.document.settings.options().map_err(wrong)?;
         let analysis = self.analysis(&query.document.text, &chosen)?;
-        let own = analysis.own_gpus();
+        let own = analysis.own_gpus(chosen.llvm);
         let options = query.options(own.clone()).map_err(wrong)?;
-        let report = analysis.report(&options);
+        let report = if chosen.gpu.is_empty() {
+            analysis.report_on_suggested_gpus(&options)
+        } else {
+            analysis.report(&options)
+        };
         if report.gpus.is_empty() {
             return Err(Refusal::Input(report.diagnostics));
         }

@@ -35,10 +35,6 @@ impl Query {
             options.gpu = vec!["all".to_owned()];
         } else if options.gpu.is_empty() {
             options.gpu = own;
-            // The chosen LLVM may be older than the module's GPU.
-            if options.check().is_err() {
-                options.gpu.clear();
-            }
             options.gpu.retain(|name| !DEFAULT_GPUS.contains(&name.as_str()));
             options.gpu.extend(DEFAULT_GPUS.iter().map(|&name| name.to_owned()));
         }

@@ -286,6 +286,24 @@ mod tests {
     }
 
     #[test]
+    fn a_module_for_an_unknown_gpu_is_warned_of() {
+        let warnings = |gpu: &str, settings: &[(&str, &str)]| {
+            let ir =
+                format!("define amdgpu_kernel void @k() \"target-cpu\"=\"{gpu}\" {{ ret void }}");
+            let fields: Vec<_> =
+                settings.iter().map(|&(name, value)| (name.into(), value.into())).collect();
+            let mut state = State::default();
+            settle(&mut state, Action::Open(Document::new(&ir, &fields), None));
+            let diagnostics = &state.answer.as_ref().unwrap().report.diagnostics;
+            diagnostics.iter().filter(|found| found.code == ldscope::Code::UnknownGpu).count()
+        };
+        assert_eq!(warnings("gfx940", &[]), 1);
+        assert_eq!(warnings("gfx1170", &[("llvm", "22")]), 1);
+        assert_eq!(warnings("gfx1170", &[]), 0);
+        assert_eq!(warnings("gfx940", &[("gpu", "gfx942")]), 0);
+    }
+
+    #[test]
     fn broken_text_keeps_the_last_good_answer() {
         let mut state = opened(TWO_KERNELS);
         settle(&mut state, Action::Edit("define".into()));

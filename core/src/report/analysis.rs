@@ -8,7 +8,7 @@ use super::kernels::demand;
 use super::model::{Diagnostic, Report};
 use super::usage::GpuCurve;
 use crate::ir::{GlobalId, Module};
-use crate::options::Options;
+use crate::options::{Llvm, Options};
 use crate::passes::constructors::with_constructor_kernels;
 use crate::pipeline::{self, Lowered, Sanitized};
 use crate::source::Source;
@@ -50,19 +50,30 @@ impl Analysis {
         Ok(Self { build: Build::new(compiled, options)?, options: options.clone(), input })
     }
 
-    /// The processors that the module names, and that some version of LLVM knows.
-    pub fn own_gpus(&self) -> Vec<String> {
-        own_gpus(&self.input, crate::Llvm::Main).0.iter().map(|gpu| gpu.name.to_owned()).collect()
+    /// The processors that the module names and `llvm` knows.
+    pub fn own_gpus(&self, llvm: Llvm) -> Vec<String> {
+        own_gpus(&self.input, llvm).0.iter().map(|gpu| gpu.name.to_owned()).collect()
     }
 
     pub fn report(&self, options: &Options) -> Report {
+        self.report_with(options, None)
+    }
+
+    /// The report for GPUs that the user did not choose, which warns if the module's own is unknown.
+    pub fn report_on_suggested_gpus(&self, options: &Options) -> Report {
+        self.report_with(options, own_gpus(&self.input, options.llvm).1)
+    }
+
+    fn report_with(&self, options: &Options, unknown_gpu: Option<Diagnostic>) -> Report {
         let options = Options {
             strategy: self.options.strategy,
             abi: Some(abi_of(&self.input, options)),
             ..options.clone()
         };
         match targets_for(&self.input, &options) {
-            Ok((targets, warning)) => super::assemble::report(self, &options, &targets, warning),
+            Ok((targets, warning)) => {
+                super::assemble::report(self, &options, &targets, warning.or(unknown_gpu))
+            }
             Err(error) => Report::refusing(&options, options_error(&error)),
         }
     }
