@@ -3,7 +3,8 @@
 //   node scripts/compare-atomics.js 19|22 [LDSCOPE [GPU,GPU,…]]
 //
 // 19 checks the choices shown for "amdgpu-unsafe-fp-atomics", against llc-19.
-// 22 checks every operation, type and address space against llc-22, including where it fails.
+// 22 checks every operation, type and address space against llc-22, including where it fails,
+// and then every mix of the conditions that decide between an instruction and a loop.
 import { spawnSync } from "node:child_process";
 
 /** @typedef {{ outcome: string, instructions: string[] }} Choice */
@@ -23,37 +24,55 @@ const FAILS = "(cannot compile)";
 const MNEMONIC = /^\t((?:flat|global|buffer)_atomic_\w+|ds_(?!read|write_|write2|load|store_)\w+)/gm;
 const FLOATS = ["float", "double", "half", "bfloat", "<2 x half>", "<2 x bfloat>"];
 const UNSAFE = '"amdgpu-unsafe-fp-atomics"="true"';
-const PROMISES = ", !amdgpu.no.fine.grained.memory !{}, !amdgpu.ignore.denormal.mode !{}";
+const FLUSHES = '"denormal-fp-math-f32"="preserve-sign,preserve-sign"';
+const COARSE = ", !amdgpu.no.fine.grained.memory !{}";
+const LOCAL = ", !amdgpu.no.remote.memory !{}";
+const DENORMALS = ", !amdgpu.ignore.denormal.mode !{}";
+const NOT_PRIVATE = ", !noalias.addrspace !{i32 5, i32 6}";
+
+/** @type {(parts: string[]) => string[]} */
+const everyMix = (parts) => parts.reduce((mixes, part) => mixes.flatMap((mix) => [mix, mix + part]), [""]);
 
 /** @type {(operations: string, types: string[]) => string[][]} */
 const pairs = (operations, types) =>
   operations.split(" ").flatMap((operation) => types.map((type) => [operation, type]));
 
-/** @type {Record<string, Axes>} */
+/** @type {Record<string, Axes[]>} */
 const AXES = {
-  19: {
-    operations: pairs("fadd fmin fmax", FLOATS),
-    spaces: [0, 1],
-    scopes: ["", "one-as", "agent", "workgroup", "wavefront"],
-    metadata: [""],
-    attributes: [UNSAFE, `${UNSAFE} "denormal-fp-math-f32"="preserve-sign,preserve-sign"`],
-  },
-  22: {
-    operations: [
-      ...pairs("xchg fadd fmax", FLOATS.slice(0, 3)),
-      ...pairs("xchg", ["ptr"]),
-      ...pairs("fadd fsub fmin", FLOATS.slice(3)),
-      ...pairs("xchg add or nand min uinc_wrap usub_cond usub_sat", ["i8", "i32", "i64"]),
-    ],
-    spaces: [0, 1, 3, 5, 7],
-    scopes: [""],
-    metadata: ["", PROMISES],
-    attributes: [""],
-  },
+  19: [
+    {
+      operations: pairs("fadd fmin fmax", FLOATS),
+      spaces: [0, 1],
+      scopes: ["", "one-as", "agent", "workgroup", "wavefront"],
+      metadata: [""],
+      attributes: [UNSAFE, `${UNSAFE} ${FLUSHES}`],
+    },
+  ],
+  22: [
+    {
+      operations: [
+        ...pairs("xchg fadd fmax", FLOATS.slice(0, 3)),
+        ...pairs("xchg", ["ptr"]),
+        ...pairs("fadd fsub fmin", FLOATS.slice(3)),
+        ...pairs("xchg add or nand min uinc_wrap usub_cond usub_sat", ["i8", "i32", "i64"]),
+      ],
+      spaces: [0, 1, 3, 5, 7],
+      scopes: [""],
+      metadata: ["", COARSE + DENORMALS],
+      attributes: [""],
+    },
+    {
+      operations: [...pairs("fadd fmax", ["float", "double"]), ...pairs("fadd", FLOATS.slice(4)), ...pairs("or", ["i32", "i64"])],
+      spaces: [0, 1],
+      scopes: ["", "agent"],
+      metadata: everyMix([COARSE, LOCAL, DENORMALS, NOT_PRIVATE]),
+      attributes: ["", UNSAFE, FLUSHES],
+    },
+  ],
 };
 
-/** @type {(axes: Axes) => Case[]} */
-function everyCase({ operations, spaces, scopes, metadata, attributes }) {
+/** @type {(axes: Axes, group: number) => Case[]} */
+function everyCase({ operations, spaces, scopes, metadata, attributes }, group) {
   /** @type {Case[]} */
   const cases = [];
   for (const [operation, type] of operations)
@@ -62,7 +81,7 @@ function everyCase({ operations, spaces, scopes, metadata, attributes }) {
         for (const attached of metadata)
           for (const attribute of attributes)
             for (const result of ["void", `${type} %old`]) {
-              const name = `f${cases.length}`;
+              const name = `f${group}_${cases.length}`;
               const text =
                 `define ${result.replace(" %old", "")} @${name}(${pointer} %p, ${type} %v) ${attribute} {\n` +
                 `  %old = atomicrmw ${operation} ${pointer} %p, ${type} %v ${scope}monotonic${attached}\n` +
@@ -121,7 +140,7 @@ if (!Object.hasOwn(AXES, release)) {
   process.exit(2);
 }
 const llc = `llc-${release}`;
-const cases = everyCase(AXES[release]);
+const cases = AXES[release].flatMap(everyCase);
 // LLVM dropped these two before release 22, so ldscope does not know them.
 const gpus = chosen?.split(",") ?? gpusOf(llc).filter((gpu) => !["gfx940", "gfx941"].includes(gpu));
 

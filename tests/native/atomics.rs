@@ -151,6 +151,18 @@ fn an_instruction_lost_since_llvm_19_is_a_warning_with_a_fix() {
 }
 
 #[test]
+fn the_old_attribute_still_allows_flushed_denormals() {
+    let add = format!("atomicrmw fadd ptr addrspace(1) %g, float 1.0 monotonic{COARSE}");
+    for gpu in ["gfx908", "gfx90a"] {
+        let allowed = verdict(&function(&add, UNSAFE), gpu);
+        assert_eq!(allowed.instructions, ["global_atomic_add_f32"]);
+        assert!(allowed.reason.contains("amdgpu-unsafe-fp-atomics"), "{}", allowed.reason);
+        let refused = verdict(&function(&add, &UNSAFE.replace("true", "false")), gpu);
+        assert_eq!(refused.instructions, ["global_atomic_cmpswap"]);
+    }
+}
+
+#[test]
 fn an_atomic_that_llc_cannot_compile_is_an_error_and_names_no_instruction() {
     for (instruction, gpu) in [
         ("atomicrmw add ptr %p, i32 1 monotonic", "gfx600"),

@@ -227,8 +227,8 @@ const GALLERY: &[(&str, &[Example])] = &[
             Example {
                 name: "atomic-unsafe-attribute",
                 title: "Slower since LLVM 19",
-                notice: "LLVM 22 ignores `amdgpu-unsafe-fp-atomics`, so a hardware atomic has \
-                         silently become a loop.",
+                notice: "In LLVM 22 `amdgpu-unsafe-fp-atomics` promises nothing about memory, so \
+                         a hardware atomic has silently become a loop.",
                 fields: "selected-gpu=gfx90a",
                 tab: Tab::Atomics,
             },

@@ -91,8 +91,7 @@ fn decide_rmw(op: RmwOp, facts: &Facts, target: AtomicTarget) -> Decision {
             _ => Decision::ZeroToAdd,
         };
     }
-    let denormals = needs_denormal_waiver(facts, target)
-        && !(facts.promises.ignore_denormals || facts.flushes_denormals);
+    let denormals = needs_denormal_waiver(facts, target) && !facts.may_flush_denormals();
     match (instruction(op, facts, target), permit) {
         _ if facts.value.is_narrow() => Decision::Loop(Blocker::Narrow),
         (Instruction::Absent, _) => Decision::Loop(Blocker::NoInstruction),

@@ -18,6 +18,8 @@ pub struct Facts {
     pub promises: Promises,
     /// Whether the function flushes `float` denormals anyway.
     pub flushes_denormals: bool,
+    /// Whether the function has `"amdgpu-unsafe-fp-atomics"="true"`.
+    pub unsafe_attribute: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,6 +100,11 @@ impl Facts {
 
     pub fn in_space(self, space: AddrSpace) -> Self {
         Self { space, ..self }
+    }
+
+    /// Of all that the old attribute promised, this is what LLVM 22 still takes from it.
+    pub fn may_flush_denormals(&self) -> bool {
+        self.promises.ignore_denormals || self.flushes_denormals || self.unsafe_attribute
     }
 
     /// Whether it is a `sub`, `or` or `xor` of zero, which an `add` of zero can replace.

@@ -55,6 +55,7 @@ struct Reader<'a> {
     body: &'a Body,
     used: EntitySet<InstId>,
     flushes_denormals: bool,
+    unsafe_attribute: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -65,8 +66,11 @@ impl<'a> Reader<'a> {
                 used.insert(inst);
             }
         }
-        let flushes_denormals = flushes_denormals(module, module.globals[function].attrs());
-        Self { module, function, body, used, flushes_denormals }
+        let attributes = module.globals[function].attrs();
+        let flushes_denormals = flushes_denormals(module, attributes);
+        let unsafe_attribute =
+            module.string_attribute(attributes, "amdgpu-unsafe-fp-atomics") == Some("true");
+        Self { module, function, body, used, flushes_denormals, unsafe_attribute }
     }
 
     fn facts(&self, inst: InstId) -> Option<Facts> {
@@ -99,6 +103,7 @@ impl<'a> Reader<'a> {
                     .is_some_and(|ranges| excludes_private(module, ranges)),
             },
             flushes_denormals: self.flushes_denormals,
+            unsafe_attribute: self.unsafe_attribute,
         })
     }
 }

@@ -35,7 +35,7 @@ fn lost_instruction(verdict: &AtomicVerdict) -> Option<Diagnostic> {
     let choice = verdict.llvm19.as_ref().filter(|choice| choice.lost)?;
     let instructions: Vec<_> = choice.instructions.iter().map(|name| code(name)).collect();
     let message = format!(
-        "On {}, LLVM 19 chose {} here, but LLVM 22 ignores `\"amdgpu-unsafe-fp-atomics\"` and makes a compare-and-swap loop.",
+        "On {}, LLVM 19 chose {} here, but LLVM 22 takes no promise about memory from `\"amdgpu-unsafe-fp-atomics\"` and makes a compare-and-swap loop.",
         gpu_list(&Vec::from_iter(verdict.gpus.iter().map(String::as_str))),
         list(&instructions)
     );

@@ -34,7 +34,6 @@ pub struct FunctionAtomics<'a> {
     gpus: &'a [&'a str],
     hsa: bool,
     editor: &'a TextEditor<'a>,
-    unsafe_attribute: bool,
     optimized: bool,
     display_name: String,
 }
@@ -55,8 +54,6 @@ impl<'a> FunctionAtomics<'a> {
         if written_at.is_empty() {
             written.iter().find_map(|(inst, _)| intrinsic_operation(input, written, inst))?;
         }
-        let attribute =
-            input.string_attribute(input.globals[function].attrs(), "amdgpu-unsafe-fp-atomics");
         Some(Self {
             input,
             lowered,
@@ -67,7 +64,6 @@ impl<'a> FunctionAtomics<'a> {
             gpus,
             hsa,
             editor,
-            unsafe_attribute: attribute == Some("true"),
             optimized: !input.has_attribute(input.globals[function].attrs(), "optnone"),
             display_name: demangle(&input.globals[function].name.plain()),
         })
@@ -114,7 +110,6 @@ impl<'a> FunctionAtomics<'a> {
                 moved_by_sanitizer: self.written_space(self.original(site)) == AddrSpace::LOCAL
                     && site.facts.space != AddrSpace::LOCAL,
                 same_address_possible: !is_divergent(pointer(self.body, site.inst)),
-                unsafe_attribute: self.unsafe_attribute,
             };
             let answers: Vec<_> = lowerings
                 .into_iter()
@@ -162,7 +157,7 @@ impl<'a> FunctionAtomics<'a> {
         lowering: Option<(AtomicTarget, Lowering)>,
     ) -> Answer {
         // An old intrinsic always gave its instruction, whatever the attribute said.
-        let compared = self.unsafe_attribute && self.is_verbatim(self.original(site));
+        let compared = site.facts.unsafe_attribute && self.is_verbatim(self.original(site));
         // Unlike LLVM 22's, LLVM 19's `llc` inferred address spaces itself.
         let in_llvm_19 =
             compared.then(|| site.facts.in_space(inferred.unwrap_or(site.facts.space)));

@@ -152,10 +152,15 @@ fn permit(permit: Permit, has: &str) -> Option<String> {
 }
 
 fn denormal_waiver(modelled: &Modelled) -> &'static str {
-    match (modelled.flushes_denormals, modelled.lowering.facts.promises.ignore_denormals) {
-        (false, _) => "",
-        (true, true) => " It flushes denormals, which `!amdgpu.ignore.denormal.mode` allows.",
-        (true, false) => " It flushes denormals, as this function does anyway.",
+    let facts = modelled.lowering.facts;
+    if !modelled.flushes_denormals {
+        ""
+    } else if facts.promises.ignore_denormals {
+        " It flushes denormals, which `!amdgpu.ignore.denormal.mode` allows."
+    } else if facts.flushes_denormals {
+        " It flushes denormals, as this function does anyway."
+    } else {
+        " It flushes denormals, which `\"amdgpu-unsafe-fp-atomics\"` allows."
     }
 }
 

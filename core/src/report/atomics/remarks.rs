@@ -12,7 +12,6 @@ pub struct Circumstances {
     pub inferred: Option<AddrSpace>,
     pub moved_by_sanitizer: bool,
     pub same_address_possible: bool,
-    pub unsafe_attribute: bool,
 }
 
 /// What LLVM's bitcode reader makes of the old attribute, and no pass reads.
@@ -37,11 +36,11 @@ pub fn remarks(
             space_name(space).replace("lds", "LDS")
         ));
     }
-    if circumstances.unsafe_attribute
+    if facts.unsafe_attribute
         && in_memory
         && matches!(facts.operation, Operation::Rmw(op) if op.is_float())
     {
-        remarks.push("LLVM 22 ignores `\"amdgpu-unsafe-fp-atomics\"`. Going through bitcode does not help: the reader's replacements for it do not include `!amdgpu.no.fine.grained.memory`.".into());
+        remarks.push("To LLVM 22, `\"amdgpu-unsafe-fp-atomics\"` allows flushed denormals and promises nothing about memory. Going through bitcode does not help: the reader's replacements for it do not include `!amdgpu.no.fine.grained.memory`.".into());
     }
     for kind in UNREAD_METADATA
         .into_iter()
