@@ -105,7 +105,8 @@ function run(command, args, cases) {
  */
 function selected(llc, gpu, cases) {
   if (cases.length === 0) return [];
-  const flags = [`-mcpu=${gpu}`, "-amdgpu-atomic-optimizer-strategy=None", "--disable-symbolication"];
+  // The generic processors need code object version 6, which is not LLVM 19's default.
+  const flags = [`-mcpu=${gpu}`, "-amdgpu-atomic-optimizer-strategy=None", "--disable-symbolication", "--amdhsa-code-object-version=6"];
   const { status, stdout } = run(llc, flags, cases);
   if (status === 0) {
     const bodies = stdout.split("; -- Begin function ").slice(1);

@@ -163,6 +163,26 @@ fn the_old_attribute_still_allows_flushed_denormals() {
 }
 
 #[test]
+fn only_preserve_sign_both_ways_counts_as_flushing() {
+    let add = format!("atomicrmw fadd ptr addrspace(1) %g, float 1.0 monotonic{COARSE}");
+    for (mode, instruction) in [
+        ("preserve-sign", "global_atomic_add_f32"),
+        ("preserve-sign,", "global_atomic_add_f32"),
+        ("preserve-sign,ieee", "global_atomic_cmpswap"),
+        ("positive-zero", "global_atomic_cmpswap"),
+        ("", "global_atomic_cmpswap"),
+    ] {
+        let attributes =
+            format!(r#""denormal-fp-math-f32"="{mode}" "denormal-fp-math"="preserve-sign""#);
+        assert_eq!(
+            verdict(&function(&add, &attributes), "gfx90a").instructions,
+            [instruction],
+            "{mode}"
+        );
+    }
+}
+
+#[test]
 fn an_atomic_that_llc_cannot_compile_is_an_error_and_names_no_instruction() {
     for (instruction, gpu) in [
         ("atomicrmw add ptr %p, i32 1 monotonic", "gfx600"),

@@ -100,6 +100,24 @@ fn what_llvms_verifier_refuses_is_refused() {
 }
 
 #[test]
+fn what_decides_an_atomic_is_checked_as_llvm_checks_it() {
+    for bounds in
+        ["2, i32 4, i32 2, i32 6", "2, i32 4, i32 4, i32 6", "2, i32 4, i32 6, i32 2", "-1, i32 -1"]
+    {
+        let atomic = function("atomicrmw add ptr %p, i64 1 monotonic, !noalias.addrspace !0");
+        assert_error(
+            &format!("{atomic}\n!0 = ^!{{i32 {bounds}}}"),
+            Code::InvalidIr,
+            "do not touch",
+        );
+    }
+    for mode in ["flush", "ieee,ieee,ieee", "preserve-sign, preserve-sign"] {
+        let ir = format!("declare void @f() \"denormal-fp-math-f32\"=^\"{mode}\"");
+        assert_error(&ir, Code::Syntax, "a denormal mode");
+    }
+}
+
+#[test]
 fn a_wrong_declaration_of_what_lowering_calls_is_refused() {
     let kernel =
         "define amdgpu_kernel void @k() {\n call void @f(i32 0, ptr null, i1 0)\n ret void }";

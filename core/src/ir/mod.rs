@@ -4,6 +4,7 @@ mod attrs;
 mod body;
 mod build;
 mod constant;
+mod denormal;
 mod dominators;
 mod edit;
 mod fold;
@@ -22,6 +23,7 @@ pub use attrs::is_known_attribute;
 pub use body::{BlockId, Body, Bundle, Call, CallId, CallKind, Inst, InstId, Name, Slice, Value};
 pub use build::Builder;
 pub use constant::{ConstId, ConstKind, Consts};
+pub use denormal::{DENORMAL_ATTRIBUTES, denormal_modes};
 pub use edit::Editor;
 pub use global::{
     CallingConv, Function, Global, GlobalId, GlobalKind, Linkage, Param, Symbol, Variable,

@@ -133,11 +133,11 @@ pub fn verify_module(module: &Module) -> InputResult<()> {
             global.body().filter(|_| ranges[1].is_some()).map_or(&[][..], |body| &body.attachments);
         for &Attachment { kind, node } in global.attachments.iter().chain(in_body) {
             if ranges.contains(&Some(kind))
-                && checked.insert(node)
-                && !is_list_of_ranges(module, node)
+                && checked.insert((kind, node))
+                && !is_list_of_ranges(module, kind, node)
             {
                 let message = format!(
-                    "`!{}` needs pairs of different integers",
+                    "`!{}` needs pairs of different integers, for ranges that rise and do not touch",
                     module.metadata.kind_name(kind)
                 );
                 return Err(InputError::new(ErrorKind::Invalid, span_of(module, node), message));
@@ -147,10 +147,22 @@ pub fn verify_module(module: &Module) -> InputResult<()> {
     Ok(())
 }
 
-/// A pair of all ones is the full range.
-fn is_list_of_ranges(module: &Module, node: MdId) -> bool {
-    let operands = module.node_operands(node);
-    !operands.is_empty() && operands.chunks(2).all(|pair| matches!(pair, &[MdOperand::Int(start), MdOperand::Int(end)] if start != end || start == -1))
+fn is_list_of_ranges(module: &Module, kind: MdKind, node: MdId) -> bool {
+    let of_addresses = kind == MdKind::ABSOLUTE_SYMBOL;
+    let bound = |operand: &MdOperand| match *operand {
+        MdOperand::Int(value) => Some(if of_addresses { value } else { (value as i32).into() }),
+        _ => None,
+    };
+    let bounds: Option<Vec<i128>> = module.node_operands(node).iter().map(bound).collect();
+    match bounds.as_deref() {
+        // The full range.
+        Some([-1, -1]) => of_addresses,
+        Some([rising @ .., end]) if rising.len() % 2 == 1 => {
+            let wraps_around = *end < rising[0];
+            rising.is_sorted_by(|a, b| a < b) && (wraps_around || Some(end) > rising.last())
+        }
+        _ => false,
+    }
 }
 
 fn check_module_flags(module: &Module) -> InputResult<()> {

@@ -8,7 +8,7 @@ use super::facts::{
 };
 use crate::ir::{
     AddrSpace, BlockId, Body, GlobalId, Inst, InstId, MdId, MdOperand, Module, Op, Ordering, RmwOp,
-    Text, Type, TypeId, Value,
+    Type, TypeId, Value,
 };
 
 #[derive(Clone, Copy, Debug)]
@@ -67,7 +67,7 @@ impl<'a> Reader<'a> {
             }
         }
         let attributes = module.globals[function].attrs();
-        let flushes_denormals = flushes_denormals(module, attributes);
+        let flushes_denormals = module.flushes_denormals(attributes);
         let unsafe_attribute =
             module.string_attribute(attributes, "amdgpu-unsafe-fp-atomics") == Some("true");
         Self { module, function, body, used, flushes_denormals, unsafe_attribute }
@@ -150,21 +150,4 @@ fn excludes_private(module: &Module, ranges: MdId) -> bool {
         },
         _ => false,
     })
-}
-
-/// Whether `float` denormals become a zero of the same sign, both as inputs and as results.
-fn flushes_denormals(module: &Module, attributes: Text) -> bool {
-    let all_are =
-        |modes: &str, separator, mode| modes.split(separator).all(|each| each.trim() == mode);
-    // After LLVM 22 this reads `denormal_fpenv(ieee, float: preservesign|preservesign)`.
-    if let Some(environment) = module.attribute_arguments(attributes, "denormal_fpenv") {
-        return all_are(
-            environment.rsplit("float:").next().unwrap_or_default(),
-            '|',
-            "preservesign",
-        );
-    }
-    let modes = module.string_attribute(attributes, "denormal-fp-math-f32");
-    let modes = modes.or_else(|| module.string_attribute(attributes, "denormal-fp-math"));
-    modes.is_some_and(|modes| all_are(modes, ',', "preserve-sign"))
 }

@@ -3,7 +3,7 @@
 use super::Parser;
 use super::types::is_type_word;
 use crate::error::InputResult;
-use crate::ir::{CallingConv, Text, is_known_attribute};
+use crate::ir::{CallingConv, DENORMAL_ATTRIBUTES, Text, denormal_modes, is_known_attribute};
 use crate::lexer::Token;
 
 /// Words that can follow a list of attributes, and so are none.
@@ -51,9 +51,10 @@ impl Parser<'_> {
         match token {
             Token::AttributeGroup if !in_group => _ = self.group_number()?,
             Token::String => {
+                let key = self.spelling().trim_matches('"');
                 self.advance();
                 if self.eat(Token::Equals) {
-                    self.string()?;
+                    self.attribute_value(key)?;
                 }
             }
             Token::Word if self.at_keyword_attribute(in_group) => {
@@ -68,6 +69,18 @@ impl Parser<'_> {
             _ => return Ok(false),
         }
         Ok(true)
+    }
+
+    /// A misspelt denormal mode must not pass, because it changes which atomics are loops.
+    fn attribute_value(&mut self, key: &str) -> InputResult<()> {
+        if DENORMAL_ATTRIBUTES.contains(&key)
+            && denormal_modes(self.spelling().trim_matches('"')).is_none()
+        {
+            return Err(self.expected(
+                "a denormal mode such as `\"ieee\"` or `\"preserve-sign,preserve-sign\"`",
+            ));
+        }
+        self.string().map(drop)
     }
 
     fn at_keyword_attribute(&mut self, in_group: bool) -> bool {
