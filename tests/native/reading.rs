@@ -100,7 +100,7 @@ fn what_llvms_verifier_refuses_is_refused() {
 }
 
 #[test]
-fn what_decides_an_atomic_is_checked_as_llvm_checks_it() {
+fn what_decides_an_answer_is_checked_as_llvm_checks_it() {
     for bounds in
         ["2, i32 4, i32 2, i32 6", "2, i32 4, i32 4, i32 6", "2, i32 4, i32 6, i32 2", "-1, i32 -1"]
     {
@@ -115,6 +115,11 @@ fn what_decides_an_atomic_is_checked_as_llvm_checks_it() {
         let ir = format!("declare void @f() \"denormal-fp-math-f32\"=^\"{mode}\"");
         assert_error(&ir, Code::Syntax, "a denormal mode");
     }
+    assert_error(
+        "declare void @f() \"target-features\"=^\"+xnack,cumode\"",
+        Code::Syntax,
+        "`+` or `-`",
+    );
 }
 
 #[test]

@@ -71,16 +71,19 @@ impl Parser<'_> {
         Ok(true)
     }
 
-    /// A misspelt denormal mode must not pass, because it changes which atomics are loops.
+    /// Checks the values that LLVM's verifier checks and that an answer depends on.
     fn attribute_value(&mut self, key: &str) -> InputResult<()> {
-        if DENORMAL_ATTRIBUTES.contains(&key)
-            && denormal_modes(self.spelling().trim_matches('"')).is_none()
-        {
-            return Err(self.expected(
+        let value = self.spelling().trim_matches('"');
+        let is_signed = |feature: &str| feature.is_empty() || feature.starts_with(['+', '-']);
+        if DENORMAL_ATTRIBUTES.contains(&key) && denormal_modes(value).is_none() {
+            Err(self.expected(
                 "a denormal mode such as `\"ieee\"` or `\"preserve-sign,preserve-sign\"`",
-            ));
+            ))
+        } else if key == "target-features" && !value.split(',').all(is_signed) {
+            Err(self.expected("features that each start with `+` or `-`"))
+        } else {
+            self.string().map(drop)
         }
-        self.string().map(drop)
     }
 
     fn at_keyword_attribute(&mut self, in_group: bool) -> bool {
