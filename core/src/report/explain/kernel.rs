@@ -38,8 +38,25 @@ pub fn frame_diagnostics(
         );
         found.push(places.point(warning, kernel));
     }
+    let mut unlowered =
+        frame.placed.iter().map(|&(variable, _)| variable).chain(frame.dynamic.iter().copied());
+    let is_constant =
+        |&variable: &GlobalId| module.globals[variable].variable().is_some_and(|v| v.constant);
+    found.extend(unlowered.find(is_constant).map(|variable| constant(places, kernel, variable)));
     found.extend((frame.size > 0).then(|| graphics_stage(module, places, kernel)).flatten());
     found
+}
+
+fn constant(places: &Places, kernel: GlobalId, variable: GlobalId) -> Diagnostic {
+    let message = format!(
+        "{} may use less LDS than is shown, because {} is `constant`",
+        places.code(kernel),
+        places.code(variable)
+    );
+    let warning = Diagnostic::warning(Code::NotModelled, message).help(
+        "Nothing can write it, so `llc` may fold its loads away and give it no bytes. LDS that holds data is `global`.",
+    );
+    places.point(warning, variable)
 }
 
 fn graphics_stage(module: &Module, places: &Places, shader: GlobalId) -> Option<Diagnostic> {
