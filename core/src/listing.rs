@@ -49,7 +49,7 @@ impl Listing {
         aligner.end_line();
         aligner.skip_to(module.source.line_count() + 1);
         let mut rows = aligner.rows;
-        mark_shared_lines(&mut rows, module.source.text(), &text, aligner.latest_step);
+        mark_shared_lines(&mut rows, &module.source, &text, aligner.latest_step);
         Self { rows: lead_expansions_by_their_atomic(rows), text }
     }
 }
@@ -79,15 +79,22 @@ fn lead_expansions_by_their_atomic(rows: Vec<Row>) -> Vec<Row> {
 
 /// Where the input has several items on one line, a rewrite of one also changes what is left of
 /// the line. Such a row takes the step of the next row that has one.
-fn mark_shared_lines(rows: &mut [Row], before: &str, after: &str, mut step: Option<Step>) {
-    let (mut before, mut after) = (before.rsplit('\n'), after.rsplit('\n'));
+fn mark_shared_lines(rows: &mut [Row], before: &Source, after: &str, mut step: Option<Step>) {
+    let after: Vec<_> = lines(after).collect();
     for row in rows.iter_mut().rev() {
-        let texts = [row.before.and_then(|_| before.next()), row.after.and_then(|_| after.next())];
         step = row.step.or(step);
-        if texts[0].unwrap_or_default().trim() != texts[1].unwrap_or_default().trim() {
-            row.step = step;
+        if row.step.is_none() {
+            let old = row.before.map_or("", |line| before.line_text(line));
+            let new = row.after.map_or("", |line| after[line as usize - 1]);
+            row.step = step.filter(|_| old != new && old.trim() != new.trim());
         }
     }
+}
+
+/// Each line with its line end, and then what follows the last. In wasm, `str::split` is far slower.
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1).chain([text.len()]);
+    ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end)..end]))
 }
 
 /// What is known so far of the output line that is being read.
@@ -132,10 +139,10 @@ impl Aligner<'_> {
             _ => u32::MAX,
         };
         self.line.step = self.line.step.or(step);
-        for piece in text.split_inclusive('\n') {
+        for piece in lines(text).filter(|piece| !piece.is_empty()) {
             self.line =
                 Line { before: self.line.before.or(before), step: self.line.step.or(step), cause };
-            if piece.ends_with('\n') {
+            if piece.as_bytes().last() == Some(&b'\n') {
                 self.end_line();
                 before = before.map(|line| line + 1).filter(|&line| line <= last);
             }

@@ -10,7 +10,8 @@ pub const MAX_TEXT_BYTES: usize = 32 << 20;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Document {
-    pub text: Rc<str>,
+    /// Two `Rc<String>`s compare by address first. `Rc<str>`s would compare megabytes at each key.
+    pub text: Rc<String>,
     pub settings: Settings,
     /// The symbol of the kernel in view, if the user chose one.
     pub kernel: Option<String>,
@@ -30,7 +31,7 @@ impl Document {
             }
         }
         Self {
-            text: text.into(),
+            text: Rc::new(text.into()),
             settings,
             kernel: field(fields, "kernel").map(str::to_owned),
             gpu: field(fields, "selected-gpu").map(str::to_owned),

@@ -17,7 +17,7 @@ pub struct Engine {
 }
 
 /// What an [`Analysis`] depends on. The other options only change the report made from it.
-type Lowering = (Rc<str>, Strategy, bool, bool);
+type Lowering = (Rc<String>, Strategy, bool, bool);
 
 impl Engine {
     pub fn handle(&mut self, request: &Request) -> Response {
@@ -55,7 +55,7 @@ impl Engine {
         })
     }
 
-    fn analysis(&mut self, text: &Rc<str>, options: &Options) -> Result<&Analysis, Refusal> {
+    fn analysis(&mut self, text: &Rc<String>, options: &Options) -> Result<&Analysis, Refusal> {
         if text.len() > MAX_TEXT_BYTES {
             return Err(Refusal::Other(too_large()));
         }
@@ -104,7 +104,7 @@ fn listing_of(analysis: &Analysis, stage: Stage, gpu: &str) -> Listing {
     });
     Listing {
         rows: rows.collect(),
-        after: listing.text,
+        after: listing.text.into(),
         steps: steps.iter().map(|step| step.label().to_owned()).collect(),
     }
 }

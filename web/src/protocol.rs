@@ -160,7 +160,7 @@ pub fn outcome_on(atomic: &Atomic, gpu: &String) -> AtomicOutcome {
 /// The lowered IR, aligned with the input. `findRuns` in web/js/panes/align.js reads it.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Listing {
-    pub after: String,
+    pub after: Rc<String>,
     pub rows: Vec<u32>,
     pub steps: Vec<String>,
 }

@@ -69,7 +69,7 @@ pub enum Action {
     Open(Document, Option<Tab>),
     /// Takes all but the text from a document.
     Configure(Document),
-    Edit(Rc<str>),
+    Edit(Rc<String>),
     Set(&'static str, String),
     /// The cursor moved in a pane.
     Cursor(Selection),
@@ -306,7 +306,7 @@ mod tests {
     #[test]
     fn broken_text_keeps_the_last_good_answer() {
         let mut state = opened(TWO_KERNELS);
-        settle(&mut state, Action::Edit("define".into()));
+        settle(&mut state, Action::Edit(Rc::new("define".into())));
         assert!(matches!(state.refusal, Some(Refusal::Input(_))));
         assert_eq!(kernel_in_view(&state), "large");
         assert!(!state.answer_is_current() && state.current_listing().is_none());
@@ -325,7 +325,7 @@ mod tests {
     fn an_edit_made_while_waiting_leaves_the_state_busy() {
         let mut state = opened(TWO_KERNELS);
         let late = response_to(&state);
-        state.apply(Action::Edit("; newer".into()));
+        state.apply(Action::Edit(Rc::new("; newer".into())));
         state.apply(late);
         assert!(state.is_busy() && !state.answer_is_current());
     }

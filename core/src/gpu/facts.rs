@@ -3,7 +3,7 @@
 use crate::options::Llvm;
 
 /// A figure that LLVM's main branch changed.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ByLlvm<T> {
     /// In LLVM 22 and 23.
     pub released: T,
@@ -83,6 +83,35 @@ pub struct Gpu {
     /// At the default wave size.
     pub vgprs: ByLlvm<Vgprs>,
     pub sgprs: Option<Sgprs>,
+}
+
+impl Gpu {
+    /// Whether the two agree on all that decides a kernel's encoding and occupancy.
+    pub fn has_resources_of(&self, other: &Self) -> bool {
+        // No `..`, so that a new field has to be put on one side or the other.
+        let Self {
+            name: _,
+            subarch: _,
+            aliases: _,
+            products: _,
+            family: _,
+            generation: _,
+            since,
+            lds,
+            wave_sizes,
+            waves_per_simd,
+            has_wgp,
+            vgprs,
+            sgprs,
+        } = self;
+        *lds == other.lds
+            && *vgprs == other.vgprs
+            && *sgprs == other.sgprs
+            && *since == other.since
+            && *wave_sizes == other.wave_sizes
+            && *waves_per_simd == other.waves_per_simd
+            && *has_wgp == other.has_wgp
+    }
 }
 
 /// These let the table state only what differs.

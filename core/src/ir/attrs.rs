@@ -1,11 +1,40 @@
 //! Attribute lists. They stay text, such as `nounwind #0 "key"="value"`, and are read on demand.
 
 use std::fmt::Write;
+use std::ops::Range;
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
 use super::{GlobalId, GlobalKind, Module, Step, Text};
 use crate::lexer::{Token, tokens};
+
+/// The attributes between the braces of an `attributes #N`.
+#[derive(Clone, Debug)]
+pub struct Group {
+    pub text: Text,
+    /// Found once, since many functions share a group and each is asked many things.
+    extents: OnceLock<Vec<Extent>>,
+}
+
+impl Group {
+    pub fn new(text: Text) -> Self {
+        Self { text, extents: OnceLock::new() }
+    }
+}
+
+/// Where an attribute is in its list.
+#[derive(Clone, Debug)]
+struct Extent {
+    key: Range<usize>,
+    end: usize,
+}
+
+impl Extent {
+    fn of<'a>(&self, list: &'a str) -> Attribute<'a> {
+        Attribute { key: &list[self.key.clone()], whole: &list[self.key.start..self.end] }
+    }
+}
 
 /// One attribute, or one reference to a group.
 #[derive(Clone, Copy)]
@@ -26,22 +55,26 @@ impl<'a> Attribute<'a> {
     }
 
     fn is_string(self, key: &str) -> bool {
-        self.key.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) == Some(key)
+        matches!(self.key.as_bytes(), [b'"', inner @ .., b'"'] if inner == key.as_bytes())
     }
 }
 
-fn split(list: &str) -> Vec<Attribute<'_>> {
-    let mut found: Vec<Attribute> = Vec::new();
-    let (mut depth, mut start, mut after_equals) = (0usize, 0, false);
+fn split(list: &str) -> impl DoubleEndedIterator<Item = Attribute<'_>> {
+    extents(list).into_iter().map(|extent| extent.of(list))
+}
+
+fn extents(list: &str) -> Vec<Extent> {
+    let mut found: Vec<Extent> = Vec::new();
+    let (mut depth, mut after_equals) = (0usize, false);
     for (token, text, at) in tokens(list) {
+        let end = at + text.len();
         if depth == 0
             && !after_equals
             && matches!(token, Token::Word | Token::String | Token::AttributeGroup)
         {
-            found.push(Attribute { key: text, whole: text });
-            start = at;
+            found.push(Extent { key: at..end, end });
         } else if let Some(last) = found.last_mut() {
-            last.whole = &list[start..at + text.len()];
+            last.end = end;
         }
         after_equals = token == Token::Equals;
         match token {
@@ -61,41 +94,40 @@ impl Module {
 
     /// What a keyword attribute takes: `argmem: read` for `memory(argmem: read)`.
     pub fn attribute_arguments(&self, list: Text, keyword: &str) -> Option<&str> {
-        self.find_attribute(list, keyword, |attribute| attribute.key == keyword)
+        self.find_attribute(list, &|attribute| attribute.key == keyword)
     }
 
     /// The value of `"key"="value"`; empty for a bare `"key"`.
     pub fn string_attribute(&self, list: Text, key: &str) -> Option<&str> {
-        self.find_attribute(list, key, |attribute| attribute.is_string(key))
+        self.find_attribute(list, &|attribute| attribute.is_string(key))
     }
 
     /// As in LLVM, a later attribute overrides an earlier one, and a group overrides the list itself.
-    fn find_attribute(
-        &self,
-        list: Text,
-        name: &str,
-        matches: impl Fn(Attribute) -> bool,
-    ) -> Option<&str> {
-        let list = self.text(list);
-        let search = |text| {
-            str::contains(text, name)
-                .then(|| split(text).into_iter().rfind(|&attribute| matches(attribute)))?
-        };
-        let groups = tokens(list).filter(|token| token.0 == Token::AttributeGroup);
-        let in_group = groups
-            .filter_map(|(_, text, _)| search(self.group_text(text[1..].parse().ok()?)))
-            .last();
-        in_group.or_else(|| search(list)).map(Attribute::value)
+    fn find_attribute(&self, list: Text, matches: &dyn Fn(Attribute) -> bool) -> Option<&str> {
+        let mut own = None;
+        for attribute in split(self.text(list)).rev() {
+            if let Some(group) = attribute.group().and_then(|n| self.attribute_groups.get(&n)) {
+                let text = self.text(group.text);
+                let extents = group.extents.get_or_init(|| extents(text));
+                let mut members = extents.iter().map(|extent| extent.of(text));
+                if let Some(found) = members.rfind(|&member| matches(member)) {
+                    return Some(found.value());
+                }
+            } else if own.is_none() && matches(attribute) {
+                own = Some(attribute.value());
+            }
+        }
+        own
     }
 
     /// LLVM reads a group that is never defined as an empty one.
     fn group_text(&self, number: u32) -> &str {
-        self.attribute_groups.get(&number).map_or("", |&text| self.text(text))
+        self.attribute_groups.get(&number).map_or("", |group| self.text(group.text))
     }
 
     /// The added groups that a list refers to, as indices of [`Module::added_groups`].
     pub fn added_groups_in(&self, list: Text) -> impl Iterator<Item = usize> {
-        let groups = split(self.text(list)).into_iter().filter_map(Attribute::group);
+        let groups = split(self.text(list)).filter_map(Attribute::group);
         groups.filter_map(|number| Some(number.checked_sub(self.first_added_group)? as usize))
     }
 
@@ -146,12 +178,12 @@ impl Module {
     fn group_without(&mut self, group: u32, keys: &[&str], step: Step) -> Option<u32> {
         let old = self.group_text(group);
         let kept: Vec<_> = without(old, keys).map(|attribute| attribute.whole).collect();
-        if kept.is_empty() || kept.len() == split(old).len() {
+        if kept.is_empty() || kept.len() == split(old).count() {
             return (!kept.is_empty()).then_some(group);
         }
         let text = self.add_text(&kept.join(" "));
         let number = self.first_added_group + self.added_groups.insert_full(text, step).0 as u32;
-        self.attribute_groups.insert(number, text);
+        self.attribute_groups.insert(number, Group::new(text));
         Some(number)
     }
 
@@ -166,7 +198,7 @@ impl Module {
 }
 
 fn without<'a>(list: &'a str, keys: &[&str]) -> impl Iterator<Item = Attribute<'a>> {
-    split(list).into_iter().filter(|attribute| !keys.iter().any(|key| attribute.is_string(key)))
+    split(list).filter(|attribute| !keys.iter().any(|key| attribute.is_string(key)))
 }
 
 /// Whether some LLVM from 14 to 23 has this keyword attribute.

@@ -187,26 +187,26 @@ impl Module {
     pub fn node_operands(&self, node: MdId) -> Vec<MdOperand<'_>> {
         match &self.metadata.nodes[node] {
             Node::List(members) => members.iter().copied().map(MdOperand::Node).collect(),
-            _ => self.node_fields(node).into_iter().map(|(_, operand)| operand).collect(),
+            _ => self.node_fields(node).map(|(_, operand)| operand).collect(),
         }
     }
 
     /// A field of a debug-info node, such as `line`.
     pub fn node_field(&self, node: MdId, name: &str) -> Option<MdOperand<'_>> {
-        self.node_fields(node).into_iter().find(|field| field.0 == name).map(|field| field.1)
+        self.node_fields(node).find(|field| field.0 == name).map(|field| field.1)
     }
 
     /// Each operand with its field name, which is empty in a tuple.
-    fn node_fields(&self, node: MdId) -> Vec<(&str, MdOperand<'_>)> {
-        let mut fields = Vec::new();
+    fn node_fields(&self, node: MdId) -> impl Iterator<Item = (&str, MdOperand<'_>)> {
         let (mut depth, mut name, mut operand) = (0usize, "", None);
-        for (token, text, _) in tokens(self.node_text(node)) {
+        tokens(self.node_text(node)).filter_map(move |(token, text, _)| {
+            let mut field = None;
             let closes = matches!(
                 token,
                 Token::CloseParen | Token::CloseBrace | Token::CloseBracket | Token::CloseAngle
             );
             if depth == 1 && (closes || token == Token::Comma) {
-                fields.extend(operand.take().map(|operand| (std::mem::take(&mut name), operand)));
+                field = operand.take().map(|operand| (std::mem::take(&mut name), operand));
             } else if depth == 1 && token == Token::Label {
                 name = &text[..text.len() - 1];
             } else if depth == 1 {
@@ -219,8 +219,8 @@ impl Module {
                 _ if closes => depth = depth.saturating_sub(1),
                 _ => {}
             }
-        }
-        fields
+            field
+        })
     }
 
     fn operand_ending_with<'a>(&self, token: Token, text: &'a str) -> Option<MdOperand<'a>> {

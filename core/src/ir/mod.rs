@@ -19,7 +19,7 @@ mod origin;
 mod types;
 mod verify;
 
-pub use attrs::is_known_attribute;
+pub use attrs::{Group, is_known_attribute};
 pub use body::{BlockId, Body, Bundle, Call, CallId, CallKind, Inst, InstId, Name, Slice, Value};
 pub use build::Builder;
 pub use constant::{ConstId, ConstKind, Consts};

@@ -6,6 +6,7 @@ use cranelift_entity::{EntityRef, PrimaryMap};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::attrs::Group;
 use super::{
     AddrSpace, Align, Body, CallingConv, ConstId, Consts, Function, Global, GlobalId, GlobalKind,
     InstId, Linkage, Metadata, Origin, ScopeId, Step, Symbol, Type, TypeId, Types, Value, Variable,
@@ -51,8 +52,7 @@ pub struct Module {
     /// Each named type and its definition.
     pub type_definitions: Vec<(TypeId, Origin)>,
     pub metadata: Metadata,
-    /// The text between the braces of each `attributes #N`.
-    pub attribute_groups: FxHashMap<u32, Text>,
+    pub attribute_groups: FxHashMap<u32, Group>,
     /// Groups that passes derived from the source's, numbered on from `first_added_group`.
     pub added_groups: IndexMap<Text, Step, FxBuildHasher>,
     pub first_added_group: u32,

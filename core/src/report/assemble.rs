@@ -47,7 +47,7 @@ pub fn report(
     report.diagnostics.extend(functions::function_diagnostics(build, &mentions, &stacks, &places));
     report.diagnostics.extend(asan::module_diagnostics(build, &places));
     add_traces(&mut report, module, &places, targets);
-    add_atomics(&mut report, &analysis.input, module, targets);
+    add_atomics(&mut report, &analysis.input, &places, targets);
     report.diagnostics = sorted_and_cut(std::mem::take(&mut report.diagnostics));
     report
 }
@@ -67,7 +67,7 @@ fn add_traces(report: &mut Report, module: &Module, places: &Places, targets: &[
     }
 }
 
-fn add_atomics(report: &mut Report, input: &Module, lowered: &Module, targets: &[Target]) {
+fn add_atomics(report: &mut Report, input: &Module, lowered: &Places, targets: &[Target]) {
     let gpus: Vec<_> = targets.iter().map(|target| target.gpu.name).collect();
     let described = super::atomics::describe(input, lowered, &gpus, report.abi == Abi::Hsa);
     report.atomics = described.atomics;

@@ -198,6 +198,9 @@ impl<'a> ByteMaps<'a> {
 
     /// The bytes between two variables, or at the end of the frame.
     fn gap(&self, lds: &KernelLds, start: u64, end: u64, next: Option<GlobalId>) -> Vec<Region> {
+        if start == end {
+            return Vec::new();
+        }
         let is_sanitized =
             lds.finished.fixed.iter().any(|&(cell, _)| self.module.globals[cell].origin.is_added());
         let is_own_claim = !is_sanitized && lds.planned.is_none_or(|frame| frame.size == 0);

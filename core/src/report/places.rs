@@ -29,7 +29,7 @@ impl From<(GlobalId, InstId)> for Place {
 
 /// Ids mean the same before and after a pass, so the last module answers for all of them.
 pub struct Places<'a> {
-    module: &'a Module,
+    pub module: &'a Module,
     names: Vec<OnceCell<String>>,
 }
 

@@ -62,6 +62,11 @@ impl Target {
         Subtarget::new(self.gpu, self.llvm, self.abi, features)
     }
 
+    /// Whether every kernel uses the same on both.
+    fn is_like(self, other: Self) -> bool {
+        self.gpu.has_resources_of(other.gpu) && (self.llvm, self.abi) == (other.llvm, other.abi)
+    }
+
     pub fn occupancy(self, kernel: &Demand) -> Occupancy {
         Occupancy { target: self.subtarget(kernel.features), launch: kernel.launch }
     }
@@ -77,14 +82,26 @@ type Curves = FxHashMap<Occupancy, Curve>;
 /// The entries for atomics and traces are left empty.
 pub fn gpu_reports(targets: &[Target], kernels: &[Demand]) -> Vec<GpuReport> {
     let mut curves = Curves::default();
-    targets.iter().map(|&target| gpu_report(target, kernels, &mut curves)).collect()
+    let mut reports = Vec::<GpuReport>::new();
+    for (index, &target) in targets.iter().enumerate() {
+        let usages = match targets[..index].iter().rposition(|&earlier| target.is_like(earlier)) {
+            Some(alike) => reports[alike].kernels.clone(),
+            None => usages(target, kernels, &mut curves),
+        };
+        reports.push(gpu_report(target, usages));
+    }
+    reports
 }
 
-fn gpu_report(target: Target, kernels: &[Demand], curves: &mut Curves) -> GpuReport {
-    let gpu = target.gpu;
-    let lds = gpu.lds.get(target.llvm);
+fn usages(target: Target, kernels: &[Demand], curves: &mut Curves) -> Vec<KernelUsage> {
     let mut usages: Vec<_> = kernels.iter().map(|k| usage(target, k, curves)).collect();
     merge_pal_stages(kernels, &mut usages);
+    usages
+}
+
+fn gpu_report(target: Target, usages: Vec<KernelUsage>) -> GpuReport {
+    let gpu = target.gpu;
+    let lds = gpu.lds.get(target.llvm);
     GpuReport {
         gpu: gpu.name.to_owned(),
         family: gpu.family.map(str::to_owned),

@@ -128,7 +128,7 @@ impl Occupancy {
     pub fn groups(&self, bytes: u64) -> Groups {
         let room = u64::from(self.target.lds.pool) / self.counted_bytes(bytes).max(1);
         let (min, max) = self.workgroup_size();
-        let [small, large] = [min, max].map(|size| self.groups_of(size, room as u32));
+        let (small, large) = (self.groups_of(min, room as u32), self.groups_of(max, room as u32));
         if large.waves() >= small.waves() {
             return large;
         }

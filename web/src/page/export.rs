@@ -1,5 +1,7 @@
 //! The Share menu: a link, snippets for other sites, the report, commands and downloads.
 
+use std::rc::Rc;
+
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
@@ -47,7 +49,7 @@ fn links(work: &Work) -> Html {
 
 fn results(work: &Work) -> Html {
     let state = &work.session.state;
-    let download = |title: &str, name: &'static str, text: std::rc::Rc<str>| {
+    let download = |title: &str, name: &'static str, text: Rc<String>| {
         let onclick = Callback::from(move |_| browser::download(name, &text));
         menu_item(ID, onclick, title.into())
     };
@@ -62,7 +64,7 @@ fn results(work: &Work) -> Html {
                 {menu_item(ID, copy_report(work, Want::Json), "Copy the report as JSON".into())}
             }
             if let Some(listing) = answer.and(state.current_listing()) {
-                {download("Download the lowered IR", "lowered.ll", listing.after.as_str().into())}
+                {download("Download the lowered IR", "lowered.ll", listing.after.clone())}
             }
             {download("Download the input IR", "input.ll", state.document().text.clone())}
         </>

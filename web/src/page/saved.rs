@@ -138,7 +138,7 @@ mod tests {
         let stored =
             "v=1&title=a%0Ab&strategy=table&kernel=k&key=ldscope%3Adraft%3A1-2\n; one\n; two";
         let record = Record::read(stored).unwrap();
-        assert_eq!(&*record.document.text, "; one\n; two");
+        assert_eq!(*record.document.text, "; one\n; two");
         assert_eq!(record.document.settings.get("strategy"), "table");
         assert_eq!(record.title, "a\nb");
         assert_eq!(record.write(), stored);

@@ -2,7 +2,7 @@
 
 use super::facts::Facts;
 use super::lowering::Lowering;
-use super::select::{Release, select};
+use super::select::selects_native;
 use crate::gpu::atomics::{AtomicTarget, FAMILIES};
 use crate::ir::AddrSpace;
 
@@ -42,7 +42,7 @@ impl Change {
 }
 
 fn is_native(facts: Facts, target: AtomicTarget) -> bool {
-    select(&Lowering::of(facts, target), target, Release::Llvm22).is_ok_and(|s| s.is_native())
+    selects_native(&Lowering::of(facts, target), target)
 }
 
 /// Every smallest set of changes that makes the atomic native, the advised one first.

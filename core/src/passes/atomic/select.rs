@@ -46,30 +46,51 @@ pub fn select(
     release: Release,
 ) -> Result<Selection, Failure> {
     let mut selection = Selection::default();
-    let mut paths = vec![lowering];
-    while let Some(Lowering { facts, end, .. }) = paths.pop() {
-        let op = match (end, facts.operation) {
-            (End::Refused(flaw), _) => return Err(Failure::Refused(*flaw)),
-            _ if facts.space == AddrSpace::FLAT && !target.has(Ability::FlatPointers) => {
-                return Err(Failure::NoFlatPointers);
-            }
-            (End::Checked { lds, rest, .. }, _) => {
-                paths.extend(lds.iter().chain([rest]).map(|path| &**path));
-                continue;
-            }
-            (End::Plain, _) | (_, Operation::Load | Operation::Store) => continue,
-            (End::Kept(_), Operation::Rmw(op)) => Some(op),
-            (End::Loop(_), _) | (_, Operation::CmpXchg) => None,
-        };
-        let unit = unit(facts.space, target)?;
-        if op.is_some_and(|op| !has_pattern(op, facts, unit, target, release)) {
-            return Err(Failure::NoPattern);
-        }
-        selection.cas_loop |= matches!(end, End::Loop(_));
-        selection.instructions.push(mnemonic::of(op, facts, unit, target.spelling));
-    }
+    for_each_instruction(lowering, target, release, &mut |path, op, unit| {
+        selection.cas_loop |= matches!(path.end, End::Loop(_));
+        selection.instructions.push(mnemonic::of(op, &path.facts, unit, target.spelling));
+    })?;
     selection.instructions.order_by_key(String::clone);
     Ok(selection)
+}
+
+/// Whether LLVM 22's selection is native. The search for fixes asks this often, and needs no names.
+pub fn selects_native(lowering: &Lowering, target: AtomicTarget) -> bool {
+    let (mut any, mut cas_loop) = (false, false);
+    let selected = for_each_instruction(lowering, target, Release::Llvm22, &mut |path, _, _| {
+        any = true;
+        cas_loop |= matches!(path.end, End::Loop(_));
+    });
+    selected.is_ok() && any && !cas_loop
+}
+
+/// Visits each path that ends in an atomic instruction, with its operation: none for a `cmpxchg`.
+fn for_each_instruction(
+    path: &Lowering,
+    target: AtomicTarget,
+    release: Release,
+    visit: &mut dyn FnMut(&Lowering, Option<RmwOp>, Unit),
+) -> Result<(), Failure> {
+    let facts = &path.facts;
+    let op = match (&path.end, facts.operation) {
+        (End::Refused(flaw), _) => return Err(Failure::Refused(*flaw)),
+        _ if facts.space == AddrSpace::FLAT && !target.has(Ability::FlatPointers) => {
+            return Err(Failure::NoFlatPointers);
+        }
+        (End::Checked { lds, rest, .. }, _) => {
+            let mut paths = std::iter::once(rest).chain(lds);
+            return paths.try_for_each(|path| for_each_instruction(path, target, release, visit));
+        }
+        (End::Plain, _) | (_, Operation::Load | Operation::Store) => return Ok(()),
+        (End::Kept(_), Operation::Rmw(op)) => Some(op),
+        (End::Loop(_), _) | (_, Operation::CmpXchg) => None,
+    };
+    let unit = unit(facts.space, target)?;
+    if op.is_some_and(|op| !has_pattern(op, facts, unit, target, release)) {
+        return Err(Failure::NoPattern);
+    }
+    visit(path, op, unit);
+    Ok(())
 }
 
 /// A family of memory instructions.

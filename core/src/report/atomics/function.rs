@@ -16,9 +16,8 @@ use crate::passes::atomic::lowering::{End, Lowering};
 use crate::passes::atomic::site::{Site, is_atomic, sites, value_type};
 use crate::passes::atomic::{OwnTarget, Processor, Refusal, lower};
 use crate::report::debug_loc::debug_location;
-use crate::report::demangle::demangle;
 use crate::report::model::SourceLocation;
-use crate::report::places::position;
+use crate::report::places::{Places, position};
 use crate::report::words::group;
 use crate::sort::Sort;
 
@@ -35,18 +34,19 @@ pub struct FunctionAtomics<'a> {
     hsa: bool,
     editor: &'a TextEditor<'a>,
     optimized: bool,
-    display_name: String,
+    display_name: &'a str,
 }
 
 impl<'a> FunctionAtomics<'a> {
     pub fn new(
         input: &'a Module,
-        lowered: &'a Module,
+        places: &'a Places,
         function: GlobalId,
         gpus: &'a [&'a str],
         hsa: bool,
         editor: &'a TextEditor<'a>,
     ) -> Option<Self> {
+        let lowered = places.module;
         let (written, body) = (input.globals[function].body()?, lowered.globals[function].body()?);
         let atomics = written.iter().filter(|(_, inst)| is_atomic(inst));
         let written_at: FxHashMap<_, _> =
@@ -65,7 +65,7 @@ impl<'a> FunctionAtomics<'a> {
             hsa,
             editor,
             optimized: !input.has_attribute(input.globals[function].attrs(), "optnone"),
-            display_name: demangle(&input.globals[function].name.plain()),
+            display_name: places.name(function),
         })
     }
 
@@ -256,7 +256,7 @@ impl<'a> FunctionAtomics<'a> {
             .and_then(|node| debug_location(self.input, node));
         Atomic {
             function: self.input.globals[self.function].name.plain().into(),
-            display_name: self.display_name.clone(),
+            display_name: self.display_name.into(),
             line,
             column,
             source: location.map(|(file, line)| SourceLocation { file, line }),

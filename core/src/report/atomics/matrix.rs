@@ -7,6 +7,7 @@ use super::model::AtomicVerdict;
 use crate::passes::atomic::facts::{
     IGNORE_DENORMALS, NO_FINE_GRAINED, NO_REMOTE, NOALIAS_ADDRSPACE,
 };
+use crate::report::places::Places;
 use crate::source::Source;
 use crate::syntax;
 
@@ -84,7 +85,7 @@ fn row(query: &MatrixQuery, operation: &str, value_type: &str, gpus: &[String]) 
     let module =
         syntax::read(&Source::new(ir.clone()).into(), None).expect("the matrix writes valid IR");
     let verdicts = |gpu: &String| {
-        let atomics = describe(&module, &module, &[gpu], true).atomics;
+        let atomics = describe(&module, &Places::new(&module), &[gpu], true).atomics;
         atomics.into_iter().flat_map(|atomic| atomic.verdicts)
     };
     let cells = gpus.iter().flat_map(verdicts).collect();

@@ -14,6 +14,7 @@ pub use diagnostics::refused;
 
 use crate::ir::Module;
 use crate::report::model::Diagnostic;
+use crate::report::places::Places;
 use function::FunctionAtomics;
 use model::{Atomic, GpuAtomic};
 
@@ -26,7 +27,7 @@ pub struct Described {
 }
 
 /// Explains the atomics of `input` as they stand in `lowered`, the module that `llc` expands.
-pub fn describe(input: &Module, lowered: &Module, gpus: &[&str], hsa: bool) -> Described {
+pub fn describe(input: &Module, lowered: &Places, gpus: &[&str], hsa: bool) -> Described {
     let mut described = Described { per_gpu: vec![Vec::new(); gpus.len()], ..Described::default() };
     let editor = edits::TextEditor::new(&input.source);
     for (function, _) in input.bodies() {

@@ -3,7 +3,9 @@
 use super::Parser;
 use super::types::is_type_word;
 use crate::error::InputResult;
-use crate::ir::{CallingConv, DENORMAL_ATTRIBUTES, Text, denormal_modes, is_known_attribute};
+use crate::ir::{
+    CallingConv, DENORMAL_ATTRIBUTES, Group, Text, denormal_modes, is_known_attribute,
+};
 use crate::lexer::Token;
 
 /// Words that can follow a list of attributes, and so are none.
@@ -130,7 +132,7 @@ impl Parser<'_> {
         }
         self.expect(Token::CloseBrace, "an attribute or `}`")?;
         // LLVM merges a second definition into the first. A third is refused, as merging copies text.
-        if let Some(&earlier) = self.module.attribute_groups.get(&number) {
+        if let Some(earlier) = self.module.attribute_groups.get(&number).map(|group| group.text) {
             if earlier.span().end as usize > self.text.len() {
                 return Err(self.redefined(name));
             }
@@ -140,7 +142,7 @@ impl Parser<'_> {
                 self.module.text(text)
             ));
         }
-        self.module.attribute_groups.insert(number, text);
+        self.module.attribute_groups.insert(number, Group::new(text));
         Ok(())
     }
 
