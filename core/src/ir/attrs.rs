@@ -94,30 +94,34 @@ impl Module {
 
     /// What a keyword attribute takes: `argmem: read` for `memory(argmem: read)`.
     pub fn attribute_arguments(&self, list: Text, keyword: &str) -> Option<&str> {
-        self.find_attribute(list, &|attribute| attribute.key == keyword)
+        self.find_attribute(list, keyword, &|attribute| attribute.key == keyword)
     }
 
     /// The value of `"key"="value"`; empty for a bare `"key"`.
     pub fn string_attribute(&self, list: Text, key: &str) -> Option<&str> {
-        self.find_attribute(list, &|attribute| attribute.is_string(key))
+        self.find_attribute(list, key, &|attribute| attribute.is_string(key))
     }
 
     /// As in LLVM, a later attribute overrides an earlier one, and a group overrides the list itself.
-    fn find_attribute(&self, list: Text, matches: &dyn Fn(Attribute) -> bool) -> Option<&str> {
-        let mut own = None;
-        for attribute in split(self.text(list)).rev() {
-            if let Some(group) = attribute.group().and_then(|n| self.attribute_groups.get(&n)) {
-                let text = self.text(group.text);
-                let extents = group.extents.get_or_init(|| extents(text));
-                let mut members = extents.iter().map(|extent| extent.of(text));
-                if let Some(found) = members.rfind(|&member| matches(member)) {
-                    return Some(found.value());
-                }
-            } else if own.is_none() && matches(attribute) {
-                own = Some(attribute.value());
-            }
-        }
-        own
+    fn find_attribute(
+        &self,
+        list: Text,
+        name: &str,
+        matches: &dyn Fn(Attribute) -> bool,
+    ) -> Option<&str> {
+        let list = self.text(list);
+        let in_group = |number: &str| {
+            let group = self.attribute_groups.get(&number.parse().ok()?)?;
+            let text = self.text(group.text);
+            let split_if_named =
+                || text.contains(name).then(|| group.extents.get_or_init(|| extents(text)));
+            let members = group.extents.get().or_else(split_if_named)?;
+            members.iter().map(|extent| extent.of(text)).rfind(|&member| matches(member))
+        };
+        let in_list = || list.contains(name).then(|| split(list).rfind(|&own| matches(own)))?;
+        let groups = tokens(list).filter(|token| token.0 == Token::AttributeGroup);
+        let found = groups.filter_map(|(_, text, _)| in_group(&text[1..])).last();
+        found.or_else(in_list).map(Attribute::value)
     }
 
     /// LLVM reads a group that is never defined as an empty one.
