@@ -237,3 +237,26 @@ fn merge_pal_stages(kernels: &[Demand], usages: &mut [KernelUsage]) {
             .for_each(|recorded| (recorded.pal2_field, recorded.pal3_bytes) = (field, bytes));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::gpu::GPUS;
+
+    #[test]
+    fn a_gpu_has_the_same_figures_alone_as_among_all_the_others() {
+        let kernel = |lds_bytes, vgprs| Demand {
+            lds_bytes,
+            launch: Launch { vgprs, workgroup_size: Some((64, 128)), ..Launch::default() },
+            ..Demand::default()
+        };
+        let kernels = [kernel(0, Some(100)), kernel(8252, None), kernel(70_000, None)];
+        for &llvm in Llvm::ALL {
+            let known = GPUS.iter().filter(|gpu| gpu.is_known_to(llvm));
+            let targets: Vec<_> = known.map(|gpu| Target { gpu, llvm, abi: Abi::Hsa }).collect();
+            for (&target, among_all) in targets.iter().zip(gpu_reports(&targets, &kernels)) {
+                assert_eq!(gpu_reports(&[target], &kernels), [among_all]);
+            }
+        }
+    }
+}
