@@ -49,7 +49,7 @@ impl Listing {
         aligner.end_line();
         aligner.skip_to(module.source.line_count() + 1);
         let mut rows = aligner.rows;
-        mark_shared_lines(&mut rows, &module.source, &text, aligner.latest_step);
+        mark_shared_lines(&mut rows, module.source.text(), &text, aligner.latest_step);
         Self { rows: lead_expansions_by_their_atomic(rows), text }
     }
 }
@@ -79,12 +79,12 @@ fn lead_expansions_by_their_atomic(rows: Vec<Row>) -> Vec<Row> {
 
 /// Where the input has several items on one line, a rewrite of one also changes what is left of
 /// the line. Such a row takes the step of the next row that has one.
-fn mark_shared_lines(rows: &mut [Row], before: &Source, after: &str, mut step: Option<Step>) {
-    let after: Vec<_> = lines(after).collect();
+fn mark_shared_lines(rows: &mut [Row], before: &str, after: &str, mut step: Option<Step>) {
+    let [before, after] = [before, after].map(|text| lines(text).collect::<Vec<_>>());
     for row in rows.iter_mut().rev() {
         step = row.step.or(step);
         if row.step.is_none() {
-            let old = row.before.map_or("", |line| before.line_text(line));
+            let old = row.before.map_or("", |line| before[line as usize - 1]);
             let new = row.after.map_or("", |line| after[line as usize - 1]);
             row.step = step.filter(|_| old != new && old.trim() != new.trim());
         }

@@ -94,13 +94,6 @@ impl Source {
         units + (offset - bytes)
     }
 
-    /// The text of a 1-based line, with its line end.
-    pub fn line_text(&self, line: u32) -> &str {
-        let starts = self.line_starts();
-        let end = starts.get(line as usize).map_or(self.text.len(), |&next| next as usize);
-        &self.text[starts[line as usize - 1] as usize..end]
-    }
-
     /// How many lines an editor shows: one more than there are line ends.
     pub fn line_count(&self) -> u32 {
         self.line_starts().len() as u32

@@ -107,7 +107,7 @@ pub struct MountedDemo {
 pub fn mount_demo(
     root: Element,
     host: Host,
-    ir: &str,
+    ir: String,
     page: String,
     attributes: Vec<String>,
 ) -> MountedDemo {

@@ -15,7 +15,7 @@ use crate::view::{details, gpu_table, options, summary, widgets};
 /// What web/js/element.js found on the element.
 #[derive(Clone, PartialEq)]
 pub struct Config {
-    pub ir: Rc<str>,
+    pub ir: Rc<String>,
     pub attributes: Vec<(String, String)>,
     /// The full page's URL, or nothing if it is not known.
     pub page: String,

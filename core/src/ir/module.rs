@@ -6,10 +6,10 @@ use cranelift_entity::{EntityRef, PrimaryMap};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::attrs::Group;
 use super::{
     AddrSpace, Align, Body, CallingConv, ConstId, Consts, Function, Global, GlobalId, GlobalKind,
-    InstId, Linkage, Metadata, Origin, ScopeId, Step, Symbol, Type, TypeId, Types, Value, Variable,
+    Group, InstId, Linkage, Metadata, Origin, ScopeId, Step, Symbol, Type, TypeId, Types, Value,
+    Variable,
 };
 use crate::source::{Source, Span};
 

@@ -67,9 +67,9 @@ fn add_traces(report: &mut Report, module: &Module, places: &Places, targets: &[
     }
 }
 
-fn add_atomics(report: &mut Report, input: &Module, lowered: &Places, targets: &[Target]) {
+fn add_atomics(report: &mut Report, input: &Module, places: &Places, targets: &[Target]) {
     let gpus: Vec<_> = targets.iter().map(|target| target.gpu.name).collect();
-    let described = super::atomics::describe(input, lowered, &gpus, report.abi == Abi::Hsa);
+    let described = super::atomics::describe(input, places, &gpus, report.abi == Abi::Hsa);
     report.atomics = described.atomics;
     report.diagnostics.extend(described.diagnostics);
     for (gpu, atomics) in report.gpus.iter_mut().zip(described.per_gpu) {

@@ -1,7 +1,6 @@
 //! Finds the smallest changes that turn a loop into a hardware atomic, by asking the rule again.
 
 use super::facts::Facts;
-use super::lowering::Lowering;
 use super::select::selects_native;
 use crate::gpu::atomics::{AtomicTarget, FAMILIES};
 use crate::ir::AddrSpace;
@@ -41,10 +40,6 @@ impl Change {
     }
 }
 
-fn is_native(facts: Facts, target: AtomicTarget) -> bool {
-    selects_native(&Lowering::of(facts, target), target)
-}
-
 /// Every smallest set of changes that makes the atomic native, the advised one first.
 pub fn smallest_fixes(facts: Facts, target: AtomicTarget) -> Vec<Vec<Change>> {
     let changes = |set: u32| {
@@ -52,7 +47,7 @@ pub fn smallest_fixes(facts: Facts, target: AtomicTarget) -> Vec<Vec<Change>> {
         numbered.filter_map(move |(bit, change)| (set >> bit & 1 == 1).then_some(change))
     };
     let works =
-        |set: &u32| is_native(changes(*set).fold(facts, |f, change| change.apply(f)), target);
+        |set: &u32| selects_native(changes(*set).fold(facts, |f, change| change.apply(f)), target);
     let count = Change::BY_PREFERENCE.len() as u32;
     let of_size = |size| -> Vec<Vec<Change>> {
         let sets = (1..1u32 << count).filter(|set| set.count_ones() == size);
@@ -71,7 +66,7 @@ pub fn could_be_native(facts: Facts, target: AtomicTarget) -> bool {
         Some(*facts)
     });
     // The pointer's change comes last and may lose an instruction, so try with and without it.
-    changed.skip(Change::BY_PREFERENCE.len() - 2).any(|facts| is_native(facts, target))
+    changed.skip(Change::BY_PREFERENCE.len() - 2).any(|facts| selects_native(facts, target))
 }
 
 /// The families of GPUs on which the atomic is native, or can be made so.

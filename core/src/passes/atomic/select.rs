@@ -55,9 +55,10 @@ pub fn select(
 }
 
 /// Whether LLVM 22's selection is native. The search for fixes asks this often, and needs no names.
-pub fn selects_native(lowering: &Lowering, target: AtomicTarget) -> bool {
+pub fn selects_native(facts: Facts, target: AtomicTarget) -> bool {
+    let lowering = Lowering::of(facts, target);
     let (mut any, mut cas_loop) = (false, false);
-    let selected = for_each_instruction(lowering, target, Release::Llvm22, &mut |path, _, _| {
+    let selected = for_each_instruction(&lowering, target, Release::Llvm22, &mut |path, _, _| {
         any = true;
         cas_loop |= matches!(path.end, End::Loop(_));
     });

@@ -84,8 +84,9 @@ fn row(query: &MatrixQuery, operation: &str, value_type: &str, gpus: &[String]) 
     let ir = query.module(operation, value_type);
     let module =
         syntax::read(&Source::new(ir.clone()).into(), None).expect("the matrix writes valid IR");
+    let places = Places::new(&module);
     let verdicts = |gpu: &String| {
-        let atomics = describe(&module, &Places::new(&module), &[gpu], true).atomics;
+        let atomics = describe(&module, &places, &[gpu], true).atomics;
         atomics.into_iter().flat_map(|atomic| atomic.verdicts)
     };
     let cells = gpus.iter().flat_map(verdicts).collect();

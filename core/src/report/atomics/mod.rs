@@ -26,12 +26,12 @@ pub struct Described {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// Explains the atomics of `input` as they stand in `lowered`, the module that `llc` expands.
-pub fn describe(input: &Module, lowered: &Places, gpus: &[&str], hsa: bool) -> Described {
+/// Explains the atomics of `input` as they stand in the module of `places`, which `llc` expands.
+pub fn describe(input: &Module, places: &Places, gpus: &[&str], hsa: bool) -> Described {
     let mut described = Described { per_gpu: vec![Vec::new(); gpus.len()], ..Described::default() };
     let editor = edits::TextEditor::new(&input.source);
     for (function, _) in input.bodies() {
-        if let Some(atomics) = FunctionAtomics::new(input, lowered, function, gpus, hsa, &editor) {
+        if let Some(atomics) = FunctionAtomics::new(input, places, function, gpus, hsa, &editor) {
             atomics.describe(&mut described);
         }
     }
