@@ -27,13 +27,15 @@ pub struct CallGraph {
 }
 
 impl CallGraph {
-    pub fn of(module: &Module) -> Self {
+    /// `also` sees each body while it is in the cache.
+    pub fn of(module: &Module, mut also: impl FnMut(GlobalId, &Body)) -> Self {
         let (mut sites, mut sites_of) =
             (Vec::new(), SecondaryMap::with_capacity(module.globals.len()));
         // For each constant, its uses other than as the callee of a direct call.
         let mut uses = vec![0u32; module.consts.count()];
         for (function, body) in module.bodies() {
             body.constants().for_each(|constant| uses[constant.index()] += 1);
+            also(function, body);
             let first = sites.len();
             for (inst, _) in body.iter().filter(|(_, inst)| matches!(inst.op, Op::Call(_))) {
                 let callee = module

@@ -23,14 +23,26 @@ impl ConstSet {
         set
     }
 
-    /// The constants that an instruction or a global's definition uses. Metadata does not count.
-    pub fn live(module: &Module) -> Self {
+    /// The operands of every instruction.
+    pub fn in_bodies(module: &Module) -> Self {
         let mut set = Self::new(module);
+        module.defined_functions.iter().for_each(|&function| set.add_body(module, function));
+        set
+    }
+
+    /// Adds the operands in a function, which may be newer than the set.
+    pub fn add_body(&mut self, module: &Module, function: GlobalId) {
+        self.0.resize(module.consts.count(), false);
+        module.globals[function].body().into_iter().for_each(|body| self.extend(body.constants()));
+    }
+
+    /// All that these constants and the globals' definitions keep alive. Metadata does not count.
+    pub fn live(mut self, module: &Module) -> Self {
+        self.0.resize(module.consts.count(), false);
         for (_, global) in module.live_globals() {
-            set.extend(global.constants().iter().copied());
-            global.body().into_iter().for_each(|body| set.extend(body.constants()));
+            self.extend(global.constants().iter().copied());
         }
-        set.with_operands(module)
+        self.with_operands(module)
     }
 
     pub fn with_operands(mut self, module: &Module) -> Self {

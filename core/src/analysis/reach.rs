@@ -2,11 +2,12 @@
 //! the same answer before and after they become instructions.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
+use smallvec::SmallVec;
 
 use super::calls::CallGraph;
 use super::liveness::ConstSet;
 use super::variables::{is_absolute, is_dynamic, is_named_barrier, lowerable};
-use crate::ir::{Body, GlobalId, Module, Slice};
+use crate::ir::{Body, ConstId, GlobalId, Module, Slice};
 use crate::limits::{MAX_CALL_GRAPH_STEPS, MAX_TABLE_ENTRIES};
 use crate::sort::Sort;
 
@@ -61,7 +62,8 @@ impl Reach {
         let mut variables: Vec<_> =
             lowerable(module).filter(|variable| !is_numbered(variable)).collect();
         variables.order_by_key(|&variable| module.globals[variable].name.bytes());
-        let (calls, uses) = (CallGraph::of(module), Uses::of(module, &variables));
+        let mut uses = Uses::new(module, &variables);
+        let calls = CallGraph::of(module, |function, body| uses.add(module, function, body));
         let kernels = Search::new(module, &calls, &uses).kernels(module)?;
         Ok(Self { calls, kernels, variables, uses })
     }
@@ -115,21 +117,35 @@ struct Uses {
     rank: SecondaryMap<GlobalId, u32>,
     all: Vec<GlobalId>,
     by_function: SecondaryMap<GlobalId, Slice>,
+    /// The constants that mention a variable.
+    relevant: ConstSet,
 }
 
 impl Uses {
-    fn of(module: &Module, variables: &[GlobalId]) -> Self {
-        let mut uses =
-            Self { rank: SecondaryMap::new(), all: Vec::new(), by_function: SecondaryMap::new() };
-        variables.iter().zip(0..).for_each(|(&variable, rank)| uses.rank[variable] = rank);
-        let relevant = ConstSet::mentioning(module, variables.iter().copied());
-        let mut found = Vec::new();
-        for (function, body) in module.bodies() {
-            collect_variables(module, body, &relevant, &mut found);
-            uses.sort(&mut found);
-            uses.by_function[function] = Slice::append(&mut uses.all, found.drain(..));
+    fn new(module: &Module, variables: &[GlobalId]) -> Self {
+        let mut rank = SecondaryMap::with_capacity(module.globals.len());
+        variables.iter().zip(0..).for_each(|(&variable, position)| rank[variable] = position);
+        Self {
+            rank,
+            all: Vec::new(),
+            by_function: SecondaryMap::with_capacity(module.globals.len()),
+            relevant: ConstSet::mentioning(module, variables.iter().copied()),
         }
-        uses
+    }
+
+    fn add(&mut self, module: &Module, function: GlobalId, body: &Body) {
+        let is_relevant = |&constant: &ConstId| self.relevant.contains(constant);
+        let mut pending: SmallVec<[_; 16]> = body.constants().filter(is_relevant).collect();
+        let mut found = Vec::with_capacity(pending.len());
+        while let Some(constant) = pending.pop() {
+            match module.consts.global(constant) {
+                Some(variable) => found.push(variable),
+                None => pending
+                    .extend(module.consts[constant].operands().iter().copied().filter(is_relevant)),
+            }
+        }
+        self.sort(&mut found);
+        self.by_function[function] = Slice::append(&mut self.all, found);
     }
 
     fn used_by(&self, function: GlobalId) -> &[GlobalId] {
@@ -139,21 +155,6 @@ impl Uses {
     fn sort(&self, variables: &mut Vec<GlobalId>) {
         variables.order_by_key(|&variable| self.rank[variable]);
         variables.dedup();
-    }
-}
-
-fn collect_variables(module: &Module, body: &Body, relevant: &ConstSet, found: &mut Vec<GlobalId>) {
-    let mut pending: smallvec::SmallVec<[_; 16]> =
-        body.constants().filter(|&constant| relevant.contains(constant)).collect();
-    while let Some(constant) = pending.pop() {
-        found.extend(module.consts.global(constant));
-        pending.extend(
-            module.consts[constant]
-                .operands()
-                .iter()
-                .copied()
-                .filter(|&operand| relevant.contains(operand)),
-        );
     }
 }
 

@@ -4,8 +4,8 @@ use crate::analysis::calls::CallGraph;
 use crate::analysis::liveness::ConstSet;
 use crate::analysis::variables::lowerable;
 use crate::ir::{
-    AddrSpace, Align, Builder, ConstId, Editor, GlobalId, Linkage, MdKind, Module, NewVariable,
-    Origin, Step, TypeId, Value,
+    AddrSpace, Align, Builder, ConstId, Editor, GlobalId, InstId, Linkage, MdKind, Module,
+    NewVariable, Origin, Step, TypeId, Value,
 };
 
 pub const NO_KERNEL_ID: &str = "amdgpu-no-lds-kernel-id";
@@ -70,12 +70,12 @@ pub fn number_kernels(module: &mut Module, kernels: impl Iterator<Item = GlobalI
     }
 }
 
-pub fn kernel_id(at: &mut Builder) -> crate::ir::InstId {
+pub fn kernel_id(at: &mut Builder) -> InstId {
     at.named("kernel.id").call("llvm.amdgcn.lds.kernel.id", TypeId::I32, &[])
 }
 
 /// Makes a kernel mention a variable that perhaps only its callees use, so that it is allocated.
-pub fn mark_used(editor: &mut Editor, variable: GlobalId, step: Step) -> crate::ir::InstId {
+pub fn mark_used(editor: &mut Editor, variable: GlobalId, step: Step) -> InstId {
     let (address, cause) =
         (editor.module.globals[variable].address, editor.module.globals[editor.function].name_span);
     let mut at = editor.before(editor.head(editor.entry()), step);
@@ -83,9 +83,12 @@ pub fn mark_used(editor: &mut Editor, variable: GlobalId, step: Step) -> crate::
     at.call_with("llvm.donothing", TypeId::VOID, &[], "", Some(("\"ExplicitUse\"", address.into())))
 }
 
-/// Each operand that is a global's address, in order: the instruction, the operand's index and the global.
-pub fn global_operands(editor: &Editor) -> Vec<(crate::ir::InstId, usize, GlobalId)> {
-    let (body, mut found) = (editor.body(), Vec::new());
+/// An instruction, the index of one of its operands, and the global whose address that is.
+pub type GlobalOperand = (InstId, usize, GlobalId);
+
+/// All of them, in order.
+pub fn global_operands(editor: &Editor) -> Vec<GlobalOperand> {
+    let (body, mut found) = (editor.body(), Vec::with_capacity(16));
     for &inst in &body.order {
         for (index, operand) in body.operands(inst).iter().enumerate() {
             if let Value::Const(constant) = *operand {
@@ -119,8 +122,8 @@ pub fn withdraw_promises(
 }
 
 /// Removes the LDS variables that nothing uses any more, or ever did.
-pub fn remove_unused_variables(module: &mut Module, step: Step) {
-    let live = ConstSet::live(module);
+pub fn remove_unused_variables(module: &mut Module, in_bodies: ConstSet, step: Step) {
+    let live = in_bodies.live(module);
     let unused: Vec<_> = lowerable(module)
         .filter(|&variable| !live.contains(module.globals[variable].address))
         .collect();

@@ -14,8 +14,8 @@ use super::common::drop_dead_mentions;
 use crate::analysis::liveness::ConstSet;
 use crate::analysis::variables::lowerable;
 use crate::ir::{
-    BlockId, Body, Builder, ConstId, ConstKind, Editor, InstId, MdKind, Module, Op, Step, TypeId,
-    Value,
+    BlockId, Body, Builder, ConstId, ConstKind, Editor, GlobalId, InstId, MdKind, Module, Op, Step,
+    TypeId, Value,
 };
 use crate::sort::Sort;
 
@@ -26,21 +26,9 @@ type Ranks = SecondaryMap<ConstId, Option<u32>>;
 
 /// Returns whether anything was expanded.
 pub fn expand(module: &mut Module) -> bool {
-    let ranks = rank_by_use_lists(module);
-    let mut expansion = Expansion { ranks: &ranks, places: Vec::new(), made: FxHashMap::default() };
-    let mut expanded = false;
+    let (mut expansion, mut expanded) = (Expansion::start(module), false);
     for function in module.defined_functions.clone() {
-        let body = module.globals[function].body();
-        if body.is_some_and(|body| has_users(body, &ranks)) {
-            module.edit(function, |editor| expansion.function(editor));
-            expanded = true;
-        }
-    }
-    if module.metadata.hidden_uses.iter().any(|hidden| ranks[hidden.constant].is_some()) {
-        let live = ConstSet::live(module);
-        drop_dead_mentions(module, STEP, |constant| {
-            ranks[constant].is_some() && !live.contains(constant)
-        });
+        expanded |= expansion.function(module, function);
     }
     expanded
 }
@@ -105,15 +93,38 @@ struct Place {
     position: u32,
 }
 
-struct Expansion<'a> {
-    ranks: &'a Ranks,
+/// For a pass that expands each function just before it does more to it. None may be left out.
+pub struct Expansion {
+    ranks: Ranks,
     places: Vec<Place>,
     /// The first and last instruction of the latest expansion of a constant in a block.
     made: FxHashMap<(ConstId, BlockId), (InstId, InstId)>,
 }
 
-impl Expansion<'_> {
-    fn function(&mut self, editor: &mut Editor) {
+impl Expansion {
+    pub fn start(module: &mut Module) -> Self {
+        let ranks = rank_by_use_lists(module);
+        if module.metadata.hidden_uses.iter().any(|hidden| ranks[hidden.constant].is_some()) {
+            // No instruction will be left that uses one of these constants.
+            let live = ConstSet::new(module).live(module);
+            drop_dead_mentions(module, STEP, |constant| {
+                ranks[constant].is_some() && !live.contains(constant)
+            });
+        }
+        Self { ranks, places: Vec::new(), made: FxHashMap::default() }
+    }
+
+    /// Returns whether anything was expanded.
+    pub fn function(&mut self, module: &mut Module, function: GlobalId) -> bool {
+        let body = module.globals[function].body();
+        let has_work = body.is_some_and(|body| has_users(body, &self.ranks));
+        if has_work {
+            module.edit(function, |editor| self.body(editor));
+        }
+        has_work
+    }
+
+    fn body(&mut self, editor: &mut Editor) {
         let mut place = Place { block: editor.entry(), position: 0 };
         self.places.clear();
         self.places.resize(editor.body().insts.len(), place);
@@ -126,7 +137,7 @@ impl Expansion<'_> {
         }
         self.made.clear();
         self.made.shrink_to(64);
-        let mut pending = users_in_order(editor.body(), self.ranks);
+        let mut pending = users_in_order(editor.body(), &self.ranks);
         pending.reverse();
         while let Some(user) = pending.pop() {
             for index in 0..editor.body().operands(user).len() {

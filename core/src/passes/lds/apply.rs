@@ -4,21 +4,24 @@ use std::cell::Cell;
 
 use smallvec::SmallVec;
 
-use super::alias_scopes::{AliasScopes, Rounds};
+use super::alias_scopes::{AliasScopes, FunctionRounds, Rounds};
 use super::frame::{Frame, Struct, raised_alignment};
 use super::lookup::Tables;
 use super::plan::{Placement, Plan};
 use super::refine::{Home, refine};
 use super::used_lists;
+use crate::analysis::liveness::ConstSet;
 use crate::analysis::reach::Reach;
 use crate::analysis::variables::is_lds;
 use crate::ir::{
     AddrSpace, Align, ConstId, Editor, GlobalId, Module, NewVariable, Origin, Step, TypeId,
 };
+use crate::passes::Refusal;
 use crate::passes::common::{
-    self, NO_KERNEL_ID, because_of, global_operands, mark_used, name_for, set_address,
+    self, GlobalOperand, NO_KERNEL_ID, because_of, global_operands, mark_used, name_for,
+    set_address,
 };
-use crate::passes::{Refusal, const_expr};
+use crate::passes::const_expr::Expansion;
 use crate::sort::Sort;
 
 const STEP: Step = Step::Frame;
@@ -114,11 +117,14 @@ struct Lowering<'a> {
     /// One for each frame.
     kernels: Vec<KernelParts>,
     scopes: AliasScopes,
+    expansion: Expansion,
+    /// The constants that the finished bodies use.
+    in_bodies: ConstSet,
 }
 
 pub fn apply(module: &mut Module, reach: &Reach, plan: &Plan) -> Result<(), Refusal> {
     raise_alignments(module);
-    const_expr::expand(module);
+    let expansion = Expansion::start(module);
 
     let shared = plan.module_struct.as_ref().map(|layout| {
         let origin = because_of(module, layout.fields[0].variable, STEP);
@@ -131,7 +137,8 @@ pub fn apply(module: &mut Module, reach: &Reach, plan: &Plan) -> Result<(), Refu
 
     let sharers = plan.frames.iter().filter(|frame| frame.has_module_struct).count() as u32;
     let scopes = AliasScopes::new(shared.as_ref().map_or(0, |shared| shared.slots.len()), sharers);
-    let mut lowering = Lowering { reach, plan, shared, kernels, scopes };
+    let in_bodies = ConstSet::new(module);
+    let mut lowering = Lowering { reach, plan, shared, kernels, scopes, expansion, in_bodies };
     lowering.rewrite_kernels(module)?;
     lowering.rewrite_functions(module, &tables)?;
 
@@ -141,7 +148,7 @@ pub fn apply(module: &mut Module, reach: &Reach, plan: &Plan) -> Result<(), Refu
     for frame in &plan.frames {
         common::set_lds_size(module, frame.kernel, frame.size, frame.dynamic.is_some(), STEP);
     }
-    common::remove_unused_variables(module, STEP);
+    common::remove_unused_variables(module, lowering.in_bodies, STEP);
     Ok(())
 }
 
@@ -171,15 +178,31 @@ fn add_kernel_parts(module: &mut Module, reach: &Reach, frame: &Frame) -> Kernel
 }
 
 impl Lowering<'_> {
+    /// Does all that a body needs in one visit, since a large module's do not stay in the cache.
+    fn visit(
+        &mut self,
+        module: &mut Module,
+        function: GlobalId,
+        rewrite: Option<impl FnOnce(&mut Self, &mut Editor) -> Result<(), Refusal>>,
+    ) -> Result<(), Refusal> {
+        self.expansion.function(module, function);
+        if let Some(rewrite) = rewrite {
+            module.edit(function, |editor| rewrite(self, editor))?;
+        }
+        self.in_bodies.add_body(module, function);
+        Ok(())
+    }
+
     fn rewrite_kernels(&mut self, module: &mut Module) -> Result<(), Refusal> {
         let mut shared_round = 0;
-        for (index, frame) in self.plan.frames.iter().enumerate() {
-            shared_round += u32::from(frame.has_module_struct);
-            if frame.size > 0 || frame.dynamic.is_some() {
-                module.edit(frame.kernel, |editor| {
-                    self.rewrite_kernel(editor, index, shared_round)
-                })?;
-            }
+        for (index, reach) in self.reach.kernels.iter().enumerate() {
+            let frame = self.plan.frames.get(index);
+            shared_round += u32::from(frame.is_some_and(|frame| frame.has_module_struct));
+            let has_lds = frame.is_some_and(|frame| frame.size > 0 || frame.dynamic.is_some());
+            let rewrite = |this: &mut Self, editor: &mut Editor| {
+                this.rewrite_kernel(editor, index, shared_round)
+            };
+            self.visit(module, reach.kernel, has_lds.then_some(rewrite))?;
         }
         Ok(())
     }
@@ -203,7 +226,7 @@ impl Lowering<'_> {
                 parts.own.as_ref().and_then(|own| Some((own, own.position(rank)?, Rounds::Own)))
             })
         };
-        move_variables(editor, &mut self.scopes, rounds, |variable| {
+        move_variables(editor, &global_operands(editor), &mut self.scopes, rounds, |variable| {
             home(variable).map(|(instance, position, rounds)| (instance, position, Some(rounds)))
         })?;
 
@@ -233,14 +256,28 @@ impl Lowering<'_> {
 
     /// Every function that uses a placed variable is rewritten, even one that no kernel calls.
     fn rewrite_functions(&mut self, module: &mut Module, tables: &Tables) -> Result<(), Refusal> {
+        let rounds = self.scopes.start_function(0, 0);
+        for function in module.defined_functions.clone() {
+            if module.globals[function].is_kernel() {
+                continue;
+            }
+            let mut used = self.reach.used_by(function).iter();
+            let uses_placed = used.any(|&variable| self.plan.placement(variable).is_some());
+            let rewrite = |this: &mut Self, editor: &mut Editor| {
+                this.rewrite_function(editor, rounds, tables)
+            };
+            self.visit(module, function, uses_placed.then_some(rewrite))?;
+        }
+        Ok(())
+    }
+
+    fn rewrite_function(
+        &mut self,
+        editor: &mut Editor,
+        rounds: FunctionRounds,
+        tables: &Tables,
+    ) -> Result<(), Refusal> {
         let (reach, plan) = (self.reach, self.plan);
-        let uses_placed = |&function: &GlobalId| {
-            !module.globals[function].is_kernel()
-                && reach
-                    .used_by(function)
-                    .iter()
-                    .any(|&variable| plan.placement(variable).is_some())
-        };
         let home = |variable| {
             let (instance, rounds) = match plan.placement(variable)? {
                 Placement::Module => (self.shared.as_ref()?, Some(Rounds::Shared)),
@@ -249,16 +286,12 @@ impl Lowering<'_> {
             };
             Some((instance, instance.position(reach.rank(variable))?, rounds))
         };
-        let rounds = self.scopes.start_function(0, 0);
-        for function in
-            module.bodies().map(|(function, _)| function).filter(uses_placed).collect::<Vec<_>>()
-        {
-            module.edit(function, |editor| {
-                move_variables(editor, &mut self.scopes, rounds, home)?;
-                tables.look_up_variables(editor, reach, plan);
-                Ok::<_, Refusal>(())
-            })?;
+        let mut uses = global_operands(editor);
+        if uses.iter().any(|&(_, _, variable)| plan.is_field(variable)) {
+            move_variables(editor, &uses, &mut self.scopes, rounds, home)?;
         }
+        uses.retain(|&(_, _, variable)| plan.is_looked_up(variable));
+        tables.look_up_variables(editor, reach, uses);
         Ok(())
     }
 }
@@ -267,8 +300,9 @@ impl Lowering<'_> {
 /// position there, and the scopes that its accesses get.
 fn move_variables<'a>(
     editor: &mut Editor,
+    uses: &[GlobalOperand],
     scopes: &mut AliasScopes,
-    rounds: super::alias_scopes::FunctionRounds,
+    rounds: FunctionRounds,
     home: impl Fn(GlobalId) -> Option<(&'a Instance, usize, Option<Rounds>)>,
 ) -> Result<(), Refusal> {
     refine(editor, scopes, rounds, |variable| {
@@ -278,7 +312,7 @@ fn move_variables<'a>(
             scope: rounds.map(|rounds| (rounds, position as u32)),
         })
     })?;
-    for (inst, index, variable) in global_operands(editor) {
+    for &(inst, index, variable) in uses {
         if let Some((instance, position, _)) = home(variable) {
             let address = instance.address_at(editor.module, position);
             editor.set_operand(inst, index, address, STEP);

@@ -6,13 +6,13 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::apply::KernelParts;
-use super::plan::{Placement, Plan};
+use super::plan::Plan;
 use crate::analysis::reach::Reach;
 use crate::ir::{
     AddrSpace, Builder, CastOp, ConstId, Editor, GlobalId, InstId, Module, NewVariable, Op, Step,
     TypeId, Value,
 };
-use crate::passes::common::{because_of, global_operands, kernel_id};
+use crate::passes::common::{GlobalOperand, because_of, kernel_id};
 use crate::sort::Sort;
 
 const STEP: Step = Step::TableLookup;
@@ -66,12 +66,13 @@ impl Tables {
         Self { offsets, dynamic, columns }
     }
 
-    /// Replaces each use of a variable that is in a table by a look-up of its own.
-    pub fn look_up_variables(&self, editor: &mut Editor, reach: &Reach, plan: &Plan) {
-        let mut uses = global_operands(editor);
-        uses.retain(|&(_, _, variable)| {
-            matches!(plan.placement(variable), Some(Placement::Table | Placement::Dynamic))
-        });
+    /// Replaces each of these uses of a variable that is in a table by a look-up of its own.
+    pub fn look_up_variables(
+        &self,
+        editor: &mut Editor,
+        reach: &Reach,
+        mut uses: Vec<GlobalOperand>,
+    ) {
         if uses.is_empty() {
             return;
         }
@@ -146,9 +147,7 @@ pub fn phis_that_crash_llvm(
     reach: &Reach,
     plan: &Plan,
 ) -> Vec<((GlobalId, InstId), GlobalId)> {
-    let is_looked_up = |&variable: &GlobalId| {
-        matches!(plan.placement(variable), Some(Placement::Table | Placement::Dynamic))
-    };
+    let is_looked_up = |&variable: &GlobalId| plan.is_looked_up(variable);
     let mut found = Vec::new();
     for (function, body) in module.bodies() {
         if module.globals[function].is_kernel() || !reach.used_by(function).iter().any(is_looked_up)

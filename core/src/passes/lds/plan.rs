@@ -60,6 +60,16 @@ impl Plan {
     pub fn placement(&self, variable: GlobalId) -> Option<Placement> {
         self.placements[variable].map(|(placement, _)| placement)
     }
+
+    /// Whether non-kernel functions know the variable's address.
+    pub fn is_field(&self, variable: GlobalId) -> bool {
+        matches!(self.placement(variable), Some(Placement::Module | Placement::Kernel(_)))
+    }
+
+    /// Whether they read it from a table.
+    pub fn is_looked_up(&self, variable: GlobalId) -> bool {
+        matches!(self.placement(variable), Some(Placement::Table | Placement::Dynamic))
+    }
 }
 
 pub fn plan(module: &Module, reach: &Reach, strategy: Strategy) -> Result<Plan, Refusal> {
