@@ -208,7 +208,7 @@ fn without<'a>(list: &'a str, keys: &[&str]) -> impl Iterator<Item = Attribute<'
 /// Whether some LLVM from 14 to 23 has this keyword attribute.
 pub fn is_known_attribute(word: &str) -> bool {
     matches!(word, "noundef" | "align" | "nonnull" | "captures" | "dereferenceable")
-        || KNOWN.binary_search(&word).is_ok()
+        || KNOWN.binary_search_by(|known| known.bytes().cmp(word.bytes())).is_ok()
 }
 
 #[rustfmt::skip]

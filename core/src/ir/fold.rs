@@ -1,6 +1,8 @@
 //! Constructors for constants, which fold as LLVM's do. Without that, lowering would turn into
 //! instructions what LLVM's reader has already simplified away.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::{BinOp, CastOp, ConstId, ConstKind, Flags, GlobalId, Module, Op, Type, TypeId};
 
 impl Module {
@@ -76,7 +78,10 @@ impl Module {
             _ => None,
         };
         folded.unwrap_or_else(|| {
-            self.consts.intern(ty, ConstKind::Expr { op, operands: operands.into(), inrange: None })
+            self.consts.intern(
+                ty,
+                ConstKind::Expr { op, operands: SmallVec::from_slice(operands), inrange: None },
+            )
         })
     }
 
@@ -87,8 +92,7 @@ impl Module {
     /// The address of a member of a variable, reached by these indices below the variable itself.
     pub fn member_address(&mut self, variable: GlobalId, path: &[u32]) -> ConstId {
         let (ty, base) = (self.globals[variable].value_ty, self.globals[variable].address);
-        let mut operands: smallvec::SmallVec<[ConstId; 4]> =
-            smallvec::smallvec![base, self.int(TypeId::I32, 0)];
+        let mut operands: SmallVec<[ConstId; 4]> = smallvec![base, self.int(TypeId::I32, 0)];
         operands.extend(path.iter().map(|&index| self.int(TypeId::I32, index)));
         self.expr(Op::Gep(ty, Flags::INBOUNDS), self.consts[base].ty, &operands)
     }

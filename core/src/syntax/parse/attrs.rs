@@ -112,7 +112,7 @@ impl Parser<'_> {
         if self.token != Token::AttributeGroup {
             return Err(self.expected("a group such as `#0`"));
         }
-        let number = self.name_number(&self.spelling()[1..])?;
+        let number = self.name_number(&self.bytes()[1..])?;
         self.module.first_added_group = self.module.first_added_group.max(number + 1);
         self.advance();
         Ok(number)

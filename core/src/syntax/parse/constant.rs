@@ -84,7 +84,7 @@ impl Parser<'_> {
     }
 
     fn global_named_here(&mut self, space: AddrSpace) -> InputResult<GlobalId> {
-        let key = self.key(&self.spelling()[1..])?;
+        let key = self.key(self.span)?;
         Ok(self.global_named(&key, self.span, space))
     }
 

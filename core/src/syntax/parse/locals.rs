@@ -58,7 +58,7 @@ impl<'s> Parser<'s> {
     ) -> InputResult<Name> {
         let (number, given) = match name {
             None => (self.locals.next_number, Name::Implicit(self.locals.next_number)),
-            Some(span) => match self.key(&self.text[span.range()])? {
+            Some(span) => match self.bare_key(span)? {
                 Key::Numbered(number) if number >= self.locals.next_number => {
                     (number, Name::Written(span.into()))
                 }
@@ -89,7 +89,7 @@ impl<'s> Parser<'s> {
     /// The local that the current token names, to be stored in operand `slot`.
     #[inline]
     pub(super) fn local(&mut self, ty: TypeId, slot: Option<usize>) -> InputResult<Value> {
-        let (span, key) = (self.span, self.key(&self.spelling()[1..])?);
+        let (span, key) = (self.span, self.key(self.span)?);
         let value = match self.locals.get(&key) {
             Some((value, actual)) => self.check_local(span, actual, ty).map(|()| value)?,
             None => {

@@ -83,7 +83,7 @@ impl Parser<'_> {
 
     #[inline]
     fn node_numbered(&mut self, name: Span) -> InputResult<(u32, MdId)> {
-        let number = self.name_number(&self.text[name.range()][1..])?;
+        let number = self.name_number(&self.text.as_bytes()[name.range()][1..])?;
         let metadata = &mut self.module.metadata;
         let id = metadata.by_number.get(number).unwrap_or_else(|| {
             let id =

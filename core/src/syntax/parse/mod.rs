@@ -98,26 +98,31 @@ pub fn module(source: &Arc<Source>, triple: Option<&str>) -> InputResult<Module>
 }
 
 impl<'s> Parser<'s> {
-    /// The key for a name that is spelt so, without its sigil or colon.
+    /// The key for the name at `name`, which starts with a sigil.
     #[inline(always)]
-    fn key(&self, spelling: &'s str) -> InputResult<Key<'s>> {
-        match spelling.as_bytes() {
-            bytes if bytes.iter().all(u8::is_ascii_digit) => {
-                self.name_number(spelling).map(Key::Numbered)
-            }
-            [b'"', ..] => Ok(Key::Named(unquote(spelling))),
-            plain => Ok(Key::Named(Cow::Borrowed(plain))),
+    fn key(&self, name: Span) -> InputResult<Key<'s>> {
+        self.bare_key(Span::new(name.start + 1, name.end))
+    }
+
+    /// Likewise, for a name without its sigil or colon.
+    #[inline(always)]
+    fn bare_key(&self, name: Span) -> InputResult<Key<'s>> {
+        let bytes = &self.text.as_bytes()[name.range()];
+        match bytes {
+            [b'"', ..] => Ok(Key::Named(unquote(&self.text[name.range()]))),
+            _ if bytes.iter().all(u8::is_ascii_digit) => self.name_number(bytes).map(Key::Numbered),
+            _ => Ok(Key::Named(Cow::Borrowed(bytes))),
         }
     }
 
     /// Kept short, so that counting on from any number is safe.
     #[inline]
-    fn name_number(&self, digits: &str) -> InputResult<u32> {
+    fn name_number(&self, digits: &[u8]) -> InputResult<u32> {
         if digits.len() > 9 {
             return Err(
                 self.error(ErrorKind::Limit, "this number is longer than the limit of 9 digits")
             );
         }
-        Ok(digits.bytes().fold(0, |number, digit| number * 10 + u32::from(digit - b'0')))
+        Ok(digits.iter().fold(0, |number, digit| number * 10 + u32::from(digit - b'0')))
     }
 }

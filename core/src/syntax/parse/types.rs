@@ -123,7 +123,7 @@ impl Parser<'_> {
     }
 
     fn named_type(&mut self) -> InputResult<TypeId> {
-        let key = self.key(&self.spelling()[1..])?;
+        let key = self.key(self.span)?;
         let types = &mut self.module.types;
         let entry = self.type_names.entry(key);
         let (ty, _) = *entry
@@ -244,7 +244,7 @@ impl Parser<'_> {
 
     /// `%name = type …`
     pub(super) fn type_definition(&mut self) -> InputResult<()> {
-        let (name, key) = (self.span, self.key(&self.spelling()[1..])?);
+        let (name, key) = (self.span, self.key(self.span)?);
         self.advance();
         self.expect(Token::Equals, "`=`")?;
         self.expect_word("type")?;

@@ -48,7 +48,7 @@ impl Parser<'_> {
 
     /// Claims a name for the definition that is being read.
     pub(super) fn define_global(&mut self, name: Span, space: AddrSpace) -> InputResult<GlobalId> {
-        let key = self.key(&self.text[name.range()][1..])?;
+        let key = self.key(name)?;
         let id = self.global_named(&key, name, space);
         let global = &self.module.globals[id];
         if !matches!(global.kind, GlobalKind::Undeclared) {
@@ -150,7 +150,7 @@ impl Parser<'_> {
                     name = self.expect(Token::Comdat, "a comdat's name")?;
                     self.expect(Token::CloseParen, "`)`")?;
                 }
-                let key = self.key(&self.text[name.range()][1..])?;
+                let key = self.key(name)?;
                 self.comdats.entry(key).or_insert(Some(name));
             }
             _ => return Ok(false),
@@ -160,7 +160,7 @@ impl Parser<'_> {
 
     /// `$name = comdat any`
     pub(super) fn comdat(&mut self) -> InputResult<()> {
-        let (name, key) = (self.span, self.key(&self.spelling()[1..])?);
+        let (name, key) = (self.span, self.key(self.span)?);
         self.advance();
         self.expect(Token::Equals, "`=`")?;
         self.expect_word("comdat")?;
