@@ -95,6 +95,22 @@ fn a_file_that_cannot_be_read_or_written_is_named() {
 }
 
 #[test]
+fn a_file_past_the_limit_is_refused_by_its_size() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let path = file.path().to_str().unwrap();
+    // A sparse file takes no room, and no machine has the memory to read the larger one.
+    for size in [(1 << 30) + 1, 1 << 40] {
+        file.as_file().set_len(size).unwrap();
+        let outcome = ldscope(&["report", path], "");
+        assert_eq!(outcome.status, 1);
+        assert_eq!(
+            outcome.stderr,
+            format!("error: cannot read {path}: it is larger than the limit of 1024 MiB\n")
+        );
+    }
+}
+
+#[test]
 fn only_a_run_that_succeeds_replaces_the_output_file() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("out.ll");

@@ -33,14 +33,12 @@ impl Failure {
 impl Streams<'_> {
     /// Reads a file, or standard input for `-`, as UTF-8 or as its byte-order mark says.
     pub fn read(&mut self, path: &Path) -> Result<Input, Failure> {
-        let mut bytes = Vec::new();
-        // Enough for the parser to see that an endless stream is too long, even in UTF-16.
-        let most = 2 * MAX_INPUT_BYTES as u64 + 4;
-        let (name, outcome) = match path == "-" {
-            true => ("<stdin>".to_owned(), self.stdin.take(most).read_to_end(&mut bytes)),
-            false => (path.display().to_string(), read_file(path, most, &mut bytes)),
+        let (name, bytes) = match path == "-" {
+            true => ("<stdin>".to_owned(), read_within_limit(self.stdin, 0)),
+            false => (path.display().to_string(), read_file(path)),
         };
-        outcome.map_err(|error| Failure::error(format!("cannot read {name}: {error}")))?;
+        let bytes =
+            bytes.map_err(|error| Failure::error(format!("cannot read {name}: {error}")))?;
         // The input lasts as long as the process, and borrowing it saves a copy.
         let text = encoding_rs::UTF_8.decode(bytes.leak()).0;
         Ok(Input { name, text })
@@ -70,10 +68,23 @@ impl Streams<'_> {
     }
 }
 
-fn read_file(path: &Path, most: u64, bytes: &mut Vec<u8>) -> io::Result<usize> {
-    let file = File::open(path)?;
-    bytes.try_reserve_exact(file.metadata()?.len().min(most) as usize)?;
-    file.take(most).read_to_end(bytes)
+fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    let mut file = File::open(path)?;
+    let size = file.metadata()?.len();
+    read_within_limit(&mut file, size)
+}
+
+/// `size` is what is known beforehand. A pipe or a device says 0, and may never end.
+fn read_within_limit(input: &mut dyn Read, size: u64) -> io::Result<Vec<u8>> {
+    let (mut bytes, most) = (Vec::new(), MAX_INPUT_BYTES as u64);
+    if size <= most {
+        bytes.try_reserve_exact(size as usize)?;
+        input.take(most).read_to_end(&mut bytes)?;
+        if bytes.len() < MAX_INPUT_BYTES || input.read(&mut [0])? == 0 {
+            return Ok(bytes);
+        }
+    }
+    Err(io::Error::other(format!("it is larger than the limit of {} MiB", most >> 20)))
 }
 
 /// An existing file is replaced only once its successor is whole. Devices are written in place.
