@@ -116,7 +116,11 @@ impl Module {
             let split_if_named =
                 || text.contains(name).then(|| group.extents.get_or_init(|| extents(text)));
             let members = group.extents.get().or_else(split_if_named)?;
-            members.iter().map(|extent| extent.of(text)).rfind(|&member| matches(member))
+            // The key is the name, with or without quotes.
+            let alike = members
+                .iter()
+                .filter(|extent| (extent.key.end - extent.key.start).abs_diff(name.len() + 1) == 1);
+            alike.map(|extent| extent.of(text)).rfind(|&member| matches(member))
         };
         let in_list = || list.contains(name).then(|| split(list).rfind(|&own| matches(own)))?;
         let groups = tokens(list).filter(|token| token.0 == Token::AttributeGroup);

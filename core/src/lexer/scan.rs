@@ -47,8 +47,7 @@ pub fn token_from(text: &str, offset: u32) -> (Token, Span) {
         }
         at
     };
-    // The one space before most tokens costs no branch this way.
-    let mut start = offset as usize + usize::from(byte(offset as usize) == b' ');
+    let mut start = offset as usize;
     while matches!(byte(start), b' ' | b'\n') {
         start += 1;
     }

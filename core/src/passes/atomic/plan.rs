@@ -37,20 +37,27 @@ impl<'a> OwnTarget<'a> {
         }
     }
 
+    /// The function's target on a GPU that has this canonical name and, by itself, is `plain`.
+    pub fn on(&self, gpu: &str, plain: AtomicTarget) -> AtomicTarget {
+        // clang lists its own GPU's features, which say nothing of another GPU.
+        match self.gpu {
+            Some(own) if own != gpu => plain,
+            _ => plain.with_features(self.features),
+        }
+    }
+
     /// `None` for a chosen processor that LLVM 22 does not know.
-    pub fn resolve(&self, processor: Processor, hsa: bool) -> Option<AtomicTarget> {
+    fn resolve(&self, processor: Processor) -> Option<AtomicTarget> {
+        // The ABI matters only to instruction selection.
+        let named = |gpu| AtomicTarget::named(gpu, true);
         match processor {
             Processor::Fallback(gpu) => {
-                let named =
-                    self.gpu.or(gpu.map(canonical)).and_then(|gpu| AtomicTarget::named(gpu, hsa));
-                Some(named.unwrap_or(AtomicTarget::FEATURELESS).with_features(self.features))
+                let plain = self.gpu.or(gpu.map(canonical)).and_then(named);
+                Some(plain.unwrap_or(AtomicTarget::FEATURELESS).with_features(self.features))
             }
             Processor::Chosen(gpu) => {
                 let gpu = canonical(gpu);
-                // clang lists its own GPU's features, which say nothing of another GPU.
-                let features =
-                    if self.gpu.is_none_or(|own| own == gpu) { self.features } else { "" };
-                Some(AtomicTarget::named(gpu, hsa)?.with_features(features))
+                Some(self.on(gpu, named(gpu)?))
             }
         }
     }
@@ -75,9 +82,8 @@ pub fn plan(module: &Module, processor: Processor) -> Result<Plan, Refusal> {
     let mut functions = Vec::new();
     for (function, body) in module.bodies() {
         let sites = sites(module, function, body);
-        // The ABI matters only to instruction selection.
         let Some(target) =
-            sites.first().and_then(|_| OwnTarget::of(module, function).resolve(processor, true))
+            sites.first().and_then(|_| OwnTarget::of(module, function).resolve(processor))
         else {
             continue;
         };

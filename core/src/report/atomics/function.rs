@@ -14,7 +14,7 @@ use crate::passes::atomic::facts::Operation;
 use crate::passes::atomic::flow::Flow;
 use crate::passes::atomic::lowering::{End, Lowering};
 use crate::passes::atomic::site::{Site, is_atomic, sites, value_type};
-use crate::passes::atomic::{OwnTarget, Processor, Refusal, lower};
+use crate::passes::atomic::{OwnTarget, Refusal, lower};
 use crate::report::debug_loc::debug_location;
 use crate::report::model::SourceLocation;
 use crate::report::places::{Places, position};
@@ -31,7 +31,8 @@ pub struct FunctionAtomics<'a> {
     /// The input's atomic instructions, by where they start. A pass may have replaced them.
     written_at: FxHashMap<u32, InstId>,
     gpus: &'a [&'a str],
-    hsa: bool,
+    /// What each GPU is without the function's features, if LLVM 22 knows it.
+    plain_targets: &'a [Option<AtomicTarget>],
     editor: &'a TextEditor<'a>,
     optimized: bool,
     display_name: &'a str,
@@ -43,7 +44,7 @@ impl<'a> FunctionAtomics<'a> {
         places: &'a Places,
         function: GlobalId,
         gpus: &'a [&'a str],
-        hsa: bool,
+        plain_targets: &'a [Option<AtomicTarget>],
         editor: &'a TextEditor<'a>,
     ) -> Option<Self> {
         let lowered = places.module;
@@ -62,7 +63,7 @@ impl<'a> FunctionAtomics<'a> {
             body,
             written_at,
             gpus,
-            hsa,
+            plain_targets,
             editor,
             optimized: !input.has_attribute(input.globals[function].attrs(), "optnone"),
             display_name: places.name(function),
@@ -134,7 +135,8 @@ impl<'a> FunctionAtomics<'a> {
         let indices = self
             .gpus
             .iter()
-            .map(|gpu| targets.insert_full(own.resolve(Processor::Chosen(gpu), self.hsa)).0)
+            .zip(self.plain_targets)
+            .map(|(gpu, plain)| targets.insert_full(plain.map(|plain| own.on(gpu, plain))).0)
             .collect();
         (targets.into_iter().collect(), indices)
     }

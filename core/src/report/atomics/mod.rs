@@ -12,6 +12,7 @@ mod remarks;
 
 pub use diagnostics::refused;
 
+use crate::gpu::atomics::AtomicTarget;
 use crate::ir::Module;
 use crate::report::model::Diagnostic;
 use crate::report::places::Places;
@@ -27,11 +28,15 @@ pub struct Described {
 }
 
 /// Explains the atomics of `input` as they stand in the module of `places`, which `llc` expands.
+/// `gpus` are canonical names.
 pub fn describe(input: &Module, places: &Places, gpus: &[&str], hsa: bool) -> Described {
     let mut described = Described { per_gpu: vec![Vec::new(); gpus.len()], ..Described::default() };
     let editor = edits::TextEditor::new(&input.source);
+    let targets: Vec<_> = gpus.iter().map(|gpu| AtomicTarget::named(gpu, hsa)).collect();
     for (function, _) in input.bodies() {
-        if let Some(atomics) = FunctionAtomics::new(input, places, function, gpus, hsa, &editor) {
+        if let Some(atomics) =
+            FunctionAtomics::new(input, places, function, gpus, &targets, &editor)
+        {
             atomics.describe(&mut described);
         }
     }
