@@ -12,7 +12,7 @@ const OPT = ["opt-22", "-S", "-disable-verify", "-mtriple=amdgcn-amd-amdhsa", LO
 const LDSCOPE = "target/release/ldscope";
 const OURS = [LDSCOPE, "opt", "-S", LOWER];
 const REPORT = [LDSCOPE, "report", "--gpu", "gfx942", "--format", "json"];
-const RUNS = 11;
+const RUNS = 21;
 
 /** @type {(command: string[]) => string} */
 function run([program = "", ...args]) {
@@ -28,13 +28,17 @@ function milliseconds(command) {
   return performance.now() - start;
 }
 
+/** @type {(values: number[]) => number} */
+const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1] ?? NaN;
+
 /**
- * The median time of each command. They take turns, so that a busy moment slows all alike.
- * @type {(...commands: string[][]) => number[]}
+ * The median of each figure over many rounds. A ratio is taken within a round, so that a busy
+ * moment slows both of its times alike.
+ * @type {(round: () => number[]) => number[]}
  */
-function medians(...commands) {
-  const rounds = Array.from({ length: RUNS }, () => commands.map(milliseconds));
-  return commands.map((_, at) => rounds.map((round) => round[at] ?? NaN).sort((a, b) => a - b)[RUNS >> 1] ?? NaN);
+function medians(round) {
+  const rounds = Array.from({ length: RUNS }, round);
+  return (rounds[0] ?? []).map((_, at) => median(rounds.map((figures) => figures[at] ?? NaN)));
 }
 
 /** @type {(command: string[]) => number} */
@@ -49,9 +53,12 @@ function result(met, text) {
 /** @type {(file: string) => void} */
 function compareWithOpt(file) {
   const [theirCommand, ourCommand] = [[...OPT, file], [...OURS, file]];
-  const [theirs = NaN, startUp = NaN, ours = NaN] = medians(theirCommand, [...OPT, "/dev/null"], ourCommand);
-  const [ratio, name] = [(theirs - startUp) / ours, basename(file)];
-  const times = `${ours.toFixed(1)} ms against ${(theirs - startUp).toFixed(1)} ms`;
+  const [ratio = NaN, theirs = NaN, ours = NaN] = medians(() => {
+    const startUp = milliseconds([...OPT, "/dev/null"]);
+    const [theirs, ours] = [milliseconds(theirCommand) - startUp, milliseconds(ourCommand)];
+    return [theirs / ours, theirs, ours];
+  });
+  const [name, times] = [basename(file), `${ours.toFixed(1)} ms against ${theirs.toFixed(1)} ms`];
   result(ratio >= 5, `${name}: ${ratio.toFixed(1)} times as fast as opt (${times})`);
   const [ourPeak, theirPeak] = [peakMegabytes(ourCommand), peakMegabytes(theirCommand)];
   result(ourPeak < theirPeak, `${name}: peak memory ${ourPeak.toFixed(0)} MB against ${theirPeak.toFixed(0)} MB`);
@@ -64,8 +71,11 @@ function measureScaling(folder, name, shape) {
   writeFileSync(large, shape(10));
   const growth = (statSync(large).size / statSync(small).size).toFixed(1);
   for (const command of [OURS, REPORT]) {
-    const [before = NaN, after = NaN] = medians([...command, small], [...command, large]);
-    const [time, memory] = [after / before, peakMegabytes([...command, large]) / peakMegabytes([...command, small])];
+    const [time = NaN, after = NaN] = medians(() => {
+      const [before, after] = [milliseconds([...command, small]), milliseconds([...command, large])];
+      return [after / before, after];
+    });
+    const memory = peakMegabytes([...command, large]) / peakMegabytes([...command, small]);
     const figures = `${time.toFixed(1)} times the time (${after.toFixed(0)} ms), ${memory.toFixed(1)} times the memory`;
     result(time <= 12 && memory <= 12, `${command[1]}, ${name} (${growth} times the bytes): ${figures}`);
   }
