@@ -37,3 +37,13 @@ for (const folder of ["tests/files", "static/examples"]) {
     });
   }
 }
+
+test("a change to one GPU's figures leaves those of a like GPU alone", async () => {
+  const ir = readFileSync("scripts/bench/thousand-lines.ll", "utf8");
+  const [first, second] = (await analyze(ir, { gpu: ["gfx1101", "gfx1100"] })).gpus;
+  const before = structuredClone(second);
+  assert.deepEqual([first.kernels, first.atomics], [second.kernels, second.atomics]);
+  first.kernels[0].strategies[0].occupancy = -1;
+  first.atomics[0].instructions.pop();
+  assert.deepEqual(second, before);
+});

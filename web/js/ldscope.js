@@ -1,5 +1,6 @@
 // The public module: `analyze`, `optimize` and, where there is a DOM, `<ldscope-demo>`.
 import { defineElement } from "./element.js";
+import { unpack } from "./packed.js";
 import { runtime } from "./runtime.js";
 
 /**
@@ -22,7 +23,7 @@ async function call(name, ir, options) {
  * @returns {Promise<unknown>}
  */
 export async function analyze(ir, options) {
-  return call("analyze", ir, options);
+  return unpack(/** @type {import("./packed.js").PackedReport} */ (await call("analyze", ir, options)));
 }
 
 /**

@@ -12,6 +12,7 @@ use yew::{AppHandle, Renderer};
 use crate::demo::{Config, Demo, DemoProps};
 use crate::engine::{Engine, to_js};
 use crate::host::Host;
+use crate::packed::PackedReport;
 use crate::page::{Page, PageProps};
 use crate::share;
 
@@ -49,10 +50,11 @@ pub fn answer(request: &[u8], demangle: Function) -> Vec<u8> {
     postcard::to_allocvec(&response).expect("a response is plain data")
 }
 
+/// Returns a [`PackedReport`].
 #[wasm_bindgen]
 pub fn analyze(ir: &str, options: Vec<String>, demangle: Function) -> Result<JsValue, JsValue> {
     DEMANGLE.set(Some(demangle));
-    Ok(to_js(&ldscope::analyze(ir, &read_options(options)?))?)
+    Ok(to_js(&PackedReport::new(ldscope::analyze(ir, &read_options(options)?)))?)
 }
 
 #[wasm_bindgen]

@@ -8,9 +8,16 @@ mod demo;
 mod document;
 mod engine;
 mod host;
+mod packed;
 mod page;
 mod protocol;
 mod session;
 pub mod share;
 mod state;
 mod view;
+
+/// Smaller than the standard allocator for wasm.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::cell::TalcSyncCell<talc::wasm::WasmGrowAndExtend, talc::wasm::WasmBinning> =
+    talc::cell::TalcSyncCell::new_wasm(talc::wasm::WasmGrowAndExtend::new());

@@ -1,0 +1,39 @@
+//! A report on its way to JavaScript. Most GPUs have the same figures as another, and JavaScript
+//! copies an object many times faster than wasm can build one. web/js/packed.js unpacks it.
+
+use ldscope::{GpuReport, Report};
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct PackedReport {
+    report: Report,
+    /// For each GPU, the one that holds its `kernels`: itself, or an earlier one.
+    kernels: Vec<usize>,
+    /// Likewise for its `atomics`.
+    atomics: Vec<usize>,
+}
+
+impl PackedReport {
+    pub fn new(mut report: Report) -> Self {
+        let kernels = clear_repeats(&mut report.gpus, |gpu| &mut gpu.kernels);
+        let atomics = clear_repeats(&mut report.gpus, |gpu| &mut gpu.atomics);
+        Self { report, kernels, atomics }
+    }
+}
+
+fn clear_repeats<T: PartialEq>(
+    gpus: &mut [GpuReport],
+    list_of: fn(&mut GpuReport) -> &mut Vec<T>,
+) -> Vec<usize> {
+    let mut holders = Vec::new();
+    for index in 0..gpus.len() {
+        let list = std::mem::take(list_of(&mut gpus[index]));
+        let mut earlier = (0..index).rev().filter(|&other| holders[other] == other);
+        let holder = earlier.find(|&other| *list_of(&mut gpus[other]) == list);
+        if holder.is_none() {
+            *list_of(&mut gpus[index]) = list;
+        }
+        holders.push(holder.unwrap_or(index));
+    }
+    holders
+}
