@@ -47,3 +47,8 @@ test("a change to one GPU's figures leaves those of a like GPU alone", async () 
   first.atomics[0].instructions.pop();
   assert.deepEqual(second, before);
 });
+
+test("a piped text that outgrows the command's heap for small blocks comes back whole", () => {
+  const ir = Array.from({ length: 40_000 }, (_, line) => `; ${line} `.padEnd(999, "x")).join("\n");
+  assert.ok(native(["opt", "-S"], ir).stdout === ir);
+});
