@@ -204,3 +204,16 @@ fn a_call_chain_100_000_deep_gets_a_result() {
     ir += "define amdgpu_kernel void @k() { call void @f99999() ret void }";
     assert_eq!(analyze(&ir, &Options::default()).kernels[0].lds_bytes, 8);
 }
+
+#[test]
+fn a_long_run_of_skipped_text_takes_no_stack() {
+    let many = |text: &str| text.repeat(100_000);
+    for ir in [
+        many("; comment\n"),
+        many("/**/"),
+        format!("/*{}*/", many("* ")),
+        format!("!0 = !DIFile({})", many("\"a\" ")),
+    ] {
+        assert!(crate::command::ldscope(&["opt"], &ir).stdout == ir);
+    }
+}
