@@ -1,7 +1,6 @@
 //! The shortest chain of calls from a kernel to each function that it may reach.
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHashSet;
 
 use super::calls::CallGraph;
 use crate::ir::{GlobalId, InstId};
@@ -15,57 +14,62 @@ pub struct Hop {
     pub indirect: bool,
 }
 
-/// Each function with the hop that reaches it and its distance, nearest first. Functions that only
-/// an indirect call reaches come last.
-pub struct CallTree(IndexMap<GlobalId, (Option<Hop>, u32), FxBuildHasher>);
+/// The kernel and what it may reach, nearest first. Functions that only an indirect call reaches
+/// come last.
+pub struct CallTree {
+    kernel: GlobalId,
+    /// For each function after the kernel, the hop that reaches it and its caller's position.
+    hops: Vec<(Hop, u32)>,
+    seen: FxHashSet<GlobalId>,
+}
 
 impl CallTree {
     pub fn from(graph: &CallGraph, kernel: GlobalId) -> Self {
-        let mut tree = Self(IndexMap::from_iter([(kernel, (None, 0))]));
+        let mut tree = Self { kernel, hops: Vec::new(), seen: FxHashSet::from_iter([kernel]) };
         tree.grow(graph, 0);
-        let mut sites = tree
-            .functions()
-            .flat_map(|caller| graph.sites(caller).iter().map(move |site| (caller, site)));
-        let open_call = sites.find(|(_, site)| graph.may_call_anything(site));
-        drop(sites);
-        if let Some((caller, site)) = open_call {
-            let direct = tree.0.len();
-            graph.address_taken.iter().for_each(|&callee| {
-                tree.add(Hop { caller, call: site.inst, callee, indirect: true })
-            });
+        let open_call = tree.functions().enumerate().find_map(|(position, caller)| {
+            let site = graph.sites(caller).iter().find(|site| graph.may_call_anything(site))?;
+            Some((position, caller, site.inst))
+        });
+        if let Some((position, caller, call)) = open_call {
+            let direct = tree.seen.len();
+            for &callee in &graph.address_taken {
+                tree.add(Hop { caller, call, callee, indirect: true }, position);
+            }
             tree.grow(graph, direct);
         }
         tree
     }
 
-    fn grow(&mut self, graph: &CallGraph, mut visited: usize) {
-        while let Some((&caller, _)) = self.0.get_index(visited) {
+    fn grow(&mut self, graph: &CallGraph, mut position: usize) {
+        while position < self.seen.len() {
+            let caller = self.hop_to(position).map_or(self.kernel, |(hop, _)| hop.callee);
             for site in graph.sites(caller) {
-                site.callee.into_iter().for_each(|callee| {
-                    self.add(Hop { caller, call: site.inst, callee, indirect: false })
-                });
+                if let Some(callee) = site.callee {
+                    self.add(Hop { caller, call: site.inst, callee, indirect: false }, position);
+                }
             }
-            visited += 1;
+            position += 1;
         }
     }
 
-    fn add(&mut self, hop: Hop) {
-        let distance = self.distance(hop.caller) + 1;
-        self.0.entry(hop.callee).or_insert((Some(hop), distance));
+    fn add(&mut self, hop: Hop, caller_position: usize) {
+        if self.seen.insert(hop.callee) {
+            self.hops.push((hop, caller_position as u32));
+        }
     }
 
-    /// The kernel, then all that it may reach.
+    fn hop_to(&self, position: usize) -> Option<(Hop, u32)> {
+        Some(self.hops[position.checked_sub(1)?])
+    }
+
     pub fn functions(&self) -> impl Iterator<Item = GlobalId> {
-        self.0.keys().copied()
+        std::iter::once(self.kernel).chain(self.hops.iter().map(|(hop, _)| hop.callee))
     }
 
-    /// How many hops lead to a function in the tree.
-    pub fn distance(&self, function: GlobalId) -> u32 {
-        self.0[&function].1
-    }
-
-    /// The hops that lead to a function in the tree, the last one first.
-    pub fn hops_back_from(&self, function: GlobalId) -> impl Iterator<Item = Hop> {
-        std::iter::successors(self.0[&function].0, |hop| self.0[&hop.caller].0)
+    /// The hops that lead to the function at this position in [`Self::functions`], the last first.
+    pub fn hops_back_from(&self, position: usize) -> impl Iterator<Item = Hop> {
+        std::iter::successors(self.hop_to(position), |&(_, caller)| self.hop_to(caller as usize))
+            .map(|(hop, _)| hop)
     }
 }

@@ -40,7 +40,8 @@ pub struct ByteMaps<'a> {
 /// The calls from one kernel to the nearest user of each variable that it reaches.
 struct Routes {
     tree: Option<CallTree>,
-    users: FxHashMap<GlobalId, GlobalId>,
+    /// Each user's position in the tree, where the kernel is first.
+    users: FxHashMap<GlobalId, usize>,
 }
 
 impl Region {
@@ -284,16 +285,17 @@ impl<'a> ByteMaps<'a> {
             && self.steps.get() <= MAX_MAP_STEPS;
         let tree = needs_tree.then(|| CallTree::from(&self.reach.calls, lds.kernel));
         let mut users = FxHashMap::default();
-        for function in [lds.kernel].into_iter().chain(tree.iter().flat_map(CallTree::functions)) {
+        let callees = tree.iter().flat_map(|tree| tree.functions().skip(1));
+        for (position, function) in std::iter::once(lds.kernel).chain(callees).enumerate() {
             let used = self.reach.used_by(function);
             self.spend((1 + used.len() + self.reach.calls.sites(function).len()) as u64);
-            used.iter().for_each(|&variable| _ = users.entry(variable).or_insert(function));
+            used.iter().for_each(|&variable| _ = users.entry(variable).or_insert(position));
         }
         Routes { tree, users }
     }
 
     /// A long path keeps both its ends, and any indirect call.
-    fn path(&self, tree: &CallTree, user: GlobalId) -> Vec<CallStep> {
+    fn path(&self, tree: &CallTree, user: usize) -> Vec<CallStep> {
         let mut hops: Vec<Hop> = tree.hops_back_from(user).collect();
         hops.reverse();
         self.spend(hops.len() as u64);
