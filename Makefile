@@ -19,7 +19,7 @@ LARGE ?=
 # target/release/ldscope and dist/
 build: cli site
 
-# Optimized by a profile, which makes it about a fifth faster than a plain `cargo build --release`.
+# Optimized by a profile, which makes it about a tenth faster than a plain `cargo build --release`.
 cli: $(PROFILE)/ldscope.profdata
 	CARGO_ENCODED_RUSTFLAGS="-Cprofile-use=$(CURDIR)/$<" $(BUILD_CLI)
 
