@@ -287,7 +287,7 @@ impl Lowering<'_> {
             Some((instance, instance.position(reach.rank(variable))?, rounds))
         };
         let mut uses = global_operands(editor);
-        if uses.iter().any(|&(_, _, variable)| plan.is_field(variable)) {
+        if uses.iter().any(|&(_, _, variable)| home(variable).is_some()) {
             move_variables(editor, &uses, &mut self.scopes, rounds, home)?;
         }
         uses.retain(|&(_, _, variable)| plan.is_looked_up(variable));

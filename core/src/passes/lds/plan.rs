@@ -61,12 +61,7 @@ impl Plan {
         self.placements[variable].map(|(placement, _)| placement)
     }
 
-    /// Whether non-kernel functions know the variable's address.
-    pub fn is_field(&self, variable: GlobalId) -> bool {
-        matches!(self.placement(variable), Some(Placement::Module | Placement::Kernel(_)))
-    }
-
-    /// Whether they read it from a table.
+    /// Whether non-kernel functions read the variable's address from a table.
     pub fn is_looked_up(&self, variable: GlobalId) -> bool {
         matches!(self.placement(variable), Some(Placement::Table | Placement::Dynamic))
     }
