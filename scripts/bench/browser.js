@@ -7,6 +7,7 @@ import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { gzipSync } from "node:zlib";
 import { launch, serve } from "../browser.js";
+import { quantile, result } from "./figures.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -17,17 +18,8 @@ const SCROLLS = 60;
 const site = await serve("dist", { pages: { "/blank": "<!doctype html><title>Blank</title>" } });
 const browser = await launch();
 
-/** @type {(times: number[], share?: number) => number} */
-const quantile = (times, share = 0.5) => [...times].sort((a, b) => a - b)[Math.floor(times.length * share)];
-
 /** @type {(times: number[]) => string} */
 const spread = (times) => `${quantile(times).toFixed(1)} ms (95th percentile ${quantile(times, 0.95).toFixed(1)})`;
-
-/** @type {(met: boolean, text: string) => void} */
-function result(met, text) {
-  console.log(`${met ? "met   " : "MISSED"} ${text}`);
-  if (!met) process.exitCode = 1;
-}
 
 /** @type {(path?: string) => Promise<Page>} */
 async function openPage(path = "") {

@@ -5,6 +5,7 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
+import { quantile, result } from "./figures.js";
 import { SHAPES } from "./shapes.js";
 
 const LOWER = "-passes=amdgpu-lower-module-lds";
@@ -28,9 +29,6 @@ function milliseconds(command) {
   return performance.now() - start;
 }
 
-/** @type {(values: number[]) => number} */
-const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1] ?? NaN;
-
 /**
  * The median of each figure over many rounds. A ratio is taken within a round, so that a busy
  * moment slows both of its times alike.
@@ -38,17 +36,11 @@ const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1]
  */
 function medians(round) {
   const rounds = Array.from({ length: RUNS }, round);
-  return (rounds[0] ?? []).map((_, at) => median(rounds.map((figures) => figures[at] ?? NaN)));
+  return (rounds[0] ?? []).map((_, at) => quantile(rounds.map((figures) => figures[at] ?? NaN)));
 }
 
 /** @type {(command: string[]) => number} */
 const peakMegabytes = (command) => Number(run(["time", "-f", "%M", ...command])) / 1024;
-
-/** @type {(met: boolean, text: string) => void} */
-function result(met, text) {
-  console.log(`${met ? "met   " : "MISSED"} ${text}`);
-  if (!met) process.exitCode = 1;
-}
 
 /** @type {(file: string) => void} */
 function compareWithOpt(file) {
