@@ -46,7 +46,7 @@ pub fn named_gpus(options: &Options) -> Result<Vec<&'static Gpu>, OptionError> {
 }
 
 fn push_new(gpus: &mut Vec<&'static Gpu>, gpu: &'static Gpu) {
-    if !gpus.iter().any(|chosen| chosen.name == gpu.name) {
+    if !gpus.iter().any(|chosen| std::ptr::eq(*chosen, gpu)) {
         gpus.push(gpu);
     }
 }

@@ -19,7 +19,7 @@ pub enum Decision {
 }
 
 /// Why the hardware instruction may be trusted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Permit {
     /// The memory is on the chip.
     OnChip,
@@ -34,7 +34,7 @@ pub enum Permit {
 }
 
 /// Why it takes a loop.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Blocker {
     Narrow,
     NoInstruction,
@@ -47,7 +47,7 @@ pub enum Blocker {
 }
 
 /// The memory on which an instruction fails, and which nothing rules out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum MemoryRisk {
     FineGrained,
     RemoteFineGrained,
@@ -55,7 +55,7 @@ pub enum MemoryRisk {
 }
 
 /// Why a flat pointer is tested at run time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Check {
     /// A 64-bit flat atomic on private memory is dropped without a trace.
     MayBePrivate,

@@ -2,7 +2,7 @@
 
 use crate::ir::{AddrSpace, RmwOp};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Facts {
     pub operation: Operation,
     pub value: ValueKind,
@@ -22,7 +22,7 @@ pub struct Facts {
     pub unsafe_attribute: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operation {
     Rmw(RmwOp),
     CmpXchg,
@@ -31,7 +31,7 @@ pub enum Operation {
 }
 
 /// The distinctions among types that the rules make.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ValueKind {
     Int { bits: u64 },
     Pointer { bits: u64 },
@@ -80,7 +80,7 @@ impl AddrSpace {
 }
 
 /// What an atomic's metadata lets the compiler assume.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Promises {
     pub no_fine_grained: bool,
     pub no_remote: bool,

@@ -9,7 +9,7 @@ use crate::ir::{AddrSpace, RmwOp};
 const MAX_BITS: u64 = 64;
 
 /// What becomes of an atomic: some rewrites that leave one atomic in its place, then an end.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Lowering {
     pub rewrites: Vec<Rewrite>,
     /// The atomic that the rewrites leave.
@@ -17,7 +17,7 @@ pub struct Lowering {
     pub end: End,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Rewrite {
     /// A `cmpxchg` of pointers becomes one of integers.
     ToInteger,
@@ -29,7 +29,7 @@ pub enum Rewrite {
     Widen,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum End {
     Kept(Permit),
     Plain,
@@ -44,7 +44,7 @@ pub enum End {
 }
 
 /// Why LLVM would need a library call, which AMDGPU does not have.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Flaw {
     Misaligned,
     TooWide,

@@ -1,5 +1,9 @@
 //! All that is known of one atomic on one GPU. GPUs with equal answers share a verdict.
 
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
 use super::model::{AtomicOutcome, Llvm19Choice};
 use crate::gpu::atomics::AtomicTarget;
 use crate::passes::atomic::decide::{Check, needs_denormal_waiver};
@@ -40,14 +44,29 @@ pub struct Modelled {
     pub llvm19: Option<Result<Selection, Failure>>,
 }
 
+/// All that an answer depends on.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Question {
+    pub facts: Facts,
+    pub lowering: Lowering,
+    pub target: AtomicTarget,
+    /// The atomic as LLVM 19 saw it, if that release is worth a comparison.
+    pub in_llvm_19: Option<Facts>,
+}
+
+/// A module's atomics are of a few kinds, and finding a fix means trying many.
+#[derive(Default)]
+pub struct Answers(FxHashMap<Question, Rc<Answer>>);
+
+impl Answers {
+    pub fn to(&mut self, question: Question) -> Rc<Answer> {
+        self.0.entry(question).or_insert_with_key(|question| Answer::to(question).into()).clone()
+    }
+}
+
 impl Answer {
-    pub fn new(
-        facts: Facts,
-        lowering: Lowering,
-        target: AtomicTarget,
-        in_llvm_19: Option<Facts>,
-    ) -> Self {
-        let selection = select(&lowering, target, Release::Llvm22);
+    fn to(&Question { facts, ref lowering, target, in_llvm_19 }: &Question) -> Self {
+        let selection = select(lowering, target, Release::Llvm22);
         let honest = target.without_claims();
         if selection == Err(Failure::Region) {
             return Self::NotModelled(Gap::Region);
@@ -69,7 +88,7 @@ impl Answer {
             native_without_result: fixable
                 && could_be_native(Facts { result_used: false, ..facts }, honest),
             llvm19: in_llvm_19.and_then(|facts| llvm19::choice(facts, target)),
-            lowering,
+            lowering: lowering.clone(),
             selection,
         }))
     }

@@ -1,9 +1,11 @@
 //! Gathers one function's atomics, and each one's answers on the chosen GPUs.
 
+use std::rc::Rc;
+
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::answer::{Answer, Gap};
+use super::answer::{Answer, Answers, Gap, Question};
 use super::edits::TextEditor;
 use super::model::{Atomic, AtomicKind, AtomicOutcome, AtomicVerdict, GpuAtomic};
 use super::remarks::{Circumstances, remarks};
@@ -70,14 +72,14 @@ impl<'a> FunctionAtomics<'a> {
         })
     }
 
-    pub fn describe(&self, described: &mut Described) {
+    pub fn describe(&self, known: &mut Answers, described: &mut Described) {
         let first = described.atomics.len();
-        self.describe_instructions(described);
+        self.describe_instructions(known, described);
         described.atomics.extend(self.written.iter().filter_map(|(inst, _)| self.intrinsic(inst)));
         described.atomics[first..].order_by_key(|atomic| (atomic.line, atomic.column));
     }
 
-    fn describe_instructions(&self, described: &mut Described) {
+    fn describe_instructions(&self, known: &mut Answers, described: &mut Described) {
         let flow = Flow::new(self.lowered, self.function, self.body);
         let (sites, space_of) =
             (sites(self.lowered, self.function, self.body), flow.address_spaces());
@@ -114,9 +116,9 @@ impl<'a> FunctionAtomics<'a> {
             };
             let answers: Vec<_> = lowerings
                 .into_iter()
-                .map(|lowering| self.answer(site, inferred, lowering))
+                .map(|lowering| self.answer(known, site, inferred, lowering))
                 .collect();
-            let answers: Vec<_> = target_of_gpu.iter().map(|&at| &answers[at]).collect();
+            let answers: Vec<_> = target_of_gpu.iter().map(|&at| &*answers[at]).collect();
             let atomic = self.atomic(site, kind, &answers, circumstances);
             if kind == AtomicKind::Atomicrmw {
                 for (entries, answer) in described.per_gpu.iter_mut().zip(&answers) {
@@ -154,19 +156,22 @@ impl<'a> FunctionAtomics<'a> {
 
     fn answer(
         &self,
+        known: &mut Answers,
         site: &Site,
         inferred: Option<AddrSpace>,
         lowering: Option<(AtomicTarget, Lowering)>,
-    ) -> Answer {
+    ) -> Rc<Answer> {
         // An old intrinsic always gave its instruction, whatever the attribute said.
         let compared = site.facts.unsafe_attribute && self.is_verbatim(self.original(site));
         // Unlike LLVM 22's, LLVM 19's `llc` inferred address spaces itself.
         let in_llvm_19 =
             compared.then(|| site.facts.in_space(inferred.unwrap_or(site.facts.space)));
         match lowering {
-            _ if site.is_newer_than_llvm_22() => Answer::NotModelled(Gap::NewOperation),
-            None => Answer::NotModelled(Gap::UnknownGpu),
-            Some((target, lowering)) => Answer::new(site.facts, lowering, target, in_llvm_19),
+            _ if site.is_newer_than_llvm_22() => Answer::NotModelled(Gap::NewOperation).into(),
+            None => Answer::NotModelled(Gap::UnknownGpu).into(),
+            Some((target, lowering)) => {
+                known.to(Question { facts: site.facts, lowering, target, in_llvm_19 })
+            }
         }
     }
 

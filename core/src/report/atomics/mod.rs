@@ -33,11 +33,12 @@ pub fn describe(input: &Module, places: &Places, gpus: &[&str], hsa: bool) -> De
     let mut described = Described { per_gpu: vec![Vec::new(); gpus.len()], ..Described::default() };
     let editor = edits::TextEditor::new(&input.source);
     let targets: Vec<_> = gpus.iter().map(|gpu| AtomicTarget::named(gpu, hsa)).collect();
+    let mut known = answer::Answers::default();
     for (function, _) in input.bodies() {
         if let Some(atomics) =
             FunctionAtomics::new(input, places, function, gpus, &targets, &editor)
         {
-            atomics.describe(&mut described);
+            atomics.describe(&mut known, &mut described);
         }
     }
     described
