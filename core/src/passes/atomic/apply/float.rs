@@ -1,5 +1,7 @@
 //! The bits of float constants, for the few that LLVM folds while it expands an atomic.
 
+use lexical_parse_float::FromLexical;
+
 use crate::ir::{ConstId, ConstKind, FloatKind, Module, TypeId};
 
 /// A binary floating-point format.
@@ -71,9 +73,13 @@ fn element_bits(module: &Module, constant: ConstId) -> Option<(Format, u64)> {
         _ => return None,
     };
     let hex = |prefix| u64::from_str_radix(text.strip_prefix(prefix)?, 16).ok();
-    let double = || hex("0x").or_else(|| text.parse().ok().map(f64::to_bits));
+    let double = || hex("0x").or_else(|| decimal_bits(text));
     let own = ["0xH", "0xR", "f0x"].into_iter().find_map(hex);
     Some((format, own.or_else(|| Some(format.narrow(double()?)))?))
+}
+
+fn decimal_bits(text: &str) -> Option<u64> {
+    f64::from_lexical(text.as_bytes()).ok().map(f64::to_bits)
 }
 
 /// All the bits of a float or of a uniform vector of them.
@@ -110,6 +116,21 @@ pub fn quiet_nan(module: &mut Module, constant: ConstId) -> Option<ConstId> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn decimals_round_as_in_the_standard_library() {
+        let long = format!("1.00000000000000011102230246251565404236316680908203125{:0>900}", 1);
+        let digits = ["0.", "1.", "0.1", "4.9406564584124654", "2.4703282292062328", &long];
+        for digits in digits.into_iter().chain(["9007199254740993.0", "1.7976931348623159"]) {
+            for exponent in ["", "e+00", "E23", "e-308", "e-324", "e308", "e99999999999999999999"] {
+                for text in ["", "+", "-"].map(|sign| format!("{sign}{digits}{exponent}")) {
+                    assert_eq!(decimal_bits(&text), Some(text.parse::<f64>().unwrap().to_bits()));
+                }
+            }
+        }
+        assert_eq!(decimal_bits("-inf"), Some(f64::NEG_INFINITY.to_bits()));
+        assert_eq!(["+qnan", "+nan(0x3F)", "0x1.8p1"].map(decimal_bits), [None; 3]);
+    }
 
     #[test]
     fn doubles_narrow_to_the_half_of_the_same_value() {
