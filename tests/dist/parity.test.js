@@ -38,14 +38,12 @@ for (const folder of ["tests/files", "static/examples"]) {
   }
 }
 
-test("a change to one GPU's figures leaves those of a like GPU alone", async () => {
-  const ir = readFileSync("scripts/bench/thousand-lines.ll", "utf8");
-  const [first, second] = (await analyze(ir, { gpu: ["gfx1101", "gfx1100"] })).gpus;
-  const before = structuredClone(second);
-  assert.deepEqual([first.kernels, first.atomics], [second.kernels, second.atomics]);
-  first.kernels[0].strategies[0].occupancy = -1;
-  first.atomics[0].instructions.pop();
-  assert.deepEqual(second, before);
+test("no object is in a report twice, so a change to one GPU's figures leaves the others alone", async () => {
+  const objects = (value) => (value && typeof value === "object" ? [value, ...Object.values(value).flatMap(objects)] : []);
+  for (const file of ["scripts/bench/thousand-lines.ll", "static/examples/wgp-mode.ll", "static/examples/encoding.ll"]) {
+    const all = objects(await analyze(readFileSync(file, "utf8"), { gpu: ["all"] }));
+    assert.equal(new Set(all).size, all.length);
+  }
 });
 
 test("a piped text that outgrows the command's heap for small blocks comes back whole", () => {

@@ -55,6 +55,7 @@ async function startWorker(module) {
 export class Client {
   #module;
   #worker;
+  #demangler = new URL("./ldscope-demangler_bg.wasm", import.meta.url).href;
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
 
@@ -91,7 +92,7 @@ export class Client {
    */
   async #attempt(call) {
     const worker = await this.#worker;
-    const demangler = new URL("./ldscope-demangler_bg.wasm", import.meta.url).href;
+    const demangler = this.#demangler;
     try {
       return worker ? await exchange(worker, { call, demangler }, CALL_TIMEOUT_MS) : { value: await run(call, demangler) };
     } catch (failure) {

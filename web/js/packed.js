@@ -1,35 +1,40 @@
 // Restores a report from the `PackedReport` of web/src/packed.rs.
 
+/** @typedef {import("../../static/ldscope.js").KernelUsage} KernelUsage */
+/** @typedef {import("../../static/ldscope.js").GpuAtomic} GpuAtomic */
+
 /**
  * @typedef {object} PackedReport
- * @property {{ gpus: Record<"kernels" | "atomics", unknown>[] }} report
+ * @property {import("../../static/ldscope.js").Report} report
  * @property {number[]} kernels for each GPU, the one that holds its list
  * @property {number[]} atomics likewise
  */
 
 /**
- * For plain data. `structuredClone` takes longer than the analysis.
- * @param {unknown} value
- * @returns {unknown}
+ * A spread that always meets one shape is many times faster than a general deep copy.
+ * @type {(usage: KernelUsage) => KernelUsage}
  */
-function copy(value) {
-  if (typeof value !== "object" || value === null) return value;
-  if (Array.isArray(value)) return value.map(copy);
-  /** @type {Record<string, unknown>} */
-  const fields = { ...value };
-  for (const key in fields) if (typeof fields[key] === "object") fields[key] = copy(fields[key]);
-  return fields;
-}
+const copyUsage = (usage) => ({
+  ...usage,
+  recorded: { ...usage.recorded },
+  residency: { ...usage.residency },
+  step_up: usage.step_up && { ...usage.step_up },
+  other_llvm: usage.other_llvm.map((other) => ({ ...other })),
+  other_modes: usage.other_modes.map((other) => ({ ...other })),
+  strategies: usage.strategies.map((outcome) => ({ ...outcome })),
+});
+
+/** @type {(atomic: GpuAtomic) => GpuAtomic} */
+const copyAtomic = (atomic) => ({ ...atomic, instructions: [...atomic.instructions] });
 
 /**
  * No two GPUs share an object, so a caller may change one.
  * @param {PackedReport} packed
  */
-export function unpack({ report, ...holders }) {
-  for (const list of /** @type {const} */ (["kernels", "atomics"])) {
-    holders[list].forEach((holder, gpu) => {
-      if (holder !== gpu) report.gpus[gpu][list] = copy(report.gpus[holder][list]);
-    });
-  }
+export function unpack({ report, kernels, atomics }) {
+  report.gpus.forEach((gpu, index, gpus) => {
+    if (kernels[index] !== index) gpu.kernels = gpus[kernels[index]].kernels.map(copyUsage);
+    if (atomics[index] !== index) gpu.atomics = gpus[atomics[index]].atomics.map(copyAtomic);
+  });
   return report;
 }

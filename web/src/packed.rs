@@ -15,6 +15,11 @@ pub struct PackedReport {
 
 impl PackedReport {
     pub fn new(mut report: Report) -> Self {
+        // Half of the strings are these few, and each new one costs a call of `TextDecoder`.
+        for gpu in &report.gpus {
+            let names = [&gpu.gpu].into_iter().chain(&gpu.family).chain(&gpu.products);
+            names.for_each(|name| _ = wasm_bindgen::intern(name));
+        }
         let kernels = clear_repeats(&mut report.gpus, |gpu| &mut gpu.kernels);
         let atomics = clear_repeats(&mut report.gpus, |gpu| &mut gpu.atomics);
         Self { report, kernels, atomics }
