@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use js_sys::JSON;
-use ldscope::page::{Analysis, Stage, markdown};
+use ldscope::page::{Analysis, Row, Stage, markdown};
 use ldscope::{Options, Report, Strategy};
 use serde::Serialize;
 use wasm_bindgen::JsValue;
@@ -98,12 +98,18 @@ fn listing_of(analysis: &Analysis, stage: Stage, gpu: &str) -> Listing {
             steps.len() - 1
         }) as u32
     };
-    let rows = listing.rows.iter().flat_map(|row| {
-        let step = row.step.map(&mut number);
-        [row.before, row.after, step, row.cause].map(Option::unwrap_or_default)
-    });
+    let follows = |one: &Row, next: &Row| {
+        let step_on = |line: Option<u32>| line.map(|line| line + 1);
+        *next == Row { before: step_on(one.before), after: step_on(one.after), ..*one }
+    };
+    let mut stretches = Vec::new();
+    for rows in listing.rows.chunk_by(follows) {
+        let Row { before, after, step, cause } = rows[0];
+        let fields = [before, after, step.map(&mut number), cause, Some(rows.len() as u32)];
+        stretches.extend(fields.map(Option::unwrap_or_default));
+    }
     Listing {
-        rows: rows.collect(),
+        stretches,
         after: listing.text.into(),
         steps: steps.iter().map(|step| step.label().to_owned()).collect(),
     }

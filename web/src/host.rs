@@ -36,7 +36,7 @@ extern "C" {
     pub fn mark(this: &Panes, notes: JsValue);
 
     #[wasm_bindgen(method)]
-    pub fn show(this: &Panes, after: &str, rows: &[u32], steps: Vec<String>);
+    pub fn show(this: &Panes, after: &str, stretches: &[u32], steps: Vec<String>);
 
     #[wasm_bindgen(method)]
     pub fn select(this: &Panes, line: u32, symbol: Option<&str>);

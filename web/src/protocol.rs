@@ -157,10 +157,10 @@ pub fn outcome_on(atomic: &Atomic, gpu: &String) -> AtomicOutcome {
     verdict.map_or(AtomicOutcome::NotModelled, |verdict| verdict.outcome)
 }
 
-/// The lowered IR, aligned with the input. `findRuns` in web/js/panes/align.js reads it.
+/// The lowered IR, aligned with the input. web/js/panes/align.js reads it.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Listing {
     pub after: Rc<String>,
-    pub rows: Vec<u32>,
+    pub stretches: Vec<u32>,
     pub steps: Vec<String>,
 }

@@ -33,8 +33,17 @@
  * @property {number[]} kept lines that stay in view with their neighbours, ascending
  */
 
-/** A row is its line before, its line after, its step, and the line that it serves if added. 0 is none. */
-const ROW_FIELDS = 4;
+/**
+ * Rows whose lines follow one another. Each field but `length` is 0 for none.
+ * @typedef {object} Stretch
+ * @property {number} before the first row's line in the editor
+ * @property {number} after its line in the lowered IR
+ * @property {number} step
+ * @property {number} cause the line of the editor that added rows serve
+ * @property {number} length
+ */
+
+const STRETCH_FIELDS = 5;
 const CONTEXT = 3;
 const SMALLEST_FOLD = 8;
 const GROUPED = new Intl.NumberFormat("en");
@@ -43,25 +52,37 @@ const GROUPED = new Intl.NumberFormat("en");
 export const count = ({ first, last }) => last - first + 1;
 
 /**
- * @param {Uint32Array} rows
+ * @param {Uint32Array} fields those of each stretch in turn
+ * @returns {Stretch[]}
+ */
+export function readStretches(fields) {
+  const stretches = [];
+  for (let i = 0; i < fields.length; i += STRETCH_FIELDS) {
+    stretches.push({ before: fields[i], after: fields[i + 1], step: fields[i + 2], cause: fields[i + 3], length: fields[i + 4] });
+  }
+  return stretches;
+}
+
+/**
+ * @param {Stretch[]} stretches
  * @param {string[]} steps the name of step n, at index n - 1
  * @returns {Run[]}
  */
-export function findRuns(rows, steps) {
+export function findRuns(stretches, steps) {
   /** @type {Run[]} */
   const runs = [];
   let before = 0;
   let after = 0;
-  for (let i = 0; i < rows.length; i += ROW_FIELDS) {
-    const step = steps[rows[i + 2] - 1] ?? "";
-    const kind = !rows[i] ? "added" : !rows[i + 1] ? "removed" : step ? "changed" : "same";
+  for (const stretch of stretches) {
+    const step = stretch.step ? steps[stretch.step - 1] : "";
+    const kind = !stretch.before ? "added" : !stretch.after ? "removed" : step ? "changed" : "same";
     let run = runs.at(-1);
     if (run?.kind !== kind || run.step !== step) {
       run = { kind, step, before: { first: before + 1, last: before }, after: { first: after + 1, last: after } };
       runs.push(run);
     }
-    run.before.last = before = rows[i] || before;
-    run.after.last = after = rows[i + 1] || after;
+    if (stretch.before) run.before.last = before = stretch.before + stretch.length - 1;
+    if (stretch.after) run.after.last = after = stretch.after + stretch.length - 1;
   }
   return runs;
 }
@@ -82,27 +103,30 @@ function firstIndex(items, reached) {
   return low;
 }
 
+/** @type {(stretch: Stretch, row: number) => number} */
+const sourceOf = ({ before, cause }, row) => (before ? before + row : cause);
+
 /**
  * The line of the editor that a lowered line comes from or serves, or 0.
- * @param {Uint32Array} rows
+ * @param {Stretch[]} stretches
  * @param {number} line
  */
-export function origin(rows, line) {
-  for (let i = 0; i < rows.length; i += ROW_FIELDS) {
-    if (rows[i + 1] === line) return rows[i] || rows[i + 3];
-  }
-  return 0;
+export function origin(stretches, line) {
+  const stretch = stretches.find(({ after, length }) => after && line < after + length);
+  return stretch ? sourceOf(stretch, line - stretch.after) : 0;
 }
 
 /**
  * The lowered lines that come from or serve some lines of the editor.
- * @param {Uint32Array} rows
+ * @param {Stretch[]} stretches
  * @param {Set<number>} sources
  */
-export function descendants(rows, sources) {
+export function descendants(stretches, sources) {
   const lines = [];
-  for (let i = 0; i < rows.length; i += ROW_FIELDS) {
-    if (rows[i + 1] && sources.has(rows[i] || rows[i + 3])) lines.push(rows[i + 1]);
+  for (const stretch of sources.size ? stretches : []) {
+    for (let row = 0; stretch.after && row < stretch.length; row++) {
+      if (sources.has(sourceOf(stretch, row))) lines.push(stretch.after + row);
+    }
   }
   return lines;
 }

@@ -3,7 +3,7 @@ import { history, historyKeymap, insertNewlineKeepIndent, isolateHistory, standa
 import { search, searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState } from "@codemirror/state";
 import { Decoration, EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
-import { count, descendants, findRuns, origin, placeBlocks } from "./align.js";
+import { count, descendants, findRuns, origin, placeBlocks, readStretches } from "./align.js";
 import { blockField, decorate, isFolded, setBlocks, unfoldAt } from "./blocks.js";
 import { difference } from "./difference.js";
 import { Tag, changes, notes, painting, selectSymbol, selected } from "./paint.js";
@@ -48,8 +48,8 @@ export class Panes {
   #access = new Compartment();
   #readOnly = false;
   #afterText = "";
-  /** @type {Uint32Array} */
-  #rows = new Uint32Array();
+  /** @type {import("./align.js").Stretch[]} */
+  #stretches = [];
   /** @type {import("./align.js").Run[]} */
   #runs = [];
   /** Whether the editor's text has changed since the listing was made. */
@@ -127,7 +127,7 @@ export class Panes {
     if (!selectionSet) return;
     const { head } = state.selection.main;
     const { number, from, text } = state.doc.lineAt(head);
-    const line = side === "before" ? number : origin(this.#rows, number);
+    const line = side === "before" ? number : origin(this.#stretches, number);
     const token = tokens(text).find((t) => t.text[0] === "@" && t.from <= head - from && head - from <= t.to);
     // An editor takes no update while it reports one.
     queueMicrotask(() => (side === "before" ? this.#visit(line) : this.#enterLowered(number, line)));
@@ -223,7 +223,7 @@ export class Panes {
     this.#stale = true;
     this.#opened = [];
     this.#runs = [];
-    this.#rows = new Uint32Array();
+    this.#stretches = [];
     this.#afterText = "";
     this.#folding.toggled.clear();
     this.#views.before.setState(this.#state("before", text));
@@ -247,18 +247,18 @@ export class Panes {
   /**
    * Shows the listing of the editor's present text.
    * @param {string} after
-   * @param {Uint32Array} rows
+   * @param {Uint32Array} stretches
    * @param {string[]} steps
    */
-  show(after, rows, steps) {
+  show(after, stretches, steps) {
     if (this.#pause) return;
     // The editor counts CRLF as one character, and offsets must agree with it.
     const text = after.replace(/\r\n?/g, "\n");
+    const isFirst = this.#afterText === "";
     const edit = this.#views.after.state.changes(difference(this.#afterText, text));
     this.#afterText = text;
-    // `rows` is a view of wasm memory, which is reused after this call.
-    this.#rows = rows.slice();
-    this.#runs = findRuns(rows, steps);
+    this.#stretches = readStretches(stretches);
+    this.#runs = findRuns(this.#stretches, steps);
     this.#stale = false;
     this.#findSelectedLines();
     const blocks = this.#blocks();
@@ -267,7 +267,10 @@ export class Panes {
       const view = this.#views[side];
       const doc = side === "after" ? edit.apply(view.state.doc) : view.state.doc;
       const effects = [this.#changeTags(side, doc), this.#selectionTags(side, doc), this.#place(side, doc, blocks[side])];
-      view.dispatch({ changes: side === "after" ? edit : [], effects });
+      const transaction = view.state.update({ changes: side === "after" ? edit : [], effects });
+      // A view fits new blocks in one by one, which for thousands is slower than starting afresh.
+      if (isFirst && doc.length >= LONG_TEXT && !view.composing) view.setState(transaction.state);
+      else view.dispatch(transaction);
     }
     this.#holdScroll();
   }
@@ -291,7 +294,7 @@ export class Panes {
    * @param {Text} doc
    */
   #selectionTags(side, doc) {
-    const lines = side === "before" ? [...this.#selectedLines] : descendants(this.#rows, this.#selectedLines);
+    const lines = side === "before" ? [...this.#selectedLines] : descendants(this.#stretches, this.#selectedLines);
     return selected.set(lines.map((line) => new Tag("selected").range(offset(doc, { line, column: 1 }))));
   }
 

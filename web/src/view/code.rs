@@ -123,7 +123,7 @@ fn use_updates(session: &Session) {
     let listing = state.current_listing().map(|l| (Rc::as_ptr(l), state.edits));
     use_panes_effect(session, listing, |panes, state, _| {
         if let Some(listing) = state.current_listing() {
-            panes.show(&listing.after, &listing.rows, listing.steps.clone());
+            panes.show(&listing.after, &listing.stretches, listing.steps.clone());
         }
     });
     use_panes_effect(session, state.selection.clone(), |panes, _, selection| {
