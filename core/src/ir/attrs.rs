@@ -23,6 +23,24 @@ impl Group {
     }
 }
 
+/// What an attribute is looked up by.
+#[derive(Clone, Copy)]
+enum Key<'a> {
+    Keyword(&'a str),
+    /// Without its quotes.
+    String(&'a str),
+}
+
+impl Key<'_> {
+    fn is_spelled(self, spelling: &[u8]) -> bool {
+        match (self, spelling) {
+            (Self::Keyword(name), _) => spelling == name.as_bytes(),
+            (Self::String(name), [b'"', inner @ .., b'"']) => inner == name.as_bytes(),
+            (Self::String(_), _) => false,
+        }
+    }
+}
+
 /// Where an attribute is in its list.
 #[derive(Clone, Debug)]
 struct Extent {
@@ -53,13 +71,9 @@ impl<'a> Attribute<'a> {
     fn group(self) -> Option<u32> {
         self.key.strip_prefix('#')?.parse().ok()
     }
-
-    fn is_string(self, key: &str) -> bool {
-        matches!(self.key.as_bytes(), [b'"', inner @ .., b'"'] if inner == key.as_bytes())
-    }
 }
 
-fn split(list: &str) -> impl DoubleEndedIterator<Item = Attribute<'_>> {
+fn split(list: &str) -> impl Iterator<Item = Attribute<'_>> {
     extents(list).into_iter().map(|extent| extent.of(list))
 }
 
@@ -86,6 +100,12 @@ fn extents(list: &str) -> Vec<Extent> {
     found
 }
 
+/// The value of the last attribute with this key.
+fn value_among<'a>(list: &'a str, extents: &[Extent], key: Key) -> Option<&'a str> {
+    let has_key = |extent: &&Extent| key.is_spelled(&list.as_bytes()[extent.key.clone()]);
+    extents.iter().rfind(has_key).map(|extent| extent.of(list).value())
+}
+
 impl Module {
     /// Whether the list has a keyword attribute such as `norecurse`.
     pub fn has_attribute(&self, list: Text, keyword: &str) -> bool {
@@ -94,38 +114,26 @@ impl Module {
 
     /// What a keyword attribute takes: `argmem: read` for `memory(argmem: read)`.
     pub fn attribute_arguments(&self, list: Text, keyword: &str) -> Option<&str> {
-        self.find_attribute(list, keyword, &|attribute| attribute.key == keyword)
+        self.find_attribute(list, Key::Keyword(keyword))
     }
 
     /// The value of `"key"="value"`; empty for a bare `"key"`.
     pub fn string_attribute(&self, list: Text, key: &str) -> Option<&str> {
-        self.find_attribute(list, key, &|attribute| attribute.is_string(key))
+        self.find_attribute(list, Key::String(key))
     }
 
     /// As in LLVM, a later attribute overrides an earlier one, and a group overrides the list itself.
-    fn find_attribute(
-        &self,
-        list: Text,
-        name: &str,
-        matches: &dyn Fn(Attribute) -> bool,
-    ) -> Option<&str> {
-        let list = self.text(list);
+    fn find_attribute(&self, list: Text, key: Key) -> Option<&str> {
+        let (list, Key::Keyword(name) | Key::String(name)) = (self.text(list), key);
         let in_group = |number: &str| {
             let group = self.attribute_groups.get(&number.parse().ok()?)?;
             let text = self.text(group.text);
-            let split_if_named =
-                || text.contains(name).then(|| group.extents.get_or_init(|| extents(text)));
-            let members = group.extents.get().or_else(split_if_named)?;
-            // The key is the name, with or without quotes.
-            let alike = members
-                .iter()
-                .filter(|extent| (extent.key.end - extent.key.start).abs_diff(name.len() + 1) == 1);
-            alike.map(|extent| extent.of(text)).rfind(|&member| matches(member))
+            value_among(text, group.extents.get_or_init(|| extents(text)), key)
         };
-        let in_list = || list.contains(name).then(|| split(list).rfind(|&own| matches(own)))?;
+        // Most lists only refer to groups, and are not worth splitting.
+        let in_list = || list.contains(name).then(|| value_among(list, &extents(list), key))?;
         let groups = tokens(list).filter(|token| token.0 == Token::AttributeGroup);
-        let found = groups.filter_map(|(_, text, _)| in_group(&text[1..])).last();
-        found.or_else(in_list).map(Attribute::value)
+        groups.filter_map(|(_, text, _)| in_group(&text[1..])).last().or_else(in_list)
     }
 
     /// LLVM reads a group that is never defined as an empty one.
@@ -206,7 +214,9 @@ impl Module {
 }
 
 fn without<'a>(list: &'a str, keys: &[&str]) -> impl Iterator<Item = Attribute<'a>> {
-    split(list).filter(|attribute| !keys.iter().any(|key| attribute.is_string(key)))
+    let is_named =
+        |spelling: &str| keys.iter().any(|key| Key::String(key).is_spelled(spelling.as_bytes()));
+    split(list).filter(move |attribute| !is_named(attribute.key))
 }
 
 /// Whether some LLVM from 14 to 23 has this keyword attribute.
