@@ -54,15 +54,9 @@ pub fn select(
     Ok(selection)
 }
 
-/// Whether LLVM 22's selection is native. The search for fixes asks this often, and needs no names.
 pub fn selects_native(facts: Facts, target: AtomicTarget) -> bool {
-    let lowering = Lowering::of(facts, target);
-    let (mut any, mut cas_loop) = (false, false);
-    let selected = for_each_instruction(&lowering, target, Release::Llvm22, &mut |path, _, _| {
-        any = true;
-        cas_loop |= matches!(path.end, End::Loop(_));
-    });
-    selected.is_ok() && any && !cas_loop
+    select(&Lowering::of(facts, target), target, Release::Llvm22)
+        .is_ok_and(|found| found.is_native())
 }
 
 /// Visits each path that ends in an atomic instruction, with its operation: none for a `cmpxchg`.
