@@ -74,7 +74,7 @@ impl<'a> Kernels<'a> {
             maps,
             positions,
             blocks,
-            alternatives: alternatives(build),
+            alternatives: alternatives(build, places),
             plain,
         }
     }
@@ -217,13 +217,14 @@ pub fn demand(module: &Module, kernel: GlobalId, options: &Options) -> Demand {
         .with_options(options)
 }
 
-fn alternatives(build: &Build) -> Vec<(Strategy, Result<lds::Plan, String>)> {
+fn alternatives(build: &Build, places: &Places) -> Vec<(Strategy, Result<lds::Plan, String>)> {
     let (module, Lowered { reach, plan, .. }) = (&build.sanitized.module, &build.lowered);
     if plan.placements.values().flatten().all(|&(placement, _)| placement == Placement::Dynamic) {
         return Vec::new();
     }
     let plan = |strategy| {
-        lds::plan(module, reach, strategy).map_err(|why| errors::refusal(module, &why).message)
+        lds::plan(module, reach, strategy)
+            .map_err(|why| errors::refusal_among(places, &why).message)
     };
     Strategy::ALL.iter().map(|&strategy| (strategy, plan(strategy))).collect()
 }

@@ -31,9 +31,15 @@ pub fn input_error(source: &Source, error: &InputError) -> Diagnostic {
 }
 
 pub fn refusal(module: &Module, refusal: &Refusal) -> Diagnostic {
-    let places = &Places::new(module);
+    refusal_among(&Places::new(module), refusal)
+}
+
+/// [`refusal`], for a caller that has already demangled names.
+pub fn refusal_among(places: &Places, refusal: &Refusal) -> Diagnostic {
     let (error, at) = match *refusal {
-        Refusal::Atomic(atomic) => return crate::report::atomics::refused(&module.source, atomic),
+        Refusal::Atomic(atomic) => {
+            return crate::report::atomics::refused(&places.module.source, atomic);
+        }
         Refusal::HalfLowered { placed, unplaced } => {
             (half_lowered(places, placed, unplaced), unplaced)
         }
