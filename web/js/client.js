@@ -54,15 +54,18 @@ async function startWorker(module) {
 
 export class Client {
   #module;
-  #worker;
+  #starting;
+  /** @type {Worker | null} the worker, once a call has waited for it to start */
+  #worker = null;
   #demangler = new URL("./ldscope-demangler_bg.wasm", import.meta.url).href;
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
+  #unanswered = 0;
 
   /** @param {WebAssembly.Module} module */
   constructor(module) {
     this.#module = module;
-    this.#worker = startWorker(module);
+    this.#starting = startWorker(module);
   }
 
   /**
@@ -70,8 +73,9 @@ export class Client {
    * @returns {Promise<unknown>}
    */
   call(call) {
-    const result = this.#queue.then(() => this.#run(call));
-    this.#queue = result.catch(() => {});
+    // An idle worker gets the call at once, and works while the caller goes on.
+    const result = this.#unanswered++ ? this.#queue.then(() => this.#run(call)) : this.#run(call);
+    this.#queue = result.catch(() => {}).then(() => this.#unanswered--);
     return result;
   }
 
@@ -91,14 +95,15 @@ export class Client {
    * @returns {Promise<Reply>}
    */
   async #attempt(call) {
-    const worker = await this.#worker;
+    const worker = (this.#worker ??= await this.#starting);
     const demangler = this.#demangler;
     try {
       return worker ? await exchange(worker, { call, demangler }, CALL_TIMEOUT_MS) : { value: await run(call, demangler) };
     } catch (failure) {
       if (!worker) return { error: /** @type {Error} */ (failure) };
       worker.terminate();
-      this.#worker = startWorker(this.#module);
+      this.#worker = null;
+      this.#starting = startWorker(this.#module);
       throw failure;
     }
   }

@@ -20,8 +20,8 @@ let canDemangle = false;
  * @param {string} url
  */
 async function loadDemanglerFor({ name, input }, url) {
-  // The page's request holds its text as plain UTF-8.
-  if (!MAYBE_MANGLED.test(name === "answer" ? new TextDecoder().decode(input) : input)) return;
+  // The page's request holds its text as UTF-8 among other bytes, which are quickest read as Latin-1.
+  if (!MAYBE_MANGLED.test(name === "answer" ? new TextDecoder("latin1").decode(input) : input)) return;
   try {
     await initDemangler({ module_or_path: await compile(new URL(url)) });
     canDemangle = true;

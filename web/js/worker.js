@@ -5,7 +5,8 @@ import { run } from "./engine.js";
 /** @param {MessageEvent<{ call: import("./engine.js").Call, demangler: string }>} event */
 async function reply({ data: { call, demangler } }) {
   try {
-    postMessage({ value: await run(call, demangler) });
+    const value = await run(call, demangler);
+    postMessage({ value }, { transfer: value instanceof Uint8Array ? [value.buffer] : [] });
   } catch (error) {
     // A trap leaves the instance unusable. Reported, it makes the client start another worker.
     if (error instanceof WebAssembly.RuntimeError || error instanceof RangeError) return reportError(error);

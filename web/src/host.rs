@@ -61,17 +61,21 @@ extern "C" {
 }
 
 impl Host {
-    /// Asks the engine. A worker that fails twice on the request gives a refusal.
-    pub async fn request(&self, request: &Request) -> Response {
-        let request = postcard::to_allocvec(request).expect("a request is plain data");
-        match JsFuture::from(self.ask(request)).await {
-            Ok(bytes) => postcard::from_bytes(&Uint8Array::from(bytes).to_vec())
-                .expect("the worker runs this same module"),
-            Err(error) => Response::Refused(Refusal::Other(format!(
-                "The analysis failed on this input ({}). Your text is safe, and the next edit \
+    /// Asks the engine now, not when the result is awaited. A worker that fails twice on the
+    /// request gives a refusal.
+    pub fn request(&self, request: &Request) -> impl Future<Output = Response> + use<> {
+        response(self.ask(postcard::to_allocvec(request).expect("a request is plain data")))
+    }
+}
+
+async fn response(reply: Promise) -> Response {
+    match JsFuture::from(reply).await {
+        Ok(bytes) => postcard::from_bytes(&Uint8Array::from(bytes).to_vec())
+            .expect("the worker runs this same module"),
+        Err(error) => Response::Refused(Refusal::Other(format!(
+            "The analysis failed on this input ({}). Your text is safe, and the next edit \
                  tries again.",
-                describe(&error)
-            ))),
-        }
+            describe(&error)
+        ))),
     }
 }

@@ -76,22 +76,25 @@ where
         read_only,
     };
     let waiting = use_mut_ref(|| false);
-    let Session { state, host, .. } = session.clone();
-    use_effect(move || {
-        if !state.is_busy() || waiting.replace(true) {
-            return;
-        }
-        let want = match state.current_listing() {
-            Some(_) => Want::Answer,
-            None => Want::AnswerAndListing,
-        };
-        let (opened, query) = (state.opened, state.query.clone());
-        let request = Request { query, want };
-        spawn_local(async move {
-            let response = host.request(&request).await;
-            waiting.replace(false);
-            state.dispatch(Action::Respond { opened, query: request.query, response });
-        });
-    });
+    // Not in an effect: the worker can start while the editor is still busy with a long text.
+    if session.state.is_busy() && !waiting.replace(true) {
+        ask(&session, waiting);
+    }
     session
+}
+
+fn ask(session: &Session, waiting: Rc<RefCell<bool>>) {
+    let Session { state, host, .. } = session.clone();
+    let want = match state.current_listing() {
+        Some(_) => Want::Answer,
+        None => Want::AnswerAndListing,
+    };
+    let (opened, query) = (state.opened, state.query.clone());
+    let request = Request { query, want };
+    let response = host.request(&request);
+    spawn_local(async move {
+        let response = response.await;
+        waiting.replace(false);
+        state.dispatch(Action::Respond { opened, query: request.query, response });
+    });
 }

@@ -269,7 +269,7 @@ export class Panes {
       const effects = [this.#changeTags(side, doc), this.#selectionTags(side, doc), this.#place(side, doc, blocks[side])];
       const transaction = view.state.update({ changes: side === "after" ? edit : [], effects });
       // A view fits new blocks in one by one, which for thousands is slower than starting afresh.
-      if (isFirst && doc.length >= LONG_TEXT && !view.composing) view.setState(transaction.state);
+      if (side === "before" && isFirst && doc.length >= LONG_TEXT && !view.composing) view.setState(transaction.state);
       else view.dispatch(transaction);
     }
     this.#holdScroll();
