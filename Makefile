@@ -13,8 +13,11 @@ PROFDATA = $(shell rustc --print target-libdir)/../bin/llvm-profdata
 PORT ?= 8080
 # Large modules for `make bench`, separated by spaces.
 LARGE ?=
+# For `make fuzz`: a target of tests/fuzz, and how long it runs.
+FUZZ ?= ir
+FUZZ_SECONDS ?= 600
 
-.PHONY: build cli site serve test test-native test-browser test-dist lint size bench wasm-target
+.PHONY: build cli site serve test test-native test-browser test-dist lint size bench fuzz wasm-target
 
 # target/release/ldscope and dist/
 build: cli site
@@ -69,6 +72,15 @@ size: site
 bench: build
 	scripts/need-system-packages opt-22:llvm-22 /usr/bin/time:time "$${CHROMIUM:-chromium}:chromium"
 	node scripts/bench/native.js $(LARGE); native=$$?; node scripts/bench/browser.js $(LARGE) && exit $$native
+
+# With link-time optimization the libraries get no coverage counters, and the fuzzer is blind.
+fuzz: .tools/bin/cargo-fuzz
+	mkdir -p target/corpus/$(FUZZ)
+	CARGO_PROFILE_RELEASE_LTO=false cargo fuzz run -s none --fuzz-dir tests/fuzz $(FUZZ) target/corpus/$(FUZZ) tests/files \
+		-- -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=20
+
+.tools/bin/cargo-fuzz:
+	cargo install cargo-fuzz@0.13.2 --locked --debug --root .tools
 
 wasm-target:
 	@test -d "$$(rustc --print target-libdir --target $(WASM))" || rustup target add $(WASM)

@@ -11,15 +11,7 @@ fn with_passes(passes: &[Pass], options: &Options) -> Options {
 
 /// The text with every line rebuilt from the IR's fields.
 fn reprinted(ir: &str) -> String {
-    let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
-    let status = ldscope::cli::run(
-        ["ldscope", "opt", "--reprint"],
-        &mut ir.as_bytes(),
-        &mut stdout,
-        &mut stderr,
-    );
-    assert_eq!(status, 0, "{}\n{ir}", String::from_utf8_lossy(&stderr));
-    String::from_utf8(stdout).unwrap()
+    ldscope::cli::reprint(ir).unwrap_or_else(|error| panic!("{error}\n{ir}"))
 }
 
 /// Either an error points into the text, or rebuilding it gives text that reads the same.

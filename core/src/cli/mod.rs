@@ -12,6 +12,7 @@ use std::io::{Read, Write};
 use clap::{Parser, Subcommand};
 
 use crate::options::OptionError;
+pub use opt::reprint;
 use streams::Streams;
 
 const EXAMPLES: &str = "\
@@ -75,6 +76,7 @@ impl From<OptionError> for Failure {
 }
 
 /// Runs the command line on `args`, which start with the program's name. Returns the exit status.
+/// It leaves the input and its module for the end of the process to free.
 pub fn run(
     args: impl IntoIterator<Item = impl Into<OsString>>,
     stdin: &mut dyn Read,

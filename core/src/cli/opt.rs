@@ -43,6 +43,12 @@ pub struct Args {
     reprint: bool,
 }
 
+/// What `--reprint` writes, for the fuzzers, which call too often to leave memory behind.
+pub fn reprint(ir: &str) -> Result<String, String> {
+    let module = syntax::read(&Arc::new(Source::new(ir.to_owned())), None);
+    module.and_then(|module| syntax::reprint(&module)).map_err(|error| error.message)
+}
+
 pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
     let input = io.read(&args.file)?;
     let source = Arc::new(Source::new(input.text));
