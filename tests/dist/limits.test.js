@@ -55,11 +55,13 @@ const LIMITS = {
     },
   ],
   MAX_NESTING: [
-    { input: (depth) => withType(nest(depth, "[1 x ", "i8", "]")), at: 127, names: "128 levels" },
-    { input: (depth) => withType(nest(depth, "{ ", "i8", " }")), at: 127, names: "128 levels" },
+    { input: (depth) => `@g = global ${nest(depth, "[1 x ", "i8", "]")} poison\n${kernel(1)}`, at: 127, names: "128 levels" },
+    // In LDS, the frame is one more level.
+    { input: (depth) => withType(nest(depth, "[1 x ", "i8", "]")), at: 126, names: "128 levels" },
+    { input: (depth) => withType(nest(depth, "{ ", "i8", " }")), at: 126, names: "128 levels" },
     {
       input: (depth) => `%t0 = type { i8 }\n${lines(depth, (n) => `%t${n + 1} = type { %t${n} }`)}\n${withType(`%t${depth}`)}`,
-      at: 126,
+      at: 125,
       names: "128 levels",
     },
     {

@@ -183,13 +183,20 @@ fn input_past_a_limit_names_it() {
 }
 
 #[test]
-fn a_type_at_the_nesting_limit_can_go_into_a_frame() {
-    let ty = ["[1 x ".repeat(127), "i8".into(), "]".repeat(127)].concat();
-    let ir = format!(
-        "@v = addrspace(3) global {ty} poison
-        define amdgpu_kernel void @k() {{ store i8 0, ptr addrspace(3) @v  ret void }}"
-    );
-    assert_eq!(analyze(&ir, &Options::default()).kernels[0].lds_bytes, 1);
+fn a_frame_counts_as_a_level_of_nesting() {
+    let with_arrays = |count: usize| {
+        let ty = ["[1 x ".repeat(count), "i8".into(), "]".repeat(count)].concat();
+        format!(
+            "@v = addrspace(3) global {ty} poison
+            define amdgpu_kernel void @k() {{ store i8 0, ptr addrspace(3) @v  ret void }}"
+        )
+    };
+    let lowered = ldscope::optimize(&with_arrays(126), &Options::default()).unwrap();
+    assert_eq!(analyze(&lowered, &Options::default()).kernels[0].lds_bytes, 1);
+
+    let error = error(&with_arrays(127));
+    assert_eq!((error.code, error.line), (Code::LimitExceeded, Some(1)));
+    assert!(error.message.contains("frame") && error.message.contains("128 levels"), "{error:?}");
 }
 
 #[test]

@@ -198,11 +198,15 @@ impl Types {
     }
 
     /// The layout of a type that the parser has shown to have one: that of a defined variable, an
-    /// `alloca`, a memory access or a `getelementptr`. Or of a frame of such types, which may be one
-    /// level past the limit.
+    /// `alloca`, a memory access or a `getelementptr`. Or of a frame of such types.
     #[inline]
     pub fn sized(&self, id: TypeId) -> &Layout {
-        self.layout_within(id, u32::MAX).expect("the parser refuses an unsized type here")
+        self.layout(id).expect("the parser refuses an unsized type here")
+    }
+
+    /// Whether a struct that holds this sized type is still within [`MAX_NESTING`].
+    pub fn can_be_field(&self, id: TypeId) -> bool {
+        self.sized(id).depth < MAX_NESTING
     }
 
     #[inline]

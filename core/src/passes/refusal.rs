@@ -20,6 +20,8 @@ pub enum Refusal {
     Atomic(atomic::Refusal),
     /// The kernel's frame or block is 4 GiB or more, where LLVM's offsets wrap around.
     FrameOverflow { kernel: GlobalId },
+    /// In a frame's struct, the variable's type would be past [`MAX_NESTING`](crate::limits::MAX_NESTING).
+    TooDeep { variable: GlobalId },
     /// Past [`MAX_TABLE_ENTRIES`](crate::limits::MAX_TABLE_ENTRIES) at this kernel.
     TooManyTableEntries { kernel: GlobalId },
     /// Past [`MAX_CALL_GRAPH_STEPS`](crate::limits::MAX_CALL_GRAPH_STEPS) at this kernel.

@@ -75,6 +75,11 @@ pub fn plan(module: &Module, reach: &Reach, strategy: Strategy) -> Result<Plan, 
         Progress::Lowered => return Ok(Plan::default()),
         Progress::Unlowered => {}
     }
+    let too_deep =
+        |&variable: &GlobalId| !module.types.can_be_field(module.globals[variable].value_ty);
+    if let Some(variable) = reach.variables.iter().copied().find(too_deep) {
+        return Err(Refusal::TooDeep { variable });
+    }
     let members: Vec<_> =
         reach.variables.iter().map(|&variable| Member::of(module, variable)).collect();
     let mut plan = Plan { placements: place(module, reach, strategy)?, ..Plan::default() };

@@ -3,7 +3,8 @@
 use crate::error::{ErrorKind, InputError};
 use crate::ir::{GlobalId, Module};
 use crate::limits::{
-    MAX_ALIAS_SCOPE_ENTRIES, MAX_CALL_GRAPH_STEPS, MAX_SANITIZED_ACCESSES, MAX_TABLE_ENTRIES,
+    MAX_ALIAS_SCOPE_ENTRIES, MAX_CALL_GRAPH_STEPS, MAX_NESTING, MAX_SANITIZED_ACCESSES,
+    MAX_TABLE_ENTRIES,
 };
 use crate::options::OptionError;
 use crate::passes::Refusal;
@@ -70,6 +71,13 @@ pub fn refusal_among(places: &Places, refusal: &Refusal) -> Diagnostic {
                     .help("Check the sizes of the arrays that it reaches."),
                 kernel,
             )
+        }
+        Refusal::TooDeep { variable } => {
+            let message = format!(
+                "in a kernel's frame, the type of {} would be nested more deeply than the limit of {MAX_NESTING} levels",
+                places.code(variable)
+            );
+            (Diagnostic::error(Code::LimitExceeded, message), variable)
         }
         Refusal::TooManyTableEntries { kernel } => {
             (past_limit("pairs of a kernel and an LDS variable", MAX_TABLE_ENTRIES), kernel)
