@@ -152,18 +152,20 @@ impl Write for Failing {
 
 #[test]
 fn a_closed_pipe_is_no_failure_but_a_full_disk_is() {
-    let run = |kind| {
+    let run = |format, kind| {
         let mut stderr = Vec::new();
         let status = ldscope::cli::run(
-            ["ldscope", "report", "-"],
+            ["ldscope", "report", "-", "--gpu", "all", "--format", format],
             &mut KERNEL.as_bytes(),
             &mut Failing(kind),
             &mut stderr,
         );
         (status, stderr.is_empty())
     };
-    assert_eq!(run(ErrorKind::BrokenPipe), (0, true));
-    assert_eq!(run(ErrorKind::StorageFull), (1, false));
+    for format in ["text", "json"] {
+        assert_eq!(run(format, ErrorKind::BrokenPipe), (0, true));
+        assert_eq!(run(format, ErrorKind::StorageFull), (1, false));
+    }
 }
 
 #[test]

@@ -67,7 +67,3 @@ where
 {
     PossibleValuesParser::new(all.iter().copied().map(name)).try_map(|name| name.parse::<T>())
 }
-
-pub fn json(report: &crate::Report) -> String {
-    serde_json::to_string_pretty(report).expect("the model has only string keys") + "\n"
-}

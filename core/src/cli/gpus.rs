@@ -1,6 +1,6 @@
 //! `ldscope gpus`: the list of GPUs, and the calculator that needs no IR.
 
-use super::flags::{TargetFlags, json};
+use super::flags::TargetFlags;
 use super::{Failure, Streams};
 use crate::options::parse_size;
 use crate::render::gpus::catalogue;
@@ -38,13 +38,12 @@ pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
     if is_list {
         report.gpus.iter_mut().for_each(|gpu| gpu.kernels.clear());
     }
-    let output = match (args.format, is_list) {
-        (Format::Json, _) => json(&report),
-        (Format::Text, true) => text::write(&catalogue(&report)),
-        (Format::Text, false) => text::text(&report, &text::Excerpts::new("", "")),
-        (Format::Markdown, true) => markdown::write(&catalogue(&report)),
-        (Format::Markdown, false) => markdown::markdown(&report),
-    };
-    io.write(None, output.as_bytes())?;
+    match (args.format, is_list) {
+        (Format::Json, _) => io.print_json(&report),
+        (Format::Text, true) => io.print(&text::write(&catalogue(&report))),
+        (Format::Text, false) => io.print(&text::text(&report, &text::Excerpts::new("", ""))),
+        (Format::Markdown, true) => io.print(&markdown::write(&catalogue(&report))),
+        (Format::Markdown, false) => io.print(&markdown::markdown(&report)),
+    }?;
     if report.has_errors() { Err(Failure::reported()) } else { Ok(()) }
 }

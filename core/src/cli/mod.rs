@@ -97,7 +97,7 @@ fn dispatch(args: Vec<OsString>, io: &mut Streams) -> Result<(), Failure> {
         Ok(Command::Opt(args)) => opt::run(args, io),
         Ok(Command::Report(args)) => report::run(args, io),
         Ok(Command::Gpus(args)) => gpus::run(args, io),
-        Err(help) if !help.use_stderr() => io.write(None, help.to_string().as_bytes()),
+        Err(help) if !help.use_stderr() => io.print(&help.to_string()),
         Err(error) => Err(Failure { status: 2, message: error.to_string() }),
     }
 }

@@ -67,5 +67,5 @@ pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
     let text = text.map_err(|error| refused(input_error(&source, &error)))?;
     // The process is about to end, which frees the module faster than its destructor does.
     std::mem::forget(module);
-    io.write(args.output.as_deref(), text.as_bytes())
+    io.write(args.output.as_deref(), &text)
 }

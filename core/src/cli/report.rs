@@ -1,8 +1,9 @@
 //! `ldscope report`: everything about one module.
 
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
-use super::flags::{TargetFlags, json, one_of};
+use super::flags::{TargetFlags, one_of};
 use super::{Failure, Streams};
 use crate::options::{Options, Strategy};
 use crate::render::text::{Excerpts, text};
@@ -43,15 +44,15 @@ pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
         Options { strategy: args.strategy, asan: args.asan, ..args.target.into_options()? };
     let input = io.read(&args.file)?;
     let source = Source::new(input.text);
-    let report = crate::analyze(source.text(), &options);
+    // The process is about to end, which frees the report faster than its destructor does.
+    let report = ManuallyDrop::new(crate::analyze(source.text(), &options));
     let excerpts = Excerpts::new(&input.name, source.text());
-    let output = match args.format {
-        Format::Text => text(&report, &excerpts),
-        Format::Json => json(&report),
-        Format::Markdown => markdown(&report),
-        Format::Remarks => remarks(&report),
-    };
-    io.write(None, output.as_bytes())?;
+    match args.format {
+        Format::Text => io.print(&text(&report, &excerpts)),
+        Format::Json => io.print_json(&report),
+        Format::Markdown => io.print(&markdown(&report)),
+        Format::Remarks => io.print(&remarks(&report)),
+    }?;
     // The remarks have no place for diagnostics.
     if args.format == Format::Remarks {
         let diagnostics: Vec<_> =

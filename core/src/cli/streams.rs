@@ -1,14 +1,15 @@
 //! Reads the input and writes the output, for every command.
 
 use std::borrow::Cow;
+use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::path::Path;
 
 use super::Failure;
 use crate::limits::MAX_INPUT_BYTES;
 use crate::render::text::Excerpts;
-use crate::report::model::Diagnostic;
+use crate::report::model::{Diagnostic, Report};
 use crate::source::Source;
 
 pub struct Streams<'a> {
@@ -49,22 +50,42 @@ impl Streams<'_> {
         let _ = self.stderr.write_all(message.as_bytes());
     }
 
-    /// Writes to a file, or to standard output for `-` or no path. A reader that has closed the
-    /// pipe has all it wants, so that is no failure.
-    pub fn write(&mut self, path: Option<&Path>, bytes: &[u8]) -> Result<(), Failure> {
-        let (name, outcome) = match path.filter(|&path| path != "-") {
-            Some(path) => (path, write_file(path, bytes)),
-            None => {
-                let written = self.stdout.write_all(bytes).and_then(|()| self.stdout.flush());
-                (Path::new("the output"), written)
-            }
-        };
-        match outcome {
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-                Err(Failure::error(format!("cannot write {}: {error}", name.display())))
-            }
-            _ => Ok(()),
+    pub fn print(&mut self, text: &str) -> Result<(), Failure> {
+        self.print_with(|out| out.write_all(text.as_bytes()))
+    }
+
+    /// The JSON is several times the size of the module, so it is never held whole.
+    pub fn print_json(&mut self, report: &Report) -> Result<(), Failure> {
+        self.print_with(|out| {
+            serde_json::to_writer_pretty(&mut *out, report)?;
+            out.write_all(b"\n")
+        })
+    }
+
+    fn print_with(
+        &mut self,
+        write: impl FnOnce(&mut BufWriter<&mut dyn Write>) -> io::Result<()>,
+    ) -> Result<(), Failure> {
+        let mut out = BufWriter::with_capacity(1 << 16, &mut *self.stdout as &mut dyn Write);
+        check_written("the output", write(&mut out).and_then(|()| out.flush()))
+    }
+
+    /// Writes to a file, or to standard output for `-` or no path.
+    pub fn write(&mut self, path: Option<&Path>, text: &str) -> Result<(), Failure> {
+        match path.filter(|&path| path != "-") {
+            Some(path) => check_written(path.display(), write_file(path, text.as_bytes())),
+            None => self.print(text),
         }
+    }
+}
+
+/// A reader that has closed the pipe has all it wants, so that is no failure.
+fn check_written(name: impl Display, outcome: io::Result<()>) -> Result<(), Failure> {
+    match outcome {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Failure::error(format!("cannot write {name}: {error}")))
+        }
+        _ => Ok(()),
     }
 }
 
