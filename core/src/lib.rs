@@ -27,6 +27,7 @@ pub use gpu::encoding_granule;
 pub use options::{Abi, Llvm, Mode, OptionError, Options, Pass, Strategy};
 pub use report::model::*;
 
+use report::analysis::{Analysis, report_of};
 use report::explain::errors;
 
 /// Explains a module: each kernel's LDS, occupancy and stack, and each atomic, on each GPU.
@@ -46,10 +47,7 @@ use report::explain::errors;
 /// assert_eq!(report.gpus[0].kernels[0].allocated_bytes, 9216);
 /// ```
 pub fn analyze(ir: &str, options: &Options) -> Report {
-    match page::Analysis::new(ir.to_owned(), options) {
-        Ok(analysis) => analysis.report(options),
-        Err(error) => Report::refusing(options, error),
-    }
+    report_of(&Analysis::new(ir.to_owned(), options), options)
 }
 
 /// Runs [`Options::passes`] on a module as LLVM 22's `opt` does, and returns the IR.

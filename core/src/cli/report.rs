@@ -8,6 +8,7 @@ use super::{Failure, Streams};
 use crate::options::{Options, Strategy};
 use crate::render::text::{Excerpts, text};
 use crate::render::{markdown::markdown, remarks::remarks};
+use crate::report::analysis::{Analysis, report_of};
 use crate::source::Source;
 
 #[derive(clap::Args)]
@@ -44,8 +45,9 @@ pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
         Options { strategy: args.strategy, asan: args.asan, ..args.target.into_options()? };
     let input = io.read(&args.file)?;
     let source = Source::new(input.text);
-    // The process is about to end, which frees the report faster than its destructor does.
-    let report = ManuallyDrop::new(crate::analyze(source.text(), &options));
+    // The process is about to end, which frees these faster than their destructors do.
+    let analysis = ManuallyDrop::new(Analysis::new(source.text().to_owned(), &options));
+    let report = ManuallyDrop::new(report_of(&analysis, &options));
     let excerpts = Excerpts::new(&input.name, source.text());
     match args.format {
         Format::Text => io.print(&text(&report, &excerpts)),

@@ -91,6 +91,14 @@ impl Analysis {
     }
 }
 
+/// A refusal becomes a report that holds nothing else.
+pub fn report_of(analysis: &Result<Analysis, Diagnostic>, options: &Options) -> Report {
+    match analysis {
+        Ok(analysis) => analysis.report(options),
+        Err(error) => Report::refusing(options, error.clone()),
+    }
+}
+
 /// The kernels and shaders, in order.
 pub fn entry_points(module: &Module) -> impl Iterator<Item = GlobalId> {
     let is_entry = |&id: &GlobalId| {

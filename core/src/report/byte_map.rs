@@ -300,7 +300,8 @@ impl<'a> ByteMaps<'a> {
         hops.reverse();
         self.spend(hops.len() as u64);
         let at_each_end = MAX_PATH_STEPS as usize / 2;
-        let (mut steps, mut omitted_before) = (Vec::new(), 0);
+        let mut steps = Vec::with_capacity(hops.len().min(2 * at_each_end));
+        let mut omitted_before = 0;
         for (at, hop) in hops.iter().enumerate() {
             if at < at_each_end || hops.len() - at <= at_each_end || hop.indirect {
                 let step = self.places.call_step(hop.caller, hop.call, hop.callee);

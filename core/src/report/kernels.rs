@@ -27,6 +27,18 @@ pub struct Described {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+/// What one strategy would give each kernel, or why it is impossible.
+struct Alternative {
+    strategy: Strategy,
+    frames: Result<Vec<FrameCost>, String>,
+}
+
+/// All that is kept of a planned frame, since four whole plans are a tenth of a report's memory.
+struct FrameCost {
+    size: u64,
+    lookups: u32,
+}
+
 pub struct Kernels<'a> {
     build: &'a Build,
     places: &'a Places<'a>,
@@ -38,7 +50,7 @@ pub struct Kernels<'a> {
     positions: SecondaryMap<GlobalId, Option<usize>>,
     blocks: SecondaryMap<GlobalId, Option<&'a Block>>,
     /// Empty where the strategy makes no difference.
-    alternatives: Vec<(Strategy, Result<lds::Plan, String>)>,
+    alternatives: Vec<Alternative>,
     /// A sanitized module as it would be lowered without the sanitizer.
     plain: Option<(Lowered, LdsMentions)>,
 }
@@ -160,10 +172,10 @@ impl<'a> Kernels<'a> {
         let Some(position) = self.positions[id] else {
             return Vec::new();
         };
-        let cost = |(strategy, plan): &(Strategy, Result<lds::Plan, String>)| {
-            let frame = plan.as_ref().ok().map(|plan| &plan.frames[position]);
+        let cost = |Alternative { strategy, frames }: &Alternative| {
+            let frame = frames.as_ref().ok().map(|frames| &frames[position]);
             // Lowering leaves the input's own claim alone only where it allocates nothing.
-            let claimed = |frame: &lds::Frame| {
+            let claimed = |frame: &FrameCost| {
                 if frame.size > 0 { frame.size } else { finished.claimed }
             };
             StrategyCost {
@@ -171,7 +183,7 @@ impl<'a> Kernels<'a> {
                 lds_bytes: frame
                     .map(|frame| finished.size_after(&self.build.lowered.module, claimed(frame))),
                 table_lookups: frame.map_or(0, |frame| frame.lookups),
-                impossible: plan.as_ref().err().cloned(),
+                impossible: frames.as_ref().err().cloned(),
             }
         };
         self.alternatives.iter().map(cost).collect()
@@ -217,16 +229,20 @@ pub fn demand(module: &Module, kernel: GlobalId, options: &Options) -> Demand {
         .with_options(options)
 }
 
-fn alternatives(build: &Build, places: &Places) -> Vec<(Strategy, Result<lds::Plan, String>)> {
+fn alternatives(build: &Build, places: &Places) -> Vec<Alternative> {
     let (module, Lowered { reach, plan, .. }) = (&build.sanitized.module, &build.lowered);
     if plan.placements.values().flatten().all(|&(placement, _)| placement == Placement::Dynamic) {
         return Vec::new();
     }
-    let plan = |strategy| {
-        lds::plan(module, reach, strategy)
-            .map_err(|why| errors::refusal_among(places, &why).message)
+    let cost = |frame: &lds::Frame| FrameCost { size: frame.size, lookups: frame.lookups };
+    let frames = |strategy| match lds::plan(module, reach, strategy) {
+        Ok(plan) => Ok(plan.frames.iter().map(cost).collect()),
+        Err(why) => Err(errors::refusal_among(places, &why).message),
     };
-    Strategy::ALL.iter().map(|&strategy| (strategy, plan(strategy))).collect()
+    Strategy::ALL
+        .iter()
+        .map(|&strategy| Alternative { strategy, frames: frames(strategy) })
+        .collect()
 }
 
 fn without_sanitizer(build: &Build, options: &Options) -> Option<(Lowered, LdsMentions)> {

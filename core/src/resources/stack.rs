@@ -57,7 +57,8 @@ pub struct Stacks {
 
 impl Stacks {
     pub fn new(module: &Module) -> Self {
-        let mut stacks = Self { calls: Vec::new(), findings: SecondaryMap::new() };
+        let findings = SecondaryMap::with_capacity(module.globals.len());
+        let mut stacks = Self { calls: Vec::new(), findings };
         let mut calls_unknown_code = EntitySet::new();
         for (function, body) in module.bodies() {
             if stacks.scan(module, function, body) {

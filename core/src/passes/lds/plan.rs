@@ -130,7 +130,7 @@ fn place(
         .max_by_key(|&(variable, kernels)| (kernels.len(), Reverse(size_of(module, variable))));
     let kernel_at = |index: u32| reach.kernels[index as usize].kernel;
 
-    let mut placements = SecondaryMap::new();
+    let mut placements = SecondaryMap::with_capacity(module.globals.len());
     for (variable, kernels) in reached() {
         let (root, root_kernels) = root.expect("this variable is a candidate");
         placements[variable] = Some(match (strategy, &kernels[..]) {
