@@ -175,14 +175,14 @@ struct Search<'a> {
 impl<'a> Search<'a> {
     fn new(module: &Module, calls: &'a CallGraph, uses: &'a Uses) -> Self {
         let callers = calls.callers();
-        let functions = || module.bodies().map(|(function, _)| function);
-        let mut leads_to_lds =
-            callers.closure(functions().filter(|&function| !uses.used_by(function).is_empty()));
+        let mut leads_to_lds = callers
+            .closure(module.functions().filter(|&function| !uses.used_by(function).is_empty()));
         // Only older IR calls a kernel, and LLVM does not look inside one.
-        functions()
+        module
+            .functions()
             .filter(|&function| module.globals[function].is_kernel())
             .for_each(|kernel| _ = leads_to_lds.remove(kernel));
-        let leads_to_anything = callers.closure(functions().filter(|&function| {
+        let leads_to_anything = callers.closure(module.functions().filter(|&function| {
             calls.sites(function).iter().any(|site| calls.may_call_anything(site))
         }));
         Self {
@@ -200,9 +200,7 @@ impl<'a> Search<'a> {
     fn kernels(mut self, module: &Module) -> Result<Vec<KernelReach>, ReachLimit> {
         let through_pointers = self.variables_from(self.calls.address_taken.iter().copied());
         let (mut kernels, mut entries) = (Vec::new(), 0);
-        for (kernel, _) in
-            module.bodies().filter(|&(function, _)| module.globals[function].is_kernel())
-        {
+        for kernel in module.functions().filter(|&function| module.globals[function].is_kernel()) {
             let mut indirect = self.variables_from(self.calls.callees(kernel));
             if self.leads_to_anything.contains(kernel) {
                 indirect.extend(&through_pointers);

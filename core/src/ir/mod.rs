@@ -16,6 +16,7 @@ mod module;
 mod numbered;
 mod op;
 mod origin;
+mod prefetch;
 mod types;
 mod verify;
 
@@ -34,6 +35,7 @@ pub use module::{Module, NewVariable, Text};
 pub use numbered::Numbered;
 pub use op::{Access, BinOp, CastOp, Flags, Op, Ordering, Predicate, RmwOp, ScopeId};
 pub use origin::{Origin, Step};
+pub use prefetch::prefetch_bodies;
 pub use types::{AddrSpace, FloatKind, Type, TypeId, Types};
 pub use verify::{verify_body, verify_module};
 

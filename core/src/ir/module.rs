@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::{
     AddrSpace, Align, Body, CallingConv, ConstId, Consts, Function, Global, GlobalId, GlobalKind,
     Group, InstId, Linkage, Metadata, Origin, ScopeId, Step, Symbol, Type, TypeId, Types, Value,
-    Variable,
+    Variable, prefetch_bodies,
 };
 use crate::source::{Source, Span};
 
@@ -145,9 +145,22 @@ impl Module {
     }
 
     /// The functions that have a body, in order.
+    pub fn functions(&self) -> impl Iterator<Item = GlobalId> {
+        self.defined_functions.iter().copied()
+    }
+
+    /// Likewise, each with its body.
     pub fn bodies(&self) -> impl Iterator<Item = (GlobalId, &Body)> {
-        let functions = self.defined_functions.iter();
-        functions.filter_map(|&id| Some((id, self.globals[id].body()?)))
+        self.functions().enumerate().filter_map(|(position, id)| {
+            self.prefetch_after(position);
+            Some((id, self.globals[id].body()?))
+        })
+    }
+
+    /// For a pass that has come to this position in `defined_functions`.
+    #[inline]
+    pub fn prefetch_after(&self, position: usize) {
+        prefetch_bodies(self.defined_functions[position + 1..].iter().map(|&id| &self.globals[id]));
     }
 
     pub fn find(&self, name: &[u8]) -> Option<GlobalId> {

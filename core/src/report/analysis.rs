@@ -106,5 +106,5 @@ pub fn entry_points(module: &Module) -> impl Iterator<Item = GlobalId> {
             .function()
             .is_some_and(|function| function.convention != crate::ir::CallingConv::Callable)
     };
-    module.bodies().map(|(id, _)| id).filter(is_entry)
+    module.functions().filter(is_entry)
 }

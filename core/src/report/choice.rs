@@ -86,9 +86,7 @@ pub fn own_gpus(module: &Module, llvm: Llvm) -> (Vec<&'static Gpu>, Option<Diagn
     };
     let mut names: Vec<_> = entry_points(module).filter_map(named_by).collect();
     if names.is_empty() {
-        names.extend(
-            module.bodies().find_map(|(function, _)| named_by(function)).or_else(in_triple),
-        );
+        names.extend(module.functions().find_map(named_by).or_else(in_triple));
     }
     names.dedup_by_key(|&mut (name, _)| name);
     let (mut gpus, mut unknown) = (Vec::new(), None);

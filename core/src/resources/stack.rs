@@ -149,7 +149,7 @@ impl Stacks {
     /// Searches breadth first from the causes, so that each function gets its nearest.
     fn spread_to_callers(&mut self, module: &Module) {
         let callers = by_callee(self.calls.iter());
-        let found = module.bodies().filter_map(|(id, _)| Some((id, self.findings[id]?)));
+        let found = module.functions().filter_map(|id| Some((id, self.findings[id]?)));
         let mut pending: VecDeque<_> = found.collect();
         while let Some((callee, below)) = pending.pop_front() {
             for &call in &callers[callee] {

@@ -9,8 +9,7 @@ pub fn enable(module: &mut Module) -> bool {
         let global: &crate::ir::Global = &module.globals[function];
         global.is_kernel() && !module.has_attribute(global.attrs(), "sanitize_address")
     };
-    let kernels: Vec<_> =
-        module.bodies().map(|(function, _)| function).filter(lacks_attribute).collect();
+    let kernels: Vec<_> = module.functions().filter(lacks_attribute).collect();
     kernels
         .iter()
         .for_each(|&kernel| module.add_attribute(kernel, "sanitize_address", Step::AsanEnable));

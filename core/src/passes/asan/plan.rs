@@ -216,7 +216,7 @@ fn with_tables(module: &Module, reach: &Reach, blocks: Vec<Block>) -> Result<Pla
             || !module.globals[function].is_kernel()
                 && reach.used_by(function).iter().any(|&variable| in_tables.contains(variable))
     };
-    let functions = module.bodies().map(|(function, _)| function).filter(is_rewritten).collect();
+    let functions = module.functions().filter(is_rewritten).collect();
     let table_columns: Vec<_> =
         reach.variables.iter().copied().filter(|&variable| in_tables.contains(variable)).collect();
     let mut table_rows: Vec<_> = (0..blocks.len())

@@ -15,6 +15,7 @@ use crate::analysis::reach::Reach;
 use crate::analysis::variables::is_lds;
 use crate::ir::{
     AddrSpace, Align, ConstId, Editor, GlobalId, Module, NewVariable, Origin, Step, TypeId,
+    prefetch_bodies,
 };
 use crate::passes::Refusal;
 use crate::passes::common::{
@@ -196,6 +197,8 @@ impl Lowering<'_> {
     fn rewrite_kernels(&mut self, module: &mut Module) -> Result<(), Refusal> {
         let mut shared_round = 0;
         for (index, reach) in self.reach.kernels.iter().enumerate() {
+            let upcoming = self.reach.kernels[index + 1..].iter();
+            prefetch_bodies(upcoming.map(|reach| &module.globals[reach.kernel]));
             let frame = self.plan.frames.get(index);
             shared_round += u32::from(frame.is_some_and(|frame| frame.has_module_struct));
             let has_lds = frame.is_some_and(|frame| frame.size > 0 || frame.dynamic.is_some());
@@ -257,7 +260,8 @@ impl Lowering<'_> {
     /// Every function that uses a placed variable is rewritten, even one that no kernel calls.
     fn rewrite_functions(&mut self, module: &mut Module, tables: &Tables) -> Result<(), Refusal> {
         let rounds = self.scopes.start_function(0, 0);
-        for function in module.defined_functions.clone() {
+        for (position, function) in module.defined_functions.clone().into_iter().enumerate() {
+            module.prefetch_after(position);
             if module.globals[function].is_kernel() {
                 continue;
             }

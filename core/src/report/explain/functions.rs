@@ -116,7 +116,7 @@ fn inlining(build: &Build, stacks: &Stacks, places: &Places) -> Option<Diagnosti
     let mut inlined = stacks.calls.iter().filter(|call| call.inlined).peekable();
     inlined.peek()?;
     let reach = &build.sanitized.input_reach;
-    let functions = build.module.bodies().map(|(function, _)| function);
+    let functions = build.module.functions();
     let lead_to_lds = reach
         .calls
         .callers()

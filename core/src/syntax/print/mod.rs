@@ -12,7 +12,7 @@ use cranelift_entity::SecondaryMap;
 pub use self::output::Mark;
 use self::output::{Output, Written};
 use crate::error::InputResult;
-use crate::ir::{Global, GlobalKind, MdId, Module, Node, Origin, Step, TypeId};
+use crate::ir::{Global, GlobalKind, MdId, Module, Node, Origin, Step, TypeId, prefetch_bodies};
 use crate::sort::Sort;
 use crate::source::Span;
 
@@ -83,7 +83,10 @@ impl<'m> Printer<'m> {
                 .filter(|global| !global.is_function())
                 .for_each(|global| self.added_global(global, ""));
         }
-        functions.iter().for_each(|global| self.written_global(global));
+        for (position, global) in functions.iter().enumerate() {
+            prefetch_bodies(functions[position + 1..].iter().copied());
+            self.written_global(global);
+        }
         if added().any(Global::is_function) {
             let end = |global: &&Global| {
                 global.body().map_or(global.origin.span().end, |body| body.span.end + 1)
