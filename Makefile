@@ -7,9 +7,11 @@ export TRUNK_SKIP_VERSION_CHECK := true
 WASM := wasm32-unknown-unknown
 NODE_MODULES := node_modules/.package-lock.json
 SITE_TOOLS := wasm-target .tools/bin/trunk .tools/bin/wasm-bindgen $(NODE_MODULES)
-BUILD_CLI := cargo build --release --locked -p ldscope
+BUILD_CLI := cargo rustc --release --locked -p ldscope --bin ldscope
 PROFILE := target/profiling
 PROFDATA = $(shell rustc --print target-libdir)/../bin/llvm-profdata
+# Loading shared libraries takes a twentieth of a run, so Linux gets a static binary where it can.
+STATIC = $(if $(filter /%,$(shell cc -print-file-name=libc.a)),-Ctarget-feature=+crt-static)
 PORT ?= 8080
 # Large modules for `make bench`, separated by spaces.
 LARGE ?=
@@ -24,7 +26,7 @@ build: cli site
 
 # Optimized by a profile, which makes it about a tenth faster than a plain `cargo build --release`.
 cli: $(PROFILE)/ldscope.profdata
-	CARGO_ENCODED_RUSTFLAGS="-Cprofile-use=$(CURDIR)/$<" $(BUILD_CLI)
+	CARGO_ENCODED_RUSTFLAGS="-Cprofile-use=$(CURDIR)/$<" $(BUILD_CLI) -- $(STATIC)
 
 $(PROFILE)/ldscope.profdata: $(shell find core/src -name '*.rs') Cargo.lock scripts/train.js scripts/bench/shapes.js
 	@test -x "$(PROFDATA)" || rustup component add llvm-tools
