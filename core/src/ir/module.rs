@@ -151,16 +151,21 @@ impl Module {
 
     /// Likewise, each with its body.
     pub fn bodies(&self) -> impl Iterator<Item = (GlobalId, &Body)> {
-        self.functions().enumerate().filter_map(|(position, id)| {
-            self.prefetch_after(position);
-            Some((id, self.globals[id].body()?))
+        let functions = self.prefetching(&self.defined_functions);
+        functions.filter_map(|id| Some((id, self.globals[id].body()?)))
+    }
+
+    /// These functions, for a caller that will read each one's body.
+    pub fn prefetching(&self, functions: &[GlobalId]) -> impl Iterator<Item = GlobalId> {
+        functions.iter().enumerate().map(|(position, &function)| {
+            self.prefetch(&functions[position + 1..]);
+            function
         })
     }
 
-    /// For a pass that has come to this position in `defined_functions`.
     #[inline]
-    pub fn prefetch_after(&self, position: usize) {
-        prefetch_bodies(self.defined_functions[position + 1..].iter().map(|&id| &self.globals[id]));
+    pub fn prefetch(&self, upcoming: &[GlobalId]) {
+        prefetch_bodies(upcoming.iter().map(|&id| &self.globals[id]));
     }
 
     pub fn find(&self, name: &[u8]) -> Option<GlobalId> {

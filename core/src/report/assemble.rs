@@ -30,7 +30,8 @@ pub fn report(
 
     let kernels = Kernels::new(build, &places, &mentions, &stacks, options);
     let (mut demands, mut frames) = (Vec::new(), Vec::new());
-    for id in entry_points(module) {
+    let entries: Vec<_> = entry_points(module).collect();
+    for id in module.prefetching(&entries) {
         let Described { kernel, demand, frame, diagnostics } = kernels.describe(id, targets);
         report.kernels.push(kernel);
         report.diagnostics.extend(diagnostics);
@@ -39,7 +40,7 @@ pub fn report(
     }
     report.gpus = gpu_reports(targets, &demands);
     report.variables = variables::variables(build, &places, &frames);
-    for (index, id) in entry_points(module).enumerate() {
+    for (index, id) in entries.into_iter().enumerate() {
         let found = capacity::for_kernel(&report, index).into_iter();
         report.diagnostics.extend(found.map(|found| places.point(found, id)));
     }

@@ -261,7 +261,7 @@ impl Lowering<'_> {
     fn rewrite_functions(&mut self, module: &mut Module, tables: &Tables) -> Result<(), Refusal> {
         let rounds = self.scopes.start_function(0, 0);
         for (position, function) in module.defined_functions.clone().into_iter().enumerate() {
-            module.prefetch_after(position);
+            module.prefetch(&module.defined_functions[position + 1..]);
             if module.globals[function].is_kernel() {
                 continue;
             }

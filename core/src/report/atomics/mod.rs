@@ -34,7 +34,7 @@ pub fn describe(input: &Module, places: &Places, gpus: &[&str], hsa: bool) -> De
     let editor = edits::TextEditor::new(&input.source);
     let targets: Vec<_> = gpus.iter().map(|gpu| AtomicTarget::named(gpu, hsa)).collect();
     let mut known = answer::Answers::default();
-    for function in input.functions() {
+    for (function, _) in input.bodies() {
         if let Some(atomics) =
             FunctionAtomics::new(input, places, function, gpus, &targets, &editor)
         {

@@ -22,7 +22,7 @@ pub fn function_diagnostics(
     let mut emitted =
         calls.closure(entry_points(module).chain(calls.externally_callable.iter().copied()));
     emitted.retain(|&function| !allocates_its_own_lds(module, function));
-    let traps = emitted.into_iter().filter_map(|function| {
+    let traps = module.prefetching(&emitted).filter_map(|function| {
         let (inst, variable) = use_without_address(module, mentions, function)?;
         Some(places.point(trap(module, places, function, variable), (function, inst)))
     });
