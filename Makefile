@@ -24,7 +24,7 @@ FUZZ_SECONDS ?= 600
 # target/release/ldscope and dist/
 build: cli site
 
-# Optimized by a profile, which makes it about a tenth faster than a plain `cargo build --release`.
+# Optimized by a profile of its own runs; docs/performance.md has the gain.
 cli: $(PROFILE)/ldscope.profdata
 	CARGO_ENCODED_RUSTFLAGS="-Cprofile-use=$(CURDIR)/$<" $(BUILD_CLI) -- $(STATIC)
 
