@@ -20,6 +20,21 @@ fn codes(ir: &str, flags: &str) -> Vec<Code> {
 }
 
 #[test]
+fn a_cause_behind_the_call_that_closes_a_cycle_does_not_count() {
+    let cycle = "
+        define void @leaf() { ret void }
+        define internal void @clean() norecurse { call void @tainted() ret void }
+        define internal void @tainted() norecurse { call void @clean() call void @leaf() ret void }
+        define amdgpu_kernel void @k() { call void @clean() ret void }
+    ";
+    let met_first = "define void @first() { call void @tainted() ret void }";
+    for (ir, is_dynamic) in [(cycle.to_owned(), false), (format!("{met_first}{cycle}"), true)] {
+        let report = report(&ir, "--gpu gfx942");
+        assert_eq!(report.gpus[0].kernels[0].dynamic_stack, is_dynamic, "{ir}");
+    }
+}
+
+#[test]
 fn a_stack_is_dynamic_only_if_its_cause_reaches_code_generation() {
     let callees = "
         declare void @external() norecurse

@@ -23,8 +23,8 @@ pub fn report(
 ) -> Report {
     let build = &analysis.build;
     let module = &build.lowered.module;
-    let (places, mentions, stacks) =
-        (Places::new(module), LdsMentions::new(module), Stacks::new(module));
+    let (places, mentions) = (Places::new(module), LdsMentions::new(module));
+    let stacks = Stacks::new(module, &build.lowered.reach.calls.address_taken);
     let mut report = Report::empty(options);
     report.diagnostics.extend(warning);
 

@@ -1,5 +1,6 @@
 //! What a kernel costs. The rules that run for each GPU work on small values and never see IR.
 
+mod cycles;
 pub mod encoding;
 pub mod frame;
 pub mod live;

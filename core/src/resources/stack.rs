@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 
+use super::cycles;
 use super::live::live_instructions;
 use crate::ir::{Body, ConstKind, GlobalId, GlobalKind, InstId, Linkage, Module, Op, Type, Value};
 
@@ -56,7 +57,7 @@ pub struct Stacks {
 }
 
 impl Stacks {
-    pub fn new(module: &Module) -> Self {
+    pub fn new(module: &Module, address_taken: &[GlobalId]) -> Self {
         let findings = SecondaryMap::with_capacity(module.globals.len());
         let mut stacks = Self { calls: Vec::new(), findings };
         let mut calls_unknown_code = EntitySet::new();
@@ -66,8 +67,9 @@ impl Stacks {
             }
         }
         stacks.keep_recursive_calls();
-        stacks.find_unmarked_callees(module, calls_unknown_code);
-        stacks.spread_to_callers(module);
+        stacks.find_unmarked_callees(module, calls_unknown_code.clone());
+        let counted = stacks.counted_calls(module, address_taken, &calls_unknown_code);
+        stacks.spread_to_callers(module, &counted);
         stacks
     }
 
@@ -146,9 +148,28 @@ impl Stacks {
         }
     }
 
+    fn counted_calls(
+        &self,
+        module: &Module,
+        address_taken: &[GlobalId],
+        calls_unknown_code: &EntitySet<GlobalId>,
+    ) -> Vec<Call> {
+        // Skipping a call can hide a cause only from a caller that has none of its own.
+        let cyclic = reaching_a_cycle(self.calls.iter(), EntitySet::new());
+        let could_hide =
+            |call: &Call| cyclic.contains(call.callee) && self.findings[call.caller].is_none();
+        if !self.calls.iter().any(could_hide) {
+            return self.calls.clone();
+        }
+        let mut taken = EntitySet::new();
+        taken.extend(address_taken.iter().copied());
+        let is_root = |&id: &GlobalId| !module.globals[id].linkage.is_local() || taken.contains(id);
+        cycles::counted_calls(&self.calls, module.functions().filter(is_root), calls_unknown_code)
+    }
+
     /// Searches breadth first from the causes, so that each function gets its nearest.
-    fn spread_to_callers(&mut self, module: &Module) {
-        let callers = by_callee(self.calls.iter());
+    fn spread_to_callers(&mut self, module: &Module, calls: &[Call]) {
+        let callers = by_callee(calls.iter());
         let found = module.functions().filter_map(|id| Some((id, self.findings[id]?)));
         let mut pending: VecDeque<_> = found.collect();
         while let Some((callee, below)) = pending.pop_front() {

@@ -1,0 +1,61 @@
+//! The calls that LLVM leaves out when it adds up the resources of recursive functions.
+//!
+//! It defines each function's figures by those of its callees, and skips a callee whose definition
+//! already leads back to the function. Which call of a cycle that is depends on the order of work.
+
+use cranelift_entity::{EntitySet, SecondaryMap};
+use rustc_hash::FxHashSet;
+
+use super::stack::Call;
+use crate::ir::GlobalId;
+
+/// Tangled cycles take quadratic time. Past this many steps, the remaining calls all count.
+const MAX_STEPS: usize = 1 << 24;
+
+/// The calls that count. `roots` are the functions that are visible from outside or have their
+/// address taken, in order. Those in `self_contained` are not defined by their callees.
+pub fn counted_calls(
+    calls: &[Call],
+    roots: impl Iterator<Item = GlobalId>,
+    self_contained: &EntitySet<GlobalId>,
+) -> Vec<Call> {
+    let mut made_by: SecondaryMap<GlobalId, Vec<Call>> = SecondaryMap::new();
+    calls.iter().for_each(|&call| made_by[call.caller].push(call));
+    let mut callers: SecondaryMap<GlobalId, Vec<GlobalId>> = SecondaryMap::new();
+    let (mut skipped, mut steps) = (FxHashSet::default(), 0);
+    // Within a cycle, LLVM compiles first the function that its search met last.
+    for function in depth_first(roots, &made_by).into_iter().rev() {
+        if self_contained.contains(function) || steps > MAX_STEPS {
+            continue;
+        }
+        let (mut leads_here, mut pending) = (FxHashSet::default(), vec![function]);
+        while let Some(callee) = pending.pop() {
+            steps += callers[callee].len();
+            pending.extend(callers[callee].iter().filter(|&&caller| leads_here.insert(caller)));
+        }
+        for call in &made_by[function] {
+            if leads_here.contains(&call.callee) && !call.inlined {
+                skipped.insert((function, call.callee));
+            } else {
+                callers[call.callee].push(function);
+            }
+        }
+    }
+    calls.iter().copied().filter(|call| !skipped.contains(&(call.caller, call.callee))).collect()
+}
+
+fn depth_first(
+    roots: impl Iterator<Item = GlobalId>,
+    made_by: &SecondaryMap<GlobalId, Vec<Call>>,
+) -> Vec<GlobalId> {
+    let (mut order, mut met) = (Vec::new(), EntitySet::new());
+    let mut pending: Vec<_> = roots.collect();
+    pending.reverse();
+    while let Some(function) = pending.pop() {
+        if met.insert(function) {
+            order.push(function);
+            pending.extend(made_by[function].iter().rev().map(|call| call.callee));
+        }
+    }
+    order
+}
