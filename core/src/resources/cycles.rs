@@ -12,17 +12,20 @@ use crate::ir::GlobalId;
 /// Tangled cycles take quadratic time. Past this many steps, the remaining calls all count.
 const MAX_STEPS: usize = 1 << 24;
 
-/// The calls that count. `roots` are the functions that are visible from outside or have their
-/// address taken, in order. Those in `self_contained` are not defined by their callees.
-pub fn counted_calls(
+/// Pairs of a caller and a callee.
+pub type Skipped = FxHashSet<(GlobalId, GlobalId)>;
+
+/// `roots` are the functions that are visible from outside or have their address taken, in order.
+/// Those in `self_contained` are not defined by their callees.
+pub fn skipped_calls(
     calls: &[Call],
     roots: impl Iterator<Item = GlobalId>,
     self_contained: &EntitySet<GlobalId>,
-) -> Vec<Call> {
+) -> Skipped {
     let mut made_by: SecondaryMap<GlobalId, Vec<Call>> = SecondaryMap::new();
     calls.iter().for_each(|&call| made_by[call.caller].push(call));
     let mut callers: SecondaryMap<GlobalId, Vec<GlobalId>> = SecondaryMap::new();
-    let (mut skipped, mut steps) = (FxHashSet::default(), 0);
+    let (mut skipped, mut steps) = (Skipped::default(), 0);
     // Within a cycle, LLVM compiles first the function that its search met last.
     for function in depth_first(roots, &made_by).into_iter().rev() {
         if self_contained.contains(function) || steps > MAX_STEPS {
@@ -41,7 +44,7 @@ pub fn counted_calls(
             }
         }
     }
-    calls.iter().copied().filter(|call| !skipped.contains(&(call.caller, call.callee))).collect()
+    skipped
 }
 
 fn depth_first(

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 
-use super::cycles;
+use super::cycles::{self, Skipped};
 use super::live::live_instructions;
 use crate::ir::{Body, ConstKind, GlobalId, GlobalKind, InstId, Linkage, Module, Op, Type, Value};
 
@@ -68,8 +68,8 @@ impl Stacks {
         }
         stacks.keep_recursive_calls();
         stacks.find_unmarked_callees(module, calls_unknown_code.clone());
-        let counted = stacks.counted_calls(module, address_taken, &calls_unknown_code);
-        stacks.spread_to_callers(module, &counted);
+        let skipped = stacks.skipped_calls(module, address_taken, &calls_unknown_code);
+        stacks.spread_to_callers(module, &skipped);
         stacks
     }
 
@@ -148,28 +148,29 @@ impl Stacks {
         }
     }
 
-    fn counted_calls(
+    fn skipped_calls(
         &self,
         module: &Module,
         address_taken: &[GlobalId],
         calls_unknown_code: &EntitySet<GlobalId>,
-    ) -> Vec<Call> {
+    ) -> Skipped {
         // Skipping a call can hide a cause only from a caller that has none of its own.
         let cyclic = reaching_a_cycle(self.calls.iter(), EntitySet::new());
         let could_hide =
             |call: &Call| cyclic.contains(call.callee) && self.findings[call.caller].is_none();
         if !self.calls.iter().any(could_hide) {
-            return self.calls.clone();
+            return Skipped::default();
         }
         let mut taken = EntitySet::new();
         taken.extend(address_taken.iter().copied());
         let is_root = |&id: &GlobalId| !module.globals[id].linkage.is_local() || taken.contains(id);
-        cycles::counted_calls(&self.calls, module.functions().filter(is_root), calls_unknown_code)
+        cycles::skipped_calls(&self.calls, module.functions().filter(is_root), calls_unknown_code)
     }
 
     /// Searches breadth first from the causes, so that each function gets its nearest.
-    fn spread_to_callers(&mut self, module: &Module, calls: &[Call]) {
-        let callers = by_callee(calls.iter());
+    fn spread_to_callers(&mut self, module: &Module, skipped: &Skipped) {
+        let counts = |call: &&Call| !skipped.contains(&(call.caller, call.callee));
+        let callers = by_callee(self.calls.iter().filter(counts));
         let found = module.functions().filter_map(|id| Some((id, self.findings[id]?)));
         let mut pending: VecDeque<_> = found.collect();
         while let Some((callee, below)) = pending.pop_front() {
