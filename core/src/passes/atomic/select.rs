@@ -15,12 +15,6 @@ pub struct Selection {
     pub cas_loop: bool,
 }
 
-impl Selection {
-    pub fn is_native(&self) -> bool {
-        !self.cas_loop && !self.instructions.is_empty()
-    }
-}
-
 /// Why there is no selection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Failure {
@@ -54,9 +48,15 @@ pub fn select(
     Ok(selection)
 }
 
+/// The search for a fix asks this often, so it spells no instruction.
 pub fn selects_native(facts: Facts, target: AtomicTarget) -> bool {
-    select(&Lowering::of(facts, target), target, Release::Llvm22)
-        .is_ok_and(|found| found.is_native())
+    let (mut any, mut cas_loop) = (false, false);
+    let lowering = Lowering::of(facts, target);
+    let selected = for_each_instruction(&lowering, target, Release::Llvm22, &mut |path, _, _| {
+        any = true;
+        cas_loop |= matches!(path.end, End::Loop(_));
+    });
+    selected.is_ok() && any && !cas_loop
 }
 
 /// Visits each path that ends in an atomic instruction, with its operation: none for a `cmpxchg`.

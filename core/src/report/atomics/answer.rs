@@ -115,10 +115,10 @@ fn outcome(selection: &Result<Selection, Failure>) -> (AtomicOutcome, Vec<String
     let Ok(selection) = selection else {
         return (AtomicOutcome::Unsupported, Vec::new());
     };
-    let outcome = match (selection.cas_loop, selection.is_native()) {
+    let outcome = match (selection.cas_loop, selection.instructions.is_empty()) {
         (true, _) => AtomicOutcome::CasLoop,
-        (false, true) => AtomicOutcome::Native,
-        (false, false) => AtomicOutcome::Plain,
+        (false, false) => AtomicOutcome::Native,
+        (false, true) => AtomicOutcome::Plain,
     };
     (outcome, selection.instructions.clone())
 }
