@@ -284,7 +284,9 @@ export class Panes {
     for (const { kind, step, [side]: lines } of this.#runs) {
       if (kind === "same" || !count(lines) || lines.last > doc.lines) continue;
       const tag = new Tag(kind, step ? `${kind}: ${step}` : kind);
-      tags.push(tag.range(doc.line(lines.first).from, doc.line(lines.last).to));
+      const first = doc.line(lines.first);
+      const last = count(lines) > 1 ? doc.line(lines.last) : first;
+      tags.push(tag.range(first.from, last.to));
     }
     return changes.set(tags);
   }
