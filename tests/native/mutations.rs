@@ -48,7 +48,13 @@ fn every_sample_keeps_the_invariants_also_on_one_line() {
             .map(|line| line.split(" ; ").next().unwrap())
             .filter(|line| !line.starts_with(';'))
             .collect();
-        for ir in [sample, &code.join(" ")] {
+        let one_line = code.join(" ");
+        let words = one_line.split(' ');
+        let tight = words.fold(String::new(), |text, word| {
+            let gap = if text.ends_with([' ', ')', ']', '}', '>', '*']) { "" } else { " " };
+            text + gap + word
+        });
+        for ir in [sample, &one_line, &tight] {
             check_reading(ir);
             check_passes(ir, &options(Strategy::Hybrid, true));
             check_passes(ir, &options(Strategy::Table, false));
@@ -113,4 +119,23 @@ fn a_rewritten_line_does_not_run_into_the_next_word() {
           store i8 0, ptr addrspacecast (ptr addrspace(3) @v to ptr)ret void
         }";
     assert!(optimize(ir, &Options::default()).unwrap().contains("align 1 ret void"));
+}
+
+#[test]
+fn rewritten_text_does_not_run_into_the_word_before_it() {
+    let ir = "@v = addrspace(3) global [1 x i8] poison
+        declare void @llvm.dbg.value(metadata, metadata, metadata)
+        define amdgpu_kernel void @k() {
+          %p = addrspacecast [1 x i8] addrspace(3)* @v to [1 x i8]*store i8 0, ptr addrspace(3) @v
+          call void @llvm.dbg.value(metadata[1 x i8] addrspace(3)* @v, metadata !0, metadata !DIExpression())
+          ret void
+        }
+        !0 = !{}";
+    let lowered = optimize(ir, &Options::default()).unwrap();
+    assert!(lowered.contains("to ptr store i8 0"), "{lowered}");
+    assert!(lowered.contains("(metadata ptr addrspace(3) poison,"), "{lowered}");
+
+    let ir = "@v = external global [0 x i32]*define void @f() { ret void }";
+    let reprinted = ldscope::cli::reprint(ir).unwrap();
+    assert_eq!(reprinted, "@v = external global ptr define void @f() { ret void }");
 }

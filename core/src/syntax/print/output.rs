@@ -189,6 +189,9 @@ impl<'m> Output<'m> {
             if mark {
                 self.mark(Mark::Edited(patched, step));
             }
+            if !self.patches[index].1.is_empty() {
+                self.end_word();
+            }
             self.text.push_str(&self.patches[index].1);
             if mark {
                 self.mark(Mark::Copied(patched.end));
@@ -198,17 +201,21 @@ impl<'m> Output<'m> {
         self.push_source(span);
     }
 
-    /// What follows a closing bracket or quote in the source needs no space, but it may now follow a word.
     #[inline]
     fn push_source(&mut self, span: Span) {
         let text = &self.source[span.range()];
-        let is_word = |&byte: &u8| is_name_byte(byte);
-        if text.as_bytes().first().is_some_and(is_word)
-            && self.text.as_bytes().last().is_some_and(is_word)
-        {
-            self.text.push(' ');
+        if text.bytes().next().is_some_and(is_name_byte) {
+            self.end_word();
         }
         self.push(text);
+    }
+
+    /// The source needs no space beside a bracket, quote or `*`, but a word may have replaced it.
+    #[inline]
+    fn end_word(&mut self) {
+        if self.text.bytes().next_back().is_some_and(is_name_byte) {
+            self.text.push(' ');
+        }
     }
 
     #[inline]
@@ -273,6 +280,7 @@ impl<'m> Output<'m> {
             }
             Origin::Source(span) => self.copy_to(span.start),
         }
+        self.end_word();
     }
 
     #[inline]
