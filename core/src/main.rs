@@ -1,9 +1,11 @@
 //! The `ldscope` command.
 
-mod allocator;
-
 use std::io::{stderr, stdin, stdout};
 use std::process::ExitCode;
+
+/// With the system's allocator, page faults take half of a run's time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     let args = std::env::args_os();
