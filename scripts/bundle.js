@@ -2,13 +2,11 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { build } from "esbuild";
-import { orderWasm } from "./order-wasm.js";
 
 const site = process.env.TRUNK_STAGING_DIR;
 if (!site) throw new Error("Trunk runs this script. Use `make site`.");
 const glue = { "ldscope-wasm": join(site, "ldscope-web.js"), "ldscope-demangler": join(site, "ldscope-demangler.js") };
 
-const noLanguage = "./web/js/panes/no-language.js";
 const common = { bundle: true, minify: true, logLevel: /** @type {const} */ ("warning") };
 
 await build({ ...common, entryPoints: ["static/css/page.css"], outfile: join(site, "style.css") });
@@ -30,12 +28,9 @@ await build({
   outdir: site,
   format: "esm",
   target: "es2022",
-  alias: { ...glue, "@codemirror/language": noLanguage, "@lezer/common": noLanguage },
+  alias: glue,
   // Loaded when the first demo comes into view.
   external: ["./demo.js"],
   plugins: [cssAsText],
 });
-for (const file of Object.values(glue)) {
-  await rm(file);
-  await orderWasm(file.replace(/\.js$/, "_bg.wasm"));
-}
+for (const file of Object.values(glue)) await rm(file);

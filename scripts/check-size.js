@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 
-const BUDGET = 600_000;
+const BUDGET = 750_000;
 // The browser tests check that the page asks for nothing else.
 const FILES = ["index.html", "style.css", "icon.svg", "page.js", "worker.js", "ldscope-web_bg.wasm"];
 

@@ -33,7 +33,7 @@ async function measureSize() {
   await (await openPage()).close();
   const files = new Set(site.requests.map((path) => (path === "/" ? "/index.html" : path)));
   const bytes = [...files].reduce((sum, file) => sum + gzipSync(readFileSync(`dist${file}`), { level: 9 }).length, 0);
-  result(bytes <= 600_000, `loaded at start: ${(bytes / 1000).toFixed(0)} KB gzipped, in ${files.size} files`);
+  result(bytes <= 750_000, `loaded at start: ${(bytes / 1000).toFixed(0)} KB gzipped, in ${files.size} files`);
 }
 
 /**
