@@ -1,7 +1,10 @@
 //! A rewritten module's text, lined up with the input's row by row.
 
+mod tokens;
+
 use serde::{Deserialize, Serialize};
 
+pub use self::tokens::{LineToken, TokenKind, line_tokens, lines_naming};
 use crate::ir::{Module, Step};
 use crate::source::{Source, Span};
 use crate::syntax::{Mark, print_marked};

@@ -1,0 +1,125 @@
+//! The object that web/js/panes asks what to draw. web/js/wasm.d.ts declares it for JavaScript.
+
+use std::ops::RangeInclusive;
+use std::rc::Rc;
+
+use ldscope::page::{line_tokens, lines_naming};
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+use super::folds::Folding;
+use super::rows::{Change, Hunk, Lines, Rows, first_change};
+
+/// A text, its lowered IR and the rows that they share.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Shown {
+    before: Rc<String>,
+    rows: Rc<Rows>,
+    /// The lines of the kernel in view.
+    kernel: Option<RangeInclusive<u32>>,
+}
+
+impl Shown {
+    pub fn new(before: Rc<String>, rows: Rc<Rows>, kernel: Option<RangeInclusive<u32>>) -> Self {
+        Self { before, rows, kernel }
+    }
+}
+
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Layout {
+    shown: Shown,
+    hunks: Vec<Hunk>,
+    folding: Folding,
+}
+
+/// Lines of one pane that a step added, removed or changed.
+#[derive(Serialize)]
+struct ChangedLines {
+    lines: Lines,
+    kind: &'static str,
+    title: String,
+}
+
+fn plain(value: &impl Serialize) -> JsValue {
+    serde_wasm_bindgen::to_value(value).expect("it holds only text and small numbers")
+}
+
+#[wasm_bindgen]
+impl Layout {
+    pub fn show(&mut self, shown: Shown) {
+        self.hunks = shown.rows.hunks();
+        self.shown = shown;
+    }
+
+    /// Forgets all that belongs to one document.
+    pub fn clear(&mut self) {
+        self.show(Shown::default());
+        self.folding.toggled.clear();
+    }
+
+    pub fn fold(&mut self, unchanged: bool, added: bool) {
+        (self.folding.unchanged, self.folding.added) = (unchanged, added);
+        self.folding.toggled.clear();
+    }
+
+    /// Keeps lines of the editor out of folds.
+    pub fn keep(&mut self, mut lines: Vec<u32>) {
+        lines.sort_unstable();
+        self.folding.kept = lines;
+    }
+
+    #[wasm_bindgen(js_name = toggleAdded)]
+    pub fn toggle_added(&mut self, line: u32) {
+        self.folding.toggle_added(line);
+    }
+
+    /// If a lowered line is added code, the line of the editor that this code lies above.
+    #[wasm_bindgen(js_name = addedAbove)]
+    pub fn added_above(&self, line: u32) -> Option<u32> {
+        let hunk = self.hunks.iter().find(|hunk| hunk.after.contains(&line))?;
+        (hunk.change == Change::Added).then_some(hunk.before.start)
+    }
+
+    /// Each pane's gaps and folds, given the lines of the editor that the user has been to.
+    pub fn blocks(&mut self, opened: Vec<u32>) -> JsValue {
+        self.folding.opened = opened;
+        plain(&self.folding.blocks(&self.hunks))
+    }
+
+    pub fn changes(&self, lowered: bool) -> JsValue {
+        let changed = self.hunks.iter().filter_map(|hunk| {
+            let lines = if lowered { &hunk.after } else { &hunk.before };
+            let kind = hunk.change.name();
+            (hunk.change != Change::Same && !lines.is_empty()).then(|| ChangedLines {
+                lines: lines.clone(),
+                kind,
+                title: hunk.step.map_or(kind.into(), |step| format!("{kind}: {}", step.label())),
+            })
+        });
+        plain(&changed.collect::<Vec<_>>())
+    }
+
+    pub fn origin(&self, line: u32) -> Option<u32> {
+        self.shown.rows.origin(line)
+    }
+
+    /// The lowered lines that stem from a line of the editor, or from any that names a symbol.
+    pub fn descendants(&self, line: u32, symbol: Option<String>) -> Vec<u32> {
+        let mut sources = symbol.map_or(Vec::new(), |name| lines_naming(&self.shown.before, &name));
+        sources.insert(sources.partition_point(|&source| source < line), line);
+        if sources == [0] { Vec::new() } else { self.shown.rows.descendants(&sources) }
+    }
+
+    /// The line of the editor at which to start reading.
+    #[wasm_bindgen(js_name = firstChange)]
+    pub fn first_change(&self) -> u32 {
+        let within = self.shown.kernel.clone().unwrap_or(1..=u32::MAX);
+        first_change(&self.hunks, within.clone()).unwrap_or(*within.start())
+    }
+
+    pub fn tokens(&self, line: &str) -> JsValue {
+        plain(&line_tokens(line))
+    }
+}
