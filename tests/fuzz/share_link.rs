@@ -11,8 +11,7 @@ fuzz_target!(|bytes: &[u8]| {
     let wrapped = format!("v=1&ir={}", URL_SAFE_NO_PAD.encode(bytes));
     for fragment in [&*String::from_utf8_lossy(bytes), &wrapped] {
         let Ok(link) = read(fragment) else { continue };
-        let fields = link.fields.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-        if let Ok(shared_again) = write(&link.text, fields) {
+        if let Ok(shared_again) = write(&link.text, &link.fields) {
             assert_eq!(read(&shared_again), Ok(link));
         }
     }

@@ -2,10 +2,12 @@
 import { mountPage } from "ldscope-wasm";
 import { Panes } from "./panes/panes.js";
 import { host, runtime } from "./runtime.js";
+import { Shelf } from "./saved.js";
 
 const root = /** @type {HTMLElement} */ (document.getElementById("app"));
 try {
-  mountPage(root, host(await runtime(), Panes));
+  const [client, shelf] = await Promise.all([runtime(), Shelf.open()]);
+  mountPage(root, host(client, Panes), shelf);
 } catch (error) {
   root.textContent = `ldscope could not start. ${error}`;
 }

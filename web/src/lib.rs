@@ -3,6 +3,7 @@
 //! One wasm module runs twice. In the worker, `engine` answers requests. In the page, `state`
 //! holds what is shown, `session` keeps it answered, and `view` draws it for `page` and `demo`.
 
+mod answer;
 mod api;
 mod demo;
 mod document;

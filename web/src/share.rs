@@ -48,18 +48,16 @@ impl fmt::Display for LinkError {
             ),
             Self::TooLongToShare => write!(
                 f,
-                "This IR is too long to share: a link holds {MAX_FRAGMENT} characters after \
-                 compression. Send the file, or cut it down with `llvm-extract --func=NAME`."
+                "This IR is too long to share: a link holds {} characters after compression. \
+                 Send the file.",
+                ldscope::page::number(MAX_FRAGMENT as u64)
             ),
         }
     }
 }
 
 /// The fragment, without `#`, that opens as this text with these fields.
-pub fn write<'a>(
-    text: &str,
-    fields: impl Iterator<Item = (&'a str, &'a str)>,
-) -> Result<String, LinkError> {
+pub fn write(text: &str, fields: &[(String, String)]) -> Result<String, LinkError> {
     if text.len() > MAX_SHARED_BYTES {
         return Err(LinkError::TooLongToShare);
     }
@@ -106,14 +104,32 @@ mod tests {
     #[test]
     fn a_link_opens_as_what_was_shared() {
         let fields = [("gpu", "gfx950,gfx1030"), ("kernel", "a&ir=#<b> c")];
-        let link = read(&write(TEXT, fields.into_iter()).unwrap()).unwrap();
+        let fields = fields.map(|(name, value)| (name.into(), value.into()));
+        let link = read(&write(TEXT, &fields).unwrap()).unwrap();
         assert_eq!(link.text, TEXT);
-        assert_eq!(link.fields, fields.map(|(n, v)| (n.into(), v.into())));
+        assert_eq!(link.fields, fields);
+    }
+
+    /// Never change this: links like it are in people's documents.
+    #[test]
+    fn a_version_1_link_opens_whole() {
+        let link = read(
+            "#v=1&gpu=gfx950%2Cgfx1030&llvm=22&kernel=k&selected-gpu=gfx1030&ir=eJxVjUsKwjAQhvc5xb9\
+             soQupCN0Ucg8Ric60DI2ZMElFEO9uddf99_BVImNEILKSw52bY4s56i1EnIf-1OMFGS7IKkWTI54kMcKD5rxeF\
+             7bEEU8Vgl-aFm8HlKrGm4NDh1xtX_a_3QYZ17_mPu4L4XUp2Q",
+        );
+        let Link { text, fields } = link.unwrap();
+        assert!(text.starts_with("@tile = addrspace(3) global [8252 x i8] poison\n"));
+        assert!(text.ends_with("  ret void\n}\n"));
+        assert_eq!(
+            crate::document::Document::new(&text, &fields).fields(),
+            parse_fields("gpu=gfx950,gfx1030&llvm=22&kernel=k&selected-gpu=gfx1030")
+        );
     }
 
     #[test]
     fn a_link_cut_anywhere_is_damaged() {
-        let fragment = write(TEXT, [("llvm", "22")].into_iter()).unwrap();
+        let fragment = write(TEXT, &parse_fields("llvm=22")).unwrap();
         for end in 0..fragment.len() {
             assert_eq!(read(&fragment[..end]), Err(LinkError::Damaged), "{end}");
         }
@@ -134,7 +150,7 @@ mod tests {
     #[test]
     fn text_that_compresses_badly_is_too_long_to_share() {
         let numbers = (0..40_000u64).map(|n| n.wrapping_mul(n * 2_654_435_761).to_string());
-        let fragment = write(&numbers.collect::<String>(), [].into_iter());
+        let fragment = write(&numbers.collect::<String>(), &[]);
         assert_eq!(fragment, Err(LinkError::TooLongToShare));
     }
 }

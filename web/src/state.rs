@@ -4,8 +4,12 @@ use std::rc::Rc;
 
 use yew::Reducible;
 
-use crate::document::Document;
-use crate::protocol::{ATOMICS_PER_PAGE, Answer, Listing, Query, Refusal, Response};
+use crate::answer::{ATOMICS_PER_PAGE, Answer, Query};
+use crate::document::{Document, Fields, Selection, Tab};
+use crate::protocol::{Listing, Refusal, Response};
+
+/// The options that describe one kernel's launch, and would be false of other IR.
+const LAUNCH_FACTS: &[&str] = &["dynamic-lds", "workgroup-size", "vgprs", "sgprs", "agprs"];
 
 #[derive(Clone, Debug, Default)]
 pub struct State {
@@ -16,11 +20,16 @@ pub struct State {
     pub opened: u32,
     /// Counts the changes to the text since it was opened.
     pub edits: u32,
-    pub selection: Selection,
+    /// Counts the times that all the text was replaced since it was opened.
+    pub pastes: u32,
+    /// The launch facts that the last of them cleared.
+    pub cleared: Fields,
+    /// The value of `edits` once the last fix was in the text.
+    pub fixed_at: Option<u32>,
+    /// Counts the user's changes to the document since it was opened.
+    pub changes: u32,
     /// The line that the panes were last asked to scroll to, and how many such requests came.
     pub reveal: (u32, u32),
-    /// The detail that the user chose.
-    pub tab: Option<Tab>,
     /// The query that was last answered or refused.
     pub settled: Option<Query>,
     /// Counts the responses taken.
@@ -32,45 +41,19 @@ pub struct State {
     pub refusal: Option<Refusal>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Selection {
-    pub line: Option<u32>,
-    /// A global, whose every mention is highlighted.
-    pub symbol: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Tab {
-    Bytes,
-    Strategies,
-    Occupancy,
-    Atomics,
-    Asan,
-    Stack,
-    Trace,
-    Notes,
-}
-
-impl Tab {
-    /// Each tab with its name in the `panels` attribute and its title.
-    pub const ALL: [(Self, &str, &str); 8] = [
-        (Self::Bytes, "bytes", "Bytes"),
-        (Self::Strategies, "strategies", "Strategies"),
-        (Self::Occupancy, "occupancy", "Occupancy"),
-        (Self::Atomics, "atomics", "Atomics"),
-        (Self::Asan, "asan", "Sanitizer"),
-        (Self::Stack, "stack", "Stack"),
-        (Self::Trace, "trace", "Trace"),
-        (Self::Notes, "notes", "Notes"),
-    ];
-}
-
 pub enum Action {
-    Open(Document, Option<Tab>),
+    Open(Document),
     /// Takes all but the text from a document.
     Configure(Document),
     Edit(Rc<String>),
+    /// Other text took the place of all the text.
+    Replace(Rc<String>),
+    /// The next edit is a fix.
+    Fix,
     Set(&'static str, String),
+    SetAll(Fields),
+    /// Sets an input of the calculator or the matrix.
+    SetForTool(&'static str, String),
     /// The cursor moved in a pane.
     Cursor(Selection),
     /// Something was picked outside the panes, which scroll to it.
@@ -79,7 +62,9 @@ pub enum Action {
     ChooseKernel(String, u32),
     ChooseGpu(String),
     ShowAllGpus(bool),
-    ShowStage(Option<usize>),
+    ShowStage(Option<String>),
+    FoldUnchanged(bool),
+    FoldAdded(bool),
     ShowTab(Tab),
     ShowAtomicsPage(usize),
     Respond {
@@ -91,8 +76,8 @@ pub enum Action {
 
 impl State {
     pub fn new(document: Document) -> Self {
-        let query = Query { document, ..Query::default() };
-        Self { query, ..Self::default() }
+        let reveal = (document.view.selection.line.unwrap_or(0), 0);
+        Self { query: Query { document, kernel_place: None }, reveal, ..Self::default() }
     }
 
     pub fn document(&self) -> &Document {
@@ -120,31 +105,60 @@ impl State {
         query.lists_like(&self.query).then_some(listing)
     }
 
-    pub fn selected_symbol(&self) -> Option<&str> {
-        self.selection.symbol.as_deref()
+    /// Whether the last change to the text was a fix.
+    pub fn can_undo_fix(&self) -> bool {
+        self.fixed_at == Some(self.edits)
     }
 
-    fn apply(&mut self, action: Action) {
+    pub fn selection(&self) -> &Selection {
+        &self.document().view.selection
+    }
+
+    pub fn selected_symbol(&self) -> Option<&str> {
+        self.selection().symbol.as_deref()
+    }
+
+    pub fn apply(&mut self, action: Action) {
+        self.changes += u32::from(!matches!(action, Action::Respond { .. }));
+        let document = &mut self.query.document;
         match action {
-            Action::Open(document, tab) => {
-                *self = Self { opened: self.opened + 1, tab, ..Self::new(document) }
+            Action::Open(document) => {
+                *self = Self { opened: self.opened + 1, ..Self::new(document) }
             }
-            Action::Configure(document) => {
-                let text = self.document().text.clone();
-                self.query.document = Document { text, ..document };
+            Action::Configure(other) => {
+                *document = Document { text: document.text.clone(), ..other };
+                self.query.kernel_place = None;
             }
             Action::Edit(text) => {
-                self.query.document.text = text;
+                document.text = text;
                 self.edits += 1;
             }
-            Action::Set(name, value) => {
-                self.query.document.settings.set(name, &value);
-                if name == "asan" {
-                    self.query.stage = None;
-                    self.tab = (!value.is_empty()).then_some(Tab::Asan);
-                }
-                self.query.all_gpus &= name != "gpu";
+            Action::Replace(text) => {
+                document.text = text;
+                (document.stage, document.atomics_page) = (None, 0);
+                (document.view.tab, document.view.selection) = Default::default();
+                self.cleared = document.settings.take(LAUNCH_FACTS);
+                self.query.kernel_place = None;
+                self.edits += 1;
+                self.pastes += 1;
             }
+            Action::Fix => self.fixed_at = Some(self.edits + 1),
+            Action::Set(name, value) => {
+                document.settings.set(name, &value);
+                if name == "asan" {
+                    document.stage = None;
+                    document.view.tab = (!value.is_empty()).then_some(Tab::Asan);
+                } else if name == "gpu" {
+                    document.all_gpus = false;
+                    document.gpu.take_if(|gpu| !value.split(',').any(|listed| listed == gpu));
+                }
+            }
+            Action::SetAll(fields) => {
+                for (name, value) in fields {
+                    document.settings.set(&name, &value);
+                }
+            }
+            Action::SetForTool(name, value) => document.view.tool.set(name, &value),
             Action::Cursor(selection) => {
                 self.select(selection);
                 self.show_selected_detail();
@@ -158,11 +172,13 @@ impl State {
                 self.apply(Action::Pick(Selection { line, symbol }));
                 self.query.document.kernel = Some(name);
             }
-            Action::ChooseGpu(name) => self.query.document.gpu = Some(name),
-            Action::ShowAllGpus(all) => self.query.all_gpus = all,
-            Action::ShowStage(stage) => self.query.stage = stage,
-            Action::ShowTab(tab) => self.tab = Some(tab),
-            Action::ShowAtomicsPage(page) => self.query.atomics_page = page,
+            Action::ChooseGpu(name) => document.gpu = Some(name),
+            Action::ShowAllGpus(all) => document.all_gpus = all,
+            Action::ShowStage(stage) => document.stage = stage,
+            Action::FoldUnchanged(fold) => document.view.unfold = !fold,
+            Action::FoldAdded(fold) => document.view.fold_added = fold,
+            Action::ShowTab(tab) => document.view.tab = Some(tab),
+            Action::ShowAtomicsPage(page) => document.atomics_page = page,
             Action::Respond { opened, query, response } if opened == self.opened => {
                 self.take(query, response)
             }
@@ -170,9 +186,13 @@ impl State {
         }
     }
 
-    fn take(&mut self, query: Query, response: Response) {
+    fn take(&mut self, mut query: Query, response: Response) {
         match response {
             Response::Answer(answer, listing) => {
+                if query == self.query {
+                    self.hold_kernel(&answer);
+                    query = self.query.clone();
+                }
                 self.refusal = None;
                 self.answer = Some(answer);
                 if let Some(listing) = listing {
@@ -186,43 +206,54 @@ impl State {
         self.responses += 1;
     }
 
+    /// Keeps the kernel that came into view there, whichever has the most LDS from now on.
+    fn hold_kernel(&mut self, answer: &Answer) {
+        let name = answer.kernel().map(|kernel| kernel.name.clone());
+        self.query.kernel_place =
+            answer.kernels.iter().position(|k| Some(&k.name) == name.as_ref());
+        self.query.document.kernel = name;
+    }
+
+    /// The answer, if its lines are those of the text in the editor.
+    fn current_answer(&self) -> Option<Rc<Answer>> {
+        self.answer.clone().filter(|_| self.answer_is_current())
+    }
+
     /// Selects, and brings the kernel, variable or atomic at that place into view.
-    fn select(&mut self, selection: Selection) {
-        self.selection = selection;
-        let (Some(answer), Some(line)) = (&self.answer, self.selection.line) else {
-            return;
-        };
-        if !self.answer_is_current() {
-            return;
-        }
-        let mut kernels = answer.kernels.iter();
-        if let Some(kernel) = kernels.find(|k| (k.line..=k.last_line).contains(&line)) {
-            self.query.document.kernel = Some(kernel.name.clone());
-        }
-        if let Some(index) = answer.atomics.iter().position(|a| a.line == line) {
-            self.query.atomics_page = index / ATOMICS_PER_PAGE;
-        }
-        if self.selection.symbol.is_none() {
+    fn select(&mut self, mut selection: Selection) {
+        if let Some((answer, line)) = self.current_answer().zip(selection.line) {
+            let document = &mut self.query.document;
+            let mut kernels = answer.kernels.iter();
+            if let Some(kernel) = kernels.find(|k| (k.line..=k.last_line).contains(&line)) {
+                document.kernel = Some(kernel.name.clone());
+            }
+            if let Some(index) = answer.atomics.iter().position(|a| a.line == line) {
+                document.atomics_page = index / ATOMICS_PER_PAGE;
+            }
             let variable = answer.report.variables.iter().find(|v| v.line == line);
-            self.selection.symbol = variable.map(|variable| variable.name.clone());
+            selection.symbol = selection.symbol.or(variable.map(|found| found.name.clone()));
         }
+        self.query.document.view.selection = selection;
     }
 
     /// Opens the tab that explains what the cursor is on.
     fn show_selected_detail(&mut self) {
-        let Some(answer) = self.answer.as_ref().filter(|_| self.answer_is_current()) else {
+        let Some(answer) = self.current_answer() else {
             return;
         };
-        let here = |line| self.selection.line == Some(line);
-        let variable = self.selected_symbol().and_then(|s| answer.variable(s));
-        if answer.atomics.iter().any(|atomic| here(atomic.line)) {
-            self.tab = Some(Tab::Atomics);
+        let here = |line| self.selection().line == Some(line);
+        let tab = if answer.atomics.iter().any(|atomic| here(atomic.line)) {
+            Tab::Atomics
         } else if answer.report.traces.iter().any(|trace| here(trace.line)) {
-            self.tab = Some(Tab::Trace);
-        } else if variable.is_some() {
-            let sanitized = answer.kernel().is_some_and(|kernel| kernel.asan.is_some());
-            self.tab = Some(if sanitized { Tab::Asan } else { Tab::Bytes });
-        }
+            Tab::Trace
+        } else if self.selected_symbol().and_then(|symbol| answer.variable(symbol)).is_none() {
+            return;
+        } else if answer.kernel().is_some_and(|kernel| kernel.asan.is_some()) {
+            Tab::Asan
+        } else {
+            Tab::Bytes
+        };
+        self.query.document.view.tab = Some(tab);
     }
 }
 
@@ -238,95 +269,4 @@ impl Reducible for State {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::engine::Engine;
-    use crate::protocol::{Request, Want};
-
-    const TWO_KERNELS: &str = "@a = addrspace(3) global [8 x i8] poison
-        @b = addrspace(3) global [64 x i8] poison
-        define amdgpu_kernel void @small() {
-          store i8 0, ptr addrspace(3) @a
-          ret void
-        }
-        define amdgpu_kernel void @large() {
-          store i8 0, ptr addrspace(3) @b
-          ret void
-        }";
-
-    fn response_to(state: &State) -> Action {
-        let (opened, query) = (state.opened, state.query.clone());
-        let request = Request { query: query.clone(), want: Want::AnswerAndListing };
-        let response = Engine::default().handle(&request);
-        Action::Respond { opened, query, response }
-    }
-
-    fn settle(state: &mut State, action: Action) {
-        state.apply(action);
-        state.apply(response_to(state));
-    }
-
-    fn opened(text: &str) -> State {
-        let mut state = State::default();
-        settle(&mut state, Action::Open(Document::new(text, &[]), None));
-        state
-    }
-
-    fn kernel_in_view(state: &State) -> &str {
-        &state.answer.as_ref().unwrap().kernel().unwrap().name
-    }
-
-    #[test]
-    fn the_largest_kernel_is_in_view_until_the_cursor_enters_another() {
-        let mut state = opened(TWO_KERNELS);
-        assert_eq!(kernel_in_view(&state), "large");
-        let (line, symbol) = (Some(4), None);
-        settle(&mut state, Action::Cursor(Selection { line, symbol }));
-        assert_eq!(kernel_in_view(&state), "small");
-    }
-
-    #[test]
-    fn a_module_for_an_unknown_gpu_is_warned_of() {
-        let warnings = |gpu: &str, settings: &[(&str, &str)]| {
-            let ir =
-                format!("define amdgpu_kernel void @k() \"target-cpu\"=\"{gpu}\" {{ ret void }}");
-            let fields: Vec<_> =
-                settings.iter().map(|&(name, value)| (name.into(), value.into())).collect();
-            let mut state = State::default();
-            settle(&mut state, Action::Open(Document::new(&ir, &fields), None));
-            let diagnostics = &state.answer.as_ref().unwrap().report.diagnostics;
-            diagnostics.iter().filter(|found| found.code == ldscope::Code::UnknownGpu).count()
-        };
-        assert_eq!(warnings("gfx940", &[]), 1);
-        assert_eq!(warnings("gfx1170", &[("llvm", "22")]), 1);
-        assert_eq!(warnings("gfx1170", &[]), 0);
-        assert_eq!(warnings("gfx940", &[("gpu", "gfx942")]), 0);
-    }
-
-    #[test]
-    fn broken_text_keeps_the_last_good_answer() {
-        let mut state = opened(TWO_KERNELS);
-        settle(&mut state, Action::Edit(Rc::new("define".into())));
-        assert!(matches!(state.refusal, Some(Refusal::Input(_))));
-        assert_eq!(kernel_in_view(&state), "large");
-        assert!(!state.answer_is_current() && state.current_listing().is_none());
-    }
-
-    #[test]
-    fn an_answer_about_the_previous_document_is_dropped() {
-        let mut state = opened(TWO_KERNELS);
-        let late = response_to(&state);
-        state.apply(Action::Open(Document::new("; other", &[]), None));
-        state.apply(late);
-        assert!(state.answer.is_none() && state.is_busy());
-    }
-
-    #[test]
-    fn an_edit_made_while_waiting_leaves_the_state_busy() {
-        let mut state = opened(TWO_KERNELS);
-        let late = response_to(&state);
-        state.apply(Action::Edit(Rc::new("; newer".into())));
-        state.apply(late);
-        assert!(state.is_busy() && !state.answer_is_current());
-    }
-}
+pub mod tests;

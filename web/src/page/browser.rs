@@ -14,11 +14,25 @@ pub fn fragment() -> String {
     hash.trim_start_matches('#').to_owned()
 }
 
-pub fn clear_fragment() {
+fn with_fragment(fragment: &str) -> String {
+    let href = window().location().href().unwrap_or_default();
+    let bare = href.split('#').next().unwrap_or_default();
+    if fragment.is_empty() { bare.to_owned() } else { format!("{bare}#{fragment}") }
+}
+
+pub fn replace_fragment(fragment: &str) {
+    history().replace_state_with_url(&JsValue::NULL, "", Some(&with_fragment(fragment))).ok();
+}
+
+/// Back returns to the present fragment.
+pub fn push_fragment(fragment: &str) {
+    history().push_state_with_url(&JsValue::NULL, "", Some(&with_fragment(fragment))).ok();
+}
+
+/// Goes on to the bare address, unless that is the present one.
+pub fn leave_fragment() {
     if !fragment().is_empty() {
-        let href = window().location().href().unwrap_or_default();
-        let bare = href.split('#').next();
-        history().replace_state_with_url(&JsValue::NULL, "", bare).ok();
+        push_fragment("");
     }
 }
 

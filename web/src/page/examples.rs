@@ -1,30 +1,25 @@
 //! The gallery. Each example is static/examples/NAME.ll, and only the first is built in.
 
-use yew::prelude::*;
-
-use super::saved::Record;
-use super::work::Work;
-use crate::document::{Document, parse_fields};
-use crate::state::Tab;
-use crate::view::widgets::{self, sentence};
+use super::shelf::{Label, Record};
+use crate::document::{Document, Tab, parse_fields};
 
 pub struct Example {
     pub name: &'static str,
-    title: &'static str,
+    pub title: &'static str,
     /// What to notice.
-    notice: &'static str,
+    pub notice: &'static str,
     /// Its options and selection, as in a share link.
     fields: &'static str,
-    pub tab: Tab,
+    tab: Tab,
 }
 
 impl Example {
     pub fn record(&self, text: &str) -> Record {
+        let mut document = Document::new(text, &parse_fields(self.fields));
+        document.view.tab = Some(self.tab);
         Record {
-            document: Document::new(text, &parse_fields(self.fields)),
-            title: self.title.to_owned(),
-            key: None,
-            example: Some(self.name.to_owned()),
+            document,
+            label: Label { example: Some(self.name.to_owned()), ..Label::default() },
         }
     }
 }
@@ -32,7 +27,7 @@ impl Example {
 pub const FIRST: &Example = &GALLERY[0].1[0];
 pub const FIRST_TEXT: &str = include_str!("../../../static/examples/tour.ll");
 
-fn all() -> impl Iterator<Item = &'static Example> {
+pub fn all() -> impl Iterator<Item = &'static Example> {
     GALLERY.iter().flat_map(|(_, examples)| *examples)
 }
 
@@ -40,38 +35,7 @@ pub fn named(name: &str) -> Option<&'static Example> {
     all().find(|example| example.name == name)
 }
 
-pub fn menu(work: &Work) -> Html {
-    let item = |example: &'static Example| {
-        let work = work.clone();
-        let onclick = Callback::from(move |_| work.open_example(example));
-        let content =
-            html! { <>{example.title}<small>{example.notice.replace('`', "")}</small></> };
-        widgets::menu_item("examples", onclick, content)
-    };
-    let content = html! {
-        <div class="gallery">
-            for (title, examples) in GALLERY {
-                <section><h2>{*title}</h2>{for examples.iter().map(item)}</section>
-            }
-        </div>
-    };
-    widgets::menu("examples", "Examples".into(), Callback::noop(), content)
-}
-
-/// There is always a line, so that the editor stays put when an example is first edited.
-pub fn caption(example: Option<&Example>) -> Html {
-    html! {
-        <p class="caption">
-            if let Some(example) = example {
-                <b>{example.title}{". "}</b>{sentence(example.notice)}
-            } else {
-                {"Put the cursor on a kernel, a variable or an atomic to see it explained. Nothing leaves your browser."}
-            }
-        </p>
-    }
-}
-
-const GALLERY: &[(&str, &[Example])] = &[
+pub const GALLERY: &[(&str, &[Example])] = &[
     (
         "LDS lowering",
         &[
@@ -191,7 +155,7 @@ const GALLERY: &[(&str, &[Example])] = &[
                 name: "wgp-mode",
                 title: "WGP and CU mode",
                 notice: "On RDNA the mode and the wave size change the occupancy. Try them \
-                         under Launch.",
+                         under More.",
                 fields: "selected-gpu=gfx1100",
                 tab: Tab::Occupancy,
             },
@@ -285,19 +249,23 @@ const GALLERY: &[(&str, &[Example])] = &[
 ];
 
 #[cfg(test)]
-mod tests {
+pub mod tests {
     use super::*;
     use crate::engine::Engine;
     use crate::protocol::{Request, Response, Want};
     use crate::state::State;
 
+    const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../static/examples");
+
+    pub fn text(example: &Example) -> String {
+        std::fs::read_to_string(format!("{FOLDER}/{}.ll", example.name)).unwrap()
+    }
+
     #[test]
     fn every_example_has_a_file_and_an_answer_for_its_selection() {
-        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../static/examples");
-        assert_eq!(std::fs::read_dir(folder).unwrap().count(), all().count());
+        assert_eq!(std::fs::read_dir(FOLDER).unwrap().count(), all().count());
         for example in all() {
-            let text = std::fs::read_to_string(format!("{folder}/{}.ll", example.name)).unwrap();
-            let document = example.record(&text).document;
+            let document = example.record(&text(example)).document;
             let query = State::new(document.clone()).query;
             let want = Want::AnswerAndListing;
             let Response::Answer(answer, _) = Engine::default().handle(&Request { query, want })

@@ -6,45 +6,56 @@ use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use super::browser::{self, site_url};
-use super::work::{Work, WorkProps};
-use crate::document::Document;
+use super::snippets;
+use super::work::Work;
 use crate::protocol::{Refusal, Request, Response, Want};
-use crate::share;
+use crate::share::{self, LinkError};
+use crate::view::details;
 use crate::view::widgets::{menu, menu_item, paragraph};
 
 const ID: &str = "share";
 
+#[derive(PartialEq, Properties)]
+pub struct ShareMenuProps {
+    pub work: Work,
+    /// The fragment of the tool that is on screen in place of the playground.
+    pub tool: Option<String>,
+}
+
 #[component]
-pub fn ShareMenu(WorkProps { work }: &WorkProps) -> Html {
+pub fn ShareMenu(ShareMenuProps { work, tool }: &ShareMenuProps) -> Html {
     // Compressing is worth its time only while the menu is open.
     let open = use_state(|| false);
     let content = html! {
-        if *open {
-            <div class="form">
-                {links(work)}
+        <div class="form">
+            if let Some(fragment) = tool {
+                {link(work, fragment)}
+            } else if *open {
+                {links(work).unwrap_or_else(|error| paragraph("banner error", &error.to_string()))}
                 {results(work)}
-            </div>
-        }
+            }
+        </div>
     };
     let toggled = Callback::from(move |is_open| open.set(is_open));
     menu(ID, "Share".into(), toggled, content)
 }
 
-fn links(work: &Work) -> Html {
-    let document = work.session.state.document();
-    let fragment = match share::write(&document.text, document.fields()) {
-        Ok(fragment) => fragment,
-        Err(error) => return paragraph("banner error", &error.to_string()),
-    };
-    let iframe = iframe_snippet(&site_url("embed.html"), &fragment);
-    html! {
+fn link(work: &Work, fragment: &str) -> Html {
+    copyable(work, "Link", format!("{}#{fragment}", site_url("index.html")))
+}
+
+fn links(work: &Work) -> Result<Html, LinkError> {
+    let (document, tab) = (work.session.state.document(), details::open_tab(&work.session));
+    let fragment = share::write(&document.text, &document.fields())?;
+    let iframe = snippets::iframe(&site_url("embed.html"), document, tab)?;
+    Ok(html! {
         <>
             <p class="muted">{"The IR travels in the link itself and reaches no server."}</p>
-            {copyable(work, "Link", format!("{}#{fragment}", site_url("index.html")))}
-            {copyable(work, "Element", element_snippet(&site_url("ldscope.js"), document))}
+            {link(work, &fragment)}
+            {copyable(work, "Element", snippets::element(&site_url("ldscope.js"), document, tab))}
             {copyable(work, "Iframe", iframe)}
         </>
-    }
+    })
 }
 
 fn results(work: &Work) -> Html {
@@ -113,44 +124,4 @@ fn copy_report(work: &Work, want: Want) -> Callback<MouseEvent> {
             }
         });
     })
-}
-
-fn escape_text(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;")
-}
-
-fn attribute(name: &str, value: &str) -> String {
-    format!(" {name}=\"{}\"", escape_text(value).replace('"', "&quot;"))
-}
-
-fn element_snippet(module: &str, document: &Document) -> String {
-    let attributes = document.fields().map(|(name, value)| attribute(name, value));
-    let (attributes, source) = (attributes.collect::<String>(), attribute("src", module));
-    // HTML drops one line feed after `<pre>`.
-    format!(
-        "<script type=\"module\"{source}></script>\n<ldscope-demo{attributes}><pre>\n{}</pre></ldscope-demo>",
-        escape_text(&document.text)
-    )
-}
-
-fn iframe_snippet(page: &str, fragment: &str) -> String {
-    let source = attribute("src", &format!("{page}#{fragment}"));
-    format!(
-        "<iframe{source} title=\"ldscope demo\" width=\"100%\" height=\"760\" loading=\"lazy\"></iframe>"
-    )
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_snippet_keeps_markup_in_the_ir_as_text() {
-        let fields = [("kernel".to_owned(), "\"><b>".to_owned())];
-        let document = Document::new("<2 x half> &lt; </pre>", &fields);
-        let snippet = element_snippet("https://a.example/ldscope.js", &document);
-        assert!(snippet.ends_with(
-            "<ldscope-demo kernel=\"&quot;>&lt;b>\"><pre>\n&lt;2 x half> &amp;lt; &lt;/pre></pre></ldscope-demo>"
-        ));
-    }
 }

@@ -1,114 +1,113 @@
 //! Atomic operations against GPUs, with no IR. A cell opens as IR in the playground.
 
 use ldscope::page::{MatrixQuery, MatrixRow, MatrixScope, MatrixSpace, atomic_matrix, calculate};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
-use crate::document::Document;
-use crate::host::Host;
-use crate::session::use_idle_session;
+use crate::document::{Document, Settings};
+use crate::session::Session;
+use crate::state::Action;
+use crate::view::gpu_picker::GpuChoice;
 use crate::view::{atomics, options, widgets};
+
+/// The first of each is the default.
+const SPACES: [(&str, MatrixSpace); 3] =
+    [("global", MatrixSpace::Global), ("flat", MatrixSpace::Flat), ("LDS", MatrixSpace::Lds)];
+const SCOPES: [(&str, MatrixScope); 4] = [
+    ("agent", MatrixScope::Agent),
+    ("system", MatrixScope::System),
+    ("workgroup", MatrixScope::Workgroup),
+    ("wavefront", MatrixScope::Wavefront),
+];
 
 #[derive(PartialEq, Properties)]
 pub struct MatrixProps {
-    pub host: Host,
-    pub shown: bool,
+    pub session: Session,
     pub on_open: Callback<Document>,
 }
 
 #[component]
-pub fn Matrix(props: &MatrixProps) -> Html {
-    let session = use_idle_session(&props.host);
-    let switches = use_state(MatrixQuery::default);
-    if !props.shown {
-        return Html::default();
-    }
-    let chosen = session.state.query.options(Vec::new()).unwrap_or_default();
-    let gpus = calculate(0, &chosen).gpus.into_iter().map(|gpu| gpu.gpu);
-    let gpus: Vec<_> = gpus.collect();
-    let rows = atomic_matrix(&switches, &gpus);
-    let rows = rows.iter().map(|each| row(each, &gpus, &props.on_open));
+pub fn Matrix(MatrixProps { session, on_open }: &MatrixProps) -> Html {
+    let document = session.state.document();
+    let chosen = session.state.query.options(Vec::new());
+    let gpus = chosen.iter().flat_map(|chosen| calculate(0, chosen).gpus);
+    let gpus: Vec<_> = gpus.map(|gpu| gpu.gpu).collect();
+    let rows = atomic_matrix(&query(&document.view.tool), &gpus);
+    let rows = rows.iter().enumerate().map(|(index, each)| row(each, index == 0, &gpus, on_open));
     let names = gpus.iter().map(String::as_str);
     let headings: Vec<_> = ["Operation"].into_iter().chain(names).collect();
     html! {
         <section class="tool matrix" aria-label="Atomics matrix">
-            {controls(&switches)}
-            <div class="gpus">
+            {controls(session)}
+            <div class="gpus" onkeydown={move_between_cells}>
                 <div class="pane-title">
                     <h2>{"What LLVM 22 selects"}</h2>
                     <span class="muted">{"Choose a cell to open it as IR, with the reason and the fix."}</span>
                     <span class="spacer" />
-                    {options::gpu_choice(&session, "matrix-gpus", gpus.clone())}
+                    <GpuChoice session={session.clone()} id="matrix-gpus" shown={gpus.clone()} />
                 </div>
-                {widgets::table("Atomics on each GPU", &headings, rows.collect())}
+                if chosen.is_ok() {
+                    {widgets::table("Atomics on each GPU", &headings, rows.collect())}
+                } else {
+                    <div class="banner error">{options::problem(session)}</div>
+                }
             </div>
         </section>
     }
 }
 
-fn controls(switches: &UseStateHandle<MatrixQuery>) -> Html {
-    use {MatrixScope::*, MatrixSpace::*};
-    let spaces = &[("global", Global), ("flat", Flat), ("LDS", Lds)];
-    let scopes =
-        &[("system", System), ("agent", Agent), ("workgroup", Workgroup), ("wavefront", Wavefront)];
-    let switch = |label, field: fn(&mut MatrixQuery) -> &mut bool| {
-        let mut present = **switches;
-        widgets::checkbox(label, *field(&mut present), setter(switches, field))
+fn choice<T: Copy>(choices: &[(&'static str, T)], name: &str) -> (&'static str, T) {
+    *choices.iter().find(|choice| choice.0 == name).unwrap_or(&choices[0])
+}
+
+fn query(inputs: &Settings) -> MatrixQuery {
+    let is_on = |name| inputs.get(name) == "true";
+    MatrixQuery {
+        space: choice(&SPACES, inputs.get("space")).1,
+        scope: choice(&SCOPES, inputs.get("scope")).1,
+        no_fine_grained_memory: is_on("no-fine-grained-memory"),
+        no_remote_memory: is_on("no-remote-memory"),
+        ignore_denormal_mode: is_on("ignore-denormal-mode"),
+        no_private_memory: is_on("no-private-memory"),
+        result_used: is_on("result-used"),
+    }
+}
+
+fn controls(session: &Session) -> Html {
+    let inputs = &session.state.document().view.tool;
+    let setter = |name| session.with(move |value| Action::SetForTool(name, value));
+    let switch = |label, name| {
+        let set = setter(name).reform(|on| if on { "true" } else { "" }.to_owned());
+        widgets::checkbox(label, inputs.get(name) == "true", set)
     };
+    let (space, scope) =
+        (choice(&SPACES, inputs.get("space")), choice(&SCOPES, inputs.get("scope")));
     html! {
         <div class="options">
-            {picker("Address space", spaces, switches.space, setter(switches, |q| &mut q.space))}
-            {picker("Scope", scopes, switches.scope, setter(switches, |q| &mut q.scope))}
-            {switch("Result used", |q| &mut q.result_used)}
+            {widgets::select("Address space", &SPACES.map(|(name, _)| (name, name)), space.0, setter("space"))}
+            {widgets::select("Scope", &SCOPES.map(|(name, _)| (name, name)), scope.0, setter("scope"))}
+            {switch("Result used", "result-used")}
             <span class="muted">{"Promises:"}</span>
-            {switch("no fine-grained memory", |q| &mut q.no_fine_grained_memory)}
-            {switch("no remote memory", |q| &mut q.no_remote_memory)}
-            {switch("denormals may flush", |q| &mut q.ignore_denormal_mode)}
-            if switches.space == Flat {
-                {switch("never private", |q| &mut q.no_private_memory)}
+            {switch("no fine-grained memory", "no-fine-grained-memory")}
+            {switch("no remote memory", "no-remote-memory")}
+            {switch("denormals may flush", "ignore-denormal-mode")}
+            if space.1 == MatrixSpace::Flat {
+                {switch("never private", "no-private-memory")}
             }
         </div>
     }
 }
 
-fn setter<T: 'static>(
-    switches: &UseStateHandle<MatrixQuery>,
-    field: fn(&mut MatrixQuery) -> &mut T,
-) -> Callback<T> {
-    let switches = switches.clone();
-    Callback::from(move |value| {
-        let mut next = *switches;
-        *field(&mut next) = value;
-        switches.set(next);
-    })
-}
-
-fn picker<T: Copy + PartialEq>(
-    label: &str,
-    choices: &'static [(&str, T)],
-    chosen: T,
-    set: Callback<T>,
-) -> Html {
-    let names: Vec<_> = choices.iter().map(|&(name, _)| (name, name)).collect();
-    let chosen = choices.iter().find(|(_, value)| *value == chosen);
-    let on_change = Callback::from(move |name: String| {
-        if let Some(&(_, value)) = choices.iter().find(|choice| choice.0 == name) {
-            set.emit(value);
-        }
-    });
-    widgets::select(label, &names, chosen.map_or("", |choice| choice.0), on_change)
-}
-
-fn row(row: &MatrixRow, gpus: &[String], on_open: &Callback<Document>) -> Html {
+/// Only the first cell of the first row is a tab stop; the arrow keys reach the others.
+fn row(row: &MatrixRow, is_first: bool, gpus: &[String], on_open: &Callback<Document>) -> Html {
     let document = Document::new(&row.ir, &[]);
-    let cells = row.cells.iter().zip(gpus).map(|(cell, gpu)| {
-        let mut document = document.clone();
-        document.gpu = Some(gpu.clone());
-        if !ldscope::page::DEFAULT_GPUS.contains(&gpu.as_str()) {
-            document.settings.set("gpu", gpu);
-        }
+    let cells = row.cells.iter().zip(gpus).enumerate().map(|(column, (cell, gpu))| {
+        let document = Document { gpu: Some(gpu.clone()), ..document.clone() };
         html! {
             <td>
                 <button class="cell" title={cell.reason.replace('`', "")}
+                    tabindex={if is_first && column == 0 { "0" } else { "-1" }}
                     onclick={on_open.reform(move |_| document.clone())}>
                     {atomics::outcome(cell.outcome)}
                     <small>{cell.instructions.join(" ")}</small>
@@ -119,4 +118,28 @@ fn row(row: &MatrixRow, gpus: &[String], on_open: &Callback<Document>) -> Html {
     html! {
         <tr><th scope="row"><code>{format!("{} {}", row.operation, row.value_type)}</code></th>{for cells}</tr>
     }
+}
+
+fn move_between_cells(event: KeyboardEvent) {
+    if let Some(button) = neighbour(&event.target_unchecked_into(), &event.key()) {
+        event.prevent_default();
+        button.unchecked_into::<HtmlElement>().focus().ok();
+    }
+}
+
+/// The cell's button that `key` leads to from `button`.
+fn neighbour(button: &Element, key: &str) -> Option<Element> {
+    let cell = button.closest("td").ok()??;
+    let row = cell.parent_element()?;
+    let column =
+        std::iter::successors(Some(cell.clone()), Element::previous_element_sibling).count();
+    let in_row = |row: Element| row.query_selector(&format!("td:nth-child({column})")).ok()?;
+    let next = match key {
+        "ArrowLeft" => cell.previous_element_sibling(),
+        "ArrowRight" => cell.next_element_sibling(),
+        "ArrowUp" => row.previous_element_sibling().and_then(in_row),
+        "ArrowDown" => row.next_element_sibling().and_then(in_row),
+        _ => None,
+    };
+    next?.query_selector(".cell").ok()?
 }

@@ -1,61 +1,150 @@
-//! The full page: the playground, and the two tools that need no IR.
+//! The full page: the playground, the two tools that need no IR, and which of them is on screen.
 
+mod address;
 mod browser;
 mod calculator;
 mod examples;
 mod export;
+mod header;
 mod matrix;
-mod saved;
+mod notice;
+mod playground;
+mod recent;
+mod shelf;
+mod snippets;
 mod work;
 
-use web_sys::HtmlInputElement;
+use gloo::events::{EventListener, EventListenerOptions};
+use gloo::utils::window;
+use wasm_bindgen::JsCast;
+use web_sys::Element;
 use yew::prelude::*;
 
-use self::calculator::Calculator;
-use self::export::ShareMenu;
-use self::matrix::Matrix;
-use self::work::{RecentMenu, Work, use_work};
+use self::address::{Address, Tool};
+pub use self::shelf::Shelf;
+use self::work::{Work, use_work};
 use crate::host::Host;
-use crate::session::Session;
-use crate::view::code::Code;
-use crate::view::{details, gpu_table, options, summary, widgets};
+use crate::session::{Session, use_idle_session};
+use crate::state::{Action, State};
 
 #[derive(PartialEq, Properties)]
 pub struct PageProps {
     pub host: Host,
+    pub shelf: Shelf,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Screen {
-    Playground,
-    Calculator,
-    Matrix,
+/// Each screen has a document of its own.
+#[derive(Clone)]
+struct Screens {
+    work: Work,
+    calculator: Session,
+    matrix: Session,
+    /// The playground is on screen if no tool is.
+    tool: UseStateHandle<Option<Tool>>,
+}
+
+impl Screens {
+    fn session(&self, tool: Tool) -> &Session {
+        match tool {
+            Tool::Calculator => &self.calculator,
+            Tool::Matrix => &self.matrix,
+        }
+    }
+
+    fn fragment(&self, tool: Tool) -> String {
+        tool.fragment(self.session(tool).state.document())
+    }
+
+    fn go(&self, tool: Option<Tool>) {
+        if tool != *self.tool {
+            browser::push_fragment(&tool.map(|tool| self.fragment(tool)).unwrap_or_default());
+            self.tool.set(tool);
+        }
+    }
+
+    fn follow_address(&self) {
+        let mut shown = None;
+        match Address::read(&browser::fragment()) {
+            Address::Tool(tool, document) => {
+                self.session(tool).state.dispatch(Action::Open(document));
+                shown = Some(tool);
+            }
+            Address::Link(Ok(document)) => self.work.open_link(document),
+            Address::Link(Err(error)) => {
+                browser::replace_fragment("");
+                self.work.tell(error.to_string());
+            }
+            Address::Bare => {}
+        }
+        self.tool.set(shown);
+    }
+}
+
+#[hook]
+fn use_screens(host: &Host, shelf: &Shelf) -> Screens {
+    let address = use_memo((), |()| Address::read(&browser::fragment()));
+    let first_state = |wanted| match &*address {
+        Address::Tool(tool, document) if *tool == wanted => State::new(document.clone()),
+        _ => State::default(),
+    };
+    let screens = Screens {
+        work: use_work(host, shelf, &address),
+        calculator: use_idle_session(host, || first_state(Tool::Calculator)),
+        matrix: use_idle_session(host, || first_state(Tool::Matrix)),
+        tool: use_state_eq(|| match *address {
+            Address::Tool(tool, _) => Some(tool),
+            _ => None,
+        }),
+    };
+    let show = screens.tool.setter();
+    use_effect_with(screens.work.session.state.opened, move |&opened| {
+        if opened > 0 {
+            show.set(None);
+        }
+    });
+    use_effect_with(screens.tool.map(|tool| screens.fragment(tool)), |fragment| {
+        if let Some(fragment) = fragment {
+            browser::replace_fragment(fragment);
+        }
+    });
+    let (following, session) = (screens.clone(), screens.work.session.clone());
+    use_effect_with((), move |()| {
+        let active = EventListenerOptions::enable_prevent_default();
+        let listeners = [
+            EventListener::new(&window(), "hashchange", move |_| following.follow_address()),
+            EventListener::new_with_options(&window(), "keydown", active, move |event| {
+                undo_fix_at(event.unchecked_ref(), &session);
+            }),
+        ];
+        move || drop(listeners)
+    });
+    screens
 }
 
 #[component]
-pub fn Page(PageProps { host }: &PageProps) -> Html {
-    let work = use_work(host);
-    let screen = use_state_eq(|| Screen::Playground);
-    let show = screen.setter();
-    use_effect_with(work.session.state.opened, move |_| show.set(Screen::Playground));
-
-    let dropped = work.clone();
+pub fn Page(props: &PageProps) -> Html {
+    let screens = use_screens(&props.host, &props.shelf);
+    let (work, tool) = (&screens.work, *screens.tool);
+    let (dropped, opening, going) = (work.clone(), work.clone(), screens.clone());
     let ondrop = move |event: DragEvent| {
         if let Some(file) = event.data_transfer().and_then(|data| data.files()?.get(0)) {
             event.prevent_default();
             dropped.open_file(file);
         }
     };
+    let on_open = Callback::from(move |document| opening.open_document(document));
+    let go = Callback::from(move |tool| going.go(tool));
     html! {
         <div class="ldscope page" {ondrop} ondragover={accept_files}>
-            {header(&work, &screen)}
+            {header::view(work, tool.map(|tool| (tool, screens.fragment(tool))), &go)}
             <main aria-busy={work.session.state.is_busy().to_string()}>
-                {notice(&work)}
-                <div class="playground" hidden={*screen != Screen::Playground}>
-                    {playground(&work)}
-                </div>
-                <Calculator host={host.clone()} shown={*screen == Screen::Calculator} />
-                <Matrix host={host.clone()} shown={*screen == Screen::Matrix} on_open={work.opener()} />
+                {notice::view(&work.notice)}
+                <div class="playground" hidden={tool.is_some()}>{playground::view(work)}</div>
+                if tool == Some(Tool::Calculator) {
+                    <calculator::Calculator session={screens.calculator.clone()} />
+                } else if tool == Some(Tool::Matrix) {
+                    <matrix::Matrix session={screens.matrix.clone()} {on_open} />
+                }
             </main>
             <footer><a href="notices.txt">{"Licences"}</a></footer>
         </div>
@@ -69,92 +158,15 @@ fn accept_files(event: DragEvent) {
     }
 }
 
-fn header(work: &Work, screen: &UseStateHandle<Screen>) -> Html {
-    let link = |target: Screen, title: &str| {
-        let current = (**screen == target).then_some("page");
-        let screen = screen.setter();
-        html! { <button aria-current={current} onclick={move |_| screen.set(target)}>{title}</button> }
-    };
-    let opening = work.clone();
-    let onchange = move |event: Event| {
-        let input: HtmlInputElement = event.target_unchecked_into();
-        if let Some(file) = input.files().and_then(|files| files.get(0)) {
-            opening.open_file(file);
-        }
-        // Otherwise choosing the same file again would not be a change.
-        input.set_value("");
-    };
-    html! {
-        <header>
-            <h1>{"ldscope"}</h1>
-            <nav aria-label="Tools">
-                {link(Screen::Playground, "Playground")}
-                {link(Screen::Calculator, "LDS calculator")}
-                {link(Screen::Matrix, "Atomics matrix")}
-                <a href="guide/index.html">{"Guide"}</a>
-            </nav>
-            <span class="spacer" />
-            <div class="row actions">
-                {examples::menu(work)}
-                <label class="button">{"Open file"}<input type="file" {onchange} /></label>
-                <RecentMenu work={work.clone()} />
-                <ShareMenu work={work.clone()} />
-                <ThemeButton />
-            </div>
-        </header>
-    }
-}
-
-#[component]
-fn ThemeButton() -> Html {
-    const THEMES: [&str; 3] = ["auto", "light", "dark"];
-    let index = use_state(|| THEMES.iter().position(|t| *t == saved::theme()).unwrap_or(0));
-    let theme = THEMES[*index];
-    use_effect_with(theme, |theme| {
-        let root = gloo::utils::document_element();
-        root.set_attribute("data-theme", theme).ok();
-    });
-    let onclick = move |_| {
-        let next = (*index + 1) % THEMES.len();
-        saved::save_theme(THEMES[next]);
-        index.set(next);
-    };
-    html! { <button {onclick}>{"Theme: "}{theme}</button> }
-}
-
-fn notice(work: &Work) -> Html {
-    let notice = work.notice.clone();
-    html! {
-        <div role="status">
-            if let Some(text) = &*work.notice {
-                <div class="banner row notice">
-                    <span>{widgets::sentence(text)}</span>
-                    <span class="spacer" />
-                    <button onclick={move |_| notice.set(None)}>{"Dismiss"}</button>
-                </div>
-            }
-        </div>
-    }
-}
-
-fn playground(work: &Work) -> Html {
-    let session: &Session = &work.session;
-    html! {
-        <>
-            {options::full(session)}
-            <div class="lead">
-                {summary::cards(session)}
-                {summary::launch_question(session)}
-                {examples::caption(work.example())}
-            </div>
-            <div class="source">
-                <Code session={session.clone()} />
-                {summary::refusal(session)}
-            </div>
-            <div class="results">
-                {gpu_table::for_session(session)}
-                {details::tabs(session, None)}
-            </div>
-        </>
+/// The undo key takes a fix back wherever the focus is, unless a text field has a use for it.
+fn undo_fix_at(event: &KeyboardEvent, session: &Session) {
+    let is_undo =
+        event.key() == "z" && (event.ctrl_key() || event.meta_key()) && !event.shift_key();
+    let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
+    let is_typing =
+        target.is_some_and(|target| target.matches("[type=text], [type=search]") == Ok(true));
+    if is_undo && !is_typing && !event.default_prevented() && session.state.can_undo_fix() {
+        event.prevent_default();
+        session.undo_fix();
     }
 }

@@ -3,10 +3,9 @@
 use ldscope::{Atomic, AtomicFix, AtomicKind, AtomicOutcome, AtomicVerdict};
 use yew::prelude::*;
 
-use super::widgets::{paragraph, sentence, status};
+use super::widgets::{once, paragraph, sentence, status};
 use super::words;
-use crate::engine::to_js;
-use crate::protocol::{ATOMICS_PER_PAGE, Answer, outcome_on};
+use crate::answer::{ATOMICS_PER_PAGE, Answer, outcome_on};
 use crate::session::Session;
 use crate::state::Action;
 
@@ -17,12 +16,13 @@ pub fn panel(session: &Session, answer: &Answer) -> Html {
     }
     let gpu = &answer.gpu().gpu;
     let loops = |atomic: &&Atomic| outcome_on(atomic, gpu) == AtomicOutcome::CasLoop;
-    let selected = atomics.iter().find(|a| Some(a.line) == session.state.selection.line);
+    let selected = atomics.iter().find(|a| Some(a.line) == session.state.selection().line);
     let open = selected.or(atomics.iter().find(loops)).unwrap_or(&atomics[0]);
     let items = atomics.iter().map(|atomic| item(session, atomic, gpu, atomic.line == open.line));
     html! {
         <>
-            {for items}
+            <div>{undo_button(session)}</div>
+            <div class="form">{for items}</div>
             {pages(session, answer)}
             {paragraph("muted", "Verdicts follow LLVM 22, whichever version is chosen above.")}
         </>
@@ -35,7 +35,7 @@ pub fn outcome(outcome: AtomicOutcome) -> Html {
 }
 
 fn item(session: &Session, atomic: &Atomic, gpu: &String, open: bool) -> Html {
-    let selected = session.state.selection.line == Some(atomic.line);
+    let selected = session.state.selection().line == Some(atomic.line);
     let kind = match atomic.kind {
         AtomicKind::CmpxchgLoop => "hand-written loop, ",
         _ => "",
@@ -118,18 +118,23 @@ fn apply_button(session: &Session, atomic: &Atomic, fix: &AtomicFix) -> Html {
     if session.read_only {
         return Html::default();
     }
-    let (panes, edits) = (session.panes.clone(), fix.edits.clone());
-    let keep_selected = session.pick(Some(atomic.line), None);
-    let onclick = move |event| {
-        keep_selected.emit(event);
-        let panes = panes.borrow().clone();
-        if let Some(panes) = panes {
-            panes.edit(to_js(&edits).expect("edits are plain data"));
-        }
-    };
+    let (fixing, line, edits) = (session.clone(), atomic.line, fix.edits.clone());
+    let onclick = once(move || fixing.apply_fix(line, &edits));
     // The edits fit only the text that they were made for.
     let disabled = !session.state.answer_is_current();
     html! { <button class="primary" {onclick} {disabled}>{"Apply fix"}</button> }
+}
+
+fn undo_button(session: &Session) -> Html {
+    let undoing = session.clone();
+    html! {
+        if session.state.can_undo_fix() {
+            <p class="banner row">
+                {"The fix is in the IR."}
+                <button onclick={once(move || undoing.undo_fix())}>{"Undo fix"}</button>
+            </p>
+        }
+    }
 }
 
 fn pages(session: &Session, answer: &Answer) -> Html {

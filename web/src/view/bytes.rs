@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use super::widgets::{call_path, line_link, paragraph, sentence, status};
 use super::{byte_map, notes, words};
-use crate::protocol::Answer;
+use crate::answer::Answer;
 use crate::session::Session;
 
 pub fn frame(session: &Session, answer: &Answer, kernel: &Kernel) -> Html {

@@ -5,10 +5,11 @@ use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 use super::widgets::paragraph;
-use super::{atomics, bytes, notes, occupancy, options, stack_and_trace, strategies};
-use crate::protocol::Answer;
+use super::{atomics, bytes, notes, occupancy, stack_and_trace, strategies};
+use crate::answer::Answer;
+use crate::document::{Selection, Tab};
 use crate::session::Session;
-use crate::state::{Action, Selection, Tab};
+use crate::state::Action;
 
 /// The tabs in `only`, or else those that have something to say.
 pub fn tabs(session: &Session, only: Option<&[Tab]>) -> Html {
@@ -17,9 +18,7 @@ pub fn tabs(session: &Session, only: Option<&[Tab]>) -> Html {
     };
     let offered = |tab: &Tab| only.map_or_else(|| applies(*tab, answer), |only| only.contains(tab));
     let tabs: Vec<_> = Tab::ALL.iter().filter(|(tab, ..)| offered(tab)).collect();
-    let chosen = session.state.tab.filter(offered);
-    let shown = chosen.or(Some(most_telling(answer)).filter(offered));
-    let shown = shown.unwrap_or(tabs[0].0);
+    let shown = shown_tab(session, answer, offered).unwrap_or(tabs[0].0);
 
     let button = |&&(tab, name, title): &&(Tab, &str, &str)| {
         let count = match tab {
@@ -45,11 +44,22 @@ pub fn tabs(session: &Session, only: Option<&[Tab]>) -> Html {
             <div class="tabs" role="tablist" onkeydown={move_between_tabs}>
                 {for tabs.iter().map(button)}
             </div>
-            <Panel {title} place={(session.state.selection.clone(), answer.atomics_page)}>
+            <Panel {title} place={(session.state.selection().clone(), answer.atomics_page)}>
                 {panel(session, answer, shown)}
             </Panel>
         </section>
     }
+}
+
+fn shown_tab(session: &Session, answer: &Answer, offered: impl Fn(&Tab) -> bool) -> Option<Tab> {
+    session.state.document().view.tab.into_iter().chain([most_telling(answer)]).find(offered)
+}
+
+/// The tab that the page has open.
+pub fn open_tab(session: &Session) -> Tab {
+    let answer = session.state.answer.as_ref();
+    let shown = answer.and_then(|answer| shown_tab(session, answer, |tab| applies(*tab, answer)));
+    shown.unwrap_or(Tab::Notes)
 }
 
 #[derive(PartialEq, Properties)]
@@ -121,12 +131,9 @@ fn panel(session: &Session, answer: &Answer, tab: Tab) -> Html {
         (Tab::Bytes, Some(kernel)) => bytes::frame(session, answer, kernel),
         (Tab::Asan, Some(kernel)) => bytes::sanitized(session, answer, kernel),
         (Tab::Strategies, Some(kernel)) => strategies::panel(session, answer, kernel),
-        (Tab::Occupancy, Some(_)) => html! {
-            <>
-                {occupancy::panel(session, &answer.report, answer.gpu, &answer.curves)}
-                <div class="options">{options::launch_fields(session)}</div>
-            </>
-        },
+        (Tab::Occupancy, Some(_)) => {
+            occupancy::panel(session, &answer.report, answer.gpu, &answer.curves)
+        }
         (Tab::Stack, Some(kernel)) => stack_and_trace::stack(session, kernel),
     }
 }

@@ -3,7 +3,7 @@
 use ldscope::{Abi, GpuReport, KernelUsage, OtherLlvm, Report};
 use yew::prelude::*;
 
-use super::options;
+use super::gpu_picker::{self, GpuChoice};
 use super::widgets::{self, number_cell, paragraph, status};
 use super::words::{self, number};
 use crate::session::Session;
@@ -23,7 +23,12 @@ const HEADINGS: [&str; 9] = [
 
 pub fn for_session(session: &Session) -> Html {
     let Some(answer) = &session.state.answer else {
-        return Html::default();
+        let is_wrong = session.state.document().settings.problem("gpu").is_some();
+        return html! {
+            if is_wrong {
+                <div class="row"><GpuChoice session={session.clone()} id="gpu-menu" shown={Vec::new()} /></div>
+            }
+        };
     };
     let stale = session.state.refusal.is_some().then_some("stale");
     html! {
@@ -38,7 +43,7 @@ pub fn table(session: &Session, menu: &'static str, report: &Report, in_view: us
     let mixed = report.gpus.iter().any(|gpu| gpu.measured);
     let rows = report.gpus.iter().enumerate();
     let rows = rows.map(|(index, gpu)| row(session, gpu, index == in_view, mixed));
-    let shown = report.gpus.iter().map(|gpu| gpu.gpu.clone()).collect();
+    let shown: Vec<_> = report.gpus.iter().map(|gpu| gpu.gpu.clone()).collect();
     let gpu = &report.gpus[in_view];
     let title = match gpu.kernels.first() {
         Some(usage) => format!("{} on each GPU", words::bytes(usage.total_bytes)),
@@ -49,7 +54,7 @@ pub fn table(session: &Session, menu: &'static str, report: &Report, in_view: us
             <div class="pane-title">
                 <h2>{title}</h2>
                 <span class="spacer" />
-                {options::gpu_choice(session, menu, shown)}
+                <GpuChoice session={session.clone()} id={menu} {shown} />
             </div>
             {widgets::table("LDS on each GPU", &HEADINGS, rows.collect())}
             <div class="footnotes">
@@ -66,10 +71,7 @@ pub fn table(session: &Session, menu: &'static str, report: &Report, in_view: us
 fn row(session: &Session, gpu: &GpuReport, in_view: bool, mixed: bool) -> Html {
     let name = gpu.gpu.clone();
     let onclick = session.on(move || Action::ChooseGpu(name.clone()));
-    let products = match gpu.products.as_slice() {
-        [] => gpu.family.clone().unwrap_or_default(),
-        products => products.join(", "),
-    };
+    let products = gpu_picker::products(gpu);
     let usage = gpu.kernels.first();
     let most = usage.map_or(gpu.lds_limit, |usage| ldscope::page::lds_limit(gpu, usage));
     let figure = |of: fn(&KernelUsage) -> u64| usage.map_or("–".to_owned(), |u| number(of(u)));

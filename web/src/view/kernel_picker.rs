@@ -2,56 +2,37 @@
 
 use yew::prelude::*;
 
-use super::widgets::{self, menu, menu_item};
+use super::search_menu::{Search, SearchMenu};
+use super::widgets::{self, menu_item};
 use super::words;
-use crate::protocol::KernelEntry;
+use crate::answer::KernelEntry;
 use crate::session::Session;
 use crate::state::Action;
 
-const MOST_LISTED: usize = 50;
+const ID: &str = "kernels";
 
-#[derive(PartialEq, Properties)]
-pub struct KernelPickerProps {
-    pub session: Session,
-}
-
-#[component]
-pub fn KernelPicker(KernelPickerProps { session }: &KernelPickerProps) -> Html {
-    let search = use_state(String::new);
-    let answer = session.state.answer.as_ref();
-    let Some((answer, kernel)) = answer.and_then(|answer| Some((answer, answer.kernel()?))) else {
-        return Html::default();
-    };
-    let wanted = search.trim().to_ascii_lowercase();
-    let matches = |name: &str| wanted.is_empty() || name.to_ascii_lowercase().contains(&wanted);
-    let found = answer.kernels.iter();
-    let found = found.filter(|k| matches(&k.display_name) || matches(&k.name));
-    let found: Vec<_> = found.collect();
-
+pub fn picker(session: &Session) -> Html {
+    let answer = session.state.answer.clone();
+    let kernel = answer.as_ref().and_then(|answer| answer.kernel());
+    let others = answer.as_ref().map_or(0, |answer| answer.kernels.len().saturating_sub(1));
     let title = html! {
         <>
             <span class="muted">{"Kernel "}</span>
-            <span class="name clipped">{&kernel.display_name}</span>
-            if answer.kernels.len() > 1 {
-                <span class="muted">{format!(" (+{})", answer.kernels.len() - 1)}</span>
+            <span class="name clipped">{kernel.map_or("none", |kernel| &kernel.display_name)}</span>
+            if others > 0 {
+                <span class="muted">{format!(" (+{others})")}</span>
             }
         </>
     };
-    let value = String::clone(&search);
-    let oninput = Callback::from(move |event| search.set(widgets::typed(event)));
-    let content = html! {
-        <>
-            <input type="search" aria-label="Search kernels" placeholder="Search by name"
-                autofocus=true {value} {oninput} />
-            {for found.iter().take(MOST_LISTED).map(|kernel| item(session, kernel))}
-            if found.is_empty() {
-                <p class="muted">{"No kernel has that in its name."}</p>
-            } else if found.len() > MOST_LISTED {
-                <p class="muted">{format!("{} more. Type to narrow the list.", found.len() - MOST_LISTED)}</p>
-            }
-        </>
-    };
-    menu("kernels", title, Callback::noop(), content)
+    let session = session.clone();
+    let items = Callback::from(move |search: Search| {
+        let kernels = answer.iter().flat_map(|answer| &answer.kernels);
+        let mut found: Vec<_> =
+            kernels.filter(|k| search.finds([&*k.display_name, &k.name])).collect();
+        found.sort_by_key(|kernel| !search.names(&kernel.display_name));
+        found.into_iter().map(|kernel| item(&session, kernel)).collect()
+    });
+    html! { <SearchMenu id={ID} {title} label="Search kernels" placeholder="Search by name" {items} /> }
 }
 
 fn item(session: &Session, kernel: &KernelEntry) -> Html {
@@ -66,6 +47,5 @@ fn item(session: &Session, kernel: &KernelEntry) -> Html {
         </span>
     };
     let (name, line) = (kernel.name.clone(), kernel.line);
-    let choose = session.on(move || Action::ChooseKernel(name.clone(), line));
-    menu_item("kernels", choose, content)
+    menu_item(ID, session.on(move || Action::ChooseKernel(name.clone(), line)), content)
 }

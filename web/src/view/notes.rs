@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use super::widgets::{line_link, paragraph, sentence, status};
 use super::words;
-use crate::protocol::Answer;
+use crate::answer::Answer;
 use crate::session::Session;
 
 const MOST_LISTED: usize = 100;
@@ -36,7 +36,7 @@ pub fn severity(severity: Severity, text: &str) -> Html {
 }
 
 pub fn diagnostic(session: &Session, diagnostic: &Diagnostic) -> Html {
-    let selected = diagnostic.line.is_some() && diagnostic.line == session.state.selection.line;
+    let selected = diagnostic.line.is_some() && diagnostic.line == session.state.selection().line;
     html! {
         <div class={classes!("diagnostic", selected.then_some("selected"))}>
             <p class="row">

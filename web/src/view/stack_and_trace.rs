@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use super::widgets::{self, call_path, line_link, paragraph, sentence, status};
 use super::words;
-use crate::protocol::Answer;
+use crate::answer::Answer;
 use crate::session::Session;
 
 const MOST_TRACES: usize = 100;
@@ -62,7 +62,7 @@ fn trace(session: &Session, answer: &Answer, index: usize, trace: &Trace) -> Htm
         };
         html! { <tr><td class="wraps">{words::gpus(gpus)}</td><td>{code}</td></tr> }
     });
-    let selected = session.state.selection.line == Some(trace.line);
+    let selected = session.state.selection().line == Some(trace.line);
     html! {
         <div class={classes!("diagnostic", selected.then_some("selected"))}>
             <p>{line_link(session, trace.line, trace.source.as_ref())}{": "}<code>{&trace.builtin}</code></p>

@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use super::widgets::{self, number_cell, paragraph, sentence, status};
 use super::words;
-use crate::protocol::Answer;
+use crate::answer::Answer;
 use crate::session::Session;
 
 pub fn panel(session: &Session, answer: &Answer, kernel: &Kernel) -> Html {

@@ -6,15 +6,19 @@ use yew::prelude::*;
 
 use super::widgets::{paragraph, status};
 use super::{notes, options, words};
-use crate::protocol::{Answer, Refusal};
+use crate::answer::Answer;
+use crate::document::Tab;
+use crate::protocol::Refusal;
 use crate::session::Session;
-use crate::state::{Action, Tab};
+use crate::state::Action;
 
 /// Why the text in the editor has no answer, if it has none.
 pub fn refusal(session: &Session) -> Html {
     let content = match &session.state.refusal {
         None => return Html::default(),
-        Some(Refusal::Other(message)) => paragraph("", message),
+        Some(Refusal::Other(message)) => {
+            options::problem(session).unwrap_or_else(|| paragraph("", message))
+        }
         Some(Refusal::Input(diagnostics)) => {
             let each = diagnostics.iter();
             each.map(|d| notes::diagnostic(session, d)).collect()
@@ -52,19 +56,6 @@ pub fn cards(session: &Session) -> Html {
             {atomics(session, answer)}
             {diagnostics(session, answer)}
         </section>
-    }
-}
-
-/// For the page: asks for the one figure without which a kernel's answer means little.
-pub fn launch_question(session: &Session) -> Html {
-    let kernel = session.state.answer.as_ref().and_then(|a| a.kernel());
-    html! {
-        if kernel.is_some_and(|kernel| kernel.uses_dynamic_lds) {
-            <div class="banner row question">
-                <span>{"This kernel gets more LDS at launch, and the IR does not say how much."}</span>
-                {options::launch_lds(session)}
-            </div>
-        }
     }
 }
 

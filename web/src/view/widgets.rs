@@ -74,19 +74,40 @@ pub fn checkbox(label: &str, checked: bool, on_change: Callback<bool>) -> Html {
     }
 }
 
-pub fn text_field(
-    label: &str,
-    placeholder: &'static str,
-    (value, wrong): (&str, bool),
-    on_input: Callback<String>,
-) -> Html {
+#[derive(PartialEq, Properties)]
+pub struct TextFieldProps {
+    pub label: AttrValue,
+    pub placeholder: AttrValue,
+    pub value: String,
+    /// What is wrong with the value, which floats under the field.
+    pub problem: Option<String>,
+    pub on_input: Callback<String>,
+}
+
+#[component]
+pub fn TextField(props: &TextFieldProps) -> Html {
     html! {
-        <label class="field">
-            <span>{label}</span>
-            <input type="text" {placeholder} value={value.to_owned()} oninput={on_input.reform(typed)}
-                aria-invalid={wrong.to_string()} autocomplete="off" spellcheck="false" />
-        </label>
+        <div class="text-field">
+            <label class="field">
+                <span>{&props.label}</span>
+                <input type="text" placeholder={&props.placeholder} value={props.value.clone()}
+                    oninput={props.on_input.reform(typed)} aria-invalid={props.problem.is_some().to_string()}
+                    autocomplete="off" spellcheck="false" />
+            </label>
+            if let Some(problem) = &props.problem {
+                <p class="problem" role="alert">{sentence(problem)}</p>
+            }
+        </div>
     }
+}
+
+/// Ignores a double click's second half, which may land on a button that the first put there.
+pub fn once(act: impl Fn() + 'static) -> Callback<MouseEvent> {
+    Callback::from(move |event: MouseEvent| {
+        if event.detail() <= 1 {
+            act();
+        }
+    })
 }
 
 pub fn typed(event: InputEvent) -> String {

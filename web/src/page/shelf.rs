@@ -1,0 +1,123 @@
+//! Work kept in the browser's storage. A version, once released, must open for ever.
+//!
+//! Beside its text, a record has the fields `v=1&title=…&name=value&…`, which are written and read
+//! here. web/js/saved.js stores both.
+
+use js_sys::{Array, Function, Promise};
+use wasm_bindgen::prelude::*;
+
+use crate::document::{Document, field, parse_fields, write_fields};
+
+#[wasm_bindgen]
+extern "C" {
+    /// The class in web/js/saved.js, which documents these methods.
+    #[derive(Clone, PartialEq)]
+    pub type Shelf;
+
+    #[wasm_bindgen(method, getter)]
+    pub fn restored(this: &Shelf) -> Option<Stored>;
+    #[wasm_bindgen(method, getter)]
+    pub fn current(this: &Shelf) -> Option<String>;
+    #[wasm_bindgen(method, getter, js_name = atRisk)]
+    pub fn at_risk(this: &Shelf) -> bool;
+    #[wasm_bindgen(method)]
+    pub fn begin(this: &Shelf, work: Option<&Stored>);
+    #[wasm_bindgen(method)]
+    pub fn save(this: &Shelf, fields: &str, text: Option<&str>, listed: bool) -> Promise;
+    #[wasm_bindgen(method)]
+    pub async fn settled(this: &Shelf);
+    #[wasm_bindgen(method, catch)]
+    pub async fn list(this: &Shelf) -> Result<Array, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    pub async fn read(this: &Shelf, id: &str) -> Result<Stored, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    pub async fn remove(this: &Shelf, id: &str) -> Result<Function, JsValue>;
+
+    /// Its `Work`.
+    pub type Stored;
+
+    #[wasm_bindgen(method, getter)]
+    fn fields(this: &Stored) -> String;
+    #[wasm_bindgen(method, getter)]
+    fn text(this: &Stored) -> String;
+
+    #[derive(Clone, PartialEq)]
+    pub type Entry;
+
+    #[wasm_bindgen(method, getter)]
+    pub fn id(this: &Entry) -> String;
+    #[wasm_bindgen(method, getter)]
+    fn fields(this: &Entry) -> String;
+    #[wasm_bindgen(method, getter)]
+    pub fn size(this: &Entry) -> f64;
+    #[wasm_bindgen(method, getter)]
+    pub fn time(this: &Entry) -> f64;
+}
+
+impl Stored {
+    pub fn record(&self) -> Record {
+        Record::read(&self.fields(), &self.text())
+    }
+}
+
+impl Entry {
+    pub fn label(&self) -> Label {
+        Record::read(&self.fields(), "").label
+    }
+}
+
+/// A document as it is saved.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Record {
+    pub document: Document,
+    pub label: Label,
+}
+
+/// What a document is called.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Label {
+    /// The kernel that was in view.
+    pub title: String,
+    /// The file or folder that it was opened from.
+    pub file: Option<String>,
+    /// The example that it is, until it is edited.
+    pub example: Option<String>,
+}
+
+impl Record {
+    pub fn of(document: Document) -> Self {
+        Self { document, label: Label::default() }
+    }
+
+    pub fn fields(&self) -> String {
+        let Label { title, file, example } = self.label.clone();
+        let own =
+            [("v", Some("1".into())), ("title", Some(title)), ("file", file), ("example", example)];
+        let own = own.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?)));
+        write_fields(&own.chain(self.document.fields()).collect::<Vec<_>>())
+    }
+
+    pub fn read(fields: &str, text: &str) -> Self {
+        let fields = parse_fields(fields);
+        let owned = |name| field(&fields, name).map(str::to_owned);
+        let title = owned("title").unwrap_or_default();
+        let label = Label { title, file: owned("file"), example: owned("example") };
+        Self { document: Document::new(text, &fields), label }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Never change these fields: browsers hold records like them.
+    #[test]
+    fn a_version_1_record_opens_whole() {
+        let document = "gpu=gfx950%2Cgfx1030&strategy=table&dynamic-lds=4+KiB&asan=true\
+                        &kernel=k&selected-gpu=gfx1030";
+        let fields = format!("v=1&title=a%0Ab&{document}&key=ldscope%3Adraft%3A1-2&example=tour");
+        let record = Record::read(&fields, "; one\n; two");
+        assert_eq!(*record.document.text, "; one\n; two");
+        assert_eq!(record.fields(), format!("v=1&title=a%0Ab&example=tour&{document}"));
+    }
+}
