@@ -9,6 +9,7 @@ mod analysis;
 pub mod cli;
 mod error;
 mod gpu;
+mod input;
 mod ir;
 mod lexer;
 mod limits;
@@ -16,12 +17,14 @@ mod listing;
 mod options;
 mod passes;
 mod pipeline;
+mod present;
 mod render;
 mod report;
 mod resources;
-mod sort;
+mod rules;
 mod source;
 mod syntax;
+mod words;
 
 pub use gpu::encoding_granule;
 pub use options::{Abi, Llvm, Mode, OptionError, Options, Pass, Strategy};
@@ -77,11 +80,11 @@ pub fn optimize(ir: &str, options: &Options) -> Result<String, Diagnostic> {
 pub mod page {
     pub use crate::gpu::DEFAULT_GPUS;
     pub use crate::ir::Step;
-    pub use crate::listing::{Listing, Row};
+    pub use crate::listing::*;
     pub use crate::options::parse_size;
     pub use crate::pipeline::Stage;
+    pub use crate::present::summary::provenance;
     pub use crate::render::markdown::markdown;
-    pub use crate::render::summary::provenance;
     pub use crate::report::analysis::Analysis;
     pub use crate::report::atomics::matrix::*;
     pub use crate::report::calculator::{calculate, calculator_curves};
@@ -91,6 +94,6 @@ pub mod page {
     };
     pub use crate::report::stages::Commands;
     pub use crate::report::usage::GpuCurve;
-    pub use crate::report::words::{bytes, count, group, number};
     pub use crate::resources::occupancy::CurveStep;
+    pub use crate::words::{bytes, count, group, number};
 }

@@ -28,3 +28,21 @@ pub const MAX_ALIAS_SCOPE_ENTRIES: u64 = 1 << 23;
 
 /// Functions and variables visited in all, in finding what each kernel reaches.
 pub const MAX_CALL_GRAPH_STEPS: u64 = 1 << 27;
+
+/// Bytes that one compressed bundle inflates to. Only one of its code objects is held at a time.
+pub const MAX_INFLATED_BYTES: u64 = 8 << 30;
+
+/// How many times its own size a compressed bundle may inflate to, once past its first megabyte.
+pub const MAX_INFLATION: u64 = 1000;
+
+/// Entries in one offload bundle, which has one for each target.
+pub const MAX_BUNDLE_ENTRIES: u64 = 1024;
+
+/// Lines that inlining may add to a module.
+pub const MAX_INLINED_LINES: u64 = if cfg!(target_arch = "wasm32") { 1 << 19 } else { 1 << 22 };
+
+/// Distinct address patterns that a run keeps, to replay them with other layouts.
+pub const MAX_BANK_PATTERNS: usize = 16_384;
+
+/// Likewise, for one access.
+pub const MAX_BANK_PATTERNS_PER_ACCESS: usize = 256;

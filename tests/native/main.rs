@@ -12,4 +12,6 @@ mod invariants;
 mod mutations;
 mod options;
 mod reading;
+mod recorded;
+mod released;
 mod report;

@@ -4,7 +4,6 @@ use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 
 use super::liveness::ConstSet;
 use crate::ir::{Body, ConstId, Global, GlobalId, InstId, MdOperand, Module, Op, Slice};
-use crate::sort::Sort;
 
 #[derive(Clone, Copy, Debug)]
 pub struct CallSite {
@@ -27,15 +26,13 @@ pub struct CallGraph {
 }
 
 impl CallGraph {
-    /// `also` sees each body while it is in the cache.
-    pub fn of(module: &Module, mut also: impl FnMut(GlobalId, &Body)) -> Self {
+    pub fn of(module: &Module) -> Self {
         let (mut sites, mut sites_of) =
             (Vec::new(), SecondaryMap::with_capacity(module.globals.len()));
         // For each constant, its uses other than as the callee of a direct call.
         let mut uses = vec![0u32; module.consts.count()];
         for (function, body) in module.bodies() {
             body.constants().for_each(|constant| uses[constant.index()] += 1);
-            also(function, body);
             let first = sites.len();
             for (inst, _) in body.iter().filter(|(_, inst)| matches!(inst.op, Op::Call(_))) {
                 let callee = module
@@ -106,7 +103,7 @@ impl CallGraph {
             .keys()
             .flat_map(|caller| self.callees(caller).map(move |callee| (callee, caller)))
             .collect();
-        edges.order_by_key(|&(callee, _)| callee.index());
+        edges.sort_by_key(|&(callee, _)| callee.index());
         Callers(edges)
     }
 }
@@ -171,8 +168,8 @@ fn callbacks(module: &Module, body: &Body, inst: InstId, broker: GlobalId) -> Ve
 }
 
 fn may_call_back(module: &Module, global: &Global) -> bool {
-    if global.is_intrinsic() {
-        global.is_intrinsic_that_may_call_back()
+    if let Some(intrinsic) = global.intrinsic() {
+        intrinsic.may_call_back()
     } else {
         global.is_function()
             && global.body().is_none()

@@ -26,14 +26,10 @@ impl ConstSet {
     /// The operands of every instruction.
     pub fn in_bodies(module: &Module) -> Self {
         let mut set = Self::new(module);
-        module.defined_functions.iter().for_each(|&function| set.add_body(module, function));
+        for (_, body) in module.bodies() {
+            set.extend(body.constants());
+        }
         set
-    }
-
-    /// Adds the operands in a function, which may be newer than the set.
-    pub fn add_body(&mut self, module: &Module, function: GlobalId) {
-        self.0.resize(module.consts.count(), false);
-        module.globals[function].body().into_iter().for_each(|body| self.extend(body.constants()));
     }
 
     /// All that these constants and the globals' definitions keep alive. Metadata does not count.

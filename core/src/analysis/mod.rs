@@ -1,7 +1,11 @@
 //! Facts about a module that more than one pass, or the report, needs.
 
 pub mod calls;
+pub mod effects;
 pub mod liveness;
+pub mod offsets;
 pub mod paths;
 pub mod reach;
+pub mod uniformity;
+pub mod users;
 pub mod variables;

@@ -9,7 +9,6 @@ use super::liveness::ConstSet;
 use super::variables::{is_absolute, is_dynamic, is_named_barrier, lowerable};
 use crate::ir::{Body, ConstId, GlobalId, Module, Slice};
 use crate::limits::{MAX_CALL_GRAPH_STEPS, MAX_TABLE_ENTRIES};
-use crate::sort::Sort;
 
 /// Whether named barriers still count as LDS. `llc` numbers them in a pass of its own first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,9 +60,12 @@ impl Reach {
         };
         let mut variables: Vec<_> =
             lowerable(module).filter(|variable| !is_numbered(variable)).collect();
-        variables.order_by_key(|&variable| module.globals[variable].name.bytes());
+        variables.sort_by_key(|&variable| module.globals[variable].name.bytes());
         let mut uses = Uses::new(module, &variables);
-        let calls = CallGraph::of(module, |function, body| uses.add(module, function, body));
+        for (function, body) in module.bodies() {
+            uses.add(module, function, body);
+        }
+        let calls = CallGraph::of(module);
         let kernels = Search::new(module, &calls, &uses).kernels(module)?;
         Ok(Self { calls, kernels, variables, uses })
     }
@@ -153,7 +155,7 @@ impl Uses {
     }
 
     fn sort(&self, variables: &mut Vec<GlobalId>) {
-        variables.order_by_key(|&variable| self.rank[variable]);
+        variables.sort_by_key(|&variable| self.rank[variable]);
         variables.dedup();
     }
 }

@@ -2,35 +2,50 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::options::{Abi, Llvm, Mode, OptionError, Options, parse_size};
+use crate::options::{
+    Abi, Llvm, Mode, OptionError, Options, Shape, parse_number, parse_shape, parse_size,
+};
 
 /// Which GPUs to give figures for, and the facts about a launch that IR does not hold.
 #[derive(clap::Args)]
 pub struct TargetFlags {
-    /// Processors, in the order to report them, or "all" [default: the module's own, else a few
+    /// Processors or products, in the order to report them, or "all" [default: the module's own, else a few
     /// common ones]
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     gpu: Vec<String>,
 
-    /// Whose GPU figures to give; IR rewriting and the atomics' verdicts follow LLVM 22
-    #[arg(long, value_name = "VERSION", default_value = "main", value_parser = one_of(Llvm::ALL, Llvm::name))]
+    /// Whose figures and passes to follow; auto gives main's figures, and the passes of the release
+    /// that wrote the input
+    #[arg(long, value_name = "VERSION", default_value = "auto", value_parser = one_of(Llvm::ALL, Llvm::name))]
     llvm: Llvm,
 
     /// How the LDS size is recorded [default: from the triple, else hsa]
     #[arg(long, value_parser = one_of(Abi::ALL, Abi::name))]
     abi: Option<Abi>,
 
-    /// Work-items per workgroup; replaces every kernel's own range
-    #[arg(long, value_name = "N", help_heading = LAUNCH)]
-    workgroup_size: Option<u32>,
+    /// Work-items per workgroup, such as 256 or 16x16; replaces every kernel's own range
+    #[arg(long, value_name = "N", value_parser = parse_shape, help_heading = LAUNCH)]
+    workgroup_size: Option<Shape>,
 
     /// Launch-time LDS, such as 32768 or 32k, for each kernel that can use it
     #[arg(long, value_name = "BYTES", value_parser = parse_size, help_heading = LAUNCH)]
     dynamic_lds: Option<u64>,
 
     /// Vector registers per lane, as a further limit on occupancy
-    #[arg(long, value_name = "N", help_heading = LAUNCH)]
+    #[arg(long, value_name = "N", value_parser = parse_number, help_heading = LAUNCH)]
     vgprs: Option<u32>,
+
+    /// Accumulation registers per lane, which --vgprs then does not include
+    #[arg(long, value_name = "N", value_parser = parse_number, help_heading = LAUNCH)]
+    agprs: Option<u32>,
+
+    /// Scalar registers per wave, as a further limit on occupancy
+    #[arg(long, value_name = "N", value_parser = parse_number, help_heading = LAUNCH)]
+    sgprs: Option<u32>,
+
+    /// The one kernel that the register counts are for [default: every kernel]
+    #[arg(long, value_name = "KERNEL", help_heading = LAUNCH)]
+    registers_of: Option<String>,
 
     /// 32 or 64, on GPUs that have both [default: the function's own]
     #[arg(long, value_name = "LANES", help_heading = LAUNCH)]
@@ -45,17 +60,20 @@ const LAUNCH: &str = "Launch";
 
 impl TargetFlags {
     pub fn into_options(self) -> Result<Options, OptionError> {
-        let options = Options {
+        let mut options = Options {
             gpu: self.gpu.iter().map(|name| name.trim().to_owned()).collect(),
             llvm: self.llvm,
             abi: self.abi,
-            workgroup_size: self.workgroup_size,
             dynamic_lds: self.dynamic_lds,
             vgprs: self.vgprs,
+            agprs: self.agprs,
+            sgprs: self.sgprs,
+            registers_of: self.registers_of,
             wave_size: self.wave_size,
             mode: self.mode,
             ..Options::default()
         };
+        options.set_workgroup(self.workgroup_size);
         options.check().map(|()| options)
     }
 }

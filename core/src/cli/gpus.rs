@@ -3,7 +3,7 @@
 use super::flags::TargetFlags;
 use super::{Failure, Streams};
 use crate::options::parse_size;
-use crate::render::gpus::catalogue;
+use crate::present::gpus::catalogue;
 use crate::render::{markdown, text};
 use crate::report::calculator::calculate;
 

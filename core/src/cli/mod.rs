@@ -1,5 +1,6 @@
 //! The command line: reads the arguments and hands over to one command.
 
+mod builds;
 mod flags;
 mod gpus;
 mod opt;

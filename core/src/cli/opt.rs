@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::Failure;
 use super::flags::one_of;
 use super::streams::Streams;
-use crate::options::{Options, Pass, Strategy};
+use crate::gpu::known_gpu;
+use crate::options::{Llvm, Options, Pass, Strategy};
 use crate::report::explain::errors::{input_error, refusal};
 use crate::source::Source;
 use crate::{pipeline, syntax};
@@ -38,6 +39,9 @@ pub struct Args {
     #[arg(long = "amdgpu-asan-instrument-lds", value_name = "BOOL", default_value = "true", default_missing_value = "true",
           num_args = 0..=1, require_equals = true, action = clap::ArgAction::Set, value_parser = clap::builder::BoolishValueParser::new())]
     instrument: bool,
+    /// Whose passes to follow
+    #[arg(long, value_name = "VERSION", default_value = "22", value_parser = one_of(Llvm::ALL, Llvm::name))]
+    llvm: Llvm,
     /// Rebuilds every line where it would copy it, to test the printer
     #[arg(long, hide = true)]
     reprint: bool,
@@ -50,6 +54,10 @@ pub fn reprint(ir: &str) -> Result<String, String> {
 }
 
 pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
+    // Like `opt`, it carries on.
+    if let Some(Err(problem)) = args.mcpu.as_deref().map(|name| known_gpu(name, args.llvm)) {
+        io.warn(&format!("warning: -mcpu is ignored: {problem}\n"));
+    }
     let input = io.read(&args.file)?;
     let source = Arc::new(Source::new(input.text));
     let refused = |error| Failure::refusal(&input.name, &source, &error);
@@ -57,6 +65,7 @@ pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
         .map_err(|error| refused(input_error(&source, &error)))?;
     let options = Options {
         gpu: args.mcpu.into_iter().collect(),
+        llvm: args.llvm,
         strategy: args.strategy,
         asan_instrument_lds: args.instrument,
         passes: args.passes,

@@ -28,6 +28,10 @@ pub struct Args {
     #[arg(long)]
     asan: bool,
 
+    /// Leave private arrays out of LDS, as llc's flag of this name does
+    #[arg(long)]
+    disable_promote_alloca_to_lds: bool,
+
     #[command(flatten)]
     target: TargetFlags,
 }
@@ -41,8 +45,12 @@ enum Format {
 }
 
 pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
-    let options =
-        Options { strategy: args.strategy, asan: args.asan, ..args.target.into_options()? };
+    let options = Options {
+        strategy: args.strategy,
+        asan: args.asan,
+        promote_alloca_to_lds: !args.disable_promote_alloca_to_lds,
+        ..args.target.into_options()?
+    };
     let input = io.read(&args.file)?;
     let source = Source::new(input.text);
     // The process is about to end, which frees these faster than their destructors do.

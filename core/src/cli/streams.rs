@@ -96,7 +96,7 @@ fn read_file(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 /// `size` is what is known beforehand. A pipe or a device says 0, and may never end.
-fn read_within_limit(input: &mut dyn Read, size: u64) -> io::Result<Vec<u8>> {
+pub fn read_within_limit(input: &mut dyn Read, size: u64) -> io::Result<Vec<u8>> {
     let (mut bytes, most) = (Vec::new(), MAX_INPUT_BYTES as u64);
     if size <= most {
         bytes.try_reserve_exact(size as usize)?;

@@ -1,6 +1,8 @@
 //! What each GPU's atomic instructions can do, as LLVM 22 sees it. The rules that read these
 //! facts are in `passes::atomic`.
 
+use super::features::switches;
+
 /// One thing that a GPU can do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ability {
@@ -126,40 +128,35 @@ pub enum Spelling {
 }
 
 /// Processors whose atomics are alike.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Family {
     /// What a sentence calls it.
     pub label: &'static str,
     abilities: Abilities,
     spelling: Spelling,
-    /// Its processors, apart by spaces.
-    members: &'static str,
 }
 
-/// Every processor that LLVM 22 knows, oldest family first.
+/// The rows of the GPU table point at these.
 #[rustfmt::skip]
-pub const FAMILIES: &[Family] = {
-    const fn row(label: &'static str, abilities: Abilities, spelling: Spelling, members: &'static str) -> Family {
-        Family { label, abilities, spelling, members }
+impl Family {
+    const fn new(label: &'static str, abilities: Abilities, spelling: Spelling) -> Self {
+        Self { label, abilities, spelling }
     }
-    &[
-        row("gfx6", GFX6, Spelling::Gfx6, "gfx600 gfx601 gfx602"),
-        row("gfx7", GFX7, Spelling::Gfx6, "gfx700 gfx701 gfx702 gfx703 gfx704 gfx705"),
-        row("gfx8", GFX8, Spelling::Gfx6, "gfx801 gfx802 gfx803 gfx805 gfx810"),
-        row("gfx900", GFX9, Spelling::Gfx9, "gfx900 gfx902 gfx904 gfx906 gfx909 gfx90c gfx9-generic"),
-        row("gfx908", GFX908, Spelling::Gfx9, "gfx908"),
-        row("gfx90a", GFX90A, Spelling::Gfx9, "gfx90a"),
-        row("gfx942", GFX942, Spelling::Gfx9, "gfx942 gfx9-4-generic"),
-        row("gfx950", GFX950, Spelling::Gfx9, "gfx950"),
-        row("gfx10.1", GFX10_1, Spelling::Gfx6, "gfx1010 gfx1011 gfx1012 gfx1013 gfx10-1-generic"),
-        row("gfx10.3", GFX10_3, Spelling::Gfx6, "gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036 gfx10-3-generic"),
-        row("gfx11", GFX11, Spelling::Gfx11, "gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153 gfx11-generic"),
-        row("gfx12.0", GFX12, Spelling::Gfx12, "gfx1200 gfx1201 gfx12-generic"),
-        row("gfx12.5", GFX12_5, Spelling::Gfx12, "gfx1250 gfx1251"),
-    ]
-};
 
-const NEWER_THAN_LLVM_19: &[&str] = &["gfx950", "gfx9-4-generic", "gfx1153", "gfx1250", "gfx1251"];
+    pub(super) const GFX6: Self = Self::new("gfx6", GFX6, Spelling::Gfx6);
+    pub(super) const GFX7: Self = Self::new("gfx7", GFX7, Spelling::Gfx6);
+    pub(super) const GFX8: Self = Self::new("gfx8", GFX8, Spelling::Gfx6);
+    pub(super) const GFX9: Self = Self::new("gfx900", GFX9, Spelling::Gfx9);
+    pub(super) const GFX908: Self = Self::new("gfx908", GFX908, Spelling::Gfx9);
+    pub(super) const GFX90A: Self = Self::new("gfx90a", GFX90A, Spelling::Gfx9);
+    pub(super) const GFX942: Self = Self::new("gfx942", GFX942, Spelling::Gfx9);
+    pub(super) const GFX950: Self = Self::new("gfx950", GFX950, Spelling::Gfx9);
+    pub(super) const GFX10_1: Self = Self::new("gfx10.1", GFX10_1, Spelling::Gfx6);
+    pub(super) const GFX10_3: Self = Self::new("gfx10.3", GFX10_3, Spelling::Gfx6);
+    pub(super) const GFX11: Self = Self::new("gfx11", GFX11, Spelling::Gfx11);
+    pub(super) const GFX12: Self = Self::new("gfx12.0", GFX12, Spelling::Gfx12);
+    pub(super) const GFX12_5: Self = Self::new("gfx12.5", GFX12_5, Spelling::Gfx12);
+}
 
 /// One function's view of a GPU: the processor's abilities, changed by its features.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -193,34 +190,19 @@ impl AtomicTarget {
         known_to_llvm_19: false,
     };
 
-    /// The processor of this canonical name, if LLVM 22 knows it.
-    pub fn named(gpu: &str, hsa: bool) -> Option<Self> {
-        let has_gpu = |family: &&Family| {
-            family
-                .members
-                .as_bytes()
-                .split(|&byte| byte == b' ')
-                .any(|member| member == gpu.as_bytes())
-        };
-        let mut target = FAMILIES.iter().find(has_gpu)?.target();
-        target.known_to_llvm_19 = !NEWER_THAN_LLVM_19.contains(&gpu);
-        if !hsa {
-            target.abilities = target.abilities.without(&[FlatForGlobal]);
-        }
-        Some(target)
+    /// The same target outside HSA, where global memory is not reached with flat instructions.
+    pub(super) fn outside_hsa(mut self) -> Self {
+        self.abilities = self.abilities.without(&[FlatForGlobal]);
+        self
     }
 
     /// Applies a `"target-features"` list, in which the last word on a feature wins.
     pub fn with_features(mut self, features: &str) -> Self {
-        for feature in features.split(',') {
-            let (sign, name) = feature.split_at_checked(1).unwrap_or_default();
-            let Some(&(_, ability)) = FEATURES.iter().find(|(known, _)| *known == name) else {
-                continue;
-            };
-            match sign {
-                "+" => self.abilities = self.abilities.and(&[ability]),
-                "-" => self.abilities = self.abilities.without(&[ability]),
-                _ => {}
+        for (name, on) in switches(features) {
+            if let Some(&(_, ability)) = FEATURES.iter().find(|(known, _)| *known == name) {
+                let abilities = self.abilities;
+                self.abilities =
+                    if on { abilities.and(&[ability]) } else { abilities.without(&[ability]) };
             }
         }
         self
@@ -243,7 +225,7 @@ mod tests {
 
     #[test]
     fn the_last_word_on_a_feature_wins() {
-        let gfx90a = AtomicTarget::named("gfx90a", true).unwrap();
+        let gfx90a = Family::GFX90A.target();
         let off = gfx90a.with_features("+atomic-fadd-rtn-insts,,é,-atomic-fadd-rtn-insts");
         assert!(gfx90a.has(AddF32Returning) && !off.has(AddF32Returning));
         assert_eq!(off.with_features("+atomic-fadd-rtn-insts"), gfx90a);
@@ -251,6 +233,6 @@ mod tests {
 
     #[test]
     fn a_processor_newer_than_llvm_22_has_no_abilities_on_record() {
-        assert_eq!(AtomicTarget::named("gfx1310", true), None);
+        assert_eq!(crate::gpu::find("gfx1310").unwrap().atomic_target(true), None);
     }
 }

@@ -1,11 +1,14 @@
 //! The shape of a row in the GPU table.
 
+use super::atomics::{AtomicTarget, Family};
+use super::banks::BankRules;
 use crate::options::Llvm;
+use crate::rules::Rules;
 
 /// A figure that LLVM's main branch changed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ByLlvm<T> {
-    /// In LLVM 22 and 23.
+    /// Up to LLVM 23.
     pub released: T,
     pub main: T,
 }
@@ -16,10 +19,7 @@ impl<T: Copy> ByLlvm<T> {
     }
 
     pub fn get(self, llvm: Llvm) -> T {
-        match llvm {
-            Llvm::V22 | Llvm::V23 => self.released,
-            Llvm::Main => self.main,
-        }
+        if Rules::of(llvm).has_figures_of_main { self.main } else { self.released }
     }
 }
 
@@ -74,6 +74,8 @@ pub struct Gpu {
     pub generation: u8,
     /// The first version of LLVM, of those modelled, that knows it.
     pub since: Llvm,
+    /// The last.
+    pub until: Llvm,
     pub lds: ByLlvm<Lds>,
     /// The default comes first.
     pub wave_sizes: &'static [u32],
@@ -83,9 +85,47 @@ pub struct Gpu {
     /// At the default wave size.
     pub vgprs: ByLlvm<Vgprs>,
     pub sgprs: Option<Sgprs>,
+    /// Absent for a processor that is newer than the atomics on record.
+    pub atomics: Option<Family>,
+    pub banks: &'static BankRules,
+    /// Whether, in WGP mode, an LDS access of more than a word needs its natural alignment.
+    pub has_lds_alignment_bug: bool,
 }
 
 impl Gpu {
+    pub fn is_dummy(&self) -> bool {
+        self.family.is_none()
+    }
+
+    pub fn is_known_to(&self, llvm: Llvm) -> bool {
+        (self.since..=self.until).contains(&Rules::of(llvm).llvm)
+    }
+
+    /// This release or, if it does not know the processor, the nearest that does.
+    pub fn nearest_release(&self, llvm: Llvm) -> Llvm {
+        llvm.clamp(self.since, self.until)
+    }
+
+    /// What its atomics can do before any feature changes that.
+    pub fn atomic_target(&self, hsa: bool) -> Option<AtomicTarget> {
+        let mut target = self.atomics?.target();
+        target.known_to_llvm_19 = self.is_known_to(Llvm::V19);
+        Some(if hsa { target } else { target.outside_hsa() })
+    }
+
+    pub fn product_names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.products.split_terminator(", ")
+    }
+
+    pub fn has_trace_immediate(&self) -> bool {
+        self.generation >= 10
+    }
+
+    /// Whether `s_ttracedata` must wait a cycle after `m0` is written.
+    pub fn trace_waits_for_m0(&self) -> bool {
+        matches!(self.generation, 8 | 9)
+    }
+
     /// Whether the two agree on all that decides a kernel's encoding and occupancy.
     pub fn has_resources_of(&self, other: &Self) -> bool {
         // No `..`, so that a new field has to be put on one side or the other.
@@ -96,7 +136,11 @@ impl Gpu {
             products: _,
             family: _,
             generation: _,
+            atomics: _,
+            banks: _,
+            has_lds_alignment_bug: _,
             since,
+            until,
             lds,
             wave_sizes,
             waves_per_simd,
@@ -107,7 +151,7 @@ impl Gpu {
         *lds == other.lds
             && *vgprs == other.vgprs
             && *sgprs == other.sgprs
-            && *since == other.since
+            && (*since, *until) == (other.since, other.until)
             && *wave_sizes == other.wave_sizes
             && *waves_per_simd == other.waves_per_simd
             && *has_wgp == other.has_wgp
@@ -134,6 +178,23 @@ impl Gpu {
 
     pub(super) const fn since(self, since: Llvm) -> Self {
         Self { since, ..self }
+    }
+
+    pub(super) const fn until(self, until: Llvm) -> Self {
+        Self { until, ..self }
+    }
+
+    pub(super) const fn atomics(self, atomics: Family) -> Self {
+        Self { atomics: Some(atomics), ..self }
+    }
+
+    pub(super) const fn banks(self, banks: &'static BankRules) -> Self {
+        Self { banks, ..self }
+    }
+
+    /// For a processor that LLVM 22 lacks.
+    pub(super) const fn new_in(self, since: Llvm) -> Self {
+        Self { since, atomics: None, ..self }
     }
 
     pub(super) const fn lds(self, lds: ByLlvm<Lds>) -> Self {

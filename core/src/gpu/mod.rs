@@ -1,52 +1,33 @@
 //! What LLVM knows about each processor. No rule outside this module compares GPU names.
 
 pub mod atomics;
+pub mod banks;
+mod choice;
 mod facts;
+pub mod features;
+mod names;
 mod subtarget;
 mod table;
 
+pub use choice::{DEFAULT_GPUS, known_gpu, named_gpus};
 pub use facts::{Gpu, Sgprs, Vgprs};
-pub use subtarget::{Features, Subtarget};
+pub use features::Features;
+pub use names::{find, find_as_typed};
+pub use subtarget::Subtarget;
 pub use table::GPUS;
 
 use crate::options::Llvm;
+use atomics::Family;
 
-/// The GPUs reported when neither the options nor the module name any.
-pub const DEFAULT_GPUS: &[&str] = &["gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201"];
-
-/// Finds a processor by its name, an alias, a target ID such as `gfx942:xnack+`, or a triple
-/// such as `amdgpu9.42-amd-amdhsa`. A triple that names no processor gives the dummy target.
-pub fn find(name: &str) -> Option<&'static Gpu> {
-    let arch = name.split('-').next().unwrap_or(name);
-    let subarch = arch.strip_prefix("amdgpu").or((arch == "amdgcn").then_some(""));
-    let processor = name.split(':').next().unwrap_or(name);
-    GPUS.iter().find(|gpu| match subarch {
-        Some(subarch) => gpu.subarch == subarch,
-        None => gpu.name == processor || gpu.aliases.contains(&processor),
-    })
-}
-
-impl Gpu {
-    pub fn is_dummy(&self) -> bool {
-        self.family.is_none()
+/// The families of processors whose atomics are alike, oldest first.
+pub fn atomic_families() -> Vec<Family> {
+    let mut families: Vec<Family> = Vec::new();
+    for family in GPUS.iter().filter_map(|gpu| gpu.atomics) {
+        if !families.contains(&family) {
+            families.push(family);
+        }
     }
-
-    pub fn is_known_to(&self, llvm: Llvm) -> bool {
-        self.since <= llvm
-    }
-
-    pub fn product_names(&self) -> impl Iterator<Item = &'static str> + use<> {
-        self.products.split_terminator(", ")
-    }
-
-    pub fn has_trace_immediate(&self) -> bool {
-        self.generation >= 10
-    }
-
-    /// Whether `s_ttracedata` must wait a cycle after `m0` is written.
-    pub fn trace_waits_for_m0(&self) -> bool {
-        matches!(self.generation, 8 | 9)
-    }
+    families
 }
 
 /// The bytes in one unit of the register field that holds a kernel's LDS size.
@@ -72,17 +53,6 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_spelling_finds_its_own_row() {
-        for gpu in GPUS {
-            let triple = format!("amdgpu{}-amd-amdhsa", gpu.subarch);
-            let target_id = format!("{}:xnack-", gpu.name);
-            for spelling in [gpu.name, &triple, &target_id].iter().chain(gpu.aliases) {
-                assert_eq!(find(spelling).map(|found| found.name), Some(gpu.name));
-            }
-        }
-    }
-
-    #[test]
     fn the_encoding_granule_depends_on_the_processor_and_the_version() {
         for (gpu, expected) in [
             ("tahiti", [Some(256); 3]),
@@ -96,7 +66,8 @@ mod tests {
             ("", [None; 3]),
             ("sm_90", [None; 3]),
         ] {
-            let found: Vec<_> = Llvm::ALL.iter().map(|&v| encoding_granule(gpu, v)).collect();
+            let found: Vec<_> =
+                [Llvm::V22, Llvm::V23, Llvm::Main].map(|v| encoding_granule(gpu, v)).into();
             assert_eq!(found, expected, "{gpu}");
         }
     }

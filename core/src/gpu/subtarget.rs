@@ -1,41 +1,18 @@
 //! A GPU's figures once the LLVM version, the ABI and a function's features are settled.
 
 use super::facts::{Gpu, Lds, Sgprs, Vgprs};
+use super::features::Features;
 use crate::options::{Abi, Llvm, Mode};
+use crate::rules::{LdsRounding, Rules};
 
 const SIMDS_PER_CU: u32 = 4;
 const BARRIERS_PER_CU: u32 = 16;
 const TRAP_HANDLER_SGPRS: u32 = 16;
 
-/// What a function asks for. A GPU that has no such choice ignores the request.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Features {
-    pub wave_size: Option<u32>,
-    pub mode: Option<Mode>,
-}
-
-impl Features {
-    /// Reads the value of a `"target-features"` attribute, in which later entries win.
-    pub fn parse(list: &str) -> Self {
-        let mut features = Self::default();
-        for feature in list.split(',') {
-            match feature {
-                "+wavefrontsize32" => features.wave_size = Some(32),
-                "+wavefrontsize64" => features.wave_size = Some(64),
-                "-wavefrontsize64" if features.wave_size == Some(64) => features.wave_size = None,
-                "+cumode" => features.mode = Some(Mode::Cu),
-                "-cumode" => features.mode = Some(Mode::Wgp),
-                _ => {}
-            }
-        }
-        features
-    }
-}
-
 /// Holds figures only, so that GPUs which behave alike compare equal and share their results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Subtarget {
-    pub llvm: Llvm,
+    pub rules: &'static Rules,
     pub lds: Lds,
     /// What this version of LLVM rounds a workgroup's LDS up to when it computes occupancy.
     pub occupancy_granule: u32,
@@ -54,14 +31,14 @@ pub struct Subtarget {
 
 impl Subtarget {
     pub fn new(gpu: &Gpu, llvm: Llvm, abi: Abi, features: Features) -> Self {
-        let lds = gpu.lds.get(llvm);
+        let (rules, lds) = (Rules::of(llvm), gpu.lds.get(llvm));
         let mut target = Self {
-            llvm,
+            rules,
             lds,
-            occupancy_granule: match llvm {
-                Llvm::V22 => 1,
-                Llvm::V23 => lds.decoding_unit,
-                Llvm::Main => lds.allocation_granule,
+            occupancy_granule: match rules.lds_rounding {
+                LdsRounding::None => 1,
+                LdsRounding::DecodingUnit => lds.decoding_unit,
+                LdsRounding::AllocationGranule => lds.allocation_granule,
             },
             mode: Mode::Cu,
             wave_size: gpu.wave_sizes[0],

@@ -26,8 +26,21 @@ pub struct Const {
 pub enum ConstKind {
     /// An integer of at most 128 bits, sign-extended from its width: `true` is -1.
     Int(i128),
-    /// As written, since releases spell floats differently.
-    Float(Box<str>),
+    /// A wider one in two's complement, least significant word first.
+    WideInt {
+        words: Box<[u64]>,
+        spelling: Text,
+    },
+    /// It is printed as it was written, since releases spell floats differently.
+    Float {
+        bits: u128,
+        spelling: Box<str>,
+    },
+    /// `c"…"`.
+    Bytes {
+        bytes: Box<[u8]>,
+        spelling: Text,
+    },
     /// `null` or `zeroinitializer`. An integer's zero is an `Int`.
     Zero,
     Undef,
@@ -41,8 +54,8 @@ pub enum ConstKind {
         operands: SmallVec<[ConstId; 4]>,
         inrange: Option<Text>,
     },
-    /// As written, with nothing in it that a pass reads: a string, inline assembly, metadata, a very
-    /// wide integer, a block's address.
+    /// As written, with nothing in it that a pass reads: inline assembly, metadata, a block's
+    /// address, a number that no GPU computes with.
     Opaque(Text),
 }
 

@@ -1,11 +1,13 @@
 //! Which blocks dominate which, by Lengauer and Tarjan's algorithm with path compression.
 
-use crate::sort::Sort;
 /// Marks a block that the entry block does not reach, or a tree's root.
 const NONE: u32 = u32::MAX;
 
-/// For each block, the interval of its subtree in a walk of the dominator tree.
-pub struct Dominators(Vec<(u32, u32)>);
+pub struct Dominators {
+    /// For each block, the interval of its subtree in a walk of the dominator tree.
+    intervals: Vec<(u32, u32)>,
+    immediate: Vec<u32>,
+}
 
 impl Dominators {
     /// Blocks are numbered from 0, the entry block. `edges` are `(from, to)`, sorted by `from`.
@@ -14,24 +16,36 @@ impl Dominators {
         let numbered =
             edges.iter().map(|&(from, to)| (number_of[to as usize], number_of[from as usize]));
         let mut incoming: Vec<_> = numbered.filter(|&(_, from)| from != NONE).collect();
-        incoming.order_by_key(|&item| item);
-        let intervals = intervals(&immediate_dominators(&parents, &incoming));
-        Self(
-            number_of
-                .iter()
-                .map(|&number| intervals.get(number as usize).copied().unwrap_or((NONE, NONE)))
-                .collect(),
-        )
+        incoming.sort();
+        let by_number = immediate_dominators(&parents, &incoming);
+        let numbered_intervals = intervals(&by_number);
+        let mut block_of = vec![NONE; parents.len()];
+        let reached = || number_of.iter().zip(0..).filter(|&(&number, _)| number != NONE);
+        for (&number, block) in reached() {
+            block_of[number as usize] = block;
+        }
+        let mut tree =
+            Self { intervals: vec![(NONE, NONE); blocks], immediate: vec![NONE; blocks] };
+        for (&number, block) in reached() {
+            tree.intervals[block as usize] = numbered_intervals[number as usize];
+            tree.immediate[block as usize] = block_of[by_number[number as usize] as usize];
+        }
+        tree
+    }
+
+    /// The nearest other block that dominates this one; `None` for the entry and what it misses.
+    pub fn immediate(&self, block: u32) -> Option<u32> {
+        (block != 0 && self.is_reachable(block)).then(|| self.immediate[block as usize])
     }
 
     pub fn is_reachable(&self, block: u32) -> bool {
-        self.0[block as usize].0 != NONE
+        self.intervals[block as usize].0 != NONE
     }
 
     /// Whether every path to the reachable block `inner` passes through `outer`.
     pub fn dominates(&self, outer: u32, inner: u32) -> bool {
-        let (start, end) = self.0[outer as usize];
-        (start..end).contains(&self.0[inner as usize].0)
+        let (start, end) = self.intervals[outer as usize];
+        (start..end).contains(&self.intervals[inner as usize].0)
     }
 }
 
@@ -161,6 +175,11 @@ mod tests {
             let dominators = Dominators::of(5, &edges);
             for inner in 0..5 {
                 assert_eq!(dominators.is_reachable(inner), reaches_without(&edges, inner, NONE));
+                let above = |block| (0..5).filter(|&it| dominators.dominates(it, block)).count();
+                if let Some(immediate) = dominators.immediate(inner) {
+                    assert!(dominators.dominates(immediate, inner), "{edges:?}");
+                    assert_eq!(above(immediate) + 1, above(inner), "{edges:?}");
+                }
                 for outer in (0..5).filter(|_| dominators.is_reachable(inner)) {
                     assert_eq!(
                         dominators.dominates(outer, inner),

@@ -120,34 +120,43 @@ impl Module {
         if self.consts[value].ty == to {
             return Some(value);
         }
-        match (op, &self.consts[value].kind) {
-            (_, ConstKind::Poison) => Some(self.poison(to)),
-            (CastOp::ZExt | CastOp::SExt | CastOp::UiToFp | CastOp::SiToFp, ConstKind::Undef) => {
-                Some(self.zero(to))
+        match self.consts[value].kind.clone() {
+            ConstKind::Expr { op: Op::Cast(inner, _), operands, .. } if absorbs(inner, op) => {
+                Some(self.cast(inner, operands[0], to))
             }
-            (_, ConstKind::Undef) => Some(self.consts.intern(to, ConstKind::Undef)),
-            (_, ConstKind::Int(0) | ConstKind::Zero) if op != CastOp::AddrSpaceCast => {
-                Some(self.zero(to))
-            }
-            (CastOp::Trunc | CastOp::SExt, &ConstKind::Int(signed)) => Some(self.int(to, signed)),
-            (CastOp::ZExt, ConstKind::Int(_)) => {
-                Some(self.int(to, i128::try_from(self.unsigned(value)?).ok()?))
-            }
-            (_, ConstKind::Expr { op: Op::Cast(inner, _), operands, .. }) => {
-                let merged = merge_casts(*inner, op)?;
-                Some(self.cast(merged, operands[0], to))
-            }
-            (_, &ConstKind::Splat(element)) if self.same_shape(value, to) => {
+            ConstKind::Splat(element) if self.same_shape(value, to) => {
                 let element = self.cast(op, element, self.types.scalar(to));
                 Some(self.splat(to, element))
             }
-            (_, ConstKind::Aggregate(members)) if self.same_shape(value, to) => {
-                let (members, scalar) = (members.clone(), self.types.scalar(to));
+            ConstKind::Aggregate(members) if self.same_shape(value, to) => {
+                let scalar = self.types.scalar(to);
                 let members = members.iter().map(|&member| self.cast(op, member, scalar)).collect();
                 Some(self.aggregate(to, members))
             }
-            _ => None,
+            _ => self.cast_literal(op, value, to),
         }
+    }
+
+    /// A number, zero, `undef` or `poison` as a literal of another type, if it has one there.
+    fn cast_literal(&mut self, op: CastOp, value: ConstId, to: TypeId) -> Option<ConstId> {
+        let kind = self.consts[value].kind.clone();
+        // Such a cast cannot produce every value of its type, so `undef` has to settle on one.
+        let misses_values =
+            matches!(op, CastOp::ZExt | CastOp::SExt | CastOp::UiToFp | CastOp::SiToFp);
+        // The null pointers of two address spaces need not be the same bits.
+        let keeps_zero = op != CastOp::AddrSpaceCast;
+        if self.consts.is_zero(value) && keeps_zero || kind == ConstKind::Undef && misses_values {
+            return Some(self.zero(to));
+        }
+        if self.consts.is_undefined(value) {
+            return Some(self.consts.intern(to, kind));
+        }
+        let number = match op {
+            CastOp::ZExt => self.unsigned(value)?.try_into().ok(),
+            CastOp::SExt | CastOp::Trunc => self.consts.int(value),
+            _ => None,
+        };
+        number.map(|number| self.int(to, number))
     }
 
     fn same_shape(&self, vector: ConstId, ty: TypeId) -> bool {
@@ -216,13 +225,11 @@ impl Module {
     }
 }
 
-/// The one cast that does the work of two. Pairs through a pointer's width stay, since LLVM folds
-/// constants without a data layout.
-fn merge_casts(first: CastOp, second: CastOp) -> Option<CastOp> {
-    match (first, second) {
-        (CastOp::Trunc | CastOp::PtrToInt, CastOp::Trunc)
-        | (CastOp::BitCast, CastOp::BitCast)
-        | (CastOp::AddrSpaceCast, CastOp::AddrSpaceCast) => Some(first),
-        _ => None,
-    }
+/// Whether `first`, aimed at the final type, does the work of `second` too. That holds where both
+/// only relabel the same bits, or the second only drops high bits of what the first cut to size.
+/// Other pairs would need a pointer's width, which LLVM does not know when it folds constants.
+fn absorbs(first: CastOp, second: CastOp) -> bool {
+    let relabels = matches!(first, CastOp::BitCast | CastOp::AddrSpaceCast);
+    let cuts_to_size = matches!(first, CastOp::Trunc | CastOp::PtrToInt);
+    relabels && second == first || cuts_to_size && second == CastOp::Trunc
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use cranelift_entity::entity_impl;
 
 use super::{
-    AddrSpace, Align, Attachment, Body, ConstId, MdId, MdKind, Name, Origin, Step, Text, TypeId,
-    keyword_enum,
+    AddrSpace, Align, Attachment, Body, ConstId, Intrinsic, MdId, MdKind, Name, Origin, Step, Text,
+    TypeId, keyword_enum,
 };
 use crate::lexer::quote;
 use crate::source::Span;
@@ -73,14 +73,30 @@ pub enum CallingConv {
     Kernel,
     /// `amdgpu_cs`: an entry point, but no kernel to LDS lowering.
     ComputeShader,
-    /// `amdgpu_vs`, `amdgpu_ps` and the other stages: likewise.
-    GraphicsShader,
+    /// Likewise.
+    GraphicsShader(ShaderStage),
+    /// `amdgpu_gfx` or `amdgpu_cs_chain`: it is called, yet allocates LDS as an entry point does.
+    GraphicsFunction,
     Callable,
 }
+
+impl CallingConv {
+    /// Whether the hardware starts such a function, and nothing calls it.
+    pub fn is_entry_point(self) -> bool {
+        matches!(self, Self::Kernel | Self::ComputeShader | Self::GraphicsShader(_))
+    }
+}
+
+keyword_enum!(ShaderStage {
+    Vertex = "amdgpu_vs", Local = "amdgpu_ls", Hull = "amdgpu_hs", Export = "amdgpu_es",
+    Geometry = "amdgpu_gs", Pixel = "amdgpu_ps",
+});
 
 #[derive(Clone, Debug)]
 pub struct Global {
     pub name: Symbol,
+    /// What the name means, if the global is a function.
+    pub(super) intrinsic: Option<Intrinsic>,
     /// The constant that is this global's address.
     pub address: ConstId,
     pub space: AddrSpace,
@@ -123,6 +139,26 @@ pub struct Param {
     pub ty: TypeId,
     pub name: Name,
     pub attrs: Text,
+    pub passing: Passing,
+}
+
+/// What a parameter's attributes say of how its argument is passed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Passing {
+    pub pointee: Option<Pointee>,
+    /// Of what a pointer points at.
+    pub align: Option<Align>,
+    /// `inreg`: in a scalar register.
+    pub in_register: bool,
+}
+
+/// The value that a pointer parameter stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pointee {
+    /// `byval`: the function gets a copy of its own.
+    ByValue(TypeId),
+    /// `byref`: a kernel gets the address of the value among its arguments.
+    ByReference(TypeId),
 }
 
 #[derive(Clone, Debug)]
@@ -138,6 +174,12 @@ pub struct Function {
     pub constants: Vec<ConstId>,
     /// Shared, so that a copy of the module costs only the bodies that a pass then edits.
     pub body: Option<Arc<Body>>,
+}
+
+impl Function {
+    pub fn is_kernel(&self) -> bool {
+        self.convention == CallingConv::Kernel
+    }
 }
 
 impl Global {
@@ -164,11 +206,20 @@ impl Global {
     }
 
     pub fn is_kernel(&self) -> bool {
-        self.function().is_some_and(|function| function.convention == CallingConv::Kernel)
+        self.function().is_some_and(Function::is_kernel)
+    }
+
+    /// Whether this is a kernel or a shader.
+    pub fn is_entry_point(&self) -> bool {
+        self.function().is_some_and(|function| function.convention.is_entry_point())
+    }
+
+    pub fn intrinsic(&self) -> Option<Intrinsic> {
+        self.intrinsic.filter(|_| self.is_function())
     }
 
     pub fn is_intrinsic(&self) -> bool {
-        self.is_function() && self.name.bytes().starts_with(b"llvm.")
+        self.intrinsic().is_some()
     }
 
     /// A function's attributes, to be read through `Module`. Other globals have none.

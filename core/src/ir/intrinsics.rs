@@ -1,48 +1,199 @@
 //! What LLVM 22 knows of an intrinsic whatever its declaration says: its reader replaces the
-//! attributes with those of its own table. Only the two facts that LDS lowering reads are here.
+//! attributes with those of its own table.
 
-use super::Global;
+use std::sync::LazyLock;
 
-/// The families that lack `nocallback`, so that LLVM treats a call to one as a call to anything.
-#[rustfmt::skip]
-const MAY_CALL_BACK: &[&str] = &[
-    "trap", "debugtrap", "ubsantrap", "asan", "hwasan", "instrprof", "coro", "eh", "seh", "objc", "xray", "swift",
-    "callbr.landingpad", "clear_cache", "gcread", "gcroot", "gcwrite", "ptrauth.auth", "ptrauth.resign",
-    "read_volatile_register", "experimental.deoptimize", "experimental.gc.statepoint", "experimental.guard",
-    "experimental.patchpoint", "memcpy.element", "memmove.element", "memset.element",
-    "amdgcn.call.whole.wave", "amdgcn.cs.chain", "amdgcn.init.whole.wave", "amdgcn.swmmac",
-    "amdgcn.cluster.workgroup.flat.id", "amdgcn.cluster.workgroup.max.flat.id", "amdgcn.ds.atomic.async.barrier",
-    "amdgcn.ds.atomic.barrier", "amdgcn.s.sleep.var", "amdgcn.s.wait.event.export.ready",
-];
+use rustc_hash::FxHashMap;
 
-/// The families that can take a pointer and yet touch no memory.
-#[rustfmt::skip]
-const NO_MEMORY: &[&str] = &[
-    "donothing", "is.constant", "objectsize", "preserve", "protected.field.ptr", "ptrmask", "ssa.copy",
-    "strip.invariant.group", "threadlocal.address", "type.test", "type.checked", "public.type.test", "loop.dependence",
-    "amdgcn.addrspacecast.nonnull", "amdgcn.is.private", "amdgcn.is.shared", "amdgcn.make.buffer.rsrc",
-    "amdgcn.icmp", "amdgcn.mov.dpp", "amdgcn.mov.dpp8", "amdgcn.update.dpp", "amdgcn.permlane16", "amdgcn.permlane64",
-    "amdgcn.permlanex16", "amdgcn.readfirstlane", "amdgcn.readlane", "amdgcn.writelane", "amdgcn.set.inactive",
-    "amdgcn.softwqm", "amdgcn.strict", "amdgcn.wave.shuffle", "amdgcn.wqm", "amdgcn.wwm",
-];
+/// What a call does besides giving its result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// Nothing, even if it takes a pointer.
+    Pure,
+    /// It counts as touching what its pointer points at, but no code is generated.
+    Marker,
+    /// It counts as touching memory, but moves no data through a pointer argument.
+    Hidden,
+    /// It reads or writes through its pointer arguments.
+    Accesses,
+}
 
-impl Global {
-    /// Whether this is `llvm.FAMILY`, or has more after a dot, as an overloaded intrinsic does.
-    pub fn is_intrinsic_of(&self, family: &str) -> bool {
-        let rest = self
-            .name
-            .bytes()
-            .strip_prefix(b"llvm.")
-            .and_then(|name| name.strip_prefix(family.as_bytes()));
-        matches!(rest, Some([] | [b'.', ..]))
+/// How a call's result varies across the lanes of a wave.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lanes {
+    /// The same in all lanes, whatever the operands are.
+    Same,
+    /// It differs wherever an operand does.
+    Follow,
+    /// Each lane may get its own, whatever the operands are.
+    Own,
+}
+
+/// Each row is a variant, its effect, its lanes, and the families of names that it stands for.
+/// `CALLS_BACK` marks those that lack `nocallback`.
+macro_rules! intrinsics {
+    (@flag) => { false };
+    (@flag CALLS_BACK) => { true };
+    ($($(#[$doc:meta])* $variant:ident $effect:ident $lanes:ident $($flag:ident)? [$($name:literal),*];)+) => {
+        /// A family of `llvm.*` functions, whatever types it is overloaded for.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Intrinsic { $($(#[$doc])* $variant,)+ }
+
+        const FAMILIES: &[(&str, Intrinsic)] = &[$($(($name, Intrinsic::$variant),)*)+];
+
+        impl Intrinsic {
+            pub fn effect(self) -> Effect {
+                match self { $(Self::$variant => Effect::$effect,)+ }
+            }
+
+            pub fn lanes(self) -> Lanes {
+                match self { $(Self::$variant => Lanes::$lanes,)+ }
+            }
+
+            /// Whether LLVM treats a call to it as a call to anything.
+            pub fn may_call_back(self) -> bool {
+                match self { $(Self::$variant => intrinsics!(@flag $($flag)?),)+ }
+            }
+        }
+    };
+}
+
+intrinsics! {
+    // Hints.
+    DoNothing               Pure     Follow ["donothing"];
+    Assume                  Hidden   Follow ["assume"];
+    Expect                  Pure     Follow ["expect"];
+    IsConstant              Pure     Follow ["is.constant"];
+    ObjectSize              Pure     Follow ["objectsize"];
+    LifetimeStart           Marker   Follow ["lifetime.start"];
+    LifetimeEnd             Marker   Follow ["lifetime.end"];
+    Invariant               Hidden   Follow ["invariant.start", "invariant.end"];
+    LaunderInvariantGroup   Hidden   Follow ["launder.invariant.group"];
+    StripInvariantGroup     Pure     Follow ["strip.invariant.group"];
+    NoAliasScope            Hidden   Follow ["experimental.noalias.scope.decl"];
+    Debug                   Hidden   Follow ["dbg"];
+
+    // Memory.
+    MemCpy                  Accesses Follow ["memcpy"];
+    MemMove                 Accesses Follow ["memmove"];
+    MemSet                  Accesses Follow ["memset"];
+    MemByElement            Accesses Follow CALLS_BACK ["memcpy.element", "memmove.element", "memset.element"];
+    MaskedLoad              Accesses Follow ["masked.load"];
+    MaskedStore             Accesses Follow ["masked.store"];
+    OtherMasked             Accesses Follow ["masked"];
+    StackSave               Hidden   Follow ["stacksave"];
+    StackRestore            Hidden   Follow ["stackrestore"];
+    PtrMask                 Pure     Follow ["ptrmask"];
+    IsShared                Pure     Follow ["amdgcn.is.shared"];
+    IsPrivate               Pure     Follow ["amdgcn.is.private"];
+    NonNullCast             Pure     Follow ["amdgcn.addrspacecast.nonnull"];
+
+    // Buffers.
+    MakeBuffer              Pure     Follow ["amdgcn.make.buffer.rsrc"];
+    RawBufferLoad           Accesses Follow ["amdgcn.raw.buffer.load", "amdgcn.raw.ptr.buffer.load"];
+    RawBufferStore          Accesses Follow ["amdgcn.raw.buffer.store", "amdgcn.raw.ptr.buffer.store"];
+    BufferAtomic            Accesses Own    ["amdgcn.raw.buffer.atomic", "amdgcn.raw.ptr.buffer.atomic",
+                                             "amdgcn.struct.buffer.atomic", "amdgcn.struct.ptr.buffer.atomic"];
+    RawBufferLoadToLds      Accesses Follow ["amdgcn.raw.buffer.load.lds", "amdgcn.raw.ptr.buffer.load.lds",
+                                             "amdgcn.raw.buffer.load.async.lds", "amdgcn.raw.ptr.buffer.load.async.lds"];
+    GlobalLoadToLds         Accesses Follow ["amdgcn.global.load.lds", "amdgcn.load.to.lds",
+                                             "amdgcn.global.load.async.lds", "amdgcn.load.async.to.lds"];
+
+    // The launch.
+    WorkitemIdX             Pure     Own    ["amdgcn.workitem.id.x"];
+    WorkitemIdY             Pure     Own    ["amdgcn.workitem.id.y"];
+    WorkitemIdZ             Pure     Own    ["amdgcn.workitem.id.z"];
+    WorkgroupIdX            Pure     Same   ["amdgcn.workgroup.id.x"];
+    WorkgroupIdY            Pure     Same   ["amdgcn.workgroup.id.y"];
+    WorkgroupIdZ            Pure     Same   ["amdgcn.workgroup.id.z"];
+    DispatchPtr             Pure     Same   ["amdgcn.dispatch.ptr"];
+    ImplicitArgPtr          Pure     Same   ["amdgcn.implicitarg.ptr"];
+    KernargSegmentPtr       Pure     Same   ["amdgcn.kernarg.segment.ptr"];
+    LdsKernelId             Pure     Same   ["amdgcn.lds.kernel.id"];
+    WavefrontSize           Pure     Same   ["amdgcn.wavefrontsize"];
+
+    // Across lanes.
+    MbcntLo                 Pure     Own    ["amdgcn.mbcnt.lo"];
+    MbcntHi                 Pure     Own    ["amdgcn.mbcnt.hi"];
+    Ballot                  Pure     Same   ["amdgcn.ballot"];
+    ReadFirstLane           Pure     Same   ["amdgcn.readfirstlane"];
+    ReadLane                Pure     Same   ["amdgcn.readlane"];
+    WriteLane               Pure     Own    ["amdgcn.writelane"];
+    LaneCompare             Pure     Same   ["amdgcn.icmp", "amdgcn.fcmp"];
+    MovDpp                  Pure     Own    ["amdgcn.mov.dpp"];
+    MovDpp8                 Pure     Own    ["amdgcn.mov.dpp8"];
+    UpdateDpp               Pure     Own    ["amdgcn.update.dpp"];
+    PermLane16              Pure     Own    ["amdgcn.permlane16"];
+    PermLaneX16             Pure     Own    ["amdgcn.permlanex16"];
+    PermLane64              Pure     Follow ["amdgcn.permlane64"];
+    WaveShuffle             Pure     Follow ["amdgcn.wave.shuffle"];
+    SetInactive             Pure     Follow ["amdgcn.set.inactive"];
+    WholeWaveCopy           Pure     Follow ["amdgcn.softwqm", "amdgcn.strict", "amdgcn.wqm", "amdgcn.wwm"];
+
+    // Waiting, tracing and stopping.
+    Barrier                 Hidden   Follow ["amdgcn.s.barrier"];
+    BarrierSignal           Hidden   Follow ["amdgcn.s.barrier.signal"];
+    BarrierWait             Hidden   Follow ["amdgcn.s.barrier.wait"];
+    /// The other operations on split and named barriers.
+    BarrierControl          Hidden   Follow ["amdgcn.s.barrier.init", "amdgcn.s.barrier.join", "amdgcn.s.barrier.leave"];
+    LdsBarrierArrive        Accesses Follow CALLS_BACK ["amdgcn.ds.atomic.async.barrier", "amdgcn.ds.atomic.barrier"];
+    WaitCount               Hidden   Follow ["amdgcn.s.waitcnt"];
+    TraceData               Hidden   Follow ["amdgcn.s.ttracedata"];
+    TraceDataImmediate      Hidden   Follow ["amdgcn.s.ttracedata.imm"];
+    Trap                    Hidden   Follow CALLS_BACK ["trap", "debugtrap", "ubsantrap"];
+
+    // What no rule tells apart.
+    OtherPure               Pure     Follow ["preserve", "protected.field.ptr", "ssa.copy", "threadlocal.address",
+                                             "type.test", "type.checked", "public.type.test", "loop.dependence"];
+    OtherCallingBack        Hidden   Follow CALLS_BACK [
+        "asan", "hwasan", "instrprof", "coro", "eh", "seh", "objc", "xray", "swift", "callbr.landingpad",
+        "clear_cache", "gcread", "gcroot", "gcwrite", "ptrauth.auth", "ptrauth.resign", "read_volatile_register",
+        "experimental.deoptimize", "experimental.gc.statepoint", "experimental.guard", "experimental.patchpoint",
+        "amdgcn.call.whole.wave", "amdgcn.cs.chain", "amdgcn.init.whole.wave", "amdgcn.swmmac",
+        "amdgcn.cluster.workgroup.flat.id", "amdgcn.cluster.workgroup.max.flat.id", "amdgcn.s.sleep.var",
+        "amdgcn.s.wait.event.export.ready"];
+    OtherOfLane             Hidden   Own    ["amdgcn.ds.swizzle", "amdgcn.ds.ordered", "amdgcn.mfma", "amdgcn.smfmac", "amdgcn.wmma",
+                                             "amdgcn.interp", "amdgcn.lds.direct.load", "amdgcn.lds.param.load", "amdgcn.ps.live",
+                                             "amdgcn.live.mask", "amdgcn.inverse.ballot", "amdgcn.dead"];
+    OtherAccessOfLane       Accesses Own    ["amdgcn.global.atomic", "amdgcn.flat.atomic", "amdgcn.image.atomic", "amdgcn.global.load.tr",
+                                             "amdgcn.ds.read.tr4", "amdgcn.ds.read.tr6", "amdgcn.ds.read.tr8", "amdgcn.ds.read.tr16"];
+    OtherScalar             Hidden   Follow ["amdgcn.s"];
+    OtherAmdgcn             Accesses Follow ["amdgcn"];
+    Other                   Hidden   Follow [];
+}
+
+impl Intrinsic {
+    /// The intrinsic of this name, if it starts with `llvm.`. The longest family wins, so
+    /// `llvm.memcpy.element.…` is no `llvm.memcpy`.
+    pub fn named(name: &[u8]) -> Option<Self> {
+        static BY_FAMILY: LazyLock<FxHashMap<&[u8], Intrinsic>> =
+            LazyLock::new(|| FAMILIES.iter().map(|&(name, it)| (name.as_bytes(), it)).collect());
+        /// No family has more words than this.
+        const MOST_WORDS: usize = 8;
+
+        let name = name.strip_prefix(b"llvm.")?;
+        let word_ends = memchr::memchr_iter(b'.', name).chain([name.len()]).take(MOST_WORDS);
+        let families = word_ends.filter_map(|end| BY_FAMILY.get(&name[..end]).copied());
+        Some(families.last().unwrap_or(Self::Other))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_family_is_found_with_and_without_overloads() {
+        for &(family, intrinsic) in FAMILIES {
+            for name in [format!("llvm.{family}"), format!("llvm.{family}.p3.i32")] {
+                assert_eq!(Intrinsic::named(name.as_bytes()), Some(intrinsic), "{name}");
+            }
+        }
     }
 
-    pub fn is_intrinsic_that_may_call_back(&self) -> bool {
-        MAY_CALL_BACK.iter().any(|family| self.is_intrinsic_of(family))
-    }
-
-    /// Meaningful only for an intrinsic that takes a pointer.
-    pub fn is_intrinsic_without_memory_access(&self) -> bool {
-        NO_MEMORY.iter().any(|family| self.is_intrinsic_of(family))
+    #[test]
+    fn a_family_matches_only_whole_words() {
+        assert_eq!(Intrinsic::named(b"llvm.trapeze"), Some(Intrinsic::Other));
+        assert_eq!(Intrinsic::named(b"memcpy"), None);
     }
 }

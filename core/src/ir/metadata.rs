@@ -108,6 +108,8 @@ pub struct Metadata {
     pub module_flags: Vec<(MdId, Option<Step>)>,
     /// The nodes that `!nvvm.annotations` lists.
     pub nvvm_annotations: Vec<MdId>,
+    /// The nodes that `!llvm.ident` lists, which name the compiler.
+    pub idents: Vec<MdId>,
     /// In source order.
     pub hidden_uses: Vec<HiddenUse>,
     kinds: IndexSet<Box<str>, FxBuildHasher>,
@@ -122,6 +124,7 @@ impl Default for Metadata {
             first_free_number: 0,
             module_flags: Vec::new(),
             nvvm_annotations: Vec::new(),
+            idents: Vec::new(),
             hidden_uses: Vec::new(),
             kinds: COMMON_KINDS.into_iter().map(Box::from).collect(),
             literals: FxHashMap::default(),

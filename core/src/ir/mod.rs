@@ -4,6 +4,7 @@ mod attrs;
 mod body;
 mod build;
 mod constant;
+mod control_flow;
 mod denormal;
 mod dominators;
 mod edit;
@@ -11,12 +12,12 @@ mod fold;
 mod global;
 mod intrinsics;
 mod layout;
+mod literal;
 mod metadata;
 mod module;
 mod numbered;
 mod op;
 mod origin;
-mod prefetch;
 mod types;
 mod verify;
 
@@ -24,18 +25,22 @@ pub use attrs::{Group, is_known_attribute};
 pub use body::{BlockId, Body, Bundle, Call, CallId, CallKind, Inst, InstId, Name, Slice, Value};
 pub use build::Builder;
 pub use constant::{ConstId, ConstKind, Consts};
+pub use control_flow::ControlFlow;
 pub use denormal::{DENORMAL_ATTRIBUTES, denormal_modes};
+pub use dominators::Dominators;
 pub use edit::Editor;
 pub use global::{
-    CallingConv, Function, Global, GlobalId, GlobalKind, Linkage, Param, Symbol, Variable,
+    CallingConv, Function, Global, GlobalId, GlobalKind, Linkage, Param, Passing, Pointee,
+    ShaderStage, Symbol, Variable,
 };
+pub use intrinsics::{Effect, Intrinsic, Lanes};
 pub use layout::{Align, DataLayout, Layout, LayoutError};
+pub use literal::{float_bits, wide_int_words};
 pub use metadata::{Attachment, HiddenUse, Holder, MdId, MdKind, MdOperand, Metadata, Node};
 pub use module::{Module, NewVariable, Text};
 pub use numbered::Numbered;
 pub use op::{Access, BinOp, CastOp, Flags, Op, Ordering, Predicate, RmwOp, ScopeId};
 pub use origin::{Origin, Step};
-pub use prefetch::prefetch_bodies;
 pub use types::{AddrSpace, FloatKind, Type, TypeId, Types};
 pub use verify::{verify_body, verify_module};
 

@@ -8,8 +8,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{
     AddrSpace, Align, Body, CallingConv, ConstId, Consts, Function, Global, GlobalId, GlobalKind,
-    Group, InstId, Linkage, Metadata, Origin, ScopeId, Step, Symbol, Type, TypeId, Types, Value,
-    Variable, prefetch_bodies,
+    Group, InstId, Intrinsic, Linkage, Metadata, Origin, ScopeId, Step, Symbol, Type, TypeId,
+    Types, Value, Variable,
 };
 use crate::source::{Source, Span};
 
@@ -151,21 +151,12 @@ impl Module {
 
     /// Likewise, each with its body.
     pub fn bodies(&self) -> impl Iterator<Item = (GlobalId, &Body)> {
-        let functions = self.prefetching(&self.defined_functions);
-        functions.filter_map(|id| Some((id, self.globals[id].body()?)))
+        self.functions().filter_map(|id| Some((id, self.globals[id].body()?)))
     }
 
-    /// These functions, for a caller that will read each one's body.
-    pub fn prefetching(&self, functions: &[GlobalId]) -> impl Iterator<Item = GlobalId> {
-        functions.iter().enumerate().map(|(position, &function)| {
-            self.prefetch(&functions[position + 1..]);
-            function
-        })
-    }
-
-    #[inline]
-    pub fn prefetch(&self, upcoming: &[GlobalId]) {
-        prefetch_bodies(upcoming.iter().map(|&id| &self.globals[id]));
+    /// The kernels and shaders, in order.
+    pub fn entry_points(&self) -> impl Iterator<Item = GlobalId> {
+        self.functions().filter(|&id| self.globals[id].is_entry_point())
     }
 
     pub fn find(&self, name: &[u8]) -> Option<GlobalId> {
@@ -195,6 +186,11 @@ impl Module {
         self.consts
             .global(body.operands(call)[0].as_const()?)
             .filter(|&callee| self.globals[callee].is_function())
+    }
+
+    /// The intrinsic that an instruction calls.
+    pub fn intrinsic(&self, body: &Body, inst: InstId) -> Option<Intrinsic> {
+        self.globals[self.callee(body, inst)?].intrinsic()
     }
 
     /// Whether a call in `caller` has the type that `callee` is declared with, if it is declared.
@@ -241,6 +237,7 @@ impl Module {
             self.by_name.insert(bytes.clone(), id);
         }
         self.globals.push(Global {
+            intrinsic: Intrinsic::named(name.bytes()),
             name,
             address,
             space,

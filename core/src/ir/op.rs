@@ -122,6 +122,12 @@ impl Flags {
     pub const NONE: Self = Self(0);
     pub const INBOUNDS: Self = Self(1);
     pub const NUW: Self = Self(1 << 2);
+    pub const NSW: Self = Self(1 << 3);
+    pub const DISJOINT: Self = Self(1 << 5);
+
+    pub fn contains(self, flags: Self) -> bool {
+        self.0 & flags.0 == flags.0
+    }
 
     #[inline]
     pub fn from_keyword(word: &str) -> Option<Self> {

@@ -3,41 +3,44 @@
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashSet;
 
-use super::dominators::Dominators;
-use super::{Attachment, Body, InstId, MdId, MdKind, MdOperand, Module, Node, Op, Value};
+use super::{
+    Attachment, Body, ControlFlow, Dominators, InstId, MdId, MdKind, MdOperand, Module, Node, Op,
+    Value,
+};
 use crate::error::{ErrorKind, InputError, InputResult, quoted};
-use crate::sort::Sort;
 use crate::source::Span;
 
-/// Checks a body as the parser leaves it, with its lines' ids in order.
+/// Checks a body as the parser or a pass leaves it.
 pub fn verify_body(body: &Body) -> InputResult<()> {
-    let mut block_of = Vec::with_capacity(body.insts.len());
-    let mut blocks = 0;
-    block_of.extend(body.insts.values().map(|inst| {
-        blocks += u32::from(inst.is_label());
-        blocks - 1
-    }));
-    let mut edges = Vec::new();
-    for (id, _) in body
-        .insts
-        .iter()
-        .filter(|&(id, _)| block_of.get(id.index() + 1) != Some(&block_of[id.index()]))
-    {
-        for target in body.successors(id) {
-            if target.0.index() == 0 {
-                return Err(invalid(body, id, "nothing may branch to a function's first block"));
-            }
-            edges.push((block_of[id.index()], block_of[target.0.index()]));
+    let graph = ControlFlow::of(body);
+    let mut position = vec![REMOVED; body.insts.len()];
+    for (&id, at) in body.order.iter().zip(0..) {
+        position[id.index()] = at;
+    }
+    for (block, insts) in body.blocks() {
+        let Some(&terminator) = insts.last().filter(|&&last| body.is_terminator(last)) else {
+            return Err(invalid(body, block.0, "this block does not end in a terminator"));
+        };
+        if body.successors(terminator).any(|target| graph.block_of(target.0) == 0) {
+            return Err(invalid(
+                body,
+                terminator,
+                "nothing may branch to a function's first block",
+            ));
         }
     }
-    let dominators = (blocks > 1).then(|| Dominators::of(blocks as usize, &edges));
-    edges.order_by_key(|&(from, to)| (to, from));
-    let flow = Flow { body, block_of, edges, dominators };
-    body.insts.iter().try_for_each(|(id, inst)| match inst.op {
+    let dominators = (graph.blocks().len() > 1).then(|| graph.dominators());
+    let mut edges = graph.edges().to_vec();
+    edges.sort_by_key(|&(from, to)| (to, from));
+    let flow = Flow { body, graph, position, edges, dominators };
+    body.iter().try_for_each(|(id, inst)| match inst.op {
         Op::Phi(_) => flow.check_phi(id),
         _ => body.operands(id).iter().try_for_each(|&operand| flow.check_use(id, operand, id)),
     })
 }
+
+/// The position of a line that is no longer in its body.
+const REMOVED: u32 = u32::MAX;
 
 #[cold]
 fn invalid(body: &Body, id: InstId, message: &str) -> Box<InputError> {
@@ -46,8 +49,9 @@ fn invalid(body: &Body, id: InstId, message: &str) -> Box<InputError> {
 
 struct Flow<'a> {
     body: &'a Body,
-    /// The number of each line's block.
-    block_of: Vec<u32>,
+    graph: ControlFlow,
+    /// Each line's place in the body's order, by the index of its id.
+    position: Vec<u32>,
     /// `(from, to)`, sorted by `to`.
     edges: Vec<(u32, u32)>,
     /// `None` for a single block.
@@ -56,7 +60,8 @@ struct Flow<'a> {
 
 impl Flow<'_> {
     fn check_phi(&self, phi: InstId) -> InputResult<()> {
-        if !matches!(self.body[InstId::new(phi.index() - 1)].op, Op::Label | Op::Phi(_)) {
+        let previous = self.body.order[self.position[phi.index()] as usize - 1];
+        if !matches!(self.body[previous].op, Op::Label | Op::Phi(_)) {
             return Err(invalid(
                 self.body,
                 phi,
@@ -66,15 +71,15 @@ impl Flow<'_> {
         let mut listed = smallvec::SmallVec::<[(u32, Value); 4]>::new();
         for incoming in self.body.operands(phi).chunks(2) {
             if let [value, Value::Edge(terminator)] = *incoming {
-                listed.push((self.block_of[terminator.index()], value));
+                listed.push((self.graph.block_of(terminator), value));
                 // An `invoke` defines its result on the edge itself.
                 if value != Value::Inst(terminator) {
                     self.check_use(phi, value, terminator)?;
                 }
             }
         }
-        listed.order_by_key(|&(from, _)| from);
-        let block = self.block_of[phi.index()];
+        listed.sort_by_key(|&(from, _)| from);
+        let block = self.graph.block_of(phi);
         let actual = self.edges[self.edges.partition_point(|edge| edge.1 < block)..]
             .iter()
             .take_while(|edge| edge.1 == block);
@@ -102,9 +107,11 @@ impl Flow<'_> {
         let Value::Inst(definition) = operand else {
             return Ok(());
         };
-        let (home, block) = (self.block_of[definition.index()], self.block_of[place.index()]);
+        let (home, block) = (self.graph.block_of(definition), self.graph.block_of(place));
+        let defined_at = self.position[definition.index()];
         let is_defined = match &self.dominators {
-            _ if home == block && definition < place => true,
+            _ if defined_at == REMOVED => false,
+            _ if home == block && defined_at < self.position[place.index()] => true,
             Some(dominators) => {
                 !dominators.is_reachable(block)
                     || home != block && dominators.dominates(home, block)

@@ -10,6 +10,10 @@ use std::fmt;
 
 pub(crate) use named::named_enum;
 pub use size::parse_size;
+pub(crate) use size::{Shape, parse_number, parse_shape};
+
+/// The most work-items that a workgroup has on any GPU.
+pub(crate) const MAX_WORKGROUP_SIZE: u32 = 1024;
 
 /// What to compute, and the facts about a launch that IR does not hold.
 ///
@@ -27,7 +31,7 @@ pub struct Options {
     /// Processors, aliases or triples, in the order to report them, or `"all"`. When empty: the
     /// module's own, else a few common GPUs. `optimize` takes the first as `opt` takes `-mcpu`.
     pub gpu: Vec<String>,
-    /// Whose GPU figures to give. IR rewriting always follows LLVM 22.
+    /// Whose GPU figures to give, and whose passes to follow.
     pub llvm: Llvm,
     /// Replaces the ABI that the module's triple names.
     pub abi: Option<Abi>,
@@ -35,10 +39,20 @@ pub struct Options {
     pub strategy: Strategy,
     /// Work-items per workgroup, 1 to 1,024. Replaces every kernel's own range.
     pub workgroup_size: Option<u32>,
+    /// The workgroup's extent in x, y and z, for a run. [`set`](Self::set) fills it in when it is
+    /// given a `workgroup_size` such as `16x16`.
+    #[cfg_attr(test, ts(skip))]
+    pub workgroup_shape: Option<[u32; 3]>,
     /// Bytes of launch-time LDS, for each kernel that can use it.
     pub dynamic_lds: Option<u64>,
     /// Vector registers per lane, as a further limit on occupancy.
     pub vgprs: Option<u32>,
+    /// Accumulation registers per lane, which `vgprs` then does not include.
+    pub agprs: Option<u32>,
+    /// Scalar registers per wave, as a further limit on occupancy.
+    pub sgprs: Option<u32>,
+    /// The one kernel that the register counts are for, by its symbol or its name in the source.
+    pub registers_of: Option<String>,
     /// 32 or 64. Replaces each function's own wave size on GPUs that have both.
     pub wave_size: Option<u32>,
     /// Replaces each function's own mode on GPUs that have both.
@@ -47,6 +61,8 @@ pub struct Options {
     pub asan: bool,
     /// Whether software lowering adds shadow checks to the accesses that it redirects.
     pub asan_instrument_lds: bool,
+    /// Whether private arrays may move to LDS, as they do without `-disable-promote-alloca-to-lds`.
+    pub promote_alloca_to_lds: bool,
     /// The passes that `optimize` runs, in order. `analyze` always follows `llc`.
     pub passes: Vec<Pass>,
 }
@@ -55,16 +71,21 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             gpu: Vec::new(),
-            llvm: Llvm::Main,
+            llvm: Llvm::Auto,
             abi: None,
             strategy: Strategy::Hybrid,
             workgroup_size: None,
+            workgroup_shape: None,
             dynamic_lds: None,
             vgprs: None,
+            agprs: None,
+            sgprs: None,
+            registers_of: None,
             wave_size: None,
             mode: None,
             asan: false,
             asan_instrument_lds: true,
+            promote_alloca_to_lds: true,
             passes: vec![Pass::LowerModuleLds],
         }
     }
@@ -80,10 +101,14 @@ impl Options {
         "workgroup_size",
         "dynamic_lds",
         "vgprs",
+        "agprs",
+        "sgprs",
+        "registers_of",
         "wave_size",
         "mode",
         "asan",
         "asan_instrument_lds",
+        "promote_alloca_to_lds",
         "passes",
     ];
 
@@ -94,19 +119,37 @@ impl Options {
             .map_err(|problem| OptionError::new(name, problem))
     }
 
+    /// Whether the passes that run once for all GPUs treat a module alike under both.
+    #[doc(hidden)]
+    pub fn lowers_like(&self, other: &Self) -> bool {
+        let key = |it: &Self| {
+            (it.llvm, it.strategy, it.asan, it.asan_instrument_lds, it.promote_alloca_to_lds)
+        };
+        key(self) == key(other)
+    }
+
+    pub(crate) fn set_workgroup(&mut self, shape: Option<Shape>) {
+        self.workgroup_size = shape.map(Shape::work_items);
+        self.workgroup_shape = shape.and_then(Shape::extents);
+    }
+
     fn assign(&mut self, name: &str, value: &str) -> Result<(), String> {
         match name {
             "gpu" => self.gpu = list(value).map(str::to_owned).collect(),
             "llvm" => self.llvm = value.parse()?,
             "abi" => self.abi = optional(value, str::parse)?,
             "strategy" => self.strategy = value.parse()?,
-            "workgroup_size" => self.workgroup_size = optional(value, number)?,
+            "workgroup_size" => self.set_workgroup(optional(value, parse_shape)?),
             "dynamic_lds" => self.dynamic_lds = optional(value, parse_size)?,
-            "vgprs" => self.vgprs = optional(value, number)?,
-            "wave_size" => self.wave_size = optional(value, number)?,
+            "vgprs" => self.vgprs = optional(value, parse_number)?,
+            "agprs" => self.agprs = optional(value, parse_number)?,
+            "sgprs" => self.sgprs = optional(value, parse_number)?,
+            "registers_of" => self.registers_of = (!value.is_empty()).then(|| value.to_owned()),
+            "wave_size" => self.wave_size = optional(value, parse_number)?,
             "mode" => self.mode = optional(value, str::parse)?,
             "asan" => self.asan = switch(value)?,
             "asan_instrument_lds" => self.asan_instrument_lds = switch(value)?,
+            "promote_alloca_to_lds" => self.promote_alloca_to_lds = switch(value)?,
             "passes" => self.passes = list(value).map(str::parse).collect::<Result<_, _>>()?,
             _ => {
                 let names = Self::NAMES.join(", ");
@@ -123,10 +166,6 @@ fn list(value: &str) -> impl Iterator<Item = &str> {
 
 fn optional<T>(value: &str, parse: fn(&str) -> Result<T, String>) -> Result<Option<T>, String> {
     (!value.is_empty()).then(|| parse(value)).transpose()
-}
-
-fn number(value: &str) -> Result<u32, String> {
-    value.parse().map_err(|_| format!("expected a whole number, found {value:?}"))
 }
 
 fn switch(value: &str) -> Result<bool, String> {
@@ -165,12 +204,20 @@ impl std::error::Error for OptionError {}
 named_enum! {
     /// A version of LLVM, oldest first.
     Llvm {
+        /// LLVM 19.1.
+        V19 = "19",
+        /// LLVM 20.1.
+        V20 = "20",
+        /// LLVM 21.1.
+        V21 = "21",
         /// LLVM 22.1.
         V22 = "22",
         /// LLVM 23.1.
         V23 = "23",
         /// LLVM's development branch.
         Main = "main",
+        /// The figures of `main`, with the passes of the release that wrote the input.
+        Auto = "auto",
     }
 }
 

@@ -122,8 +122,8 @@ pub fn withdraw_promises(
 }
 
 /// Removes the LDS variables that nothing uses any more, or ever did.
-pub fn remove_unused_variables(module: &mut Module, in_bodies: ConstSet, step: Step) {
-    let live = in_bodies.live(module);
+pub fn remove_unused_variables(module: &mut Module, step: Step) {
+    let live = ConstSet::in_bodies(module).live(module);
     let unused: Vec<_> = lowerable(module)
         .filter(|&variable| !live.contains(module.globals[variable].address))
         .collect();

@@ -17,7 +17,6 @@ use crate::ir::{
     BlockId, Body, Builder, ConstId, ConstKind, Editor, GlobalId, InstId, MdKind, Module, Op, Step,
     TypeId, Value,
 };
-use crate::sort::Sort;
 
 const STEP: Step = Step::ConstantExpression;
 
@@ -56,7 +55,7 @@ fn rank_by_use_lists(module: &Module) -> Ranks {
                 .map(|&used| (used, Reverse(user))),
         );
     }
-    uses.order_by_key(|&item| item);
+    uses.sort();
     let newest_users_first = |used: ConstId| {
         let from_here = &uses[uses.partition_point(|entry| entry.0 < used)..];
         from_here.iter().take_while(move |entry| entry.0 == used).map(|entry| entry.1.0)
@@ -82,7 +81,7 @@ fn users_in_order(body: &Body, ranks: &Ranks) -> Vec<InstId> {
         |inst| body.operands(inst).iter().filter_map(|operand| ranks[operand.as_const()?]).min();
     let mut users: Vec<_> =
         body.order.iter().filter_map(|&inst| Some((rank_of(inst)?, inst))).collect();
-    users.order_by_key(|&(rank, _)| Reverse(rank));
+    users.sort_by_key(|&(rank, _)| Reverse(rank));
     users.into_iter().map(|(_, inst)| inst).collect()
 }
 
@@ -93,8 +92,7 @@ struct Place {
     position: u32,
 }
 
-/// For a pass that expands each function just before it does more to it. None may be left out.
-pub struct Expansion {
+struct Expansion {
     ranks: Ranks,
     places: Vec<Place>,
     /// The first and last instruction of the latest expansion of a constant in a block.
@@ -102,7 +100,7 @@ pub struct Expansion {
 }
 
 impl Expansion {
-    pub fn start(module: &mut Module) -> Self {
+    fn start(module: &mut Module) -> Self {
         let ranks = rank_by_use_lists(module);
         if module.metadata.hidden_uses.iter().any(|hidden| ranks[hidden.constant].is_some()) {
             // No instruction will be left that uses one of these constants.
@@ -115,7 +113,7 @@ impl Expansion {
     }
 
     /// Returns whether anything was expanded.
-    pub fn function(&mut self, module: &mut Module, function: GlobalId) -> bool {
+    fn function(&mut self, module: &mut Module, function: GlobalId) -> bool {
         let body = module.globals[function].body();
         let has_work = body.is_some_and(|body| has_users(body, &self.ranks));
         if has_work {

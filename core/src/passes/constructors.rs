@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use crate::ir::{
     Body, Call, CallKind, CallingConv, ConstKind, GlobalId, GlobalKind, Inst, Module, Name, Op,
-    Origin, Param, Slice, Step, Text, TypeId, Value,
+    Origin, Param, Passing, Slice, Step, Text, TypeId, Value,
 };
 
 const LISTS_AND_KERNELS: [(&str, &str); 2] =
@@ -39,8 +39,12 @@ fn add_kernel(module: &mut Module, name: &str, list: GlobalId) {
     let attrs = module.add_text("\"amdgpu-flat-work-group-size\"=\"1,1\"");
     if let GlobalKind::Function(function) = &mut module.globals[kernel].kind {
         function.convention = CallingConv::Kernel;
-        function.params =
-            vec![Param { ty: TypeId::FLAT_PTR, name: Name::Implicit(0), attrs: Text::EMPTY }];
+        function.params = vec![Param {
+            ty: TypeId::FLAT_PTR,
+            name: Name::Implicit(0),
+            attrs: Text::EMPTY,
+            passing: Passing::default(),
+        }];
         function.attrs = attrs;
         function.body = Some(Arc::new(calling_its_argument(origin)));
         module.defined_functions.push(kernel);

@@ -17,7 +17,7 @@ pub enum Refusal {
     /// A pass calls this function, which the module declares with another type or address space.
     Misdeclared { global: GlobalId },
     /// `atomic-expand` cannot treat an atomic.
-    Atomic(atomic::Refusal),
+    Atomic(atomic::Unexpandable),
     /// The kernel's frame or block is 4 GiB or more, where LLVM's offsets wrap around.
     FrameOverflow { kernel: GlobalId },
     /// In a frame's struct, the variable's type would be past [`MAX_NESTING`](crate::limits::MAX_NESTING).

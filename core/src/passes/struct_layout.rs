@@ -6,12 +6,11 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use crate::ir::Align;
-use crate::sort::Sort;
 
 /// Puts `items` in the order of their fields. Each next field is the one that needs the least
 /// padding; ties go to the more aligned, then the larger, then the earlier.
 pub fn pack<T: Copy>(items: &mut Vec<T>, size_and_align: impl Fn(&T) -> (u64, Align)) {
-    items.order_by_key(|item| {
+    items.sort_by_key(|item| {
         let (size, align) = size_and_align(item);
         Reverse((align, size))
     });

@@ -1,9 +1,9 @@
 //! Writes a report as GitHub-flavoured Markdown, in which users' text stays text.
 
-use super::document::{Block, Document, Table};
-use super::{details, summary};
+use crate::present::document::{Block, Document, Table};
+use crate::present::{details, summary};
 use crate::report::model::{Diagnostic, Report};
-use crate::report::words::{escape, is_invisible};
+use crate::words::{escape, is_invisible};
 
 /// The whole report.
 pub fn markdown(report: &Report) -> String {
@@ -18,7 +18,7 @@ pub fn markdown(report: &Report) -> String {
 }
 
 fn diagnostic(document: &mut Document, found: &Diagnostic) {
-    let place = found.line.map(|line| format!(", {}", super::place(line, &found.source)));
+    let place = found.line.map(|line| format!(", {}", crate::present::place(line, &found.source)));
     let (severity, code, place) = (found.severity, found.code, place.unwrap_or_default());
     document.bullet(0, format!("{severity} `{code}`{place}: {}", found.message));
     for related in &found.related {
@@ -33,6 +33,7 @@ pub fn write(document: &Document) -> String {
         Block::Paragraph(text) => inline(text),
         Block::Bullet(depth, text) => format!("{}- {}", "  ".repeat(*depth), inline(text)),
         Block::Table(rows) => table(rows),
+        Block::Diagram(lines) => format!("```text\n{}\n```", lines.trim_end()),
     })
 }
 

@@ -1,7 +1,7 @@
 //! Writes the lines of LLVM's `kernel-resource-usage` remarks that ldscope can know.
 
 use crate::report::model::Report;
-use crate::report::words::{escape, is_invisible};
+use crate::words::{escape, is_invisible};
 
 /// One block for each kernel, as `llc` prints it. With several GPUs, a line names each.
 pub fn remarks(report: &Report) -> String {

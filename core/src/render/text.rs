@@ -3,10 +3,10 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use textwrap::core::display_width;
 
-use super::document::{Block, Document, Table};
-use super::{details, summary};
+use crate::present::document::{Block, Document, Table};
+use crate::present::{details, summary};
 use crate::report::model::{Diagnostic, Report, Severity};
-use crate::report::words::{code, escape, is_invisible};
+use crate::words::{code, escape, is_invisible};
 
 const WIDTH: usize = 100;
 
@@ -41,6 +41,7 @@ pub fn write(document: &Document) -> String {
         Block::Paragraph(text) => wrap(text, "", WIDTH),
         Block::Bullet(depth, text) => wrap(text, &("  ".repeat(*depth) + "- "), WIDTH),
         Block::Table(rows) => table(rows),
+        Block::Diagram(lines) => textwrap::indent(lines.trim_end(), "  "),
     })
 }
 

@@ -2,92 +2,98 @@
 
 use std::sync::Arc;
 
-use super::choice::{abi_of, own_gpus, targets_for};
-use super::explain::errors::{input_error, options_error, refusal};
-use super::kernels::demand;
+use super::assemble::{Subject, assemble};
+use super::explain::errors::{input_error, options_error, refusal, unknown_gpu};
 use super::model::{Diagnostic, Report};
 use super::usage::GpuCurve;
-use crate::ir::{GlobalId, Module};
-use crate::options::{Llvm, Options};
-use crate::passes::constructors::with_constructor_kernels;
-use crate::pipeline::{self, Lowered, Sanitized};
+use crate::gpu::named_gpus;
+use crate::options::{Llvm, OptionError, Options};
+use crate::pipeline::{Compilation, OwnGpus, Release, Settings, abi_of};
+use crate::resources::launch::Launch;
+use crate::resources::target::Target;
 use crate::source::Source;
 use crate::syntax;
 
-/// Of the options that it is made with, only `strategy`, `asan` and `asan_instrument_lds` count.
-/// Its methods take the others again, and ignore those three.
+/// Of the options that it is made with, only those that change the passes count: see
+/// [`Options::lowers_like`]. Its methods take the others again.
 pub struct Analysis {
-    pub(super) options: Options,
-    /// As the user wrote it.
-    pub(super) input: Arc<Module>,
-    pub(super) build: Build,
-}
-
-/// A module's way through `llc`'s LDS passes.
-pub struct Build {
-    /// What the first pass is given.
-    pub module: Arc<Module>,
-    pub sanitized: Sanitized,
-    pub lowered: Lowered,
-}
-
-impl Build {
-    pub fn new(module: Arc<Module>, options: &Options) -> Result<Self, Diagnostic> {
-        let sanitized =
-            pipeline::sanitize(&module, options).map_err(|why| refusal(&module, &why))?;
-        let lowered =
-            pipeline::lower(&sanitized, options).map_err(|why| refusal(&sanitized.module, &why))?;
-        Ok(Self { module, sanitized, lowered })
-    }
+    pub(crate) compilation: Compilation,
+    release: Release,
 }
 
 impl Analysis {
     pub fn new(text: String, options: &Options) -> Result<Self, Diagnostic> {
+        Self::of_build(text, options, None)
+    }
+
+    /// `triton` is the version of Triton that wrote the text, where a file beside it says so.
+    pub fn of_build(
+        text: String,
+        options: &Options,
+        triton: Option<&str>,
+    ) -> Result<Self, Diagnostic> {
         let source = Arc::new(Source::new(text));
-        let input =
-            Arc::new(syntax::read(&source, None).map_err(|error| input_error(&source, &error))?);
-        let compiled = with_constructor_kernels(&input).map_or_else(|| input.clone(), Arc::new);
-        Ok(Self { build: Build::new(compiled, options)?, options: options.clone(), input })
+        let input = syntax::read(&source, None).map_err(|error| input_error(&source, &error))?;
+        let release = Release::of(&input, options.llvm, triton);
+        let compilation =
+            Compilation::new(Arc::new(input), Settings::new(options, release.rules()))
+                .map_err(|stopped| refusal(&stopped.module, &stopped.refusal))?;
+        Ok(Self { compilation, release })
     }
 
     /// The processors that the module names and `llvm` knows.
     pub fn own_gpus(&self, llvm: Llvm) -> Vec<String> {
-        own_gpus(&self.input, llvm).0.iter().map(|gpu| gpu.name.to_owned()).collect()
+        let own = OwnGpus::of(&self.compilation.input, llvm);
+        own.gpus.iter().map(|gpu| gpu.name.to_owned()).collect()
     }
 
     pub fn report(&self, options: &Options) -> Report {
-        self.report_with(options, None)
+        self.report_with(options, !options.gpu.is_empty())
     }
 
     /// The report for GPUs that the user did not choose, which warns if the module's own is unknown.
     pub fn report_on_suggested_gpus(&self, options: &Options) -> Report {
-        self.report_with(options, own_gpus(&self.input, options.llvm).1)
+        self.report_with(options, false)
     }
 
-    fn report_with(&self, options: &Options, unknown_gpu: Option<Diagnostic>) -> Report {
+    fn report_with(&self, options: &Options, gpus_are_chosen: bool) -> Report {
+        let input = &self.compilation.input;
         let options = Options {
-            strategy: self.options.strategy,
-            abi: Some(abi_of(&self.input, options)),
+            strategy: self.compilation.settings.strategy,
+            abi: Some(abi_of(input, options)),
             ..options.clone()
         };
-        match targets_for(&self.input, &options) {
-            Ok((targets, warning)) => {
-                super::assemble::report(self, &options, &targets, warning.or(unknown_gpu))
-            }
-            Err(error) => Report::refusing(&options, options_error(&error)),
+        let targets = match self.targets(&options) {
+            Ok(targets) => targets,
+            Err(error) => return Report::refusing(&options, options_error(&error)),
+        };
+        let unknown =
+            (!gpus_are_chosen).then(|| OwnGpus::of(input, options.llvm).unknown).flatten();
+        let warning = unknown.map(|(problem, span)| unknown_gpu(&input.source, problem, span));
+        let (compilation, release) = (&self.compilation, &self.release);
+        assemble(&Subject { compilation, release, options: &options, targets: &targets }, warning)
+    }
+
+    /// The options' GPUs, else the module's own, else a few common ones.
+    pub(crate) fn targets(&self, options: &Options) -> Result<Vec<Target>, OptionError> {
+        options.check()?;
+        let (input, mut gpus) = (&self.compilation.input, named_gpus(options)?);
+        if gpus.is_empty() {
+            gpus = OwnGpus::of(input, options.llvm).gpus;
         }
+        Ok(Target::each_or_default(gpus, options.llvm, abi_of(input, options)))
     }
 
     /// Occupancy against LDS size, on each GPU of the report, for `report.kernels[kernel]`.
     pub fn curves(&self, kernel: usize, options: &Options) -> Vec<GpuCurve> {
-        let module = &self.build.module;
-        let (Some(kernel), Ok((targets, _))) =
-            (entry_points(module).nth(kernel), targets_for(&self.input, options))
+        let module = self.compilation.lowered().module;
+        let (Some(kernel), Ok(targets)) =
+            (module.entry_points().nth(kernel), self.targets(options))
         else {
             return Vec::new();
         };
-        let demand = demand(module, kernel, options);
-        targets.iter().map(|target| target.curve(&demand)).collect()
+        let launch = Launch::declared(module, kernel).with_options(options);
+        targets.into_iter().map(|target| GpuCurve::of(target, launch)).collect()
     }
 }
 
@@ -97,14 +103,4 @@ pub fn report_of(analysis: &Result<Analysis, Diagnostic>, options: &Options) -> 
         Ok(analysis) => analysis.report(options),
         Err(error) => Report::refusing(options, error.clone()),
     }
-}
-
-/// The kernels and shaders, in order.
-pub fn entry_points(module: &Module) -> impl Iterator<Item = GlobalId> {
-    let is_entry = |&id: &GlobalId| {
-        module.globals[id]
-            .function()
-            .is_some_and(|function| function.convention != crate::ir::CallingConv::Callable)
-    };
-    module.functions().filter(is_entry)
 }

@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 use super::limits::{MAX_MAP_STEPS, MAX_PATH_STEPS, MAX_REGIONS};
 use super::model::{CallStep, Region, RegionKind};
 use super::places::Places;
-use super::words::count;
 use crate::analysis::paths::{CallTree, Hop};
 use crate::analysis::reach::{KernelReach, Reach};
 use crate::analysis::variables::{is_dynamic, size_of};
@@ -15,7 +14,7 @@ use crate::ir::{GlobalId, Module, TypeId};
 use crate::passes::asan::{Block, Item};
 use crate::passes::lds::{Frame, Struct};
 use crate::resources::frame::{FinalFrame, absolute_address, declared_alignment};
-use crate::sort::Sort;
+use crate::words::count;
 
 /// What one listed region counts for in [`MAX_MAP_STEPS`].
 const STEPS_PER_REGION: u64 = 64;
@@ -166,7 +165,7 @@ impl<'a> ByteMaps<'a> {
         }
         found.extend(&lds.finished.placed);
         found.retain(|&(variable, _)| !is_dynamic(self.module, variable));
-        found.order_by_key(|&(_, offset)| offset);
+        found.sort_by_key(|&(_, offset)| offset);
         found
     }
 
@@ -176,7 +175,7 @@ impl<'a> ByteMaps<'a> {
         found.retain(|&variable| {
             is_dynamic(self.module, variable) && !self.module.globals[variable].origin.is_added()
         });
-        found.order_by_key(|&variable| variable);
+        found.sort();
         found.dedup();
         found
     }

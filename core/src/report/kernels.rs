@@ -2,23 +2,21 @@
 
 use cranelift_entity::SecondaryMap;
 
-use super::analysis::Build;
 use super::byte_map::{ByteMaps, KernelLds};
 use super::explain::{asan, errors, kernel as notes, promotion, stack};
 use super::model::{AsanBlock, Diagnostic, Kernel, RegionKind, StrategyCost};
 use super::places::Places;
-use super::usage::{Demand, Target};
-use crate::gpu::Features;
-use crate::ir::{CallingConv, GlobalId, Module};
+use super::usage::Demand;
+use crate::ir::GlobalId;
 use crate::options::{Abi, Options, Strategy};
 use crate::passes::asan::Block;
-use crate::passes::lds::{self, Placement};
-use crate::pipeline::{self, Lowered, Sanitized};
-use crate::resources::frame::{FinalFrame, integer_pair};
+use crate::pipeline::{Compilation, FrameCost, Lowered};
+use crate::resources::frame::FinalFrame;
+use crate::resources::launch::Launch;
 use crate::resources::mentions::LdsMentions;
-use crate::resources::occupancy::Launch;
 use crate::resources::promotion::candidates;
 use crate::resources::stack::Stacks;
+use crate::resources::target::Target;
 
 pub struct Described {
     pub kernel: Kernel,
@@ -33,14 +31,8 @@ struct Alternative {
     frames: Result<Vec<FrameCost>, String>,
 }
 
-/// All that is kept of a planned frame, since four whole plans are a tenth of a report's memory.
-struct FrameCost {
-    size: u64,
-    lookups: u32,
-}
-
 pub struct Kernels<'a> {
-    build: &'a Build,
+    compilation: &'a Compilation,
     places: &'a Places<'a>,
     mentions: &'a LdsMentions,
     stacks: &'a Stacks,
@@ -52,33 +44,37 @@ pub struct Kernels<'a> {
     /// Empty where the strategy makes no difference.
     alternatives: Vec<Alternative>,
     /// A sanitized module as it would be lowered without the sanitizer.
-    plain: Option<(Lowered, LdsMentions)>,
+    plain: Option<(Compilation, LdsMentions)>,
 }
 
 impl<'a> Kernels<'a> {
     pub fn new(
-        build: &'a Build,
+        compilation: &'a Compilation,
         places: &'a Places<'a>,
         mentions: &'a LdsMentions,
         stacks: &'a Stacks,
         options: &'a Options,
     ) -> Self {
         let (mut positions, mut blocks) = (SecondaryMap::new(), SecondaryMap::new());
-        for (position, reach) in build.lowered.reach.kernels.iter().enumerate() {
+        for (position, reach) in compilation.lowered().reach.kernels.iter().enumerate() {
             positions[reach.kernel] = Some(position);
         }
-        for block in build.sanitized.plan.iter().flat_map(|plan| &plan.blocks) {
+        for block in compilation.sanitizer().into_iter().flat_map(|plan| &plan.blocks) {
             blocks[block.kernel] = Some(block);
         }
-        let plain = (!blocks.is_empty()).then(|| without_sanitizer(build, options)).flatten();
+        let plain =
+            (!blocks.is_empty()).then(|| compilation.without_sanitizer()).flatten().map(|plain| {
+                let mentions = LdsMentions::new(plain.lowered().module);
+                (plain, mentions)
+            });
         let maps = ByteMaps::new(
-            &build.lowered.module,
-            &build.sanitized.input_reach,
+            compilation.lowered().module,
+            compilation.unlowered().1,
             places,
             options.dynamic_lds,
         );
         Self {
-            build,
+            compilation,
             places,
             mentions,
             stacks,
@@ -86,15 +82,15 @@ impl<'a> Kernels<'a> {
             maps,
             positions,
             blocks,
-            alternatives: alternatives(build, places),
+            alternatives: alternatives(compilation, places),
             plain,
         }
     }
 
     pub fn describe(&self, id: GlobalId, targets: &[Target]) -> Described {
-        let module = &self.build.lowered.module;
+        let module = self.compilation.lowered().module;
         let frame = FinalFrame::new(module, self.mentions, id, self.abi());
-        let regions = self.maps.frame(&self.lds(&self.build.lowered, id, &frame));
+        let regions = self.maps.frame(&self.lds(self.compilation.lowered(), id, &frame));
         let kernel = Kernel {
             name: self.places.symbol(id),
             display_name: self.places.name(id).to_owned(),
@@ -138,14 +134,14 @@ impl<'a> Kernels<'a> {
 
     fn lds<'k>(
         &'k self,
-        lowered: &'k Lowered,
+        lowered: Lowered<'k>,
         id: GlobalId,
         finished: &'k FinalFrame,
     ) -> KernelLds<'k> {
         let position = self.positions[id];
         KernelLds {
             kernel: id,
-            reach: position.map(|at| &self.build.sanitized.input_reach.kernels[at]),
+            reach: position.map(|at| &self.compilation.unlowered().1.kernels[at]),
             shared: lowered.plan.module_struct.as_ref(),
             planned: position.and_then(|at| lowered.plan.frames.get(at)),
             finished,
@@ -164,7 +160,8 @@ impl<'a> Kernels<'a> {
                 .unwrap_or(0),
             dynamic_stack: kernel.dynamic_stack.is_some(),
             by_strategy: kernel.strategies.iter().filter_map(possible).collect(),
-            ..demand(&self.build.module, id, self.options)
+            launch: Launch::declared(self.compilation.lowered().module, id)
+                .with_options(self.options),
         }
     }
 
@@ -180,8 +177,9 @@ impl<'a> Kernels<'a> {
             };
             StrategyCost {
                 strategy: *strategy,
-                lds_bytes: frame
-                    .map(|frame| finished.size_after(&self.build.lowered.module, claimed(frame))),
+                lds_bytes: frame.map(|frame| {
+                    finished.size_after(self.compilation.lowered().module, claimed(frame))
+                }),
                 table_lookups: frame.map_or(0, |frame| frame.lookups),
                 impossible: frames.as_ref().err().cloned(),
             }
@@ -192,7 +190,8 @@ impl<'a> Kernels<'a> {
     fn asan_block(&self, block: &Block, sanitized: &FinalFrame) -> AsanBlock {
         let id = block.kernel;
         let plain = self.plain.as_ref().map(|(plain, mentions)| {
-            let mut finished = FinalFrame::new(&plain.module, mentions, id, self.abi());
+            let plain = plain.lowered();
+            let mut finished = FinalFrame::new(plain.module, mentions, id, self.abi());
             // The structs of that build are not globals of this one.
             finished.fixed.clear();
             finished.dynamic.retain(|&variable| !plain.module.globals[variable].origin.is_added());
@@ -201,55 +200,23 @@ impl<'a> Kernels<'a> {
         let (plain_lds_bytes, plain_frame) = plain.unzip();
         AsanBlock {
             bytes: block.static_bytes(),
-            regions: self.maps.block(&self.lds(&self.build.lowered, id, sanitized), block),
+            regions: self.maps.block(&self.lds(self.compilation.lowered(), id, sanitized), block),
             plain_lds_bytes,
             plain_frame: plain_frame.unwrap_or_default(),
         }
     }
 }
 
-/// What a kernel's attributes and the options say of its launch. The sizes are left 0.
-pub fn demand(module: &Module, kernel: GlobalId, options: &Options) -> Demand {
-    let global = &module.globals[kernel];
-    let graphics =
-        global.function().filter(|function| function.convention == CallingConv::GraphicsShader);
-    let convention = graphics.and_then(|shader| {
-        module.text(shader.head).split_whitespace().find(|word| word.starts_with("amdgpu_"))
-    });
-    let launch = Launch {
-        workgroup_size: integer_pair(module, kernel, "amdgpu-flat-work-group-size")
-            .and_then(|(min, max)| Some((min, max?))),
-        is_graphics: graphics.is_some(),
-        waves_per_eu: integer_pair(module, kernel, "amdgpu-waves-per-eu"),
-        vgprs: None,
-    };
-    let features =
-        Features::parse(module.string_attribute(global.attrs(), "target-features").unwrap_or(""));
-    Demand { launch, features, stage: convention.map(str::to_owned), ..Demand::default() }
-        .with_options(options)
-}
-
-fn alternatives(build: &Build, places: &Places) -> Vec<Alternative> {
-    let (module, Lowered { reach, plan, .. }) = (&build.sanitized.module, &build.lowered);
-    if plan.placements.values().flatten().all(|&(placement, _)| placement == Placement::Dynamic) {
+fn alternatives(compilation: &Compilation, places: &Places) -> Vec<Alternative> {
+    if !compilation.has_placement_choice() {
         return Vec::new();
     }
-    let cost = |frame: &lds::Frame| FrameCost { size: frame.size, lookups: frame.lookups };
-    let frames = |strategy| match lds::plan(module, reach, strategy) {
-        Ok(plan) => Ok(plan.frames.iter().map(cost).collect()),
-        Err(why) => Err(errors::refusal_among(places, &why).message),
+    let alternative = |&strategy| {
+        let frames = compilation.frames_under(strategy, compilation.settings.rules);
+        Alternative {
+            strategy,
+            frames: frames.map_err(|why| errors::refusal_among(places, &why).message),
+        }
     };
-    Strategy::ALL
-        .iter()
-        .map(|&strategy| Alternative { strategy, frames: frames(strategy) })
-        .collect()
-}
-
-fn without_sanitizer(build: &Build, options: &Options) -> Option<(Lowered, LdsMentions)> {
-    let input_reach = build.sanitized.input_reach.clone();
-    let skipped =
-        Sanitized { module: build.module.clone(), input_reach, plan: None, was_enabled: false };
-    let lowered = pipeline::lower(&skipped, options).ok()?;
-    let mentions = LdsMentions::new(&lowered.module);
-    Some((lowered, mentions))
+    Strategy::ALL.iter().map(alternative).collect()
 }

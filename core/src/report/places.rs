@@ -7,9 +7,9 @@ use cranelift_entity::EntityRef;
 use super::debug_loc::debug_location;
 use super::demangle::demangle;
 use super::model::{CallStep, Diagnostic, SourceLocation};
-use super::words::code;
 use crate::ir::{GlobalId, InstId, MdId, MdKind, Module};
 use crate::source::{Source, Span};
+use crate::words::code;
 
 /// A global, or one instruction of a function.
 #[derive(Clone, Copy)]

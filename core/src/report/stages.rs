@@ -1,12 +1,9 @@
 //! The IR after each pass, and the LLVM commands that give the same.
 
-use std::sync::Arc;
-
-use super::analysis::{Analysis, Build};
-use super::choice::{abi_of, own_gpus};
+use super::analysis::Analysis;
 use crate::listing::Listing;
 use crate::options::{Abi, Llvm, Mode, Options, Pass, Strategy};
-use crate::pipeline::{self, Stage};
+use crate::pipeline::{OwnGpus, Stage, Stopped, abi_of};
 
 /// Shell commands for a file named `input.ll`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,37 +15,20 @@ pub struct Commands {
 impl Analysis {
     /// The stages that apply to this module, in order.
     pub fn stages(&self) -> Vec<Stage> {
-        pipeline::stages(&self.input, &self.build.sanitized)
+        self.compilation.stages()
     }
 
-    /// The IR after `stage`, aligned with the input. Only atomic expansion depends on `gpu`.
+    /// The IR after `stage`, aligned with the input. Only the last stages depend on `gpu`.
     pub fn listing(&self, stage: Stage, gpu: &str) -> Listing {
-        // Like `opt`, the listing leaves out the kernels that `llc` adds.
-        let has_added_kernels = !Arc::ptr_eq(&self.input, &self.build.module);
-        let as_written = has_added_kernels.then(|| Build::new(self.input.clone(), &self.options));
-        let build = match &as_written {
-            None => &self.build,
-            Some(Ok(build)) => build,
-            Some(Err(_)) => return Listing::of(&self.input),
-        };
-        Listing::of(&pipeline::module_after(
-            stage,
-            gpu,
-            &self.input,
-            &build.sanitized,
-            &build.lowered,
-        ))
+        match self.compilation.module_after(stage, gpu) {
+            Ok(module) | Err(Stopped { module, .. }) => Listing::of(&module),
+        }
     }
 
     /// The commands that give the last stage's IR, and the figures for `gpu`.
     pub fn commands(&self, options: &Options, gpu: &str) -> Commands {
-        let pass = |stage| match stage {
-            Stage::SoftwareLowering => Some(Pass::SwLowerLds.name()),
-            Stage::ConstantExpressions => None,
-            Stage::LdsLowering => Some(Pass::LowerModuleLds.name()),
-            Stage::AtomicExpansion => Some(Pass::AtomicExpand.name()),
-        };
-        let passes: Vec<_> = self.stages().into_iter().filter_map(pass).collect();
+        let passes: Vec<_> =
+            self.stages().into_iter().filter_map(Stage::pass).map(Pass::name).collect();
         let (flags, caveats) = (self.flags(options, gpu), self.caveats(gpu));
         Commands {
             opt: format!("{caveats}opt -S {flags} -passes={} input.ll", passes.join(",")),
@@ -59,7 +39,7 @@ impl Analysis {
     }
 
     fn flags(&self, options: &Options, gpu: &str) -> String {
-        let system = match abi_of(&self.input, options) {
+        let system = match abi_of(&self.compilation.input, options) {
             Abi::Hsa => "amd-amdhsa",
             Abi::Mesa => "mesa-mesa3d",
             Abi::Pal => "amd-amdpal",
@@ -72,10 +52,13 @@ impl Analysis {
         if let Some(mode) = options.mode.filter(|_| has_choice) {
             flags += if mode == Mode::Cu { " -mattr=+cumode" } else { " -mattr=-cumode" };
         }
-        if self.options.strategy != Strategy::Hybrid {
-            flags += &format!(" -amdgpu-lower-module-lds-strategy={}", self.options.strategy);
+        if self.compilation.settings.strategy != Strategy::Hybrid {
+            flags += &format!(
+                " -amdgpu-lower-module-lds-strategy={}",
+                self.compilation.settings.strategy
+            );
         }
-        if !self.options.asan_instrument_lds {
+        if !self.compilation.settings.asan_checks {
             flags += " -amdgpu-asan-instrument-lds=false";
         }
         flags
@@ -84,10 +67,10 @@ impl Analysis {
     /// Shell comments on what no flag of LLVM's can do.
     fn caveats(&self, gpu: &str) -> String {
         let mut caveats = String::new();
-        if own_gpus(&self.input, Llvm::Main).0.iter().any(|own| own.name != gpu) {
+        if OwnGpus::of(&self.compilation.input, Llvm::Auto).gpus.iter().any(|own| own.name != gpu) {
             caveats += "# First remove \"target-cpu\" and \"target-features\" from the functions: they win over -mcpu.\n";
         }
-        if self.build.sanitized.was_enabled {
+        if self.compilation.asan_was_forced {
             caveats += "# First add sanitize_address to the kernels, and the module flag nosanitize_address.\n";
         }
         caveats

@@ -4,11 +4,14 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::model::*;
-use super::words::group;
-use crate::gpu::{Features, Gpu, Subtarget};
-use crate::options::{Abi, Llvm, Mode, Options, Strategy};
+use crate::gpu::Features;
+use crate::options::{Mode, Strategy};
 use crate::resources::encoding::encode;
-use crate::resources::occupancy::{Curve, CurveStep, Launch, Occupancy};
+use crate::resources::launch::Launch;
+use crate::resources::occupancy::{Curve, CurveStep, Occupancy};
+use crate::resources::target::Target;
+use crate::rules::Rules;
+use crate::words::group;
 
 /// All that the per-GPU figures need to know about a kernel.
 #[derive(Clone, Debug, Default)]
@@ -17,25 +20,12 @@ pub struct Demand {
     pub lds_bytes: u64,
     pub dynamic_bytes: u64,
     pub dynamic_stack: bool,
-    pub features: Features,
     pub launch: Launch,
-    /// A graphics shader's calling convention. PAL merges the sizes of each hardware stage.
-    pub stage: Option<String>,
     /// The static frame under each possible strategy.
     pub by_strategy: Vec<(Strategy, u64)>,
 }
 
 impl Demand {
-    /// Lets the options replace what the kernel itself asks for.
-    pub fn with_options(mut self, options: &Options) -> Self {
-        let workgroup_size = options.workgroup_size.map(|size| (size, size));
-        self.launch.workgroup_size = workgroup_size.or(self.launch.workgroup_size);
-        self.launch.vgprs = options.vgprs;
-        self.features.wave_size = options.wave_size.or(self.features.wave_size);
-        self.features.mode = options.mode.or(self.features.mode);
-        self
-    }
-
     pub fn total_bytes(&self) -> u64 {
         self.lds_bytes.saturating_add(self.dynamic_bytes)
     }
@@ -49,30 +39,9 @@ pub struct GpuCurve {
     pub steps: Vec<CurveStep>,
 }
 
-/// A GPU as one version of LLVM sees it under one ABI.
-#[derive(Clone, Copy)]
-pub struct Target {
-    pub gpu: &'static Gpu,
-    pub llvm: Llvm,
-    pub abi: Abi,
-}
-
-impl Target {
-    pub fn subtarget(self, features: Features) -> Subtarget {
-        Subtarget::new(self.gpu, self.llvm, self.abi, features)
-    }
-
-    /// Whether every kernel uses the same on both.
-    fn is_like(self, other: Self) -> bool {
-        self.gpu.has_resources_of(other.gpu) && (self.llvm, self.abi) == (other.llvm, other.abi)
-    }
-
-    pub fn occupancy(self, kernel: &Demand) -> Occupancy {
-        Occupancy { target: self.subtarget(kernel.features), launch: kernel.launch }
-    }
-
-    pub fn curve(self, kernel: &Demand) -> GpuCurve {
-        GpuCurve { gpu: self.gpu.name.to_owned(), steps: self.occupancy(kernel).curve().0 }
+impl GpuCurve {
+    pub(crate) fn of(target: Target, launch: Launch) -> Self {
+        Self { gpu: target.gpu.name.to_owned(), steps: Occupancy::new(target, launch).curve().0 }
     }
 }
 
@@ -110,7 +79,7 @@ fn gpu_report(target: Target, usages: Vec<KernelUsage>) -> GpuReport {
         encoding_granule: lds.encoding_granule.into(),
         allocation_granule: lds.allocation_granule.into(),
         max_occupancy: gpu.waves_per_simd,
-        measured: target.llvm != Llvm::Main,
+        measured: Rules::of(target.llvm).is_measured,
         kernels: usages,
         atomics: Vec::new(),
         traces: Vec::new(),
@@ -118,7 +87,7 @@ fn gpu_report(target: Target, usages: Vec<KernelUsage>) -> GpuReport {
 }
 
 fn usage(target: Target, kernel: &Demand, curves: &mut Curves) -> KernelUsage {
-    let occupancy = target.occupancy(kernel);
+    let occupancy = Occupancy::new(target, kernel.launch);
     let curve = curves.entry(occupancy).or_insert_with(|| occupancy.curve());
     let total = kernel.total_bytes();
     let encoding = encode(total, &occupancy.target);
@@ -133,7 +102,7 @@ fn usage(target: Target, kernel: &Demand, curves: &mut Curves) -> KernelUsage {
         allocated_bytes: encoding.allocated_bytes,
         fits: encoding.fits,
         occupancy: waves,
-        occupancy_is_upper_bound: kernel.launch.vgprs.is_none(),
+        occupancy_is_upper_bound: kernel.launch.registers.vgprs.is_none(),
         dynamic_stack: kernel.dynamic_stack,
         recorded: Recorded {
             hsa_bytes: kernel.lds_bytes,
@@ -157,7 +126,7 @@ fn residency(occupancy: &Occupancy, bytes: u64) -> Residency {
     let target = &occupancy.target;
     let (min_workgroup_size, max_workgroup_size) = occupancy.workgroup_size();
     let groups = occupancy.groups(bytes);
-    let vgprs = occupancy.launch.vgprs;
+    let vgprs = occupancy.launch.registers.vgprs;
     Residency {
         limited_by: occupancy.limit(bytes),
         wave_size: target.wave_size,
@@ -177,7 +146,7 @@ fn residency(occupancy: &Occupancy, bytes: u64) -> Residency {
 
 fn other_versions(target: Target, kernel: &Demand) -> Vec<OtherLlvm> {
     let under = |llvm| {
-        let occupancy = Target { llvm, ..target }.occupancy(kernel);
+        let occupancy = Occupancy::new(Target { llvm, ..target }, kernel.launch);
         let encoding = encode(kernel.total_bytes(), &occupancy.target);
         OtherLlvm {
             llvm,
@@ -188,7 +157,7 @@ fn other_versions(target: Target, kernel: &Demand) -> Vec<OtherLlvm> {
         }
     };
     let own = under(target.llvm);
-    let versions = Llvm::ALL.iter().copied();
+    let versions = Rules::ALL.iter().map(|rules| rules.llvm);
     versions
         .filter(|&llvm| llvm != target.llvm && target.gpu.is_known_to(llvm))
         .map(under)
@@ -227,7 +196,7 @@ fn strategies(occupancy: &Occupancy, kernel: &Demand) -> Vec<StrategyOutcome> {
 fn merge_pal_stages(kernels: &[Demand], usages: &mut [KernelUsage]) {
     let stages = kernels
         .iter()
-        .map(|kernel| &kernel.stage)
+        .map(|kernel| kernel.launch.shader)
         .zip(usages.iter_mut().map(|usage| &mut usage.recorded));
     for (_, mut stage) in group(stages) {
         let field = stage.iter().fold(0, |field, recorded| field | recorded.pal2_field);
@@ -242,18 +211,24 @@ fn merge_pal_stages(kernels: &[Demand], usages: &mut [KernelUsage]) {
 mod tests {
     use super::*;
     use crate::gpu::GPUS;
+    use crate::options::{Abi, Llvm};
+    use crate::resources::launch::Registers;
 
     #[test]
     fn a_gpu_has_the_same_figures_alone_as_among_all_the_others() {
         let kernel = |lds_bytes, vgprs| Demand {
             lds_bytes,
-            launch: Launch { vgprs, workgroup_size: Some((64, 128)), ..Launch::default() },
+            launch: Launch {
+                registers: Registers { vgprs, ..Registers::default() },
+                declared_size: Some((64, 128)),
+                ..Launch::default()
+            },
             ..Demand::default()
         };
         let kernels = [kernel(0, Some(100)), kernel(8252, None), kernel(70_000, None)];
         for &llvm in Llvm::ALL {
             let known = GPUS.iter().filter(|gpu| gpu.is_known_to(llvm));
-            let targets: Vec<_> = known.map(|gpu| Target { gpu, llvm, abi: Abi::Hsa }).collect();
+            let targets: Vec<_> = known.map(|gpu| Target::new(gpu, llvm, Abi::Hsa)).collect();
             for (&target, among_all) in targets.iter().zip(gpu_reports(&targets, &kernels)) {
                 assert_eq!(gpu_reports(&[target], &kernels), [among_all]);
             }

@@ -11,7 +11,6 @@ use super::mentions::LdsMentions;
 use crate::analysis::variables::{is_named_barrier, size_of};
 use crate::ir::{Align, GlobalId, Linkage, MdKind, MdOperand, Module};
 use crate::options::Abi;
-use crate::sort::Sort;
 
 /// The back end never raises an alignment to the preferred one, as the passes do.
 pub fn declared_alignment(module: &Module, variable: GlobalId) -> Align {
@@ -29,14 +28,6 @@ pub fn absolute_address(module: &Module, variable: GlobalId) -> Option<u64> {
         }
         _ => None,
     }
-}
-
-/// The value of an attribute such as `"1,256"`; the second number may be left out.
-pub fn integer_pair(module: &Module, function: GlobalId, key: &str) -> Option<(u32, Option<u32>)> {
-    let value = module.string_attribute(module.globals[function].attrs(), key)?;
-    let (first, second) = value.split_once(',').unwrap_or((value, ""));
-    let second = if second.trim().is_empty() { None } else { Some(second.trim().parse().ok()?) };
-    Some((first.trim().parse().ok()?, second))
 }
 
 #[derive(Clone, Debug, Default)]
@@ -60,7 +51,7 @@ pub struct FinalFrame {
 impl FinalFrame {
     pub fn new(module: &Module, mentions: &LdsMentions, kernel: GlobalId, abi: Abi) -> Self {
         let claimed =
-            integer_pair(module, kernel, "amdgpu-lds-size").map_or(0, |(bytes, _)| bytes.into());
+            module.integer_pair(kernel, "amdgpu-lds-size").map_or(0, |(bytes, _)| bytes.into());
         let mut frame = Self { claimed, dynamic_align: 1, ..Self::default() };
         let mut end = claimed;
         for variable in used_in_selection_order(module, mentions, kernel) {
@@ -126,7 +117,7 @@ fn used_in_selection_order(
         }
         used = mentions.used_by(module, body, live_instructions(module, kernel, body).into_iter());
         used.reverse();
-        used.order_by_key(|&(inst, _)| block_of[inst]);
+        used.sort_by_key(|&(inst, _)| block_of[inst]);
     }
     let variables = used.into_iter().map(|(_, variable)| variable);
     variables.filter(|&variable| !is_named_barrier(module, variable)).collect()

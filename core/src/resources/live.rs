@@ -5,7 +5,8 @@
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 
-use crate::ir::{BlockId, Body, GlobalId, InstId, Module, Op, Text, Value};
+use crate::analysis::effects::is_removable;
+use crate::ir::{BlockId, Body, Effect, GlobalId, InstId, Module, Op, Value};
 
 /// The live instructions of `function`, in order.
 pub fn live_instructions(module: &Module, function: GlobalId, body: &Body) -> Vec<InstId> {
@@ -66,26 +67,10 @@ fn has_effect(module: &Module, body: &Body, id: InstId, optimised: bool) -> bool
         _ if body.is_terminator(id) => true,
         Op::Load(access) => access.volatile || access.ordering.is_some(),
         Op::Store(_) | Op::Fence(..) | Op::CmpXchg { .. } | Op::AtomicRmw(..) | Op::VaArg => true,
-        Op::Call(call) => match module.callee(body, id).map(|callee| &module.globals[callee]) {
-            Some(callee) if callee.is_intrinsic() => {
-                !callee.name.bytes().starts_with(b"llvm.lifetime.")
-            }
-            callee => {
-                let own = callee.map_or(Text::EMPTY, |callee| callee.attrs());
-                !(optimised && is_pure(module, [body.calls[call].attrs, own]))
-            }
+        Op::Call(_) => match module.intrinsic(body, id) {
+            Some(intrinsic) => intrinsic.effect() != Effect::Marker,
+            None => !(optimised && is_removable(module, body, id)),
         },
         _ => false,
     }
-}
-
-/// Whether a call with these attributes, its own and its callee's, matters only for its result.
-fn is_pure(module: &Module, lists: [Text; 2]) -> bool {
-    let has = |keyword| lists.iter().any(|&list| module.has_attribute(list, keyword));
-    let writes_nothing = |&list: &Text| {
-        module.attribute_arguments(list, "memory").is_some_and(|effects| !effects.contains("write"))
-    };
-    has("willreturn")
-        && has("nounwind")
-        && (lists.iter().any(writes_nothing) || has("readnone") || has("readonly"))
 }

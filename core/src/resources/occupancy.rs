@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::encoding::round_up;
+use super::launch::Launch;
 use super::registers::{waves_after_padding, waves_by_vgprs};
+use super::target::Target;
 use crate::gpu::Subtarget;
-use crate::options::named_enum;
-
-pub const MAX_WORKGROUP_SIZE: u32 = 1024;
+use crate::options::{MAX_WORKGROUP_SIZE, named_enum};
 
 named_enum! {
     /// What stops a kernel from having more waves on a SIMD.
@@ -25,18 +25,6 @@ named_enum! {
         /// The kernel's `"amdgpu-waves-per-eu"` attribute allows no more.
         WavesPerEu = "waves-per-eu",
     }
-}
-
-/// All that occupancy depends on, apart from the LDS size and the GPU.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Launch {
-    /// The requested range of work-items, which LLVM ignores unless it is valid.
-    pub workgroup_size: Option<(u32, u32)>,
-    /// Graphics shaders default to one wave per workgroup.
-    pub is_graphics: bool,
-    /// `"amdgpu-waves-per-eu"`: a minimum and perhaps a maximum.
-    pub waves_per_eu: Option<(u32, Option<u32>)>,
-    pub vgprs: Option<u32>,
 }
 
 /// Resident workgroups of one size.
@@ -67,13 +55,18 @@ pub struct Occupancy {
 }
 
 impl Occupancy {
+    pub fn new(target: Target, launch: Launch) -> Self {
+        Self { target: target.subtarget(launch.features), launch }
+    }
+
     pub fn workgroup_size(&self) -> (u32, u32) {
         let valid = |&(min, max): &(u32, u32)| 1 <= min && min <= max && max <= MAX_WORKGROUP_SIZE;
-        let default = match self.launch.is_graphics {
+        let default = match self.launch.shader.is_some() {
             true => (1, self.target.wave_size),
             false => (1, MAX_WORKGROUP_SIZE),
         };
-        self.launch.workgroup_size.filter(valid).unwrap_or(default)
+        let launched = self.launch.size.map(|size| (size, size));
+        launched.or(self.launch.declared_size).filter(valid).unwrap_or(default)
     }
 
     /// One workgroup's LDS as this version of LLVM counts it.
@@ -149,7 +142,7 @@ impl Occupancy {
     }
 
     fn waves_by_vgprs(&self) -> u32 {
-        self.launch.vgprs.map_or(u32::MAX, |used| waves_by_vgprs(used, &self.target))
+        self.launch.registers.vgprs.map_or(u32::MAX, |used| waves_by_vgprs(used, &self.target))
     }
 
     /// The fewest and the most waves per SIMD that LLVM compiles the kernel for.

@@ -35,7 +35,7 @@ pub fn candidates(module: &Module, kernel: GlobalId) -> Vec<Candidate> {
     let allocas: Vec<_> = entry_allocas(module, body).collect();
     if allocas.is_empty()
         || module.has_attribute(attrs, "optnone")
-        || features().contains("-promote-alloca")
+        || crate::gpu::features::switch(features(), "promote-alloca") == Some(false)
     {
         return Vec::new();
     }
@@ -151,7 +151,7 @@ impl<'a> Uses<'a> {
         const REDIRECTABLE: [&str; 7] =
             ["mem", "lifetime.", "invariant.", "launder.", "strip.", "objectsize.", "dbg."];
         match self.body[user].op {
-            Op::Gep(_, flags) => flags.keywords().any(|flag| flag == "inbounds"),
+            Op::Gep(_, flags) => flags.contains(crate::ir::Flags::INBOUNDS),
             Op::Phi(_) | Op::Select(_) | Op::ICmp(..) => self.meets_only_itself(user, position),
             Op::Call(_) => REDIRECTABLE.iter().any(|family| self.calls(user, family)),
             Op::Store(_) if position == 0 => false,

@@ -1,7 +1,6 @@
 //! How register counts limit occupancy, and how LLVM pads them to hold a kernel to a limit.
 
 use crate::gpu::{Sgprs, Subtarget, Vgprs};
-use crate::options::Llvm;
 
 pub fn waves_by_vgprs(used: u32, target: &Subtarget) -> u32 {
     let Vgprs { count, granule, .. } = target.vgprs;
@@ -24,7 +23,7 @@ pub fn waves_after_padding(max_waves: u32, target: &Subtarget) -> u32 {
 }
 
 fn waves_by_sgprs(used: u32, sgprs: &Sgprs, target: &Subtarget) -> u32 {
-    if target.llvm == Llvm::V22 {
+    if target.rules.sgprs_limit_by_steps {
         return 10 - sgprs.steps_in_22.partition_point(|&most| most < used) as u32;
     }
     sgprs.count / (used.next_multiple_of(sgprs.granule) + target.trap_sgprs)

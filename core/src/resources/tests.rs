@@ -1,7 +1,8 @@
 //! Worked examples of encoding and occupancy.
 
 use super::encoding::encode;
-use super::occupancy::{Launch, Limit, Occupancy};
+use super::launch::Launch;
+use super::occupancy::{Limit, Occupancy};
 use crate::gpu::{self, Features, Subtarget};
 use crate::options::Llvm::{self, Main, V22, V23};
 use crate::options::{Abi, Mode};
@@ -13,7 +14,7 @@ fn on(gpu: &str, llvm: Llvm, workgroup_size: (u32, u32)) -> Occupancy {
 fn with_features(gpu: &str, llvm: Llvm, workgroup_size: (u32, u32), features: &str) -> Occupancy {
     Occupancy {
         target: Subtarget::new(gpu::find(gpu).unwrap(), llvm, Abi::Hsa, Features::parse(features)),
-        launch: Launch { workgroup_size: Some(workgroup_size), ..Launch::default() },
+        launch: Launch { declared_size: Some(workgroup_size), ..Launch::default() },
     }
 }
 
@@ -99,7 +100,7 @@ fn each_limit_is_named() {
     assert_eq!(outcome(on("gfx802", V23, (256, 256)), 0), (7, Limit::Sgprs));
 
     let mut registers = on("gfx1100", Main, (1, 1024));
-    registers.launch.vgprs = Some(97);
+    registers.launch.registers.vgprs = Some(97);
     assert_eq!(outcome(registers, 0), (12, Limit::Vgprs));
 
     let mut capped = on("gfx942", V22, (256, 256));

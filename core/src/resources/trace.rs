@@ -1,9 +1,11 @@
 //! Thread-trace markers, and the instructions that they become.
 
-use cranelift_entity::SecondaryMap;
+use std::cell::LazyCell;
 
+use crate::analysis::uniformity::{Spread, Uniformity};
+use crate::analysis::users::Users;
 use crate::gpu::Gpu;
-use crate::ir::{Body, Global, GlobalId, InstId, Module, Op, Value};
+use crate::ir::{GlobalId, InstId, Intrinsic, Module};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Marker {
@@ -19,82 +21,27 @@ pub enum Operand {
     Computed(Spread),
 }
 
-/// How a value varies across the lanes of a wave. An operation takes the last of its operands'.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Spread {
-    Uniform,
-    #[default]
-    Unknown,
-    PerLane,
-}
-
 pub fn markers(module: &Module) -> Vec<Marker> {
-    let register = module.find(b"llvm.amdgcn.s.ttracedata");
-    let immediate = module.find(b"llvm.amdgcn.s.ttracedata.imm");
+    let is_marker = |it| matches!(it, Some(Intrinsic::TraceData | Intrinsic::TraceDataImmediate));
+    if !module.globals.values().any(|global| is_marker(global.intrinsic())) {
+        return Vec::new();
+    }
     let mut found = Vec::new();
-    for (function, body) in module.bodies().filter(|_| register.or(immediate).is_some()) {
-        let mut spreads = Spreads {
-            module,
-            function: &module.globals[function],
-            body,
-            known: SecondaryMap::new(),
-        };
-        for (inst, _) in body.iter() {
-            spreads.visit(inst);
-            let callee = module.callee(body, inst);
-            if let (true, &[value]) = (callee == register || callee == immediate, body.args(inst))
-                && callee.is_some()
-            {
+    for (function, body) in module.bodies() {
+        let uniformity = LazyCell::new(|| Uniformity::of(module, function, body, &Users::of(body)));
+        for &inst in &body.order {
+            let intrinsic = module.intrinsic(body, inst);
+            if let (true, &[value]) = (is_marker(intrinsic), body.args(inst)) {
                 let operand = match value.as_const().and_then(|value| module.consts.int(value)) {
                     Some(constant) => Operand::Constant(constant as i32),
-                    None => Operand::Computed(spreads.of(value)),
+                    None => Operand::Computed(uniformity.spread(value)),
                 };
-                found.push(Marker { function, inst, is_immediate: callee == immediate, operand });
+                let is_immediate = intrinsic == Some(Intrinsic::TraceDataImmediate);
+                found.push(Marker { function, inst, is_immediate, operand });
             }
         }
     }
     found
-}
-
-/// Follows plain integer arithmetic from arguments and ids. All else is unknown.
-struct Spreads<'a> {
-    module: &'a Module,
-    function: &'a Global,
-    body: &'a Body,
-    known: SecondaryMap<InstId, Spread>,
-}
-
-impl Spreads<'_> {
-    fn visit(&mut self, inst: InstId) {
-        let operands = || self.body.operands(inst).iter().map(|&operand| self.of(operand)).max();
-        let is_int = self.module.types.int_bits(self.body[inst].ty).is_some();
-        let callee =
-            self.module.callee(self.body, inst).map(|id| self.module.globals[id].name.bytes());
-        let calls = |prefix: &str| callee.is_some_and(|name| name.starts_with(prefix.as_bytes()));
-        self.known[inst] = match self.body[inst].op {
-            Op::Binary(..) | Op::Cast(..) | Op::ICmp(..) | Op::Select(_) if is_int => {
-                operands().unwrap_or_default()
-            }
-            _ if calls("llvm.amdgcn.workitem.id.") || calls("llvm.amdgcn.mbcnt.") => {
-                Spread::PerLane
-            }
-            _ if calls("llvm.amdgcn.workgroup.id.") => Spread::Uniform,
-            _ => Spread::Unknown,
-        };
-    }
-
-    fn of(&self, value: Value) -> Spread {
-        let in_sgpr = |index: u32| {
-            let params = self.function.function().map_or(&[][..], |function| &function.params);
-            self.function.is_kernel()
-                || self.module.has_attribute(params[index as usize].attrs, "inreg")
-        };
-        match value {
-            Value::Inst(inst) => self.known[inst],
-            Value::Arg(index) if !in_sgpr(index) => Spread::PerLane,
-            _ => Spread::Uniform,
-        }
-    }
 }
 
 impl Marker {

@@ -8,7 +8,6 @@ use crate::ir::{
     Access, AddrSpace, Align, CastOp, Editor, Global, InstId, Module, Op, Ordering, RmwOp, Step,
     Type, TypeId, Value,
 };
-use crate::sort::Sort;
 
 /// The operation for each start of a name, after `llvm.amdgcn.`.
 const OPERATIONS: &[(&[&str], RmwOp)] = &[
@@ -109,7 +108,7 @@ fn replace(editor: &mut Editor, call: InstId, op: RmwOp, space: AddrSpace, ty: T
         .map(|(_, kind, node)| (editor.module.metadata.kind(kind), editor.module.add_node(node)))
         .collect();
     // LLVM prints kinds in the order of their first mention.
-    made.order_by_key(|(kind, _)| kind.index());
+    made.sort_by_key(|(kind, _)| kind.index());
     for (kind, node) in made {
         editor.attach(atomic, kind, Some(node), Step::Upgrade);
     }

@@ -5,7 +5,6 @@ use cranelift_entity::SecondaryMap;
 use super::kernel::{self, KernelGlobals};
 use super::plan::{Block, Idle, Plan};
 use super::redirect::{lds_accesses, redirect, replace_variables};
-use crate::analysis::liveness::ConstSet;
 use crate::analysis::reach::Reach;
 use crate::ir::{
     AddrSpace, Builder, ConstId, Editor, GlobalId, Module, NewVariable, Step, TypeId, Value,
@@ -64,7 +63,7 @@ pub fn apply(module: &mut Module, reach: &Reach, plan: &Plan, checks: bool) {
             });
         }
     }
-    common::remove_unused_variables(module, ConstSet::in_bodies(module), Step::AsanLayout);
+    common::remove_unused_variables(module, Step::AsanLayout);
 }
 
 fn add_globals(module: &mut Module, block: &Block) -> KernelGlobals {

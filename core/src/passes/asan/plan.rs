@@ -7,7 +7,6 @@ use crate::analysis::variables::{is_dynamic, size_of};
 use crate::ir::{Align, Body, GlobalId, MdOperand, Module, TypeId};
 use crate::limits::{MAX_SANITIZED_ACCESSES, MAX_TABLE_ENTRIES};
 use crate::passes::Refusal;
-use crate::sort::Sort;
 
 /// The flag that the sanitizer leaves on a module that it has instrumented.
 pub(super) const INSTRUMENTED_FLAG: &str = "nosanitize_address";
@@ -147,7 +146,7 @@ fn block(
         .copied()
         .chain(kernel.indirect.iter().copied().filter(|&variable| !is_direct(variable)))
         .collect();
-    variables.order_by_key(|&variable| is_dynamic(module, variable));
+    variables.sort_by_key(|&variable| is_dynamic(module, variable));
     let static_variables = variables.partition_point(|&variable| !is_dynamic(module, variable));
     if let (Some(&variable), Some(MdOperand::Int(version @ ..500))) =
         (variables.get(static_variables), module.module_flag("amdhsa_code_object_version"))
@@ -186,14 +185,17 @@ fn block(
     })
 }
 
-/// About a quarter of the size, from 16 bytes to 256 KiB, and such that both end on a multiple of 32.
+/// The poisoned bytes after a variable. Memory is guarded in lines of 32 bytes: the variable's last
+/// line is filled up, and one more follows for every four that it fills, up to 256 KiB of them.
 fn red_zone(size: u64) -> u64 {
-    const UNIT: u64 = 32;
-    if size <= UNIT / 2 {
-        UNIT - size
-    } else {
-        (size / 4 / UNIT * UNIT).clamp(UNIT, 1 << 18) + (size.next_multiple_of(UNIT) - size)
-    }
+    const LINE: u64 = 32;
+    const MOST_GUARD_LINES: u64 = 8192;
+    let guard_lines = match size {
+        // Half a line is guard enough.
+        ..=16 => 0,
+        _ => (size / (4 * LINE)).clamp(1, MOST_GUARD_LINES),
+    };
+    (size.div_ceil(LINE).max(1) + guard_lines) * LINE - size
 }
 
 fn with_tables(module: &Module, reach: &Reach, blocks: Vec<Block>) -> Result<Plan, Refusal> {
@@ -224,7 +226,7 @@ fn with_tables(module: &Module, reach: &Reach, blocks: Vec<Block>) -> Result<Pla
             blocks[index].has_indirect || pointer_takers(&blocks[index]).next().is_some()
         })
         .collect();
-    table_rows.order_by_key(|&index| module.globals[blocks[index].kernel].name.bytes());
+    table_rows.sort_by_key(|&index| module.globals[blocks[index].kernel].name.bytes());
     if table_rows.len() as u64 * table_columns.len() as u64 > MAX_TABLE_ENTRIES {
         return Err(Refusal::TooManyTableEntries { kernel: blocks[table_rows[0]].kernel });
     }

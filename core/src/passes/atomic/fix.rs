@@ -2,7 +2,8 @@
 
 use super::facts::Facts;
 use super::select::selects_native;
-use crate::gpu::atomics::{AtomicTarget, FAMILIES};
+use crate::gpu::atomic_families;
+use crate::gpu::atomics::AtomicTarget;
 use crate::ir::AddrSpace;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,6 +72,7 @@ pub fn could_be_native(facts: Facts, target: AtomicTarget) -> bool {
 
 /// The families of GPUs on which the atomic is native, or can be made so.
 pub fn families_with_instruction(facts: Facts) -> Vec<&'static str> {
-    let able = FAMILIES.iter().filter(|family| could_be_native(facts, family.target()));
+    let able =
+        atomic_families().into_iter().filter(|family| could_be_native(facts, family.target()));
     able.map(|family| family.label).collect()
 }

@@ -3,17 +3,17 @@
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 
+use crate::analysis::uniformity::Uniformity;
+use crate::analysis::users::Users;
 use crate::ir::{
-    AddrSpace, Body, CallingConv, CastOp, ConstId, ConstKind, Function, GlobalId, InstId, Module,
-    Op, Value,
+    AddrSpace, Body, CastOp, ConstId, ConstKind, GlobalId, InstId, Intrinsic, Module, Op, Value,
 };
 
 pub struct Flow<'a> {
     module: &'a Module,
     id: GlobalId,
-    function: &'a Function,
     body: &'a Body,
-    users: SecondaryMap<InstId, Vec<InstId>>,
+    users: Users,
 }
 
 /// Where a pointer is known to point; `None` for null, which suits any space.
@@ -28,16 +28,7 @@ fn join(one: Pointee, other: Pointee) -> Pointee {
 
 impl<'a> Flow<'a> {
     pub fn new(module: &'a Module, id: GlobalId, body: &'a Body) -> Self {
-        let mut users = SecondaryMap::<InstId, Vec<InstId>>::new();
-        for (user, _) in body.iter() {
-            for operand in body.operands(user) {
-                if let Value::Inst(inst) = *operand {
-                    users[inst].push(user);
-                }
-            }
-        }
-        let function = module.globals[id].function().expect("a body belongs to a function");
-        Self { module, id, function, body, users }
+        Self { module, id, body, users: Users::of(body) }
     }
 
     /// The address space that LLVM's `infer-address-spaces` finds for a pointer.
@@ -93,7 +84,7 @@ impl<'a> Flow<'a> {
             }
             Op::Select(_) => Some(&operands[1..]),
             Op::Phi(_) => Some(operands),
-            Op::Call(_) if self.callee_name(inst).starts_with(b"llvm.ptrmask.") => {
+            Op::Call(_) if self.module.intrinsic(self.body, inst) == Some(Intrinsic::PtrMask) => {
                 self.body.args(inst).get(..1)
             }
             Op::Cast(CastOp::IntToPtr, _) => self.round_trip_source(operands[0]),
@@ -152,46 +143,8 @@ impl<'a> Flow<'a> {
         }
     }
 
-    /// Whether a value surely differs between the lanes of a wave, as far as LLVM can tell.
-    pub fn divergence(&self) -> impl Fn(Value) -> bool {
-        let arguments = self.function.params.iter().map(|param| {
-            self.function.convention != CallingConv::Kernel
-                && !self.module.has_attribute(param.attrs, "inreg")
-        });
-        let arguments: Vec<_> = arguments.collect();
-        let divergent_argument =
-            move |value: Value| matches!(value, Value::Arg(index) if arguments[index as usize]);
-        let uniform = |inst| {
-            [&b"llvm.amdgcn.readfirstlane"[..], b"llvm.amdgcn.readlane", b"llvm.amdgcn.ballot"]
-                .iter()
-                .any(|prefix| self.callee_name(inst).starts_with(prefix))
-        };
-        let seeds = self.body.iter().map(|(inst, _)| inst).filter(|&inst| {
-            self.starts_divergence(inst)
-                || self.body.operands(inst).iter().any(|&operand| divergent_argument(operand))
-        });
-        let divergent = self.spread(seeds.collect(), |user| (!uniform(user)).then_some(user));
-        move |value| {
-            divergent_argument(value)
-                || matches!(value, Value::Inst(inst) if divergent.contains(inst))
-        }
-    }
-
-    fn starts_divergence(&self, inst: InstId) -> bool {
-        match self.body[inst].op {
-            Op::AtomicRmw(..) | Op::CmpXchg { .. } => true,
-            Op::Load(_) => matches!(
-                self.space_of(self.body.operands(inst)[0]),
-                Some(AddrSpace::FLAT | AddrSpace::PRIVATE)
-            ),
-            Op::Call(_) => {
-                let name = self.callee_name(inst);
-                !name.starts_with(b"llvm.")
-                    || name.starts_with(b"llvm.amdgcn.workitem.id")
-                    || name.starts_with(b"llvm.amdgcn.mbcnt")
-            }
-            _ => false,
-        }
+    pub fn uniformity(&self) -> Uniformity<'a> {
+        Uniformity::of(self.module, self.id, self.body, &self.users)
     }
 
     /// The `cmpxchg`s that run again with what they found, or until they succeed.
@@ -201,7 +154,7 @@ impl<'a> Flow<'a> {
         let exchanges = body.iter().map(|(inst, _)| inst).filter(is_exchange);
         // Unoptimized code passes the old value through a variable.
         let informed =
-            self.spread(exchanges.collect(), |user| match (body[user].op, body.operands(user)) {
+            self.users.spread(exchanges, |user| match (body[user].op, body.operands(user)) {
                 (Op::Store(_), &[_, variable]) => self.variable(variable),
                 _ => Some(user),
             });
@@ -246,30 +199,7 @@ impl<'a> Flow<'a> {
         }
     }
 
-    /// The seeds and all that depends on them; `affected` says what a use passes the mark on to.
-    fn spread(
-        &self,
-        seeds: Vec<InstId>,
-        affected: impl Fn(InstId) -> Option<InstId>,
-    ) -> EntitySet<InstId> {
-        let mut marked = EntitySet::new();
-        let mut pending: Vec<_> = seeds.into_iter().filter_map(&affected).collect();
-        while let Some(inst) = pending.pop() {
-            if marked.insert(inst) {
-                pending.extend(self.users[inst].iter().filter_map(|&user| affected(user)));
-            }
-        }
-        marked
-    }
-
     fn space_of(&self, value: Value) -> Option<AddrSpace> {
         self.module.types.address_space(self.module.type_of(self.id, value))
-    }
-
-    /// Empty unless the instruction is a direct call.
-    fn callee_name(&self, inst: InstId) -> &[u8] {
-        self.module
-            .callee(self.body, inst)
-            .map_or(b"", |callee| self.module.globals[callee].name.bytes())
     }
 }

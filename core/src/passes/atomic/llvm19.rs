@@ -3,7 +3,7 @@
 use super::decide::{Blocker, MemoryRisk};
 use super::facts::{Facts, Operation, Promises, ValueKind};
 use super::hardware::{Instruction, instruction};
-use super::lowering::{End, Lowering};
+use super::lowering::{AtomicLowering, End};
 use super::select::{Failure, Release, Selection, select};
 use crate::gpu::atomics::{Ability, AtomicTarget};
 use crate::ir::{AddrSpace, RmwOp};
@@ -23,7 +23,7 @@ pub fn choice(facts: Facts, target: AtomicTarget) -> Option<Result<Selection, Fa
         ignore_denormals: true,
         no_private: true,
     };
-    let mut lowering = Lowering::of(Facts { promises, ..facts }, target);
+    let mut lowering = AtomicLowering::of(Facts { promises, ..facts }, target);
     let refused = matches!(lowering.end, End::Refused(_));
     if facts.system_scope && !refused && !trusted_at_system_scope(op, facts, target) {
         let memory = Some(MemoryRisk::RemoteFineGrainedAtSystemScope);

@@ -10,7 +10,7 @@ const MAX_BITS: u64 = 64;
 
 /// What becomes of an atomic: some rewrites that leave one atomic in its place, then an end.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Lowering {
+pub struct AtomicLowering {
     pub rewrites: Vec<Rewrite>,
     /// The atomic that the rewrites leave.
     pub facts: Facts,
@@ -37,8 +37,8 @@ pub enum End {
     /// Branches on the address. Private memory gets plain code; with `lds`, `rest` is global.
     Checked {
         why: Check,
-        lds: Option<Box<Lowering>>,
-        rest: Box<Lowering>,
+        lds: Option<Box<AtomicLowering>>,
+        rest: Box<AtomicLowering>,
     },
     Refused(Flaw),
 }
@@ -50,7 +50,7 @@ pub enum Flaw {
     TooWide,
 }
 
-impl Lowering {
+impl AtomicLowering {
     /// The result of LLVM's first look at an atomic.
     pub fn of(facts: Facts, target: AtomicTarget) -> Self {
         let end = End::Kept(Permit::Unexamined);
@@ -159,11 +159,14 @@ impl Lowering {
 /// LLVM walks a block backwards, and then the blocks that it has just made. So it meets an
 /// atomic again only if an earlier one splits the block, and only then finishes what
 /// [`Permit::Unexamined`] left undone.
-pub fn lower_block(atomics: impl Iterator<Item = Facts>, target: AtomicTarget) -> Vec<Lowering> {
-    let mut block: Vec<_> = atomics.map(|facts| Lowering::of(facts, target)).collect();
+pub fn lower_block(
+    atomics: impl Iterator<Item = Facts>,
+    target: AtomicTarget,
+) -> Vec<AtomicLowering> {
+    let mut block: Vec<_> = atomics.map(|facts| AtomicLowering::of(facts, target)).collect();
     let mut visited = vec![block.as_mut_slice()];
     while let Some(stretch) = visited.pop() {
-        let tails = stretch.split_mut(Lowering::splits_block).skip(1);
+        let tails = stretch.split_mut(AtomicLowering::splits_block).skip(1);
         for tail in tails {
             let unsettled = tail.iter_mut().filter(|lowering| lowering.is_unsettled());
             unsettled.for_each(|lowering| lowering.visit(target));

@@ -18,4 +18,4 @@ pub mod select;
 pub mod site;
 
 pub use apply::apply;
-pub use plan::{OwnTarget, Processor, Refusal, lower, plan};
+pub use plan::{OwnTarget, Plan, Processor, Unexpandable, lower, plan};

@@ -1,7 +1,7 @@
 //! Decides what becomes of every atomic of a module.
 
 use super::facts::Operation;
-use super::lowering::{End, Flaw, Lowering, lower_block};
+use super::lowering::{AtomicLowering, End, Flaw, lower_block};
 use super::site::{Site, sites};
 use crate::gpu::{self, atomics::AtomicTarget};
 use crate::ir::{GlobalId, InstId, Module, RmwOp};
@@ -30,10 +30,11 @@ fn canonical(gpu: &str) -> &str {
 
 impl<'a> OwnTarget<'a> {
     pub fn of(module: &'a Module, function: GlobalId) -> Self {
-        let attribute = |key| module.string_attribute(module.globals[function].attrs(), key);
         Self {
-            gpu: attribute("target-cpu").map(canonical),
-            features: attribute("target-features").unwrap_or_default(),
+            gpu: module
+                .string_attribute(module.globals[function].attrs(), "target-cpu")
+                .map(canonical),
+            features: module.target_features(function),
         }
     }
 
@@ -49,7 +50,7 @@ impl<'a> OwnTarget<'a> {
     /// `None` for a chosen processor that LLVM 22 does not know.
     fn resolve(&self, processor: Processor) -> Option<AtomicTarget> {
         // The ABI matters only to instruction selection.
-        let named = |gpu| AtomicTarget::named(gpu, true);
+        let named = |gpu| gpu::find(gpu)?.atomic_target(true);
         match processor {
             Processor::Fallback(gpu) => {
                 let plain = self.gpu.or(gpu.map(canonical)).and_then(named);
@@ -65,19 +66,19 @@ impl<'a> OwnTarget<'a> {
 
 pub struct Plan {
     /// For each function, the atomics that change, in order.
-    pub(super) functions: Vec<(GlobalId, Vec<(InstId, Lowering)>)>,
+    pub(super) functions: Vec<(GlobalId, Vec<(InstId, AtomicLowering)>)>,
     pub(super) as_opt: bool,
 }
 
 /// An atomic that LLVM cannot expand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Refusal {
+pub struct Unexpandable {
     pub span: Span,
     pub flaw: Flaw,
 }
 
 /// A function whose chosen GPU is unknown to LLVM 22 is left as it is.
-pub fn plan(module: &Module, processor: Processor) -> Result<Plan, Refusal> {
+pub fn plan(module: &Module, processor: Processor) -> Result<Plan, Unexpandable> {
     let as_opt = matches!(processor, Processor::Fallback(_));
     let mut functions = Vec::new();
     for (function, body) in module.bodies() {
@@ -94,7 +95,7 @@ pub fn plan(module: &Module, processor: Processor) -> Result<Plan, Refusal> {
         for (site, lowering) in sites.iter().zip(lower(&sites, target)) {
             match lowering.end {
                 End::Refused(flaw) => {
-                    return Err(Refusal { span: body[site.inst].origin.span(), flaw });
+                    return Err(Unexpandable { span: body[site.inst].origin.span(), flaw });
                 }
                 End::Kept(_) if lowering.rewrites.is_empty() => {}
                 _ if site.is_newer_than_llvm_22() => {}
@@ -109,7 +110,7 @@ pub fn plan(module: &Module, processor: Processor) -> Result<Plan, Refusal> {
 }
 
 /// One lowering for each of a function's sites.
-pub fn lower(sites: &[Site], target: AtomicTarget) -> Vec<Lowering> {
+pub fn lower(sites: &[Site], target: AtomicTarget) -> Vec<AtomicLowering> {
     let blocks = sites.chunk_by(|one, next| one.block == next.block);
     blocks.flat_map(|block| lower_block(block.iter().map(|site| site.facts), target)).collect()
 }

@@ -2,11 +2,10 @@
 
 use super::facts::{Facts, Operation, ValueKind};
 use super::hardware::{Instruction, instruction};
-use super::lowering::{End, Flaw, Lowering};
+use super::lowering::{AtomicLowering, End, Flaw};
 use super::mnemonic;
 use crate::gpu::atomics::{Ability, AtomicTarget, Spelling};
 use crate::ir::{AddrSpace, RmwOp};
-use crate::sort::Sort;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Selection {
@@ -35,7 +34,7 @@ pub enum Release {
 }
 
 pub fn select(
-    lowering: &Lowering,
+    lowering: &AtomicLowering,
     target: AtomicTarget,
     release: Release,
 ) -> Result<Selection, Failure> {
@@ -44,14 +43,14 @@ pub fn select(
         selection.cas_loop |= matches!(path.end, End::Loop(_));
         selection.instructions.push(mnemonic::of(op, &path.facts, unit, target.spelling));
     })?;
-    selection.instructions.order_by_key(String::clone);
+    selection.instructions.sort_by_key(String::clone);
     Ok(selection)
 }
 
 /// The search for a fix asks this often, so it spells no instruction.
 pub fn selects_native(facts: Facts, target: AtomicTarget) -> bool {
     let (mut any, mut cas_loop) = (false, false);
-    let lowering = Lowering::of(facts, target);
+    let lowering = AtomicLowering::of(facts, target);
     let selected = for_each_instruction(&lowering, target, Release::Llvm22, &mut |path, _, _| {
         any = true;
         cas_loop |= matches!(path.end, End::Loop(_));
@@ -61,10 +60,10 @@ pub fn selects_native(facts: Facts, target: AtomicTarget) -> bool {
 
 /// Visits each path that ends in an atomic instruction, with its operation: none for a `cmpxchg`.
 fn for_each_instruction(
-    path: &Lowering,
+    path: &AtomicLowering,
     target: AtomicTarget,
     release: Release,
-    visit: &mut dyn FnMut(&Lowering, Option<RmwOp>, Unit),
+    visit: &mut dyn FnMut(&AtomicLowering, Option<RmwOp>, Unit),
 ) -> Result<(), Failure> {
     let facts = &path.facts;
     let op = match (&path.end, facts.operation) {

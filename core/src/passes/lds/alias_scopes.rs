@@ -13,7 +13,6 @@ use smallvec::SmallVec;
 use crate::ir::{Editor, InstId, MdId, MdKind, MdOperand, Module, Node, Step};
 use crate::limits::MAX_ALIAS_SCOPE_ENTRIES;
 use crate::passes::Refusal;
-use crate::sort::Sort;
 
 /// Whose rounds mark an access: the module's struct's, or the kernel's own struct's.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -79,7 +78,7 @@ impl AliasScopes {
         mut touched: Touched,
     ) -> Result<(), Refusal> {
         const KINDS: [MdKind; 2] = [MdKind::ALIAS_SCOPE, MdKind::NOALIAS];
-        touched.order_by_key(|&item| item);
+        touched.sort();
         let key = (KINDS.map(|kind| editor.body().attachment(inst, kind)), rounds, touched);
         let lists = match self.known.get(&key) {
             Some(&lists) => lists,

@@ -1,131 +1,37 @@
 //! Carries a plan out.
 
-use std::cell::Cell;
-
 use smallvec::SmallVec;
 
 use super::alias_scopes::{AliasScopes, FunctionRounds, Rounds};
-use super::frame::{Frame, Struct, raised_alignment};
+use super::frame::{Frame, raised_alignment};
+use super::instance::{Instance, KernelParts};
 use super::lookup::Tables;
 use super::plan::{Placement, Plan};
 use super::refine::{Home, refine};
 use super::used_lists;
-use crate::analysis::liveness::ConstSet;
 use crate::analysis::reach::Reach;
 use crate::analysis::variables::is_lds;
-use crate::ir::{
-    AddrSpace, Align, ConstId, Editor, GlobalId, Module, NewVariable, Origin, Step, TypeId,
-    prefetch_bodies,
-};
+use crate::ir::{Editor, GlobalId, Module, Step};
 use crate::passes::Refusal;
 use crate::passes::common::{
     self, GlobalOperand, NO_KERNEL_ID, because_of, global_operands, mark_used, name_for,
-    set_address,
 };
-use crate::passes::const_expr::Expansion;
-use crate::sort::Sort;
+use crate::passes::const_expr;
 
 const STEP: Step = Step::Frame;
 
-/// A struct that has been added to the module.
-pub(super) struct Instance {
-    pub global: GlobalId,
-    /// Sorted by the variables' names.
-    slots: Vec<Slot>,
-    /// The position in `slots` of the field at offset 0.
-    first: u32,
-}
-
-struct Slot {
-    rank: u32,
-    /// Its position among the struct type's members, fillers included.
-    member: u32,
-    align: Align,
-    /// Made when first asked for.
-    address: Cell<Option<ConstId>>,
-}
-
-impl Instance {
-    fn add(
-        module: &mut Module,
-        reach: &Reach,
-        name: &[u8],
-        layout: &Struct,
-        address: u64,
-        origin: Origin,
-    ) -> Self {
-        let (mut members, mut slots) =
-            (Vec::with_capacity(layout.fields.len()), Vec::with_capacity(layout.fields.len()));
-        for field in &layout.fields {
-            members
-                .extend((field.filler > 0).then(|| module.types.array(field.filler, TypeId::I8)));
-            slots.push(Slot {
-                rank: reach.rank(field.variable),
-                member: members.len() as u32,
-                align: layout.align.at_offset(field.offset),
-                address: Cell::new(None),
-            });
-            members.push(module.globals[field.variable].value_ty);
-        }
-        slots.order_by_key(|slot| slot.rank);
-        let ty = module.add_struct_type(&[name, b".t"].concat(), members.into(), origin);
-        let poison = module.poison(ty);
-        let global = module.add_variable(
-            name,
-            NewVariable {
-                align: Some(layout.align),
-                ..NewVariable::internal(module, AddrSpace::LOCAL, poison)
-            },
-            origin,
-        );
-        set_address(module, global, address, STEP);
-        let first =
-            slots.iter().position(|slot| slot.member == 0).expect("a struct starts with a field")
-                as u32;
-        Self { global, slots, first }
-    }
-
-    fn position(&self, rank: u32) -> Option<usize> {
-        self.slots.binary_search_by_key(&rank, |slot| slot.rank).ok()
-    }
-
-    /// The address of the variable of this rank, if it is a field here.
-    pub fn address(&self, module: &mut Module, rank: u32) -> Option<ConstId> {
-        self.position(rank).map(|position| self.address_at(module, position))
-    }
-
-    fn address_at(&self, module: &mut Module, position: usize) -> ConstId {
-        let slot = &self.slots[position];
-        let address = slot
-            .address
-            .get()
-            .unwrap_or_else(|| module.member_address(self.global, &[slot.member]));
-        slot.address.set(Some(address));
-        address
-    }
-}
-
-/// What has been added for one kernel.
-pub(super) struct KernelParts {
-    pub own: Option<Instance>,
-    pub dynamic_start: Option<GlobalId>,
-}
-
-struct Lowering<'a> {
+struct Rewriter<'a> {
     reach: &'a Reach,
     plan: &'a Plan,
     shared: Option<Instance>,
     /// One for each frame.
     kernels: Vec<KernelParts>,
     scopes: AliasScopes,
-    expansion: Expansion,
-    /// The constants that the finished bodies use.
-    in_bodies: ConstSet,
 }
 
 pub fn apply(module: &mut Module, reach: &Reach, plan: &Plan) -> Result<(), Refusal> {
     raise_alignments(module);
-    let expansion = Expansion::start(module);
+    const_expr::expand(module);
 
     let shared = plan.module_struct.as_ref().map(|layout| {
         let origin = because_of(module, layout.fields[0].variable, STEP);
@@ -138,10 +44,9 @@ pub fn apply(module: &mut Module, reach: &Reach, plan: &Plan) -> Result<(), Refu
 
     let sharers = plan.frames.iter().filter(|frame| frame.has_module_struct).count() as u32;
     let scopes = AliasScopes::new(shared.as_ref().map_or(0, |shared| shared.slots.len()), sharers);
-    let in_bodies = ConstSet::new(module);
-    let mut lowering = Lowering { reach, plan, shared, kernels, scopes, expansion, in_bodies };
-    lowering.rewrite_kernels(module)?;
-    lowering.rewrite_functions(module, &tables)?;
+    let mut rewriter = Rewriter { reach, plan, shared, kernels, scopes };
+    rewriter.rewrite_kernels(module)?;
+    rewriter.rewrite_functions(module, &tables)?;
 
     let numbered = || plan.table_rows.iter().map(|&row| plan.frames[row].kernel);
     common::number_kernels(module, numbered(), Step::TableLookup);
@@ -149,7 +54,7 @@ pub fn apply(module: &mut Module, reach: &Reach, plan: &Plan) -> Result<(), Refu
     for frame in &plan.frames {
         common::set_lds_size(module, frame.kernel, frame.size, frame.dynamic.is_some(), STEP);
     }
-    common::remove_unused_variables(module, lowering.in_bodies, STEP);
+    common::remove_unused_variables(module, STEP);
     Ok(())
 }
 
@@ -178,34 +83,16 @@ fn add_kernel_parts(module: &mut Module, reach: &Reach, frame: &Frame) -> Kernel
     KernelParts { own, dynamic_start }
 }
 
-impl Lowering<'_> {
-    /// Does all that a body needs in one visit, since a large module's do not stay in the cache.
-    fn visit(
-        &mut self,
-        module: &mut Module,
-        function: GlobalId,
-        rewrite: Option<impl FnOnce(&mut Self, &mut Editor) -> Result<(), Refusal>>,
-    ) -> Result<(), Refusal> {
-        self.expansion.function(module, function);
-        if let Some(rewrite) = rewrite {
-            module.edit(function, |editor| rewrite(self, editor))?;
-        }
-        self.in_bodies.add_body(module, function);
-        Ok(())
-    }
-
+impl Rewriter<'_> {
     fn rewrite_kernels(&mut self, module: &mut Module) -> Result<(), Refusal> {
         let mut shared_round = 0;
-        for (index, reach) in self.reach.kernels.iter().enumerate() {
-            let upcoming = self.reach.kernels[index + 1..].iter();
-            prefetch_bodies(upcoming.map(|reach| &module.globals[reach.kernel]));
-            let frame = self.plan.frames.get(index);
-            shared_round += u32::from(frame.is_some_and(|frame| frame.has_module_struct));
-            let has_lds = frame.is_some_and(|frame| frame.size > 0 || frame.dynamic.is_some());
-            let rewrite = |this: &mut Self, editor: &mut Editor| {
-                this.rewrite_kernel(editor, index, shared_round)
-            };
-            self.visit(module, reach.kernel, has_lds.then_some(rewrite))?;
+        for (index, frame) in self.plan.frames.iter().enumerate() {
+            shared_round += u32::from(frame.has_module_struct);
+            if frame.size > 0 || frame.dynamic.is_some() {
+                module.edit(frame.kernel, |editor| {
+                    self.rewrite_kernel(editor, index, shared_round)
+                })?;
+            }
         }
         Ok(())
     }
@@ -260,17 +147,12 @@ impl Lowering<'_> {
     /// Every function that uses a placed variable is rewritten, even one that no kernel calls.
     fn rewrite_functions(&mut self, module: &mut Module, tables: &Tables) -> Result<(), Refusal> {
         let rounds = self.scopes.start_function(0, 0);
-        for (position, function) in module.defined_functions.clone().into_iter().enumerate() {
-            module.prefetch(&module.defined_functions[position + 1..]);
-            if module.globals[function].is_kernel() {
-                continue;
-            }
+        for function in module.defined_functions.clone() {
             let mut used = self.reach.used_by(function).iter();
             let uses_placed = used.any(|&variable| self.plan.placement(variable).is_some());
-            let rewrite = |this: &mut Self, editor: &mut Editor| {
-                this.rewrite_function(editor, rounds, tables)
-            };
-            self.visit(module, function, uses_placed.then_some(rewrite))?;
+            if uses_placed && !module.globals[function].is_kernel() {
+                module.edit(function, |editor| self.rewrite_function(editor, rounds, tables))?;
+            }
         }
         Ok(())
     }

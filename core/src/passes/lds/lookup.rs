@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use cranelift_entity::{EntityRef, SecondaryMap};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::apply::KernelParts;
+use super::instance::KernelParts;
 use super::plan::Plan;
 use crate::analysis::reach::Reach;
 use crate::ir::{
@@ -13,7 +13,6 @@ use crate::ir::{
     TypeId, Value,
 };
 use crate::passes::common::{GlobalOperand, because_of, kernel_id};
-use crate::sort::Sort;
 
 const STEP: Step = Step::TableLookup;
 
@@ -77,7 +76,7 @@ impl Tables {
             return;
         }
         // LLVM takes the variables by name, dynamic ones last, and each one's newest use first.
-        uses.order_by_key(|&(inst, index, variable)| {
+        uses.sort_by_key(|&(inst, index, variable)| {
             (self.columns[variable].is_none(), reach.rank(variable), Reverse((inst, index)))
         });
         let id = kernel_id(&mut editor.before(editor.after_allocas(), STEP));

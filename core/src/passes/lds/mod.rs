@@ -3,6 +3,7 @@
 mod alias_scopes;
 mod apply;
 mod frame;
+mod instance;
 mod lookup;
 mod plan;
 mod refine;

@@ -11,7 +11,7 @@ use crate::ir::{GlobalId, Module, Symbol};
 use crate::limits::MAX_TABLE_ENTRIES;
 use crate::options::Strategy;
 use crate::passes::Refusal;
-use crate::sort::Sort;
+use crate::rules::Rules;
 
 /// How non-kernel functions find a variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +38,8 @@ pub enum Why {
     OneKernel(GlobalId),
     /// `hybrid`: exactly the kernels that reach this root reach it too.
     SameKernelsAs(GlobalId),
+    /// `hybrid`, in older releases: only kernels that reach the root reach it. This one does not, and pays.
+    FewerKernelsThan { root: GlobalId, kernel: GlobalId },
     /// `hybrid`: this kernel reaches the root but not the variable, and would pay for it in the module's struct.
     OtherKernelsThan { root: GlobalId, kernel: GlobalId },
 }
@@ -67,7 +69,12 @@ impl Plan {
     }
 }
 
-pub fn plan(module: &Module, reach: &Reach, strategy: Strategy) -> Result<Plan, Refusal> {
+pub fn plan(
+    module: &Module,
+    reach: &Reach,
+    strategy: Strategy,
+    rules: &Rules,
+) -> Result<Plan, Refusal> {
     match reach.progress(module) {
         Progress::HalfLowered { placed, unplaced } => {
             return Err(Refusal::HalfLowered { placed, unplaced });
@@ -82,7 +89,7 @@ pub fn plan(module: &Module, reach: &Reach, strategy: Strategy) -> Result<Plan, 
     }
     let members: Vec<_> =
         reach.variables.iter().map(|&variable| Member::of(module, variable)).collect();
-    let mut plan = Plan { placements: place(module, reach, strategy)?, ..Plan::default() };
+    let mut plan = Plan { placements: place(module, reach, strategy, rules)?, ..Plan::default() };
     let placed = |placement| {
         let placements = &plan.placements;
         reach.variables.iter().zip(&members).filter(move |&(&variable, _)| {
@@ -100,7 +107,7 @@ pub fn plan(module: &Module, reach: &Reach, strategy: Strategy) -> Result<Plan, 
 
     plan.table_rows =
         (0..plan.frames.len()).filter(|&index| plan.frames[index].lookups > 0).collect();
-    plan.table_rows.order_by_key(|&index| module.globals[plan.frames[index].kernel].name.bytes());
+    plan.table_rows.sort_by_key(|&index| module.globals[plan.frames[index].kernel].name.bytes());
     if plan.table_rows.len() as u64 * plan.table_columns.len() as u64 > MAX_TABLE_ENTRIES {
         return Err(Refusal::TooManyTableEntries {
             kernel: plan.frames[plan.table_rows[0]].kernel,
@@ -113,6 +120,7 @@ fn place(
     module: &Module,
     reach: &Reach,
     strategy: Strategy,
+    rules: &Rules,
 ) -> Result<SecondaryMap<GlobalId, Option<(Placement, Why)>>, Refusal> {
     // For each variable, the kernels that reach it through calls, as ascending indices.
     let mut reachers = vec![smallvec::SmallVec::<[u32; 4]>::new(); reach.variables.len()];
@@ -151,6 +159,14 @@ fn place(
             (Strategy::Hybrid, _) => {
                 match root_kernels.iter().find(|kernel| kernels.binary_search(kernel).is_err()) {
                     None => (Placement::Module, Why::SameKernelsAs(root)),
+                    Some(&outsider)
+                        if rules.hybrid_shares_subsets && is_subset(kernels, root_kernels) =>
+                    {
+                        (
+                            Placement::Module,
+                            Why::FewerKernelsThan { root, kernel: kernel_at(outsider) },
+                        )
+                    }
                     Some(&outsider) => (
                         Placement::Table,
                         Why::OtherKernelsThan { root, kernel: kernel_at(outsider) },
@@ -160,6 +176,10 @@ fn place(
         });
     }
     Ok(placements)
+}
+
+fn is_subset(some: &[u32], sorted: &[u32]) -> bool {
+    some.iter().all(|item| sorted.binary_search(item).is_ok())
 }
 
 fn frame(
@@ -184,7 +204,7 @@ fn frame(
     variables.retain(|&variable| {
         !has_module_struct || plan.placement(variable) != Some(Placement::Module)
     });
-    variables.order_by_key(|&variable| reach.rank(variable));
+    variables.sort_by_key(|&variable| reach.rank(variable));
     variables.dedup();
     let members = variables.iter().map(|&variable| members[reach.rank(variable) as usize]);
     let dynamic = members

@@ -3,9 +3,9 @@
 use smallvec::SmallVec;
 
 use super::alias_scopes::{AliasScopes, FunctionRounds, Rounds};
-use crate::ir::{
-    Align, Body, CastOp, Editor, GlobalId, InstId, Module, Op, Step, Text, Type, TypeId, Value,
-};
+use crate::analysis::effects::MemoryEffects;
+use crate::analysis::offsets::Offset;
+use crate::ir::{Align, CastOp, Editor, GlobalId, InstId, Op, Step, TypeId, Value};
 use crate::passes::Refusal;
 
 /// How many `getelementptr`s and casts LLVM follows from a variable to an access.
@@ -44,7 +44,11 @@ pub(super) fn refine(
         if op != editor[inst].op {
             editor.set_op(inst, op, Step::Frame);
         }
-        if !touched.is_empty() && may_access_memory(editor.module, editor.body(), inst) {
+        let touches_memory = || {
+            !matches!(op, Op::Call(_))
+                || MemoryEffects::of_call(editor.module, editor.body(), inst).touches_memory()
+        };
+        if !touched.is_empty() && touches_memory() {
             scopes.attach(editor, inst, rounds, touched)?;
         }
     }
@@ -69,60 +73,10 @@ fn trace(
     }
     let home = home(editor.module.consts.global(pointer.as_const()?)?)?;
     let after = |align: Align, &(gep, element): &(InstId, TypeId)| {
-        constant_offset(editor.module, element, &editor.body().operands(gep)[1..])
+        let indices = editor.body().operands(gep)[1..].iter().copied();
+        Offset::of_gep(editor.module, element, indices)
+            .exact()
             .map_or(Align::ONE, |offset| align.at_offset(offset))
     };
     Some((home, geps.iter().fold(home.align, after)))
-}
-
-/// The bytes that a `getelementptr` adds, wrapping around, if all its indices are numbers.
-fn constant_offset(module: &Module, element: TypeId, indices: &[Value]) -> Option<u64> {
-    let (types, mut reached, mut offset) = (&module.types, element, 0u64);
-    for (position, index) in indices.iter().enumerate() {
-        let index = module.consts.int(index.as_const()?)? as u64;
-        let step = match *types.structure(reached) {
-            _ if position == 0 => types.sized(reached).size.wrapping_mul(index),
-            Type::Array { element, .. } | Type::Vector { element, .. } => {
-                reached = element;
-                types.sized(element).size.wrapping_mul(index)
-            }
-            _ => {
-                let field_offset = *types.sized(reached).offsets.get(index as usize)?;
-                reached = types.member(reached, index)?;
-                field_offset
-            }
-        };
-        offset = offset.wrapping_add(step);
-    }
-    Some(offset)
-}
-
-fn may_access_memory(module: &Module, body: &Body, inst: InstId) -> bool {
-    let Some(call) = body.call(inst) else {
-        return true;
-    };
-    let callee = module.callee(body, inst).map(|callee| &module.globals[callee]);
-    let has_bundle =
-        call.bundles.iter().any(|bundle| module.text(bundle.tag) != "\"convergencectrl\"");
-    let by_callee = match callee {
-        Some(callee) if !has_bundle && callee.is_intrinsic() => {
-            [!callee.is_intrinsic_without_memory_access(); 2]
-        }
-        Some(callee) if !has_bundle => reads_and_writes(module, callee.attrs()),
-        _ => [true; 2],
-    };
-    reads_and_writes(module, call.attrs)
-        .into_iter()
-        .zip(by_callee)
-        .any(|(here, there)| here && there)
-}
-
-fn reads_and_writes(module: &Module, attrs: Text) -> [bool; 2] {
-    match module.attribute_arguments(attrs, "memory") {
-        Some(effects) => [effects.contains("read"), effects.contains("write")],
-        None if module.has_attribute(attrs, "readnone") => [false; 2],
-        None => {
-            [!module.has_attribute(attrs, "writeonly"), !module.has_attribute(attrs, "readonly")]
-        }
-    }
 }

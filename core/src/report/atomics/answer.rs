@@ -4,14 +4,14 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::model::{AtomicOutcome, Llvm19Choice};
 use crate::gpu::atomics::AtomicTarget;
 use crate::passes::atomic::decide::{Check, needs_denormal_waiver};
 use crate::passes::atomic::facts::{Facts, Operation};
 use crate::passes::atomic::fix::{Change, could_be_native, smallest_fixes};
 use crate::passes::atomic::llvm19;
-use crate::passes::atomic::lowering::{End, Lowering};
+use crate::passes::atomic::lowering::{AtomicLowering, End};
 use crate::passes::atomic::select::{Failure, Release, Selection, select};
+use crate::report::model::{AtomicOutcome, Llvm19Choice};
 
 #[derive(PartialEq)]
 pub enum Answer {
@@ -32,7 +32,7 @@ pub enum Gap {
 
 #[derive(PartialEq)]
 pub struct Modelled {
-    pub lowering: Lowering,
+    pub lowering: AtomicLowering,
     pub selection: Result<Selection, Failure>,
     /// Whether the instruction flushes denormals whatever the function's mode.
     pub flushes_denormals: bool,
@@ -48,7 +48,7 @@ pub struct Modelled {
 #[derive(PartialEq, Eq, Hash)]
 pub struct Question {
     pub facts: Facts,
-    pub lowering: Lowering,
+    pub lowering: AtomicLowering,
     pub target: AtomicTarget,
     /// The atomic as LLVM 19 saw it, if that release is worth a comparison.
     pub in_llvm_19: Option<Facts>,
@@ -70,7 +70,9 @@ impl Answer {
         let honest = target.without_claims();
         if selection == Err(Failure::Region) {
             return Self::NotModelled(Gap::Region);
-        } else if honest != target && Lowering::of(facts, honest) != Lowering::of(facts, target) {
+        } else if honest != target
+            && AtomicLowering::of(facts, honest) != AtomicLowering::of(facts, target)
+        {
             return Self::NotModelled(Gap::ForeignFeatures);
         }
         let fixable =
@@ -83,7 +85,7 @@ impl Answer {
             checks_are_avoidable: matches!(
                 lowering.end,
                 End::Checked { why: Check::MayBePrivate, .. }
-            ) && !checked(&Lowering::of(never_private, target).end),
+            ) && !checked(&AtomicLowering::of(never_private, target).end),
             fixes: if fixable { smallest_fixes(facts, honest) } else { Vec::new() },
             native_without_result: fixable
                 && could_be_native(Facts { result_used: false, ..facts }, honest),

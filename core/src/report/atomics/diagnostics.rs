@@ -1,13 +1,13 @@
 //! The errors and warnings that atomics raise.
 
-use super::model::{Atomic, AtomicOutcome, AtomicVerdict};
 use super::reason::flaw;
-use crate::passes::atomic::Refusal;
-use crate::report::explain::capacity::gpu_list;
+use crate::passes::atomic::Unexpandable;
+use crate::report::model::{Atomic, AtomicOutcome, AtomicVerdict};
 use crate::report::model::{Code, Diagnostic};
 use crate::report::places::position;
-use crate::report::words::{code, list};
 use crate::source::Source;
+use crate::words::gpu_list;
+use crate::words::{code, list};
 
 pub fn raised_by(atomic: &Atomic) -> impl Iterator<Item = Diagnostic> {
     atomic.verdicts.iter().filter_map(|verdict| {
@@ -26,7 +26,7 @@ pub fn raised_by(atomic: &Atomic) -> impl Iterator<Item = Diagnostic> {
 }
 
 /// For an atomic that no GPU can take.
-pub fn refused(source: &Source, refusal: Refusal) -> Diagnostic {
+pub fn refused(source: &Source, refusal: Unexpandable) -> Diagnostic {
     Diagnostic::error(Code::AtomicUnsupported, flaw(refusal.flaw))
         .at(position(source, refusal.span))
 }

@@ -3,10 +3,10 @@
 use std::cell::OnceCell;
 
 use super::fixes::metadata;
-use super::model::TextEdit;
 use crate::ir::Ordering;
 use crate::lexer::{Token, tokens};
 use crate::passes::atomic::fix::Change;
+use crate::report::model::TextEdit;
 use crate::source::{Source, Span};
 
 pub struct TextEditor<'a> {

@@ -1,9 +1,9 @@
 //! What each fix promises, what breaks if that is false, and how to say it in the source.
 
-use super::model::{AtomicFix, AtomicPromise, TextEdit};
 use crate::passes::atomic::facts::{IGNORE_DENORMALS, NO_FINE_GRAINED, NO_REMOTE};
 use crate::passes::atomic::fix::Change;
-use crate::report::words::list;
+use crate::report::model::{AtomicFix, AtomicPromise, TextEdit};
+use crate::words::list;
 
 pub fn fix(changes: &[Change], edits: Vec<TextEdit>) -> AtomicFix {
     let kinds: Vec<_> = changes

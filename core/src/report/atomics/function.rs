@@ -7,21 +7,21 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::answer::{Answer, Answers, Gap, Question};
 use super::edits::TextEditor;
-use super::model::{Atomic, AtomicKind, AtomicOutcome, AtomicVerdict, GpuAtomic};
 use super::remarks::{Circumstances, remarks};
 use super::{Described, diagnostics, fixes, reason};
+use crate::analysis::uniformity::Spread;
 use crate::gpu::atomics::AtomicTarget;
 use crate::ir::{AddrSpace, Body, GlobalId, InstId, MdKind, Module, Op, Origin, Value};
 use crate::passes::atomic::facts::Operation;
 use crate::passes::atomic::flow::Flow;
-use crate::passes::atomic::lowering::{End, Lowering};
+use crate::passes::atomic::lowering::{AtomicLowering, End};
 use crate::passes::atomic::site::{Site, is_atomic, sites, value_type};
-use crate::passes::atomic::{OwnTarget, Refusal, lower};
+use crate::passes::atomic::{OwnTarget, Unexpandable, lower};
 use crate::report::debug_loc::debug_location;
 use crate::report::model::SourceLocation;
+use crate::report::model::{Atomic, AtomicKind, AtomicOutcome, AtomicVerdict, GpuAtomic};
 use crate::report::places::{Places, position};
-use crate::report::words::group;
-use crate::sort::Sort;
+use crate::words::group;
 
 pub struct FunctionAtomics<'a> {
     input: &'a Module,
@@ -76,14 +76,14 @@ impl<'a> FunctionAtomics<'a> {
         let first = described.atomics.len();
         self.describe_instructions(known, described);
         described.atomics.extend(self.written.iter().filter_map(|(inst, _)| self.intrinsic(inst)));
-        described.atomics[first..].order_by_key(|atomic| (atomic.line, atomic.column));
+        described.atomics[first..].sort_by_key(|atomic| (atomic.line, atomic.column));
     }
 
     fn describe_instructions(&self, known: &mut Answers, described: &mut Described) {
         let flow = Flow::new(self.lowered, self.function, self.body);
         let (sites, space_of) =
             (sites(self.lowered, self.function, self.body), flow.address_spaces());
-        let (is_divergent, retried) = (flow.divergence(), flow.retried_exchanges());
+        let (uniformity, retried) = (flow.uniformity(), flow.retried_exchanges());
         let (targets, target_of_gpu) = self.distinct_targets();
         let lower_for = |target: Option<_>| Some((target?, lower(&sites, target?).into_iter()));
         let mut per_target: Vec<_> = targets.into_iter().map(lower_for).collect();
@@ -97,12 +97,13 @@ impl<'a> FunctionAtomics<'a> {
                 Operation::CmpXchg if retried.contains(site.inst) => AtomicKind::CmpxchgLoop,
                 _ => {
                     if let End::Refused(flaw) =
-                        Lowering::of(site.facts, AtomicTarget::FEATURELESS).end
+                        AtomicLowering::of(site.facts, AtomicTarget::FEATURELESS).end
                     {
                         let span = self.body[site.inst].origin.span();
-                        described
-                            .diagnostics
-                            .push(diagnostics::refused(&self.input.source, Refusal { span, flaw }));
+                        described.diagnostics.push(diagnostics::refused(
+                            &self.input.source,
+                            Unexpandable { span, flaw },
+                        ));
                     }
                     continue;
                 }
@@ -112,7 +113,8 @@ impl<'a> FunctionAtomics<'a> {
                 inferred,
                 moved_by_sanitizer: self.written_space(self.original(site)) == AddrSpace::LOCAL
                     && site.facts.space != AddrSpace::LOCAL,
-                same_address_possible: !is_divergent(pointer(self.body, site.inst)),
+                same_address_possible: uniformity.spread(pointer(self.body, site.inst))
+                    != Spread::PerLane,
             };
             let answers: Vec<_> = lowerings
                 .into_iter()
@@ -159,7 +161,7 @@ impl<'a> FunctionAtomics<'a> {
         known: &mut Answers,
         site: &Site,
         inferred: Option<AddrSpace>,
-        lowering: Option<(AtomicTarget, Lowering)>,
+        lowering: Option<(AtomicTarget, AtomicLowering)>,
     ) -> Rc<Answer> {
         // An old intrinsic always gave its instruction, whatever the attribute said.
         let compared = site.facts.unsafe_attribute && self.is_verbatim(self.original(site));

@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::describe;
-use super::model::AtomicVerdict;
 use crate::passes::atomic::facts::{
     IGNORE_DENORMALS, NO_FINE_GRAINED, NO_REMOTE, NOALIAS_ADDRSPACE,
 };
+use crate::report::model::AtomicVerdict;
 use crate::report::places::Places;
 use crate::source::Source;
 use crate::syntax;

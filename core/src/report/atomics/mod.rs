@@ -6,18 +6,16 @@ mod edits;
 mod fixes;
 mod function;
 pub mod matrix;
-pub mod model;
 mod reason;
 mod remarks;
 
 pub use diagnostics::refused;
 
-use crate::gpu::atomics::AtomicTarget;
 use crate::ir::Module;
 use crate::report::model::Diagnostic;
+use crate::report::model::{Atomic, GpuAtomic};
 use crate::report::places::Places;
 use function::FunctionAtomics;
-use model::{Atomic, GpuAtomic};
 
 #[derive(Default)]
 pub struct Described {
@@ -32,7 +30,8 @@ pub struct Described {
 pub fn describe(input: &Module, places: &Places, gpus: &[&str], hsa: bool) -> Described {
     let mut described = Described { per_gpu: vec![Vec::new(); gpus.len()], ..Described::default() };
     let editor = edits::TextEditor::new(&input.source);
-    let targets: Vec<_> = gpus.iter().map(|gpu| AtomicTarget::named(gpu, hsa)).collect();
+    let targets: Vec<_> =
+        gpus.iter().map(|gpu| crate::gpu::find(gpu)?.atomic_target(hsa)).collect();
     let mut known = answer::Answers::default();
     for (function, _) in input.bodies() {
         if let Some(atomics) =

@@ -7,7 +7,7 @@ use crate::passes::atomic::facts::{Facts, Operation};
 use crate::passes::atomic::fix::families_with_instruction;
 use crate::passes::atomic::lowering::{End, Flaw, Rewrite};
 use crate::passes::atomic::select::Failure;
-use crate::report::words::list;
+use crate::words::list;
 
 pub fn reason(facts: &Facts, answer: &Answer, gpus: &[String]) -> String {
     let modelled = match answer {

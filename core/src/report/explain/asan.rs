@@ -2,12 +2,12 @@
 
 use cranelift_entity::EntitySet;
 
-use crate::ir::{Global, TypeId, Value};
+use crate::ir::{Effect, Global, TypeId, Value};
 use crate::passes::asan::{Block, Idle};
-use crate::report::analysis::{Build, entry_points};
+use crate::pipeline::Compilation;
 use crate::report::model::{AsanBlock, Code, Diagnostic};
 use crate::report::places::Places;
-use crate::report::words::{bytes, number};
+use crate::words::{bytes, number};
 
 pub fn lowered(places: &Places, block: &Block, described: &AsanBlock) -> Diagnostic {
     let plain = described.plain_lds_bytes.map(|size| format!(" in place of {}", number(size)));
@@ -32,21 +32,26 @@ pub fn lowered(places: &Places, block: &Block, described: &AsanBlock) -> Diagnos
     places.point(note, block.kernel)
 }
 
-pub fn module_diagnostics(build: &Build, places: &Places) -> Vec<Diagnostic> {
-    let forced = build.sanitized.was_enabled.then(|| {
+pub fn module_diagnostics(compilation: &Compilation, places: &Places) -> Vec<Diagnostic> {
+    let forced = compilation.asan_was_forced.then(|| {
         let message = "ldscope added what software lowering requires: `sanitize_address` on each kernel, and the module flag `nosanitize_address`";
         Diagnostic::note(Code::AsanForced, message)
             .help("A real `-fsanitize=address` build also has the checks that clang adds to other memory, which are left out here.")
     });
-    forced.into_iter().chain(inactive(build, places)).chain(unredirected(build, places)).collect()
+    forced
+        .into_iter()
+        .chain(inactive(compilation, places))
+        .chain(unredirected(compilation, places))
+        .collect()
 }
 
 /// The first access in each function that still goes to LDS, where only the pointer is left.
-fn unredirected(build: &Build, places: &Places) -> Vec<Diagnostic> {
-    let Some(plan) = &build.sanitized.plan else {
+fn unredirected(compilation: &Compilation, places: &Places) -> Vec<Diagnostic> {
+    let Some(plan) = compilation.sanitizer() else {
         return Vec::new();
     };
-    let (module, kernels) = (&*build.module, plan.blocks.iter().map(|block| block.kernel));
+    let (module, kernels) =
+        (compilation.unlowered().0, plan.blocks.iter().map(|block| block.kernel));
     let mut rewritten = EntitySet::new();
     rewritten.extend(kernels.clone().chain(plan.functions.iter().copied()));
     let first_in = |function| {
@@ -66,29 +71,24 @@ fn unredirected(build: &Build, places: &Places) -> Vec<Diagnostic> {
             Some(places.point(warning, (function, inst)))
         })
     };
-    build.sanitized.input_reach.calls.closure(kernels).into_iter().filter_map(first_in).collect()
+    compilation.unlowered().1.calls.closure(kernels).into_iter().filter_map(first_in).collect()
 }
 
 fn touches_memory(callee: &Global) -> bool {
-    let name = callee.name.bytes();
-    ["llvm.mem", "llvm.masked.", "llvm.amdgcn."]
-        .iter()
-        .any(|family| name.starts_with(family.as_bytes()))
-        && !name.starts_with(b"llvm.amdgcn.addrspacecast")
-        && !name.starts_with(b"llvm.amdgcn.read")
-        && !name.starts_with(b"llvm.amdgcn.s.")
+    callee.intrinsic().is_some_and(|intrinsic| intrinsic.effect() == Effect::Accesses)
 }
 
-fn inactive(build: &Build, places: &Places) -> Option<Diagnostic> {
+fn inactive(compilation: &Compilation, places: &Places) -> Option<Diagnostic> {
     let note = |why| {
         Diagnostic::note(
             Code::AsanInactive,
             format!("software lowering does nothing here, because {why}"),
         )
     };
-    let Some(plan) = &build.sanitized.plan else {
-        let module = &build.module;
-        let asking = entry_points(module)
+    let Some(plan) = compilation.sanitizer() else {
+        let module = compilation.unlowered().0;
+        let asking = module
+            .entry_points()
             .find(|&id| module.has_attribute(module.globals[id].attrs(), "sanitize_address"))?;
         let note = note("the module lacks the flag `nosanitize_address`")
             .help("The sanitizer's own pass sets that flag once it has run. Take the IR from after it, or turn the sanitizer on in ldscope (`--asan`).");

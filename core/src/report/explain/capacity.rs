@@ -4,11 +4,10 @@ use super::occupancy::lds_limit;
 use crate::gpu::GPUS;
 use crate::options::{Abi, Llvm};
 use crate::report::model::*;
-use crate::report::words::{bytes, code, group, list, number, short_list};
-use crate::sort::Sort;
+use crate::rules::Rules;
+use crate::words::{bytes, code, gpu_list, group, list, number};
 
 const CONTRIBUTORS_SHOWN: usize = 5;
-const GPUS_SHOWN: usize = 6;
 
 /// One kernel's entry on each GPU.
 struct Column<'a> {
@@ -32,10 +31,6 @@ pub fn for_kernel(report: &Report, index: usize) -> Vec<Diagnostic> {
     let over_limit = column.over_limit().map(|error| column.with_causes(error, kernel));
     let about_kernel = |found| Diagnostic { kernel: Some(kernel.name.clone()), ..found };
     over_limit.into_iter().chain(column.under_encoded()).map(about_kernel).collect()
-}
-
-pub fn gpu_list(gpus: &[&str]) -> String {
-    short_list(gpus.iter().map(|&gpu| gpu.to_owned()), gpus.len(), GPUS_SHOWN)
 }
 
 impl<'a> Column<'a> {
@@ -79,7 +74,7 @@ impl<'a> Column<'a> {
 
     fn with_causes(&self, mut error: Diagnostic, kernel: &Kernel) -> Diagnostic {
         let mut regions: Vec<_> = kernel.frame.iter().filter(|r| r.bytes > Some(0)).collect();
-        regions.order_by_key(|region| std::cmp::Reverse(region.bytes));
+        regions.sort_by_key(|region| std::cmp::Reverse(region.bytes));
         regions.truncate(CONTRIBUTORS_SHOWN);
         for region in &regions {
             error = error.related(region.line.unwrap_or(kernel.line), contribution(region));
@@ -140,7 +135,11 @@ fn short_encodings(usage: &KernelUsage) -> Vec<(Llvm, u64)> {
         let other = usage.other_llvm.iter().find(|other| other.llvm == llvm);
         (llvm, other.map_or(usage.encoded_bytes, |other| other.encoded_bytes))
     };
-    Llvm::ALL.iter().map(encoded).filter(|&(_, encoded)| encoded < usage.total_bytes).collect()
+    Rules::ALL
+        .iter()
+        .map(|rules| encoded(&rules.llvm))
+        .filter(|&(_, encoded)| encoded < usage.total_bytes)
+        .collect()
 }
 
 fn contribution(region: &Region) -> String {

@@ -10,13 +10,19 @@ use crate::options::OptionError;
 use crate::passes::Refusal;
 use crate::report::model::{Code, Diagnostic};
 use crate::report::places::{Places, position};
-use crate::report::words::{number, short_list};
-use crate::source::Source;
+use crate::source::{Source, Span};
+use crate::words::{number, short_list};
 
 const KERNELS_SHOWN: usize = 3;
 
 pub fn options_error(error: &OptionError) -> Diagnostic {
     Diagnostic::error(Code::InvalidOption, error.to_string())
+}
+
+pub fn unknown_gpu(source: &Source, problem: String, span: Span) -> Diagnostic {
+    Diagnostic::warning(Code::UnknownGpu, problem).at(position(source, span)).help(
+        "The report is for other GPUs. Choose the GPU (`--gpu`) or the version of LLVM (`--llvm`).",
+    )
 }
 
 pub fn input_error(source: &Source, error: &InputError) -> Diagnostic {

@@ -1,9 +1,9 @@
 //! Diagnostics on non-kernel functions that use LDS.
 
 use crate::analysis::variables::{is_absolute, is_dynamic, is_named_barrier};
-use crate::ir::{GlobalId, InstId, Linkage, Module};
+use crate::ir::{CallingConv, GlobalId, InstId, Linkage, Module};
 use crate::passes::lds::phis_that_crash_llvm;
-use crate::report::analysis::{Build, entry_points};
+use crate::pipeline::Compilation;
 use crate::report::model::{Code, Diagnostic};
 use crate::report::places::Places;
 use crate::resources::live::live_instructions;
@@ -12,23 +12,23 @@ use crate::resources::stack::Stacks;
 use crate::syntax::nvvm_kernels;
 
 pub fn function_diagnostics(
-    build: &Build,
+    compilation: &Compilation,
     mentions: &LdsMentions,
     stacks: &Stacks,
     places: &Places,
 ) -> Vec<Diagnostic> {
-    let (module, calls) = (&build.lowered.module, &build.lowered.reach.calls);
+    let (module, calls) = (compilation.lowered().module, &compilation.lowered().reach.calls);
     // `llc` generates no code for an internal function that nothing calls.
     let mut emitted =
-        calls.closure(entry_points(module).chain(calls.externally_callable.iter().copied()));
+        calls.closure(module.entry_points().chain(calls.externally_callable.iter().copied()));
     emitted.retain(|&function| !allocates_its_own_lds(module, function));
-    let traps = module.prefetching(&emitted).filter_map(|function| {
+    let traps = emitted.into_iter().filter_map(|function| {
         let (inst, variable) = use_without_address(module, mentions, function)?;
         Some(places.point(trap(module, places, function, variable), (function, inst)))
     });
     traps
-        .chain(inlining(build, stacks, places))
-        .chain(crashes(build, places))
+        .chain(inlining(compilation, stacks, places))
+        .chain(crashes(compilation, places))
         .chain(demoted_kernel(module, places))
         .collect()
 }
@@ -48,9 +48,12 @@ fn demoted_kernel(module: &Module, places: &Places) -> Option<Diagnostic> {
     )
 }
 
-fn crashes(build: &Build, places: &Places) -> impl Iterator<Item = Diagnostic> {
-    let phis =
-        phis_that_crash_llvm(&build.sanitized.module, &build.lowered.reach, &build.lowered.plan);
+fn crashes(compilation: &Compilation, places: &Places) -> impl Iterator<Item = Diagnostic> {
+    let phis = phis_that_crash_llvm(
+        compilation.lowered().before,
+        compilation.lowered().reach,
+        compilation.lowered().plan,
+    );
     phis.into_iter().map(|(phi, variable)| {
         let message = format!("LLVM 22 crashes on this `phi`: it writes invalid IR for the table look-up of {}", places.code(variable));
         let help = "Inline the function, or give the `phi` a value that an instruction computes from the variable. The lowered IR and the figures shown are those that LLVM was about to produce.";
@@ -59,12 +62,8 @@ fn crashes(build: &Build, places: &Places) -> impl Iterator<Item = Diagnostic> {
 }
 
 fn allocates_its_own_lds(module: &Module, function: GlobalId) -> bool {
-    let is_graphics_function =
-        |head: &str| head.contains(" amdgpu_gfx ") || head.contains(" amdgpu_cs_chain");
-    module.globals[function].function().is_some_and(|function| {
-        function.convention != crate::ir::CallingConv::Callable
-            || is_graphics_function(module.text(function.head))
-    })
+    let function = module.globals[function].function();
+    function.is_some_and(|function| function.convention != CallingConv::Callable)
 }
 
 fn use_without_address(
@@ -112,11 +111,11 @@ fn trap(module: &Module, places: &Places, function: GlobalId, variable: GlobalId
 }
 
 /// `llc` inlines `alwaysinline` functions before it lowers LDS.
-fn inlining(build: &Build, stacks: &Stacks, places: &Places) -> Option<Diagnostic> {
+fn inlining(compilation: &Compilation, stacks: &Stacks, places: &Places) -> Option<Diagnostic> {
     let mut inlined = stacks.calls.iter().filter(|call| call.inlined).peekable();
     inlined.peek()?;
-    let reach = &build.sanitized.input_reach;
-    let functions = build.module.functions();
+    let reach = compilation.unlowered().1;
+    let functions = compilation.unlowered().0.functions();
     let lead_to_lds = reach
         .calls
         .callers()

@@ -6,8 +6,8 @@ use crate::ir::{
 };
 use crate::report::model::{Code, Diagnostic};
 use crate::report::places::{Places, position};
-use crate::report::words::code;
 use crate::resources::mentions::LdsMentions;
+use crate::words::code;
 
 pub fn global_diagnostics(
     module: &Module,

@@ -4,8 +4,8 @@ use crate::analysis::variables::size_of;
 use crate::ir::{CallingConv, GlobalId, Module};
 use crate::report::model::{Code, Diagnostic};
 use crate::report::places::Places;
-use crate::report::words::{bytes, number};
 use crate::resources::frame::{FinalFrame, declared_alignment};
+use crate::words::{bytes, number};
 
 pub fn dynamic_size_unknown(places: &Places, kernel: GlobalId) -> Diagnostic {
     let message = format!(
@@ -60,7 +60,7 @@ fn constant(places: &Places, kernel: GlobalId, variable: GlobalId) -> Diagnostic
 }
 
 fn graphics_stage(module: &Module, places: &Places, shader: GlobalId) -> Option<Diagnostic> {
-    (module.globals[shader].function()?.convention == CallingConv::GraphicsShader).then(|| {
+    matches!(module.globals[shader].function()?.convention, CallingConv::GraphicsShader(_)).then(|| {
         let message = format!("{} is a graphics shader, and how its stage records LDS is not modelled", places.code(shader));
         let warning = Diagnostic::warning(Code::NotModelled, message)
             .help("Its bytes and occupancy hold, but the field shown is the one that a compute shader would get.");

@@ -2,7 +2,7 @@
 
 use crate::options::{Llvm, Mode};
 use crate::report::model::{GpuReport, KernelUsage, Limit, OtherLlvm, Residency};
-use crate::report::words::{bytes, count, group, list, number};
+use crate::words::{bytes, count, group, list, number};
 
 /// Sentences on one kernel's occupancy on one GPU, the arithmetic first.
 pub fn explain_occupancy(gpu: &GpuReport, usage: &KernelUsage, llvm: Llvm) -> Vec<String> {

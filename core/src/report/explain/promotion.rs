@@ -1,13 +1,14 @@
 //! The warning that LLVM may add to a kernel's LDS by moving private arrays there.
 
-use super::capacity::gpu_list;
 use crate::ir::GlobalId;
 use crate::report::model::{Code, Diagnostic};
 use crate::report::places::Places;
-use crate::report::usage::{Demand, Target};
-use crate::report::words::{bytes, count};
+use crate::report::usage::Demand;
+use crate::resources::occupancy::Occupancy;
 use crate::resources::promotion::{Candidate, movable};
-use crate::sort::Sort;
+use crate::resources::target::Target;
+use crate::words::gpu_list;
+use crate::words::{bytes, count};
 
 const OTHERS_SHOWN: usize = 4;
 
@@ -22,7 +23,7 @@ pub fn may_move(
     let mut gpus = Vec::new();
     let mut work_items = 0;
     for target in targets.iter().filter(|_| !candidates.is_empty()) {
-        let occupancy = target.occupancy(demand);
+        let occupancy = Occupancy::new(*target, demand.launch);
         if movable(candidates, &occupancy, demand.lds_bytes).map(|at| moves[at] = true).count() > 0
         {
             gpus.push(target.gpu.name);
@@ -31,7 +32,7 @@ pub fn may_move(
     }
     let mut moving: Vec<_> =
         candidates.iter().zip(moves).filter_map(|(it, moves)| moves.then_some(it)).collect();
-    moving.order_by_key(|candidate| std::cmp::Reverse(candidate.bytes));
+    moving.sort_by_key(|candidate| std::cmp::Reverse(candidate.bytes));
     let (largest, others) = moving.split_first()?;
     let cost = |candidate: &Candidate| bytes(candidate.bytes * u64::from(work_items));
     let message = format!(

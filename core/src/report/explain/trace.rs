@@ -1,10 +1,11 @@
 //! Thread-trace markers in the report, and the errors that they can cause.
 
-use super::capacity::gpu_list;
+use crate::analysis::uniformity::Spread;
 use crate::gpu::Gpu;
 use crate::report::model::{Code, Diagnostic, Trace, TraceCode};
 use crate::report::places::Places;
-use crate::resources::trace::{Marker, Operand, Spread};
+use crate::resources::trace::{Marker, Operand};
+use crate::words::gpu_list;
 
 const USE_THE_REGISTER_FORM: &str = "Use `__builtin_amdgcn_s_ttracedata` (`llvm.amdgcn.s.ttracedata`), which takes any 32-bit value on every GPU.";
 

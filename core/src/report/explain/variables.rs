@@ -5,7 +5,7 @@ use cranelift_entity::SecondaryMap;
 use crate::analysis::variables::{is_absolute, is_dynamic, is_lds, is_named_barrier, size_of};
 use crate::ir::{GlobalId, Module};
 use crate::passes::lds::{Placement, Why};
-use crate::report::analysis::Build;
+use crate::pipeline::Compilation;
 use crate::report::model::{Lowering, Variable};
 use crate::report::places::Places;
 use crate::resources::frame::FinalFrame;
@@ -23,14 +23,19 @@ enum Fate {
     Sanitized,
 }
 
-pub fn variables(build: &Build, places: &Places, frames: &[FinalFrame]) -> Vec<Variable> {
-    let (module, fates) = (&*build.module, fates(build, frames));
+pub fn variables(
+    compilation: &Compilation,
+    places: &Places,
+    frames: &[FinalFrame],
+) -> Vec<Variable> {
+    let (module, fates) = (compilation.unlowered().0, fates(compilation, frames));
     let describe = |id: GlobalId| {
-        let (lowering, reason, access) = match (fates[id], build.lowered.plan.placements[id]) {
-            (Fate::Sanitized, _) => sanitized(),
-            (_, Some((placement, why))) => through_calls(places, placement, why),
-            (fate, None) => outside_calls(module, id, fate),
-        };
+        let (lowering, reason, access) =
+            match (fates[id], compilation.lowered().plan.placements[id]) {
+                (Fate::Sanitized, _) => sanitized(),
+                (_, Some((placement, why))) => through_calls(places, placement, why),
+                (fate, None) => outside_calls(module, id, fate),
+            };
         Variable {
             name: places.symbol(id),
             display_name: places.name(id).to_owned(),
@@ -46,18 +51,21 @@ pub fn variables(build: &Build, places: &Places, frames: &[FinalFrame]) -> Vec<V
     module.live_globals().filter(|(_, global)| is_lds(global)).map(|(id, _)| describe(id)).collect()
 }
 
-fn fates(build: &Build, frames: &[FinalFrame]) -> SecondaryMap<GlobalId, Fate> {
+fn fates(compilation: &Compilation, frames: &[FinalFrame]) -> SecondaryMap<GlobalId, Fate> {
     let mut fates = SecondaryMap::new();
     for frame in frames {
         frame.left_to_linker.iter().for_each(|&id| fates[id] = Fate::LeftToLinker);
         frame.placed.iter().for_each(|&(id, _)| fates[id] = Fate::PlacedByBackend);
         frame.dynamic.iter().for_each(|&id| fates[id] = Fate::Reached);
     }
-    for kernel in &build.sanitized.input_reach.kernels {
+    for kernel in &compilation.unlowered().1.kernels {
         kernel.direct.iter().chain(&kernel.indirect).for_each(|&id| fates[id] = Fate::Reached);
     }
-    let items =
-        build.sanitized.plan.iter().flat_map(|plan| &plan.blocks).flat_map(|block| &block.items);
+    let items = compilation
+        .sanitizer()
+        .into_iter()
+        .flat_map(|plan| &plan.blocks)
+        .flat_map(|block| &block.items);
     items.filter_map(|item| item.variable).for_each(|id| fates[id] = Fate::Sanitized);
     fates
 }
@@ -99,6 +107,11 @@ fn through_calls(places: &Places, placement: Placement, why: Why) -> Words {
         Why::SameKernelsAs(root) => {
             format!("The same kernels reach it through calls as reach {}", places.code(root))
         }
+        Why::FewerKernelsThan { root, kernel } => format!(
+            "Every kernel that reaches it also reaches {}, which is enough for this release of LLVM though {} then pays for it unused",
+            places.code(root),
+            places.code(kernel),
+        ),
         Why::OtherKernelsThan { root, kernel } => format!(
             "Several kernels reach it through calls, but {} does not and would pay for it in the struct that holds {}",
             places.code(kernel),

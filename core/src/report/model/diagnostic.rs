@@ -125,5 +125,99 @@ named_enum! {
         AsanForced = "asan-forced",
         /// The module uses something that ldscope does not model, so a figure may be off.
         NotModelled = "not-modelled",
+        /// The text held more than IR, such as line numbers, and that was left out.
+        InputCleaned = "input-cleaned",
+        /// The text lacks metadata or attribute groups that it refers to.
+        InputIncomplete = "input-incomplete",
+        /// `llc` cannot read the value of an attribute.
+        MalformedAttribute = "malformed-attribute",
+        /// A graphics or compute shader is compiled for HSA, which has none.
+        ShaderUnderHsa = "shader-under-hsa",
+        /// A global holds buffer pointers, which `llc` cannot lower.
+        BufferPointerInGlobal = "buffer-pointer-in-global",
+        /// A kernel's stack frame is larger than a GPU allows.
+        StackFrameOverLimit = "stack-frame-over-limit",
+        /// `llc` removes a function, because it asks for a feature that a GPU lacks.
+        FunctionDropped = "function-dropped",
+        /// Two waves touch the same LDS, one of them writing, with no barrier between.
+        LdsRace = "lds-race",
+        /// An access lies outside its LDS variable.
+        LdsOutOfBounds = "lds-out-of-bounds",
+        /// A read of LDS that nobody wrote gives a value that matters.
+        LdsUninitializedRead = "lds-uninitialized-read",
+        /// Only part of a workgroup reaches a barrier.
+        DivergentBarrier = "divergent-barrier",
+        /// A barrier has neither a fence nor a wait between an LDS write and another wave's read.
+        BarrierWithoutFence = "barrier-without-fence",
+        /// The lanes of an access wait for each other at an LDS bank.
+        LdsBankConflict = "lds-bank-conflict",
+        /// A run stopped before every wave had ended.
+        RunIncomplete = "run-incomplete",
+        /// A run rests on a guess, such as the shape of the workgroup.
+        RunAssumption = "run-assumption",
+        /// An atomic that is one instruction here becomes a loop in a newer LLVM.
+        AtomicLostInNewerLlvm = "atomic-lost-in-newer-llvm",
+        /// An atomic or a fence names a scope that LLVM rejects.
+        UnknownSyncScope = "unknown-sync-scope",
+        /// A file is truncated, damaged or of a kind that ldscope does not read.
+        UnreadableFile = "unreadable-file",
+        /// Compiled code gives another figure than its IR does.
+        CompiledDiffers = "compiled-differs",
+        /// A code object says nothing of its atomics and cache operations.
+        InstructionsNotRead = "instructions-not-read",
+        /// A kernel spills registers to scratch memory.
+        RegisterSpills = "register-spills",
+        /// A figure is past a bound that the command line set, or is unknown.
+        GateFailed = "gate-failed",
+    }
+}
+
+impl Diagnostic {
+    pub(crate) fn new(code: Code, severity: Severity, message: impl Into<String>) -> Self {
+        Self {
+            code,
+            severity,
+            line: None,
+            column: None,
+            source: None,
+            message: message.into(),
+            help: Vec::new(),
+            related: Vec::new(),
+            kernel: None,
+            gpus: Vec::new(),
+        }
+    }
+
+    pub(crate) fn error(code: Code, message: impl Into<String>) -> Self {
+        Self::new(code, Severity::Error, message)
+    }
+
+    pub(crate) fn warning(code: Code, message: impl Into<String>) -> Self {
+        Self::new(code, Severity::Warning, message)
+    }
+
+    pub(crate) fn note(code: Code, message: impl Into<String>) -> Self {
+        Self::new(code, Severity::Note, message)
+    }
+
+    pub(crate) fn at(mut self, (line, column): (u32, u32)) -> Self {
+        (self.line, self.column) = (Some(line), Some(column));
+        self
+    }
+
+    pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
+        self.help.push(help.into());
+        self
+    }
+
+    pub(crate) fn related(mut self, line: u32, message: impl Into<String>) -> Self {
+        let message = message.into();
+        self.related.push(Related { line, message });
+        self
+    }
+
+    pub(crate) fn on_gpus(mut self, gpus: &[&str]) -> Self {
+        self.gpus = gpus.iter().map(|&gpu| gpu.to_owned()).collect();
+        self
     }
 }

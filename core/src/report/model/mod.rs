@@ -4,13 +4,14 @@
 //! Lines count from 1 and refer to the input IR. Symbols are named without `@` or quotes.
 //! Every string is plain text; sentences put code and names between backticks.
 
+mod atomics;
 mod diagnostic;
 mod lds;
 #[cfg(test)]
 mod typescript;
 mod usage;
 
-pub use super::atomics::model::*;
+pub use atomics::*;
 pub use diagnostic::*;
 pub use lds::*;
 pub use usage::*;
@@ -18,6 +19,7 @@ pub use usage::*;
 use serde::{Deserialize, Serialize};
 
 use crate::options::{Abi, Llvm, Options, Strategy};
+use crate::rules::Rules;
 
 /// Everything that ldscope has to say about one module.
 ///
@@ -49,7 +51,7 @@ pub struct Report {
 impl Report {
     pub(crate) fn empty(options: &Options) -> Self {
         Self {
-            llvm: options.llvm,
+            llvm: Rules::of(options.llvm).llvm,
             abi: options.abi.unwrap_or(Abi::Hsa),
             strategy: options.strategy,
             variables: Vec::new(),

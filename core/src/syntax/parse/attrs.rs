@@ -4,7 +4,8 @@ use super::Parser;
 use super::types::is_type_word;
 use crate::error::InputResult;
 use crate::ir::{
-    CallingConv, DENORMAL_ATTRIBUTES, Group, Text, denormal_modes, is_known_attribute,
+    Align, CallingConv, DENORMAL_ATTRIBUTES, Group, Passing, Pointee, ShaderStage, Text, TypeId,
+    denormal_modes, is_known_attribute,
 };
 use crate::lexer::Token;
 
@@ -40,15 +41,20 @@ impl Parser<'_> {
     /// counts as one unless it starts a line or means something else.
     #[inline]
     pub(super) fn attributes(&mut self) -> InputResult<Text> {
-        if !matches!(self.token, Token::Word | Token::String | Token::AttributeGroup) {
-            return Ok(Text::EMPTY);
-        }
-        let start = self.span.start;
-        while self.attribute(false)? {}
-        Ok(if self.span.start == start { Text::EMPTY } else { self.since(start).into() })
+        self.parameter_attributes().map(|(text, _)| text)
     }
 
-    fn attribute(&mut self, in_group: bool) -> InputResult<bool> {
+    /// Likewise, with what they say of how an argument is passed.
+    #[inline]
+    pub(super) fn parameter_attributes(&mut self) -> InputResult<(Text, Passing)> {
+        let (start, mut passing) = (self.span.start, Passing::default());
+        while matches!(self.token, Token::Word | Token::String | Token::AttributeGroup)
+            && self.attribute(false, &mut passing)?
+        {}
+        Ok((if self.span.start == start { Text::EMPTY } else { self.since(start).into() }, passing))
+    }
+
+    fn attribute(&mut self, in_group: bool, passing: &mut Passing) -> InputResult<bool> {
         let token = self.token;
         match token {
             Token::AttributeGroup if !in_group => _ = self.group_number()?,
@@ -60,17 +66,40 @@ impl Parser<'_> {
                 }
             }
             Token::Word if self.at_keyword_attribute(in_group) => {
-                let takes_number = self.at_word("align");
-                self.advance();
-                if self.token == Token::OpenParen {
-                    self.skip_parentheses()?;
-                } else if self.eat(Token::Equals) || takes_number {
-                    self.expect(Token::Int, "a number")?;
-                }
+                self.keyword_attribute(passing)?
             }
             _ => return Ok(false),
         }
         Ok(true)
+    }
+
+    fn keyword_attribute(&mut self, passing: &mut Passing) -> InputResult<()> {
+        let keyword = self.spelling();
+        self.advance();
+        match (keyword, self.token) {
+            ("byval", Token::OpenParen) => {
+                passing.pointee = Some(Pointee::ByValue(self.pointee()?))
+            }
+            ("byref", Token::OpenParen) => {
+                passing.pointee = Some(Pointee::ByReference(self.pointee()?))
+            }
+            ("inreg", _) => passing.in_register = true,
+            (_, Token::OpenParen) => self.skip_parentheses()?,
+            (_, Token::Equals) => {
+                self.advance();
+                self.expect(Token::Int, "a number")?;
+            }
+            ("align", _) => passing.align = Align::new(self.number()?),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// A type in parentheses.
+    fn pointee(&mut self) -> InputResult<TypeId> {
+        self.advance();
+        let ty = self.ty()?;
+        self.expect(Token::CloseParen, "`)`").map(|_| ty)
     }
 
     /// Checks the values that LLVM's verifier checks and that an answer depends on.
@@ -125,7 +154,7 @@ impl Parser<'_> {
         self.expect(Token::Equals, "`=`")?;
         self.expect(Token::OpenBrace, "`{`")?;
         let start = self.span.start;
-        while self.attribute(true)? {}
+        while self.attribute(true, &mut Passing::default())? {}
         let mut text = Text::from(self.since(start));
         if text.is_empty() {
             return Err(self.expected("an attribute"));
@@ -153,14 +182,15 @@ impl Parser<'_> {
         let convention = match word {
             "amdgpu_kernel" | "spir_kernel" => CallingConv::Kernel,
             "amdgpu_cs" => CallingConv::ComputeShader,
-            "amdgpu_vs" | "amdgpu_ls" | "amdgpu_hs" | "amdgpu_es" | "amdgpu_gs" | "amdgpu_ps" => {
-                CallingConv::GraphicsShader
+            _ if let Some(stage) = ShaderStage::from_keyword(word) => {
+                CallingConv::GraphicsShader(stage)
             }
-            "amdgpu_gfx"
-            | "amdgpu_gfx_whole_wave"
-            | "amdgpu_cs_chain"
-            | "amdgpu_cs_chain_preserve" => CallingConv::Callable,
-            "spir_func" | "ptx_kernel" | "ptx_device" => CallingConv::Callable,
+            "amdgpu_gfx" | "amdgpu_cs_chain" | "amdgpu_cs_chain_preserve" => {
+                CallingConv::GraphicsFunction
+            }
+            "amdgpu_gfx_whole_wave" | "spir_func" | "ptx_kernel" | "ptx_device" => {
+                CallingConv::Callable
+            }
             _ if word.starts_with("amd") => {
                 return Err(self.expected("a calling convention such as `amdgpu_kernel`"));
             }
@@ -183,7 +213,13 @@ fn numbered_convention(number: u32) -> CallingConv {
     match number {
         76 | 91 => CallingConv::Kernel,
         90 => CallingConv::ComputeShader,
-        87..=89 | 93 | 95 | 96 => CallingConv::GraphicsShader,
+        87 => CallingConv::GraphicsShader(ShaderStage::Vertex),
+        88 => CallingConv::GraphicsShader(ShaderStage::Geometry),
+        89 => CallingConv::GraphicsShader(ShaderStage::Pixel),
+        93 => CallingConv::GraphicsShader(ShaderStage::Hull),
+        95 => CallingConv::GraphicsShader(ShaderStage::Local),
+        96 => CallingConv::GraphicsShader(ShaderStage::Export),
+        100 | 104 | 105 => CallingConv::GraphicsFunction,
         _ => CallingConv::Callable,
     }
 }

@@ -22,7 +22,7 @@ impl Parser<'_> {
         // LLVM 22 refuses a call to a kernel too, but clang wrote such calls until then.
         if matches!(
             self.calling_convention()?,
-            CallingConv::ComputeShader | CallingConv::GraphicsShader
+            CallingConv::ComputeShader | CallingConv::GraphicsShader(_)
         ) {
             return Err(self.invalid(convention, "a shader cannot be called"));
         }

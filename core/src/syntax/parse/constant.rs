@@ -5,7 +5,10 @@ use smallvec::SmallVec;
 use super::typing::Operand;
 use super::{Key, Parser};
 use crate::error::{ErrorKind, InputError, InputResult, quoted};
-use crate::ir::{AddrSpace, ConstId, ConstKind, GlobalId, Op, Origin, Type, TypeId, Value};
+use crate::ir::{
+    AddrSpace, ConstId, ConstKind, GlobalId, Op, Origin, Type, TypeId, Value, float_bits,
+    wide_int_words,
+};
 use crate::lexer::{Token, unquote};
 use crate::limits::MAX_ADDRESS_SPLAT;
 use crate::source::Span;
@@ -41,14 +44,19 @@ impl Parser<'_> {
         let constant = match (self.token, &self.module.types[ty]) {
             (Token::Int, &(Type::Int(bits) | Type::Byte(bits))) => match integer(self.spelling()) {
                 Some(value) if bits <= 128 => self.module.int(ty, value),
-                _ => self.module.consts.intern(ty, ConstKind::Opaque(self.span.into())),
+                _ => {
+                    let (words, spelling) =
+                        (wide_int_words(bits, self.spelling()), self.span.into());
+                    self.literal(ty, words.map(|words| ConstKind::WideInt { words, spelling }))
+                }
             },
             (Token::Global, &Type::Ptr(space)) => {
                 let global = self.global_reference(space)?;
                 self.module.globals[global].address
             }
-            (Token::Float, Type::Float(_)) => {
-                self.module.consts.intern(ty, ConstKind::Float(self.spelling().into()))
+            (Token::Float, &Type::Float(kind)) => {
+                let (bits, spelling) = (float_bits(kind, self.spelling()), self.spelling().into());
+                self.literal(ty, bits.map(|bits| ConstKind::Float { bits, spelling }))
             }
             (Token::Int | Token::Float | Token::Global, _) => {
                 return Err(self.not_of_type(self.span, ty));
@@ -62,6 +70,11 @@ impl Parser<'_> {
         };
         self.advance();
         Ok(constant)
+    }
+
+    /// The current token as a value or, if it is one that ldscope does not compute with, as text.
+    fn literal(&mut self, ty: TypeId, value: Option<ConstKind>) -> ConstId {
+        self.module.consts.intern(ty, value.unwrap_or(ConstKind::Opaque(self.span.into())))
     }
 
     #[cold]
@@ -128,7 +141,8 @@ impl Parser<'_> {
             ("true" | "false", Type::Int(1)) => self.module.int(ty, word == "true"),
             ("none", Type::Token) => self.module.consts.intern(ty, ConstKind::Opaque(start.into())),
             ("null" | "true" | "false" | "none", _) => return Err(self.not_of_type(start, ty)),
-            ("c" | "asm" | "blockaddress", _) => return self.opaque_constant(ty),
+            ("c", _) => return self.string_constant(ty),
+            ("asm" | "blockaddress", _) => return self.opaque_pointer(ty),
             _ => {
                 let constant = self.nested(|parser| parser.compound_constant(ty))?;
                 let (actual, span) = (self.module.consts[constant].ty, self.since(start.start));
@@ -141,31 +155,32 @@ impl Parser<'_> {
         Ok(constant)
     }
 
-    fn opaque_constant(&mut self, ty: TypeId) -> InputResult<ConstId> {
+    fn string_constant(&mut self, ty: TypeId) -> InputResult<ConstId> {
         let start = self.span.start;
-        let fits = if self.eat_word("c") {
-            let text = self.expect(Token::String, "a string")?;
-            self.module.types[ty]
-                == Type::Array {
-                    len: unquote(&self.text[text.range()]).len() as u64,
-                    element: TypeId::I8,
-                }
+        self.advance();
+        let text = self.expect(Token::String, "a string")?;
+        let bytes: Box<[u8]> = unquote(&self.text[text.range()]).into();
+        if self.module.types[ty] != (Type::Array { len: bytes.len() as u64, element: TypeId::I8 }) {
+            return Err(self.not_of_type(self.since(start), ty));
+        }
+        let spelling = self.since(start).into();
+        Ok(self.module.consts.intern(ty, ConstKind::Bytes { bytes, spelling }))
+    }
+
+    /// Inline assembly or a block's address.
+    fn opaque_pointer(&mut self, ty: TypeId) -> InputResult<ConstId> {
+        let start = self.span.start;
+        if self.eat_word("asm") {
+            let modifiers = ["sideeffect", "alignstack", "inteldialect", "unwind"];
+            while modifiers.iter().any(|word| self.eat_word(word)) {}
+            self.string()?;
+            self.comma()?;
+            self.string()?;
         } else {
-            if self.eat_word("asm") {
-                while ["sideeffect", "alignstack", "inteldialect", "unwind"]
-                    .iter()
-                    .any(|word| self.eat_word(word))
-                {}
-                self.string()?;
-                self.comma()?;
-                self.string()?;
-            } else {
-                self.advance();
-                self.skip_parentheses()?;
-            }
-            matches!(self.module.types[ty], Type::Ptr(_))
-        };
-        if !fits {
+            self.advance();
+            self.skip_parentheses()?;
+        }
+        if !matches!(self.module.types[ty], Type::Ptr(_)) {
             return Err(self.not_of_type(self.since(start), ty));
         }
         Ok(self.module.consts.intern(ty, ConstKind::Opaque(self.since(start).into())))

@@ -97,10 +97,11 @@ impl Parser<'_> {
             }
             variadic = parser.eat(Token::Ellipsis);
             if !variadic {
-                let (ty, attrs) = (parser.value_type()?, parser.attributes()?);
+                let ty = parser.value_type()?;
+                let (attrs, passing) = parser.parameter_attributes()?;
                 let name = parser.local_name();
                 let name = parser.define_local(name, Value::Arg(params.len() as u32), ty)?;
-                params.push(Param { ty, name, attrs });
+                params.push(Param { ty, name, attrs, passing });
             }
             Ok(())
         })?;

@@ -54,6 +54,7 @@ impl Parser<'_> {
             match name {
                 "!llvm.module.flags" => parser.module.metadata.module_flags.push((node, None)),
                 "!nvvm.annotations" => parser.module.metadata.nvvm_annotations.push(node),
+                "!llvm.ident" => parser.module.metadata.idents.push(node),
                 _ => {}
             }
             Ok(())

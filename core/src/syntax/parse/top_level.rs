@@ -4,7 +4,6 @@ use super::Parser;
 use crate::error::{ErrorKind, InputError, InputResult, quoted};
 use crate::ir::{DataLayout, Module, Origin, verify_module};
 use crate::lexer::Token;
-use crate::sort::Sort;
 
 impl Parser<'_> {
     /// The lines that name the source and the target. `triple` overrides the module's own.
@@ -85,7 +84,7 @@ impl Parser<'_> {
         self.check_intrinsic_calls()?;
         verify_module(&self.module)?;
         self.module.unknown_attributes = self.unknown_attributes.into_values().collect();
-        self.module.unknown_attributes.order_by_key(|&item| item);
+        self.module.unknown_attributes.sort();
         Ok(self.module)
     }
 }

@@ -12,8 +12,7 @@ use cranelift_entity::SecondaryMap;
 pub use self::output::Mark;
 use self::output::{Output, Written};
 use crate::error::InputResult;
-use crate::ir::{Global, GlobalKind, MdId, Module, Node, Origin, Step, TypeId, prefetch_bodies};
-use crate::sort::Sort;
+use crate::ir::{Global, GlobalKind, MdId, Module, Node, Origin, Step, TypeId};
 use crate::source::Span;
 
 pub fn print(module: &Module) -> InputResult<String> {
@@ -83,8 +82,7 @@ impl<'m> Printer<'m> {
                 .filter(|global| !global.is_function())
                 .for_each(|global| self.added_global(global, ""));
         }
-        for (position, global) in functions.iter().enumerate() {
-            prefetch_bodies(functions[position + 1..].iter().copied());
+        for global in functions {
             self.written_global(global);
         }
         if added().any(Global::is_function) {
@@ -163,7 +161,7 @@ impl<'m> Printer<'m> {
                 module.added_groups_in(global.attrs()).map(|index| (index, global.name_span))
             })
             .collect();
-        used.order_by_key(|&item| item);
+        used.sort();
         used.dedup_by_key(|(index, _)| *index);
         for (index, cause) in used {
             let (&text, &step) = module

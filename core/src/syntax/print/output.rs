@@ -4,7 +4,6 @@ use crate::error::{ErrorKind, InputError, InputResult};
 use crate::ir::{ConstKind, HiddenUse, Holder, Module, Origin, Step, Text, TypeId};
 use crate::lexer::is_name_byte;
 use crate::limits::MAX_OUTPUT_BYTES;
-use crate::sort::Sort;
 use crate::source::Span;
 
 /// Where the output comes from, from some offset up to the next mark.
@@ -57,7 +56,7 @@ impl<'m> Output<'m> {
             current: Origin::Source(Span::default()),
         };
         module.metadata.hidden_uses.iter().for_each(|hidden| output.blank_if_dropped(hidden));
-        output.patches.order_by_key(|patch| patch.0);
+        output.patches.sort_by_key(|patch| patch.0);
         output.patches.dedup_by_key(|patch| patch.0);
         output
     }

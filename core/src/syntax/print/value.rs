@@ -74,7 +74,10 @@ impl Printer<'_> {
                 self.out.push(if value == 0 { "false" } else { "true" })
             }
             &ConstKind::Int(value) => self.out.number(value),
-            ConstKind::Float(text) => self.out.push(text),
+            ConstKind::Float { spelling, .. } => self.out.push(spelling),
+            &ConstKind::WideInt { spelling, .. } | &ConstKind::Bytes { spelling, .. } => {
+                self.out.push(module.text(spelling))
+            }
             ConstKind::Zero => self.out.push(if matches!(module.types[ty], Type::Ptr(_)) {
                 "null"
             } else {

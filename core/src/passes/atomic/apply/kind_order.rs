@@ -8,7 +8,6 @@ use cranelift_entity::{EntityRef, EntitySet};
 
 use super::STEP;
 use crate::ir::{MdKind, Module};
-use crate::sort::Sort;
 
 pub fn restore(module: &mut Module) {
     let mut seen = EntitySet::new();
@@ -22,7 +21,7 @@ pub fn restore(module: &mut Module) {
                 .filter(|each| is_numbered_on_sight(each.kind) && seen.insert(each.kind))
                 .collect();
             if !new.is_sorted_by_key(|each| each.kind.index()) {
-                new.order_by_key(|each| each.kind.index());
+                new.sort_by_key(|each| each.kind.index());
                 disordered.push((function, inst, new));
             }
         }

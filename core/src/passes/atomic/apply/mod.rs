@@ -11,7 +11,7 @@ mod update;
 use rustc_hash::FxHashMap;
 
 use super::facts::{NO_FINE_GRAINED, NO_REMOTE, NOALIAS_ADDRSPACE};
-use super::lowering::{End, Lowering, Rewrite};
+use super::lowering::{AtomicLowering, End, Rewrite};
 use super::plan::Plan;
 use crate::ir::{
     Access, AddrSpace, Attachment, CastOp, Editor, Flags, InstId, Module, Op, Predicate, RmwOp,
@@ -106,7 +106,12 @@ impl Atomic {
 
 impl Emitter<'_, '_> {
     /// Carries out `rewrites` and then the lowering's end. Returns what replaces the atomic.
-    fn lower(&mut self, mut atomic: Atomic, rewrites: &[Rewrite], lowering: &Lowering) -> Value {
+    fn lower(
+        &mut self,
+        mut atomic: Atomic,
+        rewrites: &[Rewrite],
+        lowering: &AtomicLowering,
+    ) -> Value {
         let Some((first, rest)) = rewrites.split_first() else {
             return match &lowering.end {
                 End::Kept(_) | End::Refused(_) => self.atomic(&atomic),
@@ -197,8 +202,8 @@ impl Emitter<'_, '_> {
     fn branch_on_address(
         &mut self,
         atomic: &Atomic,
-        lds: Option<&Lowering>,
-        rest: &Lowering,
+        lds: Option<&AtomicLowering>,
+        rest: &AtomicLowering,
     ) -> Value {
         let [private, global, join, end] = ["private", "global", "phi", "end"]
             .map(|name| self.builder.new_block(&format!("atomicrmw.{name}")));

@@ -8,7 +8,7 @@ use super::place;
 use crate::report::model::{
     Atomic, AtomicFix, AtomicKind, AtomicOutcome, AtomicPromise, AtomicVerdict, Report,
 };
-use crate::report::words::{code, list};
+use crate::words::{code, list};
 
 /// What the section refers to by number, in the order of first mention.
 #[derive(Default)]

@@ -2,10 +2,10 @@
 
 use super::document::Document;
 use crate::options::Llvm;
-use crate::report::explain::capacity::gpu_list;
 use crate::report::explain::occupancy::{UPPER_BOUND, limit_label};
 use crate::report::model::{Code, KernelUsage, Report, Severity};
-use crate::report::words::{bytes, code, count, group, list, number};
+use crate::words::gpu_list;
+use crate::words::{bytes, code, count, group, list, number};
 
 const LEGEND: &str = "Field is the LDS size in `COMPUTE_PGM_RSRC2`, counted in Units; Encoded is what it stands for. The hardware allocates whole Blocks, and Waste is the unused rest. All are in bytes but Field. A star marks a figure on which versions of LLVM disagree.";
 
@@ -132,7 +132,7 @@ pub fn method(document: &mut Document, report: &Report) {
 pub fn provenance(llvm: Llvm) -> String {
     match llvm {
         Llvm::Main => "The figures for LLVM main and the allocation granules were read from LLVM's source, not measured.".to_owned(),
-        Llvm::V22 | Llvm::V23 => format!(
+        _ => format!(
             "Encoding and occupancy follow the measured output of LLVM {llvm}. Allocated bytes and the figures for LLVM main were read from LLVM's source, not measured."
         ),
     }

@@ -3,7 +3,7 @@
 use super::document::Document;
 use super::{gpus, place};
 use crate::report::model::*;
-use crate::report::words::{bytes, code, number};
+use crate::words::{bytes, code, number};
 
 pub fn kernels(document: &mut Document, report: &Report) {
     for index in 0..report.gpus[0].kernels.len() {

@@ -14,6 +14,8 @@ pub enum Block {
     /// Depths count from 0.
     Bullet(usize, String),
     Table(Table),
+    /// Lines in a fixed-width font, which hold none of the user's text.
+    Diagram(String),
 }
 
 pub struct Table {

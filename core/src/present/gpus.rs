@@ -4,7 +4,7 @@ use super::document::Document;
 use crate::options::Abi;
 use crate::report::explain::occupancy::{best_case, explain_occupancy, limit_label};
 use crate::report::model::{GpuReport, KernelUsage, Report};
-use crate::report::words::{bytes, group, list, number};
+use crate::words::{bytes, group, list, number};
 
 /// The GPUs and their granules, with no kernel.
 #[cfg(feature = "cli")]

@@ -71,6 +71,12 @@ pub fn short_list(items: impl Iterator<Item = String>, total: usize, most: usize
     list(&items)
 }
 
+/// `gfx90a and gfx942`, cut short if there are many.
+pub fn gpu_list(gpus: &[&str]) -> String {
+    const SHOWN: usize = 6;
+    short_list(gpus.iter().map(|&gpu| gpu.to_owned()), gpus.len(), SHOWN)
+}
+
 /// Gathers the items that have equal keys, keeping the order in which keys first appear.
 /// It is for short lists, such as those of GPUs.
 pub fn group<K: PartialEq, T>(items: impl IntoIterator<Item = (K, T)>) -> Vec<(K, Vec<T>)> {

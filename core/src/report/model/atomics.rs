@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::report::model::SourceLocation;
+use super::SourceLocation;
 
 /// What one GPU makes of one `atomicrmw`; [`Atomic`] has the reasons.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

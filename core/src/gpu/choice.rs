@@ -1,0 +1,69 @@
+//! Checks the options, and finds the GPUs that they name.
+
+use rustc_hash::FxHashSet;
+
+use super::facts::Gpu;
+use super::names::{find_as_typed, resembling};
+use super::table::GPUS;
+use crate::options::{Llvm, MAX_WORKGROUP_SIZE, OptionError, Options};
+use crate::words::{code, list_of};
+
+/// The GPUs reported when neither the options nor the module name any.
+pub const DEFAULT_GPUS: &[&str] = &["gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201"];
+
+const MAX_VGPRS: u32 = 1024;
+
+impl Options {
+    /// Checks that every GPU is known to the chosen LLVM, and that every number is in range.
+    pub fn check(&self) -> Result<(), OptionError> {
+        let in_range = |name, value: Option<u32>, max| match value {
+            Some(value) if value == 0 || value > max => {
+                Err(OptionError::new(name, format!("expected 1 to {max}, found {value}")))
+            }
+            _ => Ok(()),
+        };
+        in_range("workgroup_size", self.workgroup_size, MAX_WORKGROUP_SIZE)?;
+        in_range("vgprs", self.vgprs, MAX_VGPRS)?;
+        if let Some(size) = self.wave_size.filter(|size| ![32, 64].contains(size)) {
+            return Err(OptionError::new("wave_size", format!("expected 32 or 64, found {size}")));
+        }
+        named_gpus(self).map(drop)
+    }
+}
+
+/// The GPUs that the options name, each once; empty if they name none.
+pub fn named_gpus(options: &Options) -> Result<Vec<&'static Gpu>, OptionError> {
+    let mut gpus = Vec::new();
+    for name in &options.gpu {
+        if name.eq_ignore_ascii_case("all") {
+            let known = GPUS.iter().filter(|gpu| gpu.is_known_to(options.llvm));
+            gpus.extend(known);
+        } else {
+            let gpu = known_gpu(name, options.llvm);
+            gpus.push(gpu.map_err(|problem| OptionError::new("gpu", problem))?);
+        }
+    }
+    let mut seen = FxHashSet::default();
+    gpus.retain(|gpu| seen.insert(gpu.name));
+    Ok(gpus)
+}
+
+/// The processor that `name` stands for in this version of LLVM, or why there is none.
+pub fn known_gpu(name: &str, llvm: Llvm) -> Result<&'static Gpu, String> {
+    match find_as_typed(name) {
+        Some(gpu) if llvm == Llvm::Auto || gpu.is_known_to(llvm) => Ok(gpu),
+        Some(gpu) => {
+            let nearest = gpu.nearest_release(llvm);
+            Err(format!("LLVM {llvm} does not know {}; LLVM {nearest} does", gpu.name))
+        }
+        None => Err(format!("ldscope knows no processor {}; {}", code(name), hint(name))),
+    }
+}
+
+fn hint(name: &str) -> String {
+    let alike: Vec<_> = resembling(name).map(|gpu| gpu.name).collect();
+    match alike.is_empty() {
+        true => "`ldscope gpus` lists them".to_owned(),
+        false => format!("did you mean {}?", list_of(&alike, "or")),
+    }
+}

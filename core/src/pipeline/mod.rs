@@ -1,0 +1,15 @@
+//! Runs the passes: as `opt` is told to, and as `llc` does. Both walk the list in `stage`.
+
+mod alternatives;
+mod compilation;
+mod opt;
+mod release;
+mod stage;
+mod targets;
+
+pub use alternatives::FrameCost;
+pub use compilation::{Compilation, Lowered, Stopped};
+pub use opt::optimize;
+pub use release::Release;
+pub use stage::{Settings, Stage};
+pub use targets::{OwnGpus, abi_of};

@@ -1,0 +1,170 @@
+//! The one list of stages, and how each is planned and carried out.
+
+use serde::{Deserialize, Serialize};
+
+use crate::analysis::reach::{Barriers, Reach};
+use crate::ir::{Module, verify_body};
+use crate::options::{Options, Pass, Strategy};
+use crate::passes::atomic::{self, Processor};
+use crate::passes::{Refusal, asan, const_expr, lds};
+use crate::rules::Rules;
+
+/// A step of `llc`'s pipeline, after which the IR can be looked at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Stage {
+    ConstantExpressions,
+    SoftwareLowering,
+    LdsLowering,
+    AtomicExpansion,
+}
+
+/// When a stage runs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Turn {
+    /// Once, for all GPUs.
+    Shared,
+    ForEachGpu,
+    /// Only to be looked at: the stages after it do the same themselves.
+    Preview,
+}
+
+/// All that the stages need to know, apart from the module and the GPU.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Settings {
+    pub rules: &'static Rules,
+    pub strategy: Strategy,
+    pub force_asan: bool,
+    pub asan_checks: bool,
+}
+
+impl Settings {
+    pub fn new(options: &Options, rules: &'static Rules) -> Self {
+        let &Options { strategy, asan, asan_instrument_lds, .. } = options;
+        Self { rules, strategy, force_asan: asan, asan_checks: asan_instrument_lds }
+    }
+}
+
+/// Whose pipeline is followed.
+#[derive(Clone, Copy)]
+pub(super) enum Tool<'a> {
+    /// With its `-mcpu`.
+    Opt(Option<&'a str>),
+    /// With its GPU, for the stages that depend on one.
+    Llc(Option<&'a str>),
+}
+
+/// What a stage has decided, and why.
+pub(super) enum Plan {
+    ConstantExpressions,
+    Sanitizer(Reach, asan::Plan),
+    Lds(Reach, lds::Plan),
+    Atomics(atomic::Plan),
+}
+
+impl Stage {
+    /// In `llc`'s order.
+    pub const ALL: [Self; 4] = [
+        Self::ConstantExpressions,
+        Self::SoftwareLowering,
+        Self::LdsLowering,
+        Self::AtomicExpansion,
+    ];
+
+    /// The name in links, which must last.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::ConstantExpressions => "constant-expressions",
+            Self::SoftwareLowering => "software-lowering",
+            Self::LdsLowering => "lds-lowering",
+            Self::AtomicExpansion => "atomic-expansion",
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::ConstantExpressions => "constant expressions",
+            Self::SoftwareLowering => "software lowering",
+            Self::LdsLowering => "LDS lowering",
+            Self::AtomicExpansion => "atomic expansion",
+        }
+    }
+
+    /// The pass by which `opt` runs it.
+    pub fn pass(self) -> Option<Pass> {
+        match self {
+            Self::ConstantExpressions => None,
+            Self::SoftwareLowering => Some(Pass::SwLowerLds),
+            Self::LdsLowering => Some(Pass::LowerModuleLds),
+            Self::AtomicExpansion => Some(Pass::AtomicExpand),
+        }
+    }
+
+    pub(super) fn turn(self) -> Turn {
+        match self {
+            Self::ConstantExpressions => Turn::Preview,
+            Self::SoftwareLowering | Self::LdsLowering => Turn::Shared,
+            Self::AtomicExpansion => Turn::ForEachGpu,
+        }
+    }
+
+    /// Whether it is worth running, and looking at, on this module.
+    pub(super) fn applies_to(self, module: &Module) -> bool {
+        match self {
+            Self::ConstantExpressions => const_expr::has_work(module),
+            Self::SoftwareLowering => asan::is_instrumented(module),
+            Self::LdsLowering => true,
+            Self::AtomicExpansion => module
+                .bodies()
+                .any(|(_, body)| body.iter().any(|(_, inst)| atomic::site::is_atomic(inst))),
+        }
+    }
+
+    pub(super) fn plan(
+        self,
+        module: &Module,
+        settings: &Settings,
+        tool: Tool,
+    ) -> Result<Plan, Refusal> {
+        let (barriers, processor) = match tool {
+            Tool::Opt(gpu) => (Barriers::AsWritten, Processor::Fallback(gpu)),
+            Tool::Llc(gpu) => (Barriers::Numbered, Processor::Chosen(gpu.unwrap_or_default())),
+        };
+        Ok(match self {
+            Self::ConstantExpressions => Plan::ConstantExpressions,
+            Self::SoftwareLowering => {
+                let reach = Reach::of(module, barriers)?;
+                let plan = asan::plan(module, &reach)?;
+                Plan::Sanitizer(reach, plan)
+            }
+            Self::LdsLowering => {
+                let reach = Reach::of(module, barriers)?;
+                let plan = lds::plan(module, &reach, settings.strategy, settings.rules)?;
+                Plan::Lds(reach, plan)
+            }
+            Self::AtomicExpansion => {
+                Plan::Atomics(atomic::plan(module, processor).map_err(Refusal::Atomic)?)
+            }
+        })
+    }
+}
+
+impl Plan {
+    /// After a refusal the module serves only to look up what the refusal names.
+    pub fn apply(&self, module: &mut Module, settings: &Settings) -> Result<(), Refusal> {
+        match self {
+            Self::ConstantExpressions => _ = const_expr::expand(module),
+            Self::Sanitizer(reach, plan) => asan::apply(module, reach, plan, settings.asan_checks),
+            Self::Lds(reach, plan) => lds::apply(module, reach, plan)?,
+            Self::Atomics(plan) => atomic::apply(module, plan),
+        }
+        if let Some(global) = module.misdeclared {
+            return Err(Refusal::Misdeclared { global });
+        }
+        if cfg!(debug_assertions) {
+            for (_, body) in module.bodies().filter(|(_, body)| body.edited) {
+                verify_body(body).expect("a pass writes valid IR");
+            }
+        }
+        Ok(())
+    }
+}

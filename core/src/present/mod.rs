@@ -1,0 +1,66 @@
+//! Words each result once, as headings, sentences and tables, for the command line and the page.
+
+mod atomics;
+pub mod document;
+pub mod gpus;
+mod kernel;
+pub mod summary;
+
+use document::Document;
+
+use crate::report::model::{Report, SourceLocation};
+use crate::words::{code, group, list};
+
+/// Everything after the summary and the diagnostics.
+pub fn details(document: &mut Document, report: &Report) {
+    if report.gpus.is_empty() {
+        return;
+    }
+    kernel::kernels(document, report);
+    variables(document, report);
+    atomics::atomics(document, report);
+    traces(document, report);
+    summary::method(document, report);
+}
+
+/// `line 12`, or ``line 12 (`blur.hip:40`)``.
+pub fn place(line: u32, source: &Option<SourceLocation>) -> String {
+    match source {
+        Some(source) => {
+            format!("line {line} ({})", code(&format!("{}:{}", source.file, source.line)))
+        }
+        None => format!("line {line}"),
+    }
+}
+
+fn variables(document: &mut Document, report: &Report) {
+    if !report.variables.is_empty() {
+        document.heading(1, "How each variable is lowered");
+    }
+    for variable in &report.variables {
+        let (name, place) = (code(&variable.display_name), place(variable.line, &variable.source));
+        let (lowering, reason, access) = (variable.lowering, &variable.reason, &variable.access);
+        document.bullet(0, format!("{name}, {place}: {lowering}. {reason} {access}"));
+    }
+}
+
+fn traces(document: &mut Document, report: &Report) {
+    if !report.traces.is_empty() {
+        document.heading(1, "Thread trace");
+    }
+    for (at, trace) in report.traces.iter().enumerate() {
+        let (function, place) = (code(&trace.function), place(trace.line, &trace.source));
+        let note = trace.note.as_ref().map(|note| format!(" {note}")).unwrap_or_default();
+        document.bullet(0, format!("{function}, {place}, from `{}`.{note}", trace.builtin));
+        let by_gpu = report.gpus.iter().map(|gpu| (&gpu.traces[at].assembly, gpu.gpu.as_str()));
+        for (assembly, gpus) in group(by_gpu) {
+            let lines: Vec<_> = assembly.iter().map(|line| code(line)).collect();
+            let result = if lines.is_empty() {
+                "does not compile".to_owned()
+            } else {
+                lines.join(", then ")
+            };
+            document.bullet(1, format!("{}: {result}", list(&gpus)));
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! How the releases of LLVM differ, as data. No other code compares their numbers.
+
+use crate::options::Llvm;
+
+/// One release's answer to each question on which releases differ.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Rules {
+    pub llvm: Llvm,
+    /// The release whose passes are followed: this one, or the last that was measured.
+    pub passes_of: Llvm,
+    /// Whether the GPU figures were measured from its output, and not only read from its source.
+    pub is_measured: bool,
+    /// Whether it has the granules and sizes that LLVM's main branch corrected.
+    pub has_figures_of_main: bool,
+    /// Whether `hybrid` also puts in the module's struct a variable that only some of the root's
+    /// kernels reach, which the others then pay for.
+    pub hybrid_shares_subsets: bool,
+    /// Whether the vectorizer also merges loads that overlap.
+    pub merges_overlapping_loads: bool,
+    pub lds_rounding: LdsRounding,
+    /// Whether the waves that SGPRs allow come from a table of steps, and not from a division.
+    pub sgprs_limit_by_steps: bool,
+}
+
+/// What a workgroup's LDS is rounded up to when occupancy is computed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LdsRounding {
+    None,
+    DecodingUnit,
+    AllocationGranule,
+}
+
+const LLVM_19: Rules = Rules {
+    llvm: Llvm::V19,
+    passes_of: Llvm::V19,
+    is_measured: true,
+    has_figures_of_main: false,
+    hybrid_shares_subsets: true,
+    merges_overlapping_loads: false,
+    lds_rounding: LdsRounding::None,
+    sgprs_limit_by_steps: true,
+};
+
+const LLVM_20: Rules = Rules { llvm: Llvm::V20, passes_of: Llvm::V20, ..LLVM_19 };
+
+const LLVM_21: Rules = Rules { llvm: Llvm::V21, passes_of: Llvm::V21, ..LLVM_20 };
+
+const LLVM_22: Rules = Rules {
+    llvm: Llvm::V22,
+    passes_of: Llvm::V22,
+    hybrid_shares_subsets: false,
+    merges_overlapping_loads: true,
+    ..LLVM_21
+};
+
+const LLVM_23: Rules = Rules {
+    llvm: Llvm::V23,
+    lds_rounding: LdsRounding::DecodingUnit,
+    sgprs_limit_by_steps: false,
+    ..LLVM_22
+};
+
+const MAIN: Rules = Rules {
+    llvm: Llvm::Main,
+    is_measured: false,
+    has_figures_of_main: true,
+    lds_rounding: LdsRounding::AllocationGranule,
+    ..LLVM_23
+};
+
+impl Rules {
+    /// Every release, oldest first.
+    pub const ALL: [&Self; 6] = [&LLVM_19, &LLVM_20, &LLVM_21, &LLVM_22, &LLVM_23, &MAIN];
+
+    /// `auto` gives main's figures. [`Release`](crate::pipeline::Release) settles whose passes.
+    pub fn of(llvm: Llvm) -> &'static Self {
+        match llvm {
+            Llvm::V19 => &LLVM_19,
+            Llvm::V20 => &LLVM_20,
+            Llvm::V21 => &LLVM_21,
+            Llvm::V22 => &LLVM_22,
+            Llvm::V23 => &LLVM_23,
+            Llvm::Main | Llvm::Auto => &MAIN,
+        }
+    }
+
+    /// The rules by which this release's passes are run.
+    pub fn for_passes(llvm: Llvm) -> &'static Self {
+        Self::of(Self::of(llvm).passes_of)
+    }
+
+    /// The release with this major version or, if none is modelled, the nearest.
+    pub fn nearest_to(major: u32) -> Llvm {
+        match major {
+            ..=19 => Llvm::V19,
+            20 => Llvm::V20,
+            21 => Llvm::V21,
+            22 => Llvm::V22,
+            23 => Llvm::V23,
+            24.. => Llvm::Main,
+        }
+    }
+}
+
+/// A release has one value, so its name is all that a hash needs.
+impl std::hash::Hash for Rules {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.llvm.hash(state);
+    }
+}
