@@ -4,6 +4,9 @@ import { readFileSync } from "node:fs";
 import { after } from "node:test";
 import { launch } from "../../scripts/browser.js";
 
+/** The site under test. `DIST` names another build of it. */
+export const DIST = process.env.DIST ?? "dist";
+
 export const kernel = (bytes) => `@tile = addrspace(3) global [${bytes} x i8] poison
 define amdgpu_kernel void @k() {
   store i8 0, ptr addrspace(3) @tile
@@ -20,14 +23,15 @@ export function recipe(heading) {
 
 /**
  * Starts a browser for this file's tests, and returns a function that opens a URL in a fresh
- * profile. A test fails if its page logs an error or asks for anything outside `servers`.
+ * profile. A test fails if its page logs an error that is not `expected`, or asks for anything outside `servers`.
  */
 export async function browse() {
   const browser = await launch();
   after(() => browser.close());
-  return async (t, url, servers, settings = {}) => {
+  return async (t, url, servers, { expected, ...settings } = {}) => {
     const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, ...settings });
     const page = await context.newPage();
+    page.setDefaultTimeout(Number(process.env.TIMEOUT_MS ?? 30_000));
     const faults = [];
     const isOutside = ({ origin }) => !servers.some((server) => server.origin === origin);
     await context.route(isOutside, (route) => (faults.push(`asked for ${route.request().url()}`), route.abort()));
@@ -38,7 +42,7 @@ export async function browse() {
     });
     t.after(async () => {
       await context.close();
-      assert.deepEqual(faults, []);
+      assert.deepEqual(faults.filter((fault) => !expected?.test(fault)), []);
     });
     await page.goto(url);
     return page;

@@ -1,33 +1,57 @@
-// Sends calls to one worker, one at a time, and replaces the worker when it fails.
-import { run } from "./engine.js";
+// Sends calls to the worker of one wasm module, one at a time, and replaces a worker that fails.
+import { load, perform } from "./engine.js";
 
 /** @typedef {import("./engine.js").Call} Call */
+/** @typedef {import("./engine.js").Setup} Setup */
 /** @typedef {{ value?: unknown, error?: Error, details?: object }} Reply */
+
+/**
+ * @typedef {object} Watch
+ * @property {AbortSignal} [signal] ends the call, and its worker with it
+ * @property {import("./engine.js").OnProgress} [onProgress]
+ */
 
 // Under some Content Security Policies a worker neither starts nor reports an error.
 const START_TIMEOUT_MS = 5_000;
-const CALL_TIMEOUT_MS = 60_000;
+const SILENCE_TIMEOUT_MS = 60_000;
 
 /**
- * Posts a message and waits for the worker's next one.
+ * Posts a message and waits for the worker's reply.
  * @param {Worker} worker
  * @param {unknown} message
- * @param {number} timeout
+ * @param {number} timeout for how long the worker may say nothing
+ * @param {Watch} watch
  * @returns {Promise<Reply>}
  */
-function exchange(worker, message, timeout) {
+function exchange(worker, message, timeout, { signal, onProgress } = {}) {
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   let timer;
+  const over = new AbortController();
   return new Promise((resolve, reject) => {
-    timer = setTimeout(() => reject(new DOMException(`no answer in ${timeout / 1000} s`, "TimeoutError")), timeout);
-    worker.onmessage = ({ data }) => resolve(data);
+    const wait = () => {
+      clearTimeout(timer);
+      timer = setTimeout(() => reject(new DOMException(`no answer in ${timeout / 1000} s`, "TimeoutError")), timeout);
+    };
+    signal?.addEventListener("abort", () => reject(signal.reason), { signal: over.signal });
+    worker.onmessage = ({ data }) => {
+      if (!data.progress) return resolve(data);
+      wait();
+      onProgress?.(data.progress);
+    };
     worker.onerror = (event) => {
       event.preventDefault();
       reject(new Error(event.message || "the worker stopped"));
     };
+    wait();
     worker.postMessage(message);
-  }).finally(() => clearTimeout(timer));
+  }).finally(() => {
+    clearTimeout(timer);
+    over.abort();
+  });
 }
+
+/** @type {URL | string | undefined} */
+let script;
 
 /** A worker's script must share the page's origin, which a blob that imports it does. */
 function workerUrl() {
@@ -37,14 +61,14 @@ function workerUrl() {
 }
 
 /**
- * @param {WebAssembly.Module} module
+ * @param {Setup} setup
  * @returns {Promise<Worker | null>} null where no worker can start: in Node, or under a strict policy
  */
-async function startWorker(module) {
+async function startWorker(setup) {
   let worker;
   try {
-    worker = new Worker(workerUrl(), { type: "module" });
-    await exchange(worker, module, START_TIMEOUT_MS);
+    worker = new Worker((script ??= workerUrl()), { type: "module" });
+    await exchange(worker, setup, START_TIMEOUT_MS);
     return worker;
   } catch {
     worker?.terminate();
@@ -53,38 +77,42 @@ async function startWorker(module) {
 }
 
 export class Client {
-  #module;
+  #setup;
+  /** @type {Promise<Worker | null> | undefined} */
   #starting;
   /** @type {Worker | null} the worker, once a call has waited for it to start */
   #worker = null;
-  #demangler = new URL("./ldscope-demangler_bg.wasm", import.meta.url).href;
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
   #unanswered = 0;
 
-  /** @param {WebAssembly.Module} module */
-  constructor(module) {
-    this.#module = module;
-    this.#starting = startWorker(module);
+  /** @param {Setup} setup */
+  constructor(setup) {
+    this.#setup = setup;
+    this.#starting = startWorker(setup);
   }
 
   /**
    * @param {Call} call
+   * @param {Watch} watch
    * @returns {Promise<unknown>}
    */
-  call(call) {
+  call(call, watch = {}) {
     // An idle worker gets the call at once, and works while the caller goes on.
-    const result = this.#unanswered++ ? this.#queue.then(() => this.#run(call)) : this.#run(call);
+    const result = this.#unanswered++ ? this.#queue.then(() => this.#run(call, watch)) : this.#run(call, watch);
     this.#queue = result.catch(() => {}).then(() => this.#unanswered--);
     return result;
   }
 
-  /** @param {Call} call */
-  async #run(call) {
+  /**
+   * @param {Call} call
+   * @param {Watch} watch
+   */
+  async #run(call, watch) {
     // A call carries all that it needs, so a new worker can take it over.
-    const reply = await this.#attempt(call).catch((failure) => {
+    const reply = await this.#attempt(call, watch).catch((failure) => {
       if (failure instanceof DOMException) throw failure;
-      return this.#attempt(call);
+      return this.#attempt(call, watch);
     });
     if (reply.error) throw Object.assign(reply.error, reply.details);
     return reply.value;
@@ -92,19 +120,35 @@ export class Client {
 
   /**
    * @param {Call} call
+   * @param {Watch} watch
    * @returns {Promise<Reply>}
    */
-  async #attempt(call) {
-    const worker = (this.#worker ??= await this.#starting);
-    const demangler = this.#demangler;
+  async #attempt(call, watch) {
+    watch.signal?.throwIfAborted();
+    const worker = (this.#worker ??= await (this.#starting ??= startWorker(this.#setup)));
+    watch.signal?.throwIfAborted();
+    if (!worker) return this.#here(call, watch);
     try {
-      return worker ? await exchange(worker, { call, demangler }, CALL_TIMEOUT_MS) : { value: await run(call, demangler) };
+      return await exchange(worker, call, SILENCE_TIMEOUT_MS, watch);
     } catch (failure) {
-      if (!worker) return { error: /** @type {Error} */ (failure) };
       worker.terminate();
       this.#worker = null;
-      this.#starting = startWorker(this.#module);
+      this.#starting = undefined;
       throw failure;
+    }
+  }
+
+  /**
+   * @param {Call} call
+   * @param {Watch} watch
+   * @returns {Promise<Reply>}
+   */
+  async #here(call, { onProgress = () => {} }) {
+    try {
+      await load(this.#setup);
+      return { value: await perform(call, onProgress) };
+    } catch (error) {
+      return { error: /** @type {Error} */ (error) };
     }
   }
 }

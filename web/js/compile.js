@@ -3,8 +3,9 @@
 /** @param {URL} url */
 export async function compile(url) {
   // Node's fetch does not read files.
-  const files = url.protocol === "file:" && globalThis.process?.getBuiltinModule("node:fs");
-  if (files) return WebAssembly.compile(files.readFileSync(url));
+  const node = url.protocol === "file:" && globalThis.process;
+  if (node && !node.getBuiltinModule) throw new Error(`ldscope needs Node 20.16 or a later 20, or 22.3 or later, not ${node.version}`);
+  if (node) return WebAssembly.compile(node.getBuiltinModule("node:fs").readFileSync(url));
   const response = await fetch(url);
   if (!response.ok) throw new Error(`${url} answered with status ${response.status}`);
   // Unlike compileStreaming, this works whatever media type the server gives.

@@ -1,9 +1,6 @@
 // `<ldscope-demo>`: finds its IR, waits to be scrolled into view, and mounts the Rust component.
-import { mountDemo } from "ldscope-wasm";
+import { Demo } from "ldscope-wasm";
 import { host, runtime } from "./runtime.js";
-
-const OPTIONS = ["gpu", "llvm", "abi", "strategy", "workgroup-size", "dynamic-lds", "vgprs", "wave-size", "mode", "asan", "asan-instrument-lds"];
-export const ATTRIBUTES = [...OPTIONS, "kernel", "selected-gpu", "panels", "readonly", "theme"];
 
 // Held in a variable, so that a bundler does not take the page for an asset of this module.
 const SITE = import.meta.url;
@@ -24,15 +21,16 @@ async function download(src) {
 
 export function defineElement() {
   class DemoElement extends HTMLElement {
-    static observedAttributes = [...ATTRIBUTES, "src", "page"];
-
     #shadow = this.attachShadow({ mode: "open" });
     #observer = new IntersectionObserver(
       (entries) => entries.some((entry) => entry.isIntersecting) && this.#start(),
       { rootMargin: "200px" },
     );
-    /** @type {import("ldscope-wasm").Demo | undefined} */
+    /** @type {Demo | undefined} holds the reader's work, even while the element is out of the page */
     #demo;
+    /** The `src` or the content from which the demo was made. */
+    #origin = "";
+    #isMounted = false;
     /** Changes at each stop, so that a start that was overtaken gives up. */
     #generation = 0;
 
@@ -40,27 +38,35 @@ export function defineElement() {
       super();
       // To a host's shortcuts, such as "/" for search, a key typed here looks like one typed outside any field.
       for (const type of ["keydown", "keypress", "keyup"]) this.#shadow.addEventListener(type, (event) => event.stopPropagation());
+      // Rust alone knows the attributes' names, and is not loaded yet.
+      new MutationObserver((changes) => this.#attributesChanged(changes)).observe(this, { attributes: true });
     }
 
     connectedCallback() {
-      this.#restart();
+      if (!this.#isCurrent()) this.#restart();
     }
 
     disconnectedCallback() {
-      this.#stop();
+      // An element that is only being moved is back by then.
+      queueMicrotask(() => this.isConnected || this.#stop());
     }
 
-    /** @param {string} name */
-    attributeChangedCallback(name) {
-      if (!ATTRIBUTES.includes(name) && this.isConnected) this.#restart();
+    /** @param {MutationRecord[]} changes */
+    #attributesChanged(changes) {
+      const isNewSource = changes.some(({ attributeName }) => attributeName === "src") && !this.#isCurrent();
+      if (isNewSource && this.isConnected) this.#restart();
       else this.#demo?.configure(this.#attributes());
+    }
+
+    #isCurrent() {
+      return this.#isMounted && this.#origin === this.#source();
     }
 
     #stop() {
       this.#generation++;
       this.#observer.disconnect();
-      this.#demo?.destroy();
-      this.#demo = undefined;
+      this.#demo?.unmount();
+      this.#isMounted = false;
     }
 
     #restart() {
@@ -84,29 +90,40 @@ export function defineElement() {
       const generation = ++this.#generation;
       try {
         const [client, { Panes, styles }] = await Promise.all([runtime(), import("./demo.js")]);
-        const ir = await this.#source();
+        const source = this.#source();
+        if (!this.#demo || source !== this.#origin) {
+          const ir = this.getAttribute("src") ? await download(source) : source;
+          if (generation !== this.#generation) return;
+          [this.#demo, this.#origin] = [new Demo(host(client, Panes), ir, PAGE), source];
+        }
         if (generation !== this.#generation) return;
         const root = document.createElement("div");
         this.#shadow.adoptedStyleSheets = [styles];
         this.#shadow.replaceChildren(root);
-        this.#demo = mountDemo(root, host(client, Panes), ir, this.getAttribute("page") ?? PAGE, this.#attributes());
+        this.#demo.configure(this.#attributes());
+        this.#demo.mount(root);
+        this.#isMounted = true;
       } catch (error) {
-        if (generation !== this.#generation) return;
-        const note = document.createElement("p");
-        note.role = "alert";
-        note.textContent = `This ldscope demo could not start. ${error}`;
-        this.#showContent(note);
+        if (generation === this.#generation) this.#showFailure(error);
       }
     }
 
-    async #source() {
-      const src = this.getAttribute("src");
-      return src ? download(src) : ((this.querySelector("pre") ?? this).textContent ?? "");
+    /** @param {unknown} error */
+    #showFailure(error) {
+      const retry = Object.assign(document.createElement("button"), { type: "button", textContent: "Try again" });
+      retry.onclick = () => this.#restart();
+      const note = Object.assign(document.createElement("p"), { role: "alert" });
+      note.append(`This ldscope demo could not start. ${error} `, retry);
+      this.#showContent(note);
+    }
+
+    #source() {
+      return this.getAttribute("src") || ((this.querySelector("pre") ?? this).textContent ?? "");
     }
 
     /** Names and values in turn. */
     #attributes() {
-      return ATTRIBUTES.filter((name) => this.hasAttribute(name)).flatMap((name) => [name, this.getAttribute(name) ?? ""]);
+      return Array.from(this.attributes).flatMap(({ name, value }) => [name, value]);
     }
   }
   customElements.define("ldscope-demo", DemoElement);

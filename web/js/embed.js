@@ -1,6 +1,6 @@
 // The iframe form: one `<ldscope-demo>`, described by the same fragment as a share link.
 import { readFragment } from "ldscope-wasm";
-import { ATTRIBUTES, defineElement } from "./element.js";
+import { defineElement } from "./element.js";
 import { runtime } from "./runtime.js";
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
@@ -10,8 +10,7 @@ async function show() {
     await runtime();
     const { ir, attributes } = readFragment(location.hash);
     const demo = document.createElement("ldscope-demo");
-    // Anyone can write a link, so it may not set `onclick`, `style` or `src`.
-    for (const [name, value] of attributes) if (ATTRIBUTES.includes(name)) demo.setAttribute(name, value);
+    for (const [name, value] of attributes) demo.setAttribute(name, value);
     demo.textContent = ir;
     main.replaceChildren(demo);
   } catch (error) {

@@ -1,44 +1,40 @@
-// The calls that do the analysis, on whichever thread imports this.
-import initDemangler, { demangle } from "ldscope-demangler";
-import { analyze, answer, optimize } from "ldscope-wasm";
-import { compile } from "./compile.js";
+// The calls that do the work, on whichever thread imports this.
+import initWeb, { analyze, answer, optimize } from "ldscope-wasm";
+import { withDemangler } from "./demangler.js";
 
 /**
- * @typedef {object} Call
- * @property {"answer" | "analyze" | "optimize"} name
- * @property {any} input
- * @property {string[]} [options] names and values in turn
+ * A compiled wasm module, and what a thread needs to use it.
+ * @typedef {object} Setup
+ * @property {keyof typeof INITS} name
+ * @property {WebAssembly.Module} module
+ * @property {string} demangler its URL, from the main thread because a bundler may have moved this file
  */
 
-/** A global that starts as C++ and Rust symbols do, or whose escapes may hide such a start. */
-const MAYBE_MANGLED = /@"?_*[ZR\\]/;
+/** @typedef {{ name: string, input: any, options?: string[] }} Call one of `CALLS`; options are names and values in turn */
+/** @typedef {(progress: { done: number, total: number, file: string }) => void} OnProgress */
 
-let canDemangle = false;
+const INITS = { web: initWeb };
 
-/**
- * @param {Call} call
- * @param {string} url
- */
-async function loadDemanglerFor({ name, input }, url) {
-  // The page's request holds its text as UTF-8 among other bytes, which are quickest read as Latin-1.
-  if (!MAYBE_MANGLED.test(name === "answer" ? new TextDecoder("latin1").decode(input) : input)) return;
-  try {
-    await initDemangler({ module_or_path: await compile(new URL(url)) });
-    canDemangle = true;
-  } catch (error) {
-    // Offline, the page is still of use with mangled names. The API promises the whole report.
-    if (name !== "answer") throw error;
-  }
+let demanglerUrl = "";
+
+/** @param {Setup} setup */
+export async function load({ name, module, demangler }) {
+  demanglerUrl = demangler;
+  await INITS[name]({ module_or_path: module });
 }
 
+/** @type {Record<string, (input: any, options: string[], onProgress: OnProgress) => unknown>} */
+const CALLS = {
+  optimize,
+  analyze: (ir, options) => withDemangler(demanglerUrl, (demangle) => analyze(ir, options, demangle)),
+  // Offline, the page is still of use with mangled names. The API promises the whole report.
+  answer: (request) => withDemangler(demanglerUrl, (demangle) => answer(request, demangle), { optional: true }),
+};
+
 /**
  * @param {Call} call
- * @param {string} demanglerUrl from the main thread, because a bundler may have moved this file
+ * @param {OnProgress} onProgress
  */
-export async function run(call, demanglerUrl) {
-  const { name, input, options = [] } = call;
-  if (name === "optimize") return optimize(input, options);
-  if (!canDemangle) await loadDemanglerFor(call, demanglerUrl);
-  const rename = canDemangle ? demangle : String;
-  return name === "answer" ? answer(input, rename) : analyze(input, options, rename);
+export async function perform({ name, input, options = [] }, onProgress) {
+  return CALLS[name](input, options, onProgress);
 }

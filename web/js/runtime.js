@@ -1,26 +1,35 @@
-// Downloads and compiles the wasm module once, for this thread and for the worker.
-import init from "ldscope-wasm";
+// The wasm modules. Each is downloaded and compiled once, at its first use, and has a worker of its own.
 import { Client } from "./client.js";
 import { compile } from "./compile.js";
+import { load } from "./engine.js";
 
-async function start() {
-  const module = await compile(new URL("./ldscope-web_bg.wasm", import.meta.url));
-  const client = new Client(module);
-  await init({ module_or_path: module });
-  return client;
+// Each URL is spelled out, so that a bundler copies its file.
+const DEMANGLER = new URL("./ldscope-demangler_bg.wasm", import.meta.url);
+const WEB = new URL("./ldscope-web_bg.wasm", import.meta.url);
+
+/**
+ * Starts a module at the first call, and again after a failed download.
+ * @param {import("./engine.js").Setup["name"]} name
+ * @param {URL} url
+ */
+function onDemand(name, url) {
+  async function start() {
+    const setup = { name, module: await compile(url), demangler: DEMANGLER.href };
+    const client = new Client(setup);
+    // The components run on this thread.
+    if (name === "web") await load(setup);
+    return client;
+  }
+  /** @type {Promise<Client> | undefined} */
+  let started;
+  return () =>
+    (started ??= start().catch((error) => {
+      started = undefined;
+      throw error;
+    }));
 }
 
-/** @type {Promise<Client> | undefined} */
-let started;
-
-/** Starts the engine at the first call, and again after a failed download. */
-export function runtime() {
-  started ??= start().catch((error) => {
-    started = undefined;
-    throw error;
-  });
-  return started;
-}
+export const runtime = onDemand("web", WEB);
 
 /**
  * What the Rust components need from JavaScript; web/src/host.rs is the other side.

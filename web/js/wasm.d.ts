@@ -6,11 +6,34 @@ declare module "ldscope-wasm" {
   export function analyze(ir: string, options: string[], demangle: Demangle): unknown;
   export function optimize(ir: string, options: string[]): string;
   export function mountPage(root: Element, host: unknown): void;
-  export function mountDemo(root: Element, host: unknown, ir: string, page: string, attributes: string[]): Demo;
   export function readFragment(fragment: string): { ir: string; attributes: [string, string][] };
   export class Demo {
+    constructor(host: unknown, ir: string, page: string);
     configure(attributes: string[]): void;
-    destroy(): void;
+    mount(root: Element): void;
+    unmount(): void;
+  }
+
+  // web/src/panes documents these.
+  export type Lines = { start: number; end: number };
+  export type Block = { lines: Lines; height: number; label: string; look: "gap" | "fold"; click?: { open: number } | { toggle: number } };
+  export type Token = { kind: string; from: number; to: number; symbol?: string };
+  export class Shown {
+    free(): void;
+  }
+  export class Layout {
+    show(shown: Shown): void;
+    clear(): void;
+    fold(unchanged: boolean, added: boolean): void;
+    keep(lines: number[]): void;
+    toggleAdded(line: number): void;
+    addedAbove(line: number): number | undefined;
+    blocks(opened: number[]): { before: Block[]; after: Block[] };
+    changes(lowered: boolean): { lines: Lines; kind: "added" | "removed" | "changed"; title: string }[];
+    origin(line: number): number | undefined;
+    descendants(line: number, symbol?: string): Uint32Array;
+    firstChange(): number;
+    tokens(line: string): Token[];
   }
 }
 

@@ -1,11 +1,10 @@
-// The worker. Its first message is the compiled wasm module, and each later one is a call.
-import init from "ldscope-wasm";
-import { run } from "./engine.js";
+// A worker. Its first message is a compiled wasm module, and each later one is a call.
+import { load, perform } from "./engine.js";
 
-/** @param {MessageEvent<{ call: import("./engine.js").Call, demangler: string }>} event */
-async function reply({ data: { call, demangler } }) {
+/** @param {MessageEvent<import("./engine.js").Call>} event */
+async function reply({ data: call }) {
   try {
-    const value = await run(call, demangler);
+    const value = await perform(call, (progress) => postMessage({ progress }));
     postMessage({ value }, { transfer: value instanceof Uint8Array ? [value.buffer] : [] });
   } catch (error) {
     // A trap leaves the instance unusable. Reported, it makes the client start another worker.
@@ -15,8 +14,8 @@ async function reply({ data: { call, demangler } }) {
   }
 }
 
-onmessage = async ({ data: module }) => {
-  await init({ module_or_path: module });
+onmessage = async ({ data: setup }) => {
+  await load(setup);
   onmessage = reply;
-  postMessage("ready");
+  postMessage({});
 };

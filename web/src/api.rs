@@ -1,6 +1,7 @@
 //! Every export of the wasm module. web/js/wasm.d.ts declares them for JavaScript.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use js_sys::{Error, Function, Reflect, TypeError};
 use ldscope::{OptionError, Options};
@@ -9,7 +10,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::{AppHandle, Renderer};
 
-use crate::demo::{Config, Demo, DemoProps};
+use crate::demo::{Attributes, Demo, DemoProps, Reading};
 use crate::engine::{Engine, to_js};
 use crate::host::Host;
 use crate::packed::PackedReport;
@@ -90,7 +91,7 @@ pub fn read_fragment(fragment: &str) -> Result<JsValue, JsError> {
         attributes: Vec<(String, String)>,
     }
     let link = share::read(fragment).map_err(|error| JsError::new(&error.to_string()))?;
-    let (ir, attributes) = (link.text, link.fields);
+    let (ir, attributes) = (link.text, Attributes::from_link(&link.fields).into_pairs());
     Ok(to_js(&Embed { ir, attributes })?)
 }
 
@@ -99,35 +100,35 @@ pub fn mount_page(root: Element, host: Host) {
     Renderer::<Page>::with_root_and_props(root, PageProps { host }).render();
 }
 
+/// One `<ldscope-demo>`, which keeps its reader's work from one mounting to the next.
 #[wasm_bindgen(js_name = Demo)]
-pub struct MountedDemo {
-    app: AppHandle<Demo>,
+pub struct DemoHandle {
+    app: Option<AppHandle<Demo>>,
     props: DemoProps,
 }
 
-#[wasm_bindgen(js_name = mountDemo)]
-pub fn mount_demo(
-    root: Element,
-    host: Host,
-    ir: String,
-    page: String,
-    attributes: Vec<String>,
-) -> MountedDemo {
-    let (ir, attributes) = (ir.into(), pairs(attributes));
-    let config = Config { ir, attributes, page };
-    let props = DemoProps { host, config };
-    let app = Renderer::with_root_and_props(root, props.clone()).render();
-    MountedDemo { app, props }
-}
-
 #[wasm_bindgen(js_class = Demo)]
-impl MountedDemo {
-    pub fn configure(&mut self, attributes: Vec<String>) {
-        self.props.config.attributes = pairs(attributes);
-        self.app.update(self.props.clone());
+impl DemoHandle {
+    #[wasm_bindgen(constructor)]
+    pub fn new(host: Host, ir: String, page: String) -> Self {
+        let (reading, attributes) = (Rc::new(Reading::new(&ir).into()), Attributes::default());
+        Self { app: None, props: DemoProps { host, ir: ir.into(), attributes, page, reading } }
     }
 
-    pub fn destroy(self) {
-        self.app.destroy();
+    pub fn configure(&mut self, attributes: Vec<String>) {
+        self.props.attributes = Attributes::new(pairs(attributes));
+        if let Some(app) = &mut self.app {
+            app.update(self.props.clone());
+        }
+    }
+
+    pub fn mount(&mut self, root: Element) {
+        self.app = Some(Renderer::with_root_and_props(root, self.props.clone()).render());
+    }
+
+    pub fn unmount(&mut self) {
+        if let Some(app) = self.app.take() {
+            app.destroy();
+        }
     }
 }

@@ -1,10 +1,14 @@
 //! The compact view inside `<ldscope-demo>`. It touches neither the URL nor storage.
 
+mod attributes;
+
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use yew::prelude::*;
 
-use crate::document::{Document, field};
+pub use self::attributes::Attributes;
+use crate::document::Document;
 use crate::host::Host;
 use crate::session::{Session, use_session};
 use crate::share;
@@ -12,44 +16,59 @@ use crate::state::{Action, State, Tab};
 use crate::view::code::Code;
 use crate::view::{details, gpu_table, options, summary, widgets};
 
-/// What web/js/element.js found on the element.
-#[derive(Clone, PartialEq)]
-pub struct Config {
-    pub ir: Rc<String>,
-    pub attributes: Vec<(String, String)>,
-    /// The full page's URL, or nothing if it is not known.
-    pub page: String,
-}
-
 #[derive(Clone, PartialEq, Properties)]
 pub struct DemoProps {
     pub host: Host,
-    pub config: Config,
+    pub ir: Rc<String>,
+    pub attributes: Attributes,
+    /// The full page's URL unless an attribute gives it, or nothing if it is not known.
+    pub page: String,
+    pub reading: Rc<RefCell<Reading>>,
+}
+
+/// What the reader has made of a demo. It outlasts the component, which goes with its element.
+#[derive(PartialEq)]
+pub struct Reading {
+    document: Document,
+    /// The attributes that have been applied to the document.
+    attributes: Attributes,
+}
+
+impl Reading {
+    pub fn new(ir: &str) -> Self {
+        Self { document: Document::new(ir, &[]), attributes: Attributes::default() }
+    }
+
+    /// Applies the attributes that have changed, and returns the document.
+    fn follow(&mut self, attributes: &Attributes) -> Document {
+        self.document = attributes.applied_to(&self.document, &self.attributes);
+        self.attributes = attributes.clone();
+        self.document.clone()
+    }
 }
 
 /// The panels that are not tabs.
 const MAIN_PANELS: [&str; 3] = ["summary", "ir", "table"];
 
 #[component]
-pub fn Demo(DemoProps { host, config }: &DemoProps) -> Html {
-    let attribute = |name| field(&config.attributes, name);
-    let original = use_memo(config.clone(), |c| Document::new(&c.ir, &c.attributes));
-    let session = use_session(host, attribute("readonly").is_some(), || {
-        State::new(Document::clone(&original))
-    });
-    use_changed_attributes(&session, &original);
+pub fn Demo(props: &DemoProps) -> Html {
+    let DemoProps { ir, attributes, page, .. } = props;
+    let page = attributes.get("page").unwrap_or(page);
+    let original = use_memo((ir.clone(), attributes.clone()), |(ir, given)| given.document(ir));
+    let session = use_reading(props);
     let state = &session.state;
     let link = use_memo(state.document().clone(), |document| {
         share::write(&document.text, document.fields())
     });
 
-    let panels = attribute("panels").unwrap_or("ir,table");
-    let panels: Vec<_> = panels.split([',', ' ']).filter(|p| !p.is_empty()).collect();
+    let panels = attributes.panels();
     let shows = |name| panels.contains(&name);
     let tabs = Tab::ALL.iter().filter(|(_, name, _)| shows(name));
     let tabs: Vec<_> = tabs.map(|(tab, ..)| *tab).collect();
+    let mistakes = mistakes(attributes, &original, state);
+    let is_edited = state.document().text != original.text;
     let reset = session.on(move || Action::Open(Document::clone(&original), None));
-    let theme = attribute("theme").map(str::to_owned);
+    let theme = attributes.get("theme").map(str::to_owned);
 
     html! {
         <div class="ldscope demo" data-theme={theme} aria-busy={state.is_busy().to_string()}>
@@ -57,16 +76,18 @@ pub fn Demo(DemoProps { host, config }: &DemoProps) -> Html {
                 {options::compact(&session)}
                 <span class="spacer" />
                 {widgets::busy(state.is_busy())}
-                if state.edits > 0 {
+                if is_edited {
                     <button onclick={reset}>{"Reset"}</button>
                 }
-                if let Some(fragment) = Result::as_ref(&link).ok().filter(|_| !config.page.is_empty()) {
-                    <a href={format!("{}#{fragment}", config.page)} target="_blank" rel="noopener">
+                if let Some(fragment) = Result::as_ref(&link).ok().filter(|_| !page.is_empty()) {
+                    <a href={format!("{page}#{fragment}")} target="_blank" rel="noopener">
                         {"Open in ldscope"}
                     </a>
                 }
             </div>
-            {unknown_panel(&panels)}
+            for mistake in mistakes {
+                <p class="banner error" role="alert">{mistake}</p>
+            }
             {summary::refusal(&session)}
             if shows("summary") {
                 {summary::cards(&session)}
@@ -83,26 +104,40 @@ pub fn Demo(DemoProps { host, config }: &DemoProps) -> Html {
     }
 }
 
-/// Follows changes to the element's attributes, and keeps the reader's edits.
+/// A session that goes on from the reader's work, and follows changes to the attributes.
 #[hook]
-fn use_changed_attributes(session: &Session, original: &Rc<Document>) {
-    let (state, first) = (session.state.dispatcher(), use_mut_ref(|| true));
-    use_effect_with(original.clone(), move |original| {
-        if !first.replace(false) {
-            state.dispatch(Action::Configure(Document::clone(original)));
+fn use_reading(props: &DemoProps) -> Session {
+    let DemoProps { host, attributes, reading, .. } = props.clone();
+    let read_only = attributes.get("readonly").is_some();
+    let session =
+        use_session(&host, read_only, || State::new(reading.borrow_mut().follow(&attributes)));
+    reading.borrow_mut().document = session.state.document().clone();
+    let state = session.state.dispatcher();
+    use_effect_with(attributes, move |attributes| {
+        if reading.borrow().attributes != *attributes {
+            let document = reading.borrow_mut().follow(attributes);
+            state.dispatch(Action::Configure(document));
         }
     });
+    session
 }
 
-fn unknown_panel(panels: &[&str]) -> Html {
-    let tabs = Tab::ALL.map(|(_, name, _)| name);
-    let known = [&MAIN_PANELS[..], &tabs].concat();
-    let Some(unknown) = panels.iter().find(|panel| !known.contains(panel)) else {
-        return Html::default();
+/// What the author got wrong, apart from options, which the engine refuses.
+fn mistakes(attributes: &Attributes, original: &Document, state: &State) -> Vec<String> {
+    let panels = [&MAIN_PANELS[..], &Tab::ALL.map(|(_, name, _)| name)].concat();
+    let mut found = vec![attributes.wrong_panel(&panels), attributes.wrong_theme()];
+    // A kernel or a GPU that the reader has taken away is not the author's mistake.
+    let is_as_given = |document: &Document| {
+        (&document.text, &document.settings) == (&original.text, &original.settings)
     };
-    html! {
-        <p class="banner error" role="alert">
-            {format!("There is no panel {unknown:?}. The panels are {}.", known.join(", "))}
-        </p>
+    let answered = state.settled.as_ref().filter(|_| state.refusal.is_none());
+    if let Some(answer) = &state.answer
+        && answered.is_some_and(|query| is_as_given(&query.document))
+    {
+        let kernels: Vec<_> = answer.kernels.iter().map(|kernel| kernel.name.as_str()).collect();
+        let gpus: Vec<_> = answer.report.gpus.iter().map(|gpu| gpu.gpu.as_str()).collect();
+        found.push(attributes.wrong("kernel", &kernels));
+        found.push(attributes.wrong("selected-gpu", &gpus));
     }
+    found.into_iter().flatten().collect()
 }

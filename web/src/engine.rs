@@ -3,12 +3,13 @@
 use std::rc::Rc;
 
 use js_sys::JSON;
-use ldscope::page::{Analysis, Row, Stage, markdown};
+use ldscope::page::{Analysis, Stage, markdown};
 use ldscope::{Options, Report, Strategy};
 use serde::Serialize;
 use wasm_bindgen::JsValue;
 
 use crate::document::MAX_TEXT_BYTES;
+use crate::panes::Rows;
 use crate::protocol::*;
 
 #[derive(Default)]
@@ -90,29 +91,7 @@ fn json(report: &Report) -> Result<String, Refusal> {
 
 fn listing_of(analysis: &Analysis, stage: Stage, gpu: &str) -> Listing {
     let listing = analysis.listing(stage, gpu);
-    let mut steps = Vec::new();
-    let mut number = |step| {
-        let known = steps.iter().position(|known| *known == step);
-        1 + known.unwrap_or_else(|| {
-            steps.push(step);
-            steps.len() - 1
-        }) as u32
-    };
-    let follows = |one: &Row, next: &Row| {
-        let step_on = |line: Option<u32>| line.map(|line| line + 1);
-        *next == Row { before: step_on(one.before), after: step_on(one.after), ..*one }
-    };
-    let mut stretches = Vec::new();
-    for rows in listing.rows.chunk_by(follows) {
-        let Row { before, after, step, cause } = rows[0];
-        let fields = [before, after, step.map(&mut number), cause, Some(rows.len() as u32)];
-        stretches.extend(fields.map(Option::unwrap_or_default));
-    }
-    Listing {
-        stretches,
-        after: listing.text.into(),
-        steps: steps.iter().map(|step| step.label().to_owned()).collect(),
-    }
+    Listing { after: listing.text.into(), rows: Rc::new(Rows::new(&listing.rows)) }
 }
 
 fn answer(

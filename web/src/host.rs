@@ -5,6 +5,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::Element;
 
+use crate::panes::{Layout, Shown};
 use crate::protocol::{Refusal, Request, Response};
 
 #[wasm_bindgen]
@@ -21,7 +22,8 @@ extern "C" {
         this: &Host,
         before: &Element,
         after: &Element,
-        on_edit: &Closure<dyn Fn(String)>,
+        layout: Layout,
+        on_edit: &Closure<dyn Fn(String, bool)>,
         on_cursor: &Closure<dyn Fn(u32, Option<String>)>,
     ) -> Panes;
 
@@ -36,7 +38,10 @@ extern "C" {
     pub fn mark(this: &Panes, notes: JsValue);
 
     #[wasm_bindgen(method)]
-    pub fn show(this: &Panes, after: &str, stretches: &[u32], steps: Vec<String>);
+    pub fn show(this: &Panes, after: &str, shown: Shown);
+
+    #[wasm_bindgen(method)]
+    pub fn refuse(this: &Panes, line: u32);
 
     #[wasm_bindgen(method)]
     pub fn select(this: &Panes, line: u32, symbol: Option<&str>);
@@ -52,6 +57,9 @@ extern "C" {
 
     #[wasm_bindgen(method)]
     pub fn edit(this: &Panes, edits: JsValue);
+
+    #[wasm_bindgen(method)]
+    pub fn undo(this: &Panes);
 
     #[wasm_bindgen(method)]
     pub fn destroy(this: &Panes);

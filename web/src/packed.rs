@@ -7,9 +7,13 @@ use serde::Serialize;
 #[derive(Serialize)]
 pub struct PackedReport {
     report: Report,
-    /// For each GPU, the one that holds its `kernels`: itself, or an earlier one.
+    holders: Holders,
+}
+
+/// For each GPU, the one that holds its field of this name: itself, or an earlier one.
+#[derive(Serialize)]
+struct Holders {
     kernels: Vec<usize>,
-    /// Likewise for its `atomics`.
     atomics: Vec<usize>,
 }
 
@@ -22,7 +26,7 @@ impl PackedReport {
         }
         let kernels = clear_repeats(&mut report.gpus, |gpu| &mut gpu.kernels);
         let atomics = clear_repeats(&mut report.gpus, |gpu| &mut gpu.atomics);
-        Self { report, kernels, atomics }
+        Self { report, holders: Holders { kernels, atomics } }
     }
 }
 

@@ -11,6 +11,7 @@ use ldscope::{
 use serde::{Deserialize, Serialize};
 
 use crate::document::Document;
+use crate::panes::Rows;
 
 /// The GPU in view when nothing points to another.
 const USUAL_GPU: &str = "gfx942";
@@ -157,10 +158,9 @@ pub fn outcome_on(atomic: &Atomic, gpu: &String) -> AtomicOutcome {
     verdict.map_or(AtomicOutcome::NotModelled, |verdict| verdict.outcome)
 }
 
-/// The lowered IR, aligned with the input. web/js/panes/align.js reads it.
+/// The lowered IR, aligned with the input.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Listing {
     pub after: Rc<String>,
-    pub stretches: Vec<u32>,
-    pub steps: Vec<String>,
+    pub rows: Rc<Rows>,
 }

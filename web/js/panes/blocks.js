@@ -1,9 +1,8 @@
-// Draws the gaps and folds that align.js places.
+// Draws the gaps and folds that web/src/panes/folds.rs places.
 import { StateEffect, StateField } from "@codemirror/state";
 import { Decoration, EditorView, WidgetType } from "@codemirror/view";
-import { count } from "./align.js";
 
-/** @typedef {import("./align.js").Block} Block */
+/** @typedef {import("ldscope-wasm").Block} Block */
 /** @typedef {(click: NonNullable<Block["click"]>, view: EditorView, position: number) => void} OnClick */
 
 /** Equals `--row` in static/css/code.css. Both panes must agree on the height of rows that they have not drawn. */
@@ -64,14 +63,16 @@ class BlockWidget extends WidgetType {
  */
 export function decorate(doc, blocks, onClick) {
   const ranges = blocks
-    .filter(({ lines }) => lines.last <= doc.lines)
+    .filter(({ lines }) => lines.end - 1 <= doc.lines)
     .map((block) => {
-      const { first, last } = block.lines;
+      const [first, last] = [block.lines.start, block.lines.end - 1];
       const widget = new BlockWidget(block, onClick);
-      if (count(block.lines)) {
+      if (first <= last) {
         return Decoration.replace({ widget, block: true }).range(doc.line(first).from, doc.line(last).to);
       }
-      return Decoration.widget({ widget, block: true, side: last ? 1 : -1 }).range(last && doc.line(last).to);
+      // A gap hangs on the line below. On the line above, CodeMirror loses the line end when it rereads typed text.
+      if (first <= doc.lines) return Decoration.widget({ widget, block: true, side: -1 }).range(doc.line(first).from);
+      return Decoration.widget({ widget, block: true, side: 1 }).range(doc.length);
     });
   return Decoration.set(ranges, true);
 }

@@ -1,10 +1,30 @@
 // Colours the lines in view, and marks changes, notes and the selection on them and in the gutter.
-import { RangeSet, RangeValue, StateEffect, StateField } from "@codemirror/state";
+import { Facet, RangeSet, RangeValue, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, GutterMarker, ViewPlugin, gutter } from "@codemirror/view";
-import { symbolName, tokens } from "./tokens.js";
 
 /** @typedef {import("@codemirror/state").EditorState} EditorState */
 /** @typedef {import("@codemirror/state").Range<Decoration>} DecorationRange */
+
+/** @typedef {(line: string) => import("ldscope-wasm").Token[]} Tokenizer */
+
+/** @type {Facet<Tokenizer, Tokenizer>} */
+export const tokenizer = Facet.define({ combine: ([first]) => first });
+
+const MOST_REMEMBERED = 2000;
+
+/**
+ * The same lines are painted again at every key.
+ * @param {Tokenizer} split
+ * @returns {Tokenizer}
+ */
+export function remembering(split) {
+  const known = new Map();
+  return (line) => {
+    if (known.size > MOST_REMEMBERED) known.clear();
+    if (!known.has(line)) known.set(line, split(line));
+    return known.get(line);
+  };
+}
 
 /** The sign in the gutter for each kind of tag, so that colour never carries the meaning alone. */
 const SIGNS = { error: "✕", warning: "!", loop: "↻", native: "✓", atomic: "•", note: "i", added: "+", removed: "−", changed: "~", selected: "" };
@@ -77,12 +97,12 @@ function mark(className) {
  * @param {DecorationRange[]} ranges
  */
 function paintLine(state, line, ranges) {
-  const symbol = state.field(symbolField);
+  const chosen = state.field(symbolField);
   const tags = tagsOn(state, line, [notes, changes, selected]);
   const classes = new Set(tags.map(({ tag }) => `is-${tag.kind}`));
   const faults = tags.filter(({ tag }) => tag.kind === "error").map(({ from }) => from - line.from);
-  for (const { kind, text, from, to } of tokens(line.text)) {
-    const names = symbol !== undefined && text[0] === "@" && symbolName(text) === symbol;
+  for (const { kind, symbol, from, to } of state.facet(tokenizer)(line.text)) {
+    const names = symbol !== undefined && symbol === chosen;
     const faulty = faults.some((column) => from <= column && column < to);
     if (names) classes.add("is-selected");
     if (kind === "word" && !faulty) continue;

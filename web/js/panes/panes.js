@@ -1,82 +1,65 @@
-// The editor and the lowered IR beside it, row for row. web/src/host.rs binds this class.
-import { history, historyKeymap, insertNewlineKeepIndent, isolateHistory, standardKeymap } from "@codemirror/commands";
-import { search, searchKeymap } from "@codemirror/search";
+// The editor and the lowered IR beside it, drawn as the `Layout` of web/src/panes says.
+// web/src/host.rs binds this class.
+import { isolateHistory, undo } from "@codemirror/commands";
 import { Compartment, EditorState } from "@codemirror/state";
-import { Decoration, EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
-import { count, descendants, findRuns, origin, placeBlocks, readStretches } from "./align.js";
+import { Decoration, EditorView } from "@codemirror/view";
 import { blockField, decorate, isFolded, setBlocks, unfoldAt } from "./blocks.js";
 import { difference } from "./difference.js";
-import { Tag, changes, notes, painting, selectSymbol, selected } from "./paint.js";
+import { editing, offset, reading, replacesAll, topOf } from "./editor.js";
+import { Tag, changes, notes, remembering, selectSymbol, selected, tokenizer } from "./paint.js";
+import { afterRelease } from "./pointer.js";
 import { linkScrolling } from "./scroll.js";
-import { mentions, symbolName, tokens } from "./tokens.js";
 
 /** @typedef {import("@codemirror/state").Text} Text */
 /** @typedef {"before" | "after"} Side */
-/** @typedef {{ line: number, column: number }} Position 1-based, in UTF-16 units */
+/** @typedef {import("./editor.js").Position} Position */
 /** @typedef {Position & { kind: import("./paint.js").Kind, title: string }} Note */
 
 const SIDES = /** @type {const} */ (["before", "after"]);
-/** @param {EditorView} view */
-const newLine = (view) => view.state.readOnly || insertNewlineKeepIndent(view);
-const KEYS = [
-  // The standard Enter needs a syntax tree.
-  { key: "Enter", run: newLine, shift: newLine },
-  ...standardKeymap.filter(({ key }) => key !== "Enter"),
-  ...searchKeymap,
-];
 /** How many visited lines keep their stretch unfolded. */
 const MOST_OPENED = 200;
 /** Handing on a longer text would delay each letter, so that waits for a pause in typing. */
 const LONG_TEXT = 250_000;
 const PAUSE_MS = 200;
 
-/**
- * @param {Text} doc
- * @param {Position} position
- */
-function offset(doc, { line, column }) {
-  if (line > doc.lines) return doc.length;
-  const { from, to } = doc.line(Math.max(line, 1));
-  return Math.min(from + Math.max(column, 1) - 1, to);
-}
-
 export class Panes {
   #views;
+  #layout;
+  #tokens;
   #onEdit;
   #onCursor;
   #holdScroll;
+  #life = new AbortController();
   #access = new Compartment();
   #readOnly = false;
   #afterText = "";
-  /** @type {import("./align.js").Stretch[]} */
-  #stretches = [];
-  /** @type {import("./align.js").Run[]} */
-  #runs = [];
   /** Whether the editor's text has changed since the listing was made. */
   #stale = true;
+  /** Whether the text is a new one, in which the user has not yet gone anywhere. */
+  #unread = true;
   /** @type {ReturnType<typeof setTimeout> | undefined} set while an edit has not been handed on */
   #pause;
-  #folding = { unchanged: true, added: false, toggled: new Set() };
   /** @type {number[]} offsets in the editor that the user has been to */
   #opened = [];
-  /** @type {number[]} */
-  #noteLines = [];
+  #hasNotes = false;
   /** @type {{ line: number, symbol?: string }} */
   #selection = { line: 0 };
-  /** @type {Set<number>} the selected line, and those that name the selected symbol */
-  #selectedLines = new Set();
   /** How many blocks each pane was given. It has fewer once its cursor has opened a fold. */
   #placed = { before: 0, after: 0 };
 
   /**
    * @param {Element} before
    * @param {Element} after
-   * @param {(text: string) => void} onEdit
+   * @param {import("ldscope-wasm").Layout} layout
+   * @param {(text: string, replaced: boolean) => void} onEdit is told if nothing of the old text is left
    * @param {(line: number, symbol?: string) => void} onCursor gets a line of the editor, or 0
    */
-  constructor(before, after, onEdit, onCursor) {
+  constructor(before, after, layout, onEdit, onCursor) {
+    this.#layout = layout;
+    this.#tokens = remembering((line) => layout.tokens(line));
     this.#onEdit = onEdit;
-    this.#onCursor = onCursor;
+    // What the cursor brings into view may move the panes, and a held pointer would then select lines.
+    this.#onCursor = afterRelease([before, after], onCursor, this.#life.signal);
     this.#views = {
       before: new EditorView({ parent: before, state: this.#state("before", "") }),
       after: new EditorView({ parent: after, state: this.#state("after", "") }),
@@ -89,25 +72,12 @@ export class Panes {
    * @param {string} doc
    */
   #state(side, doc) {
-    const editing = [
-      history(),
-      keymap.of(historyKeymap),
-      placeholder("Paste LLVM IR here, or drop a .ll file."),
-      this.#access.of(EditorState.readOnly.of(this.#readOnly)),
-    ];
     const extensions = [
-      side === "before" ? editing : EditorState.readOnly.of(true),
-      EditorView.contentAttributes.of({ "aria-label": side === "before" ? "LLVM IR" : "Lowered IR", tabindex: "0" }),
-      // A dropped file is opened by the page, not pasted at the pointer.
-      EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
-      EditorView.domEventObservers({ blur: () => this.#pause && this.#handOn() }),
+      side === "before" ? [editing, this.#access.of(EditorState.readOnly.of(this.#readOnly))] : EditorState.readOnly.of(true),
+      reading(side === "before" ? "LLVM IR" : "Lowered IR"),
+      tokenizer.of(this.#tokens),
+      EditorView.domEventObservers({ blur: () => this.#handOnPaused() }),
       EditorView.updateListener.of((update) => this.#updated(side, update)),
-      keymap.of(KEYS),
-      search(),
-      highlightSpecialChars(),
-      lineNumbers(),
-      blockField,
-      painting,
     ];
     return EditorState.create({ doc, extensions });
   }
@@ -116,27 +86,48 @@ export class Panes {
    * @param {Side} side
    * @param {import("@codemirror/view").ViewUpdate} update
    */
-  #updated(side, { state, docChanged, selectionSet, changes }) {
-    if (side === "before" && docChanged) {
-      this.#stale = true;
-      this.#opened = this.#opened.map((position) => changes.mapPos(position));
-      clearTimeout(this.#pause);
-      if (state.doc.length < LONG_TEXT) this.#handOn();
-      else this.#pause = setTimeout(() => this.#handOn(), PAUSE_MS);
-    }
+  #updated(side, update) {
+    const { state, docChanged, selectionSet, transactions } = update;
+    if (side === "before" && transactions.some(replacesAll)) return this.#replaced(update);
+    if (side === "before" && docChanged) this.#edited(update);
     if (!selectionSet) return;
+    this.#unread = false;
     const { head } = state.selection.main;
     const { number, from, text } = state.doc.lineAt(head);
-    const line = side === "before" ? number : origin(this.#stretches, number);
-    const token = tokens(text).find((t) => t.text[0] === "@" && t.from <= head - from && head - from <= t.to);
+    const line = side === "before" ? number : (this.#layout.origin(number) ?? 0);
+    const token = this.#tokens(text).find((t) => t.symbol !== undefined && t.from <= head - from && head - from <= t.to);
     // An editor takes no update while it reports one.
     queueMicrotask(() => (side === "before" ? this.#visit(line) : this.#enterLowered(number, line)));
-    this.#onCursor(line, token && symbolName(token.text));
+    this.#onCursor(line, token?.symbol);
   }
 
-  #handOn() {
+  /** @param {import("@codemirror/view").ViewUpdate} update */
+  #edited({ state, changes }) {
+    this.#stale = true;
+    this.#opened = this.#opened.map((position) => changes.mapPos(position));
     this.#endPause();
-    this.#onEdit(this.#views.before.state.doc.toString());
+    if (state.doc.length < LONG_TEXT) this.#onEdit(state.doc.toString(), false);
+    else this.#pause = setTimeout(() => this.#handOnPaused(), PAUSE_MS);
+  }
+
+  /** @param {import("@codemirror/view").ViewUpdate} update */
+  #replaced({ startState, state }) {
+    this.#handOnPaused(startState);
+    this.#forgetText();
+    this.#onEdit(state.doc.toString(), true);
+    this.#onCursor(0);
+  }
+
+  #forgetText() {
+    this.#stale = this.#unread = true;
+    this.#opened = [];
+    this.#layout.clear();
+  }
+
+  #handOnPaused({ doc } = this.#views.before.state) {
+    if (!this.#pause) return;
+    this.#endPause();
+    this.#onEdit(doc.toString(), false);
   }
 
   #endPause() {
@@ -168,14 +159,14 @@ export class Panes {
    */
   #enterLowered(line, editorLine) {
     if (!this.#lostFold("after")) return;
-    const run = this.#runs.find(({ after }) => after.last >= line);
-    if (run?.kind === "added") this.#toggleAdded(run.before.last);
+    const below = this.#layout.addedAbove(line);
+    if (below) this.#toggleAdded(below);
     else this.#visit(editorLine);
   }
 
-  /** @param {number} line the line of the editor that the added code follows */
+  /** @param {number} line the line of the editor that the added code lies above */
   #toggleAdded(line) {
-    if (!this.#folding.toggled.delete(line)) this.#folding.toggled.add(line);
+    this.#layout.toggleAdded(line);
     this.#layOut();
   }
 
@@ -186,17 +177,15 @@ export class Panes {
     else this.#toggleAdded(click.toggle);
   };
 
-  /** @returns {import("./align.js").Blocks} */
   #blocks() {
     const { doc } = this.#views.before.state;
-    const opened = this.#opened.map((position) => doc.lineAt(position).number);
-    return placeBlocks(this.#runs, { ...this.#folding, opened, kept: this.#noteLines });
+    return this.#layout.blocks(this.#opened.map((position) => doc.lineAt(position).number));
   }
 
   /**
    * @param {Side} side
    * @param {Text} doc
-   * @param {import("./align.js").Block[]} blocks
+   * @param {import("ldscope-wasm").Block[]} blocks
    */
   #place(side, doc, blocks) {
     const decorations = decorate(doc, blocks, this.#clicked);
@@ -220,12 +209,8 @@ export class Panes {
    */
   open(text) {
     this.#endPause();
-    this.#stale = true;
-    this.#opened = [];
-    this.#runs = [];
-    this.#stretches = [];
+    this.#forgetText();
     this.#afterText = "";
-    this.#folding.toggled.clear();
     this.#views.before.setState(this.#state("before", text));
     this.#views.after.setState(this.#state("after", ""));
     this.#views.before.scrollDOM.scrollTo(0, 0);
@@ -236,31 +221,35 @@ export class Panes {
    * @param {Note[]} found
    */
   mark(found) {
-    if (this.#pause || (!found.length && !this.#noteLines.length)) return;
+    if (this.#pause || (!found.length && !this.#hasNotes)) return;
     const view = this.#views.before;
     const tags = found.map((note) => new Tag(note.kind, note.title).range(offset(view.state.doc, note)));
     const errors = tags.filter(({ value }) => value.kind === "error");
     view.dispatch({ effects: [notes.set(tags), ...errors.map(({ from }) => unfoldAt.of(from))] });
-    this.#noteLines = found.map(({ line }) => line).sort((a, b) => a - b);
+    this.#hasNotes = found.length > 0;
+    this.#layout.keep(found.map(({ line }) => line));
+  }
+
+  /**
+   * Shows where a new text is at fault, as it has no listing to open on.
+   * @param {number} line
+   */
+  refuse(line) {
+    if (this.#unread && !this.#pause) this.#startAt(line);
   }
 
   /**
    * Shows the listing of the editor's present text.
-   * @param {string} after
-   * @param {Uint32Array} stretches
-   * @param {string[]} steps
+   * @param {string} text the lowered IR
+   * @param {import("ldscope-wasm").Shown} shown
    */
-  show(after, stretches, steps) {
-    if (this.#pause) return;
-    // The editor counts CRLF as one character, and offsets must agree with it.
-    const text = after.replace(/\r\n?/g, "\n");
+  show(text, shown) {
+    if (this.#pause) return shown.free();
     const isFirst = this.#afterText === "";
     const edit = this.#views.after.state.changes(difference(this.#afterText, text));
     this.#afterText = text;
-    this.#stretches = readStretches(stretches);
-    this.#runs = findRuns(this.#stretches, steps);
+    this.#layout.show(shown);
     this.#stale = false;
-    this.#findSelectedLines();
     const blocks = this.#blocks();
     // One transaction for each pane, because every transaction repaints it.
     for (const side of SIDES) {
@@ -272,6 +261,7 @@ export class Panes {
       if (side === "before" && isFirst && doc.length >= LONG_TEXT && !view.composing) view.setState(transaction.state);
       else view.dispatch(transaction);
     }
+    if (this.#unread) this.#startAt(this.#layout.firstChange());
     this.#holdScroll();
   }
 
@@ -280,14 +270,8 @@ export class Panes {
    * @param {Text} doc
    */
   #changeTags(side, doc) {
-    const tags = [];
-    for (const { kind, step, [side]: lines } of this.#runs) {
-      if (kind === "same" || !count(lines) || lines.last > doc.lines) continue;
-      const tag = new Tag(kind, step ? `${kind}: ${step}` : kind);
-      const first = doc.line(lines.first);
-      const last = count(lines) > 1 ? doc.line(lines.last) : first;
-      tags.push(tag.range(first.from, last.to));
-    }
+    const changed = this.#layout.changes(side === "after").filter(({ lines }) => lines.end - 1 <= doc.lines);
+    const tags = changed.map(({ kind, title, lines }) => new Tag(kind, title).range(doc.line(lines.start).from, doc.line(lines.end - 1).to));
     return changes.set(tags);
   }
 
@@ -296,15 +280,9 @@ export class Panes {
    * @param {Text} doc
    */
   #selectionTags(side, doc) {
-    const lines = side === "before" ? [...this.#selectedLines] : descendants(this.#stretches, this.#selectedLines);
-    return selected.set(lines.map((line) => new Tag("selected").range(offset(doc, { line, column: 1 }))));
-  }
-
-  #findSelectedLines() {
     const { line, symbol } = this.#selection;
-    const { doc } = this.#views.before.state;
-    const uses = symbol === undefined ? [] : mentions(doc.toString(), symbol).map((at) => doc.lineAt(at).number);
-    this.#selectedLines = new Set([line, ...uses].filter(Boolean));
+    const lines = side === "before" ? [line].filter(Boolean) : [...this.#layout.descendants(line, symbol)];
+    return selected.set(lines.map((line) => new Tag("selected").range(offset(doc, { line, column: 1 }))));
   }
 
   /**
@@ -314,7 +292,6 @@ export class Panes {
    */
   select(line, symbol) {
     this.#selection = { line, symbol };
-    this.#findSelectedLines();
     for (const side of SIDES) {
       const view = this.#views[side];
       view.dispatch({ effects: [this.#selectionTags(side, view.state.doc), selectSymbol.of(symbol)] });
@@ -324,10 +301,27 @@ export class Panes {
   /** @param {number} line a line of the editor to scroll to */
   reveal(line) {
     this.#visit(line);
+    this.#scroll(line, (top, height) => top - height / 3);
+  }
+
+  /**
+   * Scrolls a new text to a line, unless its first screen shows that line well.
+   * @param {number} line
+   */
+  #startAt(line) {
+    this.#scroll(line, (top, height) => (top < (height * 3) / 4 ? 0 : top - height / 8));
+  }
+
+  /**
+   * Unlike scrollIntoView, this leaves the page where it is.
+   * @param {number} line
+   * @param {(top: number, height: number) => number} place is given the line's top and the pane's height
+   */
+  #scroll(line, place) {
+    this.#unread = false;
     const view = this.#views.before;
-    // Unlike scrollIntoView, this leaves the page where it is.
     view.requestMeasure({
-      read: () => view.lineBlockAt(offset(view.state.doc, { line, column: 1 })).top - view.scrollDOM.clientHeight / 3,
+      read: () => place(topOf(view, offset(view.state.doc, { line, column: 1 })), view.scrollDOM.clientHeight),
       write: (top) => view.scrollDOM.scrollTo({ top }),
     });
   }
@@ -337,7 +331,7 @@ export class Panes {
    * @param {boolean} added
    */
   fold(unchanged, added) {
-    this.#folding = { unchanged, added, toggled: new Set() };
+    this.#layout.fold(unchanged, added);
     this.#opened = [];
     if (this.#stale && !unchanged) this.#views.before.dispatch({ effects: setBlocks.of(Decoration.none) });
     this.#layOut();
@@ -362,13 +356,21 @@ export class Panes {
       insert: edit.text,
     }));
     view.dispatch({ changes, annotations: isolateHistory.of("full") });
-    if (this.#pause) this.#handOn();
+    this.#handOnPaused();
     // So that the undo key works at once.
     view.focus();
   }
 
+  /** Takes back the last step, wherever the focus is. */
+  undo() {
+    undo(this.#views.before);
+    this.#handOnPaused();
+  }
+
   destroy() {
     this.#endPause();
+    this.#life.abort();
+    this.#layout.clear();
     for (const side of SIDES) this.#views[side].destroy();
   }
 }

@@ -10,6 +10,7 @@ use yew::prelude::*;
 use super::{widgets, words};
 use crate::engine::to_js;
 use crate::host::Panes;
+use crate::panes::{Layout, Shown};
 use crate::protocol::Refusal;
 use crate::session::Session;
 use crate::state::{Action, Selection, State};
@@ -75,13 +76,14 @@ fn use_panes(session: &Session, nodes: [NodeRef; 2]) {
     let Session { state, host, panes, .. } = session.clone();
     use_effect_with((), move |()| {
         let (edits, cursor) = (state.dispatcher(), state.dispatcher());
-        let on_edit = Closure::new(move |text: String| edits.dispatch(Action::Edit(text.into())));
+        let on_edit =
+            Closure::new(move |text: String, _| edits.dispatch(Action::Edit(text.into())));
         let on_cursor = Closure::new(move |line, symbol| {
             let line = (line > 0).then_some(line);
             cursor.dispatch(Action::Cursor(Selection { line, symbol }));
         });
         let [before, after] = nodes.map(|node| node.cast().expect("effects follow rendering"));
-        let created = host.create_panes(&before, &after, &on_edit, &on_cursor);
+        let created = host.create_panes(&before, &after, Layout::default(), &on_edit, &on_cursor);
         panes.replace(Some(created.clone()));
         move || {
             created.destroy();
@@ -117,13 +119,20 @@ fn use_updates(session: &Session) {
     let settled = state.text_is_settled().then_some((state.responses, state.edits));
     use_panes_effect(session, settled, |panes, state, settled| {
         if settled.is_some() {
-            panes.mark(to_js(&marks(state)).expect("marks are plain data"));
+            let marks = marks(state);
+            panes.mark(to_js(&marks).expect("marks are plain data"));
+            if state.refusal.is_some() {
+                panes.refuse(marks.first().map_or(1, |fault| fault.line));
+            }
         }
     });
     let listing = state.current_listing().map(|l| (Rc::as_ptr(l), state.edits));
     use_panes_effect(session, listing, |panes, state, _| {
         if let Some(listing) = state.current_listing() {
-            panes.show(&listing.after, &listing.stretches, listing.steps.clone());
+            let kernel = state.answer.as_ref().and_then(|answer| answer.kernel());
+            let lines = kernel.map(|kernel| kernel.line..=kernel.last_line);
+            let text = state.document().text.clone();
+            panes.show(&listing.after, Shown::new(text, listing.rows.clone(), lines));
         }
     });
     use_panes_effect(session, state.selection.clone(), |panes, _, selection| {

@@ -1,0 +1,106 @@
+//! The element's attributes: what they open, what a change to one does, and what is wrong with them.
+
+use crate::document::{Document, field};
+
+/// Those that are no part of a [`Document`], and that a link may set.
+const LOOKS: [&str; 3] = ["panels", "readonly", "theme"];
+const THEMES: [&str; 3] = ["light", "dark", "auto"];
+/// How many of the right values a message lists.
+const MOST_LISTED: usize = 16;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Attributes(Vec<(String, String)>);
+
+impl Attributes {
+    pub fn new(pairs: Vec<(String, String)>) -> Self {
+        Self(pairs.into_iter().map(|(name, value)| (name.replace('_', "-"), value)).collect())
+    }
+
+    /// Anyone can write a link, so it may not set `onclick`, `style`, `src` or `page`.
+    pub fn from_link(fields: &[(String, String)]) -> Self {
+        let looks = fields.iter().filter(|(name, _)| LOOKS.contains(&name.as_str())).cloned();
+        Self(looks.chain(fields_of(&Document::new("", fields))).collect())
+    }
+
+    pub fn into_pairs(self) -> Vec<(String, String)> {
+        self.0
+    }
+
+    pub fn get(&self, name: &str) -> Option<&str> {
+        field(&self.0, name)
+    }
+
+    pub fn document(&self, ir: &str) -> Document {
+        Document::new(ir, &self.0)
+    }
+
+    /// The reader's document, with only those attributes applied that differ from `old`.
+    pub fn applied_to(&self, document: &Document, old: &Self) -> Document {
+        let is_changed = |name: &str| self.get(name) != old.get(name);
+        let mut fields = fields_of(document);
+        fields.retain(|(name, _)| !is_changed(name));
+        fields.extend(self.0.iter().filter(|(name, _)| is_changed(name)).cloned());
+        let mut applied = Document::new("", &fields);
+        applied.text = document.text.clone();
+        applied
+    }
+
+    pub fn panels(&self) -> Vec<&str> {
+        let panels = self.get("panels").unwrap_or("ir,table").split([',', ' ']);
+        panels.filter(|panel| !panel.is_empty()).collect()
+    }
+
+    pub fn wrong_panel(&self, known: &[&str]) -> Option<String> {
+        self.panels().into_iter().find_map(|panel| mistake("panels", panel, known))
+    }
+
+    pub fn wrong_theme(&self) -> Option<String> {
+        self.wrong("theme", &THEMES)
+    }
+
+    /// What to say if an attribute is given and is none of `known`.
+    pub fn wrong(&self, name: &str, known: &[&str]) -> Option<String> {
+        mistake(name, self.get(name).filter(|value| !value.is_empty())?, known)
+    }
+}
+
+fn fields_of(document: &Document) -> Vec<(String, String)> {
+    document.fields().map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
+}
+
+fn mistake(name: &str, value: &str, known: &[&str]) -> Option<String> {
+    if known.contains(&value) {
+        return None;
+    }
+    let choices = match known.len() {
+        0 => "There is none to choose".to_owned(),
+        ..=MOST_LISTED => format!("Use {}", known.join(", ")),
+        _ => format!("Use one such as {}", known[..MOST_LISTED].join(", ")),
+    };
+    Some(format!("The attribute {name} cannot be {value:?}. {choices}."))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::document::parse_fields;
+
+    fn attributes(query: &str) -> Attributes {
+        Attributes::new(parse_fields(query))
+    }
+
+    #[test]
+    fn a_changed_attribute_leaves_the_readers_other_choices() {
+        let old = attributes("gpu=gfx942&strategy=table&dynamic_lds=1k");
+        let readers = attributes("gpu=gfx942&strategy=module&dynamic-lds=1k&kernel=b");
+        let new = attributes("gpu=gfx950&strategy=table");
+        let applied = new.applied_to(&readers.document("; edited"), &old);
+        assert_eq!(applied, attributes("strategy=module&kernel=b&gpu=gfx950").document("; edited"));
+    }
+
+    #[test]
+    fn a_link_sets_nothing_but_the_demos_own_attributes() {
+        let link = parse_fields("onclick=go()&theme=dark&src=/x&page=/y&style=a&llvm=22");
+        assert_eq!(Attributes::from_link(&link), attributes("theme=dark&llvm=22"));
+    }
+}
