@@ -51,11 +51,11 @@ test("a change to one attribute leaves the reader's edit and other choices", asy
   const page = await host(t, demo('strategy="hybrid"'));
   const element = page.locator("ldscope-demo");
   await workOn(element);
-  for (const change of [["theme", "dark"], ["page", "/elsewhere"], ["class", "wide"], ["dynamic-lds", "1k"]]) {
+  for (const change of [["theme", "dark"], ["page", "/elsewhere"], ["class", "wide"], ["gpu", "gfx1030,gfx950"]]) {
     await element.evaluate((demo, change) => demo.setAttribute(...change), change);
     await assertWorkIsKept(element);
   }
-  await figure(element, "gfx1030", "10,240");
+  await figure(element, "gfx950", "8,960");
   assert.match(await element.getByRole("link", { name: "Open in ldscope" }).getAttribute("href"), /^\/elsewhere#/);
 });
 
@@ -86,7 +86,7 @@ for (const [layout, wrap] of Object.entries({
 }
 
 test("a wrong kernel, GPU or theme is named, with the right ones", async (t) => {
-  for (const [name, value, right] of [["kernel", "gemm", "k"], ["selected-gpu", "gfx950", "gfx1030"], ["theme", "night", "dark"]]) {
+  for (const [name, value, right] of [["kernel", "gemm", "k"], ["selected-gpu", "gfx9999", "gfx1030"], ["theme", "night", "dark"]]) {
     const page = await host(t, demo(`${name}="${value}"`));
     const alerts = await (await started(page.locator("ldscope-demo"))).getByRole("alert").allInnerTexts();
     assert.match(alerts.join(), new RegExp(`${name} cannot be "${value}". Use .*\\b${right}\\b`));

@@ -5,7 +5,7 @@ declare module "ldscope-wasm" {
   export function answer(request: Uint8Array, demangle: Demangle): Uint8Array;
   export function analyze(ir: string, options: string[], demangle: Demangle): unknown;
   export function optimize(ir: string, options: string[]): string;
-  export function mountPage(root: Element, host: unknown): void;
+  export function mountPage(root: Element, host: unknown, shelf: unknown): void;
   export function readFragment(fragment: string): { ir: string; attributes: [string, string][] };
   export class Demo {
     constructor(host: unknown, ir: string, page: string);

@@ -14,7 +14,7 @@ use crate::demo::{Attributes, Demo, DemoProps, Reading};
 use crate::engine::{Engine, to_js};
 use crate::host::Host;
 use crate::packed::PackedReport;
-use crate::page::{Page, PageProps};
+use crate::page::{Page, PageProps, Shelf};
 use crate::share;
 
 thread_local! {
@@ -96,8 +96,8 @@ pub fn read_fragment(fragment: &str) -> Result<JsValue, JsError> {
 }
 
 #[wasm_bindgen(js_name = mountPage)]
-pub fn mount_page(root: Element, host: Host) {
-    Renderer::<Page>::with_root_and_props(root, PageProps { host }).render();
+pub fn mount_page(root: Element, host: Host, shelf: Shelf) {
+    Renderer::<Page>::with_root_and_props(root, PageProps { host, shelf }).render();
 }
 
 /// One `<ldscope-demo>`, which keeps its reader's work from one mounting to the next.

@@ -8,11 +8,12 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 pub use self::attributes::Attributes;
-use crate::document::Document;
+use crate::answer::stage_name;
+use crate::document::{Document, Tab};
 use crate::host::Host;
 use crate::session::{Session, use_session};
 use crate::share;
-use crate::state::{Action, State, Tab};
+use crate::state::{Action, State};
 use crate::view::code::Code;
 use crate::view::{details, gpu_table, options, summary, widgets};
 
@@ -58,7 +59,7 @@ pub fn Demo(props: &DemoProps) -> Html {
     let session = use_reading(props);
     let state = &session.state;
     let link = use_memo(state.document().clone(), |document| {
-        share::write(&document.text, document.fields())
+        share::write(&document.text, &document.fields())
     });
 
     let panels = attributes.panels();
@@ -67,7 +68,7 @@ pub fn Demo(props: &DemoProps) -> Html {
     let tabs: Vec<_> = tabs.map(|(tab, ..)| *tab).collect();
     let mistakes = mistakes(attributes, &original, state);
     let is_edited = state.document().text != original.text;
-    let reset = session.on(move || Action::Open(Document::clone(&original), None));
+    let reset = session.on(move || Action::Open(Document::clone(&original)));
     let theme = attributes.get("theme").map(str::to_owned);
 
     html! {
@@ -124,8 +125,13 @@ fn use_reading(props: &DemoProps) -> Session {
 
 /// What the author got wrong, apart from options, which the engine refuses.
 fn mistakes(attributes: &Attributes, original: &Document, state: &State) -> Vec<String> {
-    let panels = [&MAIN_PANELS[..], &Tab::ALL.map(|(_, name, _)| name)].concat();
-    let mut found = vec![attributes.wrong_panel(&panels), attributes.wrong_theme()];
+    let tabs = Tab::ALL.map(|(_, name, _)| name);
+    let panels = [&MAIN_PANELS[..], &tabs].concat();
+    let mut found = vec![
+        attributes.wrong_panel(&panels),
+        attributes.wrong("tab", &tabs),
+        attributes.wrong_theme(),
+    ];
     // A kernel or a GPU that the reader has taken away is not the author's mistake.
     let is_as_given = |document: &Document| {
         (&document.text, &document.settings) == (&original.text, &original.settings)
@@ -136,6 +142,9 @@ fn mistakes(attributes: &Attributes, original: &Document, state: &State) -> Vec<
     {
         let kernels: Vec<_> = answer.kernels.iter().map(|kernel| kernel.name.as_str()).collect();
         let gpus: Vec<_> = answer.report.gpus.iter().map(|gpu| gpu.gpu.as_str()).collect();
+        let passes: Vec<_> = answer.stages.iter().map(|&stage| stage_name(stage)).collect();
+        let passes: Vec<_> = passes.iter().map(String::as_str).collect();
+        found.push(attributes.wrong("pass", &passes));
         found.push(attributes.wrong("kernel", &kernels));
         found.push(attributes.wrong("selected-gpu", &gpus));
     }

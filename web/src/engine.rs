@@ -8,6 +8,7 @@ use ldscope::{Options, Report, Strategy};
 use serde::Serialize;
 use wasm_bindgen::JsValue;
 
+use crate::answer::Answer;
 use crate::document::MAX_TEXT_BYTES;
 use crate::panes::Rows;
 use crate::protocol::*;
@@ -44,13 +45,11 @@ impl Engine {
             Want::Json => Response::Text(json(&report)?),
             Want::Answer | Want::AnswerAndListing => {
                 let gpu = query.gpu_in_view(&report, &own);
-                let stages = analysis.stages();
-                let stage = query.stage.and_then(|index| stages.get(index));
-                let stage = stage.or(stages.last()).copied();
+                let stage = query.stage(&analysis.stages());
                 let listing = stage.filter(|_| *want == Want::AnswerAndListing);
                 let listing =
                     listing.map(|stage| listing_of(analysis, stage, &report.gpus[gpu].gpu));
-                let answer = answer(analysis, &options, query, report, gpu);
+                let answer = Answer::new(analysis, &options, query, report, gpu);
                 Response::Answer(Rc::new(answer), listing.map(Rc::new))
             }
         })
@@ -92,76 +91,4 @@ fn json(report: &Report) -> Result<String, Refusal> {
 fn listing_of(analysis: &Analysis, stage: Stage, gpu: &str) -> Listing {
     let listing = analysis.listing(stage, gpu);
     Listing { after: listing.text.into(), rows: Rc::new(Rows::new(&listing.rows)) }
-}
-
-fn answer(
-    analysis: &Analysis,
-    options: &Options,
-    query: &Query,
-    mut report: Report,
-    gpu: usize,
-) -> Answer {
-    let name = report.gpus[gpu].gpu.clone();
-    let kernels = kernel_entries(&report, gpu);
-    let atomics = report
-        .atomics
-        .iter()
-        .map(|atomic| AtomicEntry { line: atomic.line, outcome: outcome_on(atomic, &name) });
-    let atomics: Vec<_> = atomics.collect();
-    let last_page = atomics.len().saturating_sub(1) / ATOMICS_PER_PAGE;
-    let atomics_page = query.atomics_page.min(last_page);
-    let kernel = kernel_in_view(&kernels, query.document.kernel.as_deref());
-    trim(&mut report, kernel, atomics_page);
-    let commands = analysis.commands(options, &name);
-    Answer {
-        report,
-        gpu,
-        curves: kernel.map_or_else(Vec::new, |index| analysis.curves(index, options)),
-        kernels,
-        atomics,
-        atomics_page,
-        stages: analysis.stages().iter().map(|s| s.label().to_owned()).collect(),
-        commands: vec![("opt".into(), commands.opt), ("llc".into(), commands.llc)],
-    }
-}
-
-fn kernel_entries(report: &Report, gpu: usize) -> Vec<KernelEntry> {
-    let pairs = report.kernels.iter().zip(&report.gpus[gpu].kernels);
-    let entries = pairs.map(|(kernel, usage)| KernelEntry {
-        name: kernel.name.clone(),
-        display_name: kernel.display_name.clone(),
-        line: kernel.line,
-        last_line: kernel.last_line,
-        bytes: usage.total_bytes,
-        fits: usage.fits,
-    });
-    entries.collect()
-}
-
-/// The chosen kernel, or else the first of those with the most LDS.
-fn kernel_in_view(kernels: &[KernelEntry], chosen: Option<&str>) -> Option<usize> {
-    let chosen = kernels.iter().position(|k| Some(&*k.name) == chosen);
-    chosen.or_else(|| (0..kernels.len()).rev().max_by_key(|&i| kernels[i].bytes))
-}
-
-/// Drops what is not on the screen, which in a large module is nearly everything.
-fn trim(report: &mut Report, kernel: Option<usize>, atomics_page: usize) {
-    fn keep<T>(items: &mut Vec<T>, first: usize, count: usize) {
-        items.truncate(first + count);
-        items.drain(..first);
-    }
-    let first = kernel.unwrap_or(0);
-    keep(&mut report.kernels, first, 1);
-    keep(&mut report.atomics, atomics_page * ATOMICS_PER_PAGE, ATOMICS_PER_PAGE);
-    for gpu in &mut report.gpus {
-        keep(&mut gpu.kernels, first, 1);
-        gpu.atomics.clear();
-    }
-    let regions = report.kernels.iter().flat_map(|kernel| {
-        let sanitized = kernel.asan.iter().flat_map(|block| &block.regions);
-        kernel.frame.iter().chain(sanitized)
-    });
-    // The core keeps a byte map short, however many variables there are.
-    let names: Vec<_> = regions.filter_map(|r| r.variable.as_ref()).collect();
-    report.variables.retain(|variable| names.contains(&&variable.name));
 }

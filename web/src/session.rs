@@ -3,12 +3,15 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use ldscope::TextEdit;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
+use crate::document::Selection;
+use crate::engine::to_js;
 use crate::host::{Host, Panes};
 use crate::protocol::{Request, Want};
-use crate::state::{Action, Selection, State};
+use crate::state::{Action, State};
 
 /// All that a view needs: the state, and the means to change it.
 #[derive(Clone)]
@@ -28,11 +31,39 @@ impl PartialEq for Session {
     }
 }
 
+#[derive(PartialEq, Properties)]
+pub struct SessionProps {
+    pub session: Session,
+}
+
 impl Session {
+    /// Makes a fix's edits as one step, and keeps its atomic's line selected.
+    pub fn apply_fix(&self, line: u32, edits: &[TextEdit]) {
+        self.state.dispatch(Action::Pick(Selection { line: Some(line), symbol: None }));
+        self.state.dispatch(Action::Fix);
+        let panes = self.panes.borrow().clone();
+        if let Some(panes) = panes {
+            panes.edit(to_js(&edits).expect("edits are plain data"));
+        }
+    }
+
+    pub fn undo_fix(&self) {
+        let panes = self.panes.borrow().clone();
+        if let Some(panes) = panes {
+            panes.undo();
+        }
+    }
+
     /// A callback that ignores its event and dispatches an action.
     pub fn on<E: 'static>(&self, action: impl Fn() -> Action + 'static) -> Callback<E> {
         let state = self.state.dispatcher();
         Callback::from(move |_| state.dispatch(action()))
+    }
+
+    /// A callback that dispatches an action made from its value.
+    pub fn with<T: 'static>(&self, action: impl Fn(T) -> Action + 'static) -> Callback<T> {
+        let state = self.state.dispatcher();
+        Callback::from(move |value| state.dispatch(action(value)))
     }
 
     /// A callback that selects a line, and perhaps a symbol, and scrolls the panes to it.
@@ -44,15 +75,17 @@ impl Session {
 
     /// A callback that sets an option to the text that it is given.
     pub fn setter(&self, name: &'static str) -> Callback<String> {
-        let state = self.state.dispatcher();
-        Callback::from(move |value| state.dispatch(Action::Set(name, value)))
+        self.with(move |value| Action::Set(name, value))
     }
 }
 
 /// A session whose options drive a tool that needs no IR. It asks the engine nothing.
 #[hook]
-pub fn use_idle_session(host: &Host) -> Session {
-    let state = use_reducer(State::default);
+pub fn use_idle_session<F>(host: &Host, initial: F) -> Session
+where
+    F: FnOnce() -> State,
+{
+    let state = use_reducer(initial);
     Session {
         revision: state.revision,
         state,

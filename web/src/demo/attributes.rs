@@ -1,6 +1,8 @@
 //! The element's attributes: what they open, what a change to one does, and what is wrong with them.
 
-use crate::document::{Document, field};
+use ldscope::Options;
+
+use crate::document::{Document, FIELDS, field};
 
 /// Those that are no part of a [`Document`], and that a link may set.
 const LOOKS: [&str; 3] = ["panels", "readonly", "theme"];
@@ -18,8 +20,12 @@ impl Attributes {
 
     /// Anyone can write a link, so it may not set `onclick`, `style`, `src` or `page`.
     pub fn from_link(fields: &[(String, String)]) -> Self {
-        let looks = fields.iter().filter(|(name, _)| LOOKS.contains(&name.as_str())).cloned();
-        Self(looks.chain(fields_of(&Document::new("", fields))).collect())
+        let is_own = |name: &str| {
+            let name = name.replace('-', "_");
+            let mut own = LOOKS.iter().chain(FIELDS).chain(Options::NAMES.iter());
+            own.any(|own| own.replace('-', "_") == name)
+        };
+        Self::new(fields.iter().filter(|(name, _)| is_own(name)).cloned().collect())
     }
 
     pub fn into_pairs(self) -> Vec<(String, String)> {
@@ -37,7 +43,7 @@ impl Attributes {
     /// The reader's document, with only those attributes applied that differ from `old`.
     pub fn applied_to(&self, document: &Document, old: &Self) -> Document {
         let is_changed = |name: &str| self.get(name) != old.get(name);
-        let mut fields = fields_of(document);
+        let mut fields = document.fields();
         fields.retain(|(name, _)| !is_changed(name));
         fields.extend(self.0.iter().filter(|(name, _)| is_changed(name)).cloned());
         let mut applied = Document::new("", &fields);
@@ -62,10 +68,6 @@ impl Attributes {
     pub fn wrong(&self, name: &str, known: &[&str]) -> Option<String> {
         mistake(name, self.get(name).filter(|value| !value.is_empty())?, known)
     }
-}
-
-fn fields_of(document: &Document) -> Vec<(String, String)> {
-    document.fields().map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
 }
 
 fn mistake(name: &str, value: &str, known: &[&str]) -> Option<String> {

@@ -2,18 +2,21 @@
 
 use std::rc::Rc;
 
+use ldscope::page::Stage;
 use ldscope::{AtomicOutcome, Diagnostic, Severity};
 use serde::Serialize;
 use wasm_bindgen::closure::Closure;
 use yew::prelude::*;
 
 use super::{widgets, words};
+use crate::answer::stage_name;
+use crate::document::Selection;
 use crate::engine::to_js;
 use crate::host::Panes;
 use crate::panes::{Layout, Shown};
 use crate::protocol::Refusal;
 use crate::session::Session;
-use crate::state::{Action, Selection, State};
+use crate::state::{Action, State};
 
 #[derive(PartialEq, Properties)]
 pub struct CodeProps {
@@ -23,24 +26,21 @@ pub struct CodeProps {
 #[component]
 pub fn Code(CodeProps { session }: &CodeProps) -> Html {
     let (before, after) = (use_node_ref(), use_node_ref());
-    let (fold_unchanged, fold_added) = (use_state(|| true), use_state(|| false));
+    let view = &session.state.document().view;
     use_panes(session, [before.clone(), after.clone()]);
     use_updates(session);
-    use_panes_effect(session, (*fold_unchanged, *fold_added), |panes, _, folds| {
+    use_panes_effect(session, (!view.unfold, view.fold_added), |panes, _, folds| {
         panes.fold(folds.0, folds.1);
     });
 
-    let toggle = |label, on: UseStateHandle<bool>| {
-        widgets::checkbox(label, *on, Callback::from(move |value| on.set(value)))
-    };
     let stale = session.state.refusal.is_some();
     html! {
         <section class="code" aria-label="IR before and after">
             <div class="pane-title before">
                 <h2>{"LLVM IR"}</h2>
                 <span class="spacer" />
-                {toggle("Fold unchanged", fold_unchanged)}
-                {toggle("Fold added", fold_added)}
+                {widgets::checkbox("Fold unchanged", !view.unfold, session.with(Action::FoldUnchanged))}
+                {widgets::checkbox("Fold added", view.fold_added, session.with(Action::FoldAdded))}
             </div>
             <div class="pane before" ref={before} />
             <div class="pane-title after">
@@ -57,15 +57,16 @@ fn stages(session: &Session) -> Html {
     let Some(answer) = &session.state.answer else {
         return Html::default();
     };
-    let last = answer.stages.len().saturating_sub(1);
-    let shown = session.state.query.stage.unwrap_or(last).min(last);
-    let stage = |(index, name): (usize, &String)| {
-        let onclick = session.on(move || Action::ShowStage((index < last).then_some(index)));
-        html! { <button aria-pressed={(index == shown).to_string()} {onclick}>{name}</button> }
+    let shown = session.state.query.stage(&answer.stages);
+    let stage = |stage: &Stage| {
+        let name = (Some(stage) != answer.stages.last()).then(|| stage_name(*stage));
+        let onclick = session.on(move || Action::ShowStage(name.clone()));
+        let pressed = (Some(*stage) == shown).to_string();
+        html! { <button aria-pressed={pressed} {onclick}>{stage.label()}</button> }
     };
     html! {
         <div class="stages" role="group" aria-label="Show the IR after this pass">
-            {for answer.stages.iter().enumerate().map(stage)}
+            {for answer.stages.iter().map(stage)}
         </div>
     }
 }
@@ -76,8 +77,10 @@ fn use_panes(session: &Session, nodes: [NodeRef; 2]) {
     let Session { state, host, panes, .. } = session.clone();
     use_effect_with((), move |()| {
         let (edits, cursor) = (state.dispatcher(), state.dispatcher());
-        let on_edit =
-            Closure::new(move |text: String, _| edits.dispatch(Action::Edit(text.into())));
+        let on_edit = Closure::new(move |text: String, replaced| {
+            let action = if replaced { Action::Replace } else { Action::Edit };
+            edits.dispatch(action(text.into()));
+        });
         let on_cursor = Closure::new(move |line, symbol| {
             let line = (line > 0).then_some(line);
             cursor.dispatch(Action::Cursor(Selection { line, symbol }));
@@ -135,7 +138,7 @@ fn use_updates(session: &Session) {
             panes.show(&listing.after, Shown::new(text, listing.rows.clone(), lines));
         }
     });
-    use_panes_effect(session, state.selection.clone(), |panes, _, selection| {
+    use_panes_effect(session, state.selection().clone(), |panes, _, selection| {
         panes.select(selection.line.unwrap_or(0), selection.symbol.as_deref());
     });
     use_panes_effect(session, state.reveal, |panes, _, &(line, _)| {
