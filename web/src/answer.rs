@@ -75,7 +75,7 @@ impl Query {
 }
 
 pub fn stage_name(stage: Stage) -> String {
-    stage.label().to_lowercase().replace(' ', "-")
+    stage.name().to_owned()
 }
 
 /// The part of a report that is on the screen, with an index to the rest.

@@ -11,6 +11,7 @@ mod engine;
 mod host;
 mod packed;
 mod page;
+mod panes;
 mod protocol;
 mod session;
 pub mod share;

@@ -57,7 +57,7 @@ fn any_action(dice: &mut Dice, state: &State, texts: &[String]) -> Action {
         5 => {
             let stage =
                 answer.and_then(|answer| answer.stages.get(dice.below(answer.stages.len())));
-            Action::ShowStage(stage.map(|stage| crate::answer::stage_name(*stage)))
+            Action::ShowStage(stage.map(|stage| stage.name().to_owned()))
         }
         6 => Action::ShowTab(dice.pick(&Tab::ALL).0),
         7 => Action::FoldAdded(true),
