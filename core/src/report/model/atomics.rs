@@ -167,3 +167,26 @@ pub struct TextEdit {
     /// What takes its place.
     pub text: String,
 }
+
+/// How many atomics of each kind a module or a kernel has on one GPU. Each copy of an inlined one
+/// counts. No atomic is in two of `cas_loops`, `native`, `unsupported` and `not_modelled`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct AtomicCounts {
+    /// Compare-and-swap loops, whoever wrote them.
+    pub cas_loops: u32,
+    /// Those of them that the input itself writes out.
+    pub handwritten_loops: u32,
+    /// Those of them in `printf`, `assert` and other runtime code.
+    pub runtime_loops: u32,
+    /// Read-modify-write atomics that are a hardware instruction.
+    pub native: u32,
+    /// Atomics and fences that `llc` cannot compile.
+    pub unsupported: u32,
+    /// Atomics for which ldscope has no answer. Any of them may be a loop.
+    pub not_modelled: u32,
+    /// Atomics and fences that write back or invalidate a cache.
+    pub with_cache_operations: u32,
+}
