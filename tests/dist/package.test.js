@@ -30,7 +30,7 @@ test("the types accept right calls and reject wrong ones", () => {
     // @ts-expect-error
     analyze("", { stratgy: "table" });
     // @ts-expect-error
-    analyze("", { llvm: "21" });
+    analyze("", { llvm: "7" });
     // @ts-expect-error
     report.diagnostics[0].severity === "fatal";`;
   writeFileSync(join(project, "main.ts"), source);

@@ -8,7 +8,6 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 pub use self::attributes::Attributes;
-use crate::answer::stage_name;
 use crate::document::{Document, Tab};
 use crate::host::Host;
 use crate::session::{Session, use_session};
@@ -142,8 +141,7 @@ fn mistakes(attributes: &Attributes, original: &Document, state: &State) -> Vec<
     {
         let kernels: Vec<_> = answer.kernels.iter().map(|kernel| kernel.name.as_str()).collect();
         let gpus: Vec<_> = answer.report.gpus.iter().map(|gpu| gpu.gpu.as_str()).collect();
-        let passes: Vec<_> = answer.stages.iter().map(|&stage| stage_name(stage)).collect();
-        let passes: Vec<_> = passes.iter().map(String::as_str).collect();
+        let passes: Vec<_> = answer.stages.iter().map(|stage| stage.name()).collect();
         found.push(attributes.wrong("pass", &passes));
         found.push(attributes.wrong("kernel", &kernels));
         found.push(attributes.wrong("selected-gpu", &gpus));

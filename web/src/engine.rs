@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use js_sys::JSON;
 use ldscope::page::{Analysis, Stage, markdown};
-use ldscope::{Options, Report, Strategy};
+use ldscope::{Options, Report};
 use serde::Serialize;
 use wasm_bindgen::JsValue;
 
@@ -15,11 +15,14 @@ use crate::protocol::*;
 
 #[derive(Default)]
 pub struct Engine {
-    last: Option<(Lowering, Analysis)>,
+    last: Option<Analysed>,
 }
 
-/// What an [`Analysis`] depends on. The other options only change the report made from it.
-type Lowering = (Rc<String>, Strategy, bool, bool);
+struct Analysed {
+    text: Rc<String>,
+    options: Options,
+    analysis: Analysis,
+}
 
 impl Engine {
     pub fn handle(&mut self, request: &Request) -> Response {
@@ -59,15 +62,16 @@ impl Engine {
         if text.len() > MAX_TEXT_BYTES {
             return Err(Refusal::Other(too_large()));
         }
-        let key = (text.clone(), options.strategy, options.asan, options.asan_instrument_lds);
-        let last = match self.last.take().filter(|(last, _)| *last == key) {
+        let serves = |last: &Analysed| last.text == *text && last.options.lowers_like(options);
+        let last = match self.last.take().filter(serves) {
             Some(last) => last,
             None => {
                 let analysis = Analysis::new(text.to_string(), options);
-                (key, analysis.map_err(|error| Refusal::Input(vec![error]))?)
+                let analysis = analysis.map_err(|error| Refusal::Input(vec![error]))?;
+                Analysed { text: text.clone(), options: options.clone(), analysis }
             }
         };
-        Ok(&self.last.insert(last).1)
+        Ok(&self.last.insert(last).analysis)
     }
 }
 

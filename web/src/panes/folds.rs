@@ -159,13 +159,13 @@ mod tests {
         assert_eq!((folded(&blocks.before), folded(&blocks.after)), (vec![(4, 11)], vec![(6, 13)]));
         assert_eq!(blocks.after[0].label, "8 unchanged lines");
         let too_few = unchanged().blocks(&rows(&format!("++{}~", "=".repeat(13))).hunks());
-        assert_eq!(folded(&too_few.before), []);
+        assert!(folded(&too_few.before).is_empty());
     }
 
     #[test]
     fn a_kept_line_splits_a_fold_and_an_opened_line_removes_it() {
         let hunks = rows(&"=".repeat(60)).hunks();
-        assert_eq!(folded(&unchanged().blocks(&hunks).before), []);
+        assert!(folded(&unchanged().blocks(&hunks).before).is_empty());
         let mut folding = Folding { kept: vec![30, 30], ..unchanged() };
         assert_eq!(folded(&folding.blocks(&hunks).before), [(4, 26), (34, 57)]);
         folding.opened.push(10);

@@ -165,7 +165,7 @@ pub(super) mod tests {
         let origins: Vec<_> = (1..=7).map(|line| rows.origin(line)).collect();
         assert_eq!(origins, [Some(1), Some(2), Some(4), Some(4), Some(4), Some(5), None]);
         assert_eq!(rows.descendants(&[2, 4]), [2, 3, 4, 5]);
-        assert_eq!(rows.descendants(&[3]), []);
+        assert!(rows.descendants(&[3]).is_empty());
     }
 
     #[test]

@@ -9,7 +9,6 @@ use wasm_bindgen::closure::Closure;
 use yew::prelude::*;
 
 use super::{widgets, words};
-use crate::answer::stage_name;
 use crate::document::Selection;
 use crate::engine::to_js;
 use crate::host::Panes;
@@ -59,7 +58,7 @@ fn stages(session: &Session) -> Html {
     };
     let shown = session.state.query.stage(&answer.stages);
     let stage = |stage: &Stage| {
-        let name = (Some(stage) != answer.stages.last()).then(|| stage_name(*stage));
+        let name = (Some(stage) != answer.stages.last()).then(|| stage.name().to_owned());
         let onclick = session.on(move || Action::ShowStage(name.clone()));
         let pressed = (Some(*stage) == shown).to_string();
         html! { <button aria-pressed={pressed} {onclick}>{stage.label()}</button> }
