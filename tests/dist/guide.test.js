@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { serve } from "../../scripts/browser.js";
+import { CLAIMS } from "./guide-claims.js";
 import { browse, doc, editor, figure, recipe, started } from "./support.js";
 
 const open = await browse();
@@ -21,8 +22,15 @@ function demosIn(name) {
   });
 }
 
+/** Waits until the text that a reader sees in a demo matches. */
+async function shows(demo, pattern) {
+  const text = async () => (await demo.locator(".demo").innerText()).replace(/\s+/g, " ");
+  for (let tries = 0; tries < 200 && !pattern.test(await text()); tries++) await demo.page().waitForTimeout(50);
+  assert.match(await text(), pattern);
+}
+
 for (const name of names) {
-  test(`${name}.md is in the guide, and its demos run`, async (t) => {
+  test(`${name}.md is in the guide, and its demos show what it says`, async (t) => {
     assert.ok(doc("SUMMARY").includes(`(${name}.md)`), "SUMMARY.md lists it");
     const page = await open(t, `${site.url}guide/${htmlFile(name)}`, [site]);
     const demos = await page.locator("ldscope-demo").all();
@@ -33,6 +41,12 @@ for (const name of names) {
       assert.equal(await demo.evaluate((element) => element.querySelector("pre").textContent), ir);
       if (code) assert.ok((await demo.locator(".demo").textContent()).includes(code), `the demo shows ${code}`);
       else assert.deepEqual(await demo.locator(".banner.error").allTextContents(), []);
+      if (!code) assert.ok(CLAIMS[name]?.[index], `guide-claims.js has demo ${index + 1}`);
+      for (const [words, pattern, act] of code ? [] : CLAIMS[name][index]) {
+        assert.ok(doc(name).replace(/\s+/g, " ").includes(words), `the page says: ${words}`);
+        await act?.(demo);
+        await shows(demo, pattern);
+      }
     }
   });
 }
@@ -46,6 +60,17 @@ test("every link within the guide leads to a file, and to a heading that it has"
     });
   });
   assert.deepEqual(broken, []);
+});
+
+test("the guide leads to the page, and takes over its theme", async (t) => {
+  const page = await open(t, `${site.url}guide/stack.html`, [site], { colorScheme: "light" });
+  const scheme = async () => (await started(page.locator("ldscope-demo").first())).locator(".demo").evaluate((box) => getComputedStyle(box).colorScheme);
+  assert.equal(await scheme(), "light");
+  await page.getByRole("link", { name: "Open ldscope" }).click();
+  for (const theme of ["auto", "light"]) await page.getByRole("button", { name: `Theme: ${theme}` }).click();
+  await page.goto(`${site.url}guide/stack.html`);
+  assert.equal(await scheme(), "dark");
+  for (const name of names) assert.doesNotMatch(readFileSync(`dist/guide/${htmlFile(name)}`, "utf8"), /href="http:\/\/(127\.|localhost)/, name);
 });
 
 test("keys typed in a demo are not taken for the book's shortcuts", async (t) => {

@@ -1,0 +1,54 @@
+// What the guide's text says of each demo, and what the demo must then show.
+import { editor } from "./support.js";
+
+/** Types `text` over the word `old` in the editor. */
+const retype = (old, text) => async (demo) => {
+  await editor(demo).getByText(old, { exact: true }).first().dblclick();
+  await demo.page().keyboard.type(text);
+};
+
+/**
+ * By page, a list for each demo. A claim is words of the page, a pattern for the demo's text, and
+ * what the reader does first. The demos of diagnostics.md are held to their headings.
+ */
+export const CLAIMS = {
+  README: [[["Change `8252` to `70000`, and only gfx950 still fits", /gfx942[^✓]*✕ no.*gfx950[^✕]*✓ yes.*gfx1030[^✓]*✕ no/, retype("8252", "70000")]]],
+  asan: [
+    [
+      ["allocates 128 bytes", /128 bytes of global memory/],
+      ["keeps 8 bytes of LDS", /8 bytes of LDS/],
+      ["| 72 | 56 | Red zone |", /72 56 red zone/],
+    ],
+  ],
+  atomics: [
+    [
+      ["gfx942 uses `global_atomic_add_f32`", /gfx942 ✓ native global_atomic_add_f32/],
+      ["gfx90a will after two promises", /gfx90a ↻ CAS loop.*You promise.*You promise/],
+      ["gfx1030 has no such instruction", /gfx1030 has no instruction/],
+    ],
+    [["LLVM 19", /gfx90a ↻ CAS loop.*LLVM 19.*global_atomic_max_f64/]],
+  ],
+  encoding: [[["give field 17, which stands for 8,704 bytes, and the hardware hands out 9,216", /gfx1030.* 17 8,704 .*9,216/]]],
+  "lds-lowering": [
+    [
+      ["`@flag` is the root, `@queue` goes through the table", /flag module .*queue table .*scratch kernel/],
+      ["the kernel `c`, which pays for `@flag` alone", /Fits: 4 bytes/, (demo) => editor(demo).getByText("@c", { exact: true }).click()],
+      ["to `module`, and it pays for all three", /Fits: 20,484 bytes/, (demo) => demo.getByLabel("Strategy").selectOption("module")],
+    ],
+    [["turns such constants into instructions, and no others", /getelementptr \(float, ptr addrspace\(1\) @table.*= addrspacecast ptr addrspace\(3\)/]],
+  ],
+  occupancy: [
+    [
+      ["hold two workgroups of 22,016", /2 × 22,016/],
+      ["the occupancy is 2", /= 2 waves per SIMD/],
+      ["Saving 296 bytes lets a third in", /Save 296 bytes to reach 3/],
+    ],
+  ],
+  stack: [[["it lacks `norecurse`, and that is enough", /Dynamic Stack: True.*leaf, which does not recurse but lacks norecurse/]]],
+  trace: [
+    [
+      ["ldscope shows `s_nop 0` there", /gfx942 s_mov_b32 m0, 7 s_nop 0 s_ttracedata/],
+      ["goes through `v_readfirstlane_b32`", /v_readfirstlane_b32/],
+    ],
+  ],
+};
