@@ -116,7 +116,9 @@ impl Answer {
         let atomics_page = query.document.atomics_page.min(last_page);
         let kernel = query.kernel_in_view(&kernels);
         trim(&mut report, kernel, atomics_page);
-        let commands = analysis.commands(options, &name);
+        let stages = analysis.stages();
+        let last = query.stage(&stages).unwrap_or(Stage::LdsLowering);
+        let commands = analysis.commands(options, &name, last);
         Self {
             report,
             gpu,
@@ -124,7 +126,7 @@ impl Answer {
             kernels,
             atomics,
             atomics_page,
-            stages: analysis.stages(),
+            stages,
             commands: vec![("opt".into(), commands.opt), ("llc".into(), commands.llc)],
         }
     }
