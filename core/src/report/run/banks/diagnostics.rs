@@ -1,0 +1,91 @@
+//! One diagnostic for each variable with conflicts, at its costliest access on the GPU that suffers most.
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::model::{AccessGroup, Evidence, RunGpu};
+use crate::report::model::{Code, Diagnostic, Severity};
+use crate::words::{code, count, number};
+
+/// Conflicts that take less than this share of the LDS cycles get only a note.
+const WARNING_SHARE: f64 = 0.25;
+
+/// What one variable loses on one GPU.
+struct Loss<'a> {
+    gpu: &'a RunGpu,
+    costliest: &'a AccessGroup,
+    cycles: u64,
+    is_assumed: bool,
+    is_disputed: bool,
+    made_up: bool,
+}
+
+impl Loss<'_> {
+    fn share(&self) -> f64 {
+        self.cycles as f64 / self.gpu.cycles as f64
+    }
+}
+
+/// `gpus` are those of all wave sizes, and `kernel` is the kernel's symbol.
+pub fn diagnostics(gpus: &[RunGpu], kernel: &str) -> Vec<Diagnostic> {
+    let mut losses = IndexMap::<&str, Vec<Loss>, FxBuildHasher>::default();
+    for gpu in gpus {
+        for group in gpu.groups.iter().filter(|group| group.conflict_cycles > 0) {
+            let losses = losses.entry(&group.variable).or_default();
+            if losses.last().is_none_or(|loss| loss.gpu.gpu != gpu.gpu) {
+                let (is_assumed, is_disputed, made_up) = Default::default();
+                losses.push(Loss {
+                    gpu,
+                    costliest: group,
+                    cycles: 0,
+                    is_assumed,
+                    is_disputed,
+                    made_up,
+                });
+            }
+            let loss = losses.last_mut().expect("this GPU has an entry");
+            loss.cycles += group.conflict_cycles;
+            loss.is_assumed |= group.basis.evidence == Evidence::Assumed;
+            loss.is_disputed |= group.basis.rival_conflict_cycles.is_some();
+            loss.made_up |= group.basis.made_up;
+        }
+    }
+    losses.values().filter_map(|losses| diagnostic(losses, kernel)).collect()
+}
+
+fn diagnostic(losses: &[Loss], kernel: &str) -> Option<Diagnostic> {
+    let worst =
+        losses.iter().reduce(|worst, it| if it.share() > worst.share() { it } else { worst })?;
+    let (gpu, group) = (worst.gpu, worst.costliest);
+    let doubts = [
+        (
+            worst.is_assumed,
+            " The figures are assumed: no source covers such an access on this GPU.",
+        ),
+        (
+            worst.is_disputed,
+            " The figures are disputed: another source gives this GPU other banks.",
+        ),
+        (worst.made_up, " They rest on made-up values."),
+    ];
+    let mut message = format!(
+        "This {} of {} has a bank conflict of {} on {}. Conflicts in that variable take {} of the run's {}.",
+        group.kind,
+        code(&group.variable),
+        count(group.ways, "way"),
+        gpu.gpu,
+        number(worst.cycles),
+        count(gpu.cycles, "LDS cycle"),
+    );
+    message.extend(doubts.iter().filter_map(|&(applies, doubt)| applies.then_some(doubt)));
+    let severity = if worst.share() < WARNING_SHARE { Severity::Note } else { Severity::Warning };
+    let cure = gpu.cures.iter().find(|cure| cure.variable == group.variable && cure.fits);
+    let names: Vec<_> = losses.iter().map(|loss| loss.gpu.gpu.as_str()).collect();
+    let found = Diagnostic::new(Code::LdsBankConflict, severity, message);
+    Some(Diagnostic {
+        source: group.source.clone(),
+        help: cure.iter().map(|cure| cure.advice.clone()).collect(),
+        kernel: Some(kernel.to_owned()),
+        ..found.at((group.line, group.column)).on_gpus(&names)
+    })
+}
