@@ -83,17 +83,21 @@ pub mod page {
     pub use crate::listing::*;
     pub use crate::options::parse_size;
     pub use crate::pipeline::Stage;
+    pub use crate::present::occupancy::{
+        explain_occupancy, lds_limit, limit_label, occupancy_caveats, other_versions,
+    };
     pub use crate::present::summary::provenance;
     pub use crate::render::markdown::markdown;
     pub use crate::report::analysis::Analysis;
     pub use crate::report::atomics::matrix::*;
     pub use crate::report::calculator::{calculate, calculator_curves};
     pub use crate::report::demangle::{demangle_here, set_demangler};
-    pub use crate::report::explain::occupancy::{
-        explain_occupancy, lds_limit, limit_label, occupancy_caveats, other_versions,
-    };
     pub use crate::report::stages::Commands;
     pub use crate::report::usage::GpuCurve;
     pub use crate::resources::occupancy::CurveStep;
     pub use crate::words::{bytes, count, group, number};
+
+    pub mod input {
+        pub use crate::input::*;
+    }
 }

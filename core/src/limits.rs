@@ -46,3 +46,7 @@ pub const MAX_BANK_PATTERNS: usize = 16_384;
 
 /// Likewise, for one access.
 pub const MAX_BANK_PATTERNS_PER_ACCESS: usize = 256;
+
+/// Edges followed from the branches at which lanes part, in one function. Past it, wave-level
+/// reduction is reported as not modelled.
+pub const MAX_UNIFORMITY_STEPS: usize = 20_000_000;

@@ -11,7 +11,8 @@ use crate::words::{code, list_of};
 /// The GPUs reported when neither the options nor the module name any.
 pub const DEFAULT_GPUS: &[&str] = &["gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201"];
 
-const MAX_VGPRS: u32 = 1024;
+/// Of one kind, on any GPU. A report says where a count is too high for one of its own.
+const MAX_REGISTERS: u32 = 1024;
 
 impl Options {
     /// Checks that every GPU is known to the chosen LLVM, and that every number is in range.
@@ -23,7 +24,9 @@ impl Options {
             _ => Ok(()),
         };
         in_range("workgroup_size", self.workgroup_size, MAX_WORKGROUP_SIZE)?;
-        in_range("vgprs", self.vgprs, MAX_VGPRS)?;
+        in_range("vgprs", self.vgprs, MAX_REGISTERS)?;
+        in_range("sgprs", self.sgprs, MAX_REGISTERS)?;
+        in_range("agprs", self.agprs.filter(|&count| count > 0), MAX_REGISTERS)?;
         if let Some(size) = self.wave_size.filter(|size| ![32, 64].contains(size)) {
             return Err(OptionError::new("wave_size", format!("expected 32 or 64, found {size}")));
         }

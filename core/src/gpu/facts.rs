@@ -46,6 +46,16 @@ pub struct Vgprs {
     pub addressable: u32,
 }
 
+/// Where a GPU keeps the accumulation registers of its matrix instructions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Agprs {
+    None,
+    /// In a file as large as that of the VGPRs. A wave gets as many of each.
+    OwnFile,
+    /// In the same file, after the wave's VGPRs.
+    AfterVgprs,
+}
+
 /// One SIMD's scalar registers, on the GPUs where they limit occupancy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Sgprs {
@@ -84,6 +94,7 @@ pub struct Gpu {
     pub has_wgp: bool,
     /// At the default wave size.
     pub vgprs: ByLlvm<Vgprs>,
+    pub agprs: Agprs,
     pub sgprs: Option<Sgprs>,
     /// Absent for a processor that is newer than the atomics on record.
     pub atomics: Option<Family>,
@@ -146,10 +157,12 @@ impl Gpu {
             waves_per_simd,
             has_wgp,
             vgprs,
+            agprs,
             sgprs,
         } = self;
         *lds == other.lds
             && *vgprs == other.vgprs
+            && *agprs == other.agprs
             && *sgprs == other.sgprs
             && (*since, *until) == (other.since, other.until)
             && *wave_sizes == other.wave_sizes

@@ -10,7 +10,7 @@ mod subtarget;
 mod table;
 
 pub use choice::{DEFAULT_GPUS, known_gpu, named_gpus};
-pub use facts::{Gpu, Sgprs, Vgprs};
+pub use facts::{Agprs, Gpu, Sgprs, Vgprs};
 pub use features::Features;
 pub use names::{find, find_as_typed};
 pub use subtarget::Subtarget;

@@ -1,6 +1,6 @@
 //! A GPU's figures once the LLVM version, the ABI and a function's features are settled.
 
-use super::facts::{Gpu, Lds, Sgprs, Vgprs};
+use super::facts::{Agprs, Gpu, Lds, Sgprs, Vgprs};
 use super::features::Features;
 use crate::options::{Abi, Llvm, Mode};
 use crate::rules::{LdsRounding, Rules};
@@ -24,6 +24,7 @@ pub struct Subtarget {
     /// The most workgroups of several waves that can share it.
     pub barriers: u32,
     pub vgprs: Vgprs,
+    pub agprs: Agprs,
     pub sgprs: Option<Sgprs>,
     /// The SGPRs that each wave gives up to the trap handler.
     pub trap_sgprs: u32,
@@ -46,6 +47,7 @@ impl Subtarget {
             simds: SIMDS_PER_CU,
             barriers: BARRIERS_PER_CU,
             vgprs: gpu.vgprs.get(llvm),
+            agprs: gpu.agprs,
             sgprs: gpu.sgprs,
             trap_sgprs: if abi == Abi::Hsa { TRAP_HANDLER_SGPRS } else { 0 },
         };

@@ -2,7 +2,7 @@
 
 use super::atomics::Family;
 use super::banks;
-use super::facts::{ByLlvm, Gpu, Lds, Sgprs, Vgprs};
+use super::facts::{Agprs, ByLlvm, Gpu, Lds, Sgprs, Vgprs};
 use crate::options::Llvm;
 
 const KIB: u32 = 1024;
@@ -39,6 +39,7 @@ const DUMMY: Gpu = Gpu {
     waves_per_simd: 10,
     has_wgp: false,
     vgprs: ByLlvm::always(vgprs(256, 4, 256)),
+    agprs: Agprs::None,
     sgprs: Some(Sgprs {
         count: 512,
         granule: 8,
@@ -70,10 +71,11 @@ const GCN3: Gpu = Gpu {
 };
 
 const GCN5: Gpu = GCN3.family("GCN5", 9).atomics(Family::GFX9);
-const CDNA1: Gpu = GCN5.family("CDNA1", 9).atomics(Family::GFX908);
+const CDNA1: Gpu = Gpu { agprs: Agprs::OwnFile, ..GCN5.family("CDNA1", 9).atomics(Family::GFX908) };
 
 const CDNA2: Gpu = Gpu {
     waves_per_simd: 8,
+    agprs: Agprs::AfterVgprs,
     ..CDNA1
         .family("CDNA2", 9)
         .atomics(Family::GFX90A)

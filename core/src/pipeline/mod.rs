@@ -10,6 +10,6 @@ mod targets;
 pub use alternatives::FrameCost;
 pub use compilation::{Compilation, Lowered, Stopped};
 pub use opt::optimize;
-pub use release::Release;
+pub use release::{Evidence, Release};
 pub use stage::{Settings, Stage};
 pub use targets::{OwnGpus, abi_of};

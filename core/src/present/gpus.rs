@@ -2,7 +2,7 @@
 
 use super::document::Document;
 use crate::options::Abi;
-use crate::report::explain::occupancy::{best_case, explain_occupancy, limit_label};
+use crate::present::occupancy::{best_case, explain_occupancy, limit_label};
 use crate::report::model::{GpuReport, KernelUsage, Report};
 use crate::words::{bytes, group, list, number};
 

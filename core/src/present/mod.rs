@@ -4,6 +4,7 @@ mod atomics;
 pub mod document;
 pub mod gpus;
 mod kernel;
+pub mod occupancy;
 pub mod summary;
 
 use document::Document;

@@ -2,7 +2,7 @@
 
 use super::document::Document;
 use crate::options::Llvm;
-use crate::report::explain::occupancy::{UPPER_BOUND, limit_label};
+use crate::present::occupancy::{UPPER_BOUND, limit_label};
 use crate::report::model::{Code, KernelUsage, Report, Severity};
 use crate::words::gpu_list;
 use crate::words::{bytes, code, count, group, list, number};

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::assemble::{Subject, assemble};
+use super::demand::Demand;
 use super::explain::errors::{input_error, options_error, refusal, unknown_gpu};
 use super::model::{Diagnostic, Report};
 use super::usage::GpuCurve;
@@ -48,15 +49,29 @@ impl Analysis {
     }
 
     pub fn report(&self, options: &Options) -> Report {
-        self.report_with(options, !options.gpu.is_empty())
+        self.report_amended(options, &|_, _| {})
+    }
+
+    /// `amend` has the last word on each kernel's demand on each GPU, as compiled code does.
+    pub(crate) fn report_amended(
+        &self,
+        options: &Options,
+        amend: &dyn Fn(Target, &mut Demand),
+    ) -> Report {
+        self.report_with(options, !options.gpu.is_empty(), amend)
     }
 
     /// The report for GPUs that the user did not choose, which warns if the module's own is unknown.
     pub fn report_on_suggested_gpus(&self, options: &Options) -> Report {
-        self.report_with(options, false)
+        self.report_with(options, false, &|_, _| {})
     }
 
-    fn report_with(&self, options: &Options, gpus_are_chosen: bool) -> Report {
+    fn report_with(
+        &self,
+        options: &Options,
+        gpus_are_chosen: bool,
+        amend: &dyn Fn(Target, &mut Demand),
+    ) -> Report {
         let input = &self.compilation.input;
         let options = Options {
             strategy: self.compilation.settings.strategy,
@@ -71,7 +86,11 @@ impl Analysis {
             (!gpus_are_chosen).then(|| OwnGpus::of(input, options.llvm).unknown).flatten();
         let warning = unknown.map(|(problem, span)| unknown_gpu(&input.source, problem, span));
         let (compilation, release) = (&self.compilation, &self.release);
-        assemble(&Subject { compilation, release, options: &options, targets: &targets }, warning)
+        let (options, targets) = (&options, &targets[..]);
+        assemble(
+            &Subject { compilation, release, options, targets, gpus_are_chosen, amend },
+            warning,
+        )
     }
 
     /// The options' GPUs, else the module's own, else a few common ones.

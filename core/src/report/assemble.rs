@@ -1,19 +1,24 @@
 //! Puts a module's report together from its parts.
 
+use super::demand::{BuiltFor, Demand};
 use super::explain::{asan, capacity, functions, globals, trace, variables};
 use super::kernels::{Described, Kernels};
+use super::launch::{cannot_launch, impossible_registers};
 use super::limits::MAX_DIAGNOSTICS_PER_CODE;
-use super::model::{Diagnostic, Report};
+use super::model::{Code, Diagnostic, Report};
 use super::places::Places;
+use super::release;
 use super::usage::gpu_reports;
-use crate::ir::Module;
+use crate::gpu::{self, Gpu};
+use crate::ir::{GlobalId, Module};
 use crate::options::{Abi, Options};
 use crate::pipeline::{Compilation, Release};
+use crate::resources::launch::Launch;
 use crate::resources::mentions::LdsMentions;
 use crate::resources::stack::Stacks;
 use crate::resources::target::Target;
 use crate::resources::trace::markers;
-use crate::words::number;
+use crate::words::{code, number};
 
 /// What a report is about.
 pub struct Subject<'a> {
@@ -21,6 +26,10 @@ pub struct Subject<'a> {
     pub release: &'a Release,
     pub options: &'a Options,
     pub targets: &'a [Target],
+    /// Whether the user chose the GPUs, which then win over each kernel's own.
+    pub gpus_are_chosen: bool,
+    /// Has the last word on each kernel's demand on each GPU.
+    pub amend: &'a dyn Fn(Target, &mut Demand),
 }
 
 pub fn assemble(subject: &Subject, warning: Option<Diagnostic>) -> Report {
@@ -29,6 +38,7 @@ pub fn assemble(subject: &Subject, warning: Option<Diagnostic>) -> Report {
     let (places, mentions) = (Places::new(module), LdsMentions::new(module));
     let stacks = Stacks::new(module, &compilation.lowered().reach.calls.address_taken);
     let mut report = Report::empty(options);
+    report.passes = Some(release::passes(subject.release));
     report.diagnostics.extend(warning);
 
     let kernels = Kernels::new(compilation, &places, &mentions, &stacks, options);
@@ -41,13 +51,18 @@ pub fn assemble(subject: &Subject, warning: Option<Diagnostic>) -> Report {
         demands.push(demand);
         frames.push(frame);
     }
-    report.gpus = gpu_reports(targets, &demands);
     report.variables = variables::variables(compilation, &places, &frames);
-    for (index, id) in entries.into_iter().enumerate() {
-        let found = capacity::for_kernel(&report, index).into_iter();
-        report.diagnostics.extend(found.map(|found| places.point(found, id)));
-    }
     report.diagnostics.extend(globals::global_diagnostics(module, &mentions, &places));
+    report.gpus = gpu_reports(targets, per_target(subject, &report, &entries, demands));
+    for (index, id) in entries.into_iter().enumerate() {
+        let mut found = capacity::for_kernel(&report, index);
+        found.extend(cannot_launch(&report, index, &places.code(id)));
+        let about_kernel =
+            |found| Diagnostic { kernel: Some(places.symbol(id)), ..places.point(found, id) };
+        report.diagnostics.extend(found.into_iter().map(about_kernel));
+    }
+    report.diagnostics.extend(option_errors(&report, options, targets));
+    report.diagnostics.extend(release::other_sizes(compilation, &places));
     report.diagnostics.extend(functions::function_diagnostics(
         compilation,
         &mentions,
@@ -59,6 +74,49 @@ pub fn assemble(subject: &Subject, warning: Option<Diagnostic>) -> Report {
     add_atomics(&mut report, &compilation.input, &places, targets);
     report.diagnostics = sorted_and_cut(std::mem::take(&mut report.diagnostics));
     report
+}
+
+/// Gives the kernels' demands on one target.
+fn per_target<'a>(
+    subject: &'a Subject,
+    report: &Report,
+    kernels: &[GlobalId],
+    demands: Vec<Demand>,
+) -> impl Fn(Target) -> Vec<Demand> + use<'a> {
+    let module = subject.compilation.lowered().module;
+    let own_gpus: Vec<_> =
+        kernels.iter().map(|&kernel| module.target_cpu(kernel).and_then(gpu::find)).collect();
+    let casts_doubt = |code| matches!(code, Code::NotModelled | Code::InputIncomplete);
+    let all_are_in_doubt =
+        report.diagnostics.iter().any(|found| found.kernel.is_none() && casts_doubt(found.code));
+    let is_reported = |own: &Gpu| subject.targets.iter().any(|target| target.gpu.name == own.name);
+    move |target| {
+        let on_target = |(demand, own): (&Demand, &Option<&Gpu>)| {
+            let built_for = match own.filter(|own| own.name != target.gpu.name && !own.is_dummy()) {
+                None => BuiltFor::This,
+                Some(own) if !subject.gpus_are_chosen && is_reported(own) => BuiltFor::AnotherOnly,
+                Some(_) => BuiltFor::Another,
+            };
+            let is_in_doubt = demand.is_in_doubt || all_are_in_doubt;
+            let mut demand = Demand { built_for, is_in_doubt, ..demand.clone() };
+            (subject.amend)(target, &mut demand);
+            demand
+        };
+        demands.iter().zip(&own_gpus).map(on_target).collect()
+    }
+}
+
+/// What is wrong with the options only for this module or these GPUs.
+fn option_errors(report: &Report, options: &Options, targets: &[Target]) -> Vec<Diagnostic> {
+    let mut errors = impossible_registers(Launch::default().with_options(options), targets);
+    if let Some(name) = &options.registers_of
+        && !report.kernels.iter().any(|kernel| kernel.is_named(name))
+    {
+        let message =
+            format!("the register counts are for {}, but no kernel has that name", code(name));
+        errors.push(Diagnostic::error(Code::InvalidOption, message));
+    }
+    errors
 }
 
 fn add_traces(report: &mut Report, module: &Module, places: &Places, targets: &[Target]) {

@@ -1,9 +1,11 @@
 //! The per-GPU figures for a typed size, with no IR.
 
+use super::demand::{Demand, LaunchLds};
 use super::explain::capacity;
 use super::explain::errors::options_error;
+use super::launch::{cannot_launch, impossible_registers};
 use super::model::Report;
-use super::usage::{Demand, GpuCurve, gpu_reports};
+use super::usage::{GpuCurve, gpu_reports};
 use crate::gpu::named_gpus;
 use crate::options::{Abi, OptionError, Options};
 use crate::resources::launch::Launch;
@@ -15,8 +17,11 @@ pub fn calculate(bytes: u64, options: &Options) -> Report {
     let mut report = Report::empty(options);
     match targets(options) {
         Ok(targets) => {
-            report.gpus = gpu_reports(&targets, &[demand(bytes, options)]);
-            report.diagnostics = capacity::for_size(&report);
+            let demand = demand(bytes, options);
+            report.gpus = gpu_reports(&targets, |_| vec![demand.clone()]);
+            report.diagnostics = impossible_registers(demand.launch, &targets);
+            report.diagnostics.extend(cannot_launch(&report, 0, "the kernel"));
+            report.diagnostics.extend(capacity::for_size(&report));
         }
         Err(error) => report.diagnostics.push(options_error(&error)),
     }
@@ -36,10 +41,10 @@ fn targets(options: &Options) -> Result<Vec<Target>, OptionError> {
 }
 
 fn demand(lds_bytes: u64, options: &Options) -> Demand {
-    let dynamic_bytes = options.dynamic_lds.unwrap_or(0);
+    let launch_lds = options.dynamic_lds.map_or(LaunchLds::None, LaunchLds::Bytes);
     Demand {
         lds_bytes,
-        dynamic_bytes,
+        launch_lds,
         launch: Launch::default().with_options(options),
         ..Demand::default()
     }

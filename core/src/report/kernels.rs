@@ -3,16 +3,17 @@
 use cranelift_entity::SecondaryMap;
 
 use super::byte_map::{ByteMaps, KernelLds};
+use super::demand::{Demand, LaunchLds};
 use super::explain::{asan, errors, kernel as notes, promotion, stack};
-use super::model::{AsanBlock, Diagnostic, Kernel, RegionKind, StrategyCost};
+use super::launch::over_declared_size;
+use super::model::{AsanBlock, Code, Diagnostic, Kernel, RegionKind, StrategyCost};
 use super::places::Places;
-use super::usage::Demand;
 use crate::ir::GlobalId;
 use crate::options::{Abi, Options, Strategy};
 use crate::passes::asan::Block;
 use crate::pipeline::{Compilation, FrameCost, Lowered};
 use crate::resources::frame::FinalFrame;
-use crate::resources::launch::Launch;
+use crate::resources::launch::{Launch, Registers};
 use crate::resources::mentions::LdsMentions;
 use crate::resources::promotion::candidates;
 use crate::resources::stack::Stacks;
@@ -106,7 +107,7 @@ impl<'a> Kernels<'a> {
             dynamic_stack: stack::stack_cause(module, self.places, self.stacks, id),
             asan: self.blocks[id].map(|block| self.asan_block(block, &frame)),
         };
-        let demand = self.demand(id, &kernel);
+        let mut demand = self.demand(id, &kernel);
         let mut diagnostics = notes::frame_diagnostics(module, self.places, id, &frame);
         if kernel.uses_dynamic_lds && self.options.dynamic_lds.is_none() {
             diagnostics.push(notes::dynamic_size_unknown(self.places, id));
@@ -124,6 +125,10 @@ impl<'a> Kernels<'a> {
                 targets,
             ));
         }
+        let too_large = over_declared_size(&demand.launch, &self.places.code(id));
+        diagnostics.extend(too_large.map(|warning| self.places.point(warning, id)));
+        let casts_doubt = |code| matches!(code, Code::NotModelled | Code::AllocaMayMoveToLds);
+        demand.is_in_doubt = diagnostics.iter().any(|found| casts_doubt(found.code));
         diagnostics.iter_mut().for_each(|found| found.kernel = Some(kernel.name.clone()));
         Described { kernel, demand, frame, diagnostics }
     }
@@ -150,18 +155,22 @@ impl<'a> Kernels<'a> {
 
     fn demand(&self, id: GlobalId, kernel: &Kernel) -> Demand {
         let possible = |cost: &StrategyCost| Some((cost.strategy, cost.lds_bytes?));
+        let mut launch =
+            Launch::declared(self.compilation.lowered().module, id).with_options(self.options);
+        if self.options.registers_of.as_deref().is_some_and(|name| !kernel.is_named(name)) {
+            launch.registers = Registers::default();
+        }
         Demand {
             name: kernel.name.clone(),
             lds_bytes: kernel.lds_bytes,
-            dynamic_bytes: self
-                .options
-                .dynamic_lds
-                .filter(|_| kernel.uses_dynamic_lds)
-                .unwrap_or(0),
+            launch_lds: match kernel.uses_dynamic_lds {
+                true => LaunchLds::given(self.options),
+                false => LaunchLds::None,
+            },
             dynamic_stack: kernel.dynamic_stack.is_some(),
+            launch,
             by_strategy: kernel.strategies.iter().filter_map(possible).collect(),
-            launch: Launch::declared(self.compilation.lowered().module, id)
-                .with_options(self.options),
+            ..Demand::default()
         }
     }
 

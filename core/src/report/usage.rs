@@ -3,35 +3,20 @@
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::demand::{BuiltFor, Demand, LaunchLds};
 use super::model::*;
 use crate::gpu::Features;
 use crate::options::{Mode, Strategy};
 use crate::resources::encoding::encode;
-use crate::resources::launch::Launch;
+use crate::resources::launch::{Launch, Registers};
 use crate::resources::occupancy::{Curve, CurveStep, Occupancy};
+use crate::resources::registers::waves_with_all_sgprs;
+use crate::resources::residency::{LdsSize, Resident};
 use crate::resources::target::Target;
 use crate::rules::Rules;
 use crate::words::group;
 
-/// All that the per-GPU figures need to know about a kernel.
-#[derive(Clone, Debug, Default)]
-pub struct Demand {
-    pub name: String,
-    pub lds_bytes: u64,
-    pub dynamic_bytes: u64,
-    pub dynamic_stack: bool,
-    pub launch: Launch,
-    /// The static frame under each possible strategy.
-    pub by_strategy: Vec<(Strategy, u64)>,
-}
-
-impl Demand {
-    pub fn total_bytes(&self) -> u64 {
-        self.lds_bytes.saturating_add(self.dynamic_bytes)
-    }
-}
-
-/// Occupancy against LDS size on one GPU.
+/// The hardware's occupancy against LDS size, on one GPU.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GpuCurve {
     pub gpu: String,
@@ -41,34 +26,40 @@ pub struct GpuCurve {
 
 impl GpuCurve {
     pub(crate) fn of(target: Target, launch: Launch) -> Self {
-        Self { gpu: target.gpu.name.to_owned(), steps: Occupancy::new(target, launch).curve().0 }
+        Self {
+            gpu: target.gpu.name.to_owned(),
+            steps: possible_occupancy(target, launch).resident_curve().0,
+        }
     }
 }
 
-/// Most kernels and GPUs share their curve with others.
-type Curves = FxHashMap<Occupancy, Curve>;
+/// Works out kernels' figures. Most kernels and GPUs share their curve with others.
+#[derive(Default)]
+pub struct Usages(FxHashMap<Occupancy, Curve>);
 
-/// The entries for atomics and traces are left empty.
-pub fn gpu_reports(targets: &[Target], kernels: &[Demand]) -> Vec<GpuReport> {
-    let mut curves = Curves::default();
-    let mut reports = Vec::<GpuReport>::new();
-    for (index, &target) in targets.iter().enumerate() {
-        let usages = match targets[..index].iter().rposition(|&earlier| target.is_like(earlier)) {
-            Some(alike) => reports[alike].kernels.clone(),
-            None => usages(target, kernels, &mut curves),
+/// `demands` gives every kernel's for one target. The entries for atomics and traces are left empty.
+pub fn gpu_reports(
+    targets: &[Target],
+    mut demands: impl FnMut(Target) -> Vec<Demand>,
+) -> Vec<GpuReport> {
+    let (mut usages, mut reports) = (Usages::default(), Vec::<GpuReport>::new());
+    let mut previous: Option<(Target, Vec<Demand>)> = None;
+    for &target in targets {
+        let demands = demands(target);
+        // The table of GPUs lists alike ones together.
+        let is_same =
+            previous.is_some_and(|(other, theirs)| target.is_like(other) && theirs == demands);
+        let kernels = match reports.last().filter(|_| is_same) {
+            Some(alike) => alike.kernels.clone(),
+            None => usages.of_module(target, &demands),
         };
-        reports.push(gpu_report(target, usages));
+        reports.push(gpu_report(target, kernels));
+        previous = Some((target, demands));
     }
     reports
 }
 
-fn usages(target: Target, kernels: &[Demand], curves: &mut Curves) -> Vec<KernelUsage> {
-    let mut usages: Vec<_> = kernels.iter().map(|k| usage(target, k, curves)).collect();
-    merge_pal_stages(kernels, &mut usages);
-    usages
-}
-
-fn gpu_report(target: Target, usages: Vec<KernelUsage>) -> GpuReport {
+pub fn gpu_report(target: Target, usages: Vec<KernelUsage>) -> GpuReport {
     let gpu = target.gpu;
     let lds = gpu.lds.get(target.llvm);
     GpuReport {
@@ -82,71 +73,131 @@ fn gpu_report(target: Target, usages: Vec<KernelUsage>) -> GpuReport {
         measured: Rules::of(target.llvm).is_measured,
         kernels: usages,
         atomics: Vec::new(),
+        atomic_counts: AtomicCounts::default(),
         traces: Vec::new(),
     }
 }
 
-fn usage(target: Target, kernel: &Demand, curves: &mut Curves) -> KernelUsage {
-    let occupancy = Occupancy::new(target, kernel.launch);
-    let curve = curves.entry(occupancy).or_insert_with(|| occupancy.curve());
-    let total = kernel.total_bytes();
-    let encoding = encode(total, &occupancy.target);
-    let compiled = encode(kernel.lds_bytes, &occupancy.target);
-    let waves = occupancy.waves(total);
-    KernelUsage {
-        name: kernel.name.clone(),
-        lds_bytes: kernel.lds_bytes,
-        total_bytes: total,
-        granulated_lds_size: encoding.field,
-        encoded_bytes: encoding.encoded_bytes,
-        allocated_bytes: encoding.allocated_bytes,
-        fits: encoding.fits,
-        occupancy: waves,
-        occupancy_is_upper_bound: kernel.launch.registers.vgprs.is_none(),
-        dynamic_stack: kernel.dynamic_stack,
-        recorded: Recorded {
-            hsa_bytes: kernel.lds_bytes,
-            mesa_field: compiled.field,
-            pal2_field: compiled.field,
-            pal3_bytes: compiled.encoded_bytes,
-        },
-        residency: residency(&occupancy, total),
-        step_up: curve.step_up(total).map(|step| OccupancyStep {
-            save_bytes: total - step.max_bytes,
-            occupancy: step.occupancy,
-        }),
-        free_bytes: curve.free_bytes(total),
-        other_llvm: other_versions(target, kernel),
-        other_modes: other_modes(target, kernel, waves),
-        strategies: strategies(&occupancy, kernel),
+impl Usages {
+    fn of_module(&mut self, target: Target, kernels: &[Demand]) -> Vec<KernelUsage> {
+        let mut usages: Vec<_> = kernels.iter().map(|kernel| self.of(target, kernel)).collect();
+        merge_pal_stages(kernels, &mut usages);
+        usages
+    }
+
+    pub fn of(&mut self, target: Target, kernel: &Demand) -> KernelUsage {
+        let occupancy = possible_occupancy(target, kernel.launch);
+        let curve = self.0.entry(occupancy).or_insert_with(|| occupancy.curve());
+        let total = kernel.total_bytes();
+        let encoding = encode(total, &occupancy.target);
+        let recorded = encode(kernel.lds_bytes, &occupancy.target);
+        let (waves, resident) = (occupancy.waves(total), occupancy.resident(kernel.lds()));
+        let gaps = gaps(&occupancy, kernel, waves.max(resident.waves));
+        let compiled = kernel.compiled.unwrap_or_default();
+        KernelUsage {
+            name: kernel.name.clone(),
+            lds_bytes: kernel.lds_bytes,
+            total_bytes: total,
+            granulated_lds_size: encoding.field,
+            encoded_bytes: encoding.encoded_bytes,
+            allocated_bytes: encoding.allocated_bytes,
+            fits: encoding.fits,
+            occupancy: waves,
+            occupancy_is_upper_bound: gaps
+                .iter()
+                .any(|gap| matches!(gap, Gap::LaunchLds | Gap::Vgprs | Gap::Sgprs)),
+            standing: Standings::new(gaps, kernel.compiled.is_some(), encoding.fits),
+            is_for_other_gpu: kernel.built_for == BuiltFor::AnotherOnly,
+            vgprs: compiled.vgprs,
+            agprs: compiled.agprs,
+            sgprs: compiled.sgprs,
+            vgpr_spills: compiled.vgpr_spills,
+            sgpr_spills: compiled.sgpr_spills,
+            scratch_bytes: compiled.scratch_bytes,
+            vgpr_budget: occupancy.vgpr_budget(kernel.lds_bytes),
+            dynamic_stack: kernel.dynamic_stack,
+            atomic_counts: AtomicCounts::default(),
+            recorded: Recorded {
+                hsa_bytes: kernel.lds_bytes,
+                mesa_field: recorded.field,
+                pal2_field: recorded.field,
+                pal3_bytes: recorded.encoded_bytes,
+            },
+            residency: residency(&occupancy, kernel.lds(), resident),
+            next_step: occupancy.next_step(kernel.lds(), resident.waves).map(|saving| NextStep {
+                occupancy: saving.waves,
+                save_bytes: saving.lds_bytes,
+                free_vgprs: saving.vgprs,
+                free_sgprs: saving.sgprs,
+                most_vgprs: saving.most_vgprs,
+            }),
+            step_up: curve.step_up(total).map(|step| OccupancyStep {
+                save_bytes: total - step.max_bytes,
+                occupancy: step.occupancy,
+            }),
+            free_bytes: curve.free_bytes(total),
+            other_llvm: other_versions(target, kernel),
+            other_modes: other_modes(target, kernel, (waves, resident.waves)),
+            strategies: strategies(&occupancy, kernel),
+        }
     }
 }
 
-fn residency(occupancy: &Occupancy, bytes: u64) -> Residency {
+/// Register counts that the GPU cannot have are left out; a diagnostic says so.
+fn possible_occupancy(target: Target, launch: Launch) -> Occupancy {
+    let mut occupancy = Occupancy::new(target, launch);
+    if launch.registers.excess(&occupancy.target).is_some() {
+        occupancy.launch.registers = Registers::default();
+    }
+    occupancy
+}
+
+fn gaps(occupancy: &Occupancy, kernel: &Demand, waves: u32) -> Vec<Gap> {
+    let (registers, (smallest, largest)) = (occupancy.launch.registers, occupancy.workgroup_size());
+    let wave_size = occupancy.target.wave_size;
+    let is_from_ir = kernel.compiled.is_none();
+    let gaps = [
+        (Gap::LaunchLds, kernel.launch_lds == LaunchLds::Unknown),
+        (Gap::Vgprs, registers.vgprs.is_none()),
+        (Gap::Sgprs, registers.sgprs.is_none() && waves_with_all_sgprs(&occupancy.target) < waves),
+        (Gap::WorkgroupSize, smallest.div_ceil(wave_size) != largest.div_ceil(wave_size)),
+        (Gap::OtherGpu, is_from_ir && kernel.built_for != BuiltFor::This),
+        (Gap::NotModelled, is_from_ir && kernel.is_in_doubt),
+    ];
+    gaps.into_iter().filter_map(|(gap, is_open)| is_open.then_some(gap)).collect()
+}
+
+fn residency(occupancy: &Occupancy, lds: LdsSize, resident: Resident) -> Residency {
     let target = &occupancy.target;
     let (min_workgroup_size, max_workgroup_size) = occupancy.workgroup_size();
-    let groups = occupancy.groups(bytes);
-    let vgprs = occupancy.launch.registers.vgprs;
+    let groups = occupancy.groups(lds.total);
+    let vgprs = occupancy.launch.registers.vector_total(target);
+    let most_lds = occupancy.most_lds(resident.waves);
     Residency {
-        limited_by: occupancy.limit(bytes),
+        limited_by: occupancy.limit(lds.total),
         wave_size: target.wave_size,
         mode: target.mode,
         min_workgroup_size,
         max_workgroup_size,
         pool_bytes: target.lds.pool.into(),
-        counted_bytes: occupancy.counted_bytes(bytes),
+        counted_bytes: occupancy.counted_bytes(lds.total),
         workgroups: groups.count,
         waves_per_workgroup: groups.waves_each,
         simds: target.simds,
         pool_vgprs: target.vgprs.count,
-        counted_vgprs: vgprs.map(|used| used.next_multiple_of(target.vgprs.granule)),
-        hardware_occupancy: occupancy.hardware_waves(bytes),
+        counted_vgprs: vgprs.map(|used| used.max(1).next_multiple_of(target.vgprs.granule)),
+        hardware_occupancy: resident.waves,
+        hardware_limited_by: Some(resident.limit),
+        hardware_workgroups: resident.groups.count,
+        hardware_waves_per_workgroup: resident.groups.waves_each,
+        hardware_free_bytes: most_lds.map_or(0, |most| most.saturating_sub(lds.total)),
+        largest_workgroup: occupancy.largest_workgroup(lds),
     }
 }
 
 fn other_versions(target: Target, kernel: &Demand) -> Vec<OtherLlvm> {
     let under = |llvm| {
-        let occupancy = Occupancy::new(Target { llvm, ..target }, kernel.launch);
+        let occupancy = possible_occupancy(Target { llvm, ..target }, kernel.launch);
         let encoding = encode(kernel.total_bytes(), &occupancy.target);
         OtherLlvm {
             llvm,
@@ -165,28 +216,36 @@ fn other_versions(target: Target, kernel: &Demand) -> Vec<OtherLlvm> {
         .collect()
 }
 
-fn other_modes(target: Target, kernel: &Demand, own_waves: u32) -> Vec<OtherMode> {
+/// `own` is the kernel's occupancy as it is, by LLVM and on the hardware.
+fn other_modes(target: Target, kernel: &Demand, own: (u32, u32)) -> Vec<OtherMode> {
     if !target.gpu.has_wgp {
         return Vec::new();
     }
     let under = |mode, wave_size| {
-        let subtarget = target.subtarget(Features { wave_size: Some(wave_size), mode: Some(mode) });
-        let occupancy = Occupancy { target: subtarget, launch: kernel.launch };
-        let occupancy = occupancy.waves(kernel.total_bytes());
-        let fits = encode(kernel.total_bytes(), &subtarget).fits;
-        (fits && occupancy != own_waves).then_some(OtherMode { mode, wave_size, occupancy })
+        let features = Features { wave_size: Some(wave_size), mode: Some(mode) };
+        let other = possible_occupancy(target, Launch { features, ..kernel.launch });
+        let occupancy = other.waves(kernel.total_bytes());
+        let hardware_occupancy = other.resident(kernel.lds()).waves;
+        let fits = encode(kernel.total_bytes(), &other.target).fits;
+        (fits && (occupancy, hardware_occupancy) != own).then_some(OtherMode {
+            mode,
+            wave_size,
+            occupancy,
+            hardware_occupancy,
+        })
     };
     let sizes = target.gpu.wave_sizes.iter();
     sizes.flat_map(|&size| [under(Mode::Wgp, size), under(Mode::Cu, size)]).flatten().collect()
 }
 
 fn strategies(occupancy: &Occupancy, kernel: &Demand) -> Vec<StrategyOutcome> {
-    let outcome = |&(strategy, lds_bytes): &(Strategy, u64)| {
-        let total = lds_bytes.saturating_add(kernel.dynamic_bytes);
+    let outcome = |&(strategy, fixed): &(Strategy, u64)| {
+        let total = fixed.saturating_add(kernel.launch_lds.bytes());
         StrategyOutcome {
             strategy,
             fits: encode(total, &occupancy.target).fits,
             occupancy: occupancy.waves(total),
+            hardware_occupancy: occupancy.resident(LdsSize { fixed, total }).waves,
         }
     };
     kernel.by_strategy.iter().map(outcome).collect()
@@ -212,7 +271,6 @@ mod tests {
     use super::*;
     use crate::gpu::GPUS;
     use crate::options::{Abi, Llvm};
-    use crate::resources::launch::Registers;
 
     #[test]
     fn a_gpu_has_the_same_figures_alone_as_among_all_the_others() {
@@ -229,8 +287,10 @@ mod tests {
         for &llvm in Llvm::ALL {
             let known = GPUS.iter().filter(|gpu| gpu.is_known_to(llvm));
             let targets: Vec<_> = known.map(|gpu| Target::new(gpu, llvm, Abi::Hsa)).collect();
-            for (&target, among_all) in targets.iter().zip(gpu_reports(&targets, &kernels)) {
-                assert_eq!(gpu_reports(&[target], &kernels), [among_all]);
+            for (&target, among_all) in
+                targets.iter().zip(gpu_reports(&targets, |_| kernels.to_vec()))
+            {
+                assert_eq!(gpu_reports(&[target], |_| kernels.to_vec()), [among_all]);
             }
         }
     }

@@ -15,6 +15,10 @@ pub struct Launch {
     pub shader: Option<ShaderStage>,
     /// `"amdgpu-waves-per-eu"`: a minimum and perhaps a maximum.
     pub waves_per_eu: Option<(u32, Option<u32>)>,
+    /// A cap on the waves that compiled code shows in its padded registers.
+    pub max_waves: Option<u32>,
+    /// `"amdgpu-num-vgpr"`.
+    pub requested_vgprs: Option<u32>,
     pub features: Features,
     pub registers: Registers,
 }
@@ -39,6 +43,7 @@ impl Launch {
             declared_size: range.and_then(|(min, max)| Some((min, max?))),
             shader,
             waves_per_eu: module.integer_pair(kernel, "amdgpu-waves-per-eu"),
+            requested_vgprs: module.integer_pair(kernel, "amdgpu-num-vgpr").map(|(count, _)| count),
             features: Features::parse(module.target_features(kernel)),
             ..Self::default()
         }

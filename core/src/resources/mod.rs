@@ -1,5 +1,6 @@
 //! What a kernel costs. The rules that run for each GPU work on small values and never see IR.
 
+pub mod accesses;
 mod cycles;
 pub mod encoding;
 pub mod frame;
@@ -8,7 +9,8 @@ pub mod live;
 pub mod mentions;
 pub mod occupancy;
 pub mod promotion;
-mod registers;
+pub mod registers;
+pub mod residency;
 pub mod stack;
 pub mod target;
 pub mod trace;

@@ -4,9 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::encoding::round_up;
 use super::launch::Launch;
-use super::registers::{waves_after_padding, waves_by_vgprs};
+use super::registers::{
+    most_vgprs, padded_vgprs, waves_after_padding, waves_by_sgprs, waves_by_vgprs,
+};
 use super::target::Target;
-use crate::gpu::Subtarget;
+use crate::gpu::{Agprs, Subtarget};
 use crate::options::{MAX_WORKGROUP_SIZE, named_enum};
 
 named_enum! {
@@ -20,7 +22,7 @@ named_enum! {
         Barriers = "barriers",
         /// The vector registers hold no more waves.
         Vgprs = "vgprs",
-        /// The scalar registers that LLVM declares hold no more waves.
+        /// The scalar registers hold no more waves.
         Sgprs = "sgprs",
         /// The kernel's `"amdgpu-waves-per-eu"` attribute allows no more.
         WavesPerEu = "waves-per-eu",
@@ -35,7 +37,7 @@ pub struct Groups {
 }
 
 impl Groups {
-    fn waves(self) -> u32 {
+    pub fn waves(self) -> u32 {
         self.count * self.waves_each
     }
 }
@@ -75,15 +77,28 @@ impl Occupancy {
     }
 
     pub fn waves(&self, bytes: u64) -> u32 {
-        let by_groups = self.waves_by_groups(bytes);
-        let (_, max_waves) = self.wave_range(by_groups);
-        by_groups.min(self.waves_by_vgprs()).min(waves_after_padding(max_waves, &self.target))
+        self.waves_by_groups(bytes).min(self.waves_by_registers(bytes))
     }
 
-    /// The occupancy if LDS is counted as the hardware allocates it.
-    pub fn hardware_waves(mut self, bytes: u64) -> u32 {
-        self.target.occupancy_granule = self.target.lds.allocation_granule;
-        self.waves(bytes)
+    /// The waves that a SIMD's registers hold, once LLVM has padded them for this much static LDS.
+    pub(super) fn waves_by_registers(&self, bytes: u64) -> u32 {
+        let by_sgprs = waves_by_sgprs(self.launch.registers.sgprs.unwrap_or(0), &self.target);
+        let by_padding = waves_after_padding(self.planned_waves(bytes).1, &self.target);
+        let capped = self.launch.max_waves.unwrap_or(u32::MAX);
+        self.waves_by_vgprs().min(by_sgprs).min(by_padding).min(capped)
+    }
+
+    /// The most VGPRs that LLVM gives the kernel as it is declared, before it spills.
+    pub fn vgpr_budget(mut self, bytes: u64) -> u32 {
+        self.launch.size = None;
+        let (least_waves, most_waves) = self.planned_waves(bytes);
+        let most = most_vgprs(least_waves, &self.target);
+        // The attribute counts each kind where VGPRs and AGPRs share a file.
+        let kinds = if self.target.agprs == Agprs::AfterVgprs { 2 } else { 1 };
+        let requested = self.launch.requested_vgprs.filter(|&count| count > 0);
+        requested.map_or(most, |count| {
+            count.saturating_mul(kinds).max(padded_vgprs(most_waves, &self.target)).min(most)
+        })
     }
 
     pub fn limit(&self, bytes: u64) -> Limit {
@@ -103,7 +118,7 @@ impl Occupancy {
     }
 
     fn without_waves_per_eu(mut self) -> Self {
-        self.launch.waves_per_eu = None;
+        (self.launch.waves_per_eu, self.launch.max_waves) = (None, None);
         self
     }
 
@@ -122,7 +137,7 @@ impl Occupancy {
         let room = u64::from(self.target.lds.pool) / self.counted_bytes(bytes).max(1);
         let (min, max) = self.workgroup_size();
         let (small, large) = (self.groups_of(min, room as u32), self.groups_of(max, room as u32));
-        if large.waves() >= small.waves() {
+        if large.waves() >= small.waves() || !self.target.rules.takes_best_workgroup_size {
             return large;
         }
         // Spare wave slots let each of the small workgroups grow.
@@ -132,9 +147,13 @@ impl Occupancy {
 
     fn groups_of(&self, size: u32, room: u32) -> Groups {
         let waves_each = size.div_ceil(self.target.wave_size);
+        Groups { count: room.min(self.groups_by_slots(waves_each)), waves_each }
+    }
+
+    /// The workgroups for which there are wave slots and barriers.
+    pub(super) fn groups_by_slots(&self, waves_each: u32) -> u32 {
         let barriers = if waves_each == 1 { u32::MAX } else { self.target.barriers };
-        let count = room.min(self.target.wave_slots() / waves_each).min(barriers);
-        Groups { count, waves_each }
+        (self.target.wave_slots() / waves_each).min(barriers)
     }
 
     fn waves_by_groups(&self, bytes: u64) -> u32 {
@@ -142,12 +161,18 @@ impl Occupancy {
     }
 
     fn waves_by_vgprs(&self) -> u32 {
-        self.launch.registers.vgprs.map_or(u32::MAX, |used| waves_by_vgprs(used, &self.target))
+        self.launch
+            .registers
+            .vector_total(&self.target)
+            .map_or(u32::MAX, |used| waves_by_vgprs(used, &self.target))
     }
 
     /// The fewest and the most waves per SIMD that LLVM compiles the kernel for.
     pub fn planned_waves(&self, bytes: u64) -> (u32, u32) {
-        self.wave_range(self.waves_by_groups(bytes))
+        self.wave_range(match self.target.rules.plans_waves_by_lds {
+            true => self.waves_by_groups(bytes),
+            false => self.target.waves_per_simd,
+        })
     }
 
     /// LLVM drops the whole of `"amdgpu-waves-per-eu"` if its minimum is out of reach, or too low
@@ -164,23 +189,24 @@ impl Occupancy {
 
     /// Every change of occupancy from 0 bytes up to the most that fits.
     pub fn curve(&self) -> Curve {
-        let lds = &self.target.lds;
-        let granule = self.target.occupancy_granule;
-        let mut steps: Vec<CurveStep> = Vec::new();
-        for workgroups in (1..=self.groups_of(self.workgroup_size().0, u32::MAX).count).rev() {
-            let share = lds.pool / workgroups / granule * granule;
-            self.extend(&mut steps, share.min(lds.per_workgroup).into());
-        }
-        self.extend(&mut steps, lds.per_workgroup.into());
-        Curve(steps)
+        self.curve_of(self.target.occupancy_granule, |bytes| self.waves(bytes))
     }
 
-    fn extend(&self, steps: &mut Vec<CurveStep>, max_bytes: u64) {
-        let occupancy = self.waves(max_bytes);
-        match steps.last_mut() {
-            Some(last) if last.occupancy == occupancy => last.max_bytes = max_bytes,
-            _ => steps.push(CurveStep { max_bytes, occupancy }),
+    /// `waves` may change only where the pool holds one workgroup fewer, in units of `granule`.
+    pub(super) fn curve_of(&self, granule: u32, waves: impl Fn(u64) -> u32) -> Curve {
+        let lds = &self.target.lds;
+        let most_groups = self.groups_of(self.workgroup_size().0, u32::MAX).count;
+        let shares = (1..=most_groups).rev().map(|groups| lds.pool / groups / granule * granule);
+        let mut steps: Vec<CurveStep> = Vec::new();
+        for share in shares.chain([lds.per_workgroup]) {
+            let max_bytes = share.min(lds.per_workgroup).into();
+            let occupancy = waves(max_bytes);
+            match steps.last_mut() {
+                Some(last) if last.occupancy == occupancy => last.max_bytes = max_bytes,
+                _ => steps.push(CurveStep { max_bytes, occupancy }),
+            }
         }
+        Curve(steps)
     }
 }
 

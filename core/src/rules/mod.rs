@@ -1,6 +1,9 @@
 //! How the releases of LLVM differ, as data. No other code compares their numbers.
 
+pub mod atomics;
+
 use crate::options::Llvm;
+use atomics::AtomicRules;
 
 /// One release's answer to each question on which releases differ.
 #[derive(Debug, PartialEq, Eq)]
@@ -17,7 +20,12 @@ pub struct Rules {
     pub hybrid_shares_subsets: bool,
     /// Whether the vectorizer also merges loads that overlap.
     pub merges_overlapping_loads: bool,
+    pub atomics: AtomicRules,
     pub lds_rounding: LdsRounding,
+    /// Whether occupancy is the best case over a kernel's workgroup sizes, and not that of the largest.
+    pub takes_best_workgroup_size: bool,
+    /// Whether the waves that a kernel is compiled for allow for its LDS.
+    pub plans_waves_by_lds: bool,
     /// Whether the waves that SGPRs allow come from a table of steps, and not from a division.
     pub sgprs_limit_by_steps: bool,
 }
@@ -33,21 +41,37 @@ pub enum LdsRounding {
 const LLVM_19: Rules = Rules {
     llvm: Llvm::V19,
     passes_of: Llvm::V19,
+    atomics: AtomicRules::V19,
     is_measured: true,
     has_figures_of_main: false,
     hybrid_shares_subsets: true,
     merges_overlapping_loads: false,
     lds_rounding: LdsRounding::None,
+    takes_best_workgroup_size: false,
+    plans_waves_by_lds: false,
     sgprs_limit_by_steps: true,
 };
 
-const LLVM_20: Rules = Rules { llvm: Llvm::V20, passes_of: Llvm::V20, ..LLVM_19 };
+const LLVM_20: Rules = Rules {
+    llvm: Llvm::V20,
+    passes_of: Llvm::V20,
+    atomics: AtomicRules::V20,
+    takes_best_workgroup_size: true,
+    ..LLVM_19
+};
 
-const LLVM_21: Rules = Rules { llvm: Llvm::V21, passes_of: Llvm::V21, ..LLVM_20 };
+const LLVM_21: Rules = Rules {
+    llvm: Llvm::V21,
+    passes_of: Llvm::V21,
+    atomics: AtomicRules::V21,
+    plans_waves_by_lds: true,
+    ..LLVM_20
+};
 
 const LLVM_22: Rules = Rules {
     llvm: Llvm::V22,
     passes_of: Llvm::V22,
+    atomics: AtomicRules::V22,
     hybrid_shares_subsets: false,
     merges_overlapping_loads: true,
     ..LLVM_21

@@ -1,7 +1,6 @@
 //! Diagnostics on sizes: a kernel over a GPU's limit, or encoded as less than it needs.
 
-use super::occupancy::lds_limit;
-use crate::gpu::GPUS;
+use crate::gpu::{self, GPUS};
 use crate::options::{Abi, Llvm};
 use crate::report::model::*;
 use crate::rules::Rules;
@@ -29,19 +28,18 @@ pub fn for_kernel(report: &Report, index: usize) -> Vec<Diagnostic> {
     let kernel = &report.kernels[index];
     let column = Column { report, index, subject: code(&kernel.display_name) };
     let over_limit = column.over_limit().map(|error| column.with_causes(error, kernel));
-    let about_kernel = |found| Diagnostic { kernel: Some(kernel.name.clone()), ..found };
-    over_limit.into_iter().chain(column.under_encoded()).map(about_kernel).collect()
+    over_limit.into_iter().chain(column.under_encoded()).collect()
 }
 
 impl<'a> Column<'a> {
     fn cells(&self) -> impl Iterator<Item = (&'a GpuReport, &'a KernelUsage)> {
-        self.report.gpus.iter().map(|gpu| (gpu, &gpu.kernels[self.index]))
+        self.report.usages_of(self.index)
     }
 
     fn over_limit(&self) -> Option<Diagnostic> {
         let too_small = || self.cells().filter(|(_, usage)| !usage.fits);
         let (_, usage) = too_small().next()?;
-        let limits = too_small().map(|(gpu, usage)| (lds_limit(gpu, usage), gpu.gpu.as_str()));
+        let limits = too_small().map(|(gpu, usage)| (gpu.limit_for(usage), gpu.gpu.as_str()));
         let excesses: Vec<_> = (group(limits).iter())
             .map(|(limit, gpus)| {
                 let excess = number(usage.total_bytes - limit);
@@ -108,8 +106,9 @@ impl<'a> Column<'a> {
         if self.report.abi == Abi::Hsa {
             return None;
         }
-        let (gpu, usage) = self.cells().find(|(_, usage)| !short_encodings(usage).is_empty())?;
-        let short = short_encodings(usage);
+        let (gpu, usage) =
+            self.cells().find(|(gpu, usage)| !short_encodings(gpu, usage).is_empty())?;
+        let short = short_encodings(gpu, usage);
         let versions: Vec<_> = short.iter().map(|(llvm, _)| llvm.name()).collect();
         let message = format!(
             "in LLVM {}, the LDS field on {} stands for {}, but {} needs {}",
@@ -127,19 +126,17 @@ impl<'a> Column<'a> {
 }
 
 /// The versions of LLVM whose field stands for less than the kernel needs, with those bytes.
-fn short_encodings(usage: &KernelUsage) -> Vec<(Llvm, u64)> {
+fn short_encodings(gpu: &GpuReport, usage: &KernelUsage) -> Vec<(Llvm, u64)> {
     if !usage.fits {
         return Vec::new();
     }
-    let encoded = |&llvm: &Llvm| {
+    let encoded = |llvm: Llvm| {
         let other = usage.other_llvm.iter().find(|other| other.llvm == llvm);
         (llvm, other.map_or(usage.encoded_bytes, |other| other.encoded_bytes))
     };
-    Rules::ALL
-        .iter()
-        .map(|rules| encoded(&rules.llvm))
-        .filter(|&(_, encoded)| encoded < usage.total_bytes)
-        .collect()
+    let knows_gpu = |llvm: &Llvm| gpu::find(&gpu.gpu).is_some_and(|gpu| gpu.is_known_to(*llvm));
+    let releases = Rules::ALL.into_iter().map(|rules| rules.llvm).filter(knows_gpu);
+    releases.map(encoded).filter(|&(_, encoded)| encoded < usage.total_bytes).collect()
 }
 
 fn contribution(region: &Region) -> String {

@@ -6,7 +6,6 @@ pub mod errors;
 pub mod functions;
 pub mod globals;
 pub mod kernel;
-pub mod occupancy;
 pub mod promotion;
 pub mod stack;
 pub mod trace;

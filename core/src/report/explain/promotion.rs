@@ -3,7 +3,7 @@
 use crate::ir::GlobalId;
 use crate::report::model::{Code, Diagnostic};
 use crate::report::places::Places;
-use crate::report::usage::Demand;
+use crate::report::demand::Demand;
 use crate::resources::occupancy::Occupancy;
 use crate::resources::promotion::{Candidate, movable};
 use crate::resources::target::Target;

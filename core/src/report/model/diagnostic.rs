@@ -16,6 +16,9 @@ pub struct Diagnostic {
     pub code: Code,
     /// How much it matters.
     pub severity: Severity,
+    /// The file that it is about, in a report on several.
+    #[serde(default)]
+    pub file: Option<String>,
     /// The line that it is about; absent if it is about the options or the whole input.
     pub line: Option<u32>,
     /// The column in that line, from 1, in UTF-16 code units.
@@ -155,6 +158,12 @@ named_enum! {
         RunIncomplete = "run-incomplete",
         /// A run rests on a guess, such as the shape of the workgroup.
         RunAssumption = "run-assumption",
+        /// A kernel's registers leave no room for one whole workgroup.
+        WorkgroupCannotLaunch = "workgroup-cannot-launch",
+        /// A launch has more work-items than the kernel is compiled for.
+        LaunchOverDeclaredSize = "launch-over-declared-size",
+        /// Another release of LLVM in common use gives a kernel another LDS size.
+        ReleaseDiffers = "release-differs",
         /// An atomic that is one instruction here becomes a loop in a newer LLVM.
         AtomicLostInNewerLlvm = "atomic-lost-in-newer-llvm",
         /// An atomic or a fence names a scope that LLVM rejects.
@@ -177,6 +186,7 @@ impl Diagnostic {
         Self {
             code,
             severity,
+            file: None,
             line: None,
             column: None,
             source: None,

@@ -82,6 +82,13 @@ pub struct Kernel {
     pub asan: Option<AsanBlock>,
 }
 
+impl Kernel {
+    /// Whether a user who types this means the kernel.
+    pub(crate) fn is_named(&self, name: &str) -> bool {
+        name == self.name || name == self.display_name
+    }
+}
+
 /// A run of bytes in a kernel's LDS frame or in its [`AsanBlock`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

@@ -7,6 +7,7 @@
 mod atomics;
 mod diagnostic;
 mod lds;
+mod standing;
 #[cfg(test)]
 mod typescript;
 mod usage;
@@ -14,6 +15,7 @@ mod usage;
 pub use atomics::*;
 pub use diagnostic::*;
 pub use lds::*;
+pub use standing::*;
 pub use usage::*;
 
 use serde::{Deserialize, Serialize};
@@ -28,8 +30,11 @@ use crate::rules::Rules;
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Report {
-    /// Whose GPU figures these are. IR rewriting and the atomics' verdicts follow LLVM 22.
+    /// Whose GPU figures these are. It is never `auto`.
     pub llvm: Llvm,
+    /// Whose passes were followed; absent if no IR was read.
+    #[serde(default)]
+    pub passes: Option<Passes>,
     /// The ABI, from the options or else the triple.
     pub abi: Abi,
     /// The strategy that LDS was lowered with.
@@ -40,6 +45,10 @@ pub struct Report {
     pub kernels: Vec<Kernel>,
     /// The input's atomics, in its order.
     pub atomics: Vec<Atomic>,
+    /// The atomic loads and stores, fences and single `cmpxchg`s that cost a cache operation, become
+    /// a loop or do not compile, in the input's order.
+    #[serde(default)]
+    pub other_atomics: Vec<Atomic>,
     /// The input's thread-trace markers, in its order.
     pub traces: Vec<Trace>,
     /// The results for each chosen GPU.
@@ -52,11 +61,13 @@ impl Report {
     pub(crate) fn empty(options: &Options) -> Self {
         Self {
             llvm: Rules::of(options.llvm).llvm,
+            passes: None,
             abi: options.abi.unwrap_or(Abi::Hsa),
             strategy: options.strategy,
             variables: Vec::new(),
             kernels: Vec::new(),
             atomics: Vec::new(),
+            other_atomics: Vec::new(),
             traces: Vec::new(),
             gpus: Vec::new(),
             diagnostics: Vec::new(),
@@ -67,11 +78,31 @@ impl Report {
         Self { diagnostics: vec![error], ..Self::empty(options) }
     }
 
+    /// One kernel's entry on each GPU that it is meant for.
+    pub(crate) fn usages_of(
+        &self,
+        kernel: usize,
+    ) -> impl Iterator<Item = (&GpuReport, &KernelUsage)> + Clone {
+        let all = self.gpus.iter().map(move |gpu| (gpu, &gpu.kernels[kernel]));
+        all.filter(|(_, usage)| !usage.is_for_other_gpu)
+    }
+
     /// Whether LLVM would refuse the input, or a kernel does not fit a chosen GPU.
     pub fn has_errors(&self) -> bool {
         let mut severities = self.diagnostics.iter().map(|d| d.severity);
         severities.any(|severity| severity == Severity::Error)
     }
+}
+
+/// The release of LLVM whose passes and atomics a [`Report`] follows.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Passes {
+    /// The release.
+    pub llvm: Llvm,
+    /// Why that one, as a clause such as "as clang 20 wrote the input".
+    pub reason: String,
 }
 
 /// The results for one GPU.
@@ -100,8 +131,18 @@ pub struct GpuReport {
     pub kernels: Vec<KernelUsage>,
     /// One entry for each `atomicrmw` of the input, in its order.
     pub atomics: Vec<GpuAtomic>,
+    /// For the whole module.
+    #[serde(default)]
+    pub atomic_counts: AtomicCounts,
     /// One entry for each of [`Report::traces`], in the same order.
     pub traces: Vec<TraceCode>,
+}
+
+impl GpuReport {
+    /// The most LDS that a kernel may use: in CU mode the pool can be smaller than the GPU's limit.
+    pub(crate) fn limit_for(&self, usage: &KernelUsage) -> u64 {
+        self.lds_limit.min(usage.residency.pool_bytes)
+    }
 }
 
 /// A place in the original source, from debug info.

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{AtomicCounts, Standings};
 use crate::options::{Llvm, Mode, Strategy};
 pub use crate::resources::occupancy::Limit;
 
@@ -26,17 +27,52 @@ pub struct KernelUsage {
     pub fits: bool,
     /// Waves per SIMD, as the chosen LLVM computes it.
     pub occupancy: u32,
-    /// True when no VGPR count was given, so that registers may lower the occupancy.
+    /// True when registers or launch-time LDS that were not given may lower the occupancy.
     pub occupancy_is_upper_bound: bool,
+    /// How far the size, the fit and the occupancy can be trusted.
+    #[serde(default)]
+    pub standing: Standings,
+    /// True if no GPU was chosen and the kernel's `"target-cpu"` names another, so that `llc` never
+    /// builds it for this one.
+    #[serde(default)]
+    pub is_for_other_gpu: bool,
+    /// Vector registers per lane, with the AGPRs where the two share a file. This and the next five
+    /// are read from compiled code, and are absent without it.
+    #[serde(default)]
+    pub vgprs: Option<u32>,
+    /// Accumulation registers per lane.
+    #[serde(default)]
+    pub agprs: Option<u32>,
+    /// Scalar registers per wave.
+    #[serde(default)]
+    pub sgprs: Option<u32>,
+    /// Vector registers spilled.
+    #[serde(default)]
+    pub vgpr_spills: Option<u32>,
+    /// Scalar registers spilled.
+    #[serde(default)]
+    pub sgpr_spills: Option<u32>,
+    /// Scratch memory per work-item.
+    #[serde(default)]
+    pub scratch_bytes: Option<u64>,
+    /// The most VGPRs that LLVM gives the kernel before it spills, which its launch bounds decide.
+    #[serde(default)]
+    pub vgpr_budget: u32,
     /// Whether the kernel's stack size is unknown at compile time.
     pub dynamic_stack: bool,
+    /// For the functions that the kernel reaches.
+    #[serde(default)]
+    pub atomic_counts: AtomicCounts,
     /// What each ABI's compiler output records.
     pub recorded: Recorded,
     /// The arithmetic behind `occupancy`.
     pub residency: Residency,
-    /// The least saving that raises the occupancy; absent if saving LDS cannot.
+    /// The least saving that raises `residency.hardware_occupancy`; absent if none does.
+    #[serde(default)]
+    pub next_step: Option<NextStep>,
+    /// The least saving that raises LLVM's `occupancy`; absent if saving LDS cannot.
     pub step_up: Option<OccupancyStep>,
-    /// The bytes that can be added before the occupancy drops or the kernel stops fitting.
+    /// The bytes that can be added before LLVM's `occupancy` drops or the kernel stops fitting.
     pub free_bytes: u64,
     /// The other LLVM versions whose figures differ from these.
     pub other_llvm: Vec<OtherLlvm>,
@@ -66,7 +102,7 @@ pub struct Recorded {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Residency {
-    /// What decides the occupancy.
+    /// What decides LLVM's occupancy.
     pub limited_by: Limit,
     /// Lanes in a wave.
     pub wave_size: u32,
@@ -80,7 +116,7 @@ pub struct Residency {
     pub pool_bytes: u64,
     /// One workgroup's LDS, rounded as the chosen LLVM rounds it for occupancy.
     pub counted_bytes: u64,
-    /// Resident workgroups, in the best case over the allowed sizes.
+    /// The workgroups that LLVM counts, in its best case over the allowed sizes.
     pub workgroups: u32,
     /// The waves in each of them.
     pub waves_per_workgroup: u32,
@@ -90,8 +126,48 @@ pub struct Residency {
     pub pool_vgprs: u32,
     /// One wave's VGPRs, rounded as they are allocated; absent if no count was given.
     pub counted_vgprs: Option<u32>,
-    /// The occupancy if LDS were counted in the hardware's allocation granule.
+    /// The waves per SIMD that the GPU reaches: whole workgroups only, with LDS counted in its
+    /// allocation granule, in the best case over the allowed sizes. It is 0 if the kernel cannot launch.
     pub hardware_occupancy: u32,
+    /// What decides that figure; absent only in a report that an older ldscope saved.
+    #[serde(default)]
+    pub hardware_limited_by: Option<Limit>,
+    /// The workgroups behind that figure.
+    #[serde(default)]
+    pub hardware_workgroups: u32,
+    /// The waves in each of them.
+    #[serde(default)]
+    pub hardware_waves_per_workgroup: u32,
+    /// The bytes of LDS that can be added before that figure drops or the kernel stops fitting.
+    #[serde(default)]
+    pub hardware_free_bytes: u64,
+    /// The most work-items for which the registers, as far as they are known, hold one workgroup.
+    #[serde(default)]
+    pub largest_workgroup: u32,
+}
+
+impl KernelUsage {
+    /// Whether one workgroup has room, in LDS and in the registers as far as they are known.
+    pub fn can_launch(&self) -> bool {
+        self.fits && self.residency.hardware_occupancy > 0
+    }
+}
+
+/// A higher occupancy on the hardware, and all that has to go to reach it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct NextStep {
+    /// The waves per SIMD then.
+    pub occupancy: u32,
+    /// The LDS to save.
+    pub save_bytes: u64,
+    /// The vector registers to free; 0 also where no count is known.
+    pub free_vgprs: u32,
+    /// The scalar registers to free; 0 also where no count is known.
+    pub free_sgprs: u32,
+    /// The most vector registers with which it is reached.
+    pub most_vgprs: u32,
 }
 
 /// A higher occupancy and its price.
@@ -131,8 +207,11 @@ pub struct OtherMode {
     pub mode: Mode,
     /// The wave size.
     pub wave_size: u32,
-    /// The occupancy then.
+    /// LLVM's occupancy then.
     pub occupancy: u32,
+    /// That of the hardware.
+    #[serde(default)]
+    pub hardware_occupancy: u32,
 }
 
 /// The same kernel's figures under one strategy.
@@ -144,6 +223,9 @@ pub struct StrategyOutcome {
     pub strategy: Strategy,
     /// Whether the kernel then fits.
     pub fits: bool,
-    /// Its occupancy then.
+    /// LLVM's occupancy then.
     pub occupancy: u32,
+    /// That of the hardware.
+    #[serde(default)]
+    pub hardware_occupancy: u32,
 }

@@ -1,0 +1,145 @@
+//! The workgroups that a GPU keeps resident. Unlike LLVM's figure, this counts only whole ones,
+//! with LDS in the blocks in which the hardware hands it out.
+//!
+//! On gfx942, 72 VGPRs allow 7 waves on each of 4 SIMDs, which is what LLVM reports. A workgroup of
+//! 1,024 takes 16 of those 28 waves and a second does not fit, so the GPU reaches 4.
+
+use super::encoding::round_up;
+use super::launch::Registers;
+use super::occupancy::{Curve, Groups, Limit, Occupancy};
+use super::registers::{most_sgprs, most_vgprs, waves_by_sgprs, waves_by_vgprs};
+use crate::options::MAX_WORKGROUP_SIZE;
+
+/// One workgroup's LDS. The compiler sees only the static part.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LdsSize {
+    pub fixed: u64,
+    pub total: u64,
+}
+
+/// The best case over the workgroup sizes that the launch allows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Resident {
+    /// None, if the kernel cannot launch.
+    pub groups: Groups,
+    /// On the fullest SIMD.
+    pub waves: u32,
+    pub limit: Limit,
+}
+
+/// What has to go, all of it, for more waves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Saving {
+    pub waves: u32,
+    pub lds_bytes: u64,
+    pub vgprs: u32,
+    pub sgprs: u32,
+    /// The most VGPRs with which those waves are reached.
+    pub most_vgprs: u32,
+}
+
+impl Occupancy {
+    pub fn resident(&self, lds: LdsSize) -> Resident {
+        let (room, by_registers) =
+            (self.groups_by_lds(lds.total), self.waves_by_registers(lds.fixed));
+        let of_size = |waves_each| {
+            let count = room.min(self.groups_by_slots(waves_each));
+            Groups { count: count.min(by_registers * self.target.simds / waves_each), waves_each }
+        };
+        let best = self.sizes_in_waves().map(of_size).max_by_key(|&groups| self.waves_of(groups));
+        let groups = best.expect("a valid range holds a size");
+        Resident { groups, waves: self.waves_of(groups), limit: self.what_limits(groups, room) }
+    }
+
+    /// The most work-items with which the registers still hold one workgroup.
+    pub fn largest_workgroup(&self, lds: LdsSize) -> u32 {
+        let waves = self.waves_by_registers(lds.fixed) * self.target.simds;
+        (waves * self.target.wave_size).min(MAX_WORKGROUP_SIZE)
+    }
+
+    /// The least that raises the resident waves; `None` if no saving does.
+    pub fn next_step(&self, lds: LdsSize, waves: u32) -> Option<Saving> {
+        let (vgprs, sgprs) =
+            (self.launch.registers.vector_total(&self.target), self.launch.registers.sgprs);
+        (waves + 1..=self.target.waves_per_simd).find_map(|wanted| {
+            let most_vgprs = most_vgprs(wanted, &self.target);
+            let most_sgprs = most_sgprs(wanted, &self.target)?;
+            let total = lds.total.min(self.most_lds(wanted)?);
+            let lds_bytes = lds.total - total;
+            let mut leaner = *self;
+            leaner.launch.registers = Registers {
+                vgprs: vgprs.map(|used| used.min(most_vgprs)),
+                sgprs: sgprs.map(|used| used.min(most_sgprs)),
+                agprs: None,
+            };
+            let reached = leaner.resident(LdsSize { fixed: lds.fixed.min(total), total }).waves;
+            (reached >= wanted).then(|| Saving {
+                waves: reached,
+                lds_bytes,
+                vgprs: vgprs.map_or(0, |used| used.saturating_sub(most_vgprs)),
+                sgprs: sgprs.map_or(0, |used| used.saturating_sub(most_sgprs)),
+                most_vgprs,
+            })
+        })
+    }
+
+    /// The most LDS with which a SIMD can have this many waves, registers aside.
+    pub fn most_lds(&self, waves: u32) -> Option<u64> {
+        let lds = &self.target.lds;
+        let fewest_groups = |waves_each| {
+            let count = (waves.saturating_sub(1) * self.target.simds + 1).div_ceil(waves_each);
+            (count <= self.groups_by_slots(waves_each)).then_some(count)
+        };
+        let share = lds.pool / self.sizes_in_waves().filter_map(fewest_groups).min()?;
+        let granule = lds.allocation_granule;
+        Some((share / granule * granule).min(lds.per_workgroup).into())
+    }
+
+    /// The resident waves at every size of static LDS, from 0 bytes up to the most that fits.
+    pub fn resident_curve(&self) -> Curve {
+        let waves = |bytes| self.resident(LdsSize { fixed: bytes, total: bytes }).waves;
+        self.curve_of(self.target.lds.allocation_granule, waves)
+    }
+
+    fn sizes_in_waves(&self) -> impl Iterator<Item = u32> + use<> {
+        let (min, max) = self.workgroup_size();
+        min.div_ceil(self.target.wave_size)..=max.div_ceil(self.target.wave_size)
+    }
+
+    fn waves_of(&self, groups: Groups) -> u32 {
+        groups.waves().div_ceil(self.target.simds)
+    }
+
+    fn groups_by_lds(&self, bytes: u64) -> u32 {
+        let lds = &self.target.lds;
+        let allocated = round_up(bytes, lds.allocation_granule.into()).max(1);
+        match bytes <= lds.per_workgroup.into() {
+            // A size that is allowed always has room once, though its last block may overhang.
+            true => (u64::from(lds.pool) / allocated).max(1) as u32,
+            false => 0,
+        }
+    }
+
+    fn what_limits(&self, groups: Groups, room: u32) -> Limit {
+        let Self { target, launch } = self;
+        let holds_no_more =
+            |count| self.waves_of(Groups { count, ..groups }) <= self.waves_of(groups);
+        let registers_bind = |waves: u32| holds_no_more(waves * target.simds / groups.waves_each);
+        let vgprs = launch.registers.vector_total(target).unwrap_or(0);
+        if holds_no_more(target.wave_slots() / groups.waves_each) {
+            Limit::WaveSlots
+        } else if holds_no_more(self.groups_by_slots(groups.waves_each)) {
+            Limit::Barriers
+        } else if room > 0 && registers_bind(waves_by_vgprs(vgprs, target)) {
+            Limit::Vgprs
+        } else if holds_no_more(room) {
+            Limit::Lds
+        } else if registers_bind(waves_by_sgprs(launch.registers.sgprs.unwrap_or(0), target)) {
+            Limit::Sgprs
+        } else if launch.waves_per_eu.is_some() || launch.max_waves.is_some() {
+            Limit::WavesPerEu
+        } else {
+            Limit::Sgprs
+        }
+    }
+}
