@@ -2,10 +2,12 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { CRATES } from "./notices.js";
 
 const site = process.env.TRUNK_STAGING_DIR;
 if (!site) throw new Error("Trunk runs this script. Use `make site`.");
-const glue = { "ldscope-wasm": join(site, "ldscope-web.js"), "ldscope-demangler": join(site, "ldscope-demangler.js") };
+// The names by which web/js imports each crate's glue.
+const glue = Object.fromEntries(CRATES.map((crate) => [crate.replace("-web", "-wasm"), join(site, `${crate}.js`)]));
 
 const common = { bundle: true, minify: true, logLevel: /** @type {const} */ ("warning") };
 

@@ -6,6 +6,8 @@ import { buildSync } from "esbuild";
 
 /** @typedef {{ name: string, version: string, license: string | null, folder: string }} Library */
 
+/** Those that become wasm modules. */
+export const CRATES = ["ldscope-web", "ldscope-demangler", "ldscope-readers"];
 const WASM = "wasm32-unknown-unknown";
 const LICENCE_FILE = /^(licen[cs]e|copying|copyright|notice|unlicense)/i;
 const RULE = `\n\n${"=".repeat(80)}\n`;
@@ -22,8 +24,8 @@ const output = (program, ...args) => execFileSync(program, args, { encoding: "ut
 
 /** @returns {Library[]} */
 function crates() {
-  const roots = ["-p", "ldscope-web", "-p", "ldscope-demangler"];
-  // Unlike `cargo metadata`, this resolves features for these two packages alone.
+  const roots = CRATES.flatMap((crate) => ["-p", crate]);
+  // Unlike `cargo metadata`, this resolves features for these packages alone.
   const tree = output("cargo", "tree", "--locked", ...roots, "--target", WASM, "-e", "normal,no-proc-macro", "--prefix", "none");
   const linked = new Set(tree.split("\n").map((line) => line.split(" ", 2).join(" ")));
   /** @type {{ packages: (Library & { source: string | null, manifest_path: string })[] }} */
@@ -35,7 +37,7 @@ function crates() {
 
 /** @returns {Library[]} */
 function npmPackages() {
-  const external = ["ldscope-wasm", "ldscope-demangler", "*.css"];
+  const external = ["ldscope-*", "*.css"];
   const common = { bundle: true, write: false, outdir: "dist", external };
   const { metafile } = buildSync({ ...common, entryPoints: ["web/js/*.js"], format: "esm", metafile: true });
   const folders = Object.keys(metafile.inputs).flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []);

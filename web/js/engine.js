@@ -1,6 +1,8 @@
 // The calls that do the work, on whichever thread imports this.
+import initReaders from "ldscope-readers";
 import initWeb, { analyze, answer, optimize } from "ldscope-wasm";
 import { withDemangler } from "./demangler.js";
+import { readFiles } from "./files.js";
 
 /**
  * A compiled wasm module, and what a thread needs to use it.
@@ -11,9 +13,9 @@ import { withDemangler } from "./demangler.js";
  */
 
 /** @typedef {{ name: string, input: any, options?: string[] }} Call one of `CALLS`; options are names and values in turn */
-/** @typedef {(progress: { done: number, total: number, file: string }) => void} OnProgress */
+/** @typedef {(progress: { done: number, total: number, path: string }) => void} OnProgress is given bytes */
 
-const INITS = { web: initWeb };
+const INITS = { web: initWeb, readers: initReaders };
 
 let demanglerUrl = "";
 
@@ -26,6 +28,7 @@ export async function load({ name, module, demangler }) {
 /** @type {Record<string, (input: any, options: string[], onProgress: OnProgress) => unknown>} */
 const CALLS = {
   optimize,
+  readFiles: (files, _, onProgress) => readFiles(files, onProgress),
   analyze: (ir, options) => withDemangler(demanglerUrl, (demangle) => analyze(ir, options, demangle)),
   // Offline, the page is still of use with mangled names. The API promises the whole report.
   answer: (request) => withDemangler(demanglerUrl, (demangle) => answer(request, demangle), { optional: true }),

@@ -5,6 +5,7 @@ import { load } from "./engine.js";
 
 // Each URL is spelled out, so that a bundler copies its file.
 const DEMANGLER = new URL("./ldscope-demangler_bg.wasm", import.meta.url);
+const READERS = new URL("./ldscope-readers_bg.wasm", import.meta.url);
 const WEB = new URL("./ldscope-web_bg.wasm", import.meta.url);
 
 /**
@@ -30,6 +31,15 @@ function onDemand(name, url) {
 }
 
 export const runtime = onDemand("web", WEB);
+const readers = onDemand("readers", READERS);
+
+/**
+ * @param {import("./files.js").NamedBlob[]} files
+ * @param {import("./client.js").Watch} watch
+ */
+export async function readFiles(files, watch) {
+  return (await readers()).call({ name: "readFiles", input: files }, watch);
+}
 
 /**
  * What the Rust components need from JavaScript; web/src/host.rs is the other side.
@@ -40,6 +50,8 @@ export function host(client, Panes) {
   return {
     /** @param {unknown} input */
     ask: (input) => client.call({ name: "answer", input }),
+    /** @type {(files: import("./files.js").NamedBlob[], progress: (done: number, total: number) => void) => Promise<unknown>} */
+    readFiles: (files, progress) => readFiles(files, { onProgress: ({ done, total }) => progress(done, total) }),
     /** @param {ConstructorParameters<typeof Panes>} args */
     createPanes: (...args) => new Panes(...args),
   };

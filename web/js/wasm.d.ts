@@ -43,6 +43,17 @@ declare module "ldscope-demangler" {
   export function demangle(symbol: string): string;
 }
 
+// What web/readers exports.
+declare module "ldscope-readers" {
+  export default function init(source: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+  type Source = { length: number; read(offset: number, buffer: Uint8Array): void; advance(share: number): void };
+  export class Reading {
+    add(path: string, source: Source): void;
+    refuse(path: string, reason: string): void;
+    finish(): Uint8Array;
+  }
+}
+
 declare module "*.css" {
   const text: string;
   export default text;

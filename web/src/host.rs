@@ -1,6 +1,8 @@
 //! The JavaScript that the components rely on: the worker's client and the editor.
 
 use js_sys::{Promise, Uint8Array};
+use ldscope::page::input::Builds;
+use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::Element;
@@ -16,6 +18,13 @@ extern "C" {
 
     #[wasm_bindgen(method)]
     fn ask(this: &Host, request: Vec<u8>) -> Promise;
+
+    #[wasm_bindgen(method, js_name = readFiles)]
+    fn read_in_worker(
+        this: &Host,
+        files: &JsValue,
+        progress: &Closure<dyn Fn(f64, f64)>,
+    ) -> Promise;
 
     #[wasm_bindgen(method, js_name = createPanes)]
     pub fn create_panes(
@@ -74,16 +83,31 @@ impl Host {
     pub fn request(&self, request: &Request) -> impl Future<Output = Response> + use<> {
         response(self.ask(postcard::to_allocvec(request).expect("a request is plain data")))
     }
+
+    /// Reads an array of `{path, blob}`. `progress` is told the bytes done and the bytes in all.
+    /// A file that cannot be read is among the result's problems; an error is the readers' own.
+    pub async fn read_files(
+        &self,
+        files: &JsValue,
+        progress: impl Fn(f64, f64) + 'static,
+    ) -> Result<Builds, String> {
+        let progress = Closure::new(progress);
+        decoded(self.read_in_worker(files, &progress)).await
+    }
+}
+
+async fn decoded<T: DeserializeOwned>(reply: Promise) -> Result<T, String> {
+    let bytes = JsFuture::from(reply).await.map_err(|error| describe(&error))?;
+    // A server may have been updated between the page's download and that of a later module.
+    postcard::from_bytes(&Uint8Array::from(bytes).to_vec())
+        .map_err(|_| "ldscope has been updated; reload the page".to_owned())
 }
 
 async fn response(reply: Promise) -> Response {
-    match JsFuture::from(reply).await {
-        Ok(bytes) => postcard::from_bytes(&Uint8Array::from(bytes).to_vec())
-            .expect("the worker runs this same module"),
-        Err(error) => Response::Refused(Refusal::Other(format!(
-            "The analysis failed on this input ({}). Your text is safe, and the next edit \
-                 tries again.",
-            describe(&error)
-        ))),
-    }
+    decoded(reply).await.unwrap_or_else(|error| {
+        Response::Refused(Refusal::Other(format!(
+            "The analysis failed on this input ({error}). Your text is safe, and the next edit \
+             tries again."
+        )))
+    })
 }
