@@ -35,7 +35,8 @@ impl MemoryEffects {
         self.reads || self.writes
     }
 
-    fn declared(module: &Module, attrs: Text) -> Self {
+    /// What one list of attributes allows.
+    pub fn declared(module: &Module, attrs: Text) -> Self {
         match module.attribute_arguments(attrs, "memory") {
             Some(list) => Self { reads: list.contains("read"), writes: list.contains("write") },
             None if module.has_attribute(attrs, "readnone") => Self::NONE,

@@ -3,6 +3,7 @@
 pub mod calls;
 pub mod effects;
 pub mod liveness;
+pub mod loops;
 pub mod offsets;
 pub mod paths;
 pub mod reach;

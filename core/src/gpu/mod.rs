@@ -5,6 +5,7 @@ pub mod banks;
 mod choice;
 mod facts;
 pub mod features;
+mod instruction_sets;
 mod names;
 mod subtarget;
 mod table;

@@ -133,15 +133,6 @@ impl Module {
         self.string_attribute(self.globals[function].attrs(), "target-features").unwrap_or_default()
     }
 
-    /// The value of a function's attribute such as `"1,256"`; the second number may be left out.
-    pub fn integer_pair(&self, function: GlobalId, key: &str) -> Option<(u32, Option<u32>)> {
-        let value = self.string_attribute(self.globals[function].attrs(), key)?;
-        let (first, second) = value.split_once(',').unwrap_or((value, ""));
-        let second =
-            if second.trim().is_empty() { None } else { Some(second.trim().parse().ok()?) };
-        Some((first.trim().parse().ok()?, second))
-    }
-
     /// As in LLVM, a later attribute overrides an earlier one, and a group overrides the list itself.
     fn find_attribute(&self, list: Text, key: Key) -> Option<&str> {
         let (list, Key::Keyword(name) | Key::String(name)) = (self.text(list), key);

@@ -4,7 +4,7 @@ use std::ops::{Index, Range};
 
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 
-use super::{Attachment, ConstId, MdId, MdKind, Op, Origin, Text, TypeId};
+use super::{Attachment, ConstId, Copies, MdId, MdKind, Op, Origin, Text, TypeId};
 use crate::source::Span;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -49,6 +49,13 @@ impl From<BlockId> for Value {
 }
 
 impl Value {
+    pub fn as_inst(self) -> Option<InstId> {
+        match self {
+            Self::Inst(inst) => Some(inst),
+            _ => None,
+        }
+    }
+
     pub fn as_const(self) -> Option<ConstId> {
         match self {
             Self::Const(constant) => Some(constant),
@@ -155,6 +162,7 @@ pub struct Body {
     /// The highest `N` among the source's names of the form `stem.N`.
     pub highest_suffix: i64,
     pub edited: bool,
+    pub copies: Copies,
 }
 
 impl Index<InstId> for Body {
@@ -170,6 +178,11 @@ impl Body {
     /// The labels and instructions, in order.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (InstId, &Inst)> {
         self.order.iter().map(|&id| (id, &self.insts[id]))
+    }
+
+    /// A measure of the memory that the body takes, in lines of the usual length.
+    pub fn size(&self) -> u64 {
+        (self.insts.len().max(self.operands.len() / 4) + self.copies.call_count()) as u64
     }
 
     /// Each block with its instructions, the entry block first.

@@ -5,9 +5,8 @@
 //! insertion point belongs to the last block started.
 
 use super::{
-    Access, Attachment, BinOp, BlockId, Bundle, Call, CallKind, CastOp, ConstKind, Editor, Flags,
-    Inst, InstId, MdId, MdKind, Module, Name, Op, Origin, Predicate, Slice, Step, Text, TypeId,
-    Value,
+    Access, Attachment, BinOp, BlockId, Bundle, Call, CallKind, CastOp, Editor, Flags, Inst,
+    InstId, MdId, MdKind, Module, Name, Op, Origin, Predicate, Slice, Step, Text, TypeId, Value,
 };
 use crate::source::Span;
 
@@ -138,22 +137,11 @@ impl<'e, 'm> Builder<'e, 'm> {
         if self.editor.type_of(value) == to {
             return value;
         }
-        if let Value::Const(constant) = value {
-            let folded = self.editor.module.cast(op, constant, to);
-            let has_expression = matches!(
-                op,
-                CastOp::Trunc
-                    | CastOp::PtrToInt
-                    | CastOp::IntToPtr
-                    | CastOp::BitCast
-                    | CastOp::AddrSpaceCast
-            );
-            if has_expression
-                || !matches!(self.editor.module.consts[folded].kind, ConstKind::Expr { .. })
-            {
-                self.next_name = Text::EMPTY;
-                return folded.into();
-            }
+        if let Some(folded) =
+            value.as_const().and_then(|it| self.module().constant_cast(op, it, to))
+        {
+            self.next_name = Text::EMPTY;
+            return folded.into();
         }
         self.emit(Op::Cast(op, Flags::NONE), to, [value]).into()
     }
@@ -203,6 +191,19 @@ impl<'e, 'm> Builder<'e, 'm> {
         let access =
             Access::plain(self.editor.module.types.sized(self.editor.type_of(value)).align);
         self.emit(Op::Store(access), TypeId::VOID, [value, pointer])
+    }
+
+    /// The name of an intrinsic that is overloaded for these pointers and integers: `llvm.memset.p3.i32`.
+    pub fn overloaded(&self, family: &str, operands: &[Value]) -> String {
+        let types = &self.editor.module.types;
+        let suffix = |&operand: &Value| {
+            let ty = self.editor.type_of(operand);
+            types.address_space(ty).map_or_else(|| types.spell(ty), |space| format!("p{}", space.0))
+        };
+        std::iter::once(family.to_owned())
+            .chain(operands.iter().map(suffix))
+            .collect::<Vec<_>>()
+            .join(".")
     }
 
     /// Declares a function if the module lacks it.

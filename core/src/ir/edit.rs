@@ -6,17 +6,19 @@ use std::sync::Arc;
 
 use cranelift_entity::EntityRef;
 use cranelift_entity::packed_option::PackedOption;
+use rustc_hash::FxHashMap;
 
 use super::{
-    Attachment, BlockId, Body, Builder, GlobalId, GlobalKind, Inst, InstId, MdId, MdKind, Module,
-    Name, Op, Origin, Slice, Step, TypeId, Value,
+    Attachment, BlockId, Body, Builder, Function, GlobalId, GlobalKind, Inst, InstId, MdId, MdKind,
+    Module, Name, Op, Origin, Slice, Step, TypeId, Value,
 };
+use crate::lexer::{Token, tokens};
 
 #[derive(Clone, Copy, Default)]
 struct Links {
     previous: PackedOption<InstId>,
     next: PackedOption<InstId>,
-    replacement: PackedOption<InstId>,
+    is_removed: bool,
 }
 
 pub struct Editor<'m> {
@@ -27,6 +29,10 @@ pub struct Editor<'m> {
     pub(super) body: Body,
     links: Vec<Links>,
     removed: Vec<InstId>,
+    /// What stands for each replaced instruction, with the step to blame if it has another name.
+    replacements: FxHashMap<InstId, (Value, Option<Step>)>,
+    /// The source's names that no longer stand for a value of their old type.
+    lost_names: Vec<(Name, Step)>,
     first: PackedOption<InstId>,
     last: PackedOption<InstId>,
 }
@@ -68,10 +74,12 @@ impl<'m> Editor<'m> {
             links[pair[1].index()].previous = pair[0].into();
         }
         let (first, last) = (body.order.first().copied().into(), body.order.last().copied().into());
-        Self { module, function, body, links, removed: Vec::new(), first, last }
+        let (removed, replacements, lost_names) = Default::default();
+        Self { module, function, body, links, removed, replacements, lost_names, first, last }
     }
 
     fn finish(mut self) -> Body {
+        self.remove_stale_debug_records();
         let links = &self.links;
         self.body.order.clear();
         self.body.order.extend(std::iter::successors(self.first.expand(), |id| {
@@ -86,16 +94,72 @@ impl<'m> Editor<'m> {
 
     /// Leaves no mention of a removed instruction, nor any of its operands, for a scan to find.
     fn forget_removed(&mut self) {
-        for operand in &mut self.body.operands {
-            if let Value::Inst(id) | Value::Edge(id) = operand {
-                while let Some(replacement) = self.links[id.index()].replacement.expand() {
-                    *id = replacement;
-                }
+        for position in 0..self.body.order.len() {
+            let line = self.body.order[position];
+            for index in self.body[line].operands.range() {
+                let (value, renamed_by) = self.current(self.body.operands[index]);
+                self.body.operands[index] = value;
+                renamed_by.into_iter().for_each(|step| self.touch(line, step));
             }
         }
         for &id in &self.removed {
             self.body.operands[self.body.insts[id].operands.range()].fill(Value::Inst(id));
         }
+    }
+
+    /// What now stands for a value, and the step that gave it another name, if one did.
+    fn current(&self, mut value: Value) -> (Value, Option<Step>) {
+        let mut renamed_by = None;
+        while let Value::Inst(id) | Value::Edge(id) = value
+            && self.is_removed(id)
+            && let Some(&(next, step)) = self.replacements.get(&id)
+        {
+            renamed_by = renamed_by.or(step);
+            value = match (value, next) {
+                (Value::Edge(_), Value::Inst(terminator)) => Value::Edge(terminator),
+                _ => next,
+            };
+        }
+        (value, renamed_by)
+    }
+
+    /// A debug record is only ever copied, so one that mentions a lost name has to go.
+    fn remove_stale_debug_records(&mut self) {
+        if self.lost_names.is_empty() {
+            return;
+        }
+        let module = &*self.module;
+        let spelled = |&(name, step): &(Name, Step)| match name {
+            Name::Written(text) => Some((module.text(text).to_owned(), step)),
+            Name::Implicit(number) => Some((number.to_string(), step)),
+            Name::None | Name::Fresh(_) => None,
+        };
+        let lost: FxHashMap<_, _> = self.lost_names.iter().filter_map(spelled).collect();
+        let stale = |(id, record): (InstId, &Inst)| {
+            let words = tokens(module.source.slice(record.origin.span()));
+            let mut locals = words.filter(|word| word.0 == Token::Local);
+            Some((id, *locals.find_map(|(_, local, _)| lost.get(&local[1..]))?))
+        };
+        let records = self
+            .body
+            .iter()
+            .filter(|(id, line)| line.op == Op::DebugRecord && !self.is_removed(*id));
+        for (record, step) in records.filter_map(stale).collect::<Vec<_>>() {
+            self.remove(record, step);
+        }
+    }
+
+    /// An operand, or what has replaced it.
+    pub fn operand(&self, id: InstId, index: usize) -> Value {
+        self.current(self.body.operands(id)[index]).0
+    }
+
+    pub fn is_removed(&self, id: InstId) -> bool {
+        self.links[id.index()].is_removed
+    }
+
+    pub fn header(&self) -> &Function {
+        self.module.globals[self.function].function().expect("only functions are edited")
     }
 
     /// Every instruction's current fields, but the order as it was when editing began.
@@ -104,9 +168,7 @@ impl<'m> Editor<'m> {
     }
 
     pub fn type_of(&self, value: Value) -> TypeId {
-        let function =
-            self.module.globals[self.function].function().expect("only functions are edited");
-        self.module.type_in(function, &self.body, value)
+        self.module.type_in(self.header(), &self.body, value)
     }
 
     pub fn entry(&self) -> BlockId {
@@ -134,18 +196,16 @@ impl<'m> Editor<'m> {
 
     /// The entry block's first instruction that is no fixed-size `alloca`.
     pub fn after_allocas(&self) -> InstId {
-        let is_fixed_alloca = |id| {
-            matches!(self[id].op, Op::Alloca(..))
-                && self.body.operands(id).iter().all(|&count| self.is_int(count))
-        };
         let mut lines = self.following(self.entry().0);
         lines
-            .find(|&id| self[id].op != Op::DebugRecord && !is_fixed_alloca(id))
+            .find(|&id| self[id].op != Op::DebugRecord && !self.is_fixed_alloca(id))
             .expect("a block ends in a terminator")
     }
 
-    fn is_int(&self, value: Value) -> bool {
-        value.as_const().is_some_and(|constant| self.module.consts.int(constant).is_some())
+    pub fn is_fixed_alloca(&self, id: InstId) -> bool {
+        let is_int =
+            |count: &Value| count.as_const().and_then(|it| self.module.consts.int(it)).is_some();
+        matches!(self[id].op, Op::Alloca(..)) && self.body.operands(id).iter().all(is_int)
     }
 
     /// Inserts before a line. New instructions take their cause and debug location from it.
@@ -172,6 +232,30 @@ impl<'m> Editor<'m> {
     pub fn set_op(&mut self, id: InstId, op: Op, step: Step) {
         self.body.insts[id].op = op;
         self.body.insts[id].origin.edit(step);
+    }
+
+    /// Changes the type of a result. Its users must be [touched](Self::touch), as they spell it too.
+    pub fn set_type(&mut self, id: InstId, ty: TypeId, step: Step) {
+        self.body.insts[id].ty = ty;
+        self.lost_names.push((self[id].name, step));
+        self.touch(id, step);
+    }
+
+    /// Makes a call go to a function of another type, which its arguments already suit.
+    pub fn set_callee(&mut self, id: InstId, callee: Value, step: Step) {
+        let Op::Call(call) = self[id].op else { unreachable!("only calls have a callee") };
+        self.body.calls[call].signature = None;
+        self.set_operand(id, 0, callee, step);
+    }
+
+    /// Has a line printed from its fields, and no longer copied from the source.
+    pub fn touch(&mut self, id: InstId, step: Step) {
+        self.body.insts[id].origin.edit(step);
+    }
+
+    /// Gives a new instruction the operands that were not known when it was made.
+    pub fn set_operands(&mut self, id: InstId, operands: impl IntoIterator<Item = Value>) {
+        self.body.insts[id].operands = Slice::append(&mut self.body.operands, operands);
     }
 
     /// Sets or, with `None`, removes an attachment.
@@ -208,19 +292,44 @@ impl<'m> Editor<'m> {
         };
         let Inst { name, mut origin, .. } = self[old];
         origin.edit(step);
+        self.body.copies.hand_over(old, new);
         self.body.insts[new].origin = origin;
         if name != Name::None {
             self.body.insts[new].name = name;
         }
-        self.links[old.index()].replacement = new.into();
+        self.replacements.insert(old, (new.into(), None));
+        self.unlink(old, step);
+    }
+
+    /// Removes `old` in favour of any value of its type. Its users change once editing ends.
+    pub fn replace_by_value(&mut self, old: InstId, value: Value, step: Step) {
+        // Only in unreachable code can an instruction come to stand for itself.
+        let value = match self.current(value).0 {
+            same if same == old.into() => self.module.poison(self[old].ty).into(),
+            other => other,
+        };
+        self.replacements.insert(old, (value, Some(step)));
         self.remove(old, step);
     }
 
     /// Removes an instruction that has no uses.
     pub fn remove(&mut self, id: InstId, step: Step) {
+        if self[id].name != Name::None {
+            self.lost_names.push((self[id].name, step));
+        }
+        self.unlink(id, step);
+    }
+
+    /// Puts a line that is not yet in the sequence before one that is.
+    pub fn place(&mut self, id: InstId, before: InstId) {
+        self.insert(id, Some(before));
+    }
+
+    fn unlink(&mut self, id: InstId, step: Step) {
         let Links { previous, next, .. } = self.links[id.index()];
         self.link(previous, next);
         self.removed.push(id);
+        self.links[id.index()].is_removed = true;
         self.body.insts[id].origin.edit(step);
     }
 

@@ -89,6 +89,17 @@ impl Module {
         self.expr(Op::Cast(op, Flags::NONE), to, &[value])
     }
 
+    /// The cast as a constant, if LLVM 22 has such a constant expression or can fold it.
+    pub fn constant_cast(&mut self, op: CastOp, value: ConstId, to: TypeId) -> Option<ConstId> {
+        use CastOp::*;
+        match op {
+            Trunc | PtrToInt | IntToPtr | BitCast | AddrSpaceCast => Some(self.cast(op, value, to)),
+            _ => self
+                .fold_cast(op, value, to)
+                .filter(|&folded| !matches!(self.consts[folded].kind, ConstKind::Expr { .. })),
+        }
+    }
+
     /// The address of a member of a variable, reached by these indices below the variable itself.
     pub fn member_address(&mut self, variable: GlobalId, path: &[u32]) -> ConstId {
         let (ty, base) = (self.globals[variable].value_ty, self.globals[variable].address);

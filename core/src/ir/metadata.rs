@@ -66,6 +66,8 @@ pub enum Node {
     List(Box<[MdId]>),
     /// An added alias scope or, with no domain, a domain.
     Scope { domain: Option<MdId> },
+    /// One of the source's locations, with `at` for its `inlinedAt`.
+    InlinedLocation { location: MdId, at: MdId },
 }
 
 /// A constant in metadata that mentions a global. It keeps nothing alive, and is blanked if a pass
@@ -166,13 +168,13 @@ impl Module {
             .or_insert_with(|| self.metadata.nodes.push(Node::Literal(text)))
     }
 
-    /// A node as written, from `distinct` or `!` on. Added lists and scopes have no text.
+    /// A node as written, from `distinct` or `!` on. Added lists, scopes and locations have no text.
     pub fn node_text(&self, node: MdId) -> &str {
         match self.metadata.nodes[node] {
             Node::Numbered { text, .. } | Node::Inline(text) | Node::Literal(text) => {
                 self.text(text)
             }
-            Node::List(_) | Node::Scope { .. } => "",
+            Node::List(_) | Node::Scope { .. } | Node::InlinedLocation { .. } => "",
         }
     }
 
@@ -196,6 +198,13 @@ impl Module {
 
     /// A field of a debug-info node, such as `line`.
     pub fn node_field(&self, node: MdId, name: &str) -> Option<MdOperand<'_>> {
+        let node = match self.metadata.nodes[node] {
+            Node::InlinedLocation { at, .. } if name == "inlinedAt" => {
+                return Some(MdOperand::Node(at));
+            }
+            Node::InlinedLocation { location, .. } => location,
+            _ => node,
+        };
         self.node_fields(node).find(|field| field.0 == name).map(|field| field.1)
     }
 

@@ -3,6 +3,7 @@
 mod attrs;
 mod body;
 mod build;
+mod clone;
 mod constant;
 mod control_flow;
 mod denormal;
@@ -10,6 +11,7 @@ mod dominators;
 mod edit;
 mod fold;
 mod global;
+mod integers;
 mod intrinsics;
 mod layout;
 mod literal;
@@ -24,6 +26,7 @@ mod verify;
 pub use attrs::{Group, is_known_attribute};
 pub use body::{BlockId, Body, Bundle, Call, CallId, CallKind, Inst, InstId, Name, Slice, Value};
 pub use build::Builder;
+pub use clone::{Cloner, Copies, Site};
 pub use constant::{ConstId, ConstKind, Consts};
 pub use control_flow::ControlFlow;
 pub use denormal::{DENORMAL_ATTRIBUTES, denormal_modes};
@@ -33,6 +36,7 @@ pub use global::{
     CallingConv, Function, Global, GlobalId, GlobalKind, Linkage, Param, Passing, Pointee,
     ShaderStage, Symbol, Variable,
 };
+pub use integers::integer_list;
 pub use intrinsics::{Effect, Intrinsic, Lanes};
 pub use layout::{Align, DataLayout, Layout, LayoutError};
 pub use literal::{float_bits, wide_int_words};

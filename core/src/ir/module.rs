@@ -47,7 +47,7 @@ pub struct Module {
     /// Indexed in the order of first mention. [`Module::live_globals`] has the order of definition.
     pub globals: PrimaryMap<GlobalId, Global>,
     pub definition_order: Vec<GlobalId>,
-    /// The functions that have a body, in the order of definition. No pass removes one.
+    /// The functions that have a body, in the order of definition. Inlining removes some.
     pub defined_functions: Vec<GlobalId>,
     /// Each named type and its definition.
     pub type_definitions: Vec<(TypeId, Origin)>,
@@ -195,7 +195,19 @@ impl Module {
 
     /// Whether a call in `caller` has the type that `callee` is declared with, if it is declared.
     pub fn has_signature_of(&self, caller: GlobalId, call: InstId, callee: GlobalId) -> bool {
-        let body = self.globals[caller].body().expect("a call is in a body");
+        let caller = self.globals[caller].function().expect("a call is in a function");
+        let body = caller.body.as_deref().expect("a call is in a body");
+        self.has_signature_in(caller, body, call, callee)
+    }
+
+    /// Likewise, for a call in a body that is at hand.
+    pub fn has_signature_in(
+        &self,
+        caller: &Function,
+        body: &Body,
+        call: InstId,
+        callee: GlobalId,
+    ) -> bool {
         let declared = self.globals[callee].value_ty;
         match (body.call(call).and_then(|call| call.signature), &self.types[declared]) {
             (_, Type::Void) => true,
@@ -205,7 +217,7 @@ impl Module {
                     && body
                         .args(call)
                         .iter()
-                        .map(|&arg| self.type_of(caller, arg))
+                        .map(|&arg| self.type_in(caller, body, arg))
                         .eq(params.iter().copied())
             }
             _ => false,

@@ -10,6 +10,7 @@ use crate::source::Span;
 pub enum Step {
     /// LLVM's reader replaces an old intrinsic, or the command line a triple.
     Upgrade,
+    Inline,
     /// ldscope adds what software lowering requires, because it was asked to.
     AsanEnable,
     AsanLayout,
@@ -25,6 +26,8 @@ pub enum Step {
     Frame,
     TableLookup,
     AtomicExpand,
+    PromoteToRegisters,
+    PromoteToLds,
 }
 
 impl Step {
@@ -32,6 +35,7 @@ impl Step {
     pub fn label(self) -> &'static str {
         match self {
             Self::Upgrade => "upgrade",
+            Self::Inline => "inlined",
             Self::AsanEnable => "enable sanitizer",
             Self::AsanLayout => "lay out",
             Self::AsanAllocate => "allocate",
@@ -44,6 +48,8 @@ impl Step {
             Self::Frame => "frame",
             Self::TableLookup => "table look-up",
             Self::AtomicExpand => "atomic expansion",
+            Self::PromoteToRegisters => "to registers",
+            Self::PromoteToLds => "to LDS",
         }
     }
 }
@@ -54,7 +60,8 @@ pub enum Origin {
     Source(Span),
     /// In place of what the user wrote there.
     Edited(Span, Step),
-    /// New, because of what the user wrote there.
+    /// New, because of what the user wrote there. For an inlined copy that is the line in the callee,
+    /// and [`Module::inlined_at`](super::Module::inlined_at) has the calls that it came through.
     Added(Span, Step),
 }
 

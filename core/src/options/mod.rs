@@ -123,7 +123,8 @@ impl Options {
     #[doc(hidden)]
     pub fn lowers_like(&self, other: &Self) -> bool {
         let key = |it: &Self| {
-            (it.llvm, it.strategy, it.asan, it.asan_instrument_lds, it.promote_alloca_to_lds)
+            let promotion = (it.promote_alloca_to_lds, it.wave_size, it.mode);
+            (it.llvm, it.strategy, it.asan, it.asan_instrument_lds, promotion)
         };
         key(self) == key(other)
     }

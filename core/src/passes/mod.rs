@@ -5,7 +5,9 @@ pub mod atomic;
 mod common;
 pub mod const_expr;
 pub mod constructors;
+pub mod inline;
 pub mod lds;
+pub mod promote;
 mod refusal;
 mod struct_layout;
 

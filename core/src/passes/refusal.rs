@@ -26,6 +26,8 @@ pub enum Refusal {
     TooManyTableEntries { kernel: GlobalId },
     /// Past [`MAX_CALL_GRAPH_STEPS`](crate::limits::MAX_CALL_GRAPH_STEPS) at this kernel.
     TooManyCalls { kernel: GlobalId },
+    /// Past [`MAX_INLINED_LINES`](crate::limits::MAX_INLINED_LINES) in this function.
+    TooMuchInlining { function: GlobalId },
     /// Past [`MAX_SANITIZED_ACCESSES`](crate::limits::MAX_SANITIZED_ACCESSES) in this function.
     TooManyAccesses { function: GlobalId },
     /// Past [`MAX_ALIAS_SCOPE_ENTRIES`](crate::limits::MAX_ALIAS_SCOPE_ENTRIES) in this function.

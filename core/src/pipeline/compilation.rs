@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::stage::{Plan, Settings, Stage, Tool, Turn};
 use crate::analysis::reach::Reach;
-use crate::ir::Module;
+use crate::ir::{GlobalId, Module, Site};
 use crate::passes::constructors::with_constructor_kernels;
 use crate::passes::{Refusal, asan, lds};
 
@@ -107,6 +107,20 @@ impl Compilation {
             _ => None,
         });
         lowered.expect("LDS lowering applies to every module")
+    }
+
+    /// The module after inlining, which is the first to hold every copy of an instruction.
+    pub fn inlined(&self) -> &Module {
+        self.module_before(Stage::ConstantExpressions)
+    }
+
+    /// The input's calls that `llc` inlines and ldscope does not, each with its callee.
+    pub fn calls_left_uninlined(&self) -> &[(Site, GlobalId)] {
+        let left = self.steps.iter().find_map(|step| match &step.plan {
+            Plan::Inlining(inlined) => Some(&inlined.not_modelled[..]),
+            _ => None,
+        });
+        left.unwrap_or_default()
     }
 
     /// Software lowering's plan; `None` if the module is not instrumented.

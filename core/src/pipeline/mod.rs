@@ -3,6 +3,7 @@
 mod alternatives;
 mod compilation;
 mod opt;
+mod promotion;
 mod release;
 mod stage;
 mod targets;

@@ -2,20 +2,24 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::promotion;
 use crate::analysis::reach::{Barriers, Reach};
+use crate::gpu::{self, Features};
 use crate::ir::{Module, verify_body};
 use crate::options::{Options, Pass, Strategy};
 use crate::passes::atomic::{self, Processor};
-use crate::passes::{Refusal, asan, const_expr, lds};
+use crate::passes::{Refusal, asan, const_expr, inline, lds};
 use crate::rules::Rules;
 
 /// A step of `llc`'s pipeline, after which the IR can be looked at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Stage {
+    Inlining,
     ConstantExpressions,
     SoftwareLowering,
     LdsLowering,
     AtomicExpansion,
+    Promotion,
 }
 
 /// When a stage runs.
@@ -35,12 +39,22 @@ pub struct Settings {
     pub strategy: Strategy,
     pub force_asan: bool,
     pub asan_checks: bool,
+    pub promotes_to_lds: bool,
+    /// Those that the options set for every function.
+    pub features: Features,
 }
 
 impl Settings {
     pub fn new(options: &Options, rules: &'static Rules) -> Self {
         let &Options { strategy, asan, asan_instrument_lds, .. } = options;
-        Self { rules, strategy, force_asan: asan, asan_checks: asan_instrument_lds }
+        Self {
+            rules,
+            strategy,
+            force_asan: asan,
+            asan_checks: asan_instrument_lds,
+            promotes_to_lds: options.promote_alloca_to_lds,
+            features: Features { wave_size: options.wave_size, mode: options.mode },
+        }
     }
 }
 
@@ -55,44 +69,52 @@ pub(super) enum Tool<'a> {
 
 /// What a stage has decided, and why.
 pub(super) enum Plan {
+    Inlining(Box<inline::Inlined>),
     ConstantExpressions,
     Sanitizer(Reach, asan::Plan),
     Lds(Reach, lds::Plan),
     Atomics(atomic::Plan),
+    Promotion(promotion::Plan),
 }
 
 impl Stage {
     /// In `llc`'s order.
-    pub const ALL: [Self; 4] = [
+    pub const ALL: [Self; 6] = [
+        Self::Inlining,
         Self::ConstantExpressions,
         Self::SoftwareLowering,
         Self::LdsLowering,
         Self::AtomicExpansion,
+        Self::Promotion,
     ];
 
     /// The name in links, which must last.
     pub fn name(self) -> &'static str {
         match self {
+            Self::Inlining => "inlining",
             Self::ConstantExpressions => "constant-expressions",
             Self::SoftwareLowering => "software-lowering",
             Self::LdsLowering => "lds-lowering",
             Self::AtomicExpansion => "atomic-expansion",
+            Self::Promotion => "private-arrays",
         }
     }
 
     pub fn label(self) -> &'static str {
         match self {
+            Self::Inlining => "inlining",
             Self::ConstantExpressions => "constant expressions",
             Self::SoftwareLowering => "software lowering",
             Self::LdsLowering => "LDS lowering",
             Self::AtomicExpansion => "atomic expansion",
+            Self::Promotion => "private arrays",
         }
     }
 
     /// The pass by which `opt` runs it.
     pub fn pass(self) -> Option<Pass> {
         match self {
-            Self::ConstantExpressions => None,
+            Self::Inlining | Self::ConstantExpressions | Self::Promotion => None,
             Self::SoftwareLowering => Some(Pass::SwLowerLds),
             Self::LdsLowering => Some(Pass::LowerModuleLds),
             Self::AtomicExpansion => Some(Pass::AtomicExpand),
@@ -102,14 +124,16 @@ impl Stage {
     pub(super) fn turn(self) -> Turn {
         match self {
             Self::ConstantExpressions => Turn::Preview,
-            Self::SoftwareLowering | Self::LdsLowering => Turn::Shared,
-            Self::AtomicExpansion => Turn::ForEachGpu,
+            Self::Inlining | Self::SoftwareLowering | Self::LdsLowering => Turn::Shared,
+            Self::AtomicExpansion | Self::Promotion => Turn::ForEachGpu,
         }
     }
 
     /// Whether it is worth running, and looking at, on this module.
     pub(super) fn applies_to(self, module: &Module) -> bool {
         match self {
+            Self::Inlining => inline::has_work(module),
+            Self::Promotion => promotion::has_work(module),
             Self::ConstantExpressions => const_expr::has_work(module),
             Self::SoftwareLowering => asan::is_instrumented(module),
             Self::LdsLowering => true,
@@ -130,6 +154,7 @@ impl Stage {
             Tool::Llc(gpu) => (Barriers::Numbered, Processor::Chosen(gpu.unwrap_or_default())),
         };
         Ok(match self {
+            Self::Inlining => Plan::Inlining(Box::new(inline::inline(module)?)),
             Self::ConstantExpressions => Plan::ConstantExpressions,
             Self::SoftwareLowering => {
                 let reach = Reach::of(module, barriers)?;
@@ -144,6 +169,11 @@ impl Stage {
             Self::AtomicExpansion => {
                 Plan::Atomics(atomic::plan(module, processor).map_err(Refusal::Atomic)?)
             }
+            Self::Promotion => {
+                let (Tool::Opt(named) | Tool::Llc(named)) = tool;
+                let gpu = named.and_then(gpu::find).unwrap_or(&gpu::GPUS[0]);
+                Plan::Promotion(promotion::Plan::new(module, settings, gpu))
+            }
         })
     }
 }
@@ -152,6 +182,8 @@ impl Plan {
     /// After a refusal the module serves only to look up what the refusal names.
     pub fn apply(&self, module: &mut Module, settings: &Settings) -> Result<(), Refusal> {
         match self {
+            Self::Inlining(inlined) => module.clone_from(&inlined.module),
+            Self::Promotion(plan) => plan.apply(module),
             Self::ConstantExpressions => _ = const_expr::expand(module),
             Self::Sanitizer(reach, plan) => asan::apply(module, reach, plan, settings.asan_checks),
             Self::Lds(reach, plan) => lds::apply(module, reach, plan)?,

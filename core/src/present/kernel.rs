@@ -1,7 +1,7 @@
 //! One section for each kernel: its byte map, its GPUs, the strategies and its stack.
 
 use super::document::Document;
-use super::{gpus, place};
+use super::{gpus, place, private};
 use crate::report::model::*;
 use crate::words::{bytes, code, number};
 
@@ -17,7 +17,9 @@ pub fn kernels(document: &mut Document, report: &Report) {
 /// The summary has already said all there is about a kernel that nothing holds back.
 fn section(document: &mut Document, report: &Report, index: usize, kernel: &Kernel) {
     let is_limited = |gpu: &GpuReport| gpu.kernels[index].residency.limited_by != Limit::WaveSlots;
-    let has_figures = !kernel.frame.is_empty() || report.gpus.iter().any(is_limited);
+    let has_figures = !kernel.frame.is_empty()
+        || private::has_private_arrays(report, index)
+        || report.gpus.iter().any(is_limited);
     let has_choice = kernel.strategies.iter().any(|cost| {
         cost.table_lookups > 0 || cost.lds_bytes.is_some_and(|size| size != kernel.lds_bytes)
     });
@@ -30,6 +32,7 @@ fn section(document: &mut Document, report: &Report, index: usize, kernel: &Kern
     if has_figures {
         gpus::usage(document, report, index);
     }
+    private::private_arrays(document, report, index);
     if let Some(block) = &kernel.asan {
         asan_block(document, kernel, block);
     }

@@ -5,6 +5,7 @@ pub mod document;
 pub mod gpus;
 mod kernel;
 pub mod occupancy;
+pub mod private;
 pub mod summary;
 
 use document::Document;

@@ -1,9 +1,10 @@
 //! The answer that a report opens with, and the note on its figures that closes it.
 
 use super::document::Document;
+use super::private;
 use crate::options::Llvm;
 use crate::present::occupancy::{UPPER_BOUND, limit_label};
-use crate::report::model::{Code, KernelUsage, Report, Severity};
+use crate::report::model::{Report, Severity};
 use crate::words::gpu_list;
 use crate::words::{bytes, code, count, group, list, number};
 
@@ -36,16 +37,12 @@ fn tally(report: &Report) -> Option<String> {
 
 /// Neighbouring kernels with the same answer share a line.
 fn kernels(document: &mut Document, report: &Report) {
-    let promotions =
-        report.diagnostics.iter().filter(|found| found.code == Code::AllocaMayMoveToLds);
-    let may_grow: Vec<_> = promotions.filter_map(|found| found.kernel.as_ref()).collect();
     let mut answers = Vec::new();
     for (index, usage) in report.gpus[0].kernels.iter().enumerate() {
         let kernel = report.kernels.get(index);
-        let mut parts = vec![size(usage, kernel.is_some_and(|kernel| kernel.uses_dynamic_lds))];
-        if may_grow.contains(&&usage.name) {
-            parts[0] += ", unless LLVM moves private variables there";
-        }
+        let mut parts =
+            vec![size(report, index, kernel.is_some_and(|kernel| kernel.uses_dynamic_lds))];
+        parts.extend(private::headline(report, index));
         parts.extend(fit_and_occupancy(report, index));
         parts.extend(usage.dynamic_stack.then(|| "dynamic stack".to_owned()));
         answers.push((parts.join("; "), kernel.map(|kernel| code(&kernel.display_name))));
@@ -58,11 +55,15 @@ fn kernels(document: &mut Document, report: &Report) {
     }
 }
 
-fn size(usage: &KernelUsage, uses_dynamic_lds: bool) -> String {
-    let fixed = bytes(usage.lds_bytes);
+/// Private arrays, which differ between GPUs, are stated apart.
+fn size(report: &Report, index: usize, uses_dynamic_lds: bool) -> String {
+    let usage = &report.gpus[0].kernels[index];
+    let kernel = report.kernels.get(index).filter(|_| usage.private.is_some());
+    let own = kernel.map_or(usage.lds_bytes, |kernel| kernel.lds_bytes);
+    let fixed = bytes(own);
     match usage.total_bytes - usage.lds_bytes {
         0 if uses_dynamic_lds => format!("{fixed} of LDS, plus what the launch adds"),
-        0 if usage.lds_bytes == 0 => "no LDS".to_owned(),
+        0 if own == 0 => "no LDS".to_owned(),
         0 => format!("{fixed} of LDS"),
         dynamic => format!("{fixed} of LDS, plus {} at launch", number(dynamic)),
     }

@@ -1,12 +1,13 @@
 //! Puts a module's report together from its parts.
 
 use super::demand::{BuiltFor, Demand};
-use super::explain::{asan, capacity, functions, globals, trace, variables};
+use super::explain::{asan, capacity, functions, globals, refused, trace, variables};
 use super::kernels::{Described, Kernels};
 use super::launch::{cannot_launch, impossible_registers};
 use super::limits::MAX_DIAGNOSTICS_PER_CODE;
 use super::model::{Code, Diagnostic, Report};
 use super::places::Places;
+use super::private::Private;
 use super::release;
 use super::usage::gpu_reports;
 use crate::gpu::{self, Gpu};
@@ -45,7 +46,7 @@ pub fn assemble(subject: &Subject, warning: Option<Diagnostic>) -> Report {
     let (mut demands, mut frames) = (Vec::new(), Vec::new());
     let entries: Vec<_> = module.entry_points().collect();
     for &id in &entries {
-        let Described { kernel, demand, frame, diagnostics } = kernels.describe(id, targets);
+        let Described { kernel, demand, frame, diagnostics } = kernels.describe(id);
         report.kernels.push(kernel);
         report.diagnostics.extend(diagnostics);
         demands.push(demand);
@@ -53,7 +54,11 @@ pub fn assemble(subject: &Subject, warning: Option<Diagnostic>) -> Report {
     }
     report.variables = variables::variables(compilation, &places, &frames);
     report.diagnostics.extend(globals::global_diagnostics(module, &mentions, &places));
-    report.gpus = gpu_reports(targets, per_target(subject, &report, &entries, demands));
+    report.diagnostics.extend(functions::uninlined(compilation, &places));
+    let arrays = compilation.settings.private_arrays(module, &mentions);
+    let private = Private::new(&arrays, &places, &demands, targets);
+    report.diagnostics.extend(private.diagnostics(&places));
+    report.gpus = gpu_reports(targets, per_target(subject, &report, &entries, demands, &private));
     for (index, id) in entries.into_iter().enumerate() {
         let mut found = capacity::for_kernel(&report, index);
         found.extend(cannot_launch(&report, index, &places.code(id)));
@@ -63,15 +68,11 @@ pub fn assemble(subject: &Subject, warning: Option<Diagnostic>) -> Report {
     }
     report.diagnostics.extend(option_errors(&report, options, targets));
     report.diagnostics.extend(release::other_sizes(compilation, &places));
-    report.diagnostics.extend(functions::function_diagnostics(
-        compilation,
-        &mentions,
-        &stacks,
-        &places,
-    ));
+    report.diagnostics.extend(functions::function_diagnostics(compilation, &mentions, &places));
+    report.diagnostics.extend(refused::diagnostics(subject, &arrays, &stacks, &places));
     report.diagnostics.extend(asan::module_diagnostics(compilation, &places));
     add_traces(&mut report, module, &places, targets);
-    add_atomics(&mut report, &compilation.input, &places, targets);
+    add_atomics(&mut report, compilation.inlined(), &places, targets);
     report.diagnostics = sorted_and_cut(std::mem::take(&mut report.diagnostics));
     report
 }
@@ -82,6 +83,7 @@ fn per_target<'a>(
     report: &Report,
     kernels: &[GlobalId],
     demands: Vec<Demand>,
+    private: &'a Private,
 ) -> impl Fn(Target) -> Vec<Demand> + use<'a> {
     let module = subject.compilation.lowered().module;
     let own_gpus: Vec<_> =
@@ -91,7 +93,7 @@ fn per_target<'a>(
         report.diagnostics.iter().any(|found| found.kernel.is_none() && casts_doubt(found.code));
     let is_reported = |own: &Gpu| subject.targets.iter().any(|target| target.gpu.name == own.name);
     move |target| {
-        let on_target = |(demand, own): (&Demand, &Option<&Gpu>)| {
+        let on_target = |(index, (demand, own)): (usize, (&Demand, &Option<&Gpu>))| {
             let built_for = match own.filter(|own| own.name != target.gpu.name && !own.is_dummy()) {
                 None => BuiltFor::This,
                 Some(own) if !subject.gpus_are_chosen && is_reported(own) => BuiltFor::AnotherOnly,
@@ -99,10 +101,11 @@ fn per_target<'a>(
             };
             let is_in_doubt = demand.is_in_doubt || all_are_in_doubt;
             let mut demand = Demand { built_for, is_in_doubt, ..demand.clone() };
+            private.add_to(&mut demand, index, target);
             (subject.amend)(target, &mut demand);
             demand
         };
-        demands.iter().zip(&own_gpus).map(on_target).collect()
+        demands.iter().zip(&own_gpus).enumerate().map(on_target).collect()
     }
 }
 

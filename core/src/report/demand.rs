@@ -1,5 +1,8 @@
 //! All that the per-GPU figures need to know about a kernel.
 
+use std::sync::Arc;
+
+use super::model::PrivateMemory;
 use crate::options::{Options, Strategy};
 use crate::resources::launch::Launch;
 use crate::resources::residency::LdsSize;
@@ -14,6 +17,8 @@ pub struct Demand {
     pub launch: Launch,
     /// The static frame under each possible strategy.
     pub by_strategy: Vec<(Strategy, u64)>,
+    /// Its private arrays. The sizes above include those in LDS.
+    pub private: Option<Arc<PrivateMemory>>,
     /// Where the figures were read from compiled code.
     pub compiled: Option<CompiledFigures>,
     pub built_for: BuiltFor,

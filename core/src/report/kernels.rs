@@ -4,7 +4,7 @@ use cranelift_entity::SecondaryMap;
 
 use super::byte_map::{ByteMaps, KernelLds};
 use super::demand::{Demand, LaunchLds};
-use super::explain::{asan, errors, kernel as notes, promotion, stack};
+use super::explain::{asan, errors, kernel as notes, stack};
 use super::launch::over_declared_size;
 use super::model::{AsanBlock, Code, Diagnostic, Kernel, RegionKind, StrategyCost};
 use super::places::Places;
@@ -15,9 +15,7 @@ use crate::pipeline::{Compilation, FrameCost, Lowered};
 use crate::resources::frame::FinalFrame;
 use crate::resources::launch::{Launch, Registers};
 use crate::resources::mentions::LdsMentions;
-use crate::resources::promotion::candidates;
 use crate::resources::stack::Stacks;
-use crate::resources::target::Target;
 
 pub struct Described {
     pub kernel: Kernel,
@@ -88,7 +86,7 @@ impl<'a> Kernels<'a> {
         }
     }
 
-    pub fn describe(&self, id: GlobalId, targets: &[Target]) -> Described {
+    pub fn describe(&self, id: GlobalId) -> Described {
         let module = self.compilation.lowered().module;
         let frame = FinalFrame::new(module, self.mentions, id, self.abi());
         let regions = self.maps.frame(&self.lds(self.compilation.lowered(), id, &frame));
@@ -115,20 +113,9 @@ impl<'a> Kernels<'a> {
         if let Some((block, described)) = self.blocks[id].zip(kernel.asan.as_ref()) {
             diagnostics.push(asan::lowered(self.places, block, described));
         }
-        // LLVM moves nothing into the LDS of a shader, or in the way of dynamic LDS.
-        if !kernel.uses_dynamic_lds && module.globals[id].is_kernel() {
-            diagnostics.extend(promotion::may_move(
-                self.places,
-                id,
-                &candidates(module, id),
-                &demand,
-                targets,
-            ));
-        }
         let too_large = over_declared_size(&demand.launch, &self.places.code(id));
         diagnostics.extend(too_large.map(|warning| self.places.point(warning, id)));
-        let casts_doubt = |code| matches!(code, Code::NotModelled | Code::AllocaMayMoveToLds);
-        demand.is_in_doubt = diagnostics.iter().any(|found| casts_doubt(found.code));
+        demand.is_in_doubt = diagnostics.iter().any(|found| found.code == Code::NotModelled);
         diagnostics.iter_mut().for_each(|found| found.kernel = Some(kernel.name.clone()));
         Described { kernel, demand, frame, diagnostics }
     }

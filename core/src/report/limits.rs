@@ -6,6 +6,9 @@ pub const MAX_PATH_STEPS: u32 = 8;
 /// Regions in one byte map.
 pub const MAX_REGIONS: usize = 256;
 
+/// Private arrays of one kernel.
+pub const MAX_PRIVATE_ARRAYS: usize = 64;
+
 /// Diagnostics with one code.
 pub const MAX_DIAGNOSTICS_PER_CODE: usize = 50;
 

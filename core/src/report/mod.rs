@@ -14,6 +14,7 @@ pub mod launch;
 mod limits;
 pub mod model;
 pub mod places;
+mod private;
 mod release;
 pub mod stages;
 pub mod usage;

@@ -116,6 +116,7 @@ impl Usages {
             scratch_bytes: compiled.scratch_bytes,
             vgpr_budget: occupancy.vgpr_budget(kernel.lds_bytes),
             dynamic_stack: kernel.dynamic_stack,
+            private: kernel.private.clone(),
             atomic_counts: AtomicCounts::default(),
             recorded: Recorded {
                 hsa_bytes: kernel.lds_bytes,

@@ -37,7 +37,7 @@ pub fn skipped_calls(
             pending.extend(callers[callee].iter().filter(|&&caller| leads_here.insert(caller)));
         }
         for call in &made_by[function] {
-            if leads_here.contains(&call.callee) && !call.inlined {
+            if leads_here.contains(&call.callee) {
                 skipped.insert((function, call.callee));
             } else {
                 callers[call.callee].push(function);

@@ -7,6 +7,7 @@ use cranelift_entity::{EntitySet, SecondaryMap};
 
 use crate::analysis::effects::is_removable;
 use crate::ir::{BlockId, Body, Effect, GlobalId, InstId, Module, Op, Value};
+use crate::passes::inline::simplify::{branch_taken, compare, int};
 
 /// The live instructions of `function`, in order.
 pub fn live_instructions(module: &Module, function: GlobalId, body: &Body) -> Vec<InstId> {
@@ -36,7 +37,9 @@ fn reachable_instructions(module: &Module, body: &Body, folds_branches: bool) ->
             continue;
         };
         reached.extend(insts.iter().copied());
-        match only_successor(module, body, terminator).filter(|_| folds_branches) {
+        let condition = body.operands(terminator).first().filter(|_| folds_branches);
+        let number = condition.and_then(|&condition| known_number(module, body, condition));
+        match number.and_then(|number| branch_taken(module, body, terminator, number)) {
             Some(successor) => pending.push(successor),
             None => pending.extend(body.successors(terminator)),
         }
@@ -44,27 +47,20 @@ fn reachable_instructions(module: &Module, body: &Body, folds_branches: bool) ->
     reached
 }
 
-/// Where a branch on a constant goes.
-fn only_successor(module: &Module, body: &Body, terminator: InstId) -> Option<BlockId> {
-    let operands = body.operands(terminator);
-    let condition = module.consts.int(operands.first()?.as_const()?)?;
-    let target = match body[terminator].op {
-        Op::Br => operands[if condition == 0 { 2 } else { 1 }],
-        Op::Switch => {
-            let case = operands[2..].chunks(2).find(|case| case[0] == operands[0]);
-            case.map_or(operands[1], |case| case[1])
+/// Inlining leaves comparisons of a returned constant for later passes to fold.
+fn known_number(module: &Module, body: &Body, condition: Value) -> Option<i128> {
+    match condition.as_inst().map(|inst| (body[inst].op, body.operands(inst))) {
+        Some((Op::ICmp(predicate, _), &[left, right])) => {
+            compare(module, predicate, left, right).map(i128::from)
         }
-        _ => return None,
-    };
-    match target {
-        Value::Block(block) => Some(block),
-        _ => None,
+        _ => int(module, condition),
     }
 }
 
 fn has_effect(module: &Module, body: &Body, id: InstId, optimised: bool) -> bool {
     match body[id].op {
         _ if body.is_terminator(id) => true,
+        Op::Alloca(..) => !optimised,
         Op::Load(access) => access.volatile || access.ordering.is_some(),
         Op::Store(_) | Op::Fence(..) | Op::CmpXchg { .. } | Op::AtomicRmw(..) | Op::VaArg => true,
         Op::Call(_) => match module.intrinsic(body, id) {

@@ -6,7 +6,8 @@ use cranelift_entity::{EntitySet, SecondaryMap};
 
 use super::cycles::{self, Skipped};
 use super::live::live_instructions;
-use crate::ir::{Body, ConstKind, GlobalId, GlobalKind, InstId, Linkage, Module, Op, Type, Value};
+use crate::ir::{Body, ConstKind, GlobalId, GlobalKind, InstId, Linkage, Module, Op, Value};
+use crate::passes::inline::simplify::constant_at;
 
 /// Aliases and constant pointers can form a cycle.
 const MAX_HOPS_TO_CALLEE: usize = 16;
@@ -35,8 +36,6 @@ pub struct Call {
     pub caller: GlobalId,
     pub inst: InstId,
     pub callee: GlobalId,
-    /// Whether `llc` inlines it, which it does before anything else.
-    pub inlined: bool,
 }
 
 /// The nearest cause that a function reaches.
@@ -66,7 +65,6 @@ impl Stacks {
                 calls_unknown_code.insert(function);
             }
         }
-        stacks.keep_recursive_calls();
         stacks.find_unmarked_callees(module, calls_unknown_code.clone());
         let skipped = stacks.skipped_calls(module, address_taken, &calls_unknown_code);
         stacks.spread_to_callers(module, &skipped);
@@ -109,8 +107,7 @@ impl Stacks {
                 (_, Target::Unknown) => Cause::IndirectCall,
                 (_, Target::Declared(callee)) => Cause::ExternalCall(callee),
                 (_, Target::Defined(callee)) => {
-                    let inlined = is_inlined(module, caller, body, inst, callee);
-                    self.calls.push(Call { caller, inst, callee, inlined });
+                    self.calls.push(Call { caller, inst, callee });
                     continue;
                 }
             };
@@ -120,13 +117,6 @@ impl Stacks {
         calls_unknown_code
     }
 
-    /// A cycle of `alwaysinline` functions cannot be inlined away.
-    fn keep_recursive_calls(&mut self) {
-        let inlined = self.calls.iter().filter(|call| call.inlined);
-        let cyclic = reaching_a_cycle(inlined, EntitySet::new());
-        self.calls.iter_mut().for_each(|call| call.inlined &= !cyclic.contains(call.callee));
-    }
-
     fn find_unmarked_callees(&mut self, module: &Module, calls_unknown_code: EntitySet<GlobalId>) {
         let may_recurse = reaching_a_cycle(self.calls.iter(), calls_unknown_code);
         let mut calls_itself = EntitySet::new();
@@ -134,8 +124,8 @@ impl Stacks {
             self.calls.iter().filter(|call| call.caller == call.callee).map(|call| call.caller),
         );
         for at in 0..self.calls.len() {
-            let Call { caller, inst, callee, inlined } = self.calls[at];
-            let is_new = !inlined && self.findings[caller].is_none();
+            let Call { caller, inst, callee } = self.calls[at];
+            let is_new = self.findings[caller].is_none();
             if is_new && !module.has_attribute(module.globals[callee].attrs(), "norecurse") {
                 let recursion = match (calls_itself.contains(callee), may_recurse.contains(callee))
                 {
@@ -279,33 +269,8 @@ fn same_pointer(module: &Module, body: &Body, value: Value) -> Option<Value> {
         (Op::Cast(crate::ir::CastOp::BitCast, _), &[source]) => Some(source),
         (Op::Select(_), &[_, first, second]) if first == second => Some(first),
         (Op::Load(access), &[address]) if !access.volatile => {
-            let global = global(address).filter(|global| global.linkage.is_strong())?;
-            let variable = global.variable().filter(|variable| variable.constant)?;
-            variable.initializer.filter(|_| global.value_ty == body[inst].ty).map(Value::from)
+            constant_at(module, address.as_const()?, body[inst].ty).map(Value::from)
         }
         _ => None,
     }
-}
-
-fn is_inlined(
-    module: &Module,
-    caller: GlobalId,
-    body: &Body,
-    inst: InstId,
-    callee: GlobalId,
-) -> bool {
-    let Some(call) = body.call(inst).filter(|_| module.callee(body, inst) == Some(callee)) else {
-        return false;
-    };
-    let asked = [call.attrs, module.globals[callee].attrs()]
-        .iter()
-        .any(|&list| module.has_attribute(list, "alwaysinline"));
-    let Type::Function { ret, params, .. } = &module.types[module.globals[callee].value_ty] else {
-        return false;
-    };
-    let passed = || body.args(inst).iter().map(|&arg| module.type_of(caller, arg));
-    asked
-        && !module.has_attribute(call.attrs, "noinline")
-        && *ret == body[inst].ty
-        && passed().eq(params.iter().copied())
 }

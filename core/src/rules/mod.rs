@@ -2,6 +2,9 @@
 
 pub mod atomics;
 
+mod promotion;
+
+pub use self::promotion::{Promotion, VectorLimit};
 use crate::options::Llvm;
 use atomics::AtomicRules;
 
@@ -21,6 +24,7 @@ pub struct Rules {
     /// Whether the vectorizer also merges loads that overlap.
     pub merges_overlapping_loads: bool,
     pub atomics: AtomicRules,
+    pub promotion: Promotion,
     pub lds_rounding: LdsRounding,
     /// Whether occupancy is the best case over a kernel's workgroup sizes, and not that of the largest.
     pub takes_best_workgroup_size: bool,
@@ -46,6 +50,7 @@ const LLVM_19: Rules = Rules {
     has_figures_of_main: false,
     hybrid_shares_subsets: true,
     merges_overlapping_loads: false,
+    promotion: Promotion::UP_TO_20,
     lds_rounding: LdsRounding::None,
     takes_best_workgroup_size: false,
     plans_waves_by_lds: false,
@@ -63,6 +68,7 @@ const LLVM_20: Rules = Rules {
 const LLVM_21: Rules = Rules {
     llvm: Llvm::V21,
     passes_of: Llvm::V21,
+    promotion: Promotion::IN_21,
     atomics: AtomicRules::V21,
     plans_waves_by_lds: true,
     ..LLVM_20
@@ -74,6 +80,7 @@ const LLVM_22: Rules = Rules {
     atomics: AtomicRules::V22,
     hybrid_shares_subsets: false,
     merges_overlapping_loads: true,
+    promotion: Promotion::FROM_22,
     ..LLVM_21
 };
 

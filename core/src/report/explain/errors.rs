@@ -3,8 +3,8 @@
 use crate::error::{ErrorKind, InputError};
 use crate::ir::{GlobalId, Module};
 use crate::limits::{
-    MAX_ALIAS_SCOPE_ENTRIES, MAX_CALL_GRAPH_STEPS, MAX_NESTING, MAX_SANITIZED_ACCESSES,
-    MAX_TABLE_ENTRIES,
+    MAX_ALIAS_SCOPE_ENTRIES, MAX_CALL_GRAPH_STEPS, MAX_INLINED_LINES, MAX_NESTING,
+    MAX_SANITIZED_ACCESSES, MAX_TABLE_ENTRIES,
 };
 use crate::options::OptionError;
 use crate::passes::Refusal;
@@ -101,6 +101,9 @@ pub fn refusal_among(places: &Places, refusal: &Refusal) -> Diagnostic {
                     .help("Delete this declaration; LLVM adds the right one."),
                 global,
             )
+        }
+        Refusal::TooMuchInlining { function } => {
+            (past_limit("lines to copy for `alwaysinline` calls", MAX_INLINED_LINES), function)
         }
         Refusal::TooManyAccesses { function } => (
             past_limit("memory accesses in the functions to sanitize", MAX_SANITIZED_ACCESSES),

@@ -8,13 +8,11 @@ use crate::report::model::{Code, Diagnostic};
 use crate::report::places::Places;
 use crate::resources::live::live_instructions;
 use crate::resources::mentions::LdsMentions;
-use crate::resources::stack::Stacks;
 use crate::syntax::nvvm_kernels;
 
 pub fn function_diagnostics(
     compilation: &Compilation,
     mentions: &LdsMentions,
-    stacks: &Stacks,
     places: &Places,
 ) -> Vec<Diagnostic> {
     let (module, calls) = (compilation.lowered().module, &compilation.lowered().reach.calls);
@@ -26,11 +24,7 @@ pub fn function_diagnostics(
         let (inst, variable) = use_without_address(module, mentions, function)?;
         Some(places.point(trap(module, places, function, variable), (function, inst)))
     });
-    traps
-        .chain(inlining(compilation, stacks, places))
-        .chain(crashes(compilation, places))
-        .chain(demoted_kernel(module, places))
-        .collect()
+    traps.chain(crashes(compilation, places)).chain(demoted_kernel(module, places)).collect()
 }
 
 fn demoted_kernel(module: &Module, places: &Places) -> Option<Diagnostic> {
@@ -110,22 +104,13 @@ fn trap(module: &Module, places: &Places, function: GlobalId, variable: GlobalId
     found.related(places.line(variable), format!("{name} is in LDS"))
 }
 
-/// `llc` inlines `alwaysinline` functions before it lowers LDS.
-fn inlining(compilation: &Compilation, stacks: &Stacks, places: &Places) -> Option<Diagnostic> {
-    let mut inlined = stacks.calls.iter().filter(|call| call.inlined).peekable();
-    inlined.peek()?;
-    let reach = compilation.unlowered().1;
-    let functions = compilation.unlowered().0.functions();
-    let lead_to_lds = reach
-        .calls
-        .callers()
-        .closure(functions.filter(|&function| !reach.used_by(function).is_empty()));
-    let call = inlined.find(|call| lead_to_lds.contains(call.callee))?;
-    let message = format!(
-        "`llc` inlines {} before it lowers LDS, and ldscope does not, so the layout and padding may differ",
-        places.code(call.callee),
-    );
-    let warning = Diagnostic::warning(Code::NotModelled, message)
-        .help("Run `opt -S -passes=always-inline` on the module first.");
-    Some(places.point(warning, (call.caller, call.inst)))
+pub fn uninlined(compilation: &Compilation, places: &Places) -> impl Iterator<Item = Diagnostic> {
+    compilation.calls_left_uninlined().iter().map(|&(call, callee)| {
+        let message = format!(
+            "`llc` inlines this call to {} and ldscope does not, so the LDS, the stack and the atomics may differ",
+            places.code(callee),
+        );
+        let help = "Calls with variable arguments, operand bundles or exception handling are not modelled. Run `opt -S -passes=always-inline` on the module first.";
+        places.point(Diagnostic::warning(Code::NotModelled, message).help(help), call)
+    })
 }

@@ -6,7 +6,7 @@ pub mod errors;
 pub mod functions;
 pub mod globals;
 pub mod kernel;
-pub mod promotion;
+pub mod refused;
 pub mod stack;
 pub mod trace;
 pub mod variables;

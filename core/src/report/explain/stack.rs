@@ -1,6 +1,6 @@
 //! Why a kernel has a dynamic stack.
 
-use crate::ir::{GlobalId, Module, Origin, Step};
+use crate::ir::{GlobalId, Module, Origin, Site, Step};
 use crate::report::limits::MAX_PATH_STEPS;
 use crate::report::model::{CallStep, StackCause};
 use crate::report::places::Places;
@@ -16,21 +16,17 @@ pub fn stack_cause(
 ) -> Option<StackCause> {
     let finding = stacks.finding(kernel)?;
     let body = module.globals[finding.function].body()?;
-    let (mut reason, remedy) = match body[finding.inst].origin {
+    let (reason, remedy) = match body[finding.inst].origin {
         Origin::Added(_, Step::Upgrade) => (
             "`llc` adds this kernel to run the module's constructors or destructors, which it calls through pointers.".to_owned(),
             "The runtime launches it, and other kernels are not affected.",
         ),
-        Origin::Added(..) => (
+        Origin::Added(_, step) if step != Step::Inline => (
             "AddressSanitizer's lowering adds calls to its runtime, whose stack use LLVM cannot bound.".to_owned(),
             "A build without the sanitizer does not make these calls.",
         ),
         _ => words(places, &finding),
     };
-    let depends_on_a_value = matches!(finding.cause, Cause::VariableAlloca | Cause::IndirectCall);
-    if depends_on_a_value && finding.last_call.is_some_and(|call| call.inlined) {
-        reason += " `llc` inlines this function, so a constant from its caller may remove the cause; that is not modelled.";
-    }
     let place = (finding.function, finding.inst);
     Some(StackCause {
         reason,
@@ -42,7 +38,7 @@ pub fn stack_cause(
 }
 
 fn words(places: &Places, finding: &Finding) -> (String, &'static str) {
-    let holder = places.code(finding.function);
+    let holder = places.code(places.module.written_as(finding.function, finding.inst).0);
     let unmarked = |callee, rest| format!("{holder} calls {}, which {rest}.", places.code(callee));
     match finding.cause {
         Cause::VariableAlloca => (
@@ -53,7 +49,7 @@ fn words(places: &Places, finding: &Finding) -> (String, &'static str) {
             format!(
                 "{holder} has an `alloca` outside its entry block, which could run any number of times."
             ),
-            "Moving it to the entry block avoids that.",
+            "Moving it to the entry block, before any `alwaysinline` call, avoids that.",
         ),
         Cause::IndirectCall => (
             format!("{holder} calls through a pointer, so the callee's stack use is unknown."),
@@ -80,13 +76,27 @@ fn words(places: &Places, finding: &Finding) -> (String, &'static str) {
     }
 }
 
+/// The calls as the user wrote them, those that were inlined included.
 fn path(places: &Places, stacks: &Stacks, kernel: GlobalId, finding: &Finding) -> Vec<CallStep> {
+    let module = places.module;
+    let written_chain = |(function, inst): Site| {
+        let mut chain = module.inlined_at(function, inst);
+        chain.reverse();
+        chain.push(module.written_as(function, inst));
+        chain
+    };
     let leading = finding.distance.min(MAX_PATH_STEPS).saturating_sub(1);
     let calls = stacks.path(kernel).take(leading as usize).chain(finding.last_call);
-    let mut steps: Vec<_> =
-        calls.map(|call| places.call_step(call.caller, call.inst, call.callee)).collect();
+    let sites =
+        calls.map(|call| (call.caller, call.inst)).chain([(finding.function, finding.inst)]);
+    let sites: Vec<_> = sites.flat_map(written_chain).collect();
+    // Each call leads to the function that holds the next site, and the last site is the cause.
+    let step = |pair: &[Site]| places.call_step(pair[0].0, pair[0].1, pair[1].0);
+    let mut steps: Vec<_> = sites.windows(2).map(step).collect();
+    let kept = steps.len().min(MAX_PATH_STEPS as usize).saturating_sub(1);
+    let omitted = steps.drain(kept..steps.len().saturating_sub(1)).count() as u32;
     if let Some(last) = steps.last_mut() {
-        last.omitted_before = finding.distance - leading - 1;
+        last.omitted_before = finding.distance.saturating_sub(leading + 1) + omitted;
     }
     steps
 }

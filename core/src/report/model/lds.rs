@@ -127,6 +127,8 @@ named_enum! {
         Pointer = "pointer",
         /// Poisoned bytes that catch an overflow.
         RedZone = "red-zone",
+        /// The copies of a private array, one for each work-item. Only a GPU's own entry has these.
+        Private = "private",
         /// The rest of a map that is too long to list.
         Omitted = "omitted",
     }

@@ -7,6 +7,7 @@
 mod atomics;
 mod diagnostic;
 mod lds;
+mod private;
 mod standing;
 #[cfg(test)]
 mod typescript;
@@ -15,6 +16,7 @@ mod usage;
 pub use atomics::*;
 pub use diagnostic::*;
 pub use lds::*;
+pub use private::*;
 pub use standing::*;
 pub use usage::*;
 

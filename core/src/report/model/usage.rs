@@ -1,7 +1,10 @@
 //! One kernel on one GPU: encoding, allocation and occupancy, as numbers.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
+use super::PrivateMemory;
 use super::{AtomicCounts, Standings};
 use crate::options::{Llvm, Mode, Strategy};
 pub use crate::resources::occupancy::Limit;
@@ -80,6 +83,9 @@ pub struct KernelUsage {
     pub other_modes: Vec<OtherMode>,
     /// The outcome of each possible strategy in [`Kernel::strategies`](super::Kernel::strategies).
     pub strategies: Vec<StrategyOutcome>,
+    /// Where its private arrays go; absent if it has none. `lds_bytes` includes those in LDS.
+    #[serde(default)]
+    pub private: Option<Arc<PrivateMemory>>,
 }
 
 /// The LDS size in the compiler's output, which knows nothing of launch-time LDS.

@@ -160,6 +160,7 @@ impl Parser<'_> {
             written: scratch.insts.len() as u32,
             highest_suffix: self.locals.highest_suffix,
             edited: false,
+            copies: Default::default(),
         };
         scratch.insts.clear();
         scratch.operands.clear();

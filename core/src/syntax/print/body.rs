@@ -1,9 +1,10 @@
 //! An edited body: which lines to copy, and what to call the new values.
 
 use cranelift_entity::EntityRef;
+use rustc_hash::FxHashSet;
 
 use super::Printer;
-use crate::ir::{Body, Function, Global, InstId, Name, Op, Origin, Step, Value};
+use crate::ir::{Body, Function, Global, Inst, InstId, Name, Op, Origin, Step, Value};
 
 /// What is known of the body that is being printed.
 #[derive(Default)]
@@ -14,6 +15,8 @@ pub(super) struct Locals {
     new_predecessor: Vec<Option<Step>>,
     /// Added to an id, this gives a suffix that no name in the source has.
     suffix_offset: i64,
+    /// The step that removed a numbered value, after which no number may be left implicit.
+    broke_numbering: Option<Step>,
 }
 
 /// The function whose lines are being printed.
@@ -28,6 +31,7 @@ impl<'m> Printer<'m> {
         let scope =
             Scope { function: global.function().expect("a body belongs to a function"), body };
         self.survey(body);
+        self.locals.broke_numbering = self.step_that_broke_numbering(body);
         let mut unprinted =
             body.insts.values().take(body.written as usize).map(|inst| inst.origin).peekable();
         // Where the last line from the source ended. Added lines go after its comment.
@@ -67,14 +71,34 @@ impl<'m> Printer<'m> {
         locals.suffix_offset = body.highest_suffix + 1 - i64::from(body.written);
     }
 
+    fn step_that_broke_numbering(&self, body: &Body) -> Option<Step> {
+        let number = |inst: &Inst| match inst.name {
+            Name::Implicit(number) => Some(number),
+            Name::Written(text) => self.module.text(text).parse().ok(),
+            Name::None | Name::Fresh(_) => None,
+        };
+        let is_implicit = |(_, inst): (InstId, &Inst)| matches!(inst.name, Name::Implicit(_));
+        body.iter().skip(1).any(is_implicit).then_some(())?;
+        let kept: FxHashSet<_> = body.iter().filter_map(|(_, inst)| number(inst)).collect();
+        body.insts.values().find_map(|inst| match inst.origin {
+            Origin::Edited(_, step) if !kept.contains(&number(inst)?) => Some(step),
+            _ => None,
+        })
+    }
+
     fn label(&mut self, scope: Scope<'m>, id: InstId) {
         let (inst, new_predecessor) = (&scope.body[id], self.locals.new_predecessor[id.index()]);
         let span = inst.origin.span();
+        let renumbered = self.locals.broke_numbering.filter(|_| id != scope.body.order[0]);
         let origin = match (inst.name, new_predecessor) {
             (Name::Written(_), Some(step)) => {
                 return self.out.drop_predecessors_comment(span, step);
             }
             (Name::Implicit(_), Some(step)) => Origin::Added(span, step),
+            (Name::Implicit(_), None) => match renumbered {
+                Some(step) => Origin::Added(span, step),
+                None => return,
+            },
             (Name::Fresh(_), _) => inst.origin,
             _ => return,
         };
@@ -89,6 +113,10 @@ impl<'m> Printer<'m> {
 
     fn line(&mut self, scope: Scope<'m>, id: InstId) {
         let mut origin = scope.body[id].origin;
+        if let (Name::Implicit(_), Some(step)) = (scope.body[id].name, self.locals.broke_numbering)
+        {
+            origin.edit(step);
+        }
         if let Op::Phi(_) = scope.body[id].op {
             for operand in scope.body.operands(id) {
                 if let Value::Edge(terminator) = operand

@@ -12,7 +12,7 @@ use cranelift_entity::SecondaryMap;
 pub use self::output::Mark;
 use self::output::{Output, Written};
 use crate::error::InputResult;
-use crate::ir::{Global, GlobalKind, MdId, Module, Node, Origin, Step, TypeId};
+use crate::ir::{Global, GlobalKind, MdId, MdOperand, Module, Node, Origin, Step, TypeId};
 use crate::source::Span;
 
 pub fn print(module: &Module) -> InputResult<String> {
@@ -112,7 +112,9 @@ impl<'m> Printer<'m> {
 
     fn written_global(&mut self, global: &'m Global) {
         if let Some(step) = global.removed {
-            return self.out.remove(global.origin.span(), step);
+            let span = global.origin.span();
+            let end = global.body().map_or(span.end, |body| body.span.end + 1);
+            return self.out.remove(Span::new(span.start, end), step);
         }
         if self.must_rebuild(global.origin) && !matches!(global.kind, GlobalKind::Alias(_)) {
             self.out.begin(global.origin, "");
@@ -214,8 +216,30 @@ impl<'m> Printer<'m> {
                 self.separated(std::iter::once(node).chain(domain), Self::node);
                 self.out.push("}");
             }
+            &Node::InlinedLocation { location, at } => self.inlined_location(location, at),
             _ => self.out.push(self.module.node_text(node)),
         }
+    }
+
+    fn inlined_location(&mut self, location: MdId, at: MdId) {
+        self.out.push("!DILocation(");
+        for field in ["line", "column", "scope"] {
+            match self.module.node_field(location, field) {
+                Some(MdOperand::Int(number)) => {
+                    self.out.write([field, ": "]);
+                    self.out.number(number);
+                }
+                Some(MdOperand::Node(scope)) => {
+                    self.out.write([field, ": "]);
+                    self.node(scope);
+                }
+                _ => continue,
+            }
+            self.out.push(", ");
+        }
+        self.out.push("inlinedAt: ");
+        self.node(at);
+        self.out.push(")");
     }
 
     #[inline]

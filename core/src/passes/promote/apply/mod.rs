@@ -1,0 +1,89 @@
+//! Rewrites a function so that each array is where the plan put it.
+
+mod byte_loop;
+mod lds;
+mod reaching;
+mod registers;
+
+use super::uses::{Kind, Use, Walker};
+use super::{Array, Fate};
+use crate::analysis::loops::Blocks;
+use crate::analysis::users::Users;
+use crate::ir::{Editor, GlobalId, InstId, Module, Step, TypeId};
+use crate::options::Abi;
+use crate::rules::Promotion;
+
+/// Atomics must have been expanded since the arrays were surveyed. An array whose atomics could not
+/// be is left as it is.
+pub fn apply(
+    module: &mut Module,
+    function: GlobalId,
+    planned: &[(&Array, Fate)],
+    work_items: u32,
+    abi: Abi,
+    rules: &Promotion,
+) {
+    let to_registers = || planned.iter().filter(|it| it.1 == Fate::Registers).map(|it| it.0);
+    let to_lds = || planned.iter().filter(|it| matches!(it.1, Fate::Lds { .. })).map(|it| it.0);
+    if to_registers().chain(to_lds()).next().is_none() {
+        return;
+    }
+    module.edit(function, |editor| {
+        let users = Users::of(editor.body());
+        let uses = to_registers().flat_map(|array| walker(editor, &users).uses_of(array.inst));
+        let mut loops: Vec<_> = uses.filter(|it| it.kind == Kind::Loop).map(|it| it.user).collect();
+        loops.sort();
+        loops.dedup();
+        loops.into_iter().for_each(|call| byte_loop::expand(editor, call));
+    });
+    module.edit(function, |editor| {
+        let (users, blocks) = (Users::of(editor.body()), Blocks::of(editor.body()));
+        let walker = walker(editor, &users);
+        let vector = |array: &Array| {
+            let (vector, uses) = (array.as_vector.ok()?, walker.uses_of(array.inst));
+            let indices = vector.index_uses(&walker, array.inst, &uses, rules).ok()?;
+            let is_expanded = !uses.iter().any(|found| matches!(found.kind, Kind::Update(_)));
+            is_expanded.then_some((array.inst, vector, uses, indices))
+        };
+        let vectors: Vec<_> = to_registers().filter_map(vector).collect();
+        let shared: Vec<_> = to_lds().map(|it| (it.inst, walker.uses_of(it.inst))).collect();
+        for (alloca, vector, uses, indices) in vectors {
+            registers::promote(editor, &blocks, &users, alloca, vector, &uses, &indices);
+        }
+        lds::promote(editor, &shared, work_items, abi);
+    });
+    if to_lds().next().is_some() {
+        module.remove_string_attributes(&[function], &lds::BROKEN_PROMISES, Step::PromoteToLds);
+    }
+}
+
+fn walker<'a>(editor: &'a Editor, users: &'a Users) -> Walker<'a> {
+    Walker { module: editor.module, function: editor.header(), body: editor.body(), users }
+}
+
+/// The instructions that make uses of this kind, each once.
+fn users_of_kind(uses: &[Use], is_wanted: impl Fn(Kind) -> bool) -> Vec<InstId> {
+    let mut users: Vec<_> = uses.iter().filter(|it| is_wanted(it.kind)).map(|it| it.user).collect();
+    users.sort();
+    users.dedup();
+    users
+}
+
+/// Removes the markers, and answers `llvm.objectsize` as LLVM may for any pointer: not known.
+fn remove_hints(editor: &mut Editor, uses: &[Use], step: Step) {
+    for hint in users_of_kind(uses, |kind| kind == Kind::Marker) {
+        match editor[hint].ty {
+            TypeId::VOID => editor.remove(hint, step),
+            ty => {
+                let poison = editor.module.poison(ty);
+                editor.replace_by_value(hint, poison.into(), step);
+            }
+        }
+    }
+    for size in users_of_kind(uses, |kind| kind == Kind::Size) {
+        let wants_most =
+            editor.operand(size, 2).as_const().is_some_and(|it| editor.module.consts.is_zero(it));
+        let unknown = editor.module.int(editor[size].ty, if wants_most { -1 } else { 0 });
+        editor.replace_by_value(size, unknown.into(), step);
+    }
+}

@@ -1,0 +1,63 @@
+//! Plans and rewrites the private arrays of every function, for one GPU.
+
+use super::stage::Settings;
+use super::targets::abi_of;
+use crate::gpu::{Features, Gpu};
+use crate::ir::{GlobalId, Module, Op};
+use crate::options::{Abi, Options};
+use crate::passes::promote;
+use crate::resources::launch::Launch;
+use crate::resources::mentions::LdsMentions;
+use crate::resources::promotion::{ArraysByFunction, Outcome, PrivateArrays};
+use crate::resources::target::Target;
+
+pub struct Plan {
+    functions: Vec<(GlobalId, PrivateArrays, Outcome)>,
+    abi: Abi,
+}
+
+/// Whether any function has an alloca that the pass would look at.
+pub fn has_work(module: &Module) -> bool {
+    module.bodies().any(|(function, body)| {
+        let mut entry = body.blocks().take(1).flat_map(|(_, insts)| insts);
+        entry.any(|&inst| matches!(body[inst].op, Op::Alloca(..)))
+            && !module.has_attribute(module.globals[function].attrs(), "optnone")
+    })
+}
+
+impl Plan {
+    pub fn new(module: &Module, settings: &Settings, gpu: &'static Gpu) -> Self {
+        let (mentions, abi) = (LdsMentions::new(module), abi_of(module, &Options::default()));
+        let target = Target::new(gpu, settings.rules.llvm, abi);
+        let plan = |(function, private): (GlobalId, PrivateArrays)| {
+            let own = Launch::declared(module, function).features;
+            let features = Features {
+                wave_size: settings.features.wave_size.or(own.wave_size),
+                mode: settings.features.mode.or(own.mode),
+            };
+            let outcome = private.outcome(&private.compiled_for(target, features));
+            (function, private, outcome)
+        };
+        Self {
+            functions: settings.private_arrays(module, &mentions).into_iter().map(plan).collect(),
+            abi,
+        }
+    }
+
+    pub fn apply(&self, module: &mut Module) {
+        for (function, private, Outcome { fates, work_items }) in &self.functions {
+            let planned: Vec<_> = private.arrays.iter().zip(fates.iter().copied()).collect();
+            let rules = &private.rules.promotion;
+            promote::apply(module, *function, &planned, *work_items, self.abi, rules);
+        }
+    }
+}
+
+impl Settings {
+    /// `module` has been through LDS lowering.
+    pub fn private_arrays(&self, module: &Module, mentions: &LdsMentions) -> ArraysByFunction {
+        let (rules, may_use_lds) = (self.rules, self.promotes_to_lds);
+        let of = |id| Some((id, PrivateArrays::of(module, mentions, id, rules, may_use_lds)?));
+        module.functions().filter_map(of).collect()
+    }
+}
