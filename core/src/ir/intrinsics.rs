@@ -92,10 +92,17 @@ intrinsics! {
     MakeBuffer              Pure     Follow ["amdgcn.make.buffer.rsrc"];
     RawBufferLoad           Accesses Follow ["amdgcn.raw.buffer.load", "amdgcn.raw.ptr.buffer.load"];
     RawBufferStore          Accesses Follow ["amdgcn.raw.buffer.store", "amdgcn.raw.ptr.buffer.store"];
+    StructBufferLoad        Accesses Follow ["amdgcn.struct.buffer.load", "amdgcn.struct.ptr.buffer.load"];
+    StructBufferStore       Accesses Follow ["amdgcn.struct.buffer.store", "amdgcn.struct.ptr.buffer.store"];
     BufferAtomic            Accesses Own    ["amdgcn.raw.buffer.atomic", "amdgcn.raw.ptr.buffer.atomic",
                                              "amdgcn.struct.buffer.atomic", "amdgcn.struct.ptr.buffer.atomic"];
     RawBufferLoadToLds      Accesses Follow ["amdgcn.raw.buffer.load.lds", "amdgcn.raw.ptr.buffer.load.lds",
                                              "amdgcn.raw.buffer.load.async.lds", "amdgcn.raw.ptr.buffer.load.async.lds"];
+    StructBufferLoadToLds   Accesses Follow ["amdgcn.struct.buffer.load.lds", "amdgcn.struct.ptr.buffer.load.lds",
+                                             "amdgcn.struct.buffer.load.async.lds", "amdgcn.struct.ptr.buffer.load.async.lds"];
+    AsyncLoadToLds          Accesses Follow ["amdgcn.global.load.async.to.lds"];
+    TransposingRead         Accesses Own    ["amdgcn.ds.read.tr4", "amdgcn.ds.read.tr6", "amdgcn.ds.read.tr8", "amdgcn.ds.read.tr16",
+                                             "amdgcn.ds.load.tr4", "amdgcn.ds.load.tr6", "amdgcn.ds.load.tr8", "amdgcn.ds.load.tr16"];
     GlobalLoadToLds         Accesses Follow ["amdgcn.global.load.lds", "amdgcn.load.to.lds",
                                              "amdgcn.global.load.async.lds", "amdgcn.load.async.to.lds"];
 
@@ -110,12 +117,16 @@ intrinsics! {
     ImplicitArgPtr          Pure     Same   ["amdgcn.implicitarg.ptr"];
     KernargSegmentPtr       Pure     Same   ["amdgcn.kernarg.segment.ptr"];
     LdsKernelId             Pure     Same   ["amdgcn.lds.kernel.id"];
+    WaveId                  Pure     Same   ["amdgcn.wave.id"];
+    StaticLdsSize           Pure     Same   ["amdgcn.groupstaticsize"];
     WavefrontSize           Pure     Same   ["amdgcn.wavefrontsize"];
 
     // Across lanes.
     MbcntLo                 Pure     Own    ["amdgcn.mbcnt.lo"];
     MbcntHi                 Pure     Own    ["amdgcn.mbcnt.hi"];
     Ballot                  Pure     Same   ["amdgcn.ballot"];
+    InverseBallot           Pure     Own    ["amdgcn.inverse.ballot"];
+    WaveReduce              Pure     Follow ["amdgcn.wave.reduce"];
     ReadFirstLane           Pure     Same   ["amdgcn.readfirstlane"];
     ReadLane                Pure     Same   ["amdgcn.readlane"];
     WriteLane               Pure     Own    ["amdgcn.writelane"];
@@ -126,6 +137,10 @@ intrinsics! {
     PermLane16              Pure     Own    ["amdgcn.permlane16"];
     PermLaneX16             Pure     Own    ["amdgcn.permlanex16"];
     PermLane64              Pure     Follow ["amdgcn.permlane64"];
+    PermLaneSwap            Pure     Own    ["amdgcn.permlane16.swap", "amdgcn.permlane32.swap"];
+    ForwardPermute          Pure     Follow ["amdgcn.ds.permute"];
+    BackwardPermute         Pure     Follow ["amdgcn.ds.bpermute"];
+    Swizzle                 Pure     Own    ["amdgcn.ds.swizzle"];
     WaveShuffle             Pure     Follow ["amdgcn.wave.shuffle"];
     SetInactive             Pure     Follow ["amdgcn.set.inactive"];
     WholeWaveCopy           Pure     Follow ["amdgcn.softwqm", "amdgcn.strict", "amdgcn.wqm", "amdgcn.wwm"];
@@ -138,6 +153,14 @@ intrinsics! {
     BarrierControl          Hidden   Follow ["amdgcn.s.barrier.init", "amdgcn.s.barrier.join", "amdgcn.s.barrier.leave"];
     LdsBarrierArrive        Accesses Follow CALLS_BACK ["amdgcn.ds.atomic.async.barrier", "amdgcn.ds.atomic.barrier"];
     WaitCount               Hidden   Follow ["amdgcn.s.waitcnt"];
+    WaitForLds              Hidden   Follow ["amdgcn.s.wait.dscnt"];
+    Sleep                   Hidden   Follow ["amdgcn.s.sleep"];
+    /// It changes only the order of instructions, or waits for other memory than LDS.
+    SchedulingHint          Hidden   Follow [
+        "amdgcn.sched", "amdgcn.iglp.opt", "amdgcn.wave.barrier", "amdgcn.s.setprio", "amdgcn.s.nop",
+        "amdgcn.asyncmark", "amdgcn.wait.asyncmark", "amdgcn.s.wait.asynccnt", "amdgcn.s.wait.loadcnt",
+        "amdgcn.s.wait.storecnt", "amdgcn.s.wait.kmcnt", "amdgcn.s.wait.tensorcnt", "amdgcn.unreachable", "sideeffect"];
+    EndProgram              Hidden   Follow ["amdgcn.endpgm"];
     TraceData               Hidden   Follow ["amdgcn.s.ttracedata"];
     TraceDataImmediate      Hidden   Follow ["amdgcn.s.ttracedata.imm"];
     Trap                    Hidden   Follow CALLS_BACK ["trap", "debugtrap", "ubsantrap"];
@@ -152,11 +175,10 @@ intrinsics! {
         "amdgcn.call.whole.wave", "amdgcn.cs.chain", "amdgcn.init.whole.wave", "amdgcn.swmmac",
         "amdgcn.cluster.workgroup.flat.id", "amdgcn.cluster.workgroup.max.flat.id", "amdgcn.s.sleep.var",
         "amdgcn.s.wait.event.export.ready"];
-    OtherOfLane             Hidden   Own    ["amdgcn.ds.swizzle", "amdgcn.ds.ordered", "amdgcn.mfma", "amdgcn.smfmac", "amdgcn.wmma",
+    OtherOfLane             Hidden   Own    ["amdgcn.ds.ordered", "amdgcn.mfma", "amdgcn.smfmac", "amdgcn.wmma",
                                              "amdgcn.interp", "amdgcn.lds.direct.load", "amdgcn.lds.param.load", "amdgcn.ps.live",
-                                             "amdgcn.live.mask", "amdgcn.inverse.ballot", "amdgcn.dead"];
-    OtherAccessOfLane       Accesses Own    ["amdgcn.global.atomic", "amdgcn.flat.atomic", "amdgcn.image.atomic", "amdgcn.global.load.tr",
-                                             "amdgcn.ds.read.tr4", "amdgcn.ds.read.tr6", "amdgcn.ds.read.tr8", "amdgcn.ds.read.tr16"];
+                                             "amdgcn.live.mask", "amdgcn.dead"];
+    OtherAccessOfLane       Accesses Own    ["amdgcn.global.atomic", "amdgcn.flat.atomic", "amdgcn.image.atomic", "amdgcn.global.load.tr"];
     OtherScalar             Hidden   Follow ["amdgcn.s"];
     OtherAmdgcn             Accesses Follow ["amdgcn"];
     Other                   Hidden   Follow [];

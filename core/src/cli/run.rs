@@ -1,0 +1,129 @@
+//! `ldscope run`: one kernel's faults and bank conflicts.
+
+use std::fs::File;
+use std::mem::ManuallyDrop;
+use std::path::{Path, PathBuf};
+
+use super::builds::load_one;
+use super::flags::{TargetFlags, one_of};
+use super::streams::read_within_limit;
+use super::{Failure, Streams};
+use crate::options::{Options, Strategy};
+use crate::present::document::Document;
+use crate::present::run::{details, summary};
+use crate::render::markdown::markdown_of;
+use crate::render::text::{Excerpts, text_of};
+use crate::report::analysis::Analysis;
+use crate::report::run::model::RunReport;
+use crate::report::run::options::{Argument, RunOptions, numbered, positive};
+use crate::report::run::{self, Refusal};
+use crate::source::Source;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A file of LLVM IR text, one folder of Triton's cache, or - for standard input
+    path: PathBuf,
+
+    /// The kernel's symbol or name; needed only where there are several
+    #[arg(long, value_name = "NAME")]
+    kernel: Option<String>,
+
+    /// Argument N, from 0: a number, or @FILE for a buffer of that file's bytes [default: made up]
+    #[arg(long, value_name = "N=VALUE", value_parser = numbered)]
+    arg: Vec<(u32, String)>,
+
+    /// Write argument N's buffer to FILE after the run
+    #[arg(long, value_name = "N=FILE", value_parser = numbered)]
+    save: Vec<(u32, String)>,
+
+    /// How many workgroups to run, along x [default: 1]
+    #[arg(long, value_name = "N", value_parser = positive::<u32>)]
+    workgroups: Option<u32>,
+
+    /// End the run as incomplete after this many steps
+    #[arg(long, value_name = "N", value_parser = positive::<u64>, default_value_t = crate::limits::DEFAULT_RUN_STEPS)]
+    max_steps: u64,
+
+    /// How to write the report
+    #[arg(long, default_value = "text")]
+    format: Format,
+
+    /// How to lower LDS that non-kernel functions use
+    #[arg(long, default_value = "hybrid", value_parser = one_of(Strategy::ALL, Strategy::name))]
+    strategy: Strategy,
+
+    /// Run the module as if it were built with AddressSanitizer
+    #[arg(long)]
+    asan: bool,
+
+    #[command(flatten)]
+    target: TargetFlags,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Markdown,
+}
+
+pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
+    let mut options =
+        Options { strategy: args.strategy, asan: args.asan, ..args.target.into_options()? };
+    let run_options = RunOptions {
+        kernel: args.kernel,
+        workgroups: args.workgroups,
+        max_steps: Some(args.max_steps),
+        arguments: args
+            .arg
+            .into_iter()
+            .map(|(index, value)| Ok((index, argument(value)?)))
+            .collect::<Result<_, Failure>>()?,
+        save: args.save.iter().map(|save| save.0).collect(),
+    };
+    let (ir, triton) = load_one(&args.path, io)?;
+    if let Some(triton) = &triton {
+        options.gpu.extend(options.gpu.is_empty().then(|| triton.gpu.clone()));
+        options.workgroup_size.get_or_insert(triton.workgroup_size());
+        options.dynamic_lds.get_or_insert(triton.shared_bytes);
+        options.wave_size.get_or_insert(triton.wave_size);
+    }
+    let source = Source::new(ir.text);
+    let version = triton.as_ref().and_then(|triton| triton.version.as_deref());
+    // The process is about to end, which frees this faster than its destructor does.
+    let analysis =
+        ManuallyDrop::new(Analysis::of_build(source.text().to_owned(), &options, version));
+    let analysis = analysis.as_ref().map_err(|error| Refusal::Input(error.clone()));
+    let report: RunReport =
+        match analysis.and_then(|analysis| run::run(analysis, &options, &run_options)) {
+            Err(Refusal::Options(error)) => return Err(error.into()),
+            result => result.unwrap_or_else(RunReport::from),
+        };
+    let [mut first, mut last] = [Document::default(), Document::default()];
+    summary(&mut first, &report);
+    details(&mut last, &report);
+    match args.format {
+        Format::Text => io.print(&text_of(
+            &first,
+            &report.diagnostics,
+            &last,
+            &Excerpts::new(&ir.name, source.text()),
+        )),
+        Format::Json => io.print_json(&report),
+        Format::Markdown => io.print(&markdown_of(first, &report.diagnostics, last)),
+    }?;
+    for ((_, file), (_, bytes)) in args.save.iter().zip(&report.buffers) {
+        io.write_file(Path::new(file), bytes)?;
+    }
+    if report.has_errors() { Err(Failure::reported()) } else { Ok(()) }
+}
+
+fn argument(value: String) -> Result<Argument, Failure> {
+    let Some(path) = value.strip_prefix('@') else {
+        return Ok(Argument::Number(value));
+    };
+    let read = File::open(path).and_then(|mut file| read_within_limit(&mut file, 0));
+    read.map(Argument::Bytes).map_err(|error| {
+        Failure::error(format!("cannot read {}: {error}", crate::words::code(path)))
+    })
+}

@@ -1,0 +1,62 @@
+//! Words what a run had to guess.
+
+use super::model::ShapeSource;
+use super::names::{Names, shape};
+use super::shape::Shape;
+use crate::report::model::{Code, Diagnostic};
+use crate::run::Buffer;
+use crate::words::bytes;
+
+/// `likeliest` is the first guess, and `dimensions` how many of x, y and z the kernel reads.
+pub fn about_shape(
+    names: &Names,
+    source: ShapeSource,
+    likeliest: Shape,
+    dimensions: usize,
+    has_faults: bool,
+) -> Option<Diagnostic> {
+    let used = names.launch.shape;
+    let found = match source {
+        ShapeSource::Guessed => {
+            let mut message =
+                format!("the IR does not fix the workgroup's shape, so {} is a guess", shape(used));
+            if used != likeliest {
+                message += &format!(
+                    "; in a workgroup of {}, the kernel overruns an array or reads unwritten LDS",
+                    shape(likeliest)
+                );
+            }
+            Diagnostic::warning(Code::RunAssumption, message)
+                .help("Give the real shape, as in `--workgroup-size 32x8`.")
+        }
+        ShapeSource::Given if has_faults && dimensions > 1 && used[1..] == [1, 1] => {
+            let message = format!(
+                "the workgroup ran as one row of {}, though the kernel reads the work-item's y or z",
+                used[0]
+            );
+            Diagnostic::note(Code::RunAssumption, message)
+                .help("If it is launched in two dimensions, say so, as in `--workgroup-size 32x8`.")
+        }
+        _ => return None,
+    };
+    Some(names.places.point(found, names.launch.kernel))
+}
+
+pub fn about_wave_size(names: &Names) -> Diagnostic {
+    let message = format!(
+        "Triton writes its IR for one wave size, and that this kernel's is {} is a guess",
+        names.launch.wave_size
+    );
+    let found = Diagnostic::warning(Code::RunAssumption, message);
+    names
+        .places
+        .point(found, names.launch.kernel)
+        .help("Choose the GPU that it was compiled for (`--gpu`), or give its whole cache folder.")
+}
+
+pub fn about_buffers(saved: &[u32], buffers: &[Buffer]) -> impl Iterator<Item = Diagnostic> {
+    saved.iter().zip(buffers).filter(|(_, buffer)| buffer.unknown > 0).map(|(index, buffer)| {
+        let message = format!("in argument {index}'s saved buffer, {} rest on values that ldscope does not compute, and mean nothing", bytes(buffer.unknown as u64));
+        Diagnostic::warning(Code::RunAssumption, message)
+    })
+}

@@ -1,0 +1,101 @@
+//! Words for the work-items, elements and lines that a run's findings point at.
+
+use crate::ir::{Type, TypeId};
+use crate::report::model::{Diagnostic, SourceLocation};
+use crate::report::places::Places;
+use crate::run::event::{LdsVariable, Owner, Site};
+use crate::run::launch::{Launch, coordinates};
+use crate::words::code;
+
+pub struct Names<'a> {
+    pub places: &'a Places<'a>,
+    pub launch: &'a Launch<'a>,
+    /// What every finding rests on, if the launch itself is a guess.
+    pub guess: Option<&'static str>,
+}
+
+/// `256`, `32x8` or `8x8x4`, as `--workgroup-size` takes it.
+pub fn shape(shape: [u32; 3]) -> String {
+    let used = shape.iter().rposition(|&size| size > 1).unwrap_or(0);
+    shape[..=used].iter().map(u32::to_string).collect::<Vec<_>>().join("x")
+}
+
+impl Names<'_> {
+    pub fn point(&self, diagnostic: Diagnostic, site: Site) -> Diagnostic {
+        self.places.point(diagnostic, (site.function, site.inst))
+    }
+
+    pub fn line(&self, site: Site) -> u32 {
+        self.places.line((site.function, site.inst))
+    }
+
+    pub fn source(&self, site: Site) -> Option<SourceLocation> {
+        self.places.source((site.function, site.inst))
+    }
+
+    /// Adds a related line, with its place in the source.
+    pub fn relate(&self, diagnostic: Diagnostic, site: Site, message: &str) -> Diagnostic {
+        let source =
+            self.source(site).map(|at| format!(" ({})", code(&format!("{}:{}", at.file, at.line))));
+        diagnostic.related(self.line(site), format!("{message}{}", source.unwrap_or_default()))
+    }
+
+    /// `work-item 65`, or `work-item (1, 2)`.
+    pub fn item(&self, item: u32) -> String {
+        match (self.launch.shape, coordinates(item, self.launch.shape)) {
+            ([_, 1, 1], _) => format!("work-item {item}"),
+            ([_, _, 1], [x, y, _]) => format!("work-item ({x}, {y})"),
+            (_, [x, y, z]) => format!("work-item ({x}, {y}, {z})"),
+        }
+    }
+
+    pub fn variable_at(&self, position: u16) -> Option<&LdsVariable> {
+        self.launch.variables.get(usize::from(position))
+    }
+
+    /// Without the function that a `__shared__` variable is declared in.
+    fn short_name(&self, variable: &LdsVariable) -> String {
+        match variable.owner {
+            Owner::Global(global) => {
+                self.places.name(global).rsplit("::").next().unwrap_or("").to_owned()
+            }
+            Owner::Argument(index) => format!("argument {index}"),
+        }
+    }
+
+    pub fn variable(&self, variable: Option<&LdsVariable>) -> String {
+        match variable {
+            Some(variable @ LdsVariable { owner: Owner::Global(_), .. }) => {
+                code(&self.short_name(variable))
+            }
+            Some(variable) => format!("the LDS of {}", self.short_name(variable)),
+            None => "LDS".into(),
+        }
+    }
+
+    /// `` `tile[3][5]` ``, or ``byte 40 of `storage` `` where the type says no more. The address may
+    /// be outside the variable.
+    pub fn element(&self, variable: Option<&LdsVariable>, address: u32) -> String {
+        let mut offset =
+            i64::from(address.wrapping_sub(variable.map_or(0, |it| it.address)) as i32);
+        let (types, in_bytes) =
+            (&self.places.module.types, format!("byte {offset} of {}", self.variable(variable)));
+        let Some(variable @ &LdsVariable { owner: Owner::Global(global), .. }) = variable else {
+            return in_bytes;
+        };
+        let (mut ty, mut name) =
+            (self.places.module.globals[global].value_ty, self.short_name(variable));
+        if matches!(types[ty], Type::Array { len: 0, element: TypeId::I8 }) {
+            return in_bytes;
+        }
+        while let Type::Array { element, .. } = types[ty] {
+            let stride = types.sized(element).size.max(1) as i64;
+            name += &format!("[{}]", offset.div_euclid(stride));
+            (ty, offset) = (element, offset.rem_euclid(stride));
+        }
+        match offset {
+            0 => code(&name),
+            _ => format!("byte {offset} of {}", code(&name)),
+        }
+    }
+}

@@ -1,0 +1,353 @@
+//! Loads, stores and atomics: sends each lane to its kind of memory, and tells the observers.
+
+use super::code::{Access, Class, Mode, Part, Reason, Step};
+use super::compute::atomic::updated;
+use super::event::{AccessKind, LANES, LdsAccess, NO_VARIABLE, lanes_of};
+use super::machine::{Actor, Machine};
+use super::memory::Stacks;
+use super::observe::unwritten::Use;
+use super::pointer;
+use super::value::{Marks, Register, Row, Shadow, ones};
+use super::wave::{Registers, Wave};
+use crate::ir::{AddrSpace, RmwOp};
+
+/// Where the lanes of one access go. Each mask is of lanes.
+pub struct Route {
+    pub actor: Actor,
+    pub pointers: Row,
+    pub lds: u64,
+    pub private: u64,
+    pub global: u64,
+    /// The lanes of `lds` that are outside their variable.
+    pub stray: u64,
+    /// What a value inherits from the choice of its address.
+    pub marks: Marks,
+    pub bytes: u32,
+    addresses: [u32; LANES],
+    variables: [u16; LANES],
+}
+
+impl Route {
+    /// For those of `lanes` that are within a variable in LDS.
+    pub fn event(&self, kind: AccessKind, mode: Mode, lanes: u64) -> LdsAccess<'_> {
+        LdsAccess {
+            site: self.actor.site,
+            kind,
+            is_atomic: matches!(mode, Mode::Atomic { .. }),
+            bytes: self.bytes,
+            wave: self.actor.wave,
+            lanes: lanes & self.lds,
+            addresses: &self.addresses,
+            variables: &self.variables,
+            made_up: self.actor.is_assumed || self.marks.any() & self.lds != 0,
+        }
+    }
+
+    /// What a value that is written inherits.
+    pub fn written_marks(&self) -> Marks {
+        let assumed = if self.actor.is_assumed { u64::MAX } else { 0 };
+        Marks { made_up: self.marks.any() | assumed, ..Marks::default() }
+    }
+}
+
+impl Machine<'_> {
+    /// Tells every observer but that of races, which needs to know the values of a write.
+    pub fn route(
+        &mut self,
+        actor: Actor,
+        space: AddrSpace,
+        pointer: &Register,
+        bytes: u32,
+        kind: AccessKind,
+        mode: Mode,
+    ) -> Result<Route, Reason> {
+        let mut marks = pointer.marks.only(actor.lanes);
+        // What is read from an unknown place in global memory is only unknown.
+        if kind != AccessKind::Read
+            || !matches!(space, AddrSpace::GLOBAL | AddrSpace::CONSTANT)
+            || marks.unknown == 0
+        {
+            self.decide(pointer, actor, Use::Address)?;
+        }
+        marks.made_up |= std::mem::take(&mut marks.unwritten);
+        let lanes_in = |wanted| match space {
+            AddrSpace::FLAT => lanes_of(actor.lanes).fold(0, |mask, n| {
+                mask | u64::from(pointer::space_of(pointer.lanes[n]) == wanted) << n
+            }),
+            _ => {
+                if space == wanted {
+                    actor.lanes
+                } else {
+                    0
+                }
+            }
+        };
+        let (lds, private) = (lanes_in(AddrSpace::LOCAL), lanes_in(AddrSpace::PRIVATE));
+        let mut route = Route {
+            actor,
+            pointers: pointer.lanes,
+            lds,
+            private,
+            global: actor.lanes & !lds & !private,
+            stray: 0,
+            marks,
+            bytes,
+            addresses: [0; LANES],
+            variables: [NO_VARIABLE; LANES],
+        };
+        if lds != 0 {
+            for (n, &pointer) in pointer.lanes.iter().enumerate() {
+                (route.addresses[n], route.variables[n]) =
+                    (pointer as u32, pointer::tag_of(pointer).wrapping_sub(1));
+            }
+            let untagged =
+                self.checks.bounds.find_variables(lds, &route.addresses, &mut route.variables);
+            let event = route.event(kind, mode, lds);
+            self.observer.access(&event);
+            route.stray = self.checks.bounds.check(&event, untagged);
+        }
+        Ok(route)
+    }
+
+    fn route_step(
+        &mut self,
+        registers: &Registers,
+        step: &Step,
+        access: &Access,
+        kind: AccessKind,
+        mut actor: Actor,
+    ) -> Result<Route, Reason> {
+        let mut room_marks = Marks::default();
+        if access.is_bounded {
+            let room = registers.get(step.operands[1]);
+            room_marks = room.marks.only(actor.lanes);
+            if kind != AccessKind::Read || access.space != AddrSpace::GLOBAL {
+                actor.is_assumed |= self.decide(room, actor, Use::Address)?;
+            }
+            actor.lanes = lanes_with_room(registers, step, access, access.parts[0], actor.lanes);
+        }
+        let mut route = self.route(
+            actor,
+            access.space,
+            registers.get(step.operands[0]),
+            access.bytes,
+            kind,
+            access.mode,
+        )?;
+        route.marks = route.marks | room_marks;
+        Ok(route)
+    }
+
+    /// One lane's read of up to 8 bytes, `offset` bytes into its access.
+    #[inline(always)]
+    pub fn read(
+        &mut self,
+        stacks: &Stacks,
+        route: &Route,
+        lane: usize,
+        part: Part,
+    ) -> Result<(u64, Shadow), Reason> {
+        let (pointer, length) = (route.pointers[lane], part.bytes());
+        let address = (pointer as u32).wrapping_add(part.offset);
+        if route.lds >> lane & 1 == 1 {
+            Ok(match self.lds.read(address as usize, length) {
+                Some((value, _)) if route.stray >> lane & 1 == 1 => (value, Shadow::MADE_UP),
+                Some((value, shadow)) if shadow.is_unread() => {
+                    let event = route.event(AccessKind::Read, Mode::Plain, route.lds);
+                    (value, shadow | self.checks.unwritten.read(&event, lane, part.offset))
+                }
+                read => read.unwrap_or((0, Shadow::MADE_UP)),
+            })
+        } else if route.private >> lane & 1 == 1 {
+            stacks.lanes[lane].read(address as usize, length).ok_or(Reason::BadAddress)
+        } else {
+            Ok(self.global.read(pointer.wrapping_add(part.offset.into()), length, part.class))
+        }
+    }
+
+    /// The hardware drops a write past the workgroup's LDS.
+    #[inline(always)]
+    pub fn write(
+        &mut self,
+        stacks: &mut Stacks,
+        route: &Route,
+        lane: usize,
+        part: Part,
+        value: u64,
+        shadow: Shadow,
+    ) -> Result<(), Reason> {
+        let (pointer, length) = (route.pointers[lane], part.bytes());
+        let address = (pointer as u32).wrapping_add(part.offset) as usize;
+        if route.lds >> lane & 1 == 1 {
+            self.lds.write(address, length, value, shadow);
+            Ok(())
+        } else if route.private >> lane & 1 == 1 {
+            stacks.lanes[lane].write(address, length, value, shadow).ok_or(Reason::BadAddress)
+        } else {
+            let shadow = match shadow.has(Shadow::UNWRITTEN) {
+                true => self.checks.unwritten.escaped(value, shadow, route.actor.site),
+                false => shadow,
+            };
+            self.global.write(pointer.wrapping_add(part.offset.into()), length, value, shadow)
+        }
+    }
+
+    pub fn load(
+        &mut self,
+        wave: &mut Wave,
+        step: &Step,
+        access: &Access,
+        actor: Actor,
+    ) -> Result<(), Reason> {
+        let route = self.route_step(&wave.registers, step, access, AccessKind::Read, actor)?;
+        self.synchronize(&route, access.mode, false);
+        self.checks.races.read(&route.event(AccessKind::Read, access.mode, !route.stray));
+        for (&part, &slot) in access.parts.iter().zip(&step.results) {
+            let mut result = Register { marks: route.marks, ..Register::ZERO };
+            for lane in lanes_of(lanes_with_room(&wave.registers, step, access, part, actor.lanes))
+            {
+                let (value, shadow) = self.read(&wave.stacks, &route, lane, part)?;
+                result.lanes[lane] = value & ones(part.bits);
+                if shadow != Shadow::KNOWN {
+                    note(&mut result, lane, part, shadow);
+                }
+            }
+            wave.registers.get_mut(slot).assign(&result, actor.lanes);
+        }
+        Ok(())
+    }
+
+    pub fn store(
+        &mut self,
+        wave: &mut Wave,
+        step: &Step,
+        access: &Access,
+        actor: Actor,
+    ) -> Result<(), Reason> {
+        let registers = &wave.registers;
+        let route = self.route_step(registers, step, access, AccessKind::Write, actor)?;
+        let values = &step.operands[1 + usize::from(access.is_bounded)..];
+        let new_byte = |lane: usize, offset: u32| {
+            let at = access.parts.partition_point(|part| part.offset <= offset).checked_sub(1)?;
+            let (value, within) = (registers.get(values[at]), offset - access.parts[at].offset);
+            (within * 8 < access.parts[at].bits)
+                .then(|| ((value.lanes[lane] >> (within * 8)) as u8, value.marks.lane(lane)))
+        };
+        let event = route.event(AccessKind::Write, access.mode, !route.stray);
+        self.checks.races.write(&event, access.mode == Mode::Direct, &self.lds, &new_byte);
+        for (&part, &slot) in access.parts.iter().zip(values) {
+            let value = registers.get(slot);
+            let marks = (value.marks | route.written_marks()).only(actor.lanes);
+            let is_plain = marks.any() == 0 && part.class != Class::Pointer(AddrSpace::LOCAL);
+            for lane in lanes_of(lanes_with_room(registers, step, access, part, actor.lanes)) {
+                let value = value.lanes[lane];
+                let shadow = if is_plain {
+                    Shadow::KNOWN
+                } else {
+                    marks.lane(lane) | pointer::shadow_of(part, value)
+                };
+                self.write(&mut wave.stacks, &route, lane, part, value, shadow)?;
+            }
+        }
+        self.synchronize(&route, access.mode, true);
+        Ok(())
+    }
+
+    /// The lanes take their turns from the lowest. With no `op` it is a `cmpxchg`.
+    pub fn update(
+        &mut self,
+        wave: &mut Wave,
+        step: &Step,
+        access: &Access,
+        op: Option<RmwOp>,
+        actor: Actor,
+    ) -> Result<(), Reason> {
+        let registers = &wave.registers;
+        let route = self.route_step(registers, step, access, AccessKind::Update, actor)?;
+        self.synchronize(&route, access.mode, false);
+        self.checks.races.write(
+            &route.event(AccessKind::Update, access.mode, !route.stray),
+            false,
+            &self.lds,
+            &|_, _| None,
+        );
+        let operands: Vec<_> = step.operands[1 + usize::from(access.is_bounded)..]
+            .iter()
+            .map(|&it| registers.get(it))
+            .collect();
+        let marks =
+            operands.iter().fold(route.written_marks(), |all, it| all | it.marks.only(actor.lanes));
+        let count = access.parts.len();
+        let mut olds = vec![Register { marks: route.marks, ..Register::ZERO }; count];
+        let mut shadows = vec![Shadow::KNOWN; count];
+        for lane in lanes_of(route.actor.lanes) {
+            let mut is_expected = true;
+            for (n, &part) in access.parts.iter().enumerate() {
+                let (value, shadow) = self.read(&wave.stacks, &route, lane, part)?;
+                is_expected &= (value ^ operands[n].lanes[lane]) & ones(part.bits) == 0;
+                (olds[n].lanes[lane], shadows[n]) = (value & ones(part.bits), shadow);
+                note(&mut olds[n], lane, part, shadow);
+            }
+            for (n, &part) in
+                access.parts.iter().enumerate().filter(|_| op.is_some() || is_expected)
+            {
+                let (new, inherited) = match op {
+                    None => (operands[count + n].lanes[lane], Shadow::KNOWN),
+                    Some(RmwOp::Xchg) => (operands[n].lanes[lane], Shadow::KNOWN),
+                    Some(op) => (
+                        updated(op, part, olds[n].lanes[lane], operands[n].lanes[lane]),
+                        shadows[n],
+                    ),
+                };
+                let shadow = inherited | marks.lane(lane) | pointer::shadow_of(part, new);
+                self.write(&mut wave.stacks, &route, lane, part, new, shadow)?;
+            }
+        }
+        self.synchronize(&route, access.mode, true);
+        step.results
+            .iter()
+            .zip(&olds)
+            .for_each(|(&slot, old)| wave.registers.get_mut(slot).assign(old, actor.lanes));
+        Ok(())
+    }
+
+    /// Waves can order their accesses through a flag or a lock, with no barrier.
+    fn synchronize(&mut self, route: &Route, mode: Mode, writes: bool) {
+        if let Mode::Atomic { releases } = mode {
+            let flag = |lane: usize| match route.lds >> lane & 1 {
+                1 => route.addresses[lane].into(),
+                _ => route.pointers[lane],
+            };
+            let (clocks, flags) =
+                (&mut self.checks.races.clocks, lanes_of(route.lds | route.global).map(flag));
+            match writes {
+                true => clocks.write_flags(route.actor.wave, flags, releases),
+                false => clocks.read_flags(route.actor.wave, flags),
+            }
+        }
+    }
+}
+
+/// Gives a lane that has been read its marks, and a pointer its tag.
+fn note(result: &mut Register, lane: usize, part: Part, shadow: Shadow) {
+    result.marks.add(lane, shadow);
+    if part.class == Class::Pointer(AddrSpace::LOCAL) && !shadow.has(Shadow::UNWRITTEN) {
+        result.lanes[lane] = pointer::with_tag(result.lanes[lane] as u32, shadow.number());
+    }
+}
+
+#[inline]
+fn lanes_with_room(
+    registers: &Registers,
+    step: &Step,
+    access: &Access,
+    part: Part,
+    lanes: u64,
+) -> u64 {
+    if !access.is_bounded {
+        return lanes;
+    }
+    let (room, needed) =
+        (&registers.get(step.operands[1]).lanes, u64::from(part.offset) + part.bytes() as u64);
+    lanes_of(lanes).filter(|&lane| room[lane] >= needed).fold(0, |mask, lane| mask | 1 << lane)
+}

@@ -1,0 +1,205 @@
+//! The functions that only compute, by name. LLVM's intrinsics and the device library share many.
+
+use smallvec::smallvec;
+
+use super::calls::Call;
+use super::emit::MALFORMED;
+use super::{Emitter, Operand, Outcome};
+use crate::ir::{BinOp, CastOp, Predicate, Type, TypeId};
+use crate::run::code::{Class, Part};
+use crate::run::compute::Pure;
+use crate::run::compute::float::FloatFn;
+use crate::run::compute::integer::IntFn;
+use crate::run::value::ones;
+
+/// The operation for a name, on scalars like `part`, and how many operands it takes.
+fn operation(name: &str, part: Part) -> Option<(Pure, usize)> {
+    if let Class::Float(kind) = part.class {
+        let (function, operands) = match name {
+            "fadd" => (FloatFn::Add, 2),
+            "fmul" => (FloatFn::Mul, 2),
+            "fma" | "fmuladd" | "mad" => (FloatFn::Fma, 3),
+            "sqrt" => (FloatFn::Sqrt, 1),
+            "floor" => (FloatFn::Floor, 1),
+            "ceil" => (FloatFn::Ceil, 1),
+            "trunc" => (FloatFn::Trunc, 1),
+            "round" => (FloatFn::Round, 1),
+            "rint" | "nearbyint" | "roundeven" => (FloatFn::RoundEven, 1),
+            "minnum" | "minimumnum" | "fmin" => (FloatFn::MinNum, 2),
+            "maxnum" | "maximumnum" | "fmax" => (FloatFn::MaxNum, 2),
+            "minimum" | "fminimum" => (FloatFn::Minimum, 2),
+            "maximum" | "fmaximum" => (FloatFn::Maximum, 2),
+            "ldexp" => (FloatFn::Ldexp, 2),
+            _ => return None,
+        };
+        return Some((Pure::Float(function, kind), operands));
+    }
+    let is_signed = name.starts_with('s');
+    let (function, operands) = match name {
+        "add" | "mul" | "and" | "or" | "xor" => {
+            return Some((Pure::Binary(BinOp::from_keyword(name)?, part.bits), 2));
+        }
+        "smin" | "umin" => (IntFn::Min { is_signed }, 2),
+        "smax" | "umax" => (IntFn::Max { is_signed }, 2),
+        "sbfe" | "ubfe" => (IntFn::BitField { is_signed }, 3),
+        "abs" => (IntFn::Abs, 1),
+        "ctpop" | "popcount" => (IntFn::CountOnes, 1),
+        "ctlz" | "clz" => (IntFn::LeadingZeros, 1),
+        "cttz" | "ctz" => (IntFn::TrailingZeros, 1),
+        "bswap" => (IntFn::SwapBytes, 1),
+        "bitreverse" => (IntFn::ReverseBits, 1),
+        "fshl" => (IntFn::FunnelLeft, 3),
+        "fshr" | "alignbit" => (IntFn::FunnelRight, 3),
+        "perm" => (IntFn::PermuteBytes, 3),
+        _ => return None,
+    };
+    Some((Pure::Int(function, part.bits), operands))
+}
+
+impl Emitter<'_> {
+    /// An intrinsic that no rule tells apart. If it only gives a value, that may be unknown.
+    pub(super) fn arithmetic(&mut self, call: &Call) -> Outcome {
+        let words: Vec<_> = call.words().filter(|&word| word != "amdgcn").collect();
+        let (args, ty) = (call.args, call.ty);
+        match (&words[..], args) {
+            (["vector", "reduce", name, ..], [start @ .., vector]) => {
+                let part = self.element(ty)?;
+                let (op, _) = operation(name, part).ok_or(call.unsupported())?;
+                let slots = [self.all_slots(start)?, self.value(vector.value)?].concat();
+                Ok(slots
+                    .into_iter()
+                    .reduce(|so_far, next| self.pure(op, &[so_far, next]))
+                    .into_iter()
+                    .collect())
+            }
+            ([name, "with", "overflow", ..], [first, _]) => {
+                let ((op, is_signed), bits) =
+                    (signed_operation(name).ok_or(MALFORMED)?, self.element(first.ty)?.bits);
+                let mut slots = self.elementwise(Pure::Binary(op, bits), args, first.ty)?;
+                slots.extend(self.elementwise(
+                    Pure::Int(IntFn::Overflows { op, is_signed }, bits),
+                    args,
+                    first.ty,
+                )?);
+                Ok(slots)
+            }
+            (["fptosi", "sat", ..], &[value]) => self.cast(CastOp::FpToSi, value, ty),
+            (["fptoui", "sat", ..], &[value]) => self.cast(CastOp::FpToUi, value, ty),
+            ([name, "sat", ..], [_, _]) => {
+                let (op, is_signed) = signed_operation(name).ok_or(call.unsupported())?;
+                let op = Pure::Int(IntFn::Saturating { op, is_signed }, self.element(ty)?.bits);
+                self.elementwise(op, args, ty)
+            }
+            (["is", "fpclass", ..] | ["class", ..], [value, _]) => {
+                let op = Pure::FloatClass(self.float_kind(value.ty)?);
+                self.elementwise(op, args, ty)
+            }
+            (["frexp", ..], [value]) if matches!(self.module.types[ty], Type::Struct { .. }) => {
+                let kind = self.float_kind(value.ty)?;
+                let mut slots =
+                    self.elementwise(Pure::Float(FloatFn::Mantissa, kind), args, value.ty)?;
+                slots.extend(self.elementwise(
+                    Pure::Float(FloatFn::Exponent, kind),
+                    args,
+                    value.ty,
+                )?);
+                let parts = self.shape(ty)?;
+                Ok(slots
+                    .iter()
+                    .zip(&*parts)
+                    .map(|(&slot, part)| self.truncate(slot, part.bits))
+                    .collect())
+            }
+            ([name @ ("scmp" | "ucmp"), ..], [first, _]) => {
+                let (from, bits) = (self.element(first.ty)?.bits, self.element(ty)?.bits);
+                let below = Pure::Compare(
+                    if *name == "scmp" { Predicate::Slt } else { Predicate::Ult },
+                    from,
+                );
+                self.each_scalar(args, ty, |this, it| {
+                    let [greater, less] =
+                        [[it[1], it[0]], [it[0], it[1]]].map(|pair| this.pure(below, &pair));
+                    this.binary(BinOp::Sub, bits, greater, less)
+                })
+            }
+            ([name @ ("mul" | "mulhi"), width @ ("i24" | "u24"), ..], [_, _]) => {
+                let bits = self.element(ty)?.bits;
+                let extend = match *width {
+                    "i24" => Pure::SignExtend { from: 24, to: 64 },
+                    _ => Pure::Field { right: 0, left: 0, mask: ones(24) },
+                };
+                self.each_scalar(args, ty, |this, it| {
+                    let [a, b] = [it[0], it[1]].map(|slot| this.truncate(slot, 24));
+                    let [a, b] = [a, b].map(|slot| this.pure(extend, &[slot]));
+                    let product = this.binary(BinOp::Mul, 64, a, b);
+                    this.pure(
+                        Pure::Field {
+                            right: if *name == "mul" { 0 } else { 32 },
+                            left: 0,
+                            mask: ones(bits),
+                        },
+                        &[product],
+                    )
+                })
+            }
+            (["alignbyte", ..], _) => {
+                let [high, low, count] = self.scalars(args)?;
+                let count = self.with_number(BinOp::Shl, 32, count, 3);
+                Ok(smallvec![self.pure(Pure::Int(IntFn::FunnelRight, 32), &[high, low, count])])
+            }
+            (
+                ["canonicalize" | "ssa" | "threadlocal", ..] | ["arithmetic", "fence", ..],
+                [value],
+            ) => self.value(value.value),
+            ([name, ..], _) => self.named_function(name, call),
+            _ => Err(call.unsupported()),
+        }
+    }
+
+    /// The function of this name if ldscope computes it, else unknown values if it gives no more.
+    pub(super) fn named_function(&mut self, name: &str, call: &Call) -> Outcome {
+        let (args, ty) = (call.args, call.ty);
+        let part = args.first().filter(|first| first.ty == ty).and_then(|_| self.element(ty).ok());
+        match (part.map(|part| (part, operation(name, part))), name, args) {
+            (Some((_, Some((op, count)))), ..) if count <= args.len() => {
+                self.elementwise(op, &args[..count], ty)
+            }
+            (Some((Part { bits, .. }, _)), "fabs", [_]) => {
+                self.each_scalar(args, ty, |this, it| {
+                    this.with_number(BinOp::And, bits, it[0], ones(bits) >> 1)
+                })
+            }
+            (Some((Part { bits, .. }, _)), "copysign", [_, _]) => {
+                self.each_scalar(args, ty, |this, it| {
+                    let magnitude = this.with_number(BinOp::And, bits, it[0], ones(bits) >> 1);
+                    let sign = this.with_number(BinOp::And, bits, it[1], 1 << (bits - 1));
+                    this.binary(BinOp::Or, bits, magnitude, sign)
+                })
+            }
+            _ if self.only_computes(call) => {
+                let slots = self.all_slots(args)?;
+                self.unknown(ty, &slots)
+            }
+            _ => Err(call.unsupported()),
+        }
+    }
+
+    /// A function that takes no pointer and gives a value cannot touch LDS, unless it is a library's.
+    fn only_computes(&self, call: &Call) -> bool {
+        let (module, callee) = (self.module, &self.module.globals[call.callee]);
+        let is_pointer = |arg: &Operand| module.types.address_space(arg.ty).is_some();
+        let has_no_effect = callee.is_intrinsic()
+            || call.name.starts_with("__ocml_")
+            || module.has_attribute(callee.attrs(), "readnone")
+            || module.attribute_arguments(callee.attrs(), "memory") == Some("none");
+        has_no_effect && call.ty != TypeId::VOID && !call.args.iter().any(is_pointer)
+    }
+}
+
+/// `sadd`, `umul` and the like.
+fn signed_operation(name: &str) -> Option<(BinOp, bool)> {
+    let (sign, name) = name.split_at_checked(1)?;
+    let op = BinOp::from_keyword(name)
+        .filter(|op| matches!(op, BinOp::Add | BinOp::Sub | BinOp::Mul | BinOp::Shl));
+    Some((op?, sign == "s"))
+}

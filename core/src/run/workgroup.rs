@@ -1,0 +1,202 @@
+//! Lets a workgroup's waves take turns, and keeps its barriers.
+//!
+//! A barrier counts arrivals, as the hardware's does. It does not matter at which instruction a
+//! wave arrives, and a wave that has ended is no longer waited for.
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::Stop;
+use super::code::{Reason, Sync};
+use super::event::Site;
+use super::machine::{Machine, Pause, first_of};
+use super::memory::Bytes;
+use super::observe::clocks::Clock;
+use super::value::{Shadow, ones};
+use super::wave::Wave;
+use crate::ir::Module;
+
+/// The hardware has 16. This leaves room for addresses that are wrong.
+const MOST_NAMED_BARRIERS: usize = 256;
+
+/// Each `u64` is a set of waves.
+#[derive(Default)]
+struct Barrier {
+    expected: u32,
+    arrivals: u32,
+    members: u64,
+    /// The members that have yet to take note of its last completion.
+    passable: u64,
+    /// What the waves had done by their arrivals: so far, and at the last completion.
+    gathered: Clock,
+    completed: Clock,
+}
+
+impl Barrier {
+    fn complete_if_full(&mut self) {
+        if self.arrivals > 0 && self.arrivals >= self.expected {
+            (self.arrivals, self.passable, self.completed) = (0, self.members, self.gathered);
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Ready,
+    /// At this position in [`Workgroup::barriers`].
+    Waiting(usize),
+    Ended,
+}
+
+struct Workgroup {
+    /// The workgroup's own comes first. Named ones go by their address.
+    barriers: IndexMap<Option<u32>, Barrier, FxBuildHasher>,
+    /// For each wave, the named barrier that it has joined.
+    joined: Vec<Option<usize>>,
+}
+
+impl Machine<'_> {
+    pub fn run_workgroup(&mut self, number: u32) -> Result<(), Stop> {
+        let launch = self.image.launch;
+        let at_start = |reason| Stop { reason, site: None, item: 0, made_up: false };
+        let (code, count) = (self.code(launch.kernel).map_err(at_start)?, launch.waves());
+        self.spend(
+            u64::from(launch.lds_bytes / 16) + code.registers as u64 * u64::from(count) + 64,
+        )
+        .map_err(at_start)?;
+        let waves = (0..count).map(|index| Wave::new(index, code.clone(), launch));
+        let mut waves = waves.collect::<Result<Vec<_>, _>>().map_err(at_start)?;
+        self.workgroup = number;
+        self.lds = Bytes::new(launch.lds_bytes as usize, launch.junk, Shadow::UNWRITTEN);
+        self.checks.start_workgroup();
+
+        let own = Barrier { expected: count, members: ones(count), ..Barrier::default() };
+        let mut group = Workgroup {
+            barriers: IndexMap::from_iter([(None, own)]),
+            joined: vec![None; waves.len()],
+        };
+        let (mut states, mut has_run) = (vec![State::Ready; waves.len()], true);
+        while std::mem::take(&mut has_run) {
+            for (wave, state) in waves.iter_mut().zip(&mut states) {
+                if self.may_go_on(&mut group, wave, *state) {
+                    *state = self
+                        .take_turn(&mut group, wave)
+                        .map_err(|reason| self.stop(wave, reason))?;
+                    has_run = true;
+                }
+            }
+        }
+        match states.iter().position(|&state| state != State::Ended) {
+            Some(stuck) => Err(self.stop(&waves[stuck], Reason::Deadlock)),
+            None => {
+                self.checks.barriers.end_workgroup();
+                Ok(())
+            }
+        }
+    }
+
+    fn stop(&self, wave: &Wave, reason: Reason) -> Stop {
+        let item = wave.index * self.image.launch.wave_size + first_of(wave.frame.active) as u32;
+        Stop { reason, site: Some(wave.frame.site()), item, made_up: wave.frame.is_assumed() }
+    }
+
+    fn may_go_on(&mut self, group: &mut Workgroup, wave: &Wave, state: State) -> bool {
+        let State::Waiting(barrier) = state else { return state == State::Ready };
+        let barrier = &mut group.barriers[barrier];
+        let is_passable = barrier.passable >> wave.index & 1 == 1;
+        if is_passable {
+            barrier.passable &= !(1 << wave.index);
+            self.checks.races.clocks.pass_barrier(wave.index, &barrier.completed);
+        }
+        is_passable
+    }
+
+    fn take_turn(&mut self, group: &mut Workgroup, wave: &mut Wave) -> Result<State, Reason> {
+        let index = wave.index;
+        loop {
+            let (sync, [address, count]) = match self.run(wave)? {
+                Pause::Sync(sync, operands) => (sync, operands),
+                Pause::Ended => (Sync::EndProgram, [0; 2]),
+                Pause::TurnOver => return Ok(State::Ready),
+            };
+            let (clocks, joined) = (&mut self.checks.races.clocks, group.joined[index as usize]);
+            match sync {
+                Sync::Fence => clocks.fence(index),
+                Sync::Release => clocks.release(index),
+                Sync::Sleep => return Ok(State::Ready),
+                Sync::Wait => return Ok(State::Waiting(0)),
+                Sync::WaitNamed => match joined {
+                    Some(barrier) => return Ok(State::Waiting(barrier)),
+                    None => {}
+                },
+                Sync::Signal => {
+                    let own = &mut group.barriers[0];
+                    clocks.publish(index, &mut own.gathered);
+                    own.arrivals += 1;
+                    own.complete_if_full();
+                    let (site, frame) = (barrier_site(self.image.module, wave), &wave.frame);
+                    self.checks.barriers.arrive(
+                        site,
+                        index,
+                        frame.active,
+                        wave.lanes,
+                        frame.is_assumed(),
+                    );
+                }
+                Sync::InitNamed | Sync::SignalNamed | Sync::JoinNamed => {
+                    let entry = group.barriers.entry(Some(address as u32));
+                    let position = entry.index();
+                    if position > MOST_NAMED_BARRIERS {
+                        return Err(Reason::Unsupported("this many named barriers"));
+                    }
+                    let barrier = entry.or_default();
+                    // A count of zero leaves the barrier's own.
+                    barrier.expected = if count == 0 { barrier.expected } else { count as u32 };
+                    match sync {
+                        Sync::JoinNamed => {
+                            barrier.members |= 1 << index;
+                            group.joined[index as usize] = Some(position);
+                        }
+                        Sync::SignalNamed => {
+                            clocks.publish(index, &mut barrier.gathered);
+                            barrier.arrivals += 1;
+                            barrier.complete_if_full();
+                        }
+                        _ => barrier.arrivals = 0,
+                    }
+                }
+                Sync::LeaveNamed | Sync::EndProgram => {
+                    group.joined[index as usize] = None;
+                    for barrier in joined.into_iter().chain((sync == Sync::EndProgram).then_some(0))
+                    {
+                        let barrier = &mut group.barriers[barrier];
+                        clocks.fence(index);
+                        clocks.publish(index, &mut barrier.gathered);
+                        barrier.members &= !(1 << index);
+                        barrier.expected = barrier.expected.saturating_sub(1);
+                        barrier.complete_if_full();
+                    }
+                    if sync == Sync::EndProgram {
+                        return Ok(State::Ended);
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Without optimization, every barrier is in a header's wrapper. This is the call to that.
+fn barrier_site(module: &Module, wave: &Wave) -> Site {
+    let is_wrapper = |site: &Site| {
+        let name = module.globals[site.function].name.plain();
+        name.contains("__syncthreads") || name.contains("barrier") && name.contains("__")
+    };
+    let mut sites =
+        [&wave.frame].into_iter().chain(wave.callers.iter().rev()).map(|frame| frame.site());
+    sites
+        .by_ref()
+        .take(wave.callers.len())
+        .find(|site| !is_wrapper(site))
+        .or(sites.next())
+        .unwrap_or(wave.frame.site())
+}
