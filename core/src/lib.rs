@@ -83,10 +83,15 @@ pub mod page {
     pub use crate::listing::*;
     pub use crate::options::parse_size;
     pub use crate::pipeline::Stage;
-    pub use crate::present::occupancy::{
-        explain_occupancy, lds_limit, limit_label, occupancy_caveats, other_versions,
-    };
-    pub use crate::present::summary::provenance;
+    pub use crate::present::cards::*;
+    pub use crate::present::document::{Block, Cell, Column, Document, Table, Tone};
+    pub use crate::present::figures::{self, limit_label};
+    pub use crate::present::gpus::{Encoding, gpu_table, recorded};
+    pub use crate::present::kernel::region_remark;
+    pub use crate::present::method::{caveats as occupancy_caveats, provenance, release};
+    pub use crate::present::occupancy::explain_occupancy;
+    pub use crate::present::private::describe as private_memory;
+    pub use crate::present::strategies::strategy_table;
     pub use crate::render::markdown::markdown;
     pub use crate::report::analysis::Analysis;
     pub use crate::report::atomics::matrix::*;
@@ -95,7 +100,12 @@ pub mod page {
     pub use crate::report::stages::Commands;
     pub use crate::report::usage::GpuCurve;
     pub use crate::resources::occupancy::CurveStep;
-    pub use crate::words::{bytes, count, group, number};
+    pub use crate::words::{bytes, capacity, count, gpu_list, group, number};
+
+    /// The most LDS that a kernel may use on a GPU.
+    pub fn lds_limit(gpu: &crate::GpuReport, usage: &crate::KernelUsage) -> u64 {
+        gpu.limit_for(usage)
+    }
 
     pub mod input {
         pub use crate::input::*;

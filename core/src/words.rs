@@ -46,6 +46,20 @@ pub fn bytes(value: u64) -> String {
     count(value, "byte")
 }
 
+/// A limit: whole KiB where it is that.
+pub fn capacity(value: u64) -> String {
+    if value.is_multiple_of(1024) { format!("{} KiB", number(value / 1024)) } else { bytes(value) }
+}
+
+/// A phrase as the start of a sentence.
+pub fn capitalized(phrase: &str) -> String {
+    let mut sentence = phrase.to_owned();
+    if let Some(first) = sentence.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    sentence
+}
+
 /// `a, b and c`.
 pub fn list(items: &[impl AsRef<str>]) -> String {
     list_of(items, "and")

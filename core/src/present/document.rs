@@ -1,12 +1,15 @@
-//! A report as headings, sentences and tables, laid out once for both text and Markdown.
+//! A report as headings, sentences and tables, laid out once for text, Markdown and the page.
 //!
 //! Every string marks code with backticks. Users' text must go in through `words::code`.
 
-#[derive(Default)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Document {
     pub blocks: Vec<Block>,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Block {
     /// Levels count from 1.
     Heading(usize, String),
@@ -18,14 +21,75 @@ pub enum Block {
     Diagram(String),
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Table {
     pub columns: Vec<Column>,
-    pub rows: Vec<Vec<String>>,
+    pub rows: Vec<Vec<Cell>>,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Column {
     pub title: String,
     pub is_numeric: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cell {
+    pub text: String,
+    pub tone: Tone,
+    /// Small print, for which only the page has room.
+    pub notes: Vec<String>,
+}
+
+/// How an answer should strike its reader.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Tone {
+    #[default]
+    Plain,
+    Good,
+    /// It rests on something unknown.
+    Unsure,
+    Warning,
+    Error,
+}
+
+impl From<String> for Cell {
+    fn from(text: String) -> Self {
+        Self { text, ..Self::default() }
+    }
+}
+
+impl From<&str> for Cell {
+    fn from(text: &str) -> Self {
+        text.to_owned().into()
+    }
+}
+
+impl Cell {
+    pub fn toned(text: impl Into<String>, tone: Tone) -> Self {
+        Self { tone, ..text.into().into() }
+    }
+
+    pub fn with_notes(mut self, notes: impl IntoIterator<Item = String>) -> Self {
+        self.notes.extend(notes);
+        self
+    }
+}
+
+impl Table {
+    /// A title that starts with `>` marks a column of numbers. Empty columns are left out.
+    pub fn new(titles: &[&str], mut rows: Vec<Vec<Cell>>) -> Self {
+        let filled = |at: &usize| rows.iter().any(|row| !row[*at].text.is_empty());
+        let kept: Vec<usize> = (0..titles.len()).filter(filled).collect();
+        for row in &mut rows {
+            *row = kept.iter().map(|&at| std::mem::take(&mut row[at])).collect();
+        }
+        let column = |&at: &usize| Column {
+            title: titles[at].trim_start_matches('>').to_owned(),
+            is_numeric: titles[at].starts_with('>'),
+        };
+        Self { columns: kept.iter().map(column).collect(), rows }
+    }
 }
 
 impl Document {
@@ -41,20 +105,15 @@ impl Document {
         self.blocks.push(Block::Bullet(depth, text.into()));
     }
 
-    /// A title that starts with `>` marks a column of numbers. Empty columns are left out.
-    pub fn table(&mut self, titles: &[&str], mut rows: Vec<Vec<String>>) {
-        let filled = |at: &usize| rows.iter().any(|row| !row[*at].is_empty());
-        let kept: Vec<usize> = (0..titles.len()).filter(filled).collect();
-        for row in &mut rows {
-            *row = kept.iter().map(|&at| std::mem::take(&mut row[at])).collect();
-        }
-        let column = |&at: &usize| Column {
-            title: titles[at].trim_start_matches('>').to_owned(),
-            is_numeric: titles[at].starts_with('>'),
-        };
-        let columns = kept.iter().map(column).collect();
-        if !rows.is_empty() {
-            self.blocks.push(Block::Table(Table { columns, rows }));
+    /// A [`Table`] of plain cells.
+    pub fn table(&mut self, titles: &[&str], rows: Vec<Vec<String>>) {
+        let cells = |row: Vec<String>| row.into_iter().map(Cell::from).collect();
+        self.add_table(Table::new(titles, rows.into_iter().map(cells).collect()));
+    }
+
+    pub fn add_table(&mut self, table: Table) {
+        if !table.rows.is_empty() {
+            self.blocks.push(Block::Table(table));
         }
     }
 

@@ -1,10 +1,22 @@
 //! Tables with one row for each GPU.
 
-use super::document::Document;
+use super::document::{Cell, Document, Table};
+use super::figures::{disagreements, fit, limit, llvms_waves, marked, waves};
+use super::occupancy::{explain_occupancy, other_encodings};
 use crate::options::Abi;
-use crate::present::occupancy::{best_case, explain_occupancy, limit_label};
-use crate::report::model::{GpuReport, KernelUsage, Report};
-use crate::words::{bytes, group, list, number};
+use crate::report::model::{GpuReport, KernelUsage, OtherLlvm, Report};
+use crate::words::{bytes, capacity, group, list, number};
+
+const ENCODING_GRANULE: &str = ">Encoding granule";
+const ALLOCATION_GRANULE: &str = ">Allocation granule";
+const WAVES: &str = ">Waves/SIMD";
+
+/// Whether a table has the columns on the register field, which only Mesa and PAL record.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Encoding {
+    Shown,
+    Hidden,
+}
 
 /// The GPUs and their granules, with no kernel.
 #[cfg(feature = "cli")]
@@ -21,35 +33,26 @@ pub fn catalogue(report: &Report) -> Document {
         ]
     };
     let titles =
-        ["GPU", "Family", ">LDS limit", ">Encodes in", ">Allocates in", ">Waves/SIMD", "Products"];
+        ["GPU", "Family", ">LDS limit", ENCODING_GRANULE, ALLOCATION_GRANULE, WAVES, "Products"];
     let mut document = Document::default();
     document.table(&titles, report.gpus.iter().map(row).collect());
-    document.paragraph(format!("Sizes are in bytes. {}", super::summary::provenance(report.llvm)));
+    document.paragraph(format!("Sizes are in bytes. {}", super::method::provenance(report.llvm)));
     document
 }
 
 /// One kernel on every GPU: the table, what the ABI records, and the occupancy's arithmetic.
 pub fn usage(document: &mut Document, report: &Report, index: usize) {
-    let titles = [
-        "GPU",
-        ">Waves/SIMD",
-        "Limited by",
-        ">Field",
-        ">Unit",
-        ">Encoded",
-        ">Block",
-        ">Allocated",
-        ">Waste",
-        "Product",
-    ];
-    let rows = report.gpus.iter().map(|gpu| row(gpu, &gpu.kernels[index]));
-    document.table(&titles, rows.collect());
-    let first = &report.gpus[0].kernels[index];
-    let mut notes = vec![recorded(report, index)];
-    notes.extend(best_case(first));
-    document.paragraph(notes.join(" "));
-    let explained = report.gpus.iter().map(|gpu| {
-        let sentences = explain_occupancy(gpu, &gpu.kernels[index], report.llvm);
+    let is_calculator =
+        report.passes.is_none() && report.usages_of(index).all(|(_, usage)| usage.vgprs.is_none());
+    let encoding =
+        if report.abi != Abi::Hsa || is_calculator { Encoding::Shown } else { Encoding::Hidden };
+    document.add_table(gpu_table(report.usages_of(index), encoding));
+    if encoding == Encoding::Shown {
+        document.paragraph(recorded(report, index));
+    }
+    let explained = report.usages_of(index).map(|(gpu, usage)| {
+        let mut sentences = explain_occupancy(gpu, usage, report.llvm);
+        sentences.extend(other_encodings(usage).filter(|_| encoding == Encoding::Shown));
         (sentences.join(" "), gpu.gpu.as_str())
     });
     for (explanation, gpus) in group(explained) {
@@ -57,48 +60,76 @@ pub fn usage(document: &mut Document, report: &Report, index: usize) {
     }
 }
 
-fn row(gpu: &GpuReport, usage: &KernelUsage) -> Vec<String> {
-    // A star sends the reader to the sentence on other versions below the table.
-    let starred = |value: u64, differs: bool| number(value) + if differs { "*" } else { " " };
-    let others = || usage.other_llvm.iter();
-    let (waves, limit) = match usage.fits {
-        true => (
-            starred(usage.occupancy.into(), others().any(|it| it.occupancy != usage.occupancy)),
-            limit_label(usage.residency.limited_by),
-        ),
-        false => ("- ".to_owned(), "DOES NOT FIT"),
-    };
-    let field = usage.granulated_lds_size;
-    vec![
-        gpu.gpu.clone(),
-        waves,
-        limit.to_owned(),
-        starred(field, usage.fits && others().any(|it| it.granulated_lds_size != field)),
-        number(gpu.encoding_granule),
-        number(usage.encoded_bytes),
-        number(gpu.allocation_granule),
-        number(usage.allocated_bytes),
-        number(usage.allocated_bytes - usage.total_bytes),
-        gpu.products.first().cloned().unwrap_or_default(),
-    ]
+/// One row for each of these entries, in their order.
+pub fn gpu_table<'a>(
+    entries: impl Iterator<Item = (&'a GpuReport, &'a KernelUsage)>,
+    encoding: Encoding,
+) -> Table {
+    let titles = [
+        "GPU",
+        "Fits",
+        WAVES,
+        ">LLVM says",
+        "Limited by",
+        ">Allocated",
+        ">Waste",
+        ALLOCATION_GRANULE,
+        ENCODING_GRANULE,
+        ">Field",
+        ">Encoded",
+    ];
+    Table::new(&titles, entries.map(|(gpu, usage)| row(gpu, usage, encoding)).collect())
 }
 
-fn recorded(report: &Report, index: usize) -> String {
-    let by_gpu = |describe: fn(&KernelUsage) -> String| {
-        per_gpu(report.gpus.iter().map(|gpu| (describe(&gpu.kernels[index]), gpu.gpu.as_str())))
+fn row(gpu: &GpuReport, usage: &KernelUsage, encoding: Encoding) -> Vec<Cell> {
+    let compared = |own: u64, other: fn(&OtherLlvm) -> u64| {
+        let others = disagreements(usage, &number(own), |it| number(other(it)));
+        Cell::from(marked(own, usage.standing.lds)).with_notes(others)
     };
+    let products = match gpu.products.as_slice() {
+        [] => gpu.family.clone().unwrap_or_default(),
+        products => products.join(", "),
+    };
+    let waste =
+        usage.standing.lds.is_certain().then(|| number(usage.allocated_bytes - usage.total_bytes));
+    let mut row = vec![
+        Cell::from(gpu.gpu.clone()).with_notes([products]),
+        fit(usage).with_notes([format!("of {}", capacity(gpu.limit_for(usage)))]),
+        waves(usage).into(),
+        llvms_waves(usage).map(number).unwrap_or_default().into(),
+        limit(usage).unwrap_or_default().into(),
+        marked(usage.allocated_bytes, usage.standing.lds).into(),
+        waste.unwrap_or_default().into(),
+        number(gpu.allocation_granule).into(),
+    ];
+    row.extend(match encoding {
+        Encoding::Shown => [
+            number(gpu.encoding_granule).into(),
+            compared(usage.granulated_lds_size, |other| other.granulated_lds_size),
+            compared(usage.encoded_bytes, |other| other.encoded_bytes),
+        ],
+        Encoding::Hidden => Default::default(),
+    });
+    row
+}
 
+/// What the compiler's output holds for a kernel under the report's ABI.
+pub fn recorded(report: &Report, index: usize) -> String {
+    let by_gpu = |describe: fn(&KernelUsage) -> String| {
+        per_gpu(report.usages_of(index).map(|(gpu, usage)| (describe(usage), gpu.gpu.as_str())))
+    };
+    let legend = "Field is the LDS size in `COMPUTE_PGM_RSRC2`, in encoding granules, and Encoded the bytes that it stands for.";
     match report.abi {
         Abi::Hsa => format!(
-            "HSA records `.group_segment_fixed_size` {} and leaves the field 0 until dispatch.",
-            report.gpus[0].kernels[index].recorded.hsa_bytes,
+            "{legend} HSA leaves it 0 until dispatch, and records `.group_segment_fixed_size`: {}.",
+            by_gpu(|usage| number(usage.recorded.hsa_bytes)),
         ),
         Abi::Mesa => format!(
-            "Mesa records the field as `granulated_lds_size`: {}.",
+            "{legend} Mesa records it as `granulated_lds_size`: {}.",
             by_gpu(|usage| number(usage.recorded.mesa_field)),
         ),
         Abi::Pal => format!(
-            "PAL 2 records the OR of the module's fields: {}. PAL 3 records the largest size as `.lds_size`: {}.",
+            "{legend} PAL 2 records the OR of the module's fields: {}. PAL 3 records the largest size as `.lds_size`: {}.",
             by_gpu(|usage| number(usage.recorded.pal2_field)),
             by_gpu(|usage| bytes(usage.recorded.pal3_bytes)),
         ),

@@ -1,6 +1,7 @@
 //! One section for each kernel: its byte map, its GPUs, the strategies and its stack.
 
 use super::document::Document;
+use super::strategies::{has_choice, strategies};
 use super::{gpus, place, private};
 use crate::report::model::*;
 use crate::words::{bytes, code, number};
@@ -14,29 +15,16 @@ pub fn kernels(document: &mut Document, report: &Report) {
     }
 }
 
-/// The summary has already said all there is about a kernel that nothing holds back.
-fn section(document: &mut Document, report: &Report, index: usize, kernel: &Kernel) {
-    let is_limited = |gpu: &GpuReport| gpu.kernels[index].residency.limited_by != Limit::WaveSlots;
-    let has_figures = !kernel.frame.is_empty()
-        || private::has_private_arrays(report, index)
-        || report.gpus.iter().any(is_limited);
-    let has_choice = kernel.strategies.iter().any(|cost| {
-        cost.table_lookups > 0 || cost.lds_bytes.is_some_and(|size| size != kernel.lds_bytes)
-    });
-    if !has_figures && !has_choice && kernel.dynamic_stack.is_none() {
-        return;
-    }
+pub fn section(document: &mut Document, report: &Report, index: usize, kernel: &Kernel) {
     let (name, place) = (code(&kernel.display_name), place(kernel.line, &kernel.source));
     document.heading(1, format!("Kernel {name}, {place}"));
     byte_map(document, kernel, &kernel.frame);
-    if has_figures {
-        gpus::usage(document, report, index);
-    }
+    gpus::usage(document, report, index);
     private::private_arrays(document, report, index);
     if let Some(block) = &kernel.asan {
         asan_block(document, kernel, block);
     }
-    if has_choice {
+    if has_choice(kernel) {
         strategies(document, report, index);
     }
     if let Some(cause) = &kernel.dynamic_stack {
@@ -52,7 +40,7 @@ fn byte_map(document: &mut Document, kernel: &Kernel, regions: &[Region]) {
             known(region.bytes),
             label(region),
             region.line.map(number).unwrap_or_default(),
-            remark(kernel, region),
+            region_remark(kernel, region),
         ]
     };
     let titles = [">Offset", ">Bytes", "Holds", ">Line", "Why it is here"];
@@ -68,7 +56,8 @@ fn label(region: &Region) -> String {
     }
 }
 
-fn remark(kernel: &Kernel, region: &Region) -> String {
+/// Why a region is in a kernel's frame; empty for padding and the like.
+pub fn region_remark(kernel: &Kernel, region: &Region) -> String {
     let usage = match region.path.is_empty() {
         _ if region.unreached => "NEVER REACHED, but part of the module struct".to_owned(),
         true => "used by the kernel".to_owned(),
@@ -102,39 +91,6 @@ fn asan_block(document: &mut Document, kernel: &Kernel, block: &AsanBlock) {
         .map(|size| format!(" Without the sanitizer it has {} of LDS.", bytes(size)));
     let plain = plain.unwrap_or_default();
     document.paragraph(format!("Each workgroup allocates {}{dynamic}.{plain}", bytes(block.bytes)));
-}
-
-fn strategies(document: &mut Document, report: &Report, index: usize) {
-    document.heading(2, "Strategies");
-    let costs = &report.kernels[index].strategies;
-    let row = |cost: &StrategyCost| {
-        let chosen = if cost.strategy == report.strategy { " (chosen)" } else { "" };
-        let name = format!("{}{chosen}", cost.strategy);
-        match cost.lds_bytes {
-            Some(size) => {
-                vec![name, number(size), number(cost.table_lookups), outcomes(report, index, cost)]
-            }
-            None => vec![name, "-".to_owned(), "-".to_owned(), "impossible".to_owned()],
-        }
-    };
-    let titles = ["Strategy", ">Bytes", ">Table look-ups", "Waves/SIMD"];
-    document.table(&titles, costs.iter().map(row).collect());
-    for cost in costs {
-        if let Some(why) = &cost.impossible {
-            document.paragraph(format!("`{}` is impossible: {why}.", cost.strategy));
-        }
-    }
-}
-
-fn outcomes(report: &Report, index: usize, cost: &StrategyCost) -> String {
-    let by_gpu = report.gpus.iter().filter_map(|gpu| {
-        let outcome =
-            gpu.kernels[index].strategies.iter().find(|it| it.strategy == cost.strategy)?;
-        let waves =
-            if outcome.fits { number(outcome.occupancy) } else { "DOES NOT FIT".to_owned() };
-        Some((waves, gpu.gpu.as_str()))
-    });
-    gpus::per_gpu(by_gpu)
 }
 
 fn dynamic_stack(document: &mut Document, kernel: &Kernel, cause: &StackCause) {

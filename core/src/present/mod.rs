@@ -1,11 +1,15 @@
 //! Words each result once, as headings, sentences and tables, for the command line and the page.
 
 mod atomics;
+pub mod cards;
 pub mod document;
+pub mod figures;
 pub mod gpus;
-mod kernel;
+pub mod kernel;
+pub mod method;
 pub mod occupancy;
 pub mod private;
+pub mod strategies;
 pub mod summary;
 
 use document::Document;
@@ -22,7 +26,7 @@ pub fn details(document: &mut Document, report: &Report) {
     variables(document, report);
     atomics::atomics(document, report);
     traces(document, report);
-    summary::method(document, report);
+    method::method(document, report);
 }
 
 /// `line 12`, or ``line 12 (`blur.hip:40`)``.

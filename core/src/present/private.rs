@@ -3,40 +3,15 @@
 use super::document::Document;
 use super::place;
 use crate::report::model::{Home, PrivateArray, PrivateMemory, Region, RegionKind, Report};
-use crate::words::{bytes, code, gpu_list, group, list, number, short_list};
+use crate::words::{bytes, code, group, list, number, short_list};
 
 /// Scratch arrays that have the same reason are named together, up to this many.
 const MOST_NAMED_TOGETHER: usize = 6;
 
-/// Whether the kernel has anything for [`private_arrays`] to say.
-pub fn has_private_arrays(report: &Report, kernel: usize) -> bool {
-    report.gpus.iter().any(|gpu| gpu.kernels[kernel].private.is_some())
-}
-
-/// For the kernel's line in the summary: `24,576 bytes with private arrays on gfx942`.
-pub fn headline(report: &Report, kernel: usize) -> Option<String> {
-    let memories =
-        || report.gpus.iter().filter_map(|gpu| Some((gpu, gpu.kernels[kernel].private.as_ref()?)));
-    let grown = memories().filter(|(_, memory)| !memory.frame.is_empty());
-    let by_size = group(grown.map(|(gpu, _)| (gpu.kernels[kernel].lds_bytes, gpu.gpu.as_str())));
-    let size = |(size, gpus): &(u64, Vec<&str>)| match gpus.len() == report.gpus.len() {
-        true => bytes(*size),
-        false => format!("{} on {}", bytes(*size), gpu_list(gpus)),
-    };
-    let sizes = list(&by_size.iter().map(size).collect::<Vec<_>>());
-    match (sizes.is_empty(), memories().any(|(_, memory)| memory.caveat.is_some())) {
-        (true, false) => None,
-        (true, true) => Some("private arrays may add to its LDS".to_owned()),
-        (false, false) => Some(format!("with private arrays, {sizes}")),
-        (false, true) => Some(format!("with private arrays, about {sizes}")),
-    }
-}
-
 pub fn private_arrays(document: &mut Document, report: &Report, kernel: usize) {
     let by_gpu = report
-        .gpus
-        .iter()
-        .filter_map(|gpu| Some((gpu.kernels[kernel].private.as_deref()?, gpu.gpu.as_str())));
+        .usages_of(kernel)
+        .filter_map(|(gpu, usage)| Some((usage.private.as_deref()?, gpu.gpu.as_str())));
     let alike = group(by_gpu);
     for (memory, gpus) in &alike {
         let on = if alike.len() > 1 { format!(" on {}", list(gpus)) } else { String::new() };

@@ -1,93 +1,120 @@
-//! The answer that a report opens with, and the note on its figures that closes it.
+//! The answer that a report opens with.
 
 use super::document::Document;
-use super::private;
-use crate::options::Llvm;
-use crate::present::occupancy::{UPPER_BOUND, limit_label};
-use crate::report::model::{Report, Severity};
-use crate::words::gpu_list;
-use crate::words::{bytes, code, count, group, list, number};
+use super::figures::{hedged, limit, llvms_waves, size};
+use super::gpus::per_gpu;
+use super::method::release;
+use crate::report::model::{Gap, GpuReport, KernelUsage, Report, Severity, Standing};
+use crate::words::{code, count, gpu_list, group, list};
 
-const LEGEND: &str = "Field is the LDS size in `COMPUTE_PGM_RSRC2`, counted in Units; Encoded is what it stands for. The hardware allocates whole Blocks, and Waste is the unused rest. All are in bytes but Field. A star marks a figure on which versions of LLVM disagree.";
+type Entry<'a> = (&'a GpuReport, &'a KernelUsage);
 
 pub fn summary(document: &mut Document, report: &Report) {
     let Some(first) = report.gpus.first() else {
         return;
     };
     let gpus: Vec<_> = report.gpus.iter().map(|gpu| gpu.gpu.as_str()).collect();
-    document.heading(1, format!("Summary for {} (LLVM {})", gpu_list(&gpus), report.llvm));
+    document.heading(1, format!("Summary for {}", gpu_list(&gpus)));
     if first.kernels.is_empty() {
         document.bullet(0, "The module defines no kernel.");
     }
-    if let Some(tally) = tally(report) {
-        document.bullet(0, tally);
-    }
     kernels(document, report);
     loops(document, report);
+    closing_lines(document, report);
 }
 
-fn tally(report: &Report) -> Option<String> {
+/// What every summary ends with: the release that it follows, and how many errors come next.
+pub fn closing_lines(document: &mut Document, report: &Report) {
+    if let Some(passes) = &report.passes {
+        document.bullet(0, release(passes));
+    }
     let of = |severity: Severity| {
         let found = report.diagnostics.iter().filter(|found| found.severity == severity).count();
         (found > 0).then(|| count(found as u64, severity.name()))
     };
     let counts: Vec<_> = [Severity::Error, Severity::Warning].into_iter().filter_map(of).collect();
-    (!counts.is_empty()).then(|| format!("{}, listed next.", list(&counts)))
+    if !counts.is_empty() {
+        document.bullet(0, format!("{}, listed next.", list(&counts)));
+    }
 }
 
 /// Neighbouring kernels with the same answer share a line.
 fn kernels(document: &mut Document, report: &Report) {
-    let mut answers = Vec::new();
-    for (index, usage) in report.gpus[0].kernels.iter().enumerate() {
-        let kernel = report.kernels.get(index);
-        let mut parts =
-            vec![size(report, index, kernel.is_some_and(|kernel| kernel.uses_dynamic_lds))];
-        parts.extend(private::headline(report, index));
-        parts.extend(fit_and_occupancy(report, index));
-        parts.extend(usage.dynamic_stack.then(|| "dynamic stack".to_owned()));
-        answers.push((parts.join("; "), kernel.map(|kernel| code(&kernel.display_name))));
-    }
+    let answer = |index: usize| {
+        let name = report.kernels.get(index).map(|kernel| code(&kernel.display_name));
+        (headline(report, index), name)
+    };
+    let answers: Vec<_> = (0..report.gpus[0].kernels.len()).map(answer).collect();
     for alike in answers.chunk_by(|a, b| a.0 == b.0) {
         let names: Vec<_> = alike.iter().filter_map(|(_, name)| name.as_ref()).collect();
-        let answer = &alike[0].0;
         let colon = if names.is_empty() { "" } else { ": " };
-        document.bullet(0, format!("{}{colon}{answer}.", list(&names)));
+        document.bullet(0, format!("{}{colon}{}.", list(&names), alike[0].0));
     }
 }
 
-/// Private arrays, which differ between GPUs, are stated apart.
-fn size(report: &Report, index: usize, uses_dynamic_lds: bool) -> String {
-    let usage = &report.gpus[0].kernels[index];
-    let kernel = report.kernels.get(index).filter(|_| usage.private.is_some());
-    let own = kernel.map_or(usage.lds_bytes, |kernel| kernel.lds_bytes);
-    let fixed = bytes(own);
-    match usage.total_bytes - usage.lds_bytes {
-        0 if uses_dynamic_lds => format!("{fixed} of LDS, plus what the launch adds"),
-        0 if own == 0 => "no LDS".to_owned(),
-        0 => format!("{fixed} of LDS"),
-        dynamic => format!("{fixed} of LDS, plus {} at launch", number(dynamic)),
-    }
+/// One kernel's answer on all the report's GPUs, as one line.
+fn headline(report: &Report, index: usize) -> String {
+    let entries: Vec<Entry> = report.usages_of(index).collect();
+    let gpus_where = |test: fn(&KernelUsage) -> bool| {
+        let gpus = entries.iter().filter(|(_, usage)| test(usage)).map(|(gpu, _)| gpu.gpu.as_str());
+        Some(gpus.collect::<Vec<_>>()).filter(|gpus| !gpus.is_empty()).map(|gpus| gpu_list(&gpus))
+    };
+    let any = |test: fn(&KernelUsage) -> bool| entries.iter().any(|(_, usage)| test(usage));
+    let parts = [
+        Some(sizes(&entries)),
+        gpus_where(|usage| !usage.fits).map(|gpus| format!("DOES NOT FIT {gpus}")),
+        gpus_where(|usage| usage.fits && !usage.can_launch())
+            .map(|gpus| format!("CANNOT LAUNCH on {gpus}")),
+        match any(|usage| usage.standing.fits == Standing::Unknown) {
+            true => Some("FIT AND OCCUPANCY UNKNOWN".to_owned()),
+            false => occupancy(&entries),
+        },
+        any(|usage| usage.dynamic_stack).then(|| "dynamic stack".to_owned()),
+        gpus_where(|usage| usage.standing.lacks(Gap::OtherGpu))
+            .map(|gpus| format!("not built for {gpus}")),
+        gpus_where(|_| true)
+            .filter(|_| entries.len() < report.gpus.len())
+            .map(|gpus| format!("built for {gpus}")),
+    ];
+    Vec::from_iter(parts.into_iter().flatten()).join("; ")
 }
 
-fn fit_and_occupancy(report: &Report, index: usize) -> Vec<String> {
-    let cells = report.gpus.iter().map(|gpu| (gpu.gpu.as_str(), &gpu.kernels[index]));
-    let (fitting, too_small): (Vec<_>, Vec<_>) = cells.partition(|(_, usage)| usage.fits);
-    let mut parts = Vec::new();
-    if !too_small.is_empty() {
-        let gpus: Vec<_> = too_small.iter().map(|&(gpu, _)| gpu).collect();
-        parts.push(format!("DOES NOT FIT {}", gpu_list(&gpus)));
+/// GPUs with the same size share the wording of the least certain.
+fn sizes(entries: &[Entry]) -> String {
+    let alike =
+        group(entries.iter().map(|&entry| ((entry.1.lds_bytes, entry.1.total_bytes), entry)));
+    let worded = alike.iter().flat_map(|(_, entries)| {
+        let least_certain =
+            entries.iter().map(|(_, usage)| usage).max_by_key(|usage| usage.standing.lds);
+        let size = least_certain.map(|usage| size(usage)).unwrap_or_default();
+        entries.iter().map(move |(gpu, _)| (size.clone(), gpu.gpu.as_str()))
+    });
+    per_gpu(worded)
+}
+
+fn occupancy(entries: &[Entry]) -> Option<String> {
+    let running: Vec<_> =
+        entries.iter().map(|&(_, usage)| usage).filter(|usage| usage.can_launch()).collect();
+    let waves = || running.iter().map(|usage| usage.residency.hardware_occupancy);
+    let (least, most) = (waves().min()?, waves().max()?);
+    let standings = running.iter().map(|usage| usage.standing.occupancy);
+    let standing = standings.max_by_key(|&standing| (standing == Standing::AtMost, standing))?;
+    let from = if least == most { String::new() } else { format!("{least} to ") };
+    let mut line = hedged(&format!("{from}{} per SIMD", count(most, "wave")), standing);
+    if running.len() < entries.len() {
+        line += " elsewhere";
     }
-    let waves = || fitting.iter().map(|(_, usage)| usage.occupancy);
-    if let (Some(least), Some(most)) = (waves().min(), waves().max()) {
-        let bound = if fitting[0].1.occupancy_is_upper_bound { " at best" } else { "" };
-        let from = if least == most { String::new() } else { format!("{least} to ") };
-        let place = if too_small.is_empty() { "" } else { " elsewhere" };
-        let limits = group(fitting.iter().map(|(gpu, usage)| (usage.residency.limited_by, gpu)));
-        let limits: Vec<_> = limits.iter().map(|&(limit, _)| limit_label(limit)).collect();
-        let (most, limits) = (count(most, "wave"), limits.join(" or "));
-        parts.push(format!("{from}{most} per SIMD{bound}{place}, limited by {limits}"));
+    if let [only] = running[..] {
+        line.extend(llvms_waves(only).map(|waves| format!(" (LLVM says {waves})")));
     }
-    parts
+    if let Some(limits) = running.iter().map(|usage| limit(usage)).collect::<Option<Vec<_>>>() {
+        let distinct: Vec<_> = group(limits.into_iter().map(|limit| (limit, ())))
+            .into_iter()
+            .map(|(limit, _)| limit)
+            .collect();
+        line += &format!(", limited by {}", distinct.join(" or "));
+    }
+    Some(line)
 }
 
 fn loops(document: &mut Document, report: &Report) {
@@ -104,37 +131,4 @@ fn loops(document: &mut Document, report: &Report) {
         .collect();
     document
         .bullet(0, format!("Atomics that become compare-and-swap loops: {}.", counts.join("; ")));
-}
-
-pub fn method(document: &mut Document, report: &Report) {
-    document.heading(1, "About these figures");
-    if report.gpus[0].kernels.first().is_some_and(|usage| usage.occupancy_is_upper_bound) {
-        document.bullet(0, UPPER_BOUND);
-    }
-    if report.gpus[0].kernels.iter().any(|usage| usage.total_bytes > 0) {
-        document.bullet(0, LEGEND);
-    }
-    if report.kernels.iter().any(|kernel| kernel.dynamic_stack.is_some()) {
-        document.bullet(0, "ldscope does not compute scratch sizes; `llc` does.");
-    }
-    document.bullet(0, provenance(report.llvm));
-    if !report.kernels.is_empty() || !report.atomics.is_empty() {
-        let strategy = report.strategy;
-        document.bullet(
-            0,
-            format!(
-                "LDS lowering (strategy `{strategy}`) and the atomics' verdicts follow LLVM 22."
-            ),
-        );
-    }
-}
-
-/// Which figures were measured and which were only read.
-pub fn provenance(llvm: Llvm) -> String {
-    match llvm {
-        Llvm::Main => "The figures for LLVM main and the allocation granules were read from LLVM's source, not measured.".to_owned(),
-        _ => format!(
-            "Encoding and occupancy follow the measured output of LLVM {llvm}. Allocated bytes and the figures for LLVM main were read from LLVM's source, not measured."
-        ),
-    }
 }

@@ -46,7 +46,7 @@ fn table(table: &Table) -> String {
         line(table.columns.iter().map(|column| cell(&column.title)).collect()),
         line(table.columns.iter().map(|column| rule(column.is_numeric)).collect()),
     ];
-    lines.extend(table.rows.iter().map(|row| line(row.iter().map(cell).collect())));
+    lines.extend(table.rows.iter().map(|row| line(row.iter().map(|it| cell(&it.text)).collect())));
     lines.join("\n")
 }
 

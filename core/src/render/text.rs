@@ -67,7 +67,7 @@ fn wrap(text: &str, marker: &str, width: usize) -> String {
 
 fn table(table: &Table) -> String {
     let mut rows: Vec<Vec<String>> = vec![table.columns.iter().map(|c| plain(&c.title)).collect()];
-    rows.extend(table.rows.iter().map(|row| row.iter().map(|cell| plain(cell)).collect()));
+    rows.extend(table.rows.iter().map(|row| row.iter().map(|cell| plain(&cell.text)).collect()));
     // One long name overflows its own row instead of widening every row.
     let fitting =
         |at: usize| rows.iter().map(move |row| display_width(&row[at])).filter(|&w| w <= WIDTH / 2);

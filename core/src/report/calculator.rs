@@ -30,7 +30,7 @@ pub fn calculate(bytes: u64, options: &Options) -> Report {
 
 /// The curves that go with [`calculate`], one for each GPU.
 pub fn calculator_curves(options: &Options) -> Vec<GpuCurve> {
-    let launch = Launch::default().with_options(options);
+    let launch = launch(options);
     targets(options).into_iter().flatten().map(|target| GpuCurve::of(target, launch)).collect()
 }
 
@@ -40,12 +40,13 @@ fn targets(options: &Options) -> Result<Vec<Target>, OptionError> {
     Ok(Target::each_or_default(named_gpus(options)?, options.llvm, abi))
 }
 
+/// The kernel is compiled for the one workgroup size that it is launched with.
+fn launch(options: &Options) -> Launch {
+    let declared_size = options.workgroup_size.map(|size| (size, size));
+    Launch { declared_size, ..Launch::default() }.with_options(options)
+}
+
 fn demand(lds_bytes: u64, options: &Options) -> Demand {
     let launch_lds = options.dynamic_lds.map_or(LaunchLds::None, LaunchLds::Bytes);
-    Demand {
-        lds_bytes,
-        launch_lds,
-        launch: Launch::default().with_options(options),
-        ..Demand::default()
-    }
+    Demand { lds_bytes, launch_lds, launch: launch(options), ..Demand::default() }
 }

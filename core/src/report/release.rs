@@ -13,7 +13,7 @@ pub fn passes(release: &Release) -> Passes {
     let mut reason = match &release.evidence {
         Evidence::Chosen if named == llvm => "as chosen".to_owned(),
         Evidence::Chosen => format!("as those of LLVM {named} are not modelled"),
-        Evidence::None => "assumed, as the input does not name its compiler".to_owned(),
+        Evidence::None => "an assumption, as the input does not name its compiler".to_owned(),
         Evidence::Clang { major, is_snapshot: false } => {
             format!("as clang {major} wrote the input")
         }

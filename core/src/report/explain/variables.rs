@@ -10,7 +10,7 @@ use crate::report::model::{Lowering, Variable};
 use crate::report::places::Places;
 use crate::resources::frame::FinalFrame;
 
-const CONSTANT: &str = "Its address is a constant, so an access costs nothing extra.";
+const CONSTANT: &str = "Its address is a constant, so finding it takes no instruction.";
 
 /// What became of a variable, apart from any placement for non-kernel functions.
 #[derive(Clone, Copy, Default, PartialEq)]

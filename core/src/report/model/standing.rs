@@ -47,6 +47,13 @@ named_enum! {
     }
 }
 
+impl Gap {
+    /// Whether what is missing can only lower the occupancy.
+    pub(crate) fn bounds_occupancy(self) -> bool {
+        matches!(self, Self::LaunchLds | Self::Vgprs | Self::Sgprs | Self::WorkgroupSize)
+    }
+}
+
 /// The standing of one kernel's main figures on one GPU.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -78,14 +85,24 @@ impl Standings {
             false if lacks(Gap::NotModelled) || lacks(Gap::OtherGpu) => Standing::Assumed,
             false => Standing::Exact,
         };
-        let is_bound =
-            [Gap::LaunchLds, Gap::Vgprs, Gap::Sgprs, Gap::WorkgroupSize].into_iter().any(lacks);
+        let is_bound = gaps.iter().any(|gap| gap.bounds_occupancy());
         Self {
             lds: if lacks(Gap::LaunchLds) { Standing::AtLeast } else { fixed },
             fits: if lacks(Gap::LaunchLds) && fits { Standing::Unknown } else { fixed },
             occupancy: if is_bound && fits { Standing::AtMost } else { fixed },
             gaps,
         }
+    }
+
+    /// For the occupancy of the same kernel with another size of LDS.
+    pub(crate) fn of_occupancy_if_it_fits(&self) -> Standing {
+        let is_bound = self.gaps.iter().any(|gap| gap.bounds_occupancy());
+        if is_bound { Standing::AtMost } else { self.occupancy }
+    }
+
+    /// SGPRs go without saying while the VGPRs are missing too.
+    pub(crate) fn gaps_worth_naming(&self) -> impl Iterator<Item = Gap> {
+        self.gaps.iter().copied().filter(|&gap| gap != Gap::Sgprs || !self.lacks(Gap::Vgprs))
     }
 
     pub(crate) fn lacks(&self, gap: Gap) -> bool {
