@@ -13,8 +13,6 @@ PROFDATA = $(shell rustc --print target-libdir)/../bin/llvm-profdata
 # Loading shared libraries takes a twentieth of a run, so Linux gets a static binary where it can.
 STATIC = $(if $(filter /%,$(shell cc -print-file-name=libc.a)),-Ctarget-feature=+crt-static)
 PORT ?= 8080
-# Large modules for `make bench`, separated by spaces.
-LARGE ?=
 # For `make fuzz`: a target of tests/fuzz, and how long it runs.
 FUZZ ?= ir
 FUZZ_SECONDS ?= 600
@@ -73,7 +71,7 @@ size: site
 # Runs both halves, and fails if a figure misses its target.
 bench: build
 	scripts/need-system-packages opt-22:llvm-22 /usr/bin/time:time "$${CHROMIUM:-chromium}:chromium"
-	node scripts/bench/native.js $(LARGE); native=$$?; node scripts/bench/browser.js $(LARGE) && exit $$native
+	node scripts/bench/native.js; native=$$?; node scripts/bench/browser.js && exit $$native
 
 # With link-time optimization the libraries get no coverage counters, and the fuzzer is blind.
 fuzz: .tools/bin/cargo-fuzz

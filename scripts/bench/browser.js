@@ -9,11 +9,11 @@ import { basename, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { launch, serve } from "../browser.js";
 import { quantile, result } from "./figures.js";
+import { linked } from "./shapes.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
 const MODULE = process.env.MODULE ?? "scripts/bench/thousand-lines.ll";
-const LARGE = { copiesOf: "static/examples/hip-device-functions.ll", bytes: 3_000_000 };
 const KEYS = 41;
 const SCROLLS = 60;
 
@@ -185,33 +185,13 @@ async function measureLarge(file) {
   await page.close();
 }
 
-/** The lines that a module has only once. */
-const SHARED = /^(source_filename|target |%.* = type |declare |attributes |@llvm\.|![a-z]).*\n/gm;
-const DEFINED = /^(?:define .*?)?@([\w.$]+)(?= =|\()/gm;
-
-/**
- * Many copies of a module, as if linked together.
- * @param {string} ir a module whose names need no quotes
- * @param {number} bytes the least size of the result
- */
-function linked(ir, bytes) {
-  const own = ir.replace(SHARED, "");
-  const names = new Set(Array.from(own.matchAll(DEFINED), (match) => match[1]));
-  const nodes = 1 + Math.max(0, ...Array.from(ir.matchAll(/^!(\d+)/gm), (match) => Number(match[1])));
-  const copy = (/** @type {number} */ index) =>
-    own
-      .replace(/[@$]([\w.$]+)/g, (symbol, name) => (names.has(name) ? `${symbol}.${index}` : symbol))
-      .replace(/!(\d+)/g, (_, node) => `!${Number(node) + index * nodes}`);
-  return ir + Array.from({ length: Math.ceil((bytes - ir.length) / own.length) }, (_, index) => copy(index + 1)).join("");
-}
-
 const folder = mkdtempSync(join(tmpdir(), "ldscope-bench-"));
 try {
   await measureSize();
   await measureReport(MODULE);
   await measureTyping(MODULE);
   const large = join(folder, "linked.ll");
-  writeFileSync(large, linked(readFileSync(LARGE.copiesOf, "utf8"), LARGE.bytes));
+  writeFileSync(large, linked());
   await measureLarge(large);
 } finally {
   await browser.close();

@@ -1,5 +1,7 @@
 // Generated modules, for measuring how time and memory scale and for training the optimizer.
 
+import { readFileSync } from "node:fs";
+
 /** @type {(count: number, line: (index: number) => string) => string} */
 const repeat = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join("\n");
 
@@ -34,9 +36,9 @@ const USES = [
 /**
  * Kernels that share variables irregularly through calls, which takes look-up tables and alias scopes.
  * @param {number} kernels
+ * @param {number} [seed]
  */
-export function tangle(kernels) {
-  let seed = 1;
+export function tangle(kernels, seed = 1) {
   /** @type {(count: number) => number} */
   const below = (count) => (seed = (seed * 48271) % 2147483647) % count;
   const count = 4 * kernels;
@@ -52,6 +54,23 @@ export function tangle(kernels) {
     repeat(count, (n) => define(`f${n}`, body(n + 1))),
     repeat(kernels, (n) => kernel(`k${n}`, body(0))),
   ].join("\n");
+}
+
+/** The lines that a module has only once. */
+const SHARED = /^(source_filename|target |%.* = type |declare |attributes |@llvm\.|![a-z]).*\n/gm;
+const DEFINED = /^(?:define .*?)?@([\w.$]+)(?= =|\()/gm;
+
+/** 3 MB of compiler output: many copies of one example, as if linked together. */
+export function linked() {
+  const [ir, bytes] = [readFileSync("static/examples/hip-device-functions.ll", "utf8"), 3_000_000];
+  const own = ir.replace(SHARED, "");
+  const names = new Set(Array.from(own.matchAll(DEFINED), (match) => match[1]));
+  const nodes = 1 + Math.max(0, ...Array.from(ir.matchAll(/^!(\d+)/gm), (match) => Number(match[1])));
+  const copy = (/** @type {number} */ index) =>
+    own
+      .replace(/[@$]([\w.$]+)/g, (symbol, name) => (names.has(name) ? `${symbol}.${index}` : symbol))
+      .replace(/!(\d+)/g, (_, node) => `!${Number(node) + index * nodes}`);
+  return ir + Array.from({ length: Math.ceil((bytes - ir.length) / own.length) }, (_, index) => copy(index + 1)).join("");
 }
 
 /**
