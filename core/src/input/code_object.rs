@@ -52,7 +52,14 @@ pub fn kernels(window: Window) -> Result<Vec<CompiledKernel>, Problem> {
 
     let mut kernels: Vec<_> = notes.into_iter().flatten().collect();
     let registers = descriptor_registers(&sections, data)?;
+    let comment = sections.section_by_name(LE, b".comment");
+    let comment = comment.map_or(Ok(&[][..]), |(_, section)| section.data(LE, data))?;
+    let is_from_clang = memchr::memmem::find(comment, b"clang version").is_some();
     for kernel in &mut kernels {
+        // Triton's kernels look like this: all their LDS comes at launch, and nothing says so.
+        if !is_from_clang && kernel.figures.lds_bytes == 0 {
+            kernel.dynamic_lds = Some(true);
+        }
         if let Some(&rsrc1) = registers.get(kernel.name.as_bytes()) {
             let blocks = (rsrc1 & VGPR_BLOCKS_LESS_ONE) as u16 + 1;
             kernel.reserved_vgprs = Some(ReservedVgprs::Blocks(blocks));

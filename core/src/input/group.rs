@@ -88,7 +88,11 @@ impl Build {
         for (index, &first) in firsts.iter().enumerate().filter(|&(index, &first)| index != first) {
             let again = self.kernels[index].clone();
             let kernel = &mut self.kernels[first];
-            kernel.dynamic_lds = kernel.dynamic_lds.or(again.dynamic_lds);
+            // Only assembly shows that a kernel touches no LDS at all.
+            kernel.dynamic_lds = match again.dynamic_lds {
+                Some(false) => Some(false),
+                other => kernel.dynamic_lds.or(other),
+            };
             kernel.wgp_mode = kernel.wgp_mode.or(again.wgp_mode);
             kernel.reserved_vgprs = kernel.reserved_vgprs.or(again.reserved_vgprs);
             kernel.instructions = kernel.instructions.or(again.instructions);

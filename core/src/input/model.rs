@@ -79,7 +79,7 @@ pub struct CompiledKernel {
     pub figures: Figures,
     /// Absent before code object version 5.
     pub dynamic_stack: Option<bool>,
-    /// Whether a launch adds LDS. The metadata does not always tell.
+    /// Whether it may need LDS at launch; absent if nothing speaks for or against that.
     pub dynamic_lds: Option<bool>,
     /// Whether a workgroup may span the two CUs of a WGP, on a GPU that has them.
     pub wgp_mode: Option<bool>,

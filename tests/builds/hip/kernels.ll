@@ -13,18 +13,18 @@ $_ZZ5tiledILi16384EEvPjE4tile = comdat any
 
 ; Function Attrs: mustprogress nofree norecurse nounwind willreturn memory(readwrite, target_mem0: none, target_mem1: none)
 define protected amdgpu_kernel void @_Z5tiledILi16384EEvPj(ptr addrspace(1) noundef captures(none) %0) local_unnamed_addr #0 comdat {
-  %2 = load i32, ptr addrspace(1) %0, align 4, !tbaa !4
+  %2 = load i32, ptr addrspace(1) %0, align 4, !tbaa !5
   %3 = getelementptr inbounds i8, ptr addrspace(3) @_ZZ5tiledILi16384EEvPjE4tile, i32 %2
   %4 = addrspacecast ptr addrspace(3) %3 to ptr
-  %5 = load volatile i8, ptr %4, align 1, !tbaa !8, !noalias.addrspace !9
+  %5 = load volatile i8, ptr %4, align 1, !tbaa !9, !noalias.addrspace !10
   %6 = sext i8 %5 to i32
-  store i32 %6, ptr addrspace(1) %0, align 4, !tbaa !4
+  store i32 %6, ptr addrspace(1) %0, align 4, !tbaa !5
   ret void
 }
 
 ; Function Attrs: convergent mustprogress norecurse nounwind
 define protected amdgpu_kernel void @hungry() local_unnamed_addr #1 {
-  tail call void asm sideeffect "", "~{v137}"() #4, !srcloc !10
+  tail call void asm sideeffect "", "~{v137}"() #4, !srcloc !11
   ret void
 }
 
@@ -35,7 +35,7 @@ define protected amdgpu_kernel void @capped() local_unnamed_addr #2 {
 
 ; Function Attrs: mustprogress nofree norecurse nounwind willreturn memory(argmem: readwrite)
 define protected amdgpu_kernel void @counter(ptr addrspace(1) noundef captures(none) %0, ptr addrspace(1) noundef readnone captures(none) %1, float noundef %2) local_unnamed_addr #3 {
-  %4 = atomicrmw add ptr addrspace(1) %0, i32 1 syncscope("agent") seq_cst, align 4, !noalias.addrspace !11, !amdgpu.no.fine.grained.memory !12, !amdgpu.no.remote.memory !12
+  %4 = atomicrmw add ptr addrspace(1) %0, i32 1 syncscope("agent") seq_cst, align 4, !noalias.addrspace !12, !amdgpu.no.fine.grained.memory !13, !amdgpu.no.remote.memory !13
   ret void
 }
 
@@ -46,18 +46,20 @@ attributes #3 = { mustprogress nofree norecurse nounwind willreturn memory(argme
 attributes #4 = { convergent nounwind }
 
 !llvm.module.flags = !{!0, !1, !2, !3}
-!llvm.errno.tbaa = !{!4}
+!llvm.ident = !{!4}
+!llvm.errno.tbaa = !{!5}
 
 !0 = !{i32 1, !"amdhsa_code_object_version", i32 600}
 !1 = !{i32 1, !"amdgpu_printf_kind", !"hostcall"}
 !2 = !{i32 1, !"wchar_size", i32 4}
 !3 = !{i32 8, !"PIC Level", i32 2}
-!4 = !{!5, !5, i64 0}
-!5 = !{!"int", !6, i64 0}
-!6 = !{!"omnipotent char", !7, i64 0}
-!7 = !{!"Simple C++ TBAA"}
-!8 = !{!6, !6, i64 0}
-!9 = !{i32 1, i32 3, i32 4, i32 10}
-!10 = !{i64 2147521012}
-!11 = !{i32 5, i32 6}
-!12 = !{}
+!4 = !{!"Debian clang version 22.1.8 (1~deb12u1)"}
+!5 = !{!6, !6, i64 0}
+!6 = !{!"int", !7, i64 0}
+!7 = !{!"omnipotent char", !8, i64 0}
+!8 = !{!"Simple C++ TBAA"}
+!9 = !{!7, !7, i64 0}
+!10 = !{i32 1, i32 3, i32 4, i32 10}
+!11 = !{i64 2147521012}
+!12 = !{i32 5, i32 6}
+!13 = !{}

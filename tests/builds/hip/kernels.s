@@ -411,6 +411,7 @@ __hip_cuid_8e295d77e3d5048b:
 	.byte	0                               ; 0x0
 	.size	__hip_cuid_8e295d77e3d5048b, 1
 
+	.ident	"Debian clang version 22.1.8 (1~deb12u1)"
 	.section	".note.GNU-stack","",@progbits
 	.addrsig
 	.addrsig_sym __hip_cuid_8e295d77e3d5048b
