@@ -9,7 +9,7 @@ use std::path::Path;
 use super::Failure;
 use crate::limits::MAX_INPUT_BYTES;
 use crate::render::text::Excerpts;
-use crate::report::model::{Diagnostic, Report};
+use crate::report::model::Diagnostic;
 use crate::source::Source;
 
 pub struct Streams<'a> {
@@ -55,7 +55,7 @@ impl Streams<'_> {
     }
 
     /// The JSON is several times the size of the module, so it is never held whole.
-    pub fn print_json(&mut self, report: &Report) -> Result<(), Failure> {
+    pub fn print_json(&mut self, report: &impl serde::Serialize) -> Result<(), Failure> {
         self.print_with(|out| {
             serde_json::to_writer_pretty(&mut *out, report)?;
             out.write_all(b"\n")
@@ -70,10 +70,14 @@ impl Streams<'_> {
         check_written("the output", write(&mut out).and_then(|()| out.flush()))
     }
 
+    pub fn write_file(&mut self, path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+        check_written(path.display(), write_file(path, bytes))
+    }
+
     /// Writes to a file, or to standard output for `-` or no path.
     pub fn write(&mut self, path: Option<&Path>, text: &str) -> Result<(), Failure> {
         match path.filter(|&path| path != "-") {
-            Some(path) => check_written(path.display(), write_file(path, text.as_bytes())),
+            Some(path) => self.write_file(path, text.as_bytes()),
             None => self.print(text),
         }
     }
