@@ -59,7 +59,7 @@ pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
     let excerpts = Excerpts::new(&input.name, source.text());
     match args.format {
         Format::Text => io.print(&text(&report, &excerpts)),
-        Format::Json => io.print_json(&report),
+        Format::Json => io.print_json(&*report),
         Format::Markdown => io.print(&markdown(&report)),
         Format::Remarks => io.print(&remarks(&report)),
     }?;
