@@ -1,8 +1,8 @@
 //! The layouts that would help, each with what it saves and costs on the GPUs that it is best for.
 
-use super::names;
+use super::{bracketed, names};
 use crate::present::document::Document;
-use crate::report::run::banks::model::{Cure, RunGpu};
+use crate::report::run::banks::model::{Cure, Evidence, RunGpu};
 use crate::words::{bytes, code, count, group, number};
 
 /// How many variables get advice. The JSON has all.
@@ -44,11 +44,17 @@ fn outcome(cure: &Cure) -> String {
         _ => format!("{} of", number(cure.saved_cycles)),
     };
     let (extra, from, to) = (bytes(cure.extra_bytes), cure.occupancy_before, cure.occupancy_after);
+    let occupancy =
+        if cure.occupancy_is_upper_bound { "occupancy, registers aside," } else { "occupancy" };
     let cost = match cure.extra_bytes {
-        0 => "and takes no more LDS".to_owned(),
-        _ if !cure.fits => format!("but with {extra} more the kernel does not fit"),
-        _ if from == to => format!("for {extra}; occupancy stays {from}"),
-        _ => format!("for {extra}; occupancy falls from {from} to {to}"),
+        0 => "for no more LDS".to_owned(),
+        _ if !cure.fits => format!("for {extra}, with which the kernel does not fit"),
+        _ if from == to => format!("for {extra}; {occupancy} stays {from}"),
+        _ => format!("for {extra}; {occupancy} falls from {from} to {to}"),
     };
-    format!("saves {about}{saved} {before}, {cost}")
+    let assumed = (cure.basis.evidence == Evidence::Assumed).then(|| "assumed".to_owned());
+    let rival = cure.basis.rival_conflict_cycles;
+    let rival = rival.map(|cycles| format!("by the other source {} remain", number(cycles)));
+    let doubts = bracketed([assumed, rival]);
+    format!("saves {about}{saved} {before}{doubts} {cost}")
 }

@@ -20,14 +20,14 @@ pub fn headline(gpus: &[RunGpu], complete: bool) -> String {
         return format!("No bank conflicts{so_far} on {}{}.", names(gpus.iter()), doubts(gpus));
     };
     format!(
-        "Bank conflicts take {} of {}{so_far} on {}{}; the costliest is a {}-way {} of {}.",
+        "Bank conflicts take {} of {}{so_far} on {}{}; the costliest {}, of {}, is {}-way.",
         number(gpu.conflict_cycles),
         count(gpu.cycles, "LDS cycle"),
         gpu.gpu,
         doubts(std::slice::from_ref(gpu)),
-        group.ways,
         group.kind,
         code(&group.variable),
+        group.ways,
     )
 }
 
@@ -67,6 +67,10 @@ fn doubts(gpus: &[RunGpu]) -> String {
         doubt("with unaligned accesses, which are slow", |basis| basis.unaligned),
         doubt("with made-up values", |basis| basis.made_up),
     ];
+    bracketed(doubts)
+}
+
+fn bracketed(doubts: impl IntoIterator<Item = Option<String>>) -> String {
     let doubts: Vec<_> = doubts.into_iter().flatten().collect();
     if doubts.is_empty() { String::new() } else { format!(" ({})", doubts.join("; ")) }
 }

@@ -1,6 +1,7 @@
 //! The table of the accesses that lose cycles, with the GPUs side by side.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -8,12 +9,46 @@ use rustc_hash::FxBuildHasher;
 use super::names;
 use crate::present::document::Document;
 use crate::report::run::banks::model::{AccessGroup, Basis, Evidence, RunGpu};
-use crate::words::{code, group, list_of, number};
+use crate::words::{code, group, number};
 
 const SHOWN_ROWS: usize = 10;
 
-/// One source line's accesses, on each GPU that has them.
-type Row<'a> = Vec<Option<&'a AccessGroup>>;
+/// The accesses of one source line, or of several lines of IR that have the same figures.
+struct Row<'a> {
+    /// On each GPU that has them.
+    groups: Vec<Option<&'a AccessGroup>>,
+    lines: u64,
+}
+
+impl<'a> Row<'a> {
+    fn present(&self) -> impl Iterator<Item = &'a AccessGroup> {
+        self.groups.iter().copied().flatten()
+    }
+
+    fn first(&self) -> &'a AccessGroup {
+        self.present().next().expect("some GPU has the row")
+    }
+
+    fn place(&self) -> String {
+        match (place(self.first()), self.lines - 1) {
+            (place, 0) => place,
+            (place, more) => format!("{place} and {} more, each", number(more)),
+        }
+    }
+
+    fn access(&self) -> String {
+        let widths: BTreeSet<_> = self.present().flat_map(|it| &it.widths).collect();
+        let widths: Vec<_> = widths.iter().map(ToString::to_string).collect();
+        let unaligned =
+            if self.present().any(|it| it.basis.unaligned) { ", unaligned" } else { "" };
+        format!("{}-byte {}{unaligned}", widths.join("/"), self.first().kind)
+    }
+
+    fn cell(&self, gpu: usize) -> String {
+        self.groups[gpu]
+            .map_or_else(|| "-".to_owned(), |it| cell(it.conflict_cycles, it.ways, it.basis))
+    }
+}
 
 pub(super) fn is_costly(conflict_cycles: u64, basis: Basis) -> bool {
     conflict_cycles > 0 || basis.rival_conflict_cycles.is_some() || basis.unaligned
@@ -21,25 +56,27 @@ pub(super) fn is_costly(conflict_cycles: u64, basis: Basis) -> bool {
 
 pub(super) fn ranking(document: &mut Document, gpus: &[RunGpu]) {
     let rows = rows(gpus);
-    let shown = &rows[..rows.len().min(SHOWN_ROWS)];
-    let column = |(at, gpu): (usize, &'_ RunGpu)| -> Vec<String> {
-        let cells = shown.iter().map(|row| {
-            row[at].map_or_else(|| "-".to_owned(), |it| cell(it.conflict_cycles, it.ways, it.basis))
-        });
-        cells.chain([cell(gpu.conflict_cycles, 1, gpu.basis), number(gpu.cycles)]).collect()
+    let (shown, omitted) = rows.split_at(rows.len().min(SHOWN_ROWS));
+    let column = |at: usize, gpu: &RunGpu| -> Vec<String> {
+        let totals = [cell(gpu.conflict_cycles, 1, gpu.basis), number(gpu.cycles)];
+        shown.iter().map(|row| row.cell(at)).chain(totals).collect()
     };
-    let columns = group(gpus.iter().enumerate().map(|(at, gpu)| (column((at, gpu)), gpu)));
-    let omitted = match rows.len() - shown.len() {
+    let columns = group(gpus.iter().enumerate().map(|(at, gpu)| (column(at, gpu), gpu)));
+    let all = match omitted.iter().map(|row| row.lines).sum::<u64>() {
         0 => "All conflicts".to_owned(),
-        more => format!("With {} more", number(more as u64)),
+        more => format!("All, with {} more", number(more)),
     };
-    let totals = [omitted, "All LDS cycles".to_owned()]
-        .map(|label| vec![label, String::new(), String::new()]);
-    let mut table: Vec<_> = shown.iter().map(label).chain(totals).collect();
+    let labels =
+        shown.iter().map(|row| vec![row.place(), code(&row.first().variable), row.access()]);
+    let totals =
+        [all, "All LDS cycles".to_owned()].map(|it| vec![it, String::new(), String::new()]);
+    let mut table: Vec<_> = labels.chain(totals).collect();
     let mut titles = ["Where", "Variable", "Access"].map(str::to_owned).to_vec();
     for (cells, alike) in &columns {
         titles.push(format!(">{}", alike[0].gpu));
-        table.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell.clone()));
+        for (row, cell) in table.iter_mut().zip(cells) {
+            row.push(cell.clone());
+        }
     }
     document.paragraph("The cycles that conflicts add, and in brackets the most ways:");
     document.table(&titles.iter().map(String::as_str).collect::<Vec<_>>(), table);
@@ -50,18 +87,34 @@ pub(super) fn ranking(document: &mut Document, gpus: &[RunGpu]) {
     notes(document, gpus);
 }
 
-/// The rows that cost something on some GPU, the costliest first.
+/// The rows that cost something on some GPU, the costliest line first.
 fn rows(gpus: &[RunGpu]) -> Vec<Row<'_>> {
-    let mut rows = IndexMap::<_, Row, FxBuildHasher>::default();
+    let mut joined = IndexMap::<_, Row, FxBuildHasher>::default();
     for (at, gpu) in gpus.iter().enumerate() {
         for group in &gpu.groups {
-            let key = (place(group), &group.variable, group.kind);
-            rows.entry(key).or_insert_with(|| vec![None; gpus.len()])[at].get_or_insert(group);
+            let line =
+                group.source.as_ref().map_or((None, group.line), |at| (Some(&at.file), at.line));
+            let row = joined.entry((line, &group.variable, group.kind));
+            row.or_insert_with(|| Row { groups: vec![None; gpus.len()], lines: 1 }).groups[at]
+                .get_or_insert(group);
         }
     }
-    let costs = |row: &Row| row.iter().flatten().any(|it| is_costly(it.conflict_cycles, it.basis));
-    let mut rows: Vec<_> = rows.into_values().filter(costs).collect();
-    rows.sort_by_key(|row| Reverse(row.iter().flatten().map(|it| it.conflict_cycles).sum::<u64>()));
+    // Without debug info, an unrolled loop would fill the table with copies of one row.
+    let mut folded = IndexMap::<_, Row, FxBuildHasher>::default();
+    let costs = |row: &Row| row.present().any(|it| is_costly(it.conflict_cycles, it.basis));
+    for row in joined.into_values().filter(costs) {
+        let (first, cells) =
+            (row.first(), (0..gpus.len()).map(|at| row.cell(at)).collect::<Vec<_>>());
+        let key = (
+            first.source.as_ref().map(|at| (&at.file, at.line)),
+            &first.variable,
+            row.access(),
+            cells,
+        );
+        folded.entry(key).and_modify(|alike| alike.lines += 1).or_insert(row);
+    }
+    let mut rows: Vec<_> = folded.into_values().collect();
+    rows.sort_by_key(|row| Reverse(row.present().map(|it| it.conflict_cycles).sum::<u64>()));
     rows
 }
 
@@ -73,18 +126,6 @@ pub(super) fn place(group: &AccessGroup) -> String {
         }
         None => format!("line {}", group.line),
     }
-}
-
-fn label(row: &Row) -> Vec<String> {
-    let first = row.iter().flatten().next().expect("some GPU has the row");
-    let mut widths: Vec<_> = row.iter().flatten().flat_map(|it| it.widths.clone()).collect();
-    widths.sort_unstable();
-    widths.dedup();
-    let widths: Vec<_> = widths.iter().map(u32::to_string).collect();
-    let is_unaligned = row.iter().flatten().any(|it| it.basis.unaligned);
-    let unaligned = if is_unaligned { ", unaligned" } else { "" };
-    let access = format!("{}-byte {}{unaligned}", list_of(&widths, "or"), first.kind);
-    vec![place(first), code(&first.variable), access]
 }
 
 fn cell(conflict_cycles: u64, ways: u32, basis: Basis) -> String {

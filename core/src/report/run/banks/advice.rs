@@ -6,6 +6,7 @@ use crate::words::{code, count, number};
 pub(super) fn advice(variable: &str, rows: Rows, change: Change) -> String {
     let (name, each) = (code(variable), rows.element_bytes);
     let unit = if each == 1 { "byte" } else { "element" };
+    let flat = if rows.row_bytes.is_some() { ", counted over all rows," } else { "" };
     match change {
         Change::Padding { row_bytes, pad_bytes } => {
             let (row, pad) = (row_bytes / each, pad_bytes / each);
@@ -18,7 +19,9 @@ pub(super) fn advice(variable: &str, rows: Rows, change: Change) -> String {
             } else {
                 let index = format!("i + i / {row}{}", times(pad));
                 let (row, pad) = (number(row), count(pad, unit));
-                format!("Pad {name} with {pad} after every {row}: move {unit} `i` to `{index}`.")
+                format!(
+                    "Pad {name} with {pad} after every {row}: move {unit} `i`{flat} to `{index}`."
+                )
             }
         }
         Change::Swizzle { row_bytes, chunk_bytes, rows_per_step, steps } => {
@@ -31,7 +34,7 @@ pub(super) fn advice(variable: &str, rows: Rows, change: Change) -> String {
                 format!("Swizzle {name}: move `[row][column]` to `[row][column ^ {step}]`.")
             } else {
                 let step = step("i", row_bytes / each * rows_per_step);
-                format!("Swizzle {name}: move {unit} `i` to `i ^ {step}`.")
+                format!("Swizzle {name}: move {unit} `i`{flat} to `i ^ {step}`.")
             }
         }
     }

@@ -66,13 +66,13 @@ fn diagnostic(losses: &[Loss], kernel: &str) -> Option<Diagnostic> {
             worst.is_disputed,
             " The figures are disputed: another source gives this GPU other banks.",
         ),
-        (worst.made_up, " They rest on made-up values."),
+        (worst.made_up, " The figures rest on made-up values."),
     ];
     let mut message = format!(
-        "This {} of {} has a bank conflict of {} on {}. Conflicts in that variable take {} of the run's {}.",
+        "The bank conflict in this {} of {} is {}-way on {}. Conflicts in that variable take {} of the run's {}.",
         group.kind,
         code(&group.variable),
-        count(group.ways, "way"),
+        group.ways,
         gpu.gpu,
         number(worst.cycles),
         count(gpu.cycles, "LDS cycle"),

@@ -1,6 +1,7 @@
 //! Turns what the bank observer counted into each GPU's entry: accesses, their ranking, and cures.
 
 mod advice;
+mod cures;
 mod diagnostics;
 pub mod model;
 mod totals;
@@ -11,21 +12,19 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 pub use self::diagnostics::diagnostics;
-use self::model::{AccessGroup, Cure, LdsAccess, LdsAccessKind, RunGpu};
+use self::model::{AccessGroup, LdsAccess, LdsAccessKind, RunGpu};
 use self::totals::Totals;
 use crate::ir::Module;
 use crate::report::places::{Places, position};
 use crate::resources::accesses;
 use crate::resources::launch::Launch;
-use crate::resources::occupancy::Occupancy;
 use crate::resources::target::Target;
 use crate::rules::Rules;
 use crate::run::event::{AccessKind, LdsVariable, Owner, Site};
-use crate::run::observe::banks::{BankTarget, Banks, Log, Rows, Subject, Tally, cures};
+use crate::run::observe::banks::{BankTarget, Banks, Log, Subject, Tally};
 
 /// How many of the ranked groups get a picture.
 const PICTURES: usize = 20;
-const MADE_UP_ROW_BYTES: u32 = 256;
 
 /// One kernel on GPUs that share a wave size.
 #[derive(Clone, Copy)]
@@ -156,50 +155,6 @@ impl Counted<'_> {
             basis: totals.basis(),
             picture: has_picture.then(|| tally.picture()).flatten(),
         }
-    }
-
-    /// The variables that lose the most cycles come first.
-    fn cures(&self, index: usize, target: Target) -> Vec<Cure> {
-        let mut by_variable = IndexMap::<u16, Vec<&Log>, FxBuildHasher>::default();
-        for (subject, log) in &self.logs {
-            by_variable.entry(subject.variable).or_default().push(log);
-        }
-        let occupancy = Occupancy::new(target, self.question.launch);
-        let mut found = Vec::new();
-        for (number, logs) in by_variable {
-            let Some(variable) = self.variables.get(usize::from(number)) else { continue };
-            let (module, name) = (self.places.module, self.name(number));
-            let global = match variable.owner {
-                Owner::Global(global) => Some(global),
-                Owner::Argument(_) => None,
-            };
-            // With no size given, launch-time LDS is taken to end with the last row that was used.
-            let used = logs.iter().map(|log| log.extent(variable.address)).max().unwrap_or(0);
-            let size = match variable.size_is_made_up {
-                true => used.min(variable.size).next_multiple_of(MADE_UP_ROW_BYTES),
-                false => variable.size,
-            };
-            let rows = Rows::of(&module.types, global.map(|it| module.globals[it].value_ty), size);
-            let bytes = self.question.lds_bytes.max(u64::from(variable.address) + u64::from(size));
-            found.extend(cures(&logs, index, variable.address, rows).into_iter().map(|replayed| {
-                let extra_bytes = replayed.change.extra_bytes(size);
-                Cure {
-                    variable: name.clone(),
-                    line: global.map(|global| self.places.line(global)),
-                    change: replayed.change,
-                    advice: advice::advice(&name, rows, replayed.change),
-                    saved_cycles: replayed.before - replayed.after,
-                    remaining_cycles: replayed.after,
-                    estimated: replayed.estimated,
-                    extra_bytes,
-                    occupancy_before: occupancy.waves(bytes),
-                    occupancy_after: occupancy.waves(bytes + extra_bytes),
-                    fits: bytes + extra_bytes <= occupancy.target.lds.per_workgroup.into(),
-                }
-            }));
-        }
-        found.sort_by_key(|cure| Reverse(cure.saved_cycles + cure.remaining_cycles));
-        found
     }
 
     fn column(&self, Site { function, inst }: Site) -> u32 {

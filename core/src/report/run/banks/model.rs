@@ -122,14 +122,18 @@ pub struct Cure {
     pub saved_cycles: u64,
     /// Those that remain.
     pub remaining_cycles: u64,
-    /// Whether the two are scaled up, because the run had more address patterns than are kept.
+    /// What those that remain rest on.
+    pub basis: Basis,
+    /// Whether the figures are scaled up, because the run had more address patterns than are kept.
     pub estimated: bool,
     /// The LDS that it adds.
     pub extra_bytes: u64,
-    /// Waves per SIMD now.
+    /// The waves that a SIMD holds now.
     pub occupancy_before: u32,
-    /// Waves per SIMD with those bytes added.
+    /// Those that it holds with the bytes added.
     pub occupancy_after: u32,
+    /// True when no VGPR count was given, so that registers may lower both.
+    pub occupancy_is_upper_bound: bool,
     /// Whether the kernel then fits.
     pub fits: bool,
 }

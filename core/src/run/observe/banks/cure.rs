@@ -7,6 +7,7 @@ use std::ops::Range;
 use super::cycles::Pattern;
 use super::layout::{Change, Rows};
 use super::{Log, Tally};
+use crate::gpu::banks::Service;
 use crate::resources::accesses::Piece;
 
 /// How many executions with conflicts, and how many without, a layout is tried on first.
@@ -22,11 +23,13 @@ pub struct Replayed {
     pub change: Change,
     pub before: u64,
     pub after: u64,
-    /// Whether `after` is scaled up from the patterns that were kept.
+    /// What remains by the other source, where two disagree and it changes the figure.
+    pub rival_after: Option<u64>,
+    /// Whether what remains is scaled up from the patterns that were kept.
     pub estimated: bool,
 }
 
-/// The best padding and the best swizzle, where they help, the better first.
+/// The best padding and the best swizzle, where they help.
 ///
 /// `logs` are all that concern the variable, which starts at the address `start`.
 pub fn cures(logs: &[&Log], target: usize, start: u32, rows: Rows) -> Vec<Replayed> {
@@ -37,16 +40,17 @@ pub fn cures(logs: &[&Log], target: usize, start: u32, rows: Rows) -> Vec<Replay
     }
     let width = tallies().map(|tally| tally.piece.bytes.next_power_of_two()).max().unwrap_or(1);
     let replay = Replay::new(logs, target, start..start.saturating_add(rows.size));
+    let scaled =
+        |cycles| (u128::from(before) * u128::from(cycles) / u128::from(replay.all.cycles)) as u64;
     let replayed = |(change, after): (Change, u64)| Replayed {
         change,
         before,
-        after: (u128::from(before) * u128::from(after) / u128::from(replay.all.cycles)) as u64,
+        after: scaled(after),
+        rival_after: replay.rival_cycles(change).filter(|&rival| rival != after).map(scaled),
         estimated: logs.iter().any(|log| !log.has_all_patterns),
     };
     let best = [replay.best(rows.paddings(width)), replay.best(rows.swizzles(width))];
-    let mut cures: Vec<_> = best.into_iter().flatten().map(replayed).collect();
-    cures.sort_by_key(|cure| cure.after);
-    cures
+    best.into_iter().flatten().map(replayed).collect()
 }
 
 /// One access with one pattern, and how often that ran.
@@ -121,17 +125,35 @@ impl<'a> Replay<'a> {
         best
     }
 
+    /// What remains with a layout where each disputed access is served as its other source says.
+    fn rival_cycles(&self, change: Change) -> Option<u64> {
+        self.all.list.iter().find_map(|it| it.tally.service.rival)?;
+        self.all.list.iter().try_fold(0, |sum, it| {
+            Some(
+                sum + self.replay(
+                    it,
+                    change,
+                    it.tally.service.rival.unwrap_or(&it.tally.service),
+                )?,
+            )
+        })
+    }
+
     /// The conflict cycles with a layout, unless it is impossible or they are more than `most`.
     fn cycles(&self, executions: &Executions, change: Change, most: u64) -> Option<u64> {
-        executions.list.iter().try_fold(0, |sum, &Execution { log, tally, pattern, count }| {
-            let Piece { offset, bytes } = tally.piece;
-            let moved =
-                pattern.moved(|address| self.place(change, address.wrapping_add(offset), bytes))?;
-            if log.has_fixed_lanes && !moved.has_spacing_of(pattern) {
-                return None;
-            }
-            let cost = moved.cost(Piece { offset: 0, bytes }, &tally.service);
-            Some(sum + count * u64::from(cost.conflict_cycles)).filter(|&sum| sum <= most)
+        executions.list.iter().try_fold(0, |sum, it| {
+            Some(sum + self.replay(it, change, &it.tally.service)?).filter(|&sum| sum <= most)
+        })
+    }
+
+    fn replay(&self, execution: &Execution, change: Change, service: &Service) -> Option<u64> {
+        let Execution { log, tally, pattern, count } = *execution;
+        let Piece { offset, bytes } = tally.piece;
+        let moved =
+            pattern.moved(|address| self.place(change, address.wrapping_add(offset), bytes))?;
+        let is_possible = !log.has_fixed_lanes || moved.has_spacing_of(pattern);
+        is_possible.then(|| {
+            count * u64::from(moved.cost(Piece { offset: 0, bytes }, service).conflict_cycles)
         })
     }
 

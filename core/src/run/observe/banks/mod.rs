@@ -14,7 +14,7 @@ mod tests;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-pub use self::cure::{Replayed, cures};
+pub use self::cure::cures;
 use self::cycles::Pattern;
 pub use self::cycles::{LaneWords, Phase, Picture};
 pub use self::layout::{Change, Rows};
