@@ -83,6 +83,9 @@ pub mod page {
     pub use crate::listing::*;
     pub use crate::options::parse_size;
     pub use crate::pipeline::Stage;
+    pub use crate::present::atomics::{
+        AtomicGroup, AtomicRow, groups as atomic_groups, headline as atomic_headline,
+    };
     pub use crate::present::cards::*;
     pub use crate::present::document::{Block, Cell, Column, Document, Table, Tone};
     pub use crate::present::figures::{self, limit_label};

@@ -127,6 +127,18 @@ pub enum Spelling {
     Gfx12,
 }
 
+/// Which instructions write back and invalidate a GPU's caches, by the first GPU to have them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Caches {
+    Gfx6,
+    Gfx7,
+    Gfx90a,
+    Gfx942,
+    Gfx10,
+    Gfx12,
+    Gfx12_5,
+}
+
 /// Processors whose atomics are alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Family {
@@ -134,28 +146,29 @@ pub struct Family {
     pub label: &'static str,
     abilities: Abilities,
     spelling: Spelling,
+    caches: Caches,
 }
 
 /// The rows of the GPU table point at these.
 #[rustfmt::skip]
 impl Family {
-    const fn new(label: &'static str, abilities: Abilities, spelling: Spelling) -> Self {
-        Self { label, abilities, spelling }
+    const fn new(label: &'static str, abilities: Abilities, spelling: Spelling, caches: Caches) -> Self {
+        Self { label, abilities, spelling, caches }
     }
 
-    pub(super) const GFX6: Self = Self::new("gfx6", GFX6, Spelling::Gfx6);
-    pub(super) const GFX7: Self = Self::new("gfx7", GFX7, Spelling::Gfx6);
-    pub(super) const GFX8: Self = Self::new("gfx8", GFX8, Spelling::Gfx6);
-    pub(super) const GFX9: Self = Self::new("gfx900", GFX9, Spelling::Gfx9);
-    pub(super) const GFX908: Self = Self::new("gfx908", GFX908, Spelling::Gfx9);
-    pub(super) const GFX90A: Self = Self::new("gfx90a", GFX90A, Spelling::Gfx9);
-    pub(super) const GFX942: Self = Self::new("gfx942", GFX942, Spelling::Gfx9);
-    pub(super) const GFX950: Self = Self::new("gfx950", GFX950, Spelling::Gfx9);
-    pub(super) const GFX10_1: Self = Self::new("gfx10.1", GFX10_1, Spelling::Gfx6);
-    pub(super) const GFX10_3: Self = Self::new("gfx10.3", GFX10_3, Spelling::Gfx6);
-    pub(super) const GFX11: Self = Self::new("gfx11", GFX11, Spelling::Gfx11);
-    pub(super) const GFX12: Self = Self::new("gfx12.0", GFX12, Spelling::Gfx12);
-    pub(super) const GFX12_5: Self = Self::new("gfx12.5", GFX12_5, Spelling::Gfx12);
+    pub(super) const GFX6: Self = Self::new("gfx6", GFX6, Spelling::Gfx6, Caches::Gfx6);
+    pub(super) const GFX7: Self = Self::new("gfx7", GFX7, Spelling::Gfx6, Caches::Gfx7);
+    pub(super) const GFX8: Self = Self::new("gfx8", GFX8, Spelling::Gfx6, Caches::Gfx7);
+    pub(super) const GFX9: Self = Self::new("gfx900", GFX9, Spelling::Gfx9, Caches::Gfx7);
+    pub(super) const GFX908: Self = Self::new("gfx908", GFX908, Spelling::Gfx9, Caches::Gfx7);
+    pub(super) const GFX90A: Self = Self::new("gfx90a", GFX90A, Spelling::Gfx9, Caches::Gfx90a);
+    pub(super) const GFX942: Self = Self::new("gfx942", GFX942, Spelling::Gfx9, Caches::Gfx942);
+    pub(super) const GFX950: Self = Self::new("gfx950", GFX950, Spelling::Gfx9, Caches::Gfx942);
+    pub(super) const GFX10_1: Self = Self::new("gfx10.1", GFX10_1, Spelling::Gfx6, Caches::Gfx10);
+    pub(super) const GFX10_3: Self = Self::new("gfx10.3", GFX10_3, Spelling::Gfx6, Caches::Gfx10);
+    pub(super) const GFX11: Self = Self::new("gfx11", GFX11, Spelling::Gfx11, Caches::Gfx10);
+    pub(super) const GFX12: Self = Self::new("gfx12.0", GFX12, Spelling::Gfx12, Caches::Gfx12);
+    pub(super) const GFX12_5: Self = Self::new("gfx12.5", GFX12_5, Spelling::Gfx12, Caches::Gfx12_5);
 }
 
 /// One function's view of a GPU: the processor's abilities, changed by its features.
@@ -165,7 +178,7 @@ pub struct AtomicTarget {
     /// The abilities before any feature changed them.
     built_in: Abilities,
     pub spelling: Spelling,
-    pub known_to_llvm_19: bool,
+    pub caches: Caches,
 }
 
 impl Family {
@@ -176,7 +189,7 @@ impl Family {
             abilities,
             built_in: abilities,
             spelling: self.spelling,
-            known_to_llvm_19: true,
+            caches: self.caches,
         }
     }
 }
@@ -187,7 +200,7 @@ impl AtomicTarget {
         abilities: Abilities::NONE,
         built_in: Abilities::NONE,
         spelling: Spelling::Gfx6,
-        known_to_llvm_19: false,
+        caches: Caches::Gfx6,
     };
 
     /// The same target outside HSA, where global memory is not reached with flat instructions.
@@ -211,6 +224,14 @@ impl AtomicTarget {
     /// The same target, less whatever its features claim that the processor lacks.
     pub fn without_claims(mut self) -> Self {
         self.abilities.0 &= self.built_in.0;
+        self
+    }
+
+    /// The same target in a release that knows gfx12.5 only in part.
+    pub fn without_late_abilities(mut self) -> Self {
+        let late = &[EmulatesSystemScope, SharedScratch, AddF64LdsGfx1250];
+        (self.abilities, self.built_in) =
+            (self.abilities.without(late), self.built_in.without(late));
         self
     }
 

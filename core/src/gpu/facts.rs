@@ -119,8 +119,7 @@ impl Gpu {
 
     /// What its atomics can do before any feature changes that.
     pub fn atomic_target(&self, hsa: bool) -> Option<AtomicTarget> {
-        let mut target = self.atomics?.target();
-        target.known_to_llvm_19 = self.is_known_to(Llvm::V19);
+        let target = self.atomics?.target();
         Some(if hsa { target } else { target.outside_hsa() })
     }
 

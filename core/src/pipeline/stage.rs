@@ -166,9 +166,9 @@ impl Stage {
                 let plan = lds::plan(module, &reach, settings.strategy, settings.rules)?;
                 Plan::Lds(reach, plan)
             }
-            Self::AtomicExpansion => {
-                Plan::Atomics(atomic::plan(module, processor).map_err(Refusal::Atomic)?)
-            }
+            Self::AtomicExpansion => Plan::Atomics(
+                atomic::plan(module, processor, settings.rules).map_err(Refusal::Atomic)?,
+            ),
             Self::Promotion => {
                 let (Tool::Opt(named) | Tool::Llc(named)) = tool;
                 let gpu = named.and_then(gpu::find).unwrap_or(&gpu::GPUS[0]);

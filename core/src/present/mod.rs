@@ -1,6 +1,6 @@
 //! Words each result once, as headings, sentences and tables, for the command line and the page.
 
-mod atomics;
+pub mod atomics;
 pub mod cards;
 pub mod document;
 pub mod figures;

@@ -19,7 +19,7 @@ pub fn summary(document: &mut Document, report: &Report) {
         document.bullet(0, "The module defines no kernel.");
     }
     kernels(document, report);
-    loops(document, report);
+    super::atomics::summary(document, report);
     closing_lines(document, report);
 }
 

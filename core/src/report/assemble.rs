@@ -12,7 +12,8 @@ use super::release;
 use super::usage::gpu_reports;
 use crate::gpu::{self, Gpu};
 use crate::ir::{GlobalId, Module};
-use crate::options::{Abi, Options};
+use crate::options::Options;
+use crate::passes::atomic::target::Choices;
 use crate::pipeline::{Compilation, Release};
 use crate::resources::launch::Launch;
 use crate::resources::mentions::LdsMentions;
@@ -72,7 +73,7 @@ pub fn assemble(subject: &Subject, warning: Option<Diagnostic>) -> Report {
     report.diagnostics.extend(refused::diagnostics(subject, &arrays, &stacks, &places));
     report.diagnostics.extend(asan::module_diagnostics(compilation, &places));
     add_traces(&mut report, module, &places, targets);
-    add_atomics(&mut report, compilation.inlined(), &places, targets);
+    add_atomics(&mut report, subject, &places);
     report.diagnostics = sorted_and_cut(std::mem::take(&mut report.diagnostics));
     report
 }
@@ -137,14 +138,13 @@ fn add_traces(report: &mut Report, module: &Module, places: &Places, targets: &[
     }
 }
 
-fn add_atomics(report: &mut Report, input: &Module, places: &Places, targets: &[Target]) {
-    let gpus: Vec<_> = targets.iter().map(|target| target.gpu.name).collect();
-    let described = super::atomics::describe(input, places, &gpus, report.abi == Abi::Hsa);
-    report.atomics = described.atomics;
-    report.diagnostics.extend(described.diagnostics);
-    for (gpu, atomics) in report.gpus.iter_mut().zip(described.per_gpu) {
-        gpu.atomics = atomics;
-    }
+fn add_atomics(report: &mut Report, subject: &Subject, places: &Places) {
+    let &Subject { compilation, options, targets, .. } = subject;
+    let gpus: Vec<_> = targets.iter().map(|target| target.gpu).collect();
+    let features = gpu::Features { wave_size: options.wave_size, mode: options.mode };
+    let choices = Choices { llvm: compilation.settings.rules.llvm, abi: report.abi, features };
+    let calls = &compilation.lowered().reach.calls;
+    super::atomics::add_to(report, &compilation.input, places, calls, &gpus, choices);
 }
 
 fn sorted_and_cut(mut all: Vec<Diagnostic>) -> Vec<Diagnostic> {

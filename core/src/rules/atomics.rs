@@ -68,7 +68,6 @@ impl AtomicRules {
         loops_keep_metadata: false,
         unsigned_subtractions: Support::Unreadable,
         keeps_float_intrinsics: true,
-        selects_double_min_as_flat: true,
         gfx12_always_writes_back: true,
         ..Self::V20
     };
@@ -78,6 +77,7 @@ impl AtomicRules {
         splits_double_adds: false,
         folds_min_and_max: false,
         ieee_min_and_max: Support::Unreadable,
+        selects_double_min_as_flat: true,
         clang: ClangPromises::Flag,
         ..Self::V21
     };

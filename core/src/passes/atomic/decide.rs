@@ -1,9 +1,11 @@
-//! LLVM 22's next move on one atomic, with the condition that settled it.
+//! LLVM's next move on one atomic, with the condition that settled it.
 
 use super::facts::{Facts, Operation, ValueKind};
 use super::hardware::{Instruction, instruction};
-use crate::gpu::atomics::{Ability, AtomicTarget};
+use super::target::Target;
+use crate::gpu::atomics::Ability;
 use crate::ir::{AddrSpace, RmwOp};
+use crate::rules::atomics::{FloatPermit, Support};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Decision {
@@ -29,6 +31,12 @@ pub enum Permit {
     BelowSystemScope,
     NoRemote,
     NoFineGrained,
+    /// `"amdgpu-unsafe-fp-atomics"`, in a release that obeys it.
+    Attribute,
+    /// This release asks for no promise.
+    Unquestioned,
+    /// An intrinsic names the instruction.
+    Intrinsic,
     /// LLVM rewrote the atomic and did not look at it again.
     Unexamined,
 }
@@ -39,6 +47,8 @@ pub enum Blocker {
     Narrow,
     NoInstruction,
     NotReturning,
+    /// The GPU has the instruction, and this release never uses it.
+    NotSelected,
     /// The instruction exists, but might go wrong in one or both of these ways.
     Unsafe {
         memory: Option<MemoryRisk>,
@@ -52,6 +62,10 @@ pub enum MemoryRisk {
     FineGrained,
     RemoteFineGrained,
     RemoteFineGrainedAtSystemScope,
+    /// The release never trusts it at system scope, whatever the metadata says.
+    SystemScope,
+    /// The release trusts it only with `"amdgpu-unsafe-fp-atomics"`, and below system scope.
+    NoAttribute,
 }
 
 /// Why a flat pointer is tested at run time.
@@ -64,7 +78,7 @@ pub enum Check {
     ZeroToAdd,
 }
 
-pub fn decide(facts: &Facts, target: AtomicTarget) -> Decision {
+pub fn decide(facts: &Facts, target: Target) -> Decision {
     if facts.space == AddrSpace::PRIVATE {
         return if target.has(Ability::SharedScratch) {
             Decision::ScratchToFlat
@@ -72,10 +86,12 @@ pub fn decide(facts: &Facts, target: AtomicTarget) -> Decision {
             Decision::Plain
         };
     }
-    let may_be_dropped =
-        facts.space == AddrSpace::FLAT && facts.value.bits() == 64 && !facts.promises.no_private;
+    let may_be_dropped = target.rules.tests_for_private
+        && facts.space == AddrSpace::FLAT
+        && facts.value.bits() == 64
+        && !facts.promises.no_private;
     match facts.operation {
-        Operation::Load | Operation::Store => Decision::Keep(Permit::AnyMemory),
+        Operation::Load | Operation::Store | Operation::Fence => Decision::Keep(Permit::AnyMemory),
         _ if may_be_dropped => Decision::CheckAddress(Check::MayBePrivate),
         Operation::CmpXchg if facts.value.is_narrow() => Decision::Loop(Blocker::Narrow),
         Operation::CmpXchg => Decision::Keep(Permit::AnyMemory),
@@ -83,18 +99,30 @@ pub fn decide(facts: &Facts, target: AtomicTarget) -> Decision {
     }
 }
 
-fn decide_rmw(op: RmwOp, facts: &Facts, target: AtomicTarget) -> Decision {
+fn decide_rmw(op: RmwOp, facts: &Facts, target: Target) -> Decision {
     let permit = permit(op, facts, target);
-    if permit.is_err() && facts.could_add_zero() {
+    let may_fail = if target.rules.integers_need_promises {
+        permit.is_err()
+    } else {
+        facts.has_system_scope() && facts.space.may_be_remote() && facts.space != AddrSpace::BUFFER
+    };
+    if may_fail && facts.could_add_zero() {
         return match facts.space {
-            AddrSpace::FLAT => Decision::CheckAddress(Check::ZeroToAdd),
+            AddrSpace::FLAT if target.rules.tests_for_private => {
+                Decision::CheckAddress(Check::ZeroToAdd)
+            }
             _ => Decision::ZeroToAdd,
         };
     }
-    let denormals = needs_denormal_waiver(facts, target) && !facts.may_flush_denormals();
+    let denormals = target.rules.float_permit == FloatPermit::Metadata
+        && needs_denormal_waiver(facts, target)
+        && !facts.may_flush_denormals();
     match (instruction(op, facts, target), permit) {
         _ if facts.value.is_narrow() => Decision::Loop(Blocker::Narrow),
         (Instruction::Absent, _) => Decision::Loop(Blocker::NoInstruction),
+        _ if facts.support(target.rules) != Support::WhereHardwareHasIt => {
+            Decision::Loop(Blocker::NotSelected)
+        }
         (Instruction::NotReturning, _) => Decision::Loop(Blocker::NotReturning),
         (Instruction::Present, Ok(permit)) if !denormals => Decision::Keep(permit),
         (Instruction::PerSpace, Ok(_)) if !denormals => {
@@ -105,7 +133,7 @@ fn decide_rmw(op: RmwOp, facts: &Facts, target: AtomicTarget) -> Decision {
 }
 
 /// Whether the instruction flushes denormals whatever the function's mode.
-pub fn needs_denormal_waiver(facts: &Facts, target: AtomicTarget) -> bool {
+pub fn needs_denormal_waiver(facts: &Facts, target: Target) -> bool {
     facts.is(RmwOp::FAdd)
         && facts.value == ValueKind::F32
         && facts.space != AddrSpace::LOCAL
@@ -113,7 +141,7 @@ pub fn needs_denormal_waiver(facts: &Facts, target: AtomicTarget) -> bool {
 }
 
 /// Whether the operation works on all the memory that the pointer may reach.
-fn permit(op: RmwOp, facts: &Facts, target: AtomicTarget) -> Result<Permit, MemoryRisk> {
+fn permit(op: RmwOp, facts: &Facts, target: Target) -> Result<Permit, MemoryRisk> {
     let float = matches!(op, RmwOp::FAdd | RmwOp::FMin | RmwOp::FMax);
     let agent_scope_works = target.has(Ability::AgentScopeAnywhere);
     // Older float atomics fail on fine-grained memory even when it is the device's own.
@@ -122,9 +150,14 @@ fn permit(op: RmwOp, facts: &Facts, target: AtomicTarget) -> Result<Permit, Memo
         Ok(Permit::OnChip)
     } else if matches!(op, RmwOp::Add | RmwOp::Xchg) {
         Ok(Permit::AnyMemory)
-    } else if agent_scope_works && !facts.system_scope {
+    } else if float && target.rules.float_permit == FloatPermit::Attribute {
+        permit_by_attribute(op, facts, target)
+    } else if !float && !target.rules.integers_need_promises {
+        let distrusted = facts.is_min_or_max() && facts.has_system_scope();
+        if distrusted { Err(MemoryRisk::SystemScope) } else { Ok(Permit::Unquestioned) }
+    } else if agent_scope_works && !facts.has_system_scope() {
         Ok(Permit::BelowSystemScope)
-    } else if target.has(Ability::EmulatesSystemScope) && (facts.system_scope || !float) {
+    } else if target.has(Ability::EmulatesSystemScope) && (facts.has_system_scope() || !float) {
         Ok(Permit::Emulated)
     } else if facts.promises.no_fine_grained {
         Ok(Permit::NoFineGrained)
@@ -136,5 +169,27 @@ fn permit(op: RmwOp, facts: &Facts, target: AtomicTarget) -> Result<Permit, Memo
         Err(MemoryRisk::FineGrained)
     } else {
         Err(MemoryRisk::RemoteFineGrained)
+    }
+}
+
+/// Packed adds that return a value need no attribute, and neither does any add on gfx942, the one
+/// GPU of the time with both a flat `float` add and a `double` add.
+fn permit_by_attribute(op: RmwOp, facts: &Facts, target: Target) -> Result<Permit, MemoryRisk> {
+    let returning = Facts { result_used: true, ..*facts };
+    let trusted = op == RmwOp::FAdd
+        && match facts.value {
+            ValueKind::HalfPair | ValueKind::BfloatPair => {
+                instruction(op, &returning, target) == Instruction::Present
+            }
+            _ => target.has(Ability::AddF32Flat) && target.has(Ability::AddF64),
+        };
+    if trusted {
+        Ok(Permit::Unquestioned)
+    } else if !facts.unsafe_attribute {
+        Err(MemoryRisk::NoAttribute)
+    } else if facts.has_system_scope() {
+        Err(MemoryRisk::SystemScope)
+    } else {
+        Ok(Permit::Attribute)
     }
 }

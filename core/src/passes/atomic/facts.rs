@@ -1,15 +1,19 @@
 //! All that the rules may know about an atomic: a small value, free of IR.
 
-use crate::ir::{AddrSpace, RmwOp};
+use super::scope::{Level, Scope};
+use crate::ir::{AddrSpace, Module, Ordering, RmwOp, Type, TypeId};
+use crate::rules::atomics::{AtomicRules, Support};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Facts {
     pub operation: Operation,
     pub value: ValueKind,
     pub space: AddrSpace,
-    pub system_scope: bool,
-    /// Whether its ordering is `release` or stronger.
-    pub releases: bool,
+    pub form: Form,
+    /// `None` for a name that LLVM rejects.
+    pub scope: Option<Scope>,
+    /// For a `cmpxchg`, what covers both success and failure.
+    pub ordering: Ordering,
     /// Whether its alignment is at least its size.
     pub aligned: bool,
     /// Whether its operand is an integer that leaves memory as it is, such as 0 for `or`.
@@ -28,6 +32,17 @@ pub enum Operation {
     CmpXchg,
     Load,
     Store,
+    /// Its space is LDS if it orders nothing else, and otherwise flat.
+    Fence,
+}
+
+/// How the input spells an atomic.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Form {
+    Instruction,
+    /// An intrinsic that LLVM 22 reads as an `atomicrmw`.
+    OldIntrinsic,
+    BufferIntrinsic,
 }
 
 /// The distinctions among types that the rules make.
@@ -35,6 +50,8 @@ pub enum Operation {
 pub enum ValueKind {
     Int { bits: u64 },
     Pointer { bits: u64 },
+    Half,
+    Bfloat,
     F32,
     F64,
     HalfPair,
@@ -46,9 +63,26 @@ pub enum ValueKind {
 pub const WORD_BITS: u64 = 32;
 
 impl ValueKind {
+    pub fn of(module: &Module, ty: TypeId) -> Self {
+        let bits =
+            module.types.layout(ty).map_or(0, |layout| layout.store_size().saturating_mul(8));
+        match module.types[ty] {
+            Type::Int(_) => Self::Int { bits },
+            Type::Ptr(_) => Self::Pointer { bits },
+            Type::Vector { len: 2, element: TypeId::HALF, .. } => Self::HalfPair,
+            Type::Vector { len: 2, element: TypeId::BFLOAT, .. } => Self::BfloatPair,
+            _ if ty == TypeId::HALF => Self::Half,
+            _ if ty == TypeId::BFLOAT => Self::Bfloat,
+            _ if ty == TypeId::FLOAT => Self::F32,
+            _ if ty == TypeId::DOUBLE => Self::F64,
+            _ => Self::Other { bits },
+        }
+    }
+
     pub fn bits(self) -> u64 {
         match self {
             Self::Int { bits } | Self::Pointer { bits } | Self::Other { bits } => bits,
+            Self::Half | Self::Bfloat => 16,
             Self::F32 | Self::HalfPair | Self::BfloatPair => 32,
             Self::F64 => 64,
         }
@@ -92,6 +126,7 @@ pub const NO_FINE_GRAINED: &str = "amdgpu.no.fine.grained.memory";
 pub const NO_REMOTE: &str = "amdgpu.no.remote.memory";
 pub const IGNORE_DENORMALS: &str = "amdgpu.ignore.denormal.mode";
 pub const NOALIAS_ADDRSPACE: &str = "noalias.addrspace";
+pub const UNSAFE_ATTRIBUTE: &str = "amdgpu-unsafe-fp-atomics";
 
 impl Facts {
     pub fn is(&self, op: RmwOp) -> bool {
@@ -102,7 +137,54 @@ impl Facts {
         Self { space, ..self }
     }
 
-    /// Of all that the old attribute promised, this is what LLVM 22 still takes from it.
+    pub fn is_min_or_max(&self) -> bool {
+        use RmwOp::{Max, Min, UMax, UMin};
+        matches!(self.operation, Operation::Rmw(Max | Min | UMax | UMin))
+    }
+
+    pub fn is_float(&self) -> bool {
+        matches!(self.operation, Operation::Rmw(op) if op.is_float())
+    }
+
+    pub fn has_system_scope(&self) -> bool {
+        self.scope.is_some_and(|scope| scope.level == Level::System)
+    }
+
+    pub fn releases(&self) -> bool {
+        matches!(self.ordering, Ordering::Release | Ordering::AcqRel | Ordering::SeqCst)
+    }
+
+    /// Whether the release compiles it as an intrinsic: one instruction, with nothing around it.
+    pub fn is_intrinsic(&self, rules: &AtomicRules) -> bool {
+        match self.form {
+            Form::Instruction => false,
+            Form::BufferIntrinsic => true,
+            Form::OldIntrinsic if self.is_float() => {
+                rules.keeps_float_intrinsics && self.space != AddrSpace::LOCAL
+            }
+            Form::OldIntrinsic => self.support(rules) != Support::WhereHardwareHasIt,
+        }
+    }
+
+    /// What the release makes of the operation as an `atomicrmw`.
+    pub fn support(&self, rules: &AtomicRules) -> Support {
+        match self.operation {
+            Operation::Rmw(RmwOp::USubCond | RmwOp::USubSat) => rules.unsigned_subtractions,
+            Operation::Rmw(RmwOp::FMaximum | RmwOp::FMinimum) => rules.ieee_min_and_max,
+            _ => Support::WhereHardwareHasIt,
+        }
+    }
+
+    /// Whether the release knows the operation at all.
+    pub fn is_readable(&self, rules: &AtomicRules) -> bool {
+        self.form != Form::Instruction || self.support(rules) != Support::Unreadable
+    }
+
+    pub fn is_newer_than_llvm_22(&self) -> bool {
+        self.is(RmwOp::FMaximumNum) || self.is(RmwOp::FMinimumNum)
+    }
+
+    /// Of all that the old attribute promised, this is what LLVM 20 and later still takes from it.
     pub fn may_flush_denormals(&self) -> bool {
         self.promises.ignore_denormals || self.flushes_denormals || self.unsafe_attribute
     }

@@ -1,37 +1,53 @@
-//! Finds the smallest changes that turn a loop into a hardware atomic, by asking the rule again.
+//! Finds the smallest changes that make an atomic cheaper, by asking the rules again.
 
-use super::facts::Facts;
-use super::select::selects_native;
-use crate::gpu::atomic_families;
-use crate::gpu::atomics::AtomicTarget;
-use crate::ir::AddrSpace;
+use super::cache::CacheOperations;
+use super::facts::{Facts, Operation};
+use super::lowering::AtomicLowering;
+use super::scope::{Level, Scope};
+use super::select::would_be_native;
+use super::target::{Choices, OwnTarget, Target};
+use crate::gpu;
+use crate::ir::{AddrSpace, Ordering};
+use crate::options::Llvm;
+use crate::rules::atomics::FloatPermit;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Change {
     NoFineGrained,
     NoRemote,
     IgnoreDenormals,
+    UnsafeAttribute,
     AgentScope,
     GlobalPointer,
+    WorkgroupScope,
+    Monotonic,
 }
 
 impl Change {
-    /// Of two fixes of one size, the one with the earlier changes is advised: it helps on more
-    /// GPUs, or changes less of the program's meaning.
-    const BY_PREFERENCE: [Self; 5] = [
-        Self::NoFineGrained,
-        Self::NoRemote,
-        Self::IgnoreDenormals,
-        Self::AgentScope,
-        Self::GlobalPointer,
-    ];
+    /// The changes that can remove a loop. Of two fixes of one size, the one with the earlier
+    /// changes is advised: it helps on more GPUs, or changes less of the program's meaning.
+    fn against_loops(target: Target) -> &'static [Self] {
+        use Change::*;
+        match target.rules.float_permit {
+            FloatPermit::Attribute => &[UnsafeAttribute, AgentScope, GlobalPointer],
+            FloatPermit::Metadata => {
+                &[NoFineGrained, NoRemote, IgnoreDenormals, AgentScope, GlobalPointer]
+            }
+        }
+    }
 
-    fn apply(self, mut facts: Facts) -> Facts {
+    pub fn apply(self, mut facts: Facts) -> Facts {
+        let narrowed = |level: Level| {
+            facts.scope.map(|scope| Scope { level: level.min(scope.level), ..scope })
+        };
         match self {
             Self::NoFineGrained => facts.promises.no_fine_grained = true,
             Self::NoRemote => facts.promises.no_remote = true,
             Self::IgnoreDenormals => facts.promises.ignore_denormals = true,
-            Self::AgentScope => facts.system_scope = false,
+            Self::UnsafeAttribute => facts.unsafe_attribute = true,
+            Self::AgentScope => facts.scope = narrowed(Level::Agent),
+            Self::WorkgroupScope => facts.scope = narrowed(Level::Workgroup),
+            Self::Monotonic => facts.ordering = Ordering::Monotonic,
             Self::GlobalPointer if facts.space == AddrSpace::FLAT => {
                 facts.space = AddrSpace::GLOBAL
             }
@@ -42,37 +58,54 @@ impl Change {
 }
 
 /// Every smallest set of changes that makes the atomic native, the advised one first.
-pub fn smallest_fixes(facts: Facts, target: AtomicTarget) -> Vec<Vec<Change>> {
+pub fn smallest_fixes(facts: Facts, target: Target) -> Vec<Vec<Change>> {
+    if !could_be_native(facts, target) {
+        return Vec::new();
+    }
+    let candidates = Change::against_loops(target);
     let changes = |set: u32| {
-        let numbered = Change::BY_PREFERENCE.into_iter().enumerate();
+        let numbered = candidates.iter().copied().enumerate();
         numbered.filter_map(move |(bit, change)| (set >> bit & 1 == 1).then_some(change))
     };
-    let works =
-        |set: &u32| selects_native(changes(*set).fold(facts, |f, change| change.apply(f)), target);
-    let count = Change::BY_PREFERENCE.len() as u32;
+    let works = |set: &u32| would_be_native(changed(facts, changes(*set)), target);
+    let count = candidates.len() as u32;
     let of_size = |size| -> Vec<Vec<Change>> {
         let sets = (1..1u32 << count).filter(|set| set.count_ones() == size);
         sets.filter(works).map(|set| changes(set).collect()).collect()
     };
-    if !could_be_native(facts, target) {
-        return Vec::new();
-    }
     (1..=count).map(of_size).find(|fixes| !fixes.is_empty()).unwrap_or_default()
 }
 
 /// Whether the atomic is native once every change is made.
-pub fn could_be_native(facts: Facts, target: AtomicTarget) -> bool {
-    let changed = Change::BY_PREFERENCE.into_iter().scan(facts, |facts, change| {
-        *facts = change.apply(*facts);
-        Some(*facts)
-    });
-    // The pointer's change comes last and may lose an instruction, so try with and without it.
-    changed.skip(Change::BY_PREFERENCE.len() - 2).any(|facts| selects_native(facts, target))
+pub fn could_be_native(facts: Facts, target: Target) -> bool {
+    let all = Change::against_loops(target).iter().copied();
+    // A global pointer may lose an instruction, so try with and without it.
+    would_be_native(changed(facts, all.clone().filter(|&it| it != Change::GlobalPointer)), target)
+        || would_be_native(changed(facts, all), target)
 }
 
-/// The families of GPUs on which the atomic is native, or can be made so.
-pub fn families_with_instruction(facts: Facts) -> Vec<&'static str> {
-    let able =
-        atomic_families().into_iter().filter(|family| could_be_native(facts, family.target()));
-    able.map(|family| family.label).collect()
+fn changed(facts: Facts, changes: impl Iterator<Item = Change>) -> Facts {
+    changes.fold(facts, |facts, change| change.apply(facts))
+}
+
+/// The families of GPUs on which the atomic is native in a release, or can be made so.
+pub fn families_with_instruction(facts: Facts, release: Llvm) -> Vec<&'static str> {
+    let able = gpu::GPUS.iter().filter(|gpu| {
+        let target = OwnTarget::default().on(gpu, Choices::of_release(release));
+        target.is_some_and(|target| gpu.is_known_to(release) && could_be_native(facts, target))
+    });
+    let able: Vec<_> = able.filter_map(|gpu| gpu.atomics).collect();
+    let families = gpu::atomic_families().into_iter().filter(|family| able.contains(family));
+    families.map(|family| family.label).collect()
+}
+
+/// The changes that remove cache operations, each with those that it leaves.
+pub fn lighter_orderings(facts: Facts, target: Target) -> Vec<(Change, CacheOperations)> {
+    let around = |facts| CacheOperations::of(&AtomicLowering::of(facts, target), target);
+    let present = around(facts);
+    // A fence cannot be `monotonic`.
+    let ordering = (facts.operation != Operation::Fence).then_some(Change::Monotonic);
+    let changes = ordering.into_iter().chain([Change::AgentScope, Change::WorkgroupScope]);
+    let outcomes = changes.map(|change| (change, around(change.apply(facts))));
+    outcomes.filter(|&(_, left)| left != present).collect()
 }

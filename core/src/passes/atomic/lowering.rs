@@ -2,7 +2,8 @@
 
 use super::decide::{Blocker, Check, Decision, Permit, decide};
 use super::facts::{Facts, Operation, Promises, ValueKind, WORD_BITS};
-use crate::gpu::atomics::{Ability, AtomicTarget};
+use super::target::Target;
+use crate::gpu::atomics::Ability;
 use crate::ir::{AddrSpace, RmwOp};
 
 /// The widest value that the hardware can compare and swap.
@@ -19,6 +20,8 @@ pub struct AtomicLowering {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Rewrite {
+    /// A flat pointer gets the address space that it always leads to.
+    Infer(AddrSpace),
     /// A `cmpxchg` of pointers becomes one of integers.
     ToInteger,
     /// An operation that changes nothing, and releases nothing, becomes an atomic load.
@@ -52,7 +55,7 @@ pub enum Flaw {
 
 impl AtomicLowering {
     /// The result of LLVM's first look at an atomic.
-    pub fn of(facts: Facts, target: AtomicTarget) -> Self {
+    pub fn of(facts: Facts, target: Target) -> Self {
         let end = End::Kept(Permit::Unexamined);
         let mut lowering = Self { rewrites: Vec::new(), facts, end };
         lowering.visit(target);
@@ -69,8 +72,12 @@ impl AtomicLowering {
         self.end == End::Kept(Permit::Unexamined)
     }
 
-    pub fn visit(&mut self, target: AtomicTarget) {
+    pub fn visit(&mut self, target: Target) {
         let facts = self.facts;
+        if facts.is_intrinsic(target.rules) {
+            self.end = End::Kept(Permit::Intrinsic);
+            return;
+        }
         if facts.value.bits() > MAX_BITS {
             self.end = End::Refused(Flaw::TooWide);
             return;
@@ -79,9 +86,11 @@ impl AtomicLowering {
             self.end = End::Refused(Flaw::Misaligned);
             return;
         }
+        let changes_nothing =
+            facts.idempotent && (target.rules.folds_min_and_max || !facts.is_min_or_max());
         match (facts.operation, facts.value) {
             (Operation::CmpXchg, ValueKind::Pointer { .. }) => self.rewrite(Rewrite::ToInteger),
-            (Operation::Rmw(_), _) if facts.idempotent && !facts.releases => {
+            (Operation::Rmw(_), _) if changes_nothing && !facts.releases() => {
                 self.rewrite(Rewrite::ToLoad);
             }
             _ => {}
@@ -89,7 +98,7 @@ impl AtomicLowering {
         self.end = self.expand(target);
     }
 
-    fn expand(&mut self, target: AtomicTarget) -> End {
+    fn expand(&mut self, target: Target) -> End {
         let bitwise = [RmwOp::And, RmwOp::Or, RmwOp::Xor].iter().any(|&op| self.facts.is(op));
         let last = match decide(&self.facts, target) {
             Decision::Keep(permit) => return End::Kept(permit),
@@ -107,7 +116,7 @@ impl AtomicLowering {
         End::Kept(Permit::Unexamined)
     }
 
-    fn check_address(&mut self, why: Check, target: AtomicTarget) -> End {
+    fn check_address(&mut self, why: Check, target: Target) -> End {
         if self.facts.could_add_zero() {
             self.rewrite(Rewrite::ZeroToAdd);
         }
@@ -117,7 +126,7 @@ impl AtomicLowering {
                 ValueKind::F32 => {
                     target.has(Ability::AddF32) || target.has(Ability::AddF32Returning)
                 }
-                ValueKind::F64 => target.has(Ability::AddF64),
+                ValueKind::F64 => target.rules.splits_double_adds && target.has(Ability::AddF64),
                 _ => false,
             };
         let lds = per_space.then(|| Box::new(Self::of(facts.in_space(AddrSpace::LOCAL), target)));
@@ -137,6 +146,7 @@ impl AtomicLowering {
                 // The new instruction gets no metadata, and its result is taken apart.
                 (facts.promises, facts.result_used) = (Promises::default(), true);
             }
+            Rewrite::Infer(space) => facts.space = space,
             Rewrite::ToLoad => facts.operation = Operation::Load,
             Rewrite::ZeroToAdd => facts.operation = Operation::Rmw(RmwOp::Add),
             Rewrite::ScratchToFlat => facts.space = AddrSpace::FLAT,
@@ -159,10 +169,7 @@ impl AtomicLowering {
 /// LLVM walks a block backwards, and then the blocks that it has just made. So it meets an
 /// atomic again only if an earlier one splits the block, and only then finishes what
 /// [`Permit::Unexamined`] left undone.
-pub fn lower_block(
-    atomics: impl Iterator<Item = Facts>,
-    target: AtomicTarget,
-) -> Vec<AtomicLowering> {
+pub fn lower_block(atomics: impl Iterator<Item = Facts>, target: Target) -> Vec<AtomicLowering> {
     let mut block: Vec<_> = atomics.map(|facts| AtomicLowering::of(facts, target)).collect();
     let mut visited = vec![block.as_mut_slice()];
     while let Some(stretch) = visited.pop() {

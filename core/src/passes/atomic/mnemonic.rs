@@ -1,36 +1,57 @@
 //! How each generation's assembler names the atomic instructions.
 
-use super::facts::{Facts, ValueKind};
-use super::select::Unit;
+use super::facts::ValueKind;
 use crate::gpu::atomics::Spelling;
 use crate::ir::RmwOp;
 
-/// The instruction for `op`, or with `None` for a compare-and-swap.
-pub fn of(op: Option<RmwOp>, facts: &Facts, unit: Unit, spelling: Spelling) -> String {
-    let (stem, kind) = parts(op, facts.value, spelling);
-    let suffix = match facts.value {
-        ValueKind::HalfPair if op == Some(RmwOp::FAdd) => "f16".to_owned(),
-        ValueKind::BfloatPair if op == Some(RmwOp::FAdd) => "bf16".to_owned(),
-        value => format!("{kind}{}", value.bits().max(32)),
-    };
-    let prefix = match unit {
-        Unit::Lds => return lds(op, stem, &suffix, facts.result_used, spelling),
-        Unit::Flat => "flat",
-        Unit::Global => "global",
-        Unit::Buffer => "buffer",
-    };
-    let untyped = match (op, spelling) {
-        (_, Spelling::Gfx11 | Spelling::Gfx12) | (Some(RmwOp::FAdd), _) => None,
-        (Some(RmwOp::FMin | RmwOp::FMax), Spelling::Gfx9) => None,
-        (Some(RmwOp::FMin | RmwOp::FMax), _) => Some("f"),
-        (Some(RmwOp::Min | RmwOp::Max), _) => Some("s"),
-        (Some(RmwOp::UMin | RmwOp::UMax), _) => Some("u"),
-        _ => Some(""),
-    };
-    match untyped {
-        Some(sign) if facts.value.bits() == 64 => format!("{prefix}_atomic_{sign}{stem}_x2"),
-        Some(sign) => format!("{prefix}_atomic_{sign}{stem}"),
-        None => format!("{prefix}_atomic_{stem}_{suffix}"),
+/// A family of memory instructions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    Flat,
+    Global,
+    Buffer,
+    Lds,
+}
+
+/// All that decides an instruction's name.
+#[derive(Clone, Copy, Debug)]
+pub struct Mnemonic {
+    /// `None` for a compare-and-swap.
+    pub op: Option<RmwOp>,
+    pub value: ValueKind,
+    pub unit: Unit,
+    pub returns: bool,
+    pub spelling: Spelling,
+}
+
+impl Mnemonic {
+    pub fn spell(&self) -> String {
+        let Self { op, value, unit, returns, spelling } = *self;
+        let (stem, kind) = parts(op, value, spelling);
+        let suffix = match value {
+            ValueKind::HalfPair if op == Some(RmwOp::FAdd) => "f16".to_owned(),
+            ValueKind::BfloatPair if op == Some(RmwOp::FAdd) => "bf16".to_owned(),
+            value => format!("{kind}{}", value.bits().max(32)),
+        };
+        let prefix = match unit {
+            Unit::Lds => return lds(op, stem, &suffix, returns, spelling),
+            Unit::Flat => "flat",
+            Unit::Global => "global",
+            Unit::Buffer => "buffer",
+        };
+        let untyped = match (op, spelling) {
+            (_, Spelling::Gfx11 | Spelling::Gfx12) | (Some(RmwOp::FAdd), _) => None,
+            (Some(RmwOp::FMin | RmwOp::FMax), Spelling::Gfx9) => None,
+            (Some(RmwOp::FMin | RmwOp::FMax), _) => Some("f"),
+            (Some(RmwOp::Min | RmwOp::Max), _) => Some("s"),
+            (Some(RmwOp::UMin | RmwOp::UMax), _) => Some("u"),
+            _ => Some(""),
+        };
+        match untyped {
+            Some(sign) if value.bits() == 64 => format!("{prefix}_atomic_{sign}{stem}_x2"),
+            Some(sign) => format!("{prefix}_atomic_{sign}{stem}"),
+            None => format!("{prefix}_atomic_{stem}_{suffix}"),
+        }
     }
 }
 

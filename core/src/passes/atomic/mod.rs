@@ -1,21 +1,30 @@
-//! `atomic-expand`, and the instructions that `llc` then selects, as in LLVM 22.
+//! `atomic-expand`, and what `llc` then makes of each atomic.
 //!
-//! `site` reads [`facts::Facts`] from the IR. The rules (`hardware`, `decide`, `lowering`, `select`)
-//! see only those and a GPU's abilities, so `fix` and `llvm19` can ask them about atomics that no
-//! one wrote. `apply` carries out a plan and decides nothing.
+//! `site` reads [`facts::Facts`] from the IR, and `survey` adds what the rest of the function says
+//! (`spaces`, `wave`, `retry`). The rules (`hardware`, `decide`, `lowering`, `select`, `cache`) see
+//! only facts and a [`target::Target`], so `fix` and `answer` can ask them about atomics that no one
+//! wrote. `apply` carries out a plan and decides nothing.
 
+pub mod answer;
 mod apply;
+pub mod cache;
 pub mod decide;
+pub mod examine;
 pub mod facts;
 pub mod fix;
-pub mod flow;
 mod hardware;
-pub mod llvm19;
 pub mod lowering;
 mod mnemonic;
 mod plan;
+pub mod releases;
+pub mod retry;
+pub mod scope;
 pub mod select;
 pub mod site;
+mod spaces;
+mod survey;
+pub mod target;
+pub mod wave;
 
 pub use apply::apply;
-pub use plan::{OwnTarget, Plan, Processor, Unexpandable, lower, plan};
+pub use plan::{Plan, Processor, Unexpandable, plan};

@@ -1,73 +1,36 @@
 //! Decides what becomes of every atomic of a module.
 
-use super::facts::Operation;
-use super::lowering::{AtomicLowering, End, Flaw, lower_block};
+use super::lowering::{AtomicLowering, End, Flaw, Rewrite, lower_block};
 use super::site::{Site, sites};
-use crate::gpu::{self, atomics::AtomicTarget};
-use crate::ir::{GlobalId, InstId, Module, RmwOp};
+use super::survey::survey;
+use super::target::{Choices, OwnTarget, Target};
+use crate::gpu;
+use crate::ir::{GlobalId, InstId, Module};
+use crate::rules::Rules;
+use crate::rules::atomics::AtomicRules;
 use crate::source::Span;
 
 /// Which GPU the atomics are lowered for.
 #[derive(Clone, Copy)]
 pub enum Processor<'a> {
-    /// As `opt` does it: `-mcpu` serves the functions that name no GPU, and `optnone` ones are
-    /// skipped.
+    /// As `opt` does it: `-mcpu` serves the functions that name no GPU, `optnone` ones are
+    /// skipped, and one atomic that cannot be expanded stops it.
     Fallback(Option<&'a str>),
-    /// As `llc` would, if the source were compiled again for this GPU.
+    /// As `llc` would, if the source were compiled again for this GPU. An atomic that cannot be
+    /// expanded stays as it is, and the report says why.
     Chosen(&'a str),
 }
 
-/// What a function's attributes say of its target.
-pub struct OwnTarget<'a> {
-    /// Its processor, by the canonical name if it has one.
-    gpu: Option<&'a str>,
-    features: &'a str,
-}
-
-fn canonical(gpu: &str) -> &str {
-    gpu::find(gpu).map_or(gpu, |gpu| gpu.name)
-}
-
-impl<'a> OwnTarget<'a> {
-    pub fn of(module: &'a Module, function: GlobalId) -> Self {
-        Self {
-            gpu: module
-                .string_attribute(module.globals[function].attrs(), "target-cpu")
-                .map(canonical),
-            features: module.target_features(function),
-        }
-    }
-
-    /// The function's target on a GPU that has this canonical name and, by itself, is `plain`.
-    pub fn on(&self, gpu: &str, plain: AtomicTarget) -> AtomicTarget {
-        // clang lists its own GPU's features, which say nothing of another GPU.
-        match self.gpu {
-            Some(own) if own != gpu => plain,
-            _ => plain.with_features(self.features),
-        }
-    }
-
-    /// `None` for a chosen processor that LLVM 22 does not know.
-    fn resolve(&self, processor: Processor) -> Option<AtomicTarget> {
-        // The ABI matters only to instruction selection.
-        let named = |gpu| gpu::find(gpu)?.atomic_target(true);
-        match processor {
-            Processor::Fallback(gpu) => {
-                let plain = self.gpu.or(gpu.map(canonical)).and_then(named);
-                Some(plain.unwrap_or(AtomicTarget::FEATURELESS).with_features(self.features))
-            }
-            Processor::Chosen(gpu) => {
-                let gpu = canonical(gpu);
-                Some(self.on(gpu, named(gpu)?))
-            }
-        }
-    }
-}
-
 pub struct Plan {
-    /// For each function, the atomics that change, in order.
-    pub(super) functions: Vec<(GlobalId, Vec<(InstId, AtomicLowering)>)>,
+    pub(super) functions: Vec<FunctionPlan>,
     pub(super) as_opt: bool,
+}
+
+pub(super) struct FunctionPlan {
+    pub function: GlobalId,
+    pub rules: &'static AtomicRules,
+    /// The atomics that change, in order.
+    pub changes: Vec<(InstId, AtomicLowering)>,
 }
 
 /// An atomic that LLVM cannot expand.
@@ -77,46 +40,63 @@ pub struct Unexpandable {
     pub flaw: Flaw,
 }
 
-/// A function whose chosen GPU is unknown to LLVM 22 is left as it is.
-pub fn plan(module: &Module, processor: Processor) -> Result<Plan, Unexpandable> {
+/// A function is left as it is if the chosen GPU's atomics are not on record.
+pub fn plan(module: &Module, processor: Processor, rules: &Rules) -> Result<Plan, Unexpandable> {
     let as_opt = matches!(processor, Processor::Fallback(_));
     let mut functions = Vec::new();
     for (function, body) in module.bodies() {
-        let sites = sites(module, function, body);
-        let Some(target) =
-            sites.first().and_then(|_| OwnTarget::of(module, function).resolve(processor))
-        else {
-            continue;
+        let sites = match processor {
+            Processor::Fallback(_) => sites(module, function, body, &rules.atomics),
+            Processor::Chosen(_) => survey(module, function, body, &rules.atomics),
         };
-        if as_opt && module.has_attribute(module.globals[function].attrs(), "optnone") {
+        if sites.is_empty() {
             continue;
         }
+        let own = OwnTarget::of(module, function);
+        let target = match processor {
+            Processor::Fallback(_)
+                if module.has_attribute(module.globals[function].attrs(), "optnone") =>
+            {
+                None
+            }
+            Processor::Fallback(mcpu) => Some(own.or(mcpu, rules.llvm)),
+            Processor::Chosen(name) => {
+                gpu::find(name).and_then(|gpu| own.on(gpu, Choices::of_release(rules.llvm)))
+            }
+        };
+        let Some(target) = target else {
+            continue;
+        };
         let mut changes = Vec::new();
         for (site, lowering) in sites.iter().zip(lower(&sites, target)) {
             match lowering.end {
-                End::Refused(flaw) => {
+                End::Refused(flaw) if as_opt => {
                     return Err(Unexpandable { span: body[site.inst].origin.span(), flaw });
                 }
+                End::Refused(_) => {}
                 End::Kept(_) if lowering.rewrites.is_empty() => {}
-                _ if site.is_newer_than_llvm_22() => {}
+                _ if site.facts.is_newer_than_llvm_22()
+                    || !site.facts.is_readable(target.rules) => {}
                 _ => changes.push((site.inst, lowering)),
             }
         }
         if !changes.is_empty() {
-            functions.push((function, changes));
+            functions.push(FunctionPlan { function, rules: target.rules, changes });
         }
     }
     Ok(Plan { functions, as_opt })
 }
 
-/// One lowering for each of a function's sites.
-pub fn lower(sites: &[Site], target: AtomicTarget) -> Vec<AtomicLowering> {
+/// One lowering for each of a function's sites. The rewritten IR and the report both follow these.
+pub fn lower(sites: &[Site], target: Target) -> Vec<AtomicLowering> {
     let blocks = sites.chunk_by(|one, next| one.block == next.block);
-    blocks.flat_map(|block| lower_block(block.iter().map(|site| site.facts), target)).collect()
-}
-
-impl Site {
-    pub fn is_newer_than_llvm_22(&self) -> bool {
-        matches!(self.facts.operation, Operation::Rmw(RmwOp::FMaximumNum | RmwOp::FMinimumNum))
-    }
+    let lowerings = blocks
+        .flat_map(|block| lower_block(block.iter().map(|site| site.facts_on(target)), target));
+    let with_inference = |(site, mut lowering): (&Site, AtomicLowering)| {
+        if let Some(space) = site.inferred_on(target) {
+            lowering.rewrites.insert(0, Rewrite::Infer(space));
+        }
+        lowering
+    };
+    sites.iter().zip(lowerings).map(with_inference).collect()
 }

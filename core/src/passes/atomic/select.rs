@@ -1,23 +1,40 @@
 //! The machine instructions that `llc` selects for what the expansion leaves.
 
-use super::facts::{Facts, Operation, ValueKind};
+use smallvec::SmallVec;
+
+use super::facts::{Facts, Form, Operation, ValueKind};
 use super::hardware::{Instruction, instruction};
 use super::lowering::{AtomicLowering, End, Flaw};
-use super::mnemonic;
-use crate::gpu::atomics::{Ability, AtomicTarget, Spelling};
-use crate::ir::{AddrSpace, RmwOp};
+use super::mnemonic::{Mnemonic, Unit};
+use super::target::Target;
+use crate::gpu::atomics::{Ability, Spelling};
+use crate::ir::{AddrSpace, Ordering, RmwOp};
+use crate::rules::atomics::Support;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// How an atomic is carried out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// By hardware atomics, with no loop.
+    Native,
+    Loop,
+    /// By loads and stores alone.
+    Plain,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Selection {
-    /// Sorted; empty if only loads and stores remain.
+    pub outcome: Outcome,
+    /// Sorted.
     pub instructions: Vec<String>,
-    pub cas_loop: bool,
 }
 
 /// Why there is no selection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Failure {
     Refused(Flaw),
+    /// The release cannot read the operation.
+    UnknownOperation,
+    UnknownScope,
     NoFlatPointers,
     NoAtomicsInSpace,
     /// The expansion keeps the atomic, and the selector has no instruction for it.
@@ -26,77 +43,83 @@ pub enum Failure {
     Region,
 }
 
-/// The LLVM releases whose choices are modelled.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Release {
-    Llvm19,
-    Llvm22,
-}
-
-pub fn select(
-    lowering: &AtomicLowering,
-    target: AtomicTarget,
-    release: Release,
-) -> Result<Selection, Failure> {
-    let mut selection = Selection::default();
-    for_each_instruction(lowering, target, release, &mut |path, op, unit| {
-        selection.cas_loop |= matches!(path.end, End::Loop(_));
-        selection.instructions.push(mnemonic::of(op, &path.facts, unit, target.spelling));
-    })?;
-    selection.instructions.sort_by_key(String::clone);
-    Ok(selection)
-}
-
-/// The search for a fix asks this often, so it spells no instruction.
-pub fn selects_native(facts: Facts, target: AtomicTarget) -> bool {
-    let (mut any, mut cas_loop) = (false, false);
-    let lowering = AtomicLowering::of(facts, target);
-    let selected = for_each_instruction(&lowering, target, Release::Llvm22, &mut |path, _, _| {
-        any = true;
-        cas_loop |= matches!(path.end, End::Loop(_));
-    });
-    selected.is_ok() && any && !cas_loop
-}
-
-/// Visits each path that ends in an atomic instruction, with its operation: none for a `cmpxchg`.
-fn for_each_instruction(
-    path: &AtomicLowering,
-    target: AtomicTarget,
-    release: Release,
-    visit: &mut dyn FnMut(&AtomicLowering, Option<RmwOp>, Unit),
-) -> Result<(), Failure> {
-    let facts = &path.facts;
-    let op = match (&path.end, facts.operation) {
-        (End::Refused(flaw), _) => return Err(Failure::Refused(*flaw)),
-        _ if facts.space == AddrSpace::FLAT && !target.has(Ability::FlatPointers) => {
-            return Err(Failure::NoFlatPointers);
-        }
-        (End::Checked { lds, rest, .. }, _) => {
-            let mut paths = std::iter::once(rest).chain(lds);
-            return paths.try_for_each(|path| for_each_instruction(path, target, release, visit));
-        }
-        (End::Plain, _) | (_, Operation::Load | Operation::Store) => return Ok(()),
-        (End::Kept(_), Operation::Rmw(op)) => Some(op),
-        (End::Loop(_), _) | (_, Operation::CmpXchg) => None,
-    };
-    let unit = unit(facts.space, target)?;
-    if op.is_some_and(|op| !has_pattern(op, facts, unit, target, release)) {
-        return Err(Failure::NoPattern);
+impl Selection {
+    pub fn of(lowering: &AtomicLowering, target: Target) -> Result<Self, Failure> {
+        let paths = Paths::of(lowering, target)?;
+        let mut instructions: Vec<_> = paths.instructions.iter().map(Mnemonic::spell).collect();
+        instructions.sort();
+        Ok(Self { outcome: paths.outcome(), instructions })
     }
-    visit(path, op, unit);
-    Ok(())
 }
 
-/// A family of memory instructions.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Unit {
-    Flat,
-    Global,
-    Buffer,
-    Lds,
+/// What would become of an atomic that no one wrote. It spells nothing, as searches ask it often.
+pub fn outcome(facts: Facts, target: Target) -> Option<Outcome> {
+    Paths::of(&AtomicLowering::of(facts, target), target).ok().map(|paths| paths.outcome())
 }
 
-fn unit(space: AddrSpace, target: AtomicTarget) -> Result<Unit, Failure> {
+pub fn would_be_native(facts: Facts, target: Target) -> bool {
+    outcome(facts, target) == Some(Outcome::Native)
+}
+
+/// What the paths through an expanded atomic end in.
+#[derive(Default)]
+struct Paths {
+    instructions: SmallVec<[Mnemonic; 2]>,
+    cas_loop: bool,
+}
+
+impl Paths {
+    fn of(lowering: &AtomicLowering, target: Target) -> Result<Self, Failure> {
+        let mut paths = Self::default();
+        paths.add(lowering, target)?;
+        Ok(paths)
+    }
+
+    fn outcome(&self) -> Outcome {
+        match (self.cas_loop, self.instructions.is_empty()) {
+            (true, _) => Outcome::Loop,
+            (false, false) => Outcome::Native,
+            (false, true) => Outcome::Plain,
+        }
+    }
+
+    fn add(&mut self, path: &AtomicLowering, target: Target) -> Result<(), Failure> {
+        let facts = &path.facts;
+        // Only a fence takes a buffer pointer's scope.
+        let has_scope = facts.space != AddrSpace::BUFFER
+            || !matches!(facts.ordering, Ordering::Unordered | Ordering::Monotonic);
+        let op = match (&path.end, facts.operation) {
+            _ if !facts.is_readable(target.rules) => {
+                return Err(Failure::UnknownOperation);
+            }
+            (End::Refused(flaw), _) => return Err(Failure::Refused(*flaw)),
+            (End::Plain, _) => return Ok(()),
+            _ if facts.scope.is_none() && has_scope => return Err(Failure::UnknownScope),
+            (_, Operation::Fence) => return Ok(()),
+            _ if facts.space == AddrSpace::FLAT && !target.has(Ability::FlatPointers) => {
+                return Err(Failure::NoFlatPointers);
+            }
+            (End::Checked { lds, rest, .. }, _) => {
+                return std::iter::once(rest)
+                    .chain(lds)
+                    .try_for_each(|path| self.add(path, target));
+            }
+            (_, Operation::Load | Operation::Store) => return Ok(()),
+            (End::Kept(_), Operation::Rmw(op)) => Some(op),
+            (End::Loop(_), _) | (_, Operation::CmpXchg) => None,
+        };
+        let unit = unit(facts.space, target)?;
+        if !has_pattern(op, facts, unit, target) {
+            return Err(Failure::NoPattern);
+        }
+        self.cas_loop |= matches!(path.end, End::Loop(_));
+        let (value, returns, spelling) = (facts.value, facts.result_used, target.gpu.spelling);
+        self.instructions.push(Mnemonic { op, value, unit, returns, spelling });
+        Ok(())
+    }
+}
+
+fn unit(space: AddrSpace, target: Target) -> Result<Unit, Failure> {
     let flat_for_global = target.has(Ability::FlatPointers)
         && (target.has(Ability::FlatForGlobal) || !target.has(Ability::BufferAddress64));
     match space {
@@ -110,25 +133,29 @@ fn unit(space: AddrSpace, target: AtomicTarget) -> Result<Unit, Failure> {
     }
 }
 
-fn has_pattern(
-    op: RmwOp,
-    facts: &Facts,
-    unit: Unit,
-    target: AtomicTarget,
-    release: Release,
-) -> bool {
+/// `op` is `None` for a compare-and-swap.
+fn has_pattern(op: Option<RmwOp>, facts: &Facts, unit: Unit, target: Target) -> bool {
+    let is_intrinsic = facts.is_intrinsic(target.rules);
+    let Some(op) = op else {
+        return !is_intrinsic || matches!(facts.value, ValueKind::Int { bits: 32 | 64 });
+    };
     let overlooked = match op {
-        RmwOp::USubSat => {
-            unit == Unit::Flat || (unit == Unit::Lds && target.spelling < Spelling::Gfx12)
+        RmwOp::USubCond | RmwOp::USubSat if facts.form == Form::BufferIntrinsic => {
+            target.rules.unsigned_subtractions != Support::WhereHardwareHasIt
         }
-        RmwOp::UIncWrap | RmwOp::UDecWrap => facts.space == AddrSpace::BUFFER,
+        RmwOp::USubSat => {
+            unit == Unit::Flat || (unit == Unit::Lds && target.gpu.spelling < Spelling::Gfx12)
+        }
+        RmwOp::UIncWrap | RmwOp::UDecWrap => facts.space == AddrSpace::BUFFER && !is_intrinsic,
         RmwOp::Xchg => {
             facts.space == AddrSpace::BUFFER
                 && matches!(facts.value, ValueKind::F64 | ValueKind::Pointer { .. })
         }
         RmwOp::FMin | RmwOp::FMax => {
             let flat_for_global = unit == Unit::Flat && facts.space == AddrSpace::GLOBAL;
-            flat_for_global && facts.value == ValueKind::F64 && release == Release::Llvm22
+            flat_for_global
+                && facts.value == ValueKind::F64
+                && !target.rules.selects_double_min_as_flat
         }
         _ => false,
     };

@@ -1,11 +1,13 @@
-//! Spells a fix as edits to the text of one `atomicrmw`.
+//! Spells a fix as edits to the text of one atomic.
 
 use std::cell::OnceCell;
 
 use super::fixes::metadata;
 use crate::ir::Ordering;
 use crate::lexer::{Token, tokens};
+use crate::passes::atomic::facts::UNSAFE_ATTRIBUTE;
 use crate::passes::atomic::fix::Change;
+use crate::passes::atomic::scope::{Level, Scope};
 use crate::report::model::TextEdit;
 use crate::source::{Source, Span};
 
@@ -15,14 +17,13 @@ pub struct TextEditor<'a> {
     free_stem: OnceCell<String>,
 }
 
-/// The parts of an `atomicrmw` that a fix may change.
-#[derive(Default)]
-struct Parts {
-    /// With its type.
-    pointer: Span,
-    /// The quoted name, if there is one.
-    scope: Option<Span>,
-    ordering: u32,
+/// Where an atomic is in the text.
+#[derive(Clone, Copy)]
+pub struct Instruction {
+    pub span: Span,
+    pub scope: Option<Scope>,
+    /// The name in the definition of the function that it is compiled in.
+    pub function_name: Span,
 }
 
 impl<'a> TextEditor<'a> {
@@ -30,65 +31,89 @@ impl<'a> TextEditor<'a> {
         Self { source, free_stem: OnceCell::new() }
     }
 
-    pub fn edits(&self, atomic: Span, changes: &[Change]) -> Vec<TextEdit> {
-        let parts = self.parts(atomic);
+    pub fn edits(&self, atomic: Instruction, changes: &[Change]) -> Vec<TextEdit> {
+        let span = atomic.span;
         let mut edits = Vec::new();
-        if changes.contains(&Change::GlobalPointer) {
-            let name = format!("%{}{}", self.free_stem(), atomic.start);
-            let pointer = self.source.slice(parts.pointer);
-            let cast = format!("{name} = addrspacecast {pointer} to ptr addrspace(1)\n  ");
-            edits.push(self.edit(Span::at(atomic.start), cast));
-            edits.push(self.edit(parts.pointer, format!("ptr addrspace(1) {name}")));
-        }
-        if changes.contains(&Change::AgentScope) {
-            edits.push(match parts.scope {
-                Some(scope) if self.source.slice(scope) == "\"\"" => {
-                    self.edit(scope, "\"agent\"".into())
+        for &change in changes {
+            match change {
+                Change::GlobalPointer => {
+                    let name = format!("%{}{}", self.free_stem(), span.start);
+                    let pointer = self.pointer(span);
+                    let cast = format!(
+                        "{name} = addrspacecast {} to ptr addrspace(1)\n  ",
+                        self.source.slice(pointer)
+                    );
+                    edits.push(self.edit(Span::at(span.start), cast));
+                    edits.push(self.edit(pointer, format!("ptr addrspace(1) {name}")));
                 }
-                Some(scope) => self.edit(scope, "\"agent-one-as\"".into()),
-                None => self.edit(Span::at(parts.ordering), "syncscope(\"agent\") ".into()),
-            });
+                Change::AgentScope => edits.extend(self.narrow(atomic, Level::Agent)),
+                Change::WorkgroupScope => edits.extend(self.narrow(atomic, Level::Workgroup)),
+                Change::Monotonic => {
+                    edits.extend(self.orderings(span).map(|it| self.edit(it, "monotonic".into())))
+                }
+                Change::UnsafeAttribute => {
+                    let place = Span::at(self.attributes_start(atomic.function_name));
+                    edits.push(self.edit(place, format!(" \"{UNSAFE_ATTRIBUTE}\"=\"true\"")));
+                }
+                Change::NoFineGrained | Change::NoRemote | Change::IgnoreDenormals => {}
+            }
         }
         let kinds = changes.iter().filter_map(|&change| metadata(change));
         let attachments: String = kinds.flat_map(|kind| [", !", kind, " !{}"]).collect();
         if !attachments.is_empty() {
-            edits.push(self.edit(Span::at(atomic.end), attachments));
+            edits.push(self.edit(Span::at(span.end), attachments));
         }
+        edits.sort_by_key(|edit| (edit.line, edit.column));
         edits
     }
 
-    fn parts(&self, atomic: Span) -> Parts {
-        let spanned = tokens(self.source.slice(atomic)).map(|(token, text, at)| {
-            let start = atomic.start + at as u32;
-            (token, text, Span::new(start, start + text.len() as u32))
-        });
-        let after_keyword = spanned.skip_while(|token| token.1 != "atomicrmw").skip(1);
-        let operands = after_keyword.filter(|token| token.1 != "volatile").skip(1);
-        let (mut parts, mut depth, mut in_pointer) = (Parts::default(), 0i32, true);
-        for (token, text, span) in operands {
+    fn narrow(&self, atomic: Instruction, level: Level) -> Option<TextEdit> {
+        let name = format!("\"{}\"", Scope { level, ..atomic.scope? }.name());
+        Some(match self.words(atomic.span).skip_while(|word| word.text != "syncscope").nth(2) {
+            Some(old_name) => self.edit(old_name.span, name),
+            None => self.edit(
+                Span::at(self.orderings(atomic.span).next()?.start),
+                format!("syncscope({name}) "),
+            ),
+        })
+    }
+
+    fn orderings(&self, atomic: Span) -> impl Iterator<Item = Span> {
+        self.words(atomic)
+            .filter(|word| Ordering::from_keyword(word.text).is_some())
+            .map(|word| word.span)
+    }
+
+    /// An `atomicrmw`'s pointer, with its type.
+    fn pointer(&self, atomic: Span) -> Span {
+        let after_keyword = self.words(atomic).skip_while(|word| word.text != "atomicrmw").skip(1);
+        let operands = after_keyword.filter(|word| word.text != "volatile").skip(1);
+        let pointer =
+            operands.take_while(|word| word.depth > 0 || word.text != ",").map(|word| word.span);
+        pointer.reduce(|first, last| Span::new(first.start, last.end)).unwrap_or_default()
+    }
+
+    /// A function's attributes follow its parameters, its `unnamed_addr` and its address space.
+    fn attributes_start(&self, name: Span) -> u32 {
+        let rest = Span::new(name.end, self.source.text().len() as u32);
+        let precedes = |word: &Word| {
+            word.depth > 0
+                || matches!(word.text, ")" | "unnamed_addr" | "local_unnamed_addr" | "addrspace")
+        };
+        self.words(rest).take_while(precedes).last().map_or(name.end, |word| word.span.end)
+    }
+
+    fn words(&self, within: Span) -> impl Iterator<Item = Word<'a>> + use<'a> {
+        let mut depth = 0;
+        tokens(self.source.slice(within)).map(move |(token, text, at)| {
             match token {
-                Token::OpenParen | Token::OpenAngle | Token::OpenBracket | Token::OpenBrace => {
-                    depth += 1
-                }
-                Token::CloseParen | Token::CloseAngle | Token::CloseBracket | Token::CloseBrace => {
-                    depth -= 1
-                }
-                Token::Comma if depth == 0 => in_pointer = false,
-                Token::String if !in_pointer => parts.scope = Some(span),
-                Token::Word if Ordering::from_keyword(text).is_some() => {
-                    parts.ordering = span.start;
-                    break;
-                }
+                Token::OpenParen => depth += 1,
+                Token::CloseParen => depth -= 1,
                 _ => {}
             }
-            if in_pointer {
-                parts.pointer = Span::new(
-                    if parts.pointer.is_empty() { span.start } else { parts.pointer.start },
-                    span.end,
-                );
-            }
-        }
-        parts
+            let start = within.start + at as u32;
+            Word { text, span: Span::new(start, start + text.len() as u32), depth }
+        })
     }
 
     /// One more dot than any name of this kind has so far.
@@ -110,4 +135,11 @@ impl<'a> TextEditor<'a> {
             text,
         }
     }
+}
+
+struct Word<'a> {
+    text: &'a str,
+    span: Span,
+    /// How many parentheses are open after it.
+    depth: i32,
 }

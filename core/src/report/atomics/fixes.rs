@@ -1,25 +1,52 @@
-//! What each fix promises, what breaks if that is false, and how to say it in the source.
+//! What each fix is called, what it promises, and what breaks if that is false.
 
-use crate::passes::atomic::facts::{IGNORE_DENORMALS, NO_FINE_GRAINED, NO_REMOTE};
+use super::front_end::FrontEnd;
+use super::recipes::{Written, capitalized};
+use crate::passes::atomic::facts::{
+    IGNORE_DENORMALS, NO_FINE_GRAINED, NO_REMOTE, UNSAFE_ATTRIBUTE,
+};
 use crate::passes::atomic::fix::Change;
 use crate::report::model::{AtomicFix, AtomicPromise, TextEdit};
 use crate::words::list;
 
-pub fn fix(changes: &[Change], edits: Vec<TextEdit>) -> AtomicFix {
-    let kinds: Vec<_> = changes
-        .iter()
-        .filter_map(|&change| metadata(change))
-        .map(|kind| format!("`!{kind}`"))
-        .collect();
+pub fn fix(changes: &[Change], written: &Written, edits: Vec<TextEdit>) -> AtomicFix {
+    AtomicFix {
+        title: title(changes),
+        promises: changes.iter().map(|&change| promise(change, written)).collect(),
+        edits,
+        in_source: written.recipes(changes),
+    }
+}
+
+/// Triton's users can change a scope, but cannot make a promise.
+pub fn in_advised_order<'a>(fixes: &'a [Vec<Change>], written: &Written) -> Vec<&'a [Change]> {
+    let mut fixes: Vec<_> = fixes.iter().map(Vec::as_slice).collect();
+    if written.front_end == FrontEnd::Triton {
+        fixes.sort_by_key(|&changes| changes != [Change::AgentScope]);
+    }
+    fixes
+}
+
+pub fn title(changes: &[Change]) -> String {
+    capitalized(&steps(changes))
+}
+
+/// The title, for the middle of a sentence.
+pub fn steps(changes: &[Change]) -> String {
+    let kinds = changes.iter().filter_map(|&change| metadata(change));
+    let kinds: Vec<_> = kinds.map(|kind| format!("`!{kind}`")).collect();
     let mut steps = Vec::from_iter((!kinds.is_empty()).then(|| format!("add {}", list(&kinds))));
     steps.extend(changes.iter().filter_map(|change| match change {
+        Change::UnsafeAttribute => {
+            Some(format!("give the function `\"{UNSAFE_ATTRIBUTE}\"=\"true\"`"))
+        }
         Change::AgentScope => Some("narrow the scope to `agent`".into()),
+        Change::WorkgroupScope => Some("narrow the scope to `workgroup`".into()),
+        Change::Monotonic => Some("weaken the ordering to `monotonic`".into()),
         Change::GlobalPointer => Some("cast the pointer to global memory".into()),
         Change::NoFineGrained | Change::NoRemote | Change::IgnoreDenormals => None,
     }));
-    let mut title = steps.join(", and ");
-    title[..1].make_ascii_uppercase();
-    AtomicFix { title, promises: changes.iter().map(|&change| promise(change)).collect(), edits }
+    steps.join(", and ")
 }
 
 /// The attachment that makes a change, if one does.
@@ -28,38 +55,48 @@ pub fn metadata(change: Change) -> Option<&'static str> {
         Change::NoFineGrained => Some(NO_FINE_GRAINED),
         Change::NoRemote => Some(NO_REMOTE),
         Change::IgnoreDenormals => Some(IGNORE_DENORMALS),
-        Change::AgentScope | Change::GlobalPointer => None,
+        _ => None,
     }
 }
 
-fn promise(change: Change) -> AtomicPromise {
-    let [claim, risk, in_source] = match change {
+fn promise(change: Change, written: &Written) -> AtomicPromise {
+    let [claim, risk] = match change {
         Change::NoFineGrained => [
             "The address is never in fine-grained memory. What plain `hipMalloc` gives is coarse-grained.",
             "On fine-grained memory, as pinned host memory and managed memory usually are, the update can be lost without any error.",
-            "Put the atomic in a `[[clang::atomic(no_fine_grained_memory)]] { … }` block, or compile with `-fno-atomic-fine-grained-memory`, which is clang 22's default.",
         ],
         Change::NoRemote => [
             "The address is always in this GPU's own memory, never the host's or another GPU's.",
             "On host memory, on managed memory that has moved there, or on a peer across PCIe, the update can be lost or be atomic only within this GPU.",
-            "Put the atomic in a `[[clang::atomic(no_remote_memory)]] { … }` block, or compile with `-fno-atomic-remote-memory`, which is clang 22's default.",
         ],
         Change::IgnoreDenormals => [
             "It does not matter if denormal floats are flushed to zero.",
             "Operands and sums smaller than about 1.2e-38 become zero.",
-            "Put the atomic in a `[[clang::atomic(ignore_denormal_mode)]] { … }` block, or compile with `-fatomic-ignore-denormal-mode` or `-munsafe-fp-atomics`.",
+        ],
+        Change::UnsafeAttribute => [
+            "No float atomic of the function is on fine-grained memory, and flushed denormals do not matter.",
+            "On pinned host memory and managed memory, updates can be lost without any error; operands and sums smaller than about 1.2e-38 can become zero.",
         ],
         Change::AgentScope => [
             "Neither the host nor another GPU uses this address, or synchronises through it, while the kernel runs.",
             "Their updates can be lost, and they can see stale data.",
-            "Pass `__HIP_MEMORY_SCOPE_AGENT` to the `__hip_atomic_*` builtin, or `__MEMORY_SCOPE_DEVICE` to the `__scoped_atomic_*` one.",
+        ],
+        Change::WorkgroupScope => [
+            "Only one workgroup uses this address, or synchronises through it, while the kernel runs.",
+            "Other workgroups can see stale data, and nothing guarantees that their updates are kept.",
+        ],
+        Change::Monotonic => [
+            "The atomic guards no other data: it is a sum or a counter, not a lock or a flag. It stays atomic.",
+            "Whoever sees the update can still read stale values of what was written before it.",
         ],
         Change::GlobalPointer => [
             "The pointer never points to LDS (`__shared__`) or to a local variable.",
             "Such a pointer becomes a wild global address: a memory fault, or damaged data.",
-            "Cast the pointer to `__attribute__((address_space(1))) T *` before the atomic.",
         ],
     }
     .map(String::from);
+    let recipes = written.recipes(&[change]);
+    let in_source =
+        if recipes.is_empty() { format!("{}.", title(&[change])) } else { recipes.join(" ") };
     AtomicPromise { claim, risk, in_source }
 }

@@ -2,14 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::describe;
+use super::entries;
+use crate::options::Llvm;
 use crate::passes::atomic::facts::{
     IGNORE_DENORMALS, NO_FINE_GRAINED, NO_REMOTE, NOALIAS_ADDRSPACE,
 };
+use crate::passes::atomic::target::Choices;
 use crate::report::model::AtomicVerdict;
 use crate::report::places::Places;
 use crate::source::Source;
-use crate::syntax;
+use crate::{gpu, syntax};
 
 const ALL_FLOATS: &[&str] = &["float", "double", "half", "bfloat", "<2 x half>", "<2 x bfloat>"];
 const FLOATS: &[&str] = &["float", "double"];
@@ -86,8 +88,9 @@ fn row(query: &MatrixQuery, operation: &str, value_type: &str, gpus: &[String]) 
         syntax::read(&Source::new(ir.clone()).into(), None).expect("the matrix writes valid IR");
     let places = Places::new(&module);
     let verdicts = |gpu: &String| {
-        let atomics = describe(&module, &places, &[gpu], true).atomics;
-        atomics.into_iter().flat_map(|atomic| atomic.verdicts)
+        let gpus = Vec::from_iter(gpu::find(gpu));
+        let entries = entries(&module, &places, &gpus, Choices::of_release(Llvm::Auto));
+        entries.into_iter().flat_map(|entry| entry.atomic.verdicts)
     };
     let cells = gpus.iter().flat_map(verdicts).collect();
     MatrixRow { operation: operation.into(), value_type: value_type.into(), ir, cells }

@@ -1,44 +1,92 @@
-//! Turns the atomics' decisions into verdicts, in words.
+//! Words what `passes::atomic` finds, and counts it for the module and for each kernel.
 
-mod answer;
+mod counts;
+mod describe;
 mod diagnostics;
 mod edits;
 mod fixes;
-mod function;
+mod front_end;
 pub mod matrix;
+mod notes;
 mod reason;
+mod recipes;
 mod remarks;
 
 pub use diagnostics::refused;
 
-use crate::ir::Module;
-use crate::report::model::Diagnostic;
-use crate::report::model::{Atomic, GpuAtomic};
-use crate::report::places::Places;
-use function::FunctionAtomics;
+use std::collections::BTreeMap;
 
-#[derive(Default)]
-pub struct Described {
-    pub atomics: Vec<Atomic>,
-    /// For each GPU, one entry for each `atomicrmw`.
-    pub per_gpu: Vec<Vec<GpuAtomic>>,
-    pub diagnostics: Vec<Diagnostic>,
+use super::model::{Atomic, AtomicKind, Diagnostic, GpuAtomic, Report};
+use super::places::Places;
+use crate::analysis::calls::CallGraph;
+use crate::gpu::Gpu;
+use crate::ir::{GlobalId, Module};
+use crate::passes::atomic::examine::Examiner;
+use crate::passes::atomic::target::Choices;
+use describe::Describer;
+
+/// One atomic of the input, with those of its compiled copies that fare alike.
+struct Entry {
+    atomic: Atomic,
+    /// For an `atomicrmw`, one for each GPU.
+    per_gpu: Vec<GpuAtomic>,
+    diagnostics: Vec<Diagnostic>,
+    /// The function that holds each copy.
+    holders: Vec<GlobalId>,
 }
 
-/// Explains the atomics of `input` as they stand in the module of `places`, which `llc` expands.
-/// `gpus` are canonical names.
-pub fn describe(input: &Module, places: &Places, gpus: &[&str], hsa: bool) -> Described {
-    let mut described = Described { per_gpu: vec![Vec::new(); gpus.len()], ..Described::default() };
-    let editor = edits::TextEditor::new(&input.source);
-    let targets: Vec<_> =
-        gpus.iter().map(|gpu| crate::gpu::find(gpu)?.atomic_target(hsa)).collect();
-    let mut known = answer::Answers::default();
-    for (function, _) in input.bodies() {
-        if let Some(atomics) =
-            FunctionAtomics::new(input, places, function, gpus, &targets, &editor)
-        {
-            atomics.describe(&mut known, &mut described);
+/// Adds the atomics of `input` as they stand in the module of `places`, which `llc` expands.
+/// The report already has that module's kernels, and an entry for each of `gpus`.
+pub fn add_to(
+    report: &mut Report,
+    input: &Module,
+    places: &Places,
+    calls: &CallGraph,
+    gpus: &[&Gpu],
+    choices: Choices,
+) {
+    let mut entries = entries(input, places, gpus, choices);
+    counts::share_out(report, &mut entries, places.module, calls);
+    let diagnostics = entries.iter_mut().flat_map(|entry| entry.diagnostics.drain(..));
+    report.diagnostics.extend(diagnostics::without_repeats(diagnostics));
+    for Entry { atomic, per_gpu, .. } in entries {
+        for (gpu, entry) in report.gpus.iter_mut().zip(per_gpu) {
+            gpu.atomics.push(entry);
+        }
+        match atomic.kind {
+            AtomicKind::Atomicrmw | AtomicKind::CmpxchgLoop | AtomicKind::Intrinsic => {
+                report.atomics.push(atomic)
+            }
+            _ => report.other_atomics.push(atomic),
         }
     }
-    described
+}
+
+/// In the input's order.
+fn entries(input: &Module, places: &Places, gpus: &[&Gpu], choices: Choices) -> Vec<Entry> {
+    let describer = Describer::new(input, places, gpus, choices.llvm);
+    let mut examiner = Examiner::new(gpus, choices);
+    let mut by_place = BTreeMap::<_, Vec<Entry>>::new();
+    let mut add = |entry: Entry| {
+        let Atomic { line, column, source, .. } = &entry.atomic;
+        let call = source.as_ref().map(|source| (source.file.clone(), source.line));
+        let copies = by_place.entry((*line, *column, call)).or_default();
+        match copies.iter_mut().find(|other| other.atomic == entry.atomic) {
+            Some(other) => other.holders.extend(entry.holders),
+            None => copies.push(entry),
+        }
+    };
+    for (function, body) in places.module.bodies() {
+        examiner.examine(places.module, function, body, |site, findings| {
+            if let Some(entry) = describer.site(function, site, findings) {
+                add(entry);
+            }
+        });
+        for &inst in &body.order {
+            if let Some(entry) = describer.other_intrinsic(function, inst) {
+                add(entry);
+            }
+        }
+    }
+    by_place.into_values().flatten().collect()
 }

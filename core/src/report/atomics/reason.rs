@@ -1,29 +1,28 @@
 //! The sentences that say why an atomic became what it did.
 
-use super::answer::{Answer, Gap, Modelled};
 use crate::ir::{AddrSpace, RmwOp};
+use crate::options::Llvm;
+use crate::passes::atomic::answer::{Gap, Modelled};
+use crate::passes::atomic::cache::CacheOperations;
 use crate::passes::atomic::decide::{Blocker, Check, MemoryRisk, Permit};
-use crate::passes::atomic::facts::{Facts, Operation};
-use crate::passes::atomic::fix::families_with_instruction;
+use crate::passes::atomic::facts::{Facts, Form, Operation};
 use crate::passes::atomic::lowering::{End, Flaw, Rewrite};
-use crate::passes::atomic::select::Failure;
-use crate::words::list;
+use crate::passes::atomic::select::{Failure, Outcome};
+use crate::words::{code, list};
 
-pub fn reason(facts: &Facts, answer: &Answer, gpus: &[String]) -> String {
-    let modelled = match answer {
-        Answer::Modelled(modelled) => modelled,
-        Answer::NotModelled(why) => return gap(*why, gpus),
-    };
+pub fn reason(facts: &Facts, modelled: &Modelled, is_handwritten: bool, gpus: &[String]) -> String {
     let has = subject_has(gpus);
     let selection = match &modelled.selection {
         Ok(selection) => selection,
         Err(why) => return failure(*why, modelled, &has),
     };
-    if facts.operation == Operation::CmpXchg {
-        return "This compare-and-swap loop is written out in the input, so no promise can remove \
-                it. If it computes something that `atomicrmw` offers, such as a float add, minimum \
-                or maximum, use the atomic builtin for that instead."
-            .into();
+    match (facts.operation, selection.outcome) {
+        _ if is_handwritten => {
+            return "This compare-and-swap loop is written out in the input, so no promise can remove it.".into();
+        }
+        (Operation::Rmw(_), _) | (_, Outcome::Loop) => {}
+        (Operation::Fence, _) => return "A fence only waits, and keeps the caches in step.".into(),
+        _ => return "It needs no loop.".into(),
     }
     let rewrites = modelled.lowering.rewrites.iter().chain(match &modelled.lowering.end {
         End::Checked { rest, .. } => rest.rewrites.as_slice(),
@@ -32,11 +31,25 @@ pub fn reason(facts: &Facts, answer: &Answer, gpus: &[String]) -> String {
     let mut sentences: Vec<String> =
         rewrites.filter_map(|&step| rewrite(step)).map(String::from).collect();
     sentences.extend(main_path(modelled, &has));
-    if selection.cas_loop && modelled.fixes.is_empty() {
+    if selection.outcome == Outcome::Loop && modelled.fixes.is_empty() {
         sentences.push(no_fix(facts, modelled));
     }
     sentences.extend(address_checks(modelled));
     sentences.join(" ")
+}
+
+/// `` `a` and `b` ``.
+pub fn instruction_list(instructions: &[impl AsRef<str>]) -> String {
+    list(&Vec::from_iter(instructions.iter().map(|name| code(name.as_ref()))))
+}
+
+/// What a weaker ordering or scope achieves, as the end of its title.
+pub fn leaves(left: CacheOperations) -> String {
+    if left.is_empty() {
+        ", which removes the cache operations".into()
+    } else {
+        format!(", which leaves {}", instruction_list(&[left.before, left.after].concat()))
+    }
 }
 
 pub fn space_name(space: AddrSpace) -> String {
@@ -74,7 +87,7 @@ pub fn gap(gap: Gap, gpus: &[String]) -> String {
         Gap::NewOperation => "This operation is newer than LLVM 22, so it is not modelled.",
         Gap::ForeignFeatures => "The function's `\"target-features\"` claim an instruction that the GPU lacks. What `llc` makes of that is not modelled.",
         Gap::Region => "Atomics on the global data share (address space 2) are not modelled.",
-        Gap::Intrinsic => "Buffer atomics and other intrinsics that name an instruction are not modelled. LLVM never expands them into a loop.",
+        Gap::Intrinsic => "This intrinsic names an instruction, and is not modelled. LLVM never expands it into a loop.",
     }
     .into()
 }
@@ -91,9 +104,23 @@ pub fn flaw(flaw: Flaw) -> &'static str {
 }
 
 fn failure(failure: Failure, modelled: &Modelled, has: &str) -> String {
-    let space = modelled.lowering.main_path().facts.space;
+    let (facts, llvm) = (modelled.lowering.main_path().facts, modelled.llvm);
+    let space = facts.space;
     match failure {
         Failure::Refused(why) => flaw(why).into(),
+        Failure::UnknownOperation => {
+            format!("This operation is newer than LLVM {llvm}, which cannot read it.")
+        }
+        Failure::UnknownScope => {
+            format!("LLVM {llvm} does not know this scope, so `llc` stops with an error.")
+        }
+        Failure::NoPattern if facts.form == Form::BufferIntrinsic => {
+            let unused =
+                if modelled.native_without_result { " that returns the old value" } else { "" };
+            format!(
+                "{has} no buffer instruction for this operation and type{unused} in LLVM {llvm}, and an intrinsic never becomes a loop, so `llc` stops with an error. An `atomicrmw` on a global pointer compiles everywhere."
+            )
+        }
         Failure::NoFlatPointers => format!(
             "{has} no flat instructions, so `llc` cannot compile an atomic on a flat pointer."
         ),
@@ -101,7 +128,7 @@ fn failure(failure: Failure, modelled: &Modelled, has: &str) -> String {
             format!("`llc` cannot compile an atomic in address space {}.", space.0)
         }
         Failure::NoPattern => format!(
-            "LLVM 22 keeps this atomic for the hardware and then has no instruction to select for it on {}, so `llc` stops with an error.",
+            "LLVM {llvm} keeps this atomic for the hardware and then has no instruction to select for it on {}, so `llc` stops with an error.",
             pointer_to(space)
         ),
     }
@@ -109,7 +136,7 @@ fn failure(failure: Failure, modelled: &Modelled, has: &str) -> String {
 
 fn rewrite(rewrite: Rewrite) -> Option<&'static str> {
     Some(match rewrite {
-        Rewrite::ToInteger => return None,
+        Rewrite::ToInteger | Rewrite::Infer(_) => return None,
         Rewrite::ToLoad => {
             "The operand leaves memory as it is and the ordering releases nothing, so LLVM makes this an atomic load."
         }
@@ -130,22 +157,29 @@ fn main_path(modelled: &Modelled, has: &str) -> Option<String> {
             "Private memory belongs to one lane, so ordinary loads and stores are enough.".into(),
         ),
         End::Kept(_) if path.facts.operation == Operation::Load => None,
-        End::Kept(why) => permit(why, has).map(|sentence| sentence + denormal_waiver(modelled)),
-        End::Loop(why) => Some(blocker(why, &path.facts, has)),
+        End::Kept(why) => {
+            permit(why, has, modelled.llvm).map(|sentence| sentence + denormal_waiver(modelled))
+        }
+        End::Loop(why) => Some(blocker(why, &path.facts, has, modelled.llvm)),
         End::Checked { .. } | End::Refused(_) => None,
     }
 }
 
-fn permit(permit: Permit, has: &str) -> Option<String> {
+fn permit(permit: Permit, has: &str, llvm: Llvm) -> Option<String> {
     let condition = match permit {
         Permit::OnChip => "LDS needs no promise",
-        Permit::AnyMemory => "integer add and exchange work on any memory, even across PCIe",
+        Permit::AnyMemory => {
+            "integer add and exchange work on any memory, even across PCIe if the platform has PCIe atomics"
+        }
         Permit::Emulated => "the hardware emulates it where PCIe cannot, so no promise is needed",
         Permit::BelowSystemScope => "below system scope it works on any memory",
         Permit::NoRemote => "`!amdgpu.no.remote.memory` rules out the memory on which it fails",
         Permit::NoFineGrained => {
             "`!amdgpu.no.fine.grained.memory` rules out the memory on which it fails"
         }
+        Permit::Attribute => "`\"amdgpu-unsafe-fp-atomics\"` allows it below system scope",
+        Permit::Unquestioned => &format!("LLVM {llvm} asks for no promise"),
+        Permit::Intrinsic => "the intrinsic names it",
         Permit::Unexamined => return None,
     };
     Some(format!("{has} this instruction, and {condition}."))
@@ -155,6 +189,8 @@ fn denormal_waiver(modelled: &Modelled) -> &'static str {
     let facts = modelled.lowering.facts;
     if !modelled.flushes_denormals {
         ""
+    } else if modelled.lowering.end == End::Kept(Permit::Intrinsic) {
+        " It flushes denormals."
     } else if facts.promises.ignore_denormals {
         " It flushes denormals, which `!amdgpu.ignore.denormal.mode` allows."
     } else if facts.flushes_denormals {
@@ -164,7 +200,7 @@ fn denormal_waiver(modelled: &Modelled) -> &'static str {
     }
 }
 
-fn blocker(blocker: Blocker, facts: &Facts, has: &str) -> String {
+fn blocker(blocker: Blocker, facts: &Facts, has: &str, llvm: Llvm) -> String {
     match blocker {
         Blocker::Narrow => {
             "No GPU has atomics narrower than 32 bits, so LLVM loops on the whole word.".into()
@@ -176,11 +212,20 @@ fn blocker(blocker: Blocker, facts: &Facts, has: &str) -> String {
         Blocker::NotReturning => format!(
             "{has} an instruction for this, but it returns nothing, and the old value is used here."
         ),
+        Blocker::NotSelected => {
+            format!("{has} an instruction for this, but LLVM {llvm} does not use it.")
+        }
+        Blocker::Unsafe { memory: Some(MemoryRisk::SystemScope), .. } => {
+            format!("{has} an instruction for this, but LLVM {llvm} never uses it at system scope.")
+        }
+        Blocker::Unsafe { memory: Some(MemoryRisk::NoAttribute), .. } => format!(
+            "{has} an instruction for this, but LLVM {llvm} uses it only below system scope, in a function with `\"amdgpu-unsafe-fp-atomics\"`."
+        ),
         Blocker::Unsafe { memory, denormals } => {
             let memory = memory.map(|risk| match risk {
                 MemoryRisk::FineGrained => "it does not work on fine-grained memory",
                 MemoryRisk::RemoteFineGrained => "it does not work on fine-grained memory across PCIe, such as pinned host memory",
-                MemoryRisk::RemoteFineGrainedAtSystemScope => "at system scope it does not work on fine-grained memory across PCIe, such as pinned host memory",
+                _ => "at system scope it does not work on fine-grained memory across PCIe, such as pinned host memory",
             });
             match (memory, denormals) {
                 (None, _) => format!(
@@ -198,15 +243,15 @@ fn blocker(blocker: Blocker, facts: &Facts, has: &str) -> String {
 }
 
 fn no_fix(facts: &Facts, modelled: &Modelled) -> String {
-    let families = families_with_instruction(*facts);
+    let families = &modelled.native_on;
     let mut sentence = match (families.is_empty(), modelled.native_without_result) {
         (true, _) => "No promise helps, on this or any other GPU.".to_owned(),
         (false, false) => {
-            format!("No promise helps here; it can be native on {}.", list(&families))
+            format!("No promise helps here; it can be native on {}.", list(families))
         }
         (false, true) => format!(
             "No promise helps while the result is used; the form that returns it is on {}.",
-            list(&families)
+            list(families)
         ),
     };
     if facts.is(RmwOp::FSub) {

@@ -1,77 +1,67 @@
-//! What else to know about an atomic on every GPU, above all the parts that are not modelled.
+//! What else to know about an atomic, whatever its verdict.
 
 use super::reason::space_name;
-use crate::ir::{AddrSpace, Body, Module, Ordering, RmwOp};
-use crate::passes::atomic::facts::{Facts, Operation, ValueKind};
+use crate::ir::{AddrSpace, Body, Module, RmwOp};
 use crate::passes::atomic::site::{Site, attachment};
-
-/// What the rest of the function says about an atomic.
-#[derive(Clone, Copy)]
-pub struct Circumstances {
-    /// Where its flat pointer provably leads.
-    pub inferred: Option<AddrSpace>,
-    pub moved_by_sanitizer: bool,
-    pub same_address_possible: bool,
-}
+use crate::passes::atomic::wave::Reduction;
+use crate::rules::Rules;
+use crate::rules::atomics::FloatPermit;
+use crate::words::gpu_list;
 
 /// What LLVM's bitcode reader makes of the old attribute, and no pass reads.
 const UNREAD_METADATA: [&str; 2] =
     ["amdgpu.no.fine.grained.host.memory", "amdgpu.no.remote.memory.access"];
 
-pub fn remarks(
-    module: &Module,
-    body: &Body,
-    site: &Site,
-    circumstances: Circumstances,
-) -> Vec<String> {
-    let facts = &site.facts;
-    let in_memory = facts.space.may_be_remote();
+pub const MOVED_BY_SANITIZER: &str = "AddressSanitizer moves this atomic to global memory and drops its metadata. The verdicts are for that build, in which no fix can reach it.";
+
+pub fn remarks(module: &Module, body: &Body, site: &Site, rules: &Rules) -> Vec<String> {
+    let (facts, llvm) = (&site.facts, rules.llvm);
     let mut remarks = Vec::new();
-    if circumstances.moved_by_sanitizer {
-        remarks.push("AddressSanitizer moves this atomic to global memory and drops its metadata. The verdicts are for that build, in which no fix can reach it.".into());
+    if let Some(space) = site.context.inferred {
+        let space = if space == AddrSpace::LOCAL { "LDS".into() } else { space_name(space) };
+        let effect = if rules.atomics.infers_address_spaces {
+            format!("LLVM {llvm}'s `llc` finds that out, and the verdicts follow it.")
+        } else {
+            format!(
+                "`opt -O2` and clang's optimizer would use that, but LLVM {llvm}'s `llc` does not, and the verdicts are for the IR as it stands."
+            )
+        };
+        remarks.push(format!("This flat pointer always leads to {space} memory. {effect}"));
     }
-    if let Some(space) = circumstances.inferred {
-        remarks.push(format!(
-            "This flat pointer always leads to {} memory. `opt -O2` and clang's optimizer would use that, but LLVM 22's `llc` does not, and the verdicts are for the IR as it stands.",
-            space_name(space).replace("lds", "LDS")
-        ));
-    }
-    if facts.unsafe_attribute
-        && in_memory
-        && matches!(facts.operation, Operation::Rmw(op) if op.is_float())
+    let ignores_attribute = rules.atomics.float_permit == FloatPermit::Metadata;
+    if ignores_attribute
+        && facts.unsafe_attribute
+        && facts.space.may_be_remote()
+        && facts.is_float()
     {
-        remarks.push("To LLVM 22, `\"amdgpu-unsafe-fp-atomics\"` allows flushed denormals and promises nothing about memory. Going through bitcode does not help: the reader's replacements for it do not include `!amdgpu.no.fine.grained.memory`.".into());
+        remarks.push(format!("To LLVM {llvm}, `\"amdgpu-unsafe-fp-atomics\"` allows flushed denormals and promises nothing about memory. Going through bitcode does not help: the reader's replacements for it do not include `!amdgpu.no.fine.grained.memory`."));
     }
-    for kind in UNREAD_METADATA
-        .into_iter()
-        .filter(|kind| attachment(module, body, site.inst, kind).is_some())
-    {
-        remarks.push(format!("`!{kind}` has no effect in LLVM 22."));
-    }
-    let ordering = body[site.inst].op.access().and_then(|(access, _)| access.ordering);
-    if let Some(ordering) =
-        ordering.filter(|&ordering| in_memory && ordering != Ordering::Monotonic)
-    {
-        remarks.push(format!(
-            "Cache flushes are not modelled. The `{}` ordering can add cache write-backs and invalidations, more at a wider scope, and a loop repeats them; `monotonic` adds none.",
-            ordering.keyword()
-        ));
-    }
-    if circumstances.same_address_possible && wave_can_combine(facts) {
-        remarks.push("Wave-level reduction is not modelled. If all lanes use the same address, `llc` may first combine their values, in a loop over the lanes that is no compare-and-swap loop; `-amdgpu-atomic-optimizer-strategy=None` turns that off.".into());
+    for kind in UNREAD_METADATA {
+        if attachment(module, body, site.inst, kind).is_some() {
+            remarks.push(format!("`!{kind}` has no effect in LLVM {llvm}."));
+        }
     }
     remarks
 }
 
-fn wave_can_combine(facts: &Facts) -> bool {
-    use RmwOp::*;
-    let scalar = matches!(facts.value, ValueKind::Int { .. } | ValueKind::F32 | ValueKind::F64);
-    scalar
-        && matches!(facts.space, AddrSpace::GLOBAL | AddrSpace::LOCAL)
-        && matches!(
-            facts.operation,
-            Operation::Rmw(
-                Add | Sub | And | Or | Xor | Max | Min | UMax | UMin | FAdd | FSub | FMax | FMin
-            )
-        )
+/// `gpus` is `None` where it holds for all that were chosen.
+pub fn wave_reduction(reduction: Reduction, site: &Site, gpus: Option<&[&str]>) -> String {
+    let place = gpus.map(|gpus| format!(" on {}", gpu_list(gpus))).unwrap_or_default();
+    let how = match reduction {
+        Reduction::ByCount => "their value is the same, so that takes no loop",
+        Reduction::LaneByLane => {
+            "that takes a loop over the lanes, which is no compare-and-swap loop"
+        }
+        Reduction::Undecided => {
+            return format!(
+                "Wave-level reduction is not modelled here{place}: the function's control flow is past ldscope's limit."
+            );
+        }
+    };
+    let is_sum = site.facts.is(RmwOp::FAdd) || site.facts.is(RmwOp::FSub);
+    let rounding =
+        if is_sum { " The sum is rounded differently than separate adds would be." } else { "" };
+    format!(
+        "Wave-level reduction{place}: all lanes use one address, so `llc` combines them and one lane does the atomic; {how}.{rounding} `-mllvm -amdgpu-atomic-optimizer-strategy=None` turns it off."
+    )
 }

@@ -5,6 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::SourceLocation;
+use crate::options::Llvm;
 
 /// What one GPU makes of one `atomicrmw`; [`Atomic`] has the reasons.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,6 +22,12 @@ pub struct GpuAtomic {
     pub instructions: Vec<String>,
     /// Whether any path through it is a compare-and-swap loop.
     pub cas_loop: bool,
+    /// The cache write-backs before it and then the invalidations after it, with their modifiers.
+    #[serde(default)]
+    pub cache_operations: Vec<String>,
+    /// Whether `llc` first combines the wave's lanes, so that one lane does the atomic for all.
+    #[serde(default)]
+    pub wave_reduction: bool,
 }
 
 /// How a GPU carries out an atomic.
@@ -73,6 +80,45 @@ pub struct Atomic {
     pub verdicts: Vec<AtomicVerdict>,
     /// What else to know on every GPU, such as a part that is not modelled.
     pub remarks: Vec<String>,
+    /// As IR spells it; for a `cmpxchg`, what covers success and failure. Empty for an intrinsic.
+    #[serde(default)]
+    pub ordering: String,
+    /// The cache operations around it, for the GPUs that have any.
+    #[serde(default)]
+    pub caches: Vec<AtomicCacheCost>,
+    /// Whether a loop of its function repeats it, other than its own retries.
+    #[serde(default)]
+    pub in_loop: bool,
+    /// Whether it belongs to `printf`, `assert` or other runtime code.
+    #[serde(default)]
+    pub is_runtime: bool,
+    /// How often it is compiled. Inlined copies that fare differently are separate entries.
+    #[serde(default = "one")]
+    pub copies: u32,
+    /// The kernels that may reach it, by their positions in [`Report::kernels`](super::Report::kernels).
+    #[serde(default)]
+    pub kernels: Vec<u32>,
+}
+
+fn one() -> u32 {
+    1
+}
+
+/// The cache operations around an atomic or a fence, on the GPUs that share them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct AtomicCacheCost {
+    /// The GPUs, in the order chosen.
+    pub gpus: Vec<String>,
+    /// The write-backs before it, in order and with their modifiers.
+    pub before: Vec<String>,
+    /// The invalidations after it, likewise.
+    pub after: Vec<String>,
+    /// Whether a compare-and-swap loop repeats them on every try.
+    pub on_every_try: bool,
+    /// The weaker orderings and scopes that remove some or all of them.
+    pub fixes: Vec<AtomicFix>,
 }
 
 /// The IR construct behind an [`Atomic`].
@@ -87,9 +133,18 @@ pub enum AtomicKind {
     CmpxchgLoop,
     /// A call to a buffer-atomic intrinsic, or another that names one instruction.
     Intrinsic,
+    /// A `cmpxchg` that is not retried. This and the next three are only in
+    /// [`Report::other_atomics`](super::Report::other_atomics).
+    Cmpxchg,
+    /// An atomic load.
+    Load,
+    /// An atomic store.
+    Store,
+    /// A fence.
+    Fence,
 }
 
-/// LLVM 22's answer for an atomic, on the GPUs that share it.
+/// The chosen release's answer for an atomic, on the GPUs that share it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
@@ -109,6 +164,27 @@ pub struct AtomicVerdict {
     pub other_fixes: Vec<AtomicFix>,
     /// LLVM 19's choice, where the function has `"amdgpu-unsafe-fp-atomics"`.
     pub llvm19: Option<Llvm19Choice>,
+    /// Where a native instruction can go wrong, and what could be written instead of a loop.
+    #[serde(default)]
+    pub notes: Vec<String>,
+    /// Set if one release has an instruction for it and a later one a loop.
+    #[serde(default)]
+    pub lost: Option<LostInstruction>,
+}
+
+/// An instruction that a release of LLVM stopped choosing for an atomic.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct LostInstruction {
+    /// The last release that chooses it.
+    pub last: Llvm,
+    /// The first that makes a loop.
+    pub loop_from: Llvm,
+    /// What the last one selects, sorted.
+    pub instructions: Vec<String>,
+    /// The smallest change that brings it back, if there is one.
+    pub fix: Option<AtomicFix>,
 }
 
 /// What LLVM 19, which obeyed `"amdgpu-unsafe-fp-atomics"`, made of an atomic.
@@ -124,7 +200,7 @@ pub struct Llvm19Choice {
     pub lost: bool,
 }
 
-/// A change to the input that turns a loop into a hardware atomic.
+/// A change to the input that turns a loop into a hardware atomic, or removes cache operations.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
@@ -135,6 +211,9 @@ pub struct AtomicFix {
     pub promises: Vec<AtomicPromise>,
     /// The change to the IR: ascending, disjoint, and all in terms of the unchanged text.
     pub edits: Vec<TextEdit>,
+    /// How to make the whole change in the language that the IR came from; empty for plain IR.
+    #[serde(default)]
+    pub in_source: Vec<String>,
 }
 
 /// One thing that a fix tells the compiler to assume.
@@ -146,7 +225,7 @@ pub struct AtomicPromise {
     pub claim: String,
     /// What goes wrong if that is false.
     pub risk: String,
-    /// How to say it in HIP or to clang.
+    /// How to say it in the language that the IR came from, or else in IR.
     pub in_source: String,
 }
 

@@ -4,6 +4,7 @@ use super::{Atomic, float};
 use crate::ir::{
     Attachment, BinOp, Builder, CastOp, ConstKind, Flags, Module, Op, Type, TypeId, Value,
 };
+use crate::rules::atomics::AtomicRules;
 
 /// LLVM writes the parts of an expansion with differently configured builders, and it shows.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,6 +23,7 @@ pub struct Emitter<'e, 'm> {
     pub builder: Builder<'e, 'm>,
     style: Style,
     strict_function: bool,
+    pub rules: &'static AtomicRules,
     /// What every instruction gets, and what those that touch memory get besides.
     common: Vec<Attachment>,
     for_memory: Vec<Attachment>,
@@ -37,11 +39,16 @@ pub enum Known {
 }
 
 impl<'e, 'm> Emitter<'e, 'm> {
-    pub fn new(builder: Builder<'e, 'm>, strict_function: bool) -> Self {
+    pub fn new(
+        builder: Builder<'e, 'm>,
+        strict_function: bool,
+        rules: &'static AtomicRules,
+    ) -> Self {
         Self {
             builder,
             style: Style::Bare,
             strict_function,
+            rules,
             common: Vec::new(),
             for_memory: Vec::new(),
         }

@@ -39,7 +39,11 @@ impl Emitter<'_, '_> {
             pointer: atomic.pointer,
             values: vec![expected, new],
             ty: self.pair_type(integer),
-            attachments: self.attachments(atomic, LASTING),
+            attachments: if self.rules.loops_keep_metadata {
+                self.attachments(atomic, LASTING)
+            } else {
+                self.memory_attachments()
+            },
         };
         let pair = self.atomic(&exchange);
         let (success, found) =

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::facts::{NO_FINE_GRAINED, NO_REMOTE, NOALIAS_ADDRSPACE};
 use super::lowering::{AtomicLowering, End, Rewrite};
-use super::plan::Plan;
+use super::plan::{FunctionPlan, Plan};
 use crate::ir::{
     Access, AddrSpace, Attachment, CastOp, Editor, Flags, InstId, Module, Op, Predicate, RmwOp,
     Step, TypeId, Value,
@@ -50,13 +50,13 @@ struct Atomic {
 }
 
 pub fn apply(module: &mut Module, plan: &Plan) {
-    for (function, changes) in &plan.functions {
+    for FunctionPlan { function, rules, changes } in &plan.functions {
         let strict = module.has_attribute(module.globals[*function].attrs(), "strictfp");
         module.edit(*function, |editor| {
             let mut constants = FxHashMap::default();
             for (inst, lowering) in changes {
                 let atomic = Atomic::read(editor, *inst);
-                let mut emitter = Emitter::new(editor.before(*inst, STEP), strict);
+                let mut emitter = Emitter::new(editor.before(*inst, STEP), strict, rules);
                 match emitter.lower(atomic, &lowering.rewrites, lowering) {
                     Value::Inst(result) => editor.replace(*inst, result),
                     constant => {
@@ -126,6 +126,10 @@ impl Emitter<'_, '_> {
         match first {
             Rewrite::ToInteger => return self.exchange_as_integers(atomic, proceed),
             Rewrite::Widen => return self.widen(atomic, proceed),
+            Rewrite::Infer(space) => {
+                self.style(Style::Literal, &atomic);
+                atomic.pointer = self.cast_to_space(atomic.pointer, *space);
+            }
             Rewrite::ZeroToAdd => atomic.op = Op::AtomicRmw(RmwOp::Add, atomic.access),
             Rewrite::ToLoad => {
                 atomic.access.volatile = false;

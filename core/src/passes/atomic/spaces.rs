@@ -1,19 +1,24 @@
-//! What follows from the way values flow through one function: where a flat pointer really points,
-//! whether an address differs between lanes, and whether a `cmpxchg` is retried.
+//! Where a flat pointer really points, as LLVM's `infer-address-spaces` finds it.
 
-use cranelift_entity::{EntitySet, SecondaryMap};
+use cranelift_entity::SecondaryMap;
 
-use crate::analysis::uniformity::Uniformity;
-use crate::analysis::users::Users;
 use crate::ir::{
     AddrSpace, Body, CastOp, ConstId, ConstKind, GlobalId, InstId, Intrinsic, Module, Op, Value,
 };
 
-pub struct Flow<'a> {
+/// Gives the address space of each of a function's pointers.
+pub fn address_spaces<'a>(
     module: &'a Module,
     id: GlobalId,
     body: &'a Body,
-    users: Users,
+) -> impl Fn(Value) -> AddrSpace + 'a {
+    Pointers { module, id, body }.address_spaces()
+}
+
+struct Pointers<'a> {
+    module: &'a Module,
+    id: GlobalId,
+    body: &'a Body,
 }
 
 /// Where a pointer is known to point; `None` for null, which suits any space.
@@ -26,13 +31,8 @@ fn join(one: Pointee, other: Pointee) -> Pointee {
     }
 }
 
-impl<'a> Flow<'a> {
-    pub fn new(module: &'a Module, id: GlobalId, body: &'a Body) -> Self {
-        Self { module, id, body, users: Users::of(body) }
-    }
-
-    /// The address space that LLVM's `infer-address-spaces` finds for a pointer.
-    pub fn address_spaces(&self) -> impl Fn(Value) -> AddrSpace {
+impl Pointers<'_> {
+    fn address_spaces(self) -> impl Fn(Value) -> AddrSpace {
         let mut inferred = SecondaryMap::<InstId, Pointee>::new();
         let mut derived = SecondaryMap::<InstId, Vec<InstId>>::new();
         let mut changed = Vec::new();
@@ -140,62 +140,6 @@ impl<'a> Flow<'a> {
                 } => constant = operands[0],
                 _ => return space,
             }
-        }
-    }
-
-    pub fn uniformity(&self) -> Uniformity<'a> {
-        Uniformity::of(self.module, self.id, self.body, &self.users)
-    }
-
-    /// The `cmpxchg`s that run again with what they found, or until they succeed.
-    pub fn retried_exchanges(&self) -> EntitySet<InstId> {
-        let body = self.body;
-        let is_exchange = |&inst: &InstId| matches!(body[inst].op, Op::CmpXchg { .. });
-        let exchanges = body.iter().map(|(inst, _)| inst).filter(is_exchange);
-        // Unoptimized code passes the old value through a variable.
-        let informed =
-            self.users.spread(exchanges, |user| match (body[user].op, body.operands(user)) {
-                (Op::Store(_), &[_, variable]) => self.variable(variable),
-                _ => Some(user),
-            });
-        let mut number = SecondaryMap::<InstId, usize>::new();
-        let blocks: Vec<_> = body.blocks().enumerate().collect();
-        blocks.iter().for_each(|(at, (block, _))| number[block.0] = *at);
-        let mut retried = EntitySet::new();
-        // The earliest block to which this or any later block branches.
-        let mut earliest_target = usize::MAX;
-        for &(at, (_, insts)) in blocks.iter().rev() {
-            let Some(&terminator) = insts.last() else {
-                continue;
-            };
-            let target = body
-                .successors(terminator)
-                .map(|block| number[block.0])
-                .min()
-                .unwrap_or(usize::MAX);
-            earliest_target = earliest_target.min(target);
-            let spins = target == at && informed.contains(terminator);
-            for inst in insts.iter().copied().filter(is_exchange) {
-                let expects_old_value = matches!(body.operands(inst)[1], Value::Inst(expected) if informed.contains(expected));
-                if spins || (expects_old_value && earliest_target <= at) {
-                    retried.insert(inst);
-                }
-            }
-        }
-        retried
-    }
-
-    /// The `alloca` that a pointer names.
-    fn variable(&self, pointer: Value) -> Option<InstId> {
-        let Value::Inst(inst) = pointer else {
-            return None;
-        };
-        match (self.body[inst].op, self.body.operands(inst)) {
-            (Op::Alloca(..), _) => Some(inst),
-            (Op::Cast(..), &[Value::Inst(source)]) => {
-                matches!(self.body[source].op, Op::Alloca(..)).then_some(source)
-            }
-            _ => None,
         }
     }
 

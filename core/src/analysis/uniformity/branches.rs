@@ -1,0 +1,145 @@
+//! Which values come to differ because the lanes of a wave take different ways at a branch.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
+use rustc_hash::FxHashSet;
+
+use crate::analysis::loops::Blocks;
+use crate::analysis::users::Users;
+use crate::ir::{Body, ControlFlow, InstId, Op, Value};
+
+#[derive(Default)]
+pub struct Parted {
+    pub phis: Vec<InstId>,
+    /// `(user, value)`, where the value comes from a loop that the lanes leave on different rounds.
+    pub late_uses: Vec<(InstId, InstId)>,
+}
+
+pub struct Branches<'b> {
+    body: &'b Body,
+    lines: Vec<&'b [InstId]>,
+    flow: ControlFlow,
+    blocks: Blocks,
+    /// For each block, where the lanes that part at its end have all met again.
+    meetings: Vec<Option<u32>>,
+    /// The blocks that lanes are known to enter by different edges.
+    joins: FxHashSet<u32>,
+    /// `(block, meeting)` for each block of the loops that lanes are known to leave apart.
+    left_apart: FxHashSet<(u32, Option<u32>)>,
+    /// The work done so far.
+    pub steps: usize,
+}
+
+impl<'b> Branches<'b> {
+    pub fn new(body: &'b Body) -> Self {
+        let flow = ControlFlow::of(body);
+        Self {
+            body,
+            lines: body.blocks().map(|(_, insts)| insts).collect(),
+            blocks: Blocks::of(body),
+            meetings: flow.immediate_post_dominators(),
+            flow,
+            joins: FxHashSet::default(),
+            left_apart: FxHashSet::default(),
+            steps: 0,
+        }
+    }
+
+    pub fn part_at(&mut self, branch: InstId, users: &Users) -> Parted {
+        let block = self.flow.block_of(branch);
+        let meeting = self.meetings[block as usize];
+        let mut parted = Parted::default();
+        let mut ways: Vec<_> = self.flow.successors(block).map(|to| (block, to)).collect();
+        ways.sort();
+        ways.dedup();
+        if !self.left_apart.contains(&(block, meeting)) {
+            // Some lanes can go round these cycles again while the others wait at the meeting.
+            let cycles = self.cycles_through(block, meeting);
+            for &inner in &cycles {
+                self.left_apart.insert((inner, meeting));
+                let exits = self.flow.successors(inner).filter(|to| !cycles.contains(to));
+                ways.extend(exits.filter(|_| inner != block).map(|to| (inner, to)));
+                for &inst in self.lines[inner as usize] {
+                    let is_outside = |&&user: &&InstId| !cycles.contains(&self.flow.block_of(user));
+                    let late = users.get(inst).iter().filter(is_outside);
+                    parted.late_uses.extend(late.map(|&user| (user, inst)));
+                    self.steps += 1;
+                }
+            }
+        }
+        for join in self.new_joins(&ways, meeting) {
+            let phis = self.lines[join as usize].iter().copied();
+            parted.phis.extend(phis.filter(|&inst| self.chooses(inst)));
+        }
+        parted
+    }
+
+    /// Follows each of the edges onward, in reverse post-order, and returns the blocks where two
+    /// of the ways first meet. From such a block they go on as a way of their own.
+    fn new_joins(&mut self, edges: &[(u32, u32)], meeting: Option<u32>) -> Vec<u32> {
+        let (mut found, mut ahead, mut behind) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
+        let mut next: Vec<_> = edges.iter().map(|&edge| (edge, edge)).collect();
+        loop {
+            for ((from, to), way) in next.drain(..) {
+                self.steps += 1;
+                let goes_back = self.rank(to) <= self.rank(from);
+                let is_settled = Some(to) == meeting && self.joins.contains(&to);
+                let reached = if goes_back { &mut behind } else { &mut ahead };
+                match reached.entry((self.rank(to), to)) {
+                    _ if is_settled => {}
+                    Entry::Vacant(entry) => _ = entry.insert(way),
+                    Entry::Occupied(entry) if *entry.get() == way => {}
+                    Entry::Occupied(mut entry) => {
+                        entry.insert((to, to));
+                        found.extend(self.joins.insert(to).then_some(to));
+                    }
+                }
+            }
+            if ahead.len() + behind.len() < 2 {
+                return found;
+            }
+            let Some(((_, block), way)) = ahead.pop_first() else {
+                return found;
+            };
+            if Some(block) != meeting {
+                next.extend(self.flow.successors(block).map(|to| ((block, to), way)));
+            }
+        }
+    }
+
+    /// The blocks of all the cycles through `block` that avoid `barrier`.
+    fn cycles_through(&mut self, block: u32, barrier: Option<u32>) -> FxHashSet<u32> {
+        let may_cycle =
+            |it: u32| !self.blocks.is_reducible || self.blocks.loop_depth[it as usize] > 0;
+        let is_open = |&it: &u32| Some(it) != barrier && may_cycle(block) && may_cycle(it);
+        let after = reached(block, |from| self.flow.successors(from).filter(is_open));
+        self.steps += after.len();
+        if !after.contains(&block) {
+            return FxHashSet::default();
+        }
+        let before = |to: u32| self.blocks.predecessors[to as usize].iter().map(|&it| it as u32);
+        reached(block, |to| before(to).filter(|from| after.contains(from)))
+    }
+
+    fn rank(&self, block: u32) -> Option<usize> {
+        self.blocks.rank[block as usize]
+    }
+
+    /// Whether it is a `phi` whose value depends on the edge.
+    fn chooses(&self, inst: InstId) -> bool {
+        let values = self.body.operands(inst).iter().step_by(2);
+        let mut others = values.filter(|&&value| value != Value::Inst(inst));
+        matches!(self.body[inst].op, Op::Phi(_))
+            && others.next().is_some_and(|first| others.any(|value| value != first))
+    }
+}
+
+/// All that lies one or more steps from `start`.
+fn reached<I: Iterator<Item = u32>>(start: u32, steps: impl Fn(u32) -> I) -> FxHashSet<u32> {
+    let (mut reached, mut pending) = (FxHashSet::default(), vec![start]);
+    while let Some(block) = pending.pop() {
+        pending.extend(steps(block).filter(|&next| reached.insert(next)));
+    }
+    reached
+}

@@ -1,0 +1,117 @@
+//! Recognises the compare-and-swap loops that the input itself writes, and what they compute.
+
+use cranelift_entity::{EntitySet, SecondaryMap};
+use rustc_hash::FxHashMap;
+
+use super::facts::ValueKind;
+use crate::analysis::users::Users;
+use crate::ir::{BinOp, Body, CastOp, InstId, Module, Op, RmwOp, Value};
+
+/// A `cmpxchg` that runs again with what it found, or until it succeeds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Retry {
+    /// The `atomicrmw` that would do the same, if one is recognised.
+    pub computes: Option<(RmwOp, ValueKind)>,
+}
+
+pub fn retries(module: &Module, body: &Body, users: &Users) -> FxHashMap<InstId, Retry> {
+    let is_exchange = |&inst: &InstId| matches!(body[inst].op, Op::CmpXchg { .. });
+    let exchanges = body.order.iter().copied().filter(is_exchange);
+    // Unoptimized code passes the old value through a variable.
+    let informed = users.spread(exchanges, |user| match (body[user].op, body.operands(user)) {
+        (Op::Store(_), &[_, pointer]) => variable(body, pointer),
+        _ => Some(user),
+    });
+    let mut number = SecondaryMap::<InstId, usize>::new();
+    let blocks: Vec<_> = body.blocks().enumerate().collect();
+    for (at, (block, _)) in &blocks {
+        number[block.0] = *at;
+    }
+    let mut retries = FxHashMap::default();
+    // The earliest block to which this or any later block branches.
+    let mut earliest_target = usize::MAX;
+    for &(at, (_, insts)) in blocks.iter().rev() {
+        let Some(&terminator) = insts.last() else {
+            continue;
+        };
+        let targets = body.successors(terminator).map(|block| number[block.0]);
+        let target = targets.min().unwrap_or(usize::MAX);
+        earliest_target = earliest_target.min(target);
+        let spins = target == at && informed.contains(terminator);
+        for inst in insts.iter().copied().filter(is_exchange) {
+            if spins || (is_among(&informed, body.operands(inst)[1]) && earliest_target <= at) {
+                retries
+                    .insert(inst, Retry { computes: computation(module, body, inst, &informed) });
+            }
+        }
+    }
+    retries
+}
+
+/// The operation by which a `cmpxchg`'s new value comes from the one that it expects.
+fn computation(
+    module: &Module,
+    body: &Body,
+    exchange: InstId,
+    informed: &EntitySet<InstId>,
+) -> Option<(RmwOp, ValueKind)> {
+    let [expected, new] = [1, 2].map(|at| without_bitcast(body, body.operands(exchange)[at]));
+    let Value::Inst(new) = new else {
+        return None;
+    };
+    let (op, operands) = match body[new].op {
+        Op::Binary(op, _) => (of_binary(op)?, body.operands(new)),
+        Op::Call(_) => (of_call(module, body, new)?, body.args(new)),
+        _ => return None,
+    };
+    let is_old = |value| without_bitcast(body, value) == expected;
+    let updates = |old, other| is_old(old) && !is_among(informed, other);
+    let commutes = !matches!(op, RmwOp::Sub | RmwOp::FSub);
+    matches!(*operands, [left, right] if updates(left, right) || commutes && updates(right, left))
+        .then(|| (op, ValueKind::of(module, body[new].ty)))
+}
+
+fn of_binary(op: BinOp) -> Option<RmwOp> {
+    // The two sets of operations share these names.
+    RmwOp::from_keyword(op.keyword())
+}
+
+fn of_call(module: &Module, body: &Body, call: InstId) -> Option<RmwOp> {
+    let name = module.globals[module.callee(body, call)?].name.plain();
+    Some(match name.strip_prefix("llvm.")?.split('.').next()? {
+        "maxnum" => RmwOp::FMax,
+        "minnum" => RmwOp::FMin,
+        "smax" => RmwOp::Max,
+        "smin" => RmwOp::Min,
+        "umax" => RmwOp::UMax,
+        "umin" => RmwOp::UMin,
+        _ => return None,
+    })
+}
+
+fn is_among(insts: &EntitySet<InstId>, value: Value) -> bool {
+    matches!(value, Value::Inst(inst) if insts.contains(inst))
+}
+
+fn without_bitcast(body: &Body, value: Value) -> Value {
+    match value {
+        Value::Inst(inst) if matches!(body[inst].op, Op::Cast(CastOp::BitCast, _)) => {
+            body.operands(inst)[0]
+        }
+        _ => value,
+    }
+}
+
+/// The `alloca` that a pointer names.
+fn variable(body: &Body, pointer: Value) -> Option<InstId> {
+    let Value::Inst(inst) = pointer else {
+        return None;
+    };
+    match (body[inst].op, body.operands(inst)) {
+        (Op::Alloca(..), _) => Some(inst),
+        (Op::Cast(..), &[Value::Inst(source)]) => {
+            matches!(body[source].op, Op::Alloca(..)).then_some(source)
+        }
+        _ => None,
+    }
+}
