@@ -108,7 +108,9 @@ pub fn explain(source: &Source, error: Box<InputError>) -> Box<InputError> {
     let defines_function = text.lines().any(|line| line.trim_start().starts_with("define "));
 
     let sign = MAGIC.iter().find(|sign| sign.marks.iter().any(|mark| text.starts_with(mark)));
-    let sign = sign.or_else(|| OFFLOAD_BUNDLE.is_in(text).then_some(&OFFLOAD_BUNDLE));
+    // A text bundle's marks are comments, so it fails only at the header of another module.
+    let is_bundle = OFFLOAD_BUNDLE.is_in(if line.starts_with("target ") { text } else { line });
+    let sign = sign.or_else(|| is_bundle.then_some(&OFFLOAD_BUNDLE));
     let sign = sign.or_else(|| {
         WRAPPERS.iter().find(|sign| error.kind == ErrorKind::Syntax && sign.is_in(line))
     });

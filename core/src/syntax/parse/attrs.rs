@@ -8,6 +8,7 @@ use crate::ir::{
     denormal_modes, is_known_attribute,
 };
 use crate::lexer::Token;
+use crate::source::Span;
 
 /// Words that can follow a list of attributes, and so are none.
 fn follows_attributes(word: &str) -> bool {
@@ -142,9 +143,16 @@ impl Parser<'_> {
             return Err(self.expected("a group such as `#0`"));
         }
         let number = self.name_number(&self.bytes()[1..])?;
+        self.group_mentions.entry(number).or_insert(self.span);
         self.module.first_added_group = self.module.first_added_group.max(number + 1);
         self.advance();
         Ok(number)
+    }
+
+    pub(super) fn missing_groups(&self) -> Vec<Span> {
+        let is_missing =
+            |(number, _): &(&u32, _)| !self.module.attribute_groups.contains_key(number);
+        self.group_mentions.iter().filter(is_missing).map(|(_, &span)| span).collect()
     }
 
     /// `attributes #N = { … }`, after the keyword.

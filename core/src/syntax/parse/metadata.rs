@@ -6,7 +6,7 @@ use super::Parser;
 use super::types::is_type_word;
 use crate::error::{ErrorKind, InputError, InputResult};
 use crate::ir::{Attachment, ConstKind, HiddenUse, Holder, MdId, Node, Text, TypeId};
-use crate::lexer::Token;
+use crate::lexer::{Token, token_from};
 use crate::source::Span;
 
 /// The few things in a node that matter. Debug info can be half of a module, and this is several
@@ -163,6 +163,12 @@ impl Parser<'_> {
                 Token::OpenParen => depth += 1,
                 Token::CloseParen | Token::CloseBrace => depth -= 1,
                 Token::MetadataNumber => _ = self.node_numbered(self.span)?,
+                // AMD's operations, such as `DIOpArg(0, i32)`, take types that have no value.
+                Token::Word if self.spelling().starts_with("DIOp") => {
+                    self.advance();
+                    self.skip_parentheses()?;
+                    continue;
+                }
                 Token::Word if !is_type_word(self.spelling()) => {}
                 Token::Word
                 | Token::Local
@@ -222,17 +228,14 @@ impl Parser<'_> {
         Ok(self.module.consts.intern(TypeId::METADATA, ConstKind::Opaque(text)))
     }
 
-    pub(super) fn check_metadata_names(&self) -> InputResult<()> {
-        for node in self.module.metadata.nodes.values() {
-            if let &Node::Numbered { text, .. } = node
-                && text.is_empty()
-            {
-                let start = text.span().start;
-                let digits =
-                    self.text[start as usize + 1..].bytes().take_while(u8::is_ascii_digit).count();
-                return Err(self.undefined(Span::new(start, start + 1 + digits as u32)));
+    /// The first mention of each node that is not defined.
+    pub(super) fn missing_nodes(&self) -> Vec<Span> {
+        let mention = |node: &Node| match *node {
+            Node::Numbered { text, .. } if text.is_empty() => {
+                Some(token_from(self.text, text.span().start).1)
             }
-        }
-        Ok(())
+            _ => None,
+        };
+        self.module.metadata.nodes.values().filter_map(mention).collect()
     }
 }

@@ -27,6 +27,21 @@ use crate::lexer::{Token, unquote};
 use crate::limits::MAX_INPUT_BYTES;
 use crate::source::{Source, Span};
 
+/// Whether a module must define all the metadata that it mentions, as LLVM demands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tail {
+    Whole,
+    MayBeCut,
+}
+
+pub struct Parsed {
+    pub module: Module,
+    /// The first mention of each attribute group that is not defined, which LLVM lets pass.
+    pub missing_groups: Vec<Span>,
+    /// Likewise for metadata nodes.
+    pub missing_nodes: Vec<Span>,
+}
+
 struct Parser<'s> {
     text: &'s str,
     token: Token,
@@ -41,6 +56,8 @@ struct Parser<'s> {
     /// Each comdat met so far, likewise.
     comdats: IndexMap<Key<'s>, Option<Span>, FxBuildHasher>,
     unknown_attributes: FxHashMap<&'s str, Span>,
+    /// Where each attribute group was first mentioned.
+    group_mentions: IndexMap<u32, Span, FxBuildHasher>,
     intrinsic_calls: Vec<(GlobalId, InstId)>,
     /// The function being read. Its buffers are used again for the next.
     body: Body,
@@ -64,7 +81,7 @@ impl Key<'_> {
     }
 }
 
-pub fn module(source: &Arc<Source>, triple: Option<&str>) -> InputResult<Module> {
+pub fn module(source: &Arc<Source>, triple: Option<&str>, tail: Tail) -> InputResult<Parsed> {
     let text = source.text();
     if text.len() > MAX_INPUT_BYTES {
         let message = format!("the text is larger than the limit of {} MiB", MAX_INPUT_BYTES >> 20);
@@ -82,6 +99,7 @@ pub fn module(source: &Arc<Source>, triple: Option<&str>) -> InputResult<Module>
         numbered_globals: Numbered::default(),
         comdats: IndexMap::default(),
         unknown_attributes: FxHashMap::default(),
+        group_mentions: IndexMap::default(),
         intrinsic_calls: Vec::new(),
         body: Body::default(),
         result_ty: TypeId::VOID,
@@ -94,7 +112,7 @@ pub fn module(source: &Arc<Source>, triple: Option<&str>) -> InputResult<Module>
     while parser.token != Token::End {
         parser.top_level_entity()?;
     }
-    parser.finish()
+    parser.finish(tail)
 }
 
 impl<'s> Parser<'s> {

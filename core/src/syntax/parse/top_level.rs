@@ -1,6 +1,6 @@
 //! The entities of a module, and the checks that must wait for its end.
 
-use super::Parser;
+use super::{Parsed, Parser, Tail};
 use crate::error::{ErrorKind, InputError, InputResult, quoted};
 use crate::ir::{DataLayout, Module, Origin, verify_module};
 use crate::lexer::Token;
@@ -77,15 +77,19 @@ impl Parser<'_> {
         )
     }
 
-    pub(super) fn finish(mut self) -> InputResult<Module> {
+    pub(super) fn finish(mut self, tail: Tail) -> InputResult<Parsed> {
         self.check_type_names()?;
         self.check_globals()?;
-        self.check_metadata_names()?;
+        let missing_nodes = self.missing_nodes();
+        if let (Some(&name), Tail::Whole) = (missing_nodes.first(), tail) {
+            return Err(self.undefined(name));
+        }
+        let missing_groups = self.missing_groups();
         self.check_intrinsic_calls()?;
         verify_module(&self.module)?;
         self.module.unknown_attributes = self.unknown_attributes.into_values().collect();
         self.module.unknown_attributes.sort();
-        Ok(self.module)
+        Ok(Parsed { module: self.module, missing_groups, missing_nodes })
     }
 }
 
