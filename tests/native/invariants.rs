@@ -40,21 +40,21 @@ pub fn check_passes(ir: &str, options: &Options) {
     }
     if let Ok(analysis) = Analysis::new(ir.into(), options) {
         assert!(!ldscope::page::markdown(&analysis.report(options)).is_empty());
+        let is_clean = optimize(ir, &with_passes(&[], &Options::default())).is_ok();
         for stage in analysis.stages() {
-            check_rows(
-                &ir.replace("\r\n", "\n").replace('\r', "\n"),
-                &analysis.listing(stage, "gfx90a"),
-            );
+            let input = ir.replace("\r\n", "\n").replace('\r', "\n");
+            check_rows(&input, is_clean, &analysis.listing(stage, "gfx90a"));
         }
     }
 }
 
-fn check_rows(input: &str, listing: &Listing) {
+/// What a paste has around its IR is blank in the listing, though no pass changed it.
+fn check_rows(input: &str, is_clean: bool, listing: &Listing) {
     let input = input.strip_prefix('\u{feff}').unwrap_or(input);
     let [before, after] = [input, &listing.text].map(|text| text.split('\n').collect::<Vec<_>>());
     assert!(listing.rows.iter().filter_map(|row| row.before).eq(1..=before.len() as u32));
     assert!(listing.rows.iter().filter_map(|row| row.after).eq(1..=after.len() as u32));
-    for row in listing.rows.iter().filter(|row| row.step.is_none()) {
+    for row in listing.rows.iter().filter(|row| is_clean && row.step.is_none()) {
         let line = |lines: &[&str], number: Option<u32>| {
             number.map_or("", |number| lines[number as usize - 1]).trim().to_owned()
         };

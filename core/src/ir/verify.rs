@@ -130,7 +130,7 @@ impl Flow<'_> {
     }
 }
 
-/// Checks the metadata whose meaning ldscope reads.
+/// Checks the metadata whose meaning ldscope reads. A node that a paste cut off has no text.
 pub fn verify_module(module: &Module) -> InputResult<()> {
     check_module_flags(module)?;
     let ranges = [Some(MdKind::ABSOLUTE_SYMBOL), module.metadata.find_kind("noalias.addrspace")];
@@ -141,6 +141,7 @@ pub fn verify_module(module: &Module) -> InputResult<()> {
         for &Attachment { kind, node } in global.attachments.iter().chain(in_body) {
             if ranges.contains(&Some(kind))
                 && checked.insert((kind, node))
+                && !module.node_text(node).is_empty()
                 && !is_list_of_ranges(module, kind, node)
             {
                 let message = format!(
@@ -178,6 +179,7 @@ fn check_module_flags(module: &Module) -> InputResult<()> {
     let mut names = FxHashSet::default();
     for &(flag, _) in &module.metadata.module_flags {
         let message = match module.node_operands(flag)[..] {
+            _ if module.node_text(flag).is_empty() => continue,
             [MdOperand::Int(REQUIRE), MdOperand::String(_), MdOperand::Node(_) | MdOperand::Other] => continue,
             [MdOperand::Int(1 | 2 | 4..=8), MdOperand::String(name), _] if names.insert(name) => continue,
             [MdOperand::Int(1 | 2 | 4..=8), MdOperand::String(name), _] => format!("the module flag {} is given twice", quoted(name)),

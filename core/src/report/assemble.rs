@@ -34,14 +34,14 @@ pub struct Subject<'a> {
     pub amend: &'a dyn Fn(Target, &mut Demand),
 }
 
-pub fn assemble(subject: &Subject, warning: Option<Diagnostic>) -> Report {
+pub fn assemble(subject: &Subject, found: impl IntoIterator<Item = Diagnostic>) -> Report {
     let &Subject { compilation, options, targets, .. } = subject;
     let module = compilation.lowered().module;
     let (places, mentions) = (Places::new(module), LdsMentions::new(module));
     let stacks = Stacks::new(module, &compilation.lowered().reach.calls.address_taken);
     let mut report = Report::empty(options);
     report.passes = Some(release::passes(subject.release));
-    report.diagnostics.extend(warning);
+    report.diagnostics.extend(found);
 
     let kernels = Kernels::new(compilation, &places, &mentions, &stacks, options);
     let (mut demands, mut frames) = (Vec::new(), Vec::new());

@@ -13,6 +13,7 @@ mod kernels;
 pub mod launch;
 mod limits;
 pub mod model;
+mod paste;
 pub mod places;
 mod private;
 mod release;
