@@ -55,7 +55,7 @@ fn opt_takes_its_flags_with_one_dash_or_two() {
 fn a_wrong_call_names_its_fault_and_exits_with_2() {
     for (args, fault) in [
         ("report - --gpu gfx9000", "gfx9000"),
-        ("report - --gpu MI300X", "did you mean gfx942?"),
+        ("report - --gpu MI300", "did you mean gfx942?"),
         ("report - --gpu gfx1310 --llvm 22", "LLVM 23 does"),
         ("report - --workgroup-size 0", "--workgroup-size"),
         ("report - --wave-size 16", "--wave-size"),

@@ -17,7 +17,7 @@ fn values_are_read_as_people_type_them() {
 #[test]
 fn a_wrong_option_is_rejected_by_name() {
     for (name, value) in
-        [("gpus", "gfx950"), ("llvm", "21"), ("vgprs", "-1"), ("strategy", "[object Object]")]
+        [("gpus", "gfx950"), ("llvm", "18"), ("vgprs", "-1"), ("strategy", "[object Object]")]
     {
         let error = Options::default().set(name, value).unwrap_err().to_string();
         assert!(error.starts_with(&format!("option \"{name}\": ")), "{error}");
