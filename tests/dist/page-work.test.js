@@ -85,7 +85,7 @@ test("a file with its options and a link are both reachable", async (t) => {
   await openFile(page, "mine.ll", A);
   await see(page, ".card", "1,000 bytes");
   await type(page, "VGPRs", "200");
-  await page.goto(site.url + fragment(B));
+  await page.evaluate((hash) => (location.hash = hash), fragment(B));
   await see(page, ".card", "2,000 bytes");
   await openRecent(page, "mine.ll");
   await eventually(() => page.getByLabel("VGPRs", { exact: true }).inputValue(), "200");

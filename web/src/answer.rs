@@ -62,7 +62,7 @@ impl Query {
 
     /// The chosen one of a module's `stages`, or else the last.
     pub fn stage(&self, stages: &[Stage]) -> Option<Stage> {
-        let chosen = stages.iter().find(|s| Some(stage_name(**s)) == self.document.stage);
+        let chosen = stages.iter().find(|s| Some(s.name()) == self.document.stage.as_deref());
         chosen.or(stages.last()).copied()
     }
 
@@ -72,10 +72,6 @@ impl Query {
         (&a.text, &a.settings, &a.gpu) == (&b.text, &b.settings, &b.gpu)
             && (&a.stage, a.all_gpus) == (&b.stage, b.all_gpus)
     }
-}
-
-pub fn stage_name(stage: Stage) -> String {
-    stage.name().to_owned()
 }
 
 /// The part of a report that is on the screen, with an index to the rest.

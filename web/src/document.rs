@@ -16,6 +16,8 @@ pub const FIELDS: &[&str] = &[
     "all-gpus",
     "pass",
     "atomics-page",
+    "workgroups",
+    "arguments",
     "tab",
     "line",
     "symbol",
@@ -49,6 +51,10 @@ pub struct Document {
     /// The name of the last pass to apply; all of them if absent.
     pub stage: Option<String>,
     pub atomics_page: usize,
+    /// How many workgroups to run, as typed; empty for the default.
+    pub workgroups: String,
+    /// The run's arguments as typed, each under its position from 0.
+    pub arguments: Settings,
     /// The engine has no use for it.
     #[serde(skip)]
     pub view: View,
@@ -134,6 +140,8 @@ impl Document {
             all_gpus: switch("all-gpus"),
             stage: text_of("pass"),
             atomics_page: number("atomics-page").unwrap_or(0) as usize,
+            workgroups: text_of("workgroups").unwrap_or_default(),
+            arguments: Settings(parse_fields(field(fields, "arguments").unwrap_or(""))),
             view: View {
                 tab: field(fields, "tab").and_then(Tab::named),
                 selection: Selection { line: number("line"), symbol: text_of("symbol") },
@@ -147,15 +155,29 @@ impl Document {
     /// All but the text, leaving out what has its default.
     pub fn fields(&self) -> Fields {
         // No `..` here: a new part must not compile until it is written.
-        let Self { text: _, settings, kernel, gpu, all_gpus, stage, atomics_page, view } = self;
+        let Self {
+            text: _,
+            settings,
+            kernel,
+            gpu,
+            all_gpus,
+            stage,
+            atomics_page,
+            workgroups,
+            arguments,
+            view,
+        } = self;
         let View { tab, selection: Selection { line, symbol }, unfold, fold_added, tool } = view;
         let switch = |on: &bool| on.then(|| "true".to_owned());
+        let filled = |text: String| (!text.is_empty()).then_some(text);
         let parts = [
             ("kernel", kernel.clone()),
             ("selected-gpu", gpu.clone()),
             ("all-gpus", switch(all_gpus)),
             ("pass", stage.clone()),
             ("atomics-page", (*atomics_page > 0).then(|| atomics_page.to_string())),
+            ("workgroups", filled(workgroups.clone())),
+            ("arguments", filled(write_fields(&arguments.0))),
             ("tab", tab.map(|tab| tab.name().to_owned())),
             ("line", line.map(|line| line.to_string())),
             ("symbol", symbol.clone()),
@@ -205,6 +227,10 @@ impl Settings {
         }
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|(name, value)| (&**name, &**value))
+    }
+
     /// Removes the named options, and returns those that were set.
     pub fn take(&mut self, names: &[&str]) -> Fields {
         self.0.extract_if(.., |(name, _)| names.contains(&name.as_str())).collect()
@@ -212,7 +238,7 @@ impl Settings {
 
     pub fn options(&self) -> Result<Options, OptionError> {
         let mut options = Options::default();
-        for (name, value) in &self.0 {
+        for (name, value) in self.iter() {
             options.set(name, value)?;
         }
         options.check()?;
@@ -237,7 +263,8 @@ mod tests {
     fn every_listed_field_is_read_and_written_again() {
         let fields = parse_fields(
             "size=4k&llvm=22&kernel=k&selected-gpu=gfx950&all-gpus=true&pass=lds-lowering\
-             &atomics-page=2&tab=stack&line=7&symbol=tile&unfold=true&fold-added=true",
+             &atomics-page=2&workgroups=2&arguments=0%3D5%262%3D1.5\
+             &tab=stack&line=7&symbol=tile&unfold=true&fold-added=true",
         );
         assert_eq!(Document::new("", &fields).fields(), fields);
         assert!(fields[2..].iter().map(|(name, _)| name).eq(FIELDS));

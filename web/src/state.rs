@@ -9,7 +9,8 @@ use crate::document::{Document, Fields, Selection, Tab};
 use crate::protocol::{Listing, Refusal, Response};
 
 /// The options that describe one kernel's launch, and would be false of other IR.
-const LAUNCH_FACTS: &[&str] = &["dynamic-lds", "workgroup-size", "vgprs", "sgprs", "agprs"];
+const LAUNCH_FACTS: &[&str] =
+    &["dynamic-lds", "workgroup-size", "vgprs", "agprs", "sgprs", "registers-of"];
 
 #[derive(Clone, Debug, Default)]
 pub struct State {
@@ -137,6 +138,7 @@ impl State {
                 document.text = text;
                 (document.stage, document.atomics_page) = (None, 0);
                 (document.view.tab, document.view.selection) = Default::default();
+                (document.workgroups, document.arguments) = Default::default();
                 self.cleared = document.settings.take(LAUNCH_FACTS);
                 self.query.kernel_place = None;
                 self.edits += 1;

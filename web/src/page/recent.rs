@@ -56,6 +56,7 @@ fn row(work: &Work, rows: &UseStateHandle<Vec<Row>>, index: usize) -> Html {
             if put_back.is_some() {
                 <s class="menu-item muted">{description(entry)}</s>
                 <button {onclick}>{"Undo"}</button>
+                <button disabled=true>{"Deleted"}</button>
             } else {
                 {menu_item(ID, open, description(entry))}
                 <button {onclick} disabled={is_open}>{if is_open { "Open now" } else { "Delete" }}</button>

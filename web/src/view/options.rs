@@ -16,9 +16,13 @@ const LABELS: &[(&str, &str)] = &[
     ("dynamic-lds", "Launch-time LDS"),
     ("workgroup-size", "Workgroup size"),
     ("vgprs", "VGPRs"),
+    ("agprs", "AGPRs"),
+    ("sgprs", "SGPRs"),
+    ("registers-of", "Registers are those of"),
     ("wave-size", "Wave size"),
     ("mode", "Mode"),
     ("asan", "with AddressSanitizer"),
+    ("promote-alloca-to-lds", "Private arrays may move to LDS"),
 ];
 
 fn label(name: &str) -> &str {
@@ -77,7 +81,11 @@ fn picker(session: &Session, name: &'static str, choices: &[(&str, &str)]) -> Ht
         "" => choices[0].0,
         chosen => chosen,
     };
-    widgets::select(label(name), choices, chosen, session.setter(name))
+    let default = choices[0].0.to_owned();
+    let set = session
+        .setter(name)
+        .reform(move |value| if value == default { String::new() } else { value });
+    widgets::select(label(name), choices, chosen, set)
 }
 
 fn input(session: &Session, name: &'static str, placeholder: &'static str) -> Html {
@@ -88,9 +96,14 @@ fn input(session: &Session, name: &'static str, placeholder: &'static str) -> Ht
     }
 }
 
-fn switch(session: &Session, name: &'static str) -> Html {
-    let is_on = !matches!(setting(session, name), "" | "false" | "0");
-    let set = session.setter(name).reform(|on| if on { "true" } else { "" }.to_owned());
+fn switch(session: &Session, name: &'static str, default: bool) -> Html {
+    let is_on = match setting(session, name) {
+        "" => default,
+        given => !matches!(given, "false" | "0"),
+    };
+    let set = session
+        .setter(name)
+        .reform(move |on: bool| if on == default { String::new() } else { on.to_string() });
     checkbox(label(name), is_on, set)
 }
 
@@ -100,8 +113,9 @@ fn strategy(session: &Session) -> Html {
 }
 
 pub fn llvm(session: &Session) -> Html {
-    let newest_first = Llvm::ALL.iter().rev();
-    let names: Vec<_> = newest_first.map(|v| (v.name(), v.name())).collect();
+    let releases = Llvm::ALL.iter().rev().filter(|llvm| **llvm != Llvm::Auto);
+    let names: Vec<_> =
+        [&Llvm::Auto].into_iter().chain(releases).map(|v| (v.name(), v.name())).collect();
     picker(session, "llvm", &names)
 }
 
@@ -133,6 +147,10 @@ fn vgprs(session: &Session) -> Html {
     input(session, "vgprs", "unknown")
 }
 
+fn other_registers(session: &Session) -> Html {
+    html! { <>{input(session, "agprs", "unknown")}{input(session, "sgprs", "unknown")}</> }
+}
+
 fn waves(session: &Session) -> Html {
     html! {
         <>
@@ -144,24 +162,28 @@ fn waves(session: &Session) -> Html {
 
 /// The figures of a launch, other than its LDS, that IR does not hold.
 pub fn launch_fields(session: &Session) -> Html {
-    html! { <>{workgroup_size(session)}{vgprs(session)}{waves(session)}</> }
+    html! { <>{workgroup_size(session)}{vgprs(session)}{other_registers(session)}{waves(session)}</> }
 }
 
 /// The options that few need. The button counts those that are set, so none acts unseen.
 fn more(session: &Session) -> Html {
-    let names = ["llvm", "wave-size", "mode", "abi", "strategy", "asan"];
-    let title = match names.iter().filter(|name| !setting(session, name).is_empty()).count() {
+    let in_sight = ["gpu", "dynamic-lds", "workgroup-size", "vgprs"];
+    let settings = session.state.document().settings.iter();
+    let title = match settings.filter(|(name, _)| !in_sight.contains(name)).count() {
         0 => "More".to_owned(),
         count => format!("More ({count} set)"),
     };
     let fields = html! {
         <div class="form">
-            <p class="muted">{"“Auto” follows the IR’s own attributes."}</p>
+            <p class="muted">{"“Auto” follows the IR: the compiler that it names, and each kernel’s attributes."}</p>
             {llvm(session)}
+            {other_registers(session)}
+            {input(session, "registers-of", "every kernel")}
             {waves(session)}
             {abi(session)}
             {strategy(session)}
-            {switch(session, "asan")}
+            {switch(session, "promote-alloca-to-lds", true)}
+            {switch(session, "asan", false)}
         </div>
     };
     menu("more", title.into(), Callback::noop(), fields)
