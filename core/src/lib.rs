@@ -22,6 +22,7 @@ mod render;
 mod report;
 mod resources;
 mod rules;
+mod run;
 mod source;
 mod syntax;
 mod words;
@@ -29,6 +30,9 @@ mod words;
 pub use gpu::encoding_granule;
 pub use options::{Abi, Llvm, Mode, OptionError, Options, Pass, Strategy};
 pub use report::model::*;
+pub use report::run::banks::model::*;
+pub use report::run::model::*;
+pub use report::run::options::{Argument, RunOptions};
 
 use report::analysis::{Analysis, report_of};
 use report::explain::errors;
@@ -75,6 +79,30 @@ pub fn optimize(ir: &str, options: &Options) -> Result<String, Diagnostic> {
     syntax::print(&module).map_err(|error| errors::input_error(&source, &error))
 }
 
+/// Executes one kernel's workgroup, and reports its races, overruns and bank conflicts.
+///
+/// Arguments that `run` does not give are made up. Wrong options and refused input come back as
+/// diagnostics.
+///
+/// ```
+/// let ir = "
+///     @slots = addrspace(3) global [64 x i32] poison
+///     define amdgpu_kernel void @k() {
+///       %i = call i32 @llvm.amdgcn.workitem.id.x()
+///       %slot = getelementptr i32, ptr addrspace(3) @slots, i32 %i
+///       store i32 0, ptr addrspace(3) %slot
+///       ret void
+///     }";
+/// let mut options = ldscope::Options::default();
+/// options.workgroup_size = Some(128);
+/// let report = ldscope::run(ir, &options, &ldscope::RunOptions::default());
+/// assert_eq!(report.diagnostics[0].code, ldscope::Code::LdsOutOfBounds);
+/// ```
+pub fn run(ir: &str, options: &Options, run: &RunOptions) -> RunReport {
+    let analysis = Analysis::new(ir.to_owned(), options).map_err(report::run::Refusal::Input);
+    analysis.and_then(|it| report::run::run(&it, options, run)).unwrap_or_else(RunReport::from)
+}
+
 /// What ldscope's own page needs beyond the stable API. It may change in any release.
 #[doc(hidden)]
 pub mod page {
@@ -95,6 +123,7 @@ pub mod page {
     pub use crate::present::occupancy::explain_occupancy;
     pub use crate::present::private::describe as private_memory;
     pub use crate::present::strategies::strategy_table;
+    pub use crate::present::run;
     pub use crate::render::markdown::markdown;
     pub use crate::report::analysis::Analysis;
     pub use crate::report::atomics::matrix::*;

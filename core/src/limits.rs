@@ -50,3 +50,33 @@ pub const MAX_BANK_PATTERNS_PER_ACCESS: usize = 256;
 /// Edges followed from the branches at which lanes part, in one function. Past it, wave-level
 /// reduction is reported as not modelled.
 pub const MAX_UNIFORMITY_STEPS: usize = 20_000_000;
+
+/// Steps of a run, unless its options give another number. A step is about one instruction of one
+/// wave, on one element.
+pub const DEFAULT_RUN_STEPS: u64 = 20_000_000;
+
+/// Calls within calls in a run.
+pub const MAX_RUN_CALL_DEPTH: usize = 1024;
+
+/// Bytes of private memory for one work-item in a run. With their marks they take three times that.
+pub const MAX_RUN_STACK_BYTES: u64 =
+    if cfg!(target_arch = "wasm32") { 64 << 10 } else { 256 << 10 };
+
+/// Bytes of LDS in a run.
+pub const MAX_RUN_LDS_BYTES: u64 = 1 << 20;
+
+/// Bytes of global memory that a run is given or writes.
+pub const MAX_RUN_WRITTEN_BYTES: u64 =
+    if cfg!(target_arch = "wasm32") { 64 << 20 } else { 256 << 20 };
+
+/// Bytes for the values of all waves in a run, and again for the constants of its functions.
+pub const MAX_RUN_REGISTER_BYTES: usize = 256 << 20;
+
+/// Scalars in one value of a run.
+pub const MAX_RUN_VALUE_PARTS: usize = 4096;
+
+/// Scalars in all the values of one function that runs.
+pub const MAX_RUN_FUNCTION_PARTS: usize = 1 << 22;
+
+/// Pairs of racing instructions that a run keeps.
+pub const MAX_RUN_FINDINGS: usize = 1024;

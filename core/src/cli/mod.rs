@@ -5,6 +5,7 @@ mod flags;
 mod gpus;
 mod opt;
 mod report;
+mod run;
 mod streams;
 
 use std::ffi::OsString;
@@ -40,6 +41,8 @@ struct Cli {
 enum Command {
     /// Explain a module: each kernel's LDS, fit, occupancy and stack, and each atomic, on each GPU
     Report(report::Args),
+    /// Execute a workgroup: its races, overruns and bank conflicts, with no GPU
+    Run(run::Args),
     /// List the GPUs and their granules, or show what an LDS size costs on each
     Gpus(gpus::Args),
     /// Print the IR after LLVM's passes, taking the flags of LLVM's own opt
@@ -97,6 +100,7 @@ fn dispatch(args: Vec<OsString>, io: &mut Streams) -> Result<(), Failure> {
     match Cli::try_parse_from(args).map(|cli| cli.command) {
         Ok(Command::Opt(args)) => opt::run(args, io),
         Ok(Command::Report(args)) => report::run(args, io),
+        Ok(Command::Run(args)) => run::run(args, io),
         Ok(Command::Gpus(args)) => gpus::run(args, io),
         Err(help) if !help.use_stderr() => io.print(&help.to_string()),
         Err(error) => Err(Failure { status: 2, message: error.to_string() }),

@@ -38,6 +38,7 @@ const DUMMY: Gpu = Gpu {
     wave_sizes: &[64],
     waves_per_simd: 10,
     has_wgp: false,
+    waits_at_barriers: true,
     vgprs: ByLlvm::always(vgprs(256, 4, 256)),
     agprs: Agprs::None,
     sgprs: Some(Sgprs {
@@ -76,6 +77,7 @@ const CDNA1: Gpu = Gpu { agprs: Agprs::OwnFile, ..GCN5.family("CDNA1", 9).atomic
 const CDNA2: Gpu = Gpu {
     waves_per_simd: 8,
     agprs: Agprs::AfterVgprs,
+    waits_at_barriers: false,
     ..CDNA1
         .family("CDNA2", 9)
         .atomics(Family::GFX90A)
@@ -103,6 +105,7 @@ const RDNA1: Gpu = Gpu {
     wave_sizes: &[32, 64],
     waves_per_simd: 20,
     has_wgp: true,
+    waits_at_barriers: false,
     has_lds_alignment_bug: true,
     sgprs: None,
     ..GCN5

@@ -2,6 +2,7 @@
 
 pub mod atomics;
 pub mod cards;
+pub mod banks;
 pub mod document;
 pub mod figures;
 pub mod gpus;
@@ -10,6 +11,7 @@ pub mod method;
 pub mod occupancy;
 pub mod private;
 pub mod strategies;
+pub mod run;
 pub mod summary;
 
 use document::Document;

@@ -7,13 +7,19 @@ use crate::words::{escape, is_invisible};
 
 /// The whole report.
 pub fn markdown(report: &Report) -> String {
-    let mut document = Document::default();
-    summary::summary(&mut document, report);
-    if !report.diagnostics.is_empty() {
+    let [mut first, mut last] = [Document::default(), Document::default()];
+    summary::summary(&mut first, report);
+    details(&mut last, report);
+    markdown_of(first, &report.diagnostics, last)
+}
+
+/// The answer, then what is wrong, then the details.
+pub fn markdown_of(mut document: Document, found: &[Diagnostic], last: Document) -> String {
+    if !found.is_empty() {
         document.heading(1, "Diagnostics");
     }
-    report.diagnostics.iter().for_each(|found| diagnostic(&mut document, found));
-    details(&mut document, report);
+    found.iter().for_each(|found| diagnostic(&mut document, found));
+    document.blocks.extend(last.blocks);
     write(&document)
 }
 

@@ -24,9 +24,13 @@ pub fn text(report: &Report, input: &Excerpts) -> String {
     let [mut first, mut last] = [Document::default(), Document::default()];
     summary::summary(&mut first, report);
     details(&mut last, report);
-    let mut parts = vec![write(&first)];
-    parts.extend(report.diagnostics.iter().map(|found| input.diagnostic(found)));
-    parts.push(write(&last));
+    text_of(&first, &report.diagnostics, &last, input)
+}
+
+pub fn text_of(first: &Document, found: &[Diagnostic], last: &Document, input: &Excerpts) -> String {
+    let mut parts = vec![write(first)];
+    parts.extend(found.iter().map(|found| input.diagnostic(found)));
+    parts.push(write(last));
     parts.retain(|part| !part.is_empty());
     parts.join("\n")
 }

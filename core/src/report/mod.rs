@@ -17,6 +17,7 @@ mod paste;
 pub mod places;
 mod private;
 mod release;
+pub mod run;
 pub mod stages;
 pub mod usage;
 pub(crate) use crate::words;
