@@ -17,8 +17,9 @@ const all = (text, pattern) => [...text.matchAll(pattern)].map((match) => match[
 /** @type {(words: string[]) => string[]} */
 const distinct = (words) => [...new Set(words)];
 
-// The generic processors need code object version 6, which is not LLVM 19's default.
-const HSA = ["-mtriple=amdgcn-amd-amdhsa", "--amdhsa-code-object-version=6"];
+// The generic processors need code object version 6, which is the default only from LLVM 21.
+const VERSION_6 = "--amdhsa-code-object-version=6";
+const HSA = ["-mtriple=amdgcn-amd-amdhsa", VERSION_6];
 
 /** @type {Record<string, Question>} */
 export const QUESTIONS = {
@@ -39,7 +40,7 @@ export const QUESTIONS = {
   },
   encoding: {
     tool: "llc",
-    flags: ["-mtriple=amdgcn-mesa-mesa3d"],
+    flags: ["-mtriple=amdgcn-mesa-mesa3d", VERSION_6],
     answer: (asm) => [...all(asm, /granulated_lds_size = (\d+)/g), ...all(asm, /; Occupancy: (\d+)/g)],
   },
   lds: {
