@@ -13,11 +13,11 @@ fn folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("recorded")
 }
 
-fn check(name: &str, releases: &[&str]) {
+fn check(name: &str) {
     let text = std::fs::read_to_string(folder().join(format!("{name}.txt"))).unwrap();
     let table = Table::parse(&text);
     let (mut asked, mut wrong) = (0, Vec::new());
-    for release in table.releases().into_iter().filter(|it| releases.contains(&it.major)) {
+    for release in table.releases() {
         for batch in table.batches() {
             let answers = questions::ask(&table, &release, batch);
             for (gpu, answers) in release.gpus.iter().zip(answers) {
@@ -38,49 +38,52 @@ fn check(name: &str, releases: &[&str]) {
     assert!(wrong.is_empty(), "{} of {asked} differ:\n{}", wrong.len(), wrong.join("\n"));
 }
 
-const RELEASES: &[&str] = &["22"];
-
 #[test]
 fn each_operation_type_and_address_space_selects_llvms_instructions() {
-    check("atomic-selection", RELEASES);
+    check("atomic-selection");
 }
 
 #[test]
 fn each_operation_type_and_address_space_expands_as_in_llvm() {
-    check("atomic-expansion", RELEASES);
+    check("atomic-expansion");
 }
 
 #[test]
 fn scopes_promises_and_attributes_choose_a_loop_where_llvm_does() {
-    check("atomic-conditions", RELEASES);
+    check("atomic-conditions");
+}
+
+#[test]
+fn cache_operations_and_wave_reduction_are_llvms() {
+    check("atomic-surroundings");
 }
 
 #[test]
 fn every_gpu_has_the_atomics_of_its_family() {
-    check("atomic-families", RELEASES);
+    check("atomic-families");
 }
 
 #[test]
 fn every_gpu_has_llvms_encoding_and_occupancy() {
-    check("encoding", RELEASES);
+    check("encoding");
 }
 
 #[test]
 fn cu_mode_and_wave_size_change_occupancy_as_in_llvm() {
-    check("encoding-modes", RELEASES);
+    check("encoding-modes");
 }
 
 #[test]
 fn registers_limit_occupancy_as_in_llvm() {
-    check("encoding-registers", RELEASES);
+    check("encoding-registers");
 }
 
 #[test]
 fn each_strategy_charges_each_kernel_what_llvm_does() {
-    check("lds-sizes", RELEASES);
+    check("lds-sizes");
 }
 
 #[test]
 fn named_barriers_take_no_lds() {
-    check("lds-named-barriers", RELEASES);
+    check("lds-named-barriers");
 }

@@ -32,6 +32,7 @@ pub fn ask(table: &Table, release: &Release, cases: &[Case]) -> Vec<Vec<String>>
     };
     match question {
         "instructions" => on_each_gpu(|gpu| gpu.atomics.iter().map(instructions).collect()),
+        "surroundings" => on_each_gpu(|gpu| gpu.atomics.iter().map(surroundings).collect()),
         "encoding" => on_each_gpu(|gpu| gpu.kernels.iter().map(encoding).collect()),
         "lds" => on_each_gpu(|gpu| vec![list(gpu.kernels.iter().map(|kernel| kernel.lds_bytes))]),
         "expansion" => release.gpus.iter().map(|gpu| expansions(&ir, gpu)).collect(),
@@ -52,6 +53,11 @@ fn instructions(atomic: &GpuAtomic) -> String {
         _ => assert_eq!(atomic.cas_loop, atomic.instructions.iter().any(swaps), "{atomic:?}"),
     }
     list(&atomic.instructions)
+}
+
+fn surroundings(atomic: &GpuAtomic) -> String {
+    let reduction = atomic.wave_reduction.then_some("wave-reduction");
+    list(reduction.into_iter().chain(atomic.cache_operations.iter().map(String::as_str)))
 }
 
 fn encoding(kernel: &KernelUsage) -> String {
