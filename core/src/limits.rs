@@ -1,15 +1,26 @@
 //! Every limit on input. Each is checked, because wasm cannot recover from an overflowed stack or
 //! exhausted memory. `docs/limits.md` lists them for users.
 
-/// Bytes of IR text. Spans are 32 bits wide, and a browser tab has little memory to give.
+/// Bytes of a file that is read whole. A browser tab has little memory to give.
 pub const MAX_INPUT_BYTES: usize = if cfg!(target_arch = "wasm32") { 32 << 20 } else { 1 << 30 };
 
+/// Bytes of IR text, of which a paste takes three copies to clean.
+pub const MAX_IR_BYTES: usize = if cfg!(target_arch = "wasm32") { 32 << 20 } else { 256 << 20 };
+
+/// Lines of IR text.
+pub const MAX_LINES: usize = 1 << 23;
+
+/// Bytes of memory that a module is estimated to take, in all its stages.
+pub const MAX_MODULE_WEIGHT: u64 = 768 << 20;
+
+/// Likewise, for a module and its report.
+pub const MAX_REPORT_WEIGHT: u64 = 1280 << 20;
+
 /// Bytes of IR written. A long name or type that lowering repeats can multiply the input.
-pub const MAX_OUTPUT_BYTES: usize = if cfg!(target_arch = "wasm32") { 128 << 20 } else { 2 << 30 };
+pub const MAX_OUTPUT_BYTES: usize = if cfg!(target_arch = "wasm32") { 128 << 20 } else { 384 << 20 };
 
 /// Memory accesses in the functions that software lowering rewrites. Each can become 50 lines.
-pub const MAX_SANITIZED_ACCESSES: u64 =
-    if cfg!(target_arch = "wasm32") { 1 << 17 } else { 1 << 21 };
+pub const MAX_SANITIZED_ACCESSES: u64 = 1 << 17;
 
 /// Levels of types within types, or constants within constants. Recursion over either is then safe.
 pub const MAX_NESTING: u32 = 128;
@@ -21,7 +32,7 @@ pub const MAX_TYPE_BYTES: u64 = 1 << 48;
 pub const MAX_ADDRESS_SPLAT: u32 = 1024;
 
 /// Kernels times LDS variables: the most that frames and look-up tables can hold in all.
-pub const MAX_TABLE_ENTRIES: u64 = 1 << 25;
+pub const MAX_TABLE_ENTRIES: u64 = 1 << 21;
 
 /// Entries in all the `!noalias` lists that LDS lowering writes.
 pub const MAX_ALIAS_SCOPE_ENTRIES: u64 = 1 << 23;
@@ -39,7 +50,7 @@ pub const MAX_INFLATION: u64 = 1000;
 pub const MAX_BUNDLE_ENTRIES: u64 = 1024;
 
 /// Lines that inlining may add to a module.
-pub const MAX_INLINED_LINES: u64 = if cfg!(target_arch = "wasm32") { 1 << 19 } else { 1 << 22 };
+pub const MAX_INLINED_LINES: u64 = if cfg!(target_arch = "wasm32") { 1 << 19 } else { 1 << 21 };
 
 /// Distinct address patterns that a run keeps, to replay them with other layouts.
 pub const MAX_BANK_PATTERNS: usize = 16_384;

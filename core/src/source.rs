@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use crate::limits::MAX_LINES;
+
 /// Up to this many bytes, looking along a line is quicker than a table of the whole text.
 const SHORT_LINE: u32 = 1024;
 
@@ -103,7 +105,8 @@ impl Source {
         self.line_starts.get_or_init(|| {
             let after_line_ends =
                 memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at as u32 + 1);
-            std::iter::once(0).chain(after_line_ends).collect()
+            // A text with more is refused at its first line.
+            std::iter::once(0).chain(after_line_ends.take(MAX_LINES)).collect()
         })
     }
 }

@@ -60,6 +60,11 @@ pub struct Module {
     pub unknown_attributes: Vec<Span>,
     /// The first global that a pass had to call, but that the source declares as something else.
     pub misdeclared: Option<GlobalId>,
+    /// Whether LDS lowering met its limit on `!noalias` entries, and left the rest out. No figure
+    /// depends on them, but such a module is not printed.
+    pub lacks_alias_scopes: bool,
+    /// The bytes of memory that it and its copies are estimated to take.
+    pub weight: u64,
     pub(super) by_name: FxHashMap<Arc<[u8]>, GlobalId>,
     scopes: IndexSet<Box<str>, FxBuildHasher>,
     written: String,
@@ -86,6 +91,8 @@ impl Module {
             first_added_group: 0,
             unknown_attributes: Vec::new(),
             misdeclared: None,
+            lacks_alias_scopes: false,
+            weight: 0,
             by_name: FxHashMap::default(),
             scopes: IndexSet::from_iter([Box::from("")]),
             written: String::new(),

@@ -154,6 +154,10 @@ impl Types {
         id
     }
 
+    pub fn count(&self) -> usize {
+        self.all.len()
+    }
+
     pub fn contains(&self, ty: &Type) -> bool {
         self.all.contains_key(ty)
     }

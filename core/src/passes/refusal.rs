@@ -30,8 +30,6 @@ pub enum Refusal {
     TooMuchInlining { function: GlobalId },
     /// Past [`MAX_SANITIZED_ACCESSES`](crate::limits::MAX_SANITIZED_ACCESSES) in this function.
     TooManyAccesses { function: GlobalId },
-    /// Past [`MAX_ALIAS_SCOPE_ENTRIES`](crate::limits::MAX_ALIAS_SCOPE_ENTRIES) in this function.
-    TooManyAliasScopes { function: GlobalId },
 }
 
 impl From<ReachLimit> for Refusal {

@@ -186,7 +186,7 @@ impl Plan {
             Self::Promotion(plan) => plan.apply(module),
             Self::ConstantExpressions => _ = const_expr::expand(module),
             Self::Sanitizer(reach, plan) => asan::apply(module, reach, plan, settings.asan_checks),
-            Self::Lds(reach, plan) => lds::apply(module, reach, plan)?,
+            Self::Lds(reach, plan) => lds::apply(module, reach, plan),
             Self::Atomics(plan) => atomic::apply(module, plan),
         }
         if let Some(global) = module.misdeclared {

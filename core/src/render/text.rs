@@ -5,6 +5,7 @@ use textwrap::core::display_width;
 
 use crate::present::document::{Block, Document, Table};
 use crate::present::{details, summary};
+use crate::limits::MAX_LINES;
 use crate::report::model::{Diagnostic, Report, Severity};
 use crate::words::{code, escape, is_invisible};
 
@@ -91,7 +92,7 @@ fn table(table: &Table) -> String {
 
 impl<'a> Excerpts<'a> {
     pub fn new(name: &str, text: &'a str) -> Self {
-        Self { name: escape(name, is_invisible), lines: text.lines().collect() }
+        Self { name: escape(name, is_invisible), lines: text.lines().take(MAX_LINES + 1).collect() }
     }
 
     pub fn diagnostic(&self, found: &Diagnostic) -> String {

@@ -36,6 +36,9 @@ pub struct Subject<'a> {
 
 pub fn assemble(subject: &Subject, found: impl IntoIterator<Item = Diagnostic>) -> Report {
     let &Subject { compilation, options, targets, .. } = subject;
+    if let Err(error) = super::size::check(compilation, targets.len()) {
+        return Report::refusing(options, error);
+    }
     let module = compilation.lowered().module;
     let (places, mentions) = (Places::new(module), LdsMentions::new(module));
     let stacks = Stacks::new(module, &compilation.lowered().reach.calls.address_taken);

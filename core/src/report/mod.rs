@@ -18,6 +18,7 @@ pub mod places;
 mod private;
 mod release;
 pub mod run;
+mod size;
 pub mod stages;
 pub mod usage;
 pub(crate) use crate::words;

@@ -12,7 +12,6 @@ use smallvec::SmallVec;
 
 use crate::ir::{Editor, InstId, MdId, MdKind, MdOperand, Module, Node, Step};
 use crate::limits::MAX_ALIAS_SCOPE_ENTRIES;
-use crate::passes::Refusal;
 
 /// Whose rounds mark an access: the module's struct's, or the kernel's own struct's.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -76,16 +75,20 @@ impl AliasScopes {
         inst: InstId,
         rounds: FunctionRounds,
         mut touched: Touched,
-    ) -> Result<(), Refusal> {
+    ) {
         const KINDS: [MdKind; 2] = [MdKind::ALIAS_SCOPE, MdKind::NOALIAS];
+        if editor.module.lacks_alias_scopes {
+            return;
+        }
         touched.sort();
         let key = (KINDS.map(|kind| editor.body().attachment(inst, kind)), rounds, touched);
         let lists = match self.known.get(&key) {
             Some(&lists) => lists,
             None => {
-                let lists = self
-                    .play(editor.module, key.0, rounds, &key.2)
-                    .ok_or(Refusal::TooManyAliasScopes { function: editor.function })?;
+                let Some(lists) = self.play(editor.module, key.0, rounds, &key.2) else {
+                    editor.module.lacks_alias_scopes = true;
+                    return;
+                };
                 *self.known.entry(key).or_insert(lists)
             }
         };
@@ -93,7 +96,6 @@ impl AliasScopes {
             .into_iter()
             .zip(lists)
             .for_each(|(kind, list)| editor.attach(inst, kind, list, Step::Frame));
-        Ok(())
     }
 
     /// An instruction's lists after all rounds. `None` if that is past the limit.

@@ -12,7 +12,6 @@ use super::used_lists;
 use crate::analysis::reach::Reach;
 use crate::analysis::variables::is_lds;
 use crate::ir::{Editor, GlobalId, Module, Step};
-use crate::passes::Refusal;
 use crate::passes::common::{
     self, GlobalOperand, NO_KERNEL_ID, because_of, global_operands, mark_used, name_for,
 };
@@ -29,7 +28,7 @@ struct Rewriter<'a> {
     scopes: AliasScopes,
 }
 
-pub fn apply(module: &mut Module, reach: &Reach, plan: &Plan) -> Result<(), Refusal> {
+pub fn apply(module: &mut Module, reach: &Reach, plan: &Plan) {
     raise_alignments(module);
     const_expr::expand(module);
 
@@ -45,8 +44,8 @@ pub fn apply(module: &mut Module, reach: &Reach, plan: &Plan) -> Result<(), Refu
     let sharers = plan.frames.iter().filter(|frame| frame.has_module_struct).count() as u32;
     let scopes = AliasScopes::new(shared.as_ref().map_or(0, |shared| shared.slots.len()), sharers);
     let mut rewriter = Rewriter { reach, plan, shared, kernels, scopes };
-    rewriter.rewrite_kernels(module)?;
-    rewriter.rewrite_functions(module, &tables)?;
+    rewriter.rewrite_kernels(module);
+    rewriter.rewrite_functions(module, &tables);
 
     let numbered = || plan.table_rows.iter().map(|&row| plan.frames[row].kernel);
     common::number_kernels(module, numbered(), Step::TableLookup);
@@ -55,7 +54,6 @@ pub fn apply(module: &mut Module, reach: &Reach, plan: &Plan) -> Result<(), Refu
         common::set_lds_size(module, frame.kernel, frame.size, frame.dynamic.is_some(), STEP);
     }
     common::remove_unused_variables(module, STEP);
-    Ok(())
 }
 
 fn raise_alignments(module: &mut Module) {
@@ -84,25 +82,18 @@ fn add_kernel_parts(module: &mut Module, reach: &Reach, frame: &Frame) -> Kernel
 }
 
 impl Rewriter<'_> {
-    fn rewrite_kernels(&mut self, module: &mut Module) -> Result<(), Refusal> {
+    fn rewrite_kernels(&mut self, module: &mut Module) {
         let mut shared_round = 0;
         for (index, frame) in self.plan.frames.iter().enumerate() {
             shared_round += u32::from(frame.has_module_struct);
             if frame.size > 0 || frame.dynamic.is_some() {
-                module.edit(frame.kernel, |editor| {
-                    self.rewrite_kernel(editor, index, shared_round)
-                })?;
+                module
+                    .edit(frame.kernel, |editor| self.rewrite_kernel(editor, index, shared_round));
             }
         }
-        Ok(())
     }
 
-    fn rewrite_kernel(
-        &mut self,
-        editor: &mut Editor,
-        index: usize,
-        shared_round: u32,
-    ) -> Result<(), Refusal> {
+    fn rewrite_kernel(&mut self, editor: &mut Editor, index: usize, shared_round: u32) {
         let (parts, reach) = (&self.kernels[index], self.reach);
         let shared = self.shared.as_ref().filter(|_| self.plan.frames[index].has_module_struct);
         let rounds = self
@@ -118,7 +109,7 @@ impl Rewriter<'_> {
         };
         move_variables(editor, &global_operands(editor), &mut self.scopes, rounds, |variable| {
             home(variable).map(|(instance, position, rounds)| (instance, position, Some(rounds)))
-        })?;
+        });
 
         // A struct's address is that of its first field, so a mark gets that field's scopes.
         if let Some(shared) = shared {
@@ -128,7 +119,7 @@ impl Rewriter<'_> {
                 mark,
                 rounds.after_this_kernel(),
                 SmallVec::from_slice(&[(Rounds::Shared, shared.first)]),
-            )?;
+            );
         }
         if let Some(own) = parts.own.as_ref().filter(|_| !reach.kernels[index].indirect.is_empty())
         {
@@ -138,31 +129,24 @@ impl Rewriter<'_> {
                 mark,
                 rounds,
                 SmallVec::from_slice(&[(Rounds::Own, own.first)]),
-            )?;
+            );
         }
         parts.dynamic_start.into_iter().for_each(|start| _ = mark_used(editor, start, STEP));
-        Ok(())
     }
 
     /// Every function that uses a placed variable is rewritten, even one that no kernel calls.
-    fn rewrite_functions(&mut self, module: &mut Module, tables: &Tables) -> Result<(), Refusal> {
+    fn rewrite_functions(&mut self, module: &mut Module, tables: &Tables) {
         let rounds = self.scopes.start_function(0, 0);
         for function in module.defined_functions.clone() {
             let mut used = self.reach.used_by(function).iter();
             let uses_placed = used.any(|&variable| self.plan.placement(variable).is_some());
             if uses_placed && !module.globals[function].is_kernel() {
-                module.edit(function, |editor| self.rewrite_function(editor, rounds, tables))?;
+                module.edit(function, |editor| self.rewrite_function(editor, rounds, tables));
             }
         }
-        Ok(())
     }
 
-    fn rewrite_function(
-        &mut self,
-        editor: &mut Editor,
-        rounds: FunctionRounds,
-        tables: &Tables,
-    ) -> Result<(), Refusal> {
+    fn rewrite_function(&mut self, editor: &mut Editor, rounds: FunctionRounds, tables: &Tables) {
         let (reach, plan) = (self.reach, self.plan);
         let home = |variable| {
             let (instance, rounds) = match plan.placement(variable)? {
@@ -174,11 +158,10 @@ impl Rewriter<'_> {
         };
         let mut uses = global_operands(editor);
         if uses.iter().any(|&(_, _, variable)| home(variable).is_some()) {
-            move_variables(editor, &uses, &mut self.scopes, rounds, home)?;
+            move_variables(editor, &uses, &mut self.scopes, rounds, home);
         }
         uses.retain(|&(_, _, variable)| plan.is_looked_up(variable));
         tables.look_up_variables(editor, reach, uses);
-        Ok(())
     }
 }
 
@@ -190,19 +173,18 @@ fn move_variables<'a>(
     scopes: &mut AliasScopes,
     rounds: FunctionRounds,
     home: impl Fn(GlobalId) -> Option<(&'a Instance, usize, Option<Rounds>)>,
-) -> Result<(), Refusal> {
+) {
     refine(editor, scopes, rounds, |variable| {
         let (instance, position, rounds) = home(variable)?;
         Some(Home {
             align: instance.slots[position].align,
             scope: rounds.map(|rounds| (rounds, position as u32)),
         })
-    })?;
+    });
     for &(inst, index, variable) in uses {
         if let Some((instance, position, _)) = home(variable) {
             let address = instance.address_at(editor.module, position);
             editor.set_operand(inst, index, address, STEP);
         }
     }
-    Ok(())
 }

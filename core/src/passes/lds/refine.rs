@@ -6,7 +6,6 @@ use super::alias_scopes::{AliasScopes, FunctionRounds, Rounds};
 use crate::analysis::effects::MemoryEffects;
 use crate::analysis::offsets::Offset;
 use crate::ir::{Align, CastOp, Editor, GlobalId, InstId, Op, Step, TypeId, Value};
-use crate::passes::Refusal;
 
 /// How many `getelementptr`s and casts LLVM follows from a variable to an access.
 const MAX_DERIVATIONS: usize = 4;
@@ -23,7 +22,7 @@ pub(super) fn refine(
     scopes: &mut AliasScopes,
     rounds: FunctionRounds,
     home: impl Fn(GlobalId) -> Option<Home>,
-) -> Result<(), Refusal> {
+) {
     for position in 0..editor.body().order.len() {
         let inst = editor.body().order[position];
         let mut op = editor[inst].op;
@@ -49,10 +48,9 @@ pub(super) fn refine(
                 || MemoryEffects::of_call(editor.module, editor.body(), inst).touches_memory()
         };
         if !touched.is_empty() && touches_memory() {
-            scopes.attach(editor, inst, rounds, touched)?;
+            scopes.attach(editor, inst, rounds, touched);
         }
     }
-    Ok(())
 }
 
 /// The field that a pointer is derived from, and the alignment that it is then known to have.

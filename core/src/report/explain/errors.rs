@@ -3,8 +3,7 @@
 use crate::error::{ErrorKind, InputError};
 use crate::ir::{GlobalId, Module};
 use crate::limits::{
-    MAX_ALIAS_SCOPE_ENTRIES, MAX_CALL_GRAPH_STEPS, MAX_INLINED_LINES, MAX_NESTING,
-    MAX_SANITIZED_ACCESSES, MAX_TABLE_ENTRIES,
+    MAX_CALL_GRAPH_STEPS, MAX_INLINED_LINES, MAX_NESTING, MAX_SANITIZED_ACCESSES, MAX_TABLE_ENTRIES,
 };
 use crate::options::OptionError;
 use crate::passes::Refusal;
@@ -109,9 +108,6 @@ pub fn refusal_among(places: &Places, refusal: &Refusal) -> Diagnostic {
             past_limit("memory accesses in the functions to sanitize", MAX_SANITIZED_ACCESSES),
             function,
         ),
-        Refusal::TooManyAliasScopes { function } => {
-            (past_limit("`!noalias` entries to write", MAX_ALIAS_SCOPE_ENTRIES), function)
-        }
     };
     places.point(error, at)
 }
@@ -155,6 +151,5 @@ fn old_code_object(
 fn past_limit(what: &str, limit: u64) -> Diagnostic {
     let message =
         format!("the module has more than {} {what}, which is ldscope's limit", number(limit));
-    Diagnostic::error(Code::LimitExceeded, message)
-        .help("Split the module, for example with `llvm-extract --recursive --func=KERNEL`.")
+    Diagnostic::error(Code::LimitExceeded, message).help("Compile fewer kernels in one file.")
 }

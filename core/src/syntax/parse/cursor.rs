@@ -13,6 +13,7 @@ impl<'s> Parser<'s> {
     pub(super) fn advance(&mut self) {
         self.previous_end = self.span.end;
         (self.token, self.span) = token_from(self.text, self.span.end);
+        self.count_token();
     }
 
     /// Goes on from `offset`, which is not before the end of the current token.

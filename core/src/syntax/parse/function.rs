@@ -148,6 +148,7 @@ impl Parser<'_> {
             }
         }
         self.resolve_locals()?;
+        self.counts.instructions += self.body.insts.len();
         let scratch = &mut self.body;
         let body = Body {
             insts: scratch.insts.clone(),

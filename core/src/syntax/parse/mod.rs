@@ -14,6 +14,7 @@ mod top_level;
 mod types;
 mod typing;
 mod variable;
+mod weight;
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -21,10 +22,9 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::error::{ErrorKind, InputError, InputResult};
+use crate::error::{ErrorKind, InputResult};
 use crate::ir::{Body, GlobalId, InstId, Module, Numbered, Symbol, TypeId};
 use crate::lexer::{Token, unquote};
-use crate::limits::MAX_INPUT_BYTES;
 use crate::source::{Source, Span};
 
 /// Whether a module must define all the metadata that it mentions, as LLVM demands.
@@ -48,6 +48,7 @@ struct Parser<'s> {
     span: Span,
     previous_end: u32,
     depth: u32,
+    counts: weight::Counts,
     module: Module,
     /// Each type name met so far, with where it was first used unless it has been defined.
     type_names: IndexMap<Key<'s>, (TypeId, Option<Span>), FxBuildHasher>,
@@ -83,16 +84,13 @@ impl Key<'_> {
 
 pub fn module(source: &Arc<Source>, triple: Option<&str>, tail: Tail) -> InputResult<Parsed> {
     let text = source.text();
-    if text.len() > MAX_INPUT_BYTES {
-        let message = format!("the text is larger than the limit of {} MiB", MAX_INPUT_BYTES >> 20);
-        return Err(InputError::new(ErrorKind::Limit, Span::default(), message));
-    }
     let mut parser = Parser {
         text,
         token: Token::End,
         span: Span::default(),
         previous_end: 0,
         depth: 0,
+        counts: weight::Counts::of(text)?,
         module: Module::new(source.clone()),
         type_names: IndexMap::default(),
         alias_uses: 0,
@@ -107,15 +105,23 @@ pub fn module(source: &Arc<Source>, triple: Option<&str>, tail: Tail) -> InputRe
     };
     // A global is mentioned two or three times, and lowering adds more.
     parser.module.reserve(memchr::memchr_iter(b'@', text.as_bytes()).count().min(1 << 20) / 2);
-    parser.advance();
-    parser.header(triple)?;
-    while parser.token != Token::End {
-        parser.top_level_entity()?;
-    }
+    let outcome = parser.entities(triple);
+    // Past the limit the text seems to end, so any other error is only a sign of that.
+    parser.module.weight = parser.weight()?;
+    outcome?;
     parser.finish(tail)
 }
 
 impl<'s> Parser<'s> {
+    fn entities(&mut self, triple: Option<&str>) -> InputResult<()> {
+        self.advance();
+        self.header(triple)?;
+        while self.token != Token::End {
+            self.top_level_entity()?;
+        }
+        Ok(())
+    }
+
     /// The key for the name at `name`, which starts with a sigil.
     #[inline(always)]
     fn key(&self, name: Span) -> InputResult<Key<'s>> {

@@ -2,6 +2,7 @@
 
 mod clean;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::parse::{Parsed, Tail};
@@ -51,7 +52,9 @@ pub struct Flaws {
 
 /// The source is the text that was read, to which the module's and the error's spans refer. Its
 /// lines and columns are those of `text`. A text that LLVM can read is never changed.
-pub fn read_paste(text: String) -> (Arc<Source>, InputResult<(Module, Flaws)>) {
+pub fn read_paste(
+    text: impl Into<Cow<'static, str>>,
+) -> (Arc<Source>, InputResult<(Module, Flaws)>) {
     let mut source = Arc::new(Source::new(text));
     let mut outcome = read_lenient(&source, Flaws::default());
     if !outcome.as_ref().is_err_and(|error| error.kind != ErrorKind::Limit) {
@@ -73,12 +76,12 @@ pub fn read_paste(text: String) -> (Arc<Source>, InputResult<(Module, Flaws)>) {
 }
 
 fn read_lenient(source: &Arc<Source>, flaws: Flaws) -> InputResult<(Module, Flaws)> {
+    let Parsed { module, missing_groups, missing_nodes } = read_with(source, None, Tail::MayBeCut)?;
     if token_from(source.text(), 0).0 == Token::End {
         let error = InputError::new(ErrorKind::NotIr, Span::default(), "the input holds no IR");
         return Err(
             error.with_help("if a compiler was to write it, check that the compiler succeeded")
         );
     }
-    let Parsed { module, missing_groups, missing_nodes } = read_with(source, None, Tail::MayBeCut)?;
     Ok((module, Flaws { missing_groups, missing_nodes, ..flaws }))
 }
