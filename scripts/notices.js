@@ -7,7 +7,7 @@ import { buildSync } from "esbuild";
 /** @typedef {{ name: string, version: string, license: string | null, folder: string }} Library */
 
 /** Those that become wasm modules. */
-export const CRATES = ["ldscope-web", "ldscope-demangler", "ldscope-readers"];
+export const CRATES = ["ldscope-web", "ldscope-demangler", "ldscope-readers", "ldscope-runner"];
 const WASM = "wasm32-unknown-unknown";
 const LICENCE_FILE = /^(licen[cs]e|copying|copyright|notice|unlicense)/i;
 const RULE = `\n\n${"=".repeat(80)}\n`;

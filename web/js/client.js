@@ -95,7 +95,7 @@ export class Client {
   /**
    * @param {Call} call
    * @param {Watch} watch
-   * @returns {Promise<unknown>}
+   * @returns {Promise<any>} what the call of that name in engine.js returns
    */
   call(call, watch = {}) {
     // An idle worker gets the call at once, and works while the caller goes on.

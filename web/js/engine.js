@@ -1,5 +1,6 @@
 // The calls that do the work, on whichever thread imports this.
 import initReaders from "ldscope-readers";
+import initRunner, { Run } from "ldscope-runner";
 import initWeb, { analyze, answer, optimize } from "ldscope-wasm";
 import { withDemangler } from "./demangler.js";
 import { readFiles } from "./files.js";
@@ -15,7 +16,7 @@ import { readFiles } from "./files.js";
 /** @typedef {{ name: string, input: any, options?: string[] }} Call one of `CALLS`; options are names and values in turn */
 /** @typedef {(progress: { done: number, total: number, path: string }) => void} OnProgress is given bytes */
 
-const INITS = { web: initWeb, readers: initReaders };
+const INITS = { web: initWeb, readers: initReaders, runner: initRunner };
 
 let demanglerUrl = "";
 
@@ -25,9 +26,22 @@ export async function load({ name, module, demangler }) {
   await INITS[name]({ module_or_path: module });
 }
 
+/**
+ * @param {string[]} options
+ * @param {[number, Uint8Array][]} buffers what some of the kernel's arguments point at
+ */
+function setUpRun(options, buffers = []) {
+  const run = new Run();
+  for (let at = 0; at < options.length; at += 2) run.set(options[at], options[at + 1]);
+  for (const [argument, bytes] of buffers) run.setBuffer(argument, bytes);
+  return run;
+}
+
 /** @type {Record<string, (input: any, options: string[], onProgress: OnProgress) => unknown>} */
 const CALLS = {
   optimize,
+  run: ({ ir, buffers }, options) => setUpRun(options, buffers).report(ir),
+  answerRun: (ir, options) => setUpRun(options).answer(ir),
   readFiles: (files, _, onProgress) => readFiles(files, onProgress),
   analyze: (ir, options) => withDemangler(demanglerUrl, (demangle) => analyze(ir, options, demangle)),
   // Offline, the page is still of use with mangled names. The API promises the whole report.

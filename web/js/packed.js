@@ -2,7 +2,7 @@
 
 /**
  * @typedef {object} PackedReport
- * @property {{ gpus: Record<string, unknown>[] }} report
+ * @property {any} report
  * @property {Record<string, number[]>} holders for a field, and for each GPU, the one that holds its value
  */
 
@@ -22,6 +22,7 @@ function copy(value) {
 /**
  * No two GPUs share an object, so a caller may change one.
  * @param {PackedReport} packed
+ * @returns {import("../../static/ldscope.js").Report}
  */
 export function unpack({ report, holders }) {
   for (const [field, indices] of Object.entries(holders)) {

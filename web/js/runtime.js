@@ -6,6 +6,7 @@ import { load } from "./engine.js";
 // Each URL is spelled out, so that a bundler copies its file.
 const DEMANGLER = new URL("./ldscope-demangler_bg.wasm", import.meta.url);
 const READERS = new URL("./ldscope-readers_bg.wasm", import.meta.url);
+const RUNNER = new URL("./ldscope-runner_bg.wasm", import.meta.url);
 const WEB = new URL("./ldscope-web_bg.wasm", import.meta.url);
 
 /**
@@ -31,7 +32,26 @@ function onDemand(name, url) {
 }
 
 export const runtime = onDemand("web", WEB);
+export const runner = onDemand("runner", RUNNER);
 const readers = onDemand("readers", READERS);
+
+/** A run waits for this long, so that it takes no time from the panes or from the next key. */
+const RUN_DELAY_MS = 200;
+
+/**
+ * @param {string} input
+ * @param {string[]} options
+ */
+function startRun(input, options) {
+  const job = new AbortController();
+  const { signal } = job;
+  async function reply() {
+    await new Promise((resolve) => setTimeout(resolve, RUN_DELAY_MS));
+    signal.throwIfAborted();
+    return (await runner()).call({ name: "answerRun", input, options }, { signal });
+  }
+  return { reply: reply().catch((error) => (signal.aborted ? undefined : Promise.reject(error))), cancel: () => job.abort() };
+}
 
 /**
  * @param {import("./files.js").NamedBlob[]} files
@@ -52,6 +72,7 @@ export function host(client, Panes) {
     ask: (input) => client.call({ name: "answer", input }),
     /** @type {(files: import("./files.js").NamedBlob[], progress: (done: number, total: number) => void) => Promise<unknown>} */
     readFiles: (files, progress) => readFiles(files, { onProgress: ({ done, total }) => progress(done, total) }),
+    run: startRun,
     /** @param {ConstructorParameters<typeof Panes>} args */
     createPanes: (...args) => new Panes(...args),
   };

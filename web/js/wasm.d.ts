@@ -25,10 +25,9 @@ declare module "ldscope-wasm" {
     show(shown: Shown): void;
     clear(): void;
     fold(unchanged: boolean, added: boolean): void;
-    keep(lines: number[]): void;
     toggleAdded(line: number): void;
     addedAbove(line: number): number | undefined;
-    blocks(opened: number[]): { before: Block[]; after: Block[] };
+    blocks(opened: number[], kept: number[]): { before: Block[]; after: Block[] };
     changes(lowered: boolean): { lines: Lines; kind: "added" | "removed" | "changed"; title: string }[];
     origin(line: number): number | undefined;
     descendants(line: number, symbol?: string): Uint32Array;
@@ -51,6 +50,17 @@ declare module "ldscope-readers" {
     add(path: string, source: Source): void;
     refuse(path: string, reason: string): void;
     finish(): Uint8Array;
+  }
+}
+
+// What web/runner exports.
+declare module "ldscope-runner" {
+  export default function init(source: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+  export class Run {
+    set(name: string, value: string): void;
+    setBuffer(argument: number, bytes: Uint8Array): void;
+    report(ir: string): unknown;
+    answer(ir: string): Uint8Array;
   }
 }
 

@@ -10,7 +10,7 @@ use yew::prelude::*;
 pub use self::attributes::Attributes;
 use crate::document::{Document, Tab};
 use crate::host::Host;
-use crate::session::{Session, use_session};
+use crate::session::{Run, Session, use_running, use_session};
 use crate::share;
 use crate::state::{Action, State};
 use crate::view::code::Code;
@@ -55,23 +55,25 @@ pub fn Demo(props: &DemoProps) -> Html {
     let DemoProps { ir, attributes, page, .. } = props;
     let page = attributes.get("page").unwrap_or(page);
     let original = use_memo((ir.clone(), attributes.clone()), |(ir, given)| given.document(ir));
+    let panels = attributes.panels();
+    let shows = |name| panels.contains(&name);
     let session = use_reading(props);
+    let session = use_running(session, shows("summary") || shows("run"));
     let state = &session.state;
     let link = use_memo(state.document().clone(), |document| {
         share::write(&document.text, &document.fields())
     });
 
-    let panels = attributes.panels();
-    let shows = |name| panels.contains(&name);
     let tabs = Tab::ALL.iter().filter(|(_, name, _)| shows(name));
     let tabs: Vec<_> = tabs.map(|(tab, ..)| *tab).collect();
     let mistakes = mistakes(attributes, &original, state);
+    let is_busy = state.is_busy() || matches!(session.run, Run::Running(_));
     let is_edited = state.document().text != original.text;
     let reset = session.on(move || Action::Open(Document::clone(&original)));
     let theme = attributes.get("theme").map(str::to_owned);
 
     html! {
-        <div class="ldscope demo" data-theme={theme} aria-busy={state.is_busy().to_string()}>
+        <div class="ldscope demo" data-theme={theme} aria-busy={is_busy.to_string()}>
             <div class="options">
                 {options::compact(&session)}
                 <span class="spacer" />

@@ -1,6 +1,7 @@
 //! The JavaScript that the components rely on: the worker's client and the editor.
 
 use js_sys::{Promise, Uint8Array};
+use ldscope::RunReport;
 use ldscope::page::input::Builds;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -26,6 +27,18 @@ extern "C" {
         progress: &Closure<dyn Fn(f64, f64)>,
     ) -> Promise;
 
+    #[wasm_bindgen(method, js_name = run)]
+    fn start_run(this: &Host, ir: &str, options: Vec<String>) -> RunJob;
+
+    pub type RunJob;
+
+    /// Resolves to nothing once the job is cancelled.
+    #[wasm_bindgen(method, getter)]
+    fn reply(this: &RunJob) -> Promise;
+
+    #[wasm_bindgen(method)]
+    pub fn cancel(this: &RunJob);
+
     #[wasm_bindgen(method, js_name = createPanes)]
     pub fn create_panes(
         this: &Host,
@@ -45,6 +58,9 @@ extern "C" {
 
     #[wasm_bindgen(method)]
     pub fn mark(this: &Panes, notes: JsValue);
+
+    #[wasm_bindgen(method, js_name = markFindings)]
+    pub fn mark_findings(this: &Panes, notes: JsValue);
 
     #[wasm_bindgen(method)]
     pub fn show(this: &Panes, after: &str, shown: Shown);
@@ -93,6 +109,25 @@ impl Host {
     ) -> Result<Builds, String> {
         let progress = Closure::new(progress);
         decoded(self.read_in_worker(files, &progress)).await
+    }
+
+    /// Starts a run, whose options are those of `Options` and `RunOptions` by name.
+    pub fn run(&self, ir: &str, options: &[(String, String)]) -> RunJob {
+        self.start_run(ir, options.iter().cloned().flat_map(<[String; 2]>::from).collect())
+    }
+}
+
+impl RunJob {
+    /// `None` if the job is cancelled.
+    pub fn outcome(&self) -> impl Future<Output = Option<Result<RunReport, String>>> + use<> {
+        let reply = self.reply();
+        async move {
+            let settled = JsFuture::from(reply.clone()).await;
+            if settled.is_ok_and(|bytes| bytes.is_undefined()) {
+                return None;
+            }
+            Some(decoded(reply).await)
+        }
     }
 }
 

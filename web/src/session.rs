@@ -1,5 +1,7 @@
 //! Keeps a [`State`] answered: one request at a time, always about the newest text.
 
+mod run;
+
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -7,6 +9,8 @@ use ldscope::TextEdit;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
+pub use self::run::Run;
+use self::run::use_run;
 use crate::document::Selection;
 use crate::engine::to_js;
 use crate::host::{Host, Panes};
@@ -21,13 +25,14 @@ pub struct Session {
     /// The editor, once it is on the screen.
     pub panes: Rc<RefCell<Option<Panes>>>,
     pub read_only: bool,
+    pub run: Run,
     /// The state's revision when this was made. The handle itself always reads the newest.
     revision: u32,
 }
 
 impl PartialEq for Session {
     fn eq(&self, other: &Self) -> bool {
-        (self.revision, self.read_only) == (other.revision, other.read_only)
+        (self.revision, self.read_only, &self.run) == (other.revision, other.read_only, &other.run)
     }
 }
 
@@ -92,6 +97,7 @@ where
         host: host.clone(),
         panes: Rc::default(),
         read_only: true,
+        run: Run::Idle,
     }
 }
 
@@ -107,6 +113,7 @@ where
         host: host.clone(),
         panes: use_mut_ref(|| None),
         read_only,
+        run: Run::Idle,
     };
     let waiting = use_mut_ref(|| false);
     // Not in an effect: the worker can start while the editor is still busy with a long text.
@@ -114,6 +121,12 @@ where
         ask(&session, waiting);
     }
     session
+}
+
+/// The session with [`Session::run`] kept up to date, if it is wanted.
+#[hook]
+pub fn use_running(session: Session, is_wanted: bool) -> Session {
+    Session { run: use_run(&session.host, &session.state, is_wanted), ..session }
 }
 
 fn ask(session: &Session, waiting: Rc<RefCell<bool>>) {

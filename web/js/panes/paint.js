@@ -27,7 +27,7 @@ export function remembering(split) {
 }
 
 /** The sign in the gutter for each kind of tag, so that colour never carries the meaning alone. */
-const SIGNS = { error: "✕", warning: "!", loop: "↻", native: "✓", atomic: "•", note: "i", added: "+", removed: "−", changed: "~", selected: "" };
+const SIGNS = { error: "✕", conflict: "≡", warning: "!", loop: "↻", native: "✓", atomic: "•", note: "i", added: "+", removed: "−", changed: "~", selected: "" };
 
 /** @typedef {keyof typeof SIGNS} Kind */
 
@@ -59,8 +59,17 @@ function tagLayer() {
 }
 
 export const notes = tagLayer();
+export const findings = tagLayer();
 export const changes = tagLayer();
 export const selected = tagLayer();
+
+/**
+ * The lines that have a note or a finding.
+ * @param {EditorState} state
+ */
+export function markedLines(state) {
+  return tagsOn(state, { from: 0, to: state.doc.length }, [notes, findings]).map(({ from }) => state.doc.lineAt(from).number);
+}
 
 /** @type {import("@codemirror/state").StateEffectType<string | undefined>} */
 export const selectSymbol = StateEffect.define();
@@ -98,7 +107,7 @@ function mark(className) {
  */
 function paintLine(state, line, ranges) {
   const chosen = state.field(symbolField);
-  const tags = tagsOn(state, line, [notes, changes, selected]);
+  const tags = tagsOn(state, line, [notes, findings, changes, selected]);
   const classes = new Set(tags.map(({ tag }) => `is-${tag.kind}`));
   const faults = tags.filter(({ tag }) => tag.kind === "error").map(({ from }) => from - line.from);
   for (const { kind, symbol, from, to } of state.facet(tokenizer)(line.text)) {
@@ -151,7 +160,7 @@ class Sign extends GutterMarker {
 const signs = gutter({
   class: "signs",
   lineMarker(view, line) {
-    const tags = tagsOn(view.state, line, [notes, changes]).map(({ tag }) => tag);
+    const tags = tagsOn(view.state, line, [notes, findings, changes]).map(({ tag }) => tag);
     return tags.length ? new Sign(tags) : null;
   },
   lineMarkerChange: ({ transactions }) => transactions.some(({ effects }) => effects.length > 0),
@@ -168,4 +177,4 @@ const painter = ViewPlugin.define(
   { decorations: (plugin) => plugin.decorations },
 );
 
-export const painting = [notes.field, changes.field, selected.field, symbolField, painter, signs];
+export const painting = [notes.field, findings.field, changes.field, selected.field, symbolField, painter, signs];

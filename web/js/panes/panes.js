@@ -6,7 +6,7 @@ import { Decoration, EditorView } from "@codemirror/view";
 import { blockField, decorate, isFolded, setBlocks, unfoldAt } from "./blocks.js";
 import { difference } from "./difference.js";
 import { editing, offset, reading, replacesAll, topOf } from "./editor.js";
-import { Tag, changes, notes, remembering, selectSymbol, selected, tokenizer } from "./paint.js";
+import { Tag, changes, findings, markedLines, notes, remembering, selectSymbol, selected, tokenizer } from "./paint.js";
 import { afterRelease } from "./pointer.js";
 import { linkScrolling } from "./scroll.js";
 
@@ -41,7 +41,6 @@ export class Panes {
   #pause;
   /** @type {number[]} offsets in the editor that the user has been to */
   #opened = [];
-  #hasNotes = false;
   /** @type {{ line: number, symbol?: string }} */
   #selection = { line: 0 };
   /** How many blocks each pane was given. It has fewer once its cursor has opened a fold. */
@@ -178,8 +177,8 @@ export class Panes {
   };
 
   #blocks() {
-    const { doc } = this.#views.before.state;
-    return this.#layout.blocks(this.#opened.map((position) => doc.lineAt(position).number));
+    const { state } = this.#views.before;
+    return this.#layout.blocks(this.#opened.map((position) => state.doc.lineAt(position).number), markedLines(state));
   }
 
   /**
@@ -221,13 +220,29 @@ export class Panes {
    * @param {Note[]} found
    */
   mark(found) {
-    if (this.#pause || (!found.length && !this.#hasNotes)) return;
+    this.#setTags(notes, found);
+  }
+
+  /**
+   * Likewise for what a run found, which comes after the listing.
+   * @param {Note[]} found
+   */
+  markFindings(found) {
+    if (this.#setTags(findings, found)) this.#layOut();
+  }
+
+  /**
+   * @param {typeof notes} layer
+   * @param {Note[]} found
+   * @returns whether there was anything to do
+   */
+  #setTags(layer, found) {
     const view = this.#views.before;
+    if (this.#pause || (!found.length && !view.state.field(layer.field).size)) return false;
     const tags = found.map((note) => new Tag(note.kind, note.title).range(offset(view.state.doc, note)));
     const errors = tags.filter(({ value }) => value.kind === "error");
-    view.dispatch({ effects: [notes.set(tags), ...errors.map(({ from }) => unfoldAt.of(from))] });
-    this.#hasNotes = found.length > 0;
-    this.#layout.keep(found.map(({ line }) => line));
+    view.dispatch({ effects: [layer.set(tags), ...errors.map(({ from }) => unfoldAt.of(from))] });
+    return true;
   }
 
   /**

@@ -64,12 +64,6 @@ impl Layout {
         self.folding.toggled.clear();
     }
 
-    /// Keeps lines of the editor out of folds.
-    pub fn keep(&mut self, mut lines: Vec<u32>) {
-        lines.sort_unstable();
-        self.folding.kept = lines;
-    }
-
     #[wasm_bindgen(js_name = toggleAdded)]
     pub fn toggle_added(&mut self, line: u32) {
         self.folding.toggle_added(line);
@@ -82,9 +76,10 @@ impl Layout {
         (hunk.change == Change::Added).then_some(hunk.before.start)
     }
 
-    /// Each pane's gaps and folds, given the lines of the editor that the user has been to.
-    pub fn blocks(&mut self, opened: Vec<u32>) -> JsValue {
-        self.folding.opened = opened;
+    /// Each pane's gaps and folds, given the lines of the editor that were visited or are marked.
+    pub fn blocks(&mut self, opened: Vec<u32>, mut kept: Vec<u32>) -> JsValue {
+        kept.sort_unstable();
+        (self.folding.opened, self.folding.kept) = (opened, kept);
         plain(&self.folding.blocks(&self.hunks))
     }
 

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use ldscope::page::Stage;
-use ldscope::{AtomicOutcome, Diagnostic, Severity};
+use ldscope::{AtomicOutcome, Diagnostic, RunReport, Severity};
 use serde::Serialize;
 use wasm_bindgen::closure::Closure;
 use yew::prelude::*;
@@ -14,7 +14,7 @@ use crate::engine::to_js;
 use crate::host::Panes;
 use crate::panes::{Layout, Shown};
 use crate::protocol::Refusal;
-use crate::session::Session;
+use crate::session::{Run, Session};
 use crate::state::{Action, State};
 
 #[derive(PartialEq, Properties)]
@@ -137,6 +137,16 @@ fn use_updates(session: &Session) {
             panes.show(&listing.after, Shown::new(text, listing.rows.clone(), lines));
         }
     });
+    // While a run is under way, the marks of the last one follow the edits.
+    let gpu = state.answer.as_ref().map(|answer| answer.gpu().gpu.clone());
+    use_panes_effect(session, (session.run.clone(), gpu), |panes, state, (run, _)| {
+        let marks = match run {
+            Run::Running(Some(_)) => return,
+            Run::Done(report) => findings(state, report),
+            _ => Vec::new(),
+        };
+        panes.mark_findings(to_js(&marks).expect("marks are plain data"));
+    });
     use_panes_effect(session, state.selection().clone(), |panes, _, selection| {
         panes.select(selection.line.unwrap_or(0), selection.symbol.as_deref());
     });
@@ -184,6 +194,30 @@ fn marks(state: &State) -> Vec<Mark> {
         }
         _ => Vec::new(),
     }
+}
+
+/// Both lines of each fault, and every access that loses cycles, on the GPU in view.
+fn findings(state: &State, report: &RunReport) -> Vec<Mark> {
+    let Some(answer) = &state.answer else {
+        return Vec::new();
+    };
+    let mut marks = Vec::new();
+    for found in report.diagnostics.iter().filter(|found| answer.concerns(found)) {
+        marks.extend(mark(found));
+        marks.extend(found.related.iter().map(|other| Mark {
+            line: other.line,
+            column: 1,
+            kind: found.severity.name(),
+            title: format!("{}: {}", other.message, found.message),
+        }));
+    }
+    let banks = report.gpus.iter().filter(|banks| banks.gpu == answer.gpu().gpu);
+    for group in banks.flat_map(|banks| &banks.groups).filter(|group| group.conflict_cycles > 0) {
+        let title = format!("{}-way bank conflict on {}", group.ways, answer.gpu().gpu);
+        let at = |&line| Mark { line, column: 1, kind: "conflict", title: title.clone() };
+        marks.extend(group.lines.iter().map(at));
+    }
+    marks
 }
 
 fn mark(diagnostic: &Diagnostic) -> Option<Mark> {

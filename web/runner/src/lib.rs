@@ -1,0 +1,58 @@
+//! The interpreter. It is built for speed, and has a worker of its own that an edit can end.
+
+use js_sys::TypeError;
+use ldscope::{Argument, OptionError, Options, RunOptions};
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(start)]
+fn start() {
+    ldscope::page::set_demangler(ldscope::page::demangle_here);
+}
+
+/// A run that is being set up.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Run {
+    options: Options,
+    run_options: RunOptions,
+}
+
+fn wrong(error: OptionError) -> TypeError {
+    TypeError::new(&error.to_string())
+}
+
+#[wasm_bindgen]
+impl Run {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets an option of either kind.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), TypeError> {
+        if RunOptions::NAMES.contains(&name.replace('-', "_").as_str()) {
+            self.run_options.set(name, value).map_err(wrong)
+        } else {
+            self.options.set(name, value).map_err(wrong)
+        }
+    }
+
+    #[wasm_bindgen(js_name = setBuffer)]
+    pub fn set_buffer(&mut self, argument: u32, bytes: Vec<u8>) {
+        self.run_options.arguments.insert(argument, Argument::Bytes(bytes));
+    }
+
+    /// The report, as the JavaScript that its JSON would parse to.
+    pub fn report(self, ir: &str) -> Result<JsValue, JsValue> {
+        self.options.check().map_err(wrong)?;
+        let report = ldscope::run(ir, &self.options, &self.run_options);
+        Ok(report.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+    }
+
+    /// The report for the page, in postcard's encoding.
+    pub fn answer(self, ir: &str) -> Vec<u8> {
+        let report = ldscope::run(ir, &self.options, &self.run_options);
+        postcard::to_allocvec(&report).expect("a report is plain data")
+    }
+}
