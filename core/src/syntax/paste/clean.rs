@@ -3,11 +3,13 @@
 //! Nothing moves. A mark becomes as many spaces and a line that is left out becomes empty, so every
 //! line and column in the result is the one that the user sees.
 
+use std::borrow::Cow;
+
 use super::{Clutter, Gap};
 
 /// A text on its way to being clean, and what has been done to it.
-pub struct Cleaner {
-    pub text: String,
+pub struct Cleaner<'a> {
+    pub text: Cow<'a, str>,
     /// Each kind that was blanked, with its first line.
     pub clutter: Vec<(Clutter, u32)>,
     pub gaps: Vec<(Gap, u32)>,
@@ -18,10 +20,10 @@ const BUNDLE_MARK: &str = "__CLANG_OFFLOAD_BUNDLE__";
 const DIFF_HEADERS: [&str; 7] =
     ["diff -", "index ", "--- ", "+++ ", "@@ ", "new file mode ", "\\ No newline"];
 
-impl Cleaner {
+impl<'a> Cleaner<'a> {
     /// From the outside in: a quoted reply can hold a fence, and that a numbered diff.
-    pub fn clean(text: &str) -> Self {
-        let mut cleaner = Self { text: text.to_owned(), clutter: Vec::new(), gaps: Vec::new() };
+    pub fn clean(text: &'a str) -> Self {
+        let mut cleaner = Self { text: text.into(), clutter: Vec::new(), gaps: Vec::new() };
         cleaner.typography();
         cleaner.blank(Clutter::QuoteMarks, |_, line| {
             line.len() - line.trim_start_matches(['>', ' ', '\t']).len()
@@ -49,7 +51,7 @@ impl Cleaner {
         let first = self.lines().find(|(_, line)| line.contains(is_odd));
         if let Some((number, _)) = first {
             self.clutter.push((kind, number));
-            self.text = self.text.replace(is_odd, plain);
+            self.text = self.text.replace(is_odd, plain).into();
         }
     }
 
@@ -188,7 +190,7 @@ impl Cleaner {
             text.extend([rest, "\n"]);
         }
         text.pop();
-        self.text = text;
+        self.text = text.into();
     }
 }
 

@@ -62,7 +62,7 @@ pub fn read_paste(
     }
     let is_dump = source.text().contains(BANNER);
     let Cleaner { text, clutter, gaps } = Cleaner::clean(source.text());
-    if !clutter.is_empty() || !gaps.is_empty() {
+    if let Cow::Owned(text) = text {
         source = Arc::new(Source::new(text));
         outcome = read_lenient(&source, Flaws { clutter, gaps, ..Flaws::default() });
     }
