@@ -4,7 +4,7 @@ use crate::error::{ErrorKind, InputError};
 use crate::source::{Source, Span};
 
 const FROM_HIP: &str = "compile it to IR first: `hipcc --offload-arch=gfx942 --cuda-device-only -O3 -S -emit-llvm kernel.hip -o kernel.ll`";
-const FROM_OPENCL: &str = "compile it to IR first: `clang -target amdgcn-amd-amdhsa -mcpu=gfx942 -O3 -S -emit-llvm kernel.cl -o kernel.ll`";
+const FROM_OPENCL: &str = "compile it to IR first: `clang -target amdgcn-amd-amdhsa -mcpu=gfx942 -nogpulib -O3 -S -emit-llvm kernel.cl -o kernel.ll`; where ROCm is installed leave out `-nogpulib`, or barriers and atomics stay unknown calls";
 const FROM_TRITON: &str = "launch the kernel once and take `compiled.asm[\"llir\"]`, or the `.llir` file in Triton's cache";
 const FROM_BITCODE: &str = "turn it into text first: `llvm-dis kernel.bc -o kernel.ll`";
 const FROM_BUNDLE: &str =
