@@ -12,7 +12,6 @@ use crate::options::{Llvm, OptionError, Options};
 use crate::pipeline::{Compilation, OwnGpus, Release, Settings, abi_of};
 use crate::resources::launch::Launch;
 use crate::resources::target::Target;
-use crate::source::Source;
 use crate::syntax;
 
 /// Of the options that it is made with, only those that change the passes count: see
@@ -20,6 +19,8 @@ use crate::syntax;
 pub struct Analysis {
     pub(crate) compilation: Compilation,
     release: Release,
+    /// What was let pass in reading the text, which bears on every answer.
+    pub(crate) reading: Vec<Diagnostic>,
 }
 
 impl Analysis {
@@ -33,13 +34,14 @@ impl Analysis {
         options: &Options,
         triton: Option<&str>,
     ) -> Result<Self, Diagnostic> {
-        let source = Arc::new(Source::new(text));
-        let input = syntax::read(&source, None).map_err(|error| input_error(&source, &error))?;
+        let (source, outcome) = syntax::read_paste(text);
+        let (input, flaws) = outcome.map_err(|error| input_error(&source, &error))?;
+        let reading = super::paste::diagnostics(&input, &flaws);
         let release = Release::of(&input, options.llvm, triton);
         let compilation =
             Compilation::new(Arc::new(input), Settings::new(options, release.rules()))
                 .map_err(|stopped| refusal(&stopped.module, &stopped.refusal))?;
-        Ok(Self { compilation, release })
+        Ok(Self { compilation, release, reading })
     }
 
     /// The processors that the module names and `llvm` knows.
@@ -89,7 +91,7 @@ impl Analysis {
         let (options, targets) = (&options, &targets[..]);
         assemble(
             &Subject { compilation, release, options, targets, gpus_are_chosen, amend },
-            warning,
+            self.reading.iter().cloned().chain(warning),
         )
     }
 
@@ -118,8 +120,9 @@ impl Analysis {
 
 /// A refusal becomes a report that holds nothing else.
 pub fn report_of(analysis: &Result<Analysis, Diagnostic>, options: &Options) -> Report {
-    match analysis {
-        Ok(analysis) => analysis.report(options),
-        Err(error) => Report::refusing(options, error.clone()),
+    match (analysis, options.check()) {
+        (_, Err(error)) => Report::refusing(options, options_error(&error)),
+        (Ok(analysis), _) => analysis.report(options),
+        (Err(error), _) => Report::refusing(options, error.clone()),
     }
 }
