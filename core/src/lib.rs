@@ -29,6 +29,8 @@ mod words;
 
 pub use gpu::encoding_granule;
 pub use options::{Abi, Llvm, Mode, OptionError, Options, Pass, Strategy};
+pub use report::builds::diff::{Diff, FigureChange, KernelChange, KernelName};
+pub use report::builds::row::{Figure, Measure};
 pub use report::model::*;
 pub use report::run::banks::model::*;
 pub use report::run::model::*;
@@ -55,6 +57,34 @@ use report::explain::errors;
 /// ```
 pub fn analyze(ir: &str, options: &Options) -> Report {
     report_of(&Analysis::new(ir.to_owned(), options), options)
+}
+
+/// Explains what builds leave behind. Each file is a path and its bytes.
+///
+/// A file may be IR, assembly, a code object, an offload bundle, a host object, library or program,
+/// or a file of Triton's cache. Those of one compile make one entry: explanations from the IR, and
+/// figures from the compiled code. Among several files, those of another kind are passed over. A
+/// damaged one comes back as a diagnostic.
+///
+/// ```no_run
+/// let files = [("libkernels.so", std::fs::read("libkernels.so")?)];
+/// let report = ldscope::analyze_files(&files, &ldscope::Options::default());
+/// for gpu in &report.gpus {
+///     for kernel in gpu.kernels.iter().filter(|kernel| kernel.vgpr_spills > Some(0)) {
+///         println!("{} spills on {}", kernel.name, gpu.gpu);
+///     }
+/// }
+/// # Ok::<(), std::io::Error>(())
+/// ```
+pub fn analyze_files(files: &[(impl AsRef<str>, impl AsRef<[u8]>)], options: &Options) -> Report {
+    let found = if files.len() == 1 { input::Found::ByName } else { input::Found::InFolder };
+    let files = files.iter().map(|(name, bytes)| input::read(name.as_ref(), bytes.as_ref(), found));
+    report::builds::merge::report(&report::builds::pairing::gather(files.collect()), options)
+}
+
+/// The kernels whose figures differ between two reports.
+pub fn diff(old: &Report, new: &Report) -> Diff {
+    report::builds::diff::compare(old, new, &[])
 }
 
 /// Runs [`Options::passes`] on a module as LLVM 22's `opt` does, and returns the IR.
@@ -122,8 +152,8 @@ pub mod page {
     pub use crate::present::method::{caveats as occupancy_caveats, provenance, release};
     pub use crate::present::occupancy::explain_occupancy;
     pub use crate::present::private::describe as private_memory;
-    pub use crate::present::strategies::strategy_table;
     pub use crate::present::run;
+    pub use crate::present::strategies::strategy_table;
     pub use crate::render::markdown::markdown;
     pub use crate::report::analysis::Analysis;
     pub use crate::report::atomics::matrix::*;
@@ -137,6 +167,17 @@ pub mod page {
     /// The most LDS that a kernel may use on a GPU.
     pub fn lds_limit(gpu: &crate::GpuReport, usage: &crate::KernelUsage) -> u64 {
         gpu.limit_for(usage)
+    }
+
+    pub mod builds {
+        pub use crate::present::builds::headline::headline;
+        pub use crate::present::builds::table::{KernelTable, legend, table};
+        pub use crate::present::compiled::compiled_code;
+        pub use crate::report::builds::join::{analysis_of, with_launch};
+        pub use crate::report::builds::merge::{one_build, report};
+        pub use crate::report::builds::pairing::gather;
+        pub use crate::report::builds::query::{Filter, SortKey, usual_order, worst_first};
+        pub use crate::report::builds::row::{Row, rows};
     }
 
     pub mod input {

@@ -63,7 +63,7 @@ fn a_wrong_call_names_its_fault_and_exits_with_2() {
         ("report - --strategy best", "hybrid"),
         ("gpus 32q", "32 KiB"),
         ("opt -passes=instcombine", "instcombine"),
-        ("report", "FILE"),
+        ("report", "PATH"),
     ] {
         let outcome = ldscope(&args.split(' ').collect::<Vec<_>>(), KERNEL);
         assert_eq!((outcome.status, outcome.stdout.as_str()), (2, ""), "{args}");

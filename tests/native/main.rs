@@ -3,6 +3,7 @@
 
 mod atomics;
 
+mod builds;
 mod cli;
 mod command;
 mod diagnostics;

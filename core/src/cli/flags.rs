@@ -7,7 +7,7 @@ use crate::options::{
 };
 
 /// Which GPUs to give figures for, and the facts about a launch that IR does not hold.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct TargetFlags {
     /// Processors or products, in the order to report them, or "all" [default: the module's own, else a few
     /// common ones]

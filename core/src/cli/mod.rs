@@ -1,6 +1,7 @@
 //! The command line: reads the arguments and hands over to one command.
 
 mod builds;
+mod diff;
 mod flags;
 mod gpus;
 mod opt;
@@ -19,15 +20,17 @@ use streams::Streams;
 
 const EXAMPLES: &str = "\
 Examples:
-  clang -x hip --offload-arch=gfx942 --offload-device-only -O2 -S -emit-llvm k.hip -o k.ll
-  ldscope report k.ll                        LDS, occupancy and atomics on the module's own GPU
-  ldscope report k.ll --gpu gfx950,gfx1100   the same on other GPUs
+  ldscope report k.hip --gpu gfx942 -- -O3   compile with hipcc or clang, and explain each kernel
+  ldscope report ~/.triton/cache             which configurations fit, their occupancy and spills
+  ldscope report libk.so --filter 'spills>0' the kernels of a library that spill
+  ldscope report k.ll --gpu gfx950,gfx1100   LDS, occupancy and atomics of IR on other GPUs
+  ldscope diff old.s new.s                   the kernels that changed, and why
   ldscope opt -S -passes=amdgpu-lower-module-lds k.ll
                                              the lowered IR, as opt prints it
   ldscope gpus 40k --workgroup-size 256      what 40 KiB of LDS costs, with no IR
 
-Exit status: 0; 1 if LLVM would refuse the input, a kernel does not fit a chosen GPU, or a file
-cannot be read or written; 2 for a wrong call.";
+Exit status: 0; 1 if LLVM would refuse the input, a kernel does not fit a chosen GPU, a gate
+fails, or a file cannot be read or written; 2 for a wrong call.";
 
 /// Shows what LLVM's AMDGPU back end does to a kernel's local memory (LDS) and atomics, and why.
 #[derive(Parser)]
@@ -39,10 +42,12 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Explain a module: each kernel's LDS, fit, occupancy and stack, and each atomic, on each GPU
+    /// Explain kernels from their IR or compiled code: LDS, registers, spills, occupancy and atomics
     Report(report::Args),
     /// Execute a workgroup: its races, overruns and bank conflicts, with no GPU
     Run(run::Args),
+    /// List the kernels that changed between two builds
+    Diff(diff::Args),
     /// List the GPUs and their granules, or show what an LDS size costs on each
     Gpus(gpus::Args),
     /// Print the IR after LLVM's passes, taking the flags of LLVM's own opt
@@ -101,6 +106,7 @@ fn dispatch(args: Vec<OsString>, io: &mut Streams) -> Result<(), Failure> {
         Ok(Command::Opt(args)) => opt::run(args, io),
         Ok(Command::Report(args)) => report::run(args, io),
         Ok(Command::Run(args)) => run::run(args, io),
+        Ok(Command::Diff(args)) => diff::run(args, io),
         Ok(Command::Gpus(args)) => gpus::run(args, io),
         Err(help) if !help.use_stderr() => io.print(&help.to_string()),
         Err(error) => Err(Failure { status: 2, message: error.to_string() }),

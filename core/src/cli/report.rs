@@ -1,39 +1,37 @@
-//! `ldscope report`: everything about one module.
+//! `ldscope report`: everything about some kernels, from their IR, their compiled code or both.
 
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
-use super::flags::{TargetFlags, one_of};
+use super::builds::{self, InputFlags};
 use super::{Failure, Streams};
-use crate::options::{Options, Strategy};
-use crate::render::text::{Excerpts, text};
-use crate::render::{markdown::markdown, remarks::remarks};
-use crate::report::analysis::{Analysis, report_of};
-use crate::source::Source;
+use crate::options::parse_size;
+use crate::present::builds::{Outline, View, outline};
+use crate::render::{markdown, remarks::remarks};
+use crate::report::builds::gates::{self, Gate};
+use crate::report::builds::merge::cut_diagnostics;
+use crate::report::builds::query::SortKey;
+use crate::report::builds::row::Measure;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A file of LLVM IR text, or - for standard input
-    file: PathBuf,
+    /// IR, assembly, code objects, bundles, libraries, programs, Triton's cache, any folder of
+    /// these, source or bitcode to compile, or - for standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
 
     /// How to write the report
     #[arg(long, default_value = "text")]
     format: Format,
 
-    /// How to lower LDS that non-kernel functions use
-    #[arg(long, default_value = "hybrid", value_parser = one_of(Strategy::ALL, Strategy::name))]
-    strategy: Strategy,
-
-    /// Lower LDS as if the module were built with AddressSanitizer
-    #[arg(long)]
-    asan: bool,
-
-    /// Leave private arrays out of LDS, as llc's flag of this name does
-    #[arg(long)]
-    disable_promote_alloca_to_lds: bool,
+    #[command(flatten)]
+    view: ViewFlags,
 
     #[command(flatten)]
-    target: TargetFlags,
+    gates: GateFlags,
+
+    #[command(flatten)]
+    input: InputFlags,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -44,30 +42,91 @@ enum Format {
     Remarks,
 }
 
+#[derive(clap::Args)]
+struct ViewFlags {
+    /// Sort the table, rising, by kernel, build, gpu or a figure that --filter knows
+    #[arg(long, value_name = "COLUMN", help_heading = builds::KERNELS)]
+    sort: Option<SortKey>,
+
+    /// Sort falling
+    #[arg(long, requires = "sort", help_heading = builds::KERNELS)]
+    reverse: bool,
+
+    /// Rows in the table, or 0 for all [default: 100]
+    #[arg(long, value_name = "N", help_heading = builds::KERNELS)]
+    top: Option<usize>,
+
+    /// Show each kernel of the table in full, however many there are
+    #[arg(long, help_heading = builds::KERNELS)]
+    details: bool,
+}
+
+const GATES: &str = "Gates (each also fails where its figure is not known)";
+
+#[derive(clap::Args)]
+struct GateFlags {
+    /// Fail if a kernel has fewer waves per SIMD
+    #[arg(long, value_name = "WAVES", help_heading = GATES)]
+    min_occupancy: Option<u64>,
+
+    /// Fail if a kernel has more LDS, with what its launch adds
+    #[arg(long, value_name = "BYTES", value_parser = parse_size, help_heading = GATES)]
+    max_lds: Option<u64>,
+
+    /// Fail if a kernel spills more registers
+    #[arg(long, value_name = "N", help_heading = GATES)]
+    max_spills: Option<u64>,
+
+    /// Fail if a kernel has more compare-and-swap loops
+    #[arg(long, value_name = "N", help_heading = GATES)]
+    max_cas_loops: Option<u64>,
+}
+
+impl GateFlags {
+    fn gates(&self) -> Vec<Gate> {
+        let bounds = [
+            (Measure::Occupancy, self.min_occupancy),
+            (Measure::Lds, self.max_lds),
+            (Measure::Spills, self.max_spills),
+            (Measure::CasLoops, self.max_cas_loops),
+        ];
+        bounds
+            .into_iter()
+            .filter_map(|(measure, bound)| Some(Gate { measure, bound: bound? }))
+            .collect()
+    }
+}
+
 pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
-    let options = Options {
-        strategy: args.strategy,
-        asan: args.asan,
-        promote_alloca_to_lds: !args.disable_promote_alloca_to_lds,
-        ..args.target.into_options()?
+    let options = args.input.options()?;
+    let mut input = builds::gather(args.input.read(&args.paths, &options, io)?, &args.paths)?;
+    // The process is about to end, which frees this faster than its destructors do.
+    let mut report = ManuallyDrop::new(builds::report(&input, &options));
+    let modules: Vec<_> = input.builds.drain(..).filter_map(|build| build.ir).collect();
+    args.input.narrow([&mut report])?;
+    let failures = gates::check(&report, &args.gates.gates());
+    report.diagnostics.extend(failures);
+    cut_diagnostics(&mut report);
+
+    let view = View {
+        sort: args.view.sort,
+        descending: args.view.reverse,
+        most_rows: args.view.top.map(|rows| if rows == 0 { usize::MAX } else { rows }),
+        in_full: args.view.details,
     };
-    let input = io.read(&args.file)?;
-    let source = Source::new(input.text);
-    // The process is about to end, which frees these faster than their destructors do.
-    let analysis = ManuallyDrop::new(Analysis::new(source.text().to_owned(), &options));
-    let report = ManuallyDrop::new(report_of(&analysis, &options));
-    let excerpts = Excerpts::new(&input.name, source.text());
     match args.format {
-        Format::Text => io.print(&text(&report, &excerpts)),
+        Format::Text => io.print(&builds::text(&outline(&report, view), &modules)),
         Format::Json => io.print_json(&*report),
-        Format::Markdown => io.print(&markdown(&report)),
-        Format::Remarks => io.print(&remarks(&report)),
+        Format::Markdown => io.print(&markdown::outline(outline(&report, view))),
+        Format::Remarks => {
+            let nested = report.builds.iter().filter_map(|build| build.report.as_ref());
+            io.print(&nested.chain([&*report]).map(remarks).collect::<String>())
+        }
     }?;
     // The remarks have no place for diagnostics.
     if args.format == Format::Remarks {
-        let diagnostics: Vec<_> =
-            report.diagnostics.iter().map(|found| excerpts.diagnostic(found)).collect();
-        io.warn(&diagnostics.join("\n"));
+        let diagnostics = report.diagnostics.iter().collect();
+        io.warn(&builds::text(&Outline { diagnostics, ..Outline::default() }, &modules));
     }
     if report.has_errors() { Err(Failure::reported()) } else { Ok(()) }
 }

@@ -11,6 +11,7 @@ use crate::limits::MAX_INPUT_BYTES;
 use crate::render::text::Excerpts;
 use crate::report::model::Diagnostic;
 use crate::source::Source;
+use crate::words::{escape, is_invisible};
 
 pub struct Streams<'a> {
     pub stdin: &'a mut dyn Read,
@@ -25,6 +26,10 @@ pub struct Input {
 }
 
 impl Failure {
+    pub fn cannot(verb: &str, file: impl Display, why: impl Display) -> Self {
+        Self::error(format!("cannot {verb} {}: {why}", escape(&file.to_string(), is_invisible)))
+    }
+
     /// The input is refused.
     pub fn refusal(name: &str, source: &Source, diagnostic: &Diagnostic) -> Self {
         Self { status: 1, message: Excerpts::new(name, source.text()).diagnostic(diagnostic) }
@@ -38,8 +43,7 @@ impl Streams<'_> {
             true => ("<stdin>".to_owned(), read_within_limit(self.stdin, 0)),
             false => (path.display().to_string(), read_file(path)),
         };
-        let bytes =
-            bytes.map_err(|error| Failure::error(format!("cannot read {name}: {error}")))?;
+        let bytes = bytes.map_err(|error| Failure::cannot("read", &name, error))?;
         // The input lasts as long as the process, and borrowing it saves a copy.
         let text = encoding_rs::UTF_8.decode(bytes.leak()).0;
         Ok(Input { name, text })
@@ -87,7 +91,7 @@ impl Streams<'_> {
 fn check_written(name: impl Display, outcome: io::Result<()>) -> Result<(), Failure> {
     match outcome {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(Failure::error(format!("cannot write {name}: {error}")))
+            Err(Failure::cannot("write", name, error))
         }
         _ => Ok(()),
     }

@@ -3,7 +3,6 @@
 use std::io::{self, Read, Seek, SeekFrom};
 
 use super::Problem;
-use crate::limits::MAX_INPUT_BYTES;
 
 /// A file's bytes, in memory or not.
 pub trait Bytes: Sync {
@@ -62,10 +61,6 @@ impl<'a> Window<'a> {
         Ok(head)
     }
 
-    pub fn to_vec(self) -> Result<Vec<u8>, Problem> {
-        Ok(self.head(within_limit(self.size)?)?)
-    }
-
     pub fn reader(self) -> Reader<'a> {
         Reader { window: self, position: 0 }
     }
@@ -76,10 +71,11 @@ pub fn past_the_end(what: &str) -> Problem {
 }
 
 /// The size of something that is about to be held in memory.
-pub fn within_limit(size: u64) -> Result<usize, Problem> {
-    usize::try_from(size).ok().filter(|&size| size <= MAX_INPUT_BYTES).ok_or_else(|| {
-        Problem::limit(format!("it is larger than the limit of {} MiB", MAX_INPUT_BYTES >> 20))
-    })
+pub fn within_limit(size: u64, most: usize) -> Result<usize, Problem> {
+    usize::try_from(size)
+        .ok()
+        .filter(|&size| size <= most)
+        .ok_or_else(|| Problem::limit(format!("it is larger than the limit of {} MiB", most >> 20)))
 }
 
 pub struct Reader<'a> {

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::bytes::{Window, within_limit};
 use super::metadata::{Metadata, not_hsa};
 use super::{CompiledKernel, Problem, ReservedVgprs, machines};
+use crate::limits::MAX_INPUT_BYTES;
 
 pub type Header = FileHeader64<LE>;
 
@@ -26,7 +27,7 @@ impl From<object::Error> for Problem {
 }
 
 pub fn kernels(window: Window) -> Result<Vec<CompiledKernel>, Problem> {
-    within_limit(window.size())?;
+    within_limit(window.size(), MAX_INPUT_BYTES)?;
     let data = &ReadCache::new(window.reader());
     let header = Header::parse(data)?;
     let sections = header.sections(LE, data)?;

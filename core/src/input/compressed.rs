@@ -105,7 +105,7 @@ impl<'a> Compressed<'a> {
         }
         let (mut position, mut entry) = (contents.table_end, Vec::new());
         for (offset, size) in contents.device_code {
-            within_limit(size)?;
+            within_limit(size, MAX_INPUT_BYTES)?;
             let mut gap = inflated.by_ref().take(offset - position);
             io::copy(&mut gap, &mut io::sink()).map_err(cut_short)?;
             entry.clear();

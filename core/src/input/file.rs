@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::bytes::{Bytes, Window};
+use super::bytes::{Bytes, Window, within_limit};
 use super::containers::{self, Part, PartResult};
 use super::{Content, File, Problem, ProblemKind, assembly, triton};
+use crate::limits::{MAX_INPUT_BYTES, MAX_IR_BYTES};
 
 /// How much of a file decides whether the rest is worth reading.
 const HEAD_BYTES: usize = 16 << 10;
@@ -72,6 +73,9 @@ fn read_plain(name: &str, window: Window, head: &[u8], found: Found) -> Result<C
     if is_bitcode(head) {
         return Ok(if found == Found::ByName { Content::Bitcode } else { Content::Nothing });
     }
+    if found == Found::ByName {
+        within_limit(window.size(), MAX_INPUT_BYTES)?;
+    }
     let head = decode(head);
     let is_json = head.trim_start().starts_with('{');
     let (is_launch, is_ir) = (is_json && triton::is_launch(&head), is_amdgpu_ir(name, &head));
@@ -86,7 +90,8 @@ fn read_plain(name: &str, window: Window, head: &[u8], found: Found) -> Result<C
         return Err(foreign());
     }
 
-    let bytes = window.to_vec()?;
+    let most = if is_ir { MAX_IR_BYTES } else { MAX_INPUT_BYTES };
+    let bytes = window.head(within_limit(window.size(), most)?)?;
     let text = decode(&bytes);
     if is_json && text.contains("\"gpus\"") && text.contains("\"diagnostics\"") {
         Ok(if found == Found::ByName {
@@ -100,6 +105,7 @@ fn read_plain(name: &str, window: Window, head: &[u8], found: Found) -> Result<C
         let kernels = assembly::kernels(&text)?;
         if kernels.is_empty() { Err(no_kernels()) } else { Ok(Content::Kernels(kernels)) }
     } else if is_ir || found == Found::ByName {
+        within_limit(text.len() as u64, MAX_IR_BYTES)?;
         Ok(Content::Ir(text.into()))
     } else {
         Err(foreign())

@@ -1,5 +1,6 @@
 //! One section for each kernel: its byte map, its GPUs, the strategies and its stack.
 
+use super::compiled::compiled_code;
 use super::document::Document;
 use super::strategies::{has_choice, strategies};
 use super::{gpus, place, private};
@@ -20,6 +21,7 @@ pub fn section(document: &mut Document, report: &Report, index: usize, kernel: &
     document.heading(1, format!("Kernel {name}, {place}"));
     byte_map(document, kernel, &kernel.frame);
     gpus::usage(document, report, index);
+    report.usages_of(index).for_each(|(_, usage)| compiled_code(document, usage));
     private::private_arrays(document, report, index);
     if let Some(block) = &kernel.asan {
         asan_block(document, kernel, block);

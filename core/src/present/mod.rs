@@ -1,8 +1,10 @@
 //! Words each result once, as headings, sentences and tables, for the command line and the page.
 
 pub mod atomics;
-pub mod cards;
 pub mod banks;
+pub mod builds;
+pub mod cards;
+pub mod compiled;
 pub mod document;
 pub mod figures;
 pub mod gpus;
@@ -10,8 +12,8 @@ pub mod kernel;
 pub mod method;
 pub mod occupancy;
 pub mod private;
-pub mod strategies;
 pub mod run;
+pub mod strategies;
 pub mod summary;
 
 use document::Document;
@@ -24,11 +26,16 @@ pub fn details(document: &mut Document, report: &Report) {
     if report.gpus.is_empty() {
         return;
     }
+    explanations(document, report);
+    method::method(document, report);
+}
+
+/// One module's kernels, variables, atomics and traces.
+fn explanations(document: &mut Document, report: &Report) {
     kernel::kernels(document, report);
     variables(document, report);
     atomics::atomics(document, report);
     traces(document, report);
-    method::method(document, report);
 }
 
 /// `line 12`, or ``line 12 (`blur.hip:40`)``.

@@ -1,16 +1,23 @@
 //! Writes a report as GitHub-flavoured Markdown, in which users' text stays text.
 
+use crate::present::builds::{self, Outline, View};
 use crate::present::document::{Block, Document, Table};
-use crate::present::{details, summary};
 use crate::report::model::{Diagnostic, Report};
-use crate::words::{escape, is_invisible};
+use crate::words::{code, escape, is_invisible};
 
 /// The whole report.
 pub fn markdown(report: &Report) -> String {
-    let [mut first, mut last] = [Document::default(), Document::default()];
-    summary::summary(&mut first, report);
-    details(&mut last, report);
-    markdown_of(first, &report.diagnostics, last)
+    outline(builds::outline(report, View::default()))
+}
+
+pub fn outline(outline: Outline) -> String {
+    let with_file = |&found: &&Diagnostic| {
+        let file = found.file.as_deref().filter(|_| outline.names_files && found.line.is_some());
+        let file = file.map(|file| format!(" (in {})", code(file))).unwrap_or_default();
+        Diagnostic { message: format!("{}{file}", found.message), ..found.clone() }
+    };
+    let found: Vec<_> = outline.diagnostics.iter().map(with_file).collect();
+    markdown_of(outline.summary, &found, outline.details)
 }
 
 /// The answer, then what is wrong, then the details.

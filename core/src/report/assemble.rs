@@ -150,7 +150,7 @@ fn add_atomics(report: &mut Report, subject: &Subject, places: &Places) {
     super::atomics::add_to(report, &compilation.input, places, calls, &gpus, choices);
 }
 
-fn sorted_and_cut(mut all: Vec<Diagnostic>) -> Vec<Diagnostic> {
+pub fn sorted_and_cut(mut all: Vec<Diagnostic>) -> Vec<Diagnostic> {
     all.sort_by_key(|found| (found.severity, found.code, found.line));
     let mut kept = Vec::new();
     for alike in all.chunk_by_mut(|a, b| (a.severity, a.code) == (b.severity, b.code)) {

@@ -107,6 +107,8 @@ impl Usages {
                 .iter()
                 .any(|gap| matches!(gap, Gap::LaunchLds | Gap::Vgprs | Gap::Sgprs)),
             standing: Standings::new(gaps, kernel.compiled.is_some(), encoding.fits),
+            build: None,
+            compiled: None,
             is_for_other_gpu: kernel.built_for == BuiltFor::AnotherOnly,
             vgprs: compiled.vgprs,
             agprs: compiled.agprs,

@@ -1,34 +1,79 @@
 //! From the paths on the command line to builds: folders, siblings, the compiler and progress.
 
+mod compiler;
 mod disk;
+mod flags;
 mod paths;
 
 use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::{Failure, Streams};
-use crate::input::{self, Builds, File, Found, IrFile, TritonLaunch};
-use crate::report::words::code;
+use crate::input::{self, Builds, File, Found, IrFile, ProblemKind, TritonLaunch};
+use crate::options::Options;
+use crate::present::builds::Outline;
+use crate::render::text::{Excerpts, write};
+use crate::report::builds::merge::report_with;
+use crate::report::builds::pairing;
+use crate::report::model::Report;
+use crate::source::Source;
+use crate::words::{code, list};
+pub use flags::{InputFlags, KERNELS};
 use paths::Entry;
 
-/// Reads files, folders and `-`, and gathers what belongs to one compile.
-pub fn load(paths: &[PathBuf], io: &mut Streams) -> Result<Builds, Failure> {
-    let builds = input::group(read_files(paths, io)?);
-    if builds.builds.is_empty() && builds.problems.is_empty() {
-        let names: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
-        let names = names.join(", ");
-        return Err(Failure::error(format!("found no IR or code for an AMD GPU in {names}")));
+/// Gathers what belongs to one compile, from the files that were read at `paths`.
+pub fn gather(files: Vec<File>, paths: &[PathBuf]) -> Result<Builds, Failure> {
+    let builds = pairing::gather(files);
+    match (builds.builds.as_slice(), builds.problems.as_slice()) {
+        ([], []) => {
+            let names: Vec<_> =
+                paths.iter().map(|path| code(&path.display().to_string())).collect();
+            Err(Failure::error(format!("found no IR or code for an AMD GPU in {}", list(&names))))
+        }
+        ([], [(file, problem)]) if problem.kind == ProblemKind::Limit => {
+            Err(Failure::cannot("read", file, &problem.message))
+        }
+        _ => Ok(builds),
     }
-    Ok(builds)
+}
+
+pub fn report(input: &Builds, options: &Options) -> Report {
+    report_with(input, options, |builds, join| {
+        let progress = progress_bar("Explaining", builds.len());
+        on_all_cores(builds.iter().collect(), join, &progress)
+    })
+}
+
+/// Diagnostics quote their lines from `modules`.
+pub fn text(outline: &Outline, modules: &[IrFile]) -> String {
+    let is_quoted =
+        |name: &str| outline.diagnostics.iter().any(|it| it.file.as_deref() == Some(name));
+    let quoted = modules.iter().filter(|module| is_quoted(&module.name));
+    let sources: FxHashMap<_, _> =
+        quoted.map(|module| (module.name.as_str(), Source::new(module.text.clone()))).collect();
+    let mut excerpts = FxHashMap::default();
+    let mut parts = vec![write(&outline.summary)];
+    for found in &outline.diagnostics {
+        let name = found.file.as_deref().unwrap_or_default();
+        let excerpts = excerpts
+            .entry(name)
+            .or_insert_with(|| Excerpts::new(name, sources.get(name).map_or("", Source::text)));
+        parts.push(excerpts.diagnostic(found));
+    }
+    parts.push(write(&outline.details));
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n")
 }
 
 /// The IR of the one build at `path`, and how Triton launches it if it does.
 pub fn load_one(path: &Path, io: &mut Streams) -> Result<(IrFile, Option<TritonLaunch>), Failure> {
-    let Builds { builds, problems } = load(&[path.to_owned()], io)?;
+    let paths = [path.to_owned()];
+    let Builds { builds, problems } = gather(read_files(&paths, io)?, &paths)?;
     if let Some((file, problem)) = problems.first() {
-        return Err(Failure::error(format!("cannot read {}: {}", code(file), problem.message)));
+        return Err(Failure::cannot("read", file, &problem.message));
     }
     let mut with_ir: Vec<_> =
         builds.into_iter().filter_map(|build| Some((build.ir?, build.triton))).collect();
@@ -45,22 +90,26 @@ pub fn load_one(path: &Path, io: &mut Streams) -> Result<(IrFile, Option<TritonL
 }
 
 /// A path that was named and cannot be opened is a failure. All else is a problem of its file.
-pub fn read_files(paths: &[PathBuf], io: &mut Streams) -> Result<Vec<File>, Failure> {
+fn read_files(paths: &[PathBuf], io: &mut Streams) -> Result<Vec<File>, Failure> {
     let entries = paths::expand(paths, io.stdin)?;
-    let progress = progress_bar(entries.len());
-    let read = |entry| {
-        let file = match entry {
-            Entry::Read(file) => file,
-            Entry::OnDisk(path, found) => read_from_disk(&path, found, &progress),
-        };
-        progress.inc(1);
-        file
+    let progress = progress_bar("Reading", entries.len());
+    let read = |entry| match entry {
+        Entry::Read(file) => file,
+        Entry::OnDisk(path, found) => read_from_disk(&path, found, &progress),
     };
-    // Starting threads would take longer than reading one small file does.
-    Ok(match entries.len() {
-        1 => entries.into_iter().map(read).collect(),
-        _ => entries.into_par_iter().map(read).collect(),
-    })
+    Ok(on_all_cores(entries, read, &progress))
+}
+
+fn on_all_cores<T: Send, R: Send>(
+    items: Vec<T>,
+    work: impl Fn(T) -> R + Sync,
+    progress: &ProgressBar,
+) -> Vec<R> {
+    match items.len() {
+        // Starting threads would take longer than one small file does.
+        1 => items.into_iter().map(work).collect(),
+        _ => items.into_par_iter().map(&work).inspect(|_| progress.inc(1)).collect(),
+    }
 }
 
 fn read_from_disk(path: &Path, found: Found, progress: &ProgressBar) -> File {
@@ -71,12 +120,14 @@ fn read_from_disk(path: &Path, found: Found, progress: &ProgressBar) -> File {
     };
     input::read_with(&name, &bytes, found, |parts| {
         progress.inc_length(parts.len() as u64);
-        parts.par_iter().map(|part| part.read()).inspect(|_| progress.inc(1)).collect()
+        on_all_cores(parts.to_vec(), |part| part.read(), progress)
     })
 }
 
 /// It is drawn only if standard error is a terminal, and cleared when it is dropped.
-fn progress_bar(steps: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("Reading {wide_bar} {pos}/{len}");
-    ProgressBar::new(steps as u64).with_style(style.expect("the template is valid"))
+fn progress_bar(doing: &'static str, steps: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}");
+    ProgressBar::new(steps as u64)
+        .with_style(style.expect("the template is valid"))
+        .with_message(doing)
 }

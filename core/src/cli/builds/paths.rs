@@ -32,7 +32,7 @@ pub fn expand(paths: &[PathBuf], stdin: &mut dyn Read) -> Result<Vec<Entry>, Fai
     for path in paths {
         let name = if path == "-" { "<stdin>".into() } else { path.display().to_string() };
         let added = if path == "-" { listing.add_pipe(&name, stdin) } else { listing.add(path) };
-        added.map_err(|error| Failure::error(format!("cannot read {name}: {error}")))?;
+        added.map_err(|error| Failure::cannot("read", &name, error))?;
     }
     for path in paths {
         listing.add_triton_siblings(path);
@@ -58,7 +58,7 @@ impl Listing {
     }
 
     fn is_new(&mut self, path: &Path) -> bool {
-        self.seen.insert(path.canonicalize().unwrap_or_else(|_| path.to_owned()))
+        self.seen.insert(real_path(path))
     }
 
     fn add_pipe(&mut self, name: &str, pipe: &mut dyn Read) -> io::Result<()> {
@@ -69,20 +69,28 @@ impl Listing {
 
     fn add_folder(&mut self, folder: &Path) {
         let mut walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+        let mut ancestors = Vec::new();
         while let Some(step) = walk.next() {
             match step {
-                Ok(entry) if !self.is_new(entry.path()) => {
-                    if entry.file_type().is_dir() {
+                Ok(entry) if entry.file_type().is_dir() => {
+                    let real = real_path(entry.path());
+                    ancestors.truncate(entry.depth());
+                    // A link to an ancestor is left to the walk, which reports the cycle.
+                    if !self.seen.insert(real.clone()) && !ancestors.contains(&real) {
                         walk.skip_current_dir();
                     }
+                    ancestors.push(real);
                 }
-                Ok(entry) if entry.file_type().is_file() => {
-                    self.entries.push(Entry::OnDisk(entry.into_path(), Found::InFolder));
+                Ok(entry) => {
+                    if entry.file_type().is_file() && self.is_new(entry.path()) {
+                        self.entries.push(Entry::OnDisk(entry.into_path(), Found::InFolder));
+                    }
                 }
-                Ok(_) => {}
                 Err(error) => {
                     let name = error.path().unwrap_or(folder).display().to_string();
                     let problem = match error.into_io_error() {
+                        // Build folders are full of links to what has been cleaned away.
+                        Some(error) if error.kind() == io::ErrorKind::NotFound => continue,
                         Some(error) => error.into(),
                         None => Problem::broken("it is a link to a folder that holds it"),
                     };
@@ -111,4 +119,8 @@ impl Listing {
             }
         }
     }
+}
+
+fn real_path(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }

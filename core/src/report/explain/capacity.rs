@@ -17,7 +17,12 @@ struct Column<'a> {
 }
 
 pub fn for_size(report: &Report) -> Vec<Diagnostic> {
-    let column = Column { report, index: 0, subject: "the kernel".to_owned() };
+    for_subject(report, "the kernel".to_owned())
+}
+
+/// For a report's only entry, which a sentence calls `subject`.
+pub fn for_subject(report: &Report, subject: String) -> Vec<Diagnostic> {
+    let column = Column { report, index: 0, subject };
     let mut found: Vec<_> = column.over_limit().into_iter().collect();
     found.extend(column.under_encoded());
     found

@@ -5,6 +5,7 @@
 //! Every string is plain text; sentences put code and names between backticks.
 
 mod atomics;
+mod builds;
 mod diagnostic;
 mod lds;
 mod private;
@@ -14,6 +15,7 @@ mod typescript;
 mod usage;
 
 pub use atomics::*;
+pub use builds::*;
 pub use diagnostic::*;
 pub use lds::*;
 pub use private::*;
@@ -28,6 +30,9 @@ use crate::rules::Rules;
 /// Everything that ldscope has to say about one module.
 ///
 /// Input that LLVM would refuse before code generation leaves only `diagnostics` filled.
+///
+/// A report on several builds, or on compiled code alone, lists every kernel under `gpus` and has
+/// no `variables`, `kernels`, `atomics` or `traces`. Each module's are in its [`BuildReport`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
@@ -57,6 +62,9 @@ pub struct Report {
     pub gpus: Vec<GpuReport>,
     /// Errors, then warnings, then notes.
     pub diagnostics: Vec<Diagnostic>,
+    /// The files that were read, by compile; empty for IR that was given as text.
+    #[serde(default)]
+    pub builds: Vec<BuildReport>,
 }
 
 impl Report {
@@ -73,6 +81,7 @@ impl Report {
             traces: Vec::new(),
             gpus: Vec::new(),
             diagnostics: Vec::new(),
+            builds: Vec::new(),
         }
     }
 
@@ -129,7 +138,8 @@ pub struct GpuReport {
     /// False where the figures were read from LLVM's source, not measured from its output.
     /// `allocation_granule` and `allocated_bytes` always are read.
     pub measured: bool,
-    /// One entry for each of [`Report::kernels`], in the same order.
+    /// One entry for each of [`Report::kernels`], in the same order; if that is empty, for each
+    /// kernel that any build has for this GPU.
     pub kernels: Vec<KernelUsage>,
     /// One entry for each `atomicrmw` of the input, in its order.
     pub atomics: Vec<GpuAtomic>,

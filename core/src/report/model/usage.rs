@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::PrivateMemory;
-use super::{AtomicCounts, Standings};
+use super::{AtomicCounts, CompiledCode, Standings};
 use crate::options::{Llvm, Mode, Strategy};
 pub use crate::resources::occupancy::Limit;
 
@@ -16,6 +16,12 @@ pub use crate::resources::occupancy::Limit;
 pub struct KernelUsage {
     /// The kernel's symbol.
     pub name: String,
+    /// Its place in [`Report::builds`](super::Report::builds).
+    #[serde(default)]
+    pub build: Option<u32>,
+    /// Absent without compiled code.
+    #[serde(default)]
+    pub compiled: Option<CompiledCode>,
     /// The static frame: `.group_segment_fixed_size`.
     pub lds_bytes: u64,
     /// The static frame plus launch-time LDS. The next five fields are about this size.

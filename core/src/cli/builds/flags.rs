@@ -1,0 +1,121 @@
+//! The flags that `report` and `diff` share: how input is compiled and lowered, and which kernels count.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use super::compiler::{Compiler, Language};
+use super::read_files;
+use crate::cli::flags::{TargetFlags, one_of};
+use crate::cli::{Failure, Streams};
+use crate::input::{Content, File};
+use crate::options::{Options, Strategy};
+use crate::report::builds::query::Filter;
+use crate::report::builds::row::{Row, rows};
+use crate::report::builds::select::{is_named, retain};
+use crate::report::model::Report;
+use crate::words::{code, short_list};
+
+pub const KERNELS: &str = "Choosing kernels";
+const COMPILING: &str = "Source and bitcode";
+
+#[derive(clap::Args)]
+pub struct InputFlags {
+    /// Only the kernels with this symbol, or this name in the source
+    #[arg(long, value_name = "NAME", help_heading = KERNELS)]
+    kernel: Option<String>,
+
+    /// Only the kernels that match every word, as in 'gemm gfx942 spills>0 lds<=32k'. The figures
+    /// are occupancy, lds, vgprs, agprs, sgprs, scratch, spills, atomics, cas-loops,
+    /// cache-operations, warps and stages
+    #[arg(long, value_name = "WORDS", help_heading = KERNELS)]
+    filter: Option<Filter>,
+
+    /// How to lower LDS that non-kernel functions use
+    #[arg(long, default_value = "hybrid", value_parser = one_of(Strategy::ALL, Strategy::name))]
+    strategy: Strategy,
+
+    /// Lower LDS as if the module were built with AddressSanitizer
+    #[arg(long)]
+    asan: bool,
+
+    /// Leave private arrays out of LDS, as llc's flag of this name does
+    #[arg(long)]
+    disable_promote_alloca_to_lds: bool,
+
+    #[command(flatten)]
+    target: TargetFlags,
+
+    /// The compiler to run [default: hipcc for HIP, else clang]
+    #[arg(long, value_name = "PROGRAM", help_heading = COMPILING)]
+    compiler: Option<PathBuf>,
+
+    /// Flags for the compiler
+    #[arg(last = true, value_name = "FLAGS", help_heading = COMPILING)]
+    compiler_flags: Vec<OsString>,
+}
+
+impl InputFlags {
+    pub fn options(&self) -> Result<Options, Failure> {
+        Ok(Options {
+            strategy: self.strategy,
+            asan: self.asan,
+            promote_alloca_to_lds: !self.disable_promote_alloca_to_lds,
+            ..self.target.clone().into_options()?
+        })
+    }
+
+    /// Source and bitcode come back as IR and assembly.
+    pub fn read(
+        &self,
+        paths: &[PathBuf],
+        options: &Options,
+        io: &mut Streams,
+    ) -> Result<Vec<File>, Failure> {
+        let compiler = Compiler {
+            program: self.compiler.as_deref(),
+            flags: &self.compiler_flags,
+            gpus: &options.gpu,
+        };
+        let mut files = Vec::new();
+        for file in read_files(paths, io)? {
+            let path =
+                paths.iter().find(|path| path.is_file() && path.display().to_string() == file.name);
+            let language = path.and_then(|path| match &file.content {
+                Content::Bitcode => Some(Language::Bitcode),
+                Content::Ir(_) => Language::of_source(path),
+                _ => None,
+            });
+            match path.zip(language) {
+                Some((path, language)) => files.append(&mut compiler.compile(path, language, io)?),
+                None => files.push(file),
+            }
+        }
+        Ok(files)
+    }
+
+    /// Applies `--kernel` and `--filter`. It is a wrong call if no report has the kernel.
+    pub fn narrow<const N: usize>(&self, reports: [&mut Report; N]) -> Result<(), Failure> {
+        if self.kernel.is_none() && self.filter.is_none() {
+            return Ok(());
+        }
+        let all: Vec<_> = reports.iter().flat_map(|report| rows(report)).collect();
+        if let Some(name) = &self.kernel
+            && !all.is_empty()
+            && !all.iter().any(|row| is_named(row, name))
+        {
+            let names: indexmap::IndexSet<_> =
+                all.iter().map(|row| code(&row.display_name())).collect();
+            let names = short_list(names.iter().cloned(), names.len(), 5);
+            return Err(Failure::usage(format!(
+                "--kernel: there is no {}, only {names}",
+                code(name)
+            )));
+        }
+        let is_chosen = |row: &Row| {
+            self.filter.as_ref().is_none_or(|filter| filter.matches(row))
+                && self.kernel.as_ref().is_none_or(|name| is_named(row, name))
+        };
+        reports.into_iter().for_each(|report| retain(report, is_chosen));
+        Ok(())
+    }
+}

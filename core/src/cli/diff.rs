@@ -1,0 +1,104 @@
+//! `ldscope diff`: the kernels that changed between two builds.
+
+use std::path::{Path, PathBuf};
+
+use super::builds::{self, InputFlags};
+use super::flags::one_of;
+use super::{Failure, Streams};
+use crate::input::{Content, File};
+use crate::options::Options;
+use crate::present::builds::{Outline, diff::diff};
+use crate::render::markdown;
+use crate::report::builds::diff::compare;
+use crate::report::builds::row::Measure;
+use crate::report::model::{Report, Severity};
+use crate::words::code;
+
+/// The figures that `--fail-on-regression` can check.
+const COSTS: &[Measure] = &[
+    Measure::Occupancy,
+    Measure::Spills,
+    Measure::Scratch,
+    Measure::CasLoops,
+    Measure::Lds,
+    Measure::Vgprs,
+    Measure::CacheOperations,
+];
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Anything that `report` takes, or a report saved with `--format json`
+    old: PathBuf,
+
+    /// Likewise
+    new: PathBuf,
+
+    /// How to write the changes
+    #[arg(long, default_value = "text")]
+    format: Format,
+
+    /// Fail if one of these figures got worse for a kernel, or is not known [default:
+    /// occupancy,spills,scratch,cas-loops]
+    #[arg(long, value_name = "LIST", num_args = 0..=1, require_equals = true, value_delimiter = ',')]
+    #[arg(value_parser = one_of(COSTS, Measure::name), help_heading = "Gates")]
+    fail_on_regression: Option<Vec<Measure>>,
+
+    #[command(flatten)]
+    input: InputFlags,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Markdown,
+}
+
+pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
+    if args.old == Path::new("-") && args.new == Path::new("-") {
+        return Err(Failure::usage("only one of the two can be standard input"));
+    }
+    let options = args.input.options()?;
+    let mut old = side(&args.old, &args.input, &options, io)?;
+    let mut new = side(&args.new, &args.input, &options, io)?;
+    args.input.narrow([&mut old, &mut new])?;
+    let gated = match &args.fail_on_regression {
+        Some(named) if named.is_empty() => Measure::REGRESSIONS,
+        named => named.as_deref().unwrap_or_default(),
+    };
+
+    let changes = compare(&old, &new, gated);
+    let diagnostics = changes.diagnostics.iter().collect();
+    let outline =
+        Outline { summary: diff(&changes), diagnostics, names_files: true, ..Outline::default() };
+    match args.format {
+        Format::Text => io.print(&builds::text(&outline, &[])),
+        Format::Json => io.print_json(&changes),
+        Format::Markdown => io.print(&markdown::outline(outline)),
+    }?;
+    let has_errors = changes.diagnostics.iter().any(|found| found.severity == Severity::Error);
+    if has_errors { Err(Failure::reported()) } else { Ok(()) }
+}
+
+fn side(
+    path: &Path,
+    flags: &InputFlags,
+    options: &Options,
+    io: &mut Streams,
+) -> Result<Report, Failure> {
+    let paths = [path.to_owned()];
+    let files = flags.read(&paths, options, io)?;
+    let [File { name, content: Content::SavedReport(json), .. }] = files.as_slice() else {
+        return Ok(builds::report(&builds::gather(files, &paths)?, options));
+    };
+    let mut report: Report = serde_json::from_str(json).map_err(|error| {
+        Failure::error(format!(
+            "cannot read the report {}: {}",
+            code(name),
+            code(&error.to_string())
+        ))
+    })?;
+    let chosen = crate::gpu::named_gpus(options)?;
+    report.gpus.retain(|gpu| chosen.is_empty() || chosen.iter().any(|it| it.name == gpu.gpu));
+    Ok(report)
+}

@@ -1,0 +1,53 @@
+//! Bounds that make a CI job fail. A figure that is not known exactly never passes one.
+
+use super::row::{Measure, Row, rows};
+use crate::report::model::{Code, Diagnostic, Report};
+use crate::words::{count, number, short_list};
+
+/// A floor for occupancy, or a ceiling for any other measure.
+#[derive(Clone, Copy)]
+pub struct Gate {
+    pub measure: Measure,
+    pub bound: u64,
+}
+
+/// An error for each kernel that is past a bound, and one for all whose figure is unknown.
+pub fn check(report: &Report, gates: &[Gate]) -> Vec<Diagnostic> {
+    let (rows, mut failures) = (rows(report), Vec::new());
+    for &Gate { measure, bound } in gates {
+        let mut unknown = Vec::new();
+        for row in &rows {
+            if let Some(value) = row.value(measure).filter(|&value| measure.is_worse(value, bound))
+            {
+                let side = if measure == Measure::Occupancy { "floor" } else { "ceiling" };
+                let (subject, value, bound) = (row.subject(), number(value), number(bound));
+                let message =
+                    format!("{subject}: {measure} is {value}, past the {side} of {bound}");
+                failures.push(row.point(Diagnostic::error(Code::GateFailed, message)));
+            } else if !row.is_certain(measure) {
+                unknown.push(row);
+            }
+        }
+        failures.extend(not_known(measure, &unknown));
+    }
+    if !gates.is_empty() {
+        let nothing = || Diagnostic::error(Code::GateFailed, "there is no kernel to check");
+        failures.extend(rows.is_empty().then(nothing).or_else(|| left_out(report)));
+    }
+    failures
+}
+
+pub fn left_out(report: &Report) -> Option<Diagnostic> {
+    let is_incomplete = report.diagnostics.iter().any(|found| found.code == Code::UnknownGpu);
+    let message = "the kernels for an unknown processor cannot be checked";
+    let error = Diagnostic::error(Code::GateFailed, message);
+    is_incomplete.then(|| error.help("Choose the others (`--gpu`)."))
+}
+
+pub fn not_known(measure: Measure, rows: &[&Row]) -> Option<Diagnostic> {
+    let first = rows.first()?;
+    let names = short_list(rows.iter().map(|row| row.subject()), rows.len(), 3);
+    let kernels = count(rows.len() as u64, "kernel");
+    let message = format!("{measure} is not known for {kernels}: {names}");
+    Some(Diagnostic::error(Code::GateFailed, message).help(first.how_to_know(measure)))
+}

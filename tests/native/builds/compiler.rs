@@ -1,0 +1,63 @@
+//! Source and bitcode go through the user's compiler. A script stands in for it.
+
+use std::os::unix::fs::PermissionsExt;
+
+use super::*;
+
+const COMPILER: &str = r#"#!/bin/sh
+printf '%s\n' "$@" >> "$0.log"
+case "$*" in
+*-DBROKEN*) echo "kernels.hip:1:1: error: it is broken" >&2; exit 3 ;;
+*-emit-llvm*) echo "warning: once" >&2; cat builds/hip/kernels.ll ;;
+*) echo "warning: once" >&2; cat builds/hip/kernels.s ;;
+esac
+"#;
+
+/// One test, because a script that one thread still has open cannot be run by another.
+#[test]
+fn the_compiler_is_run_for_ir_and_assembly_without_a_shell() {
+    let folder = tempfile::tempdir().unwrap();
+    let [script, bitcode] =
+        ["cc", "kernels.bc"].map(|name| folder.path().join(name).display().to_string());
+    fs::write(&script, COMPILER).unwrap();
+    fs::set_permissions(&script, fs::Permissions::from_mode(0o755)).unwrap();
+    fs::write(&bitcode, b"BC\xc0\xde").unwrap();
+    let compile = |arguments: &[&str]| {
+        let _ = fs::remove_file(format!("{script}.log"));
+        let outcome =
+            ldscope(&[&["report", "--format=json", "--compiler", &script], arguments].concat(), "");
+        (
+            outcome,
+            fs::read_to_string(format!("{script}.log")).unwrap_or_default().replace('\n', "|"),
+        )
+    };
+
+    let (outcome, log) =
+        compile(&["builds/kernels.hip", "--gpu", "gfx942", "--", "-O3", "-DX=$(a b); c"]);
+    let common =
+        "-x|hip|--cuda-device-only|--offload-arch=gfx942|builds/kernels.hip|-O3|-DX=$(a b); c";
+    assert_eq!(log, format!("{common}|-emit-llvm|-S|-o|-|{common}|-S|-o|-|"));
+    assert_eq!(outcome.stderr.matches("-O3 '-DX=$(a b); c'").count(), 2, "{}", outcome.stderr);
+    assert_eq!(outcome.stderr.matches("warning: once").count(), 1);
+    let report: Report = serde_json::from_str(&outcome.stdout).unwrap();
+    assert_eq!((report.kernels.len(), kernel(&report, "gfx942", "hungry").vgprs), (4, Some(138)));
+
+    let (_, log) = compile(&["builds/kernels.hip", "--", "--offload-arch=gfx90a,gfx942"]);
+    assert_eq!(["arch=gfx90a|", "arch=gfx942|"].map(|flag| log.matches(flag).count()), [2, 2]);
+
+    let (_, log) = compile(&[&bitcode]);
+    assert!(log.contains("-mcpu=gfx942|") && log.contains("-disable-llvm-passes"), "{log}");
+
+    let (outcome, _) = compile(&["builds/kernels.hip", "--", "-DBROKEN"]);
+    assert!(
+        outcome.stderr.contains("error: it is broken\n")
+            && outcome.stderr.contains("exit status: 3")
+    );
+    assert_eq!((outcome.status, &*outcome.stdout), (1, ""));
+}
+
+#[test]
+fn a_missing_compiler_is_named() {
+    let outcome = run("report builds/kernels.hip --compiler /no/such/hipcc");
+    assert!(outcome.status == 1 && outcome.stderr.contains("cannot run `/no/such/hipcc`"));
+}

@@ -1,0 +1,77 @@
+//! What is counted in assembly.
+
+use super::*;
+
+/// Atomics, CAS loops and cache operations, and whether they are only lower bounds.
+fn counts(body: &str) -> ([u32; 3], bool) {
+    let assembly = format!(
+        ".amdgcn_target \"amdgcn-amd-amdhsa--gfx942\"
+        .type helper,@function
+        helper:
+            global_atomic_add v0, v1, s[0:1]
+            s_setpc_b64 s[30:31]
+        .type k,@function
+        k:
+            {body}
+            s_endpgm
+        .amdgpu_metadata
+amdhsa.kernels:
+  - {{ .name: k, .group_segment_fixed_size: 4, .private_segment_fixed_size: 0, .vgpr_count: 4,
+      .sgpr_count: 8, .wavefront_size: 64, .max_flat_workgroup_size: 64 }}
+        .end_amdgpu_metadata"
+    );
+    let report = analyze(&[("k.s", assembly.replace(" | ", "\n").as_bytes())]);
+    let found = kernel(&report, "gfx942", "k").compiled.as_ref().unwrap().instructions.unwrap();
+    ([found.atomics, found.cas_loops, found.cache_operations], found.partial)
+}
+
+const SWAP: &str = "global_atomic_cmpswap v0, v2, v[0:1], s[0:1] sc0";
+
+#[test]
+fn atomics_and_cache_operations_are_told_from_their_lookalikes() {
+    let counted = "ds_add_u32 v0, v1 | ds_or_b32 v0, v1 | flat_atomic_swap v0, v1 | buffer_wbl2 sc1 | buffer_gl0_inv";
+    let others = "ds_read_b32 v0, v1 | ds_bpermute_b32 v0, v1, v2 | ds_ordered_count v0 | s_nop 0 ; buffer_inv";
+    assert_eq!(counts(&format!("{counted} | {others}")), ([3, 0, 2], false));
+}
+
+#[test]
+fn a_swap_is_a_loop_only_if_it_returns_a_value_and_can_be_reached_again() {
+    let loops = |body: &str| counts(&body.replace("SWAP", SWAP)).0[1];
+    assert_eq!(loops(".L1: | SWAP | s_cbranch_execnz .L1"), 1);
+    assert_eq!(
+        loops(".L1: | ds_cmpstore_rtn_b64 v0, v1 | s_cbranch_execz .L2 | s_branch .L1 | .L2:"),
+        1
+    );
+    assert_eq!(
+        loops(
+            ".L1: | SWAP | s_add_u32 s0, s0, (.L1-.Lpost_getpc0)&4294967295 | s_setpc_b64 s[0:1]"
+        ),
+        1
+    );
+    assert_eq!(loops("SWAP"), 0);
+    assert_eq!(loops(".L1: | global_atomic_cmpswap v2, v[0:1], s[0:1] | s_cbranch_execnz .L1"), 0);
+    // A branch backwards that closes no loop.
+    assert_eq!(loops("s_branch .L2 | .L1: | SWAP | s_endpgm | .L2: | s_branch .L1"), 0);
+}
+
+#[test]
+fn a_callee_counts_once_and_an_unknown_one_leaves_a_lower_bound() {
+    let call = "s_add_u32 s0, s0, helper@rel32@lo+4 | s_swappc_b64 s[30:31], s[0:1]";
+    assert_eq!(counts(&format!("{call} | {call}")), ([1, 0, 0], false));
+    assert_eq!(counts(&call.replace("helper", "elsewhere")), ([0, 0, 0], true));
+    assert_eq!(counts(&format!("{call} | .set k.has_indirect_call, 1")), ([1, 0, 0], true));
+}
+
+#[test]
+fn clangs_own_loop_and_cache_operations_are_counted() {
+    let report = report("builds/next/kernels.s");
+    let found =
+        kernel(&report, "gfx942", "counter").compiled.as_ref().unwrap().instructions.unwrap();
+    assert_eq!([found.atomics, found.cas_loops, found.cache_operations], [2, 1, 2]);
+}
+
+#[test]
+fn a_code_object_alone_says_that_they_are_not_read() {
+    assert_eq!(codes(&report("builds/hip/kernels.hsaco")), [Code::InstructionsNotRead]);
+    assert_eq!(codes(&report("builds/hip/kernels.hsaco builds/hip/kernels.s")), []);
+}

@@ -1,0 +1,72 @@
+//! The table of kernels, and the flags that choose and order its rows.
+
+use super::*;
+
+/// The first two cells of each row.
+fn rows(arguments: &str) -> Vec<String> {
+    let markdown = run(&format!("report --format markdown {arguments}")).stdout;
+    let table = markdown.lines().skip_while(|line| !line.starts_with("| ---")).skip(1);
+    let cells = |line: &str| line.split(" | ").take(2).collect::<Vec<_>>().join(" ");
+    table
+        .take_while(|line| line.starts_with('|'))
+        .map(|line| cells(&line[2..].replace('`', "")))
+        .collect()
+}
+
+#[test]
+fn a_library_is_a_headline_and_one_table() {
+    insta::assert_snapshot!(run("report builds/library.so").stdout);
+}
+
+#[test]
+fn equal_names_are_told_apart_by_their_builds() {
+    assert_eq!(rows("builds/triton"), ["histogram MHMHC2PL", "histogram A47QEQVF"]);
+    let both = rows("builds/hip builds/next --kernel hungry");
+    assert_eq!(both, ["hungry hip/kernels", "hungry next/kernels"]);
+}
+
+#[test]
+fn rows_are_sorted_filtered_and_cut() {
+    let library = |flags: &str| rows(&format!("builds/library.so {flags}"));
+    assert_eq!(library("--sort vgprs --reverse --top 2"), ["hungry gfx942", "hungry gfx1100"]);
+    assert_eq!(library("--filter spills>0"), ["spilling gfx90a:xnack+", "spilling gfx90a:xnack-"]);
+    assert_eq!(library("--filter lds>=16k --gpu gfx1100"), ["tiled<16384> gfx1100"]);
+    assert_eq!(library("--filter TILED<163"), ["tiled<16384> gfx942", "tiled<16384> gfx1100"]);
+    assert!(library("--top 1")[0].starts_with("spilling"), "the worst come first");
+    assert_eq!(run("report builds/library.so --filter lds>>1").status, 2);
+}
+
+#[test]
+fn a_filter_that_matches_nothing_says_so() {
+    let outcome = run("report builds/library.so --filter nothing");
+    assert!(outcome.stdout.contains("No kernel matches"), "{}", outcome.stdout);
+}
+
+#[test]
+fn a_kernel_is_opened_by_its_symbol_or_its_name() {
+    for name in [TILED, "tiled<16384>", "tiled"] {
+        let text = run(&format!("report builds/hip builds/library.so --kernel {name}")).stdout;
+        assert!(text.contains("Registers: 2 VGPRs") && text.contains("::tile"), "{text}");
+        assert!(!text.contains("hungry") && !text.contains("atomicrmw"), "{text}");
+    }
+    let wrong = run("report builds/hip --kernel tile");
+    assert!(
+        wrong.status == 2 && wrong.stderr.contains("`tiled<16384>`, `hungry`"),
+        "{}",
+        wrong.stderr
+    );
+}
+
+#[test]
+fn a_chosen_kernel_keeps_its_own_atomics() {
+    let report = report("builds/hip --kernel counter");
+    assert_eq!((report.kernels.len(), &report.atomics[0].kernels[..]), (1, &[0][..]));
+}
+
+#[test]
+fn detail_on_many_kernels_comes_only_on_request() {
+    let sections = |flags| {
+        run(&format!("report builds/library.so {flags}")).stdout.matches("Registers:").count()
+    };
+    assert_eq!([sections(""), sections("--details"), sections("--gpu gfx942")], [0, 10, 4]);
+}
