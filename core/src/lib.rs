@@ -152,7 +152,7 @@ pub mod page {
     pub use crate::present::method::{caveats as occupancy_caveats, provenance, release};
     pub use crate::present::occupancy::explain_occupancy;
     pub use crate::present::private::describe as private_memory;
-    pub use crate::present::run;
+    pub use crate::present::{banks, run};
     pub use crate::present::strategies::strategy_table;
     pub use crate::render::markdown::markdown;
     pub use crate::report::analysis::Analysis;
@@ -162,7 +162,7 @@ pub mod page {
     pub use crate::report::stages::Commands;
     pub use crate::report::usage::GpuCurve;
     pub use crate::resources::occupancy::CurveStep;
-    pub use crate::words::{bytes, capacity, count, gpu_list, group, number};
+    pub use crate::words::{bytes, capacity, code, count, gpu_list, group, number};
 
     /// The most LDS that a kernel may use on a GPU.
     pub fn lds_limit(gpu: &crate::GpuReport, usage: &crate::KernelUsage) -> u64 {
