@@ -1,15 +1,30 @@
 //! Loads, stores and atomics: sends each lane to its kind of memory, and tells the observers.
 
-use super::code::{Access, Class, Mode, Part, Reason, Step};
+use super::code::{Access, Mode, Step};
 use super::compute::atomic::updated;
 use super::event::{AccessKind, LANES, LdsAccess, NO_VARIABLE, lanes_of};
 use super::machine::{Actor, Machine};
 use super::memory::Stacks;
 use super::observe::unwritten::Use;
 use super::pointer;
-use super::value::{Marks, Register, Row, Shadow, ones};
+use super::reason::Reason;
+use super::shape::{Class, Part};
+use super::value::{Marks, Register, Row, Shadow, lanes_where, ones};
 use super::wave::{Registers, Wave};
 use crate::ir::{AddrSpace, RmwOp};
+
+/// Compiles a loop over lanes once for each common length, which makes each lane's copy a single move.
+macro_rules! for_length {
+    ($bytes:expr, |$length:ident| $body:expr) => {
+        match $bytes {
+            $length @ 1 => $body,
+            $length @ 2 => $body,
+            $length @ 4 => $body,
+            $length @ 8 => $body,
+            $length => $body,
+        }
+    };
+}
 
 /// Where the lanes of one access go. Each mask is of lanes.
 pub struct Route {
@@ -71,16 +86,11 @@ impl Machine<'_> {
         }
         marks.made_up |= std::mem::take(&mut marks.unwritten);
         let lanes_in = |wanted| match space {
-            AddrSpace::FLAT => lanes_of(actor.lanes).fold(0, |mask, n| {
-                mask | u64::from(pointer::space_of(pointer.lanes[n]) == wanted) << n
-            }),
-            _ => {
-                if space == wanted {
-                    actor.lanes
-                } else {
-                    0
-                }
+            AddrSpace::FLAT => {
+                actor.lanes & lanes_where(|n| pointer::space_of(pointer.lanes[n]) == wanted)
             }
+            _ if space == wanted => actor.lanes,
+            _ => 0,
         };
         let (lds, private) = (lanes_in(AddrSpace::LOCAL), lanes_in(AddrSpace::PRIVATE));
         let mut route = Route {
@@ -138,7 +148,7 @@ impl Machine<'_> {
         Ok(route)
     }
 
-    /// One lane's read of up to 8 bytes, `offset` bytes into its access.
+    /// One lane's read of a part that is `length` bytes long.
     #[inline(always)]
     pub fn read(
         &mut self,
@@ -146,11 +156,12 @@ impl Machine<'_> {
         route: &Route,
         lane: usize,
         part: Part,
+        length: usize,
     ) -> Result<(u64, Shadow), Reason> {
-        let (pointer, length) = (route.pointers[lane], part.bytes());
-        let address = (pointer as u32).wrapping_add(part.offset);
+        let pointer = route.pointers[lane];
+        let address = (pointer as u32).wrapping_add(part.offset) as usize;
         if route.lds >> lane & 1 == 1 {
-            Ok(match self.lds.read(address as usize, length) {
+            Ok(match self.lds.read(address, length) {
                 Some((value, _)) if route.stray >> lane & 1 == 1 => (value, Shadow::MADE_UP),
                 Some((value, shadow)) if shadow.is_unread() => {
                     let event = route.event(AccessKind::Read, Mode::Plain, route.lds);
@@ -159,7 +170,7 @@ impl Machine<'_> {
                 read => read.unwrap_or((0, Shadow::MADE_UP)),
             })
         } else if route.private >> lane & 1 == 1 {
-            stacks.lanes[lane].read(address as usize, length).ok_or(Reason::BadAddress)
+            stacks.lanes[lane].read(address, length).ok_or(Reason::BadAddress)
         } else {
             Ok(self.global.read(pointer.wrapping_add(part.offset.into()), length, part.class))
         }
@@ -172,12 +183,12 @@ impl Machine<'_> {
         stacks: &mut Stacks,
         route: &Route,
         lane: usize,
-        part: Part,
-        value: u64,
-        shadow: Shadow,
+        offset: u32,
+        length: usize,
+        (value, shadow): (u64, Shadow),
     ) -> Result<(), Reason> {
-        let (pointer, length) = (route.pointers[lane], part.bytes());
-        let address = (pointer as u32).wrapping_add(part.offset) as usize;
+        let pointer = route.pointers[lane];
+        let address = (pointer as u32).wrapping_add(offset) as usize;
         if route.lds >> lane & 1 == 1 {
             self.lds.write(address, length, value, shadow);
             Ok(())
@@ -188,7 +199,7 @@ impl Machine<'_> {
                 true => self.checks.unwritten.escaped(value, shadow, route.actor.site),
                 false => shadow,
             };
-            self.global.write(pointer.wrapping_add(part.offset.into()), length, value, shadow)
+            self.global.write(pointer.wrapping_add(offset.into()), length, value, shadow)
         }
     }
 
@@ -203,16 +214,17 @@ impl Machine<'_> {
         self.synchronize(&route, access.mode, false);
         self.checks.races.read(&route.event(AccessKind::Read, access.mode, !route.stray));
         for (&part, &slot) in access.parts.iter().zip(&step.results) {
-            let mut result = Register { marks: route.marks, ..Register::ZERO };
-            for lane in lanes_of(lanes_with_room(&wave.registers, step, access, part, actor.lanes))
-            {
-                let (value, shadow) = self.read(&wave.stacks, &route, lane, part)?;
+            let lanes = lanes_with_room(&wave.registers, step, access, part, actor.lanes);
+            let result = wave.registers.get_mut(slot);
+            result.marks = route.marks | result.marks.only(!actor.lanes);
+            lanes_of(actor.lanes & !lanes).for_each(|lane| result.lanes[lane] = 0);
+            for_length!(part.bytes(), |length| for lane in lanes_of(lanes) {
+                let (value, shadow) = self.read(&wave.stacks, &route, lane, part, length)?;
                 result.lanes[lane] = value & ones(part.bits);
                 if shadow != Shadow::KNOWN {
-                    note(&mut result, lane, part, shadow);
+                    note(result, lane, part, shadow);
                 }
-            }
-            wave.registers.get_mut(slot).assign(&result, actor.lanes);
+            });
         }
         Ok(())
     }
@@ -229,25 +241,25 @@ impl Machine<'_> {
         let values = &step.operands[1 + usize::from(access.is_bounded)..];
         let new_byte = |lane: usize, offset: u32| {
             let at = access.parts.partition_point(|part| part.offset <= offset).checked_sub(1)?;
-            let (value, within) = (registers.get(values[at]), offset - access.parts[at].offset);
-            (within * 8 < access.parts[at].bits)
-                .then(|| ((value.lanes[lane] >> (within * 8)) as u8, value.marks.lane(lane)))
+            let (value, shift) =
+                (registers.get(values[at]), (offset - access.parts[at].offset) * 8);
+            (shift < access.parts[at].bits)
+                .then(|| ((value.lanes[lane] >> shift) as u8, value.marks.lane(lane)))
         };
         let event = route.event(AccessKind::Write, access.mode, !route.stray);
         self.checks.races.write(&event, access.mode == Mode::Direct, &self.lds, &new_byte);
         for (&part, &slot) in access.parts.iter().zip(values) {
-            let value = registers.get(slot);
-            let marks = (value.marks | route.written_marks()).only(actor.lanes);
-            let is_plain = marks.any() == 0 && part.class != Class::Pointer(AddrSpace::LOCAL);
-            for lane in lanes_of(lanes_with_room(registers, step, access, part, actor.lanes)) {
+            let (value, lanes) =
+                (registers.get(slot), lanes_with_room(registers, step, access, part, actor.lanes));
+            let marks = (value.marks | route.written_marks()).only(lanes);
+            let shared =
+                marks.shared_by(lanes).filter(|_| part.class != Class::Pointer(AddrSpace::LOCAL));
+            for_length!(part.bytes(), |length| for lane in lanes_of(lanes) {
                 let value = value.lanes[lane];
-                let shadow = if is_plain {
-                    Shadow::KNOWN
-                } else {
-                    marks.lane(lane) | pointer::shadow_of(part, value)
-                };
-                self.write(&mut wave.stacks, &route, lane, part, value, shadow)?;
-            }
+                let shadow =
+                    shared.unwrap_or_else(|| marks.lane(lane) | pointer::shadow_of(part, value));
+                self.write(&mut wave.stacks, &route, lane, part.offset, length, (value, shadow))?;
+            });
         }
         self.synchronize(&route, access.mode, true);
         Ok(())
@@ -283,7 +295,7 @@ impl Machine<'_> {
         for lane in lanes_of(route.actor.lanes) {
             let mut is_expected = true;
             for (n, &part) in access.parts.iter().enumerate() {
-                let (value, shadow) = self.read(&wave.stacks, &route, lane, part)?;
+                let (value, shadow) = self.read(&wave.stacks, &route, lane, part, part.bytes())?;
                 is_expected &= (value ^ operands[n].lanes[lane]) & ones(part.bits) == 0;
                 (olds[n].lanes[lane], shadows[n]) = (value & ones(part.bits), shadow);
                 note(&mut olds[n], lane, part, shadow);
@@ -300,7 +312,14 @@ impl Machine<'_> {
                     ),
                 };
                 let shadow = inherited | marks.lane(lane) | pointer::shadow_of(part, new);
-                self.write(&mut wave.stacks, &route, lane, part, new, shadow)?;
+                self.write(
+                    &mut wave.stacks,
+                    &route,
+                    lane,
+                    part.offset,
+                    part.bytes(),
+                    (new, shadow),
+                )?;
             }
         }
         self.synchronize(&route, access.mode, true);
@@ -329,6 +348,7 @@ impl Machine<'_> {
 }
 
 /// Gives a lane that has been read its marks, and a pointer its tag.
+#[inline]
 fn note(result: &mut Register, lane: usize, part: Part, shadow: Shadow) {
     result.marks.add(lane, shadow);
     if part.class == Class::Pointer(AddrSpace::LOCAL) && !shadow.has(Shadow::UNWRITTEN) {
@@ -349,5 +369,5 @@ fn lanes_with_room(
     }
     let (room, needed) =
         (&registers.get(step.operands[1]).lanes, u64::from(part.offset) + part.bytes() as u64);
-    lanes_of(lanes).filter(|&lane| room[lane] >= needed).fold(0, |mask, lane| mask | 1 << lane)
+    lanes & lanes_where(|lane| room[lane] >= needed)
 }

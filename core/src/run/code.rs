@@ -6,8 +6,10 @@ use smallvec::SmallVec;
 
 use super::compute::Pure;
 use super::exchange::Exchange;
+use super::reason::Reason;
+use super::shape::Part;
 use super::value::Register;
-use crate::ir::{AddrSpace, FloatKind, GlobalId, InstId, RmwOp};
+use crate::ir::{AddrSpace, GlobalId, InstId, RmwOp};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Slot {
@@ -126,27 +128,6 @@ pub enum Mode {
     Direct,
 }
 
-/// One row of a value, and its place when the value is in memory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Part {
-    pub class: Class,
-    pub bits: u32,
-    pub offset: u32,
-}
-
-impl Part {
-    pub fn bytes(self) -> usize {
-        self.bits.div_ceil(8) as usize
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Class {
-    Int,
-    Float(FloatKind),
-    Pointer(AddrSpace),
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sync {
     /// A fence or a wait, after which the wave's LDS writes are done.
@@ -173,28 +154,4 @@ pub enum Sync {
 pub enum Sanitizer {
     Allocate,
     Poison,
-}
-
-/// Why a run ends early.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Reason {
-    /// A call to a function with no body, or to an intrinsic that ldscope cannot run.
-    UnsupportedCall(GlobalId),
-    /// What it is, as a noun phrase.
-    Unsupported(&'static str),
-    UnknownAddress,
-    UnknownBranch,
-    /// A private address outside the stack.
-    BadAddress,
-    /// A call through a pointer to no function, or to one with other parameters.
-    BadCall,
-    Unreachable,
-    Trap,
-    /// A call to this report function of the AddressSanitizer.
-    SanitizerReport(GlobalId),
-    Deadlock,
-    StepLimit,
-    CallDepthLimit,
-    StackLimit,
-    MemoryLimit,
 }

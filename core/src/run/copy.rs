@@ -1,10 +1,12 @@
 //! `memcpy`, `memmove` and `memset`, byte by byte, so that each byte keeps its own marks.
 
-use super::code::{Class, Mode, Part, Reason, Step};
+use super::code::{Mode, Step};
 use super::event::{AccessKind, lanes_of};
-use super::machine::{Actor, Machine, first_of, lanes_holding};
+use super::machine::{Actor, Machine, first_of};
 use super::observe::unwritten::Use;
-use super::value::Shadow;
+use super::reason::Reason;
+use super::shape::{Class, Part};
+use super::value::{Shadow, lanes_holding};
 use super::wave::Wave;
 use crate::ir::AddrSpace;
 use crate::limits::MAX_RUN_WRITTEN_BYTES;
@@ -49,11 +51,14 @@ impl Machine<'_> {
                                 1 => self
                                     .global
                                     .read_byte(read.pointers[lane].wrapping_add(offset.into())),
-                                _ => self.read(&wave.stacks, read, lane, byte(offset))?,
+                                _ => self.read(&wave.stacks, read, lane, byte(offset), 1)?,
                             };
                             (value as u8, shadow | read.marks.lane(lane))
                         }
                     });
+                }
+                if written.global >> lane & 1 == 1 {
+                    excuse_padding(&mut bytes);
                 }
                 let event =
                     written.event(AccessKind::Write, Mode::Plain, 1 << lane & !written.stray);
@@ -66,13 +71,24 @@ impl Machine<'_> {
                         &mut wave.stacks,
                         &written,
                         lane,
-                        byte(offset),
-                        value.into(),
-                        shadow | inherited,
+                        offset,
+                        1,
+                        (value.into(), shadow | inherited),
                     )?;
                 }
             }
         }
         Ok(())
+    }
+}
+
+/// A struct's padding is copied with it, so a few unwritten bytes among written ones are no fault.
+fn excuse_padding(bytes: &mut [(u8, Shadow)]) {
+    const MOST_PADDING: usize = 15;
+    let (is_unwritten, all) = (|byte: &(u8, Shadow)| byte.1.has(Shadow::UNWRITTEN), bytes.len());
+    for run in bytes.chunk_by_mut(|one, next| is_unwritten(one) == is_unwritten(next)) {
+        if is_unwritten(&run[0]) && run.len() <= MOST_PADDING && run.len() < all {
+            run.fill((0, Shadow::MADE_UP));
+        }
     }
 }

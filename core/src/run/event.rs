@@ -1,6 +1,6 @@
 //! What the interpreter tells its observers.
 
-use crate::ir::{GlobalId, InstId};
+use crate::ir::{GlobalId, InstId, Module, TypeId};
 
 /// The most lanes that a wave has.
 pub const LANES: usize = 64;
@@ -16,17 +16,29 @@ pub struct Site {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LdsVariable {
     pub owner: Owner,
+    /// Which field it is, of a struct into which LDS lowering had already merged variables.
+    pub member: Option<u32>,
     pub address: u32,
     pub size: u32,
     /// Whether `size` is ldscope's choice, as for launch-time LDS of no given size.
     pub size_is_made_up: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Owner {
     Global(GlobalId),
+
     /// The launch-time LDS that this argument of the kernel points at.
     Argument(u32),
+}
+
+impl LdsVariable {
+    /// What it holds. An argument's LDS has no type.
+    pub fn ty(&self, module: &Module) -> Option<TypeId> {
+        let Owner::Global(global) = self.owner else { return None };
+        let whole = module.globals[global].value_ty;
+        self.member.map_or(Some(whole), |field| module.types.member(whole, field.into()))
+    }
 }
 
 /// In [`LdsAccess::variables`], an address that belongs to no variable.
@@ -67,6 +79,7 @@ pub trait Observer {
 }
 
 /// The numbers of a mask's set bits, rising.
+#[inline]
 pub fn lanes_of(mut mask: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lane = (mask != 0).then(|| mask.trailing_zeros() as usize % LANES)?;

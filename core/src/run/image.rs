@@ -1,24 +1,14 @@
-//! Where everything lies, and what memory holds when the kernel starts.
+//! The address of each variable, function and argument in a run.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 
-use super::code::{Class, Reason};
-use super::compute::float;
 use super::event::Owner;
-use super::launch::{Argument, Launch};
-use super::memory::{GlobalMemory, region};
-use super::shape::parts_of;
-use super::translate::evaluate;
-use super::value::{Shadow, ones};
-use super::{Buffer, pointer};
-use crate::ir::{
-    AddrSpace, ConstId, ConstKind, Global, GlobalId, GlobalKind, MdOperand, Module, Param, Pointee,
-    Type, TypeId,
-};
-use crate::limits::{MAX_NESTING, MAX_RUN_WRITTEN_BYTES};
+use super::launch::Launch;
+use super::memory::region;
+use super::pointer;
+use super::value::ones;
+use crate::ir::{AddrSpace, Global, GlobalId, GlobalKind, Module, Param, Pointee, TypeId};
 
-/// The address space that each pointer argument gets.
-const BUFFER_SPAN: u64 = 1 << 36;
 const FUNCTION_SPAN: u64 = 256;
 /// LDS variables outside the kernel's frame, such as named barriers, lie from here on.
 const OUTSIDE_FRAME: u32 = 1 << 23;
@@ -26,7 +16,7 @@ const OUTSIDE_FRAME: u32 = 1 << 23;
 pub struct Image<'a> {
     pub module: &'a Module,
     pub launch: &'a Launch<'a>,
-    addresses: SecondaryMap<GlobalId, Option<u64>>,
+    pub addresses: SecondaryMap<GlobalId, Option<u64>>,
     /// The address of each of the kernel's arguments.
     pub arguments: Vec<u64>,
     pub hidden_arguments: u64,
@@ -41,6 +31,7 @@ pub fn passed_type(param: &Param) -> TypeId {
 }
 
 impl<'a> Image<'a> {
+    /// Aliases are left for `resolve_aliases`.
     pub fn new(module: &'a Module, launch: &'a Launch) -> Self {
         let (mut addresses, mut used) = (SecondaryMap::new(), 0u64);
         for (id, global) in module.globals.iter() {
@@ -61,7 +52,7 @@ impl<'a> Image<'a> {
             };
         }
         for (index, variable) in launch.variables.iter().enumerate() {
-            if let Owner::Global(id) = variable.owner {
+            if let (Owner::Global(id), None | Some(0)) = (variable.owner, variable.member) {
                 addresses[id] = Some(pointer::into_variable(variable.address, index));
             }
         }
@@ -77,29 +68,11 @@ impl<'a> Image<'a> {
             end = start + layout.map_or(0, |it| it.size.min(1 << 20));
         }
         image.hidden_arguments = end.next_multiple_of(8);
-        image.resolve_aliases();
+
         image
     }
 
-    /// An alias may name a later one, so this takes a round for each link of a chain.
-    fn resolve_aliases(&mut self) {
-        for _ in 0..MAX_NESTING {
-            let resolve =
-                |(id, global): (GlobalId, &Global)| match (&global.kind, self.addresses[id]) {
-                    (&GlobalKind::Alias(target), None) => {
-                        Some((id, *evaluate(self, target).ok()?.first()?))
-                    }
-                    _ => None,
-                };
-            let resolved: Vec<_> = self.module.globals.iter().filter_map(resolve).collect();
-            if resolved.is_empty() {
-                return;
-            }
-            resolved.into_iter().for_each(|(id, address)| self.addresses[id] = Some(address));
-        }
-    }
-
-    fn params(&self) -> &'a [Param] {
+    pub fn params(&self) -> &'a [Param] {
         self.module.globals[self.launch.kernel].function().map_or(&[], |it| &it.params)
     }
 
@@ -113,164 +86,6 @@ impl<'a> Image<'a> {
         let id = (index < self.module.globals.len()).then(|| GlobalId::new(index))?;
         (self.addresses[id] == Some(address)).then_some(id)
     }
-
-    pub fn load(&self, memory: &mut GlobalMemory) -> Result<(), Reason> {
-        for (id, global) in
-            self.module.live_globals().filter(|(_, it)| it.space != AddrSpace::LOCAL)
-        {
-            if let Some((address, value)) =
-                self.addresses[id].zip(global.variable().and_then(|it| it.initializer))
-            {
-                let shadow =
-                    if address < region::HOST_VARIABLES { Shadow::KNOWN } else { Shadow::MADE_UP };
-                self.initialize(memory, address, value, shadow)?;
-            }
-        }
-        self.describe_launch(memory)?;
-        self.pass_arguments(memory)
-    }
-
-    fn initialize(
-        &self,
-        memory: &mut GlobalMemory,
-        address: u64,
-        value: ConstId,
-        shadow: Shadow,
-    ) -> Result<(), Reason> {
-        let (types, constant) = (&self.module.types, &self.module.consts[value]);
-        let Ok(layout) = types.layout(constant.ty) else { return Ok(()) };
-        match (&constant.kind, types.structure(constant.ty)) {
-            (ConstKind::Zero | ConstKind::Undef | ConstKind::Poison, _) => Ok(()),
-            (ConstKind::Bytes { bytes, .. }, _) => memory.write_bytes(address, bytes, shadow),
-            (ConstKind::Aggregate(members), Type::Array { .. } | Type::Struct { .. }) => {
-                members.iter().enumerate().try_for_each(|(n, &member)| {
-                    let offset = layout
-                        .offsets
-                        .get(n)
-                        .copied()
-                        .unwrap_or(layout.size / members.len() as u64 * n as u64);
-                    self.initialize(memory, address + offset, member, shadow)
-                })
-            }
-            _ => match parts_of(types, constant.ty)
-                .and_then(|parts| Ok((parts, evaluate(self, value)?)))
-            {
-                Ok((parts, numbers))
-                    if parts.len() == 1 || parts.iter().all(|it| it.bits % 8 == 0) =>
-                {
-                    parts.iter().zip(numbers).try_for_each(|(part, number)| {
-                        let shadow = shadow | pointer::shadow_of(*part, number);
-                        memory.write(address + u64::from(part.offset), part.bytes(), number, shadow)
-                    })
-                }
-                _ => (0..layout.size)
-                    .try_for_each(|n| memory.write(address + n, 1, 0, Shadow::UNKNOWN)),
-            },
-        }
-    }
-
-    /// The HSA dispatch packet and the hidden arguments. Their other fields are zero.
-    fn describe_launch(&self, memory: &mut GlobalMemory) -> Result<(), Reason> {
-        let (launch, packet, hidden) = (self.launch, region::DISPATCH, self.hidden_arguments);
-        let grid = if launch.grid_is_made_up { Shadow::MADE_UP } else { Shadow::KNOWN };
-        let dynamic = if launch.lds_size_is_made_up { Shadow::MADE_UP } else { Shadow::KNOWN };
-        let flags = ["amdhsa_code_object_version", "amdgpu_code_object_version"];
-        let version = flags.into_iter().find_map(|name| self.module.module_flag(name));
-        // Up to version 4, the hidden arguments start with the grid's offset, which is zero.
-        let has_hidden_sizes = !matches!(version, Some(MdOperand::Int(1..500)));
-        let dimensions = launch.shape.iter().rposition(|&size| size > 1).unwrap_or(0) as u64 + 1;
-        let mut fields = vec![
-            (packet + 2, 2, dimensions, Shadow::KNOWN),
-            (packet + 28, 4, launch.lds_bytes.into(), dynamic),
-            (packet + 40, 8, region::ARGUMENTS, Shadow::KNOWN),
-            (hidden + 64, 2, dimensions, Shadow::KNOWN),
-            (hidden + 120, 4, (launch.lds_bytes - launch.static_bytes).into(), dynamic),
-        ];
-        for (axis, size) in (0..).zip(launch.shape.map(u64::from)) {
-            let groups = if axis == 0 { launch.workgroups.into() } else { 1 };
-            fields.extend([
-                (packet + 4 + 2 * axis, 2, size, Shadow::KNOWN),
-                (packet + 12 + 4 * axis, 4, size * groups, grid),
-                (hidden + 4 * axis, 4, groups, grid),
-                (hidden + 12 + 2 * axis, 2, size, Shadow::KNOWN),
-            ]);
-        }
-        fields.retain(|field| has_hidden_sizes || field.0 < hidden);
-        fields.into_iter().try_for_each(|(address, bytes, value, shadow)| {
-            memory.write(address, bytes, value, shadow)
-        })
-    }
-
-    fn pass_arguments(&self, memory: &mut GlobalMemory) -> Result<(), Reason> {
-        let launch = self.launch;
-        // Pointers within structs take the buffers after those of the arguments themselves.
-        let mut spare = (launch.arguments.len() as u32..).map(buffer_address);
-        for (((param, argument), &address), index) in
-            self.params().iter().zip(launch.arguments).zip(&self.arguments).zip(0..)
-        {
-            match argument {
-                Argument::Value(bytes) => memory.write_bytes(address, bytes, Shadow::KNOWN)?,
-                Argument::Buffer(bytes) => {
-                    memory.write(address, 8, buffer_address(index), Shadow::KNOWN)?;
-                    memory.write_bytes(buffer_address(index), bytes, Shadow::KNOWN)?;
-                }
-                Argument::MadeUp => {
-                    let own_lds =
-                        launch.variables.iter().position(|it| it.owner == Owner::Argument(index));
-                    let parts = parts_of(&self.module.types, passed_type(param))?;
-                    for &part in &parts {
-                        let (value, shadow) = match (part.class, own_lds) {
-                            (_, Some(at)) => (
-                                pointer::into_variable(launch.variables[at].address, at),
-                                Shadow::KNOWN,
-                            ),
-                            (Class::Pointer(_), _) if part.bits < 64 => (0, Shadow::MADE_UP),
-                            (Class::Pointer(_), _) if parts.len() == 1 => {
-                                (buffer_address(index), Shadow::KNOWN)
-                            }
-                            (Class::Pointer(_), _) => {
-                                (spare.next().unwrap_or_default(), Shadow::KNOWN)
-                            }
-                            (Class::Float(kind), _) => (float::bits_of(kind, 1.0), Shadow::MADE_UP),
-                            (Class::Int, _) if part.bits <= 8 => (1, Shadow::MADE_UP),
-                            (Class::Int, _) => {
-                                (launch.default_integer() & ones(part.bits), Shadow::MADE_UP)
-                            }
-                        };
-                        let shadow = shadow | pointer::shadow_of(part, value);
-                        memory.write(
-                            address + u64::from(part.offset),
-                            part.bytes(),
-                            value,
-                            shadow,
-                        )?;
-                    }
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// A given buffer keeps its length. A made-up one ends with the last byte written to it.
-    pub fn buffer(&self, memory: &GlobalMemory, index: u32) -> Buffer {
-        let start = buffer_address(index);
-        let length = match self.launch.arguments[index as usize] {
-            Argument::Buffer(bytes) => bytes.len() as u64,
-            _ => memory.extent(start, start + MAX_RUN_WRITTEN_BYTES),
-        };
-        let stored = (start..start + length).map(|address| memory.read_stored(address, 1));
-        let mut unknown = 0;
-        let bytes = stored
-            .inspect(|it| unknown += usize::from(it.1.has(Shadow::UNKNOWN)))
-            .map(|it| it.0 as u8)
-            .collect();
-        Buffer { bytes, unknown }
-    }
-}
-
-fn buffer_address(index: u32) -> u64 {
-    // Half a span lies before each, for negative offsets.
-    region::BUFFERS + u64::from(index % 512) * BUFFER_SPAN + BUFFER_SPAN / 2
 }
 
 fn region_of(module: &Module, global: &Global) -> u64 {

@@ -23,6 +23,8 @@ pub struct Launch<'a> {
     pub arguments: &'a [Argument<'a>],
     /// The arguments whose buffers to give back.
     pub saved: &'a [u32],
+    /// Replaces [`Launch::default_integer`].
+    pub smaller_integer: Option<u64>,
     pub max_steps: u64,
     /// What each byte of LDS holds before it is written.
     pub junk: u8,
@@ -45,7 +47,8 @@ impl Launch<'_> {
 
     /// Large enough for every work-item to pass a test such as `i < n`, and for a tiled loop to repeat.
     pub fn default_integer(&self) -> u64 {
-        (u64::from(self.items()) * u64::from(self.workgroups)).max(256)
+        self.smaller_integer
+            .unwrap_or((u64::from(self.items()) * u64::from(self.workgroups)).max(256))
     }
 
     pub fn waves(&self) -> u32 {

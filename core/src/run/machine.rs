@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::code::{Action, Block, Code, Exit, Reason, Sanitizer, Step, Sync};
+use super::code::{Action, Block, Code, Exit, Sanitizer, Step, Sync};
 use super::compute::Pure;
 use super::event::{Observer, Site, lanes_of};
 use super::exchange::{ballot, exchange, reduce, transpose};
@@ -13,8 +13,9 @@ use super::image::Image;
 use super::memory::{Bytes, GlobalMemory, region};
 use super::observe::Checks;
 use super::observe::unwritten::Use;
+use super::reason::Reason;
 use super::translate::translate;
-use super::value::{Marks, Register, Row, Shadow, mask_of, row};
+use super::value::{Marks, Register, Shadow, lanes_holding, mask_of, row};
 use super::wave::Wave;
 use crate::ir::{BinOp, GlobalId};
 use crate::limits::MAX_RUN_REGISTER_BYTES;
@@ -215,9 +216,10 @@ impl<'a> Machine<'a> {
                     wave.frame.assumed_until = wave.frame.assumed_until.max(block.join);
                     self.checks.assumed_branch(wave.index, block.decides_barrier);
                 }
-                let (values, mut left) = (wave.registers.get(*value).lanes, actor.lanes);
+                let mut left = actor.lanes;
                 for (case, edge) in cases {
-                    let lanes = lanes_holding(&values, *case) & left;
+                    // An edge's moves change only its own lanes.
+                    let lanes = lanes_holding(&wave.registers.get(*value).lanes, *case) & left;
                     if lanes != 0 {
                         wave.take(edge, lanes);
                         left &= !lanes;
@@ -284,27 +286,24 @@ pub fn first_of(lanes: u64) -> usize {
     lanes_of(lanes).next().unwrap_or(0)
 }
 
-pub fn lanes_holding(values: &Row, number: u64) -> u64 {
-    values
-        .iter()
-        .enumerate()
-        .fold(0, |mask, (lane, &value)| mask | u64::from(value == number) << lane)
-}
-
 #[inline]
 fn compute(wave: &mut Wave, op: Pure, step: &Step) {
-    let (registers, lanes) = (&mut wave.registers, wave.frame.active);
-    let mut operands = [registers.get(step.operands[0]); 4];
+    let lanes = wave.frame.active;
+    let (result, others) = wave.registers.split(step.results[0]);
+    let mut operands = [others.get(step.operands[0]); 4];
     let mut marked = operands[0].marks.any();
-    for (operand, &slot) in operands[1..].iter_mut().zip(&step.operands[1..]) {
-        *operand = registers.get(slot);
-        marked |= operand.marks.any();
+    for (n, &slot) in step.operands.iter().enumerate().skip(1) {
+        operands[n] = others.get(slot);
+        marked |= operands[n].marks.any();
     }
     let marks = if marked & lanes == 0 { Marks::default() } else { marks_of(op, operands, lanes) };
-    let result = Register { lanes: op.compute(operands.map(|it| &it.lanes)), marks };
-    match step.is_temporary {
-        true => *registers.get_mut(step.results[0]) = result,
-        false => registers.get_mut(step.results[0]).assign(&result, lanes),
+    let [a, b, c, d] = operands;
+    let rows = [&a.lanes, &b.lanes, &c.lanes, &d.lanes];
+    if step.is_temporary || lanes == wave.lanes {
+        op.compute_into(&mut result.lanes, rows);
+        result.marks = marks;
+    } else {
+        result.assign(&Register { lanes: op.compute(rows), marks }, lanes);
     }
 }
 

@@ -13,17 +13,18 @@ pub mod event;
 mod exchange;
 mod image;
 pub mod launch;
+mod loader;
 mod machine;
 mod memory;
 pub mod observe;
 mod pointer;
+mod reason;
 mod shape;
 mod translate;
 mod value;
 mod wave;
 mod workgroup;
 
-pub use self::code::Reason;
 pub use self::compute::float::bits_of as float_bits;
 use self::event::{Observer, Site};
 use self::image::Image;
@@ -31,6 +32,7 @@ pub use self::image::passed_type;
 use self::launch::Launch;
 use self::machine::Machine;
 use self::observe::Findings;
+pub use self::reason::Reason;
 use crate::ir::Module;
 
 /// Why and where a run ended early.
@@ -62,7 +64,8 @@ pub struct Buffer {
 }
 
 pub fn execute(module: &Module, launch: &Launch, observer: &mut dyn Observer) -> Outcome {
-    let image = Image::new(module, launch);
+    let mut image = Image::new(module, launch);
+    image.resolve_aliases();
     let mut machine = Machine::new(&image, observer);
     let loaded = image.load(&mut machine.global);
     let stop = loaded

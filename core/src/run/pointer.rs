@@ -4,7 +4,7 @@
 //! from, or 0 if that is not known. The tag lies in bits that no address uses, so it survives
 //! arithmetic, `phi`s, calls and casts to and from flat pointers.
 
-use super::code::{Class, Part};
+use super::shape::{Class, Part};
 use super::value::Shadow;
 use crate::ir::AddrSpace;
 
@@ -36,11 +36,13 @@ pub fn shadow_of(part: Part, value: u64) -> Shadow {
     }
 }
 
+#[inline]
 pub fn tag_of(pointer: u64) -> u16 {
     ((pointer & TAG_BITS) >> TAG_SHIFT) as u16
 }
 
 /// Where a flat pointer points.
+#[inline]
 pub fn space_of(flat: u64) -> AddrSpace {
     match flat >> 62 {
         0b10 => AddrSpace::LOCAL,

@@ -1,12 +1,32 @@
 //! How a value of each type is split into rows.
 
-use super::code::{Class, Part, Reason};
-use super::compute::float;
-use crate::ir::{AddrSpace, Type, TypeId, Types};
+use super::reason::Reason;
+use crate::ir::{AddrSpace, FloatKind, Type, TypeId, Types};
 use crate::limits::MAX_RUN_VALUE_PARTS;
 
 /// `ptr addrspace(7)`: a buffer's descriptor in two rows, then a 32-bit offset.
 pub const BUFFER_POINTER: AddrSpace = AddrSpace(7);
+
+/// One row of a value, and its place when the value is in memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Part {
+    pub class: Class,
+    pub bits: u32,
+    pub offset: u32,
+}
+
+impl Part {
+    pub fn bytes(self) -> usize {
+        self.bits.div_ceil(8) as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    Int,
+    Float(FloatKind),
+    Pointer(AddrSpace),
+}
 
 /// The scalars of a type in order, with those of over 64 bits cut into rows from the low end.
 pub fn parts_of(types: &Types, ty: TypeId) -> Result<Vec<Part>, Reason> {
@@ -32,7 +52,7 @@ fn add_parts(types: &Types, ty: TypeId, offset: u32, parts: &mut Vec<Part>) -> R
     let bits = layout.bits as u32;
     match *types.structure(ty) {
         _ if bits == 0 => {}
-        Type::Float(kind) if float::is_supported(kind) => {
+        Type::Float(kind) if kind.bits() <= 64 => {
             parts.push(Part { class: Class::Float(kind), bits, offset });
         }
         Type::Ptr(space) if bits <= 64 => {

@@ -8,18 +8,44 @@ use super::event::{LANES, lanes_of};
 pub type Row = [u64; LANES];
 
 #[inline]
-pub fn row(mut lane: impl FnMut(usize) -> u64) -> Row {
+pub fn row(lane: impl FnMut(usize) -> u64) -> Row {
     let mut row = [0; LANES];
-    row.iter_mut().enumerate().for_each(|(index, value)| *value = lane(index));
+    fill(&mut row, lane);
     row
+}
+
+/// Writes each lane in place, which saves the copy that returning a row takes.
+#[inline(always)]
+pub fn fill(row: &mut Row, mut lane: impl FnMut(usize) -> u64) {
+    for (index, value) in row.iter_mut().enumerate() {
+        *value = lane(index);
+    }
+}
+
+/// The lanes for which `holds` is true.
+#[inline(always)]
+pub fn lanes_where(holds: impl Fn(usize) -> bool) -> u64 {
+    let mut flags = [0; LANES];
+    for (lane, flag) in flags.iter_mut().enumerate() {
+        *flag = holds(lane).into();
+    }
+    // The product gathers the low bits of eight bytes in its top byte.
+    let gather =
+        |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    flags.as_chunks().0.iter().rfold(0, |mask, eight| mask << 8 | gather(eight))
 }
 
 /// The lanes whose lowest bit is set.
 pub fn mask_of(row: &Row) -> u64 {
-    row.iter().enumerate().fold(0, |mask, (lane, value)| mask | (value & 1) << lane)
+    lanes_where(|lane| row[lane] & 1 == 1)
+}
+
+pub fn lanes_holding(row: &Row, number: u64) -> u64 {
+    lanes_where(|lane| row[lane] == number)
 }
 
 /// A number with its `bits` lowest bits set, for 1 to 64.
+#[inline]
 pub fn ones(bits: u32) -> u64 {
     u64::MAX >> (64 - bits)
 }
@@ -64,6 +90,15 @@ impl Marks {
         let bit = |mask: u64| (mask >> lane & 1) as u16;
         let flags = bit(self.made_up) * Shadow::MADE_UP.0 + bit(self.unknown) * Shadow::UNKNOWN.0;
         Shadow(flags + bit(self.unwritten) * Shadow::unwritten(self.read).0)
+    }
+
+    /// The marks that all these lanes have, if they have the same.
+    #[inline]
+    pub fn shared_by(self, lanes: u64) -> Option<Shadow> {
+        let is_even = |mask: u64| mask & lanes == 0 || mask & lanes == lanes;
+        let first = lanes_of(lanes).next()?;
+        (is_even(self.made_up) && is_even(self.unknown) && is_even(self.unwritten))
+            .then(|| self.lane(first))
     }
 
     #[inline]

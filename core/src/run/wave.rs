@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
-use super::code::{Code, Edge, Reason, Slot};
+use super::code::{Code, Edge, Slot};
 use super::event::{LANES, Site};
 use super::launch::{Launch, coordinates};
 use super::memory::Stacks;
+use super::reason::Reason;
 use super::value::{Register, Row, ones, row};
 use crate::ir::InstId;
 use crate::limits::{MAX_RUN_CALL_DEPTH, MAX_RUN_REGISTER_BYTES};
@@ -43,6 +44,34 @@ impl Registers {
         match slot {
             Slot::Own(number) => &mut self.all[self.base + number as usize],
             Slot::Constant(_) => unreachable!("no step writes a constant"),
+        }
+    }
+
+    /// One register to write, and all the others to read.
+    #[inline]
+    pub fn split(&mut self, written: Slot) -> (&mut Register, Others<'_>) {
+        let Slot::Own(number) = written else { unreachable!("no step writes a constant") };
+        let (below, rest) = self.all[self.base..].split_at_mut(number as usize);
+        let (written, above) = rest.split_at_mut(1);
+        (&mut written[0], Others { below, above, constants: &self.code.constants })
+    }
+}
+
+pub struct Others<'a> {
+    below: &'a [Register],
+    above: &'a [Register],
+    constants: &'a [Register],
+}
+
+impl<'a> Others<'a> {
+    #[inline]
+    pub fn get(&self, slot: Slot) -> &'a Register {
+        match slot {
+            Slot::Own(number) => match self.below.get(number as usize) {
+                Some(register) => register,
+                None => &self.above[number as usize - self.below.len() - 1],
+            },
+            Slot::Constant(number) => &self.constants[number as usize],
         }
     }
 }
@@ -141,9 +170,9 @@ impl Wave {
     pub fn take(&mut self, edge: &Edge, lanes: u64) {
         let assumed = if self.frame.is_assumed() { lanes } else { 0 };
         for &(to, from) in &edge.moves {
-            let mut value = self.registers.get(from).clone();
-            value.marks.made_up |= assumed;
-            self.registers.get_mut(to).assign(&value, lanes);
+            let (to, others) = self.registers.split(to);
+            to.assign(others.get(from), lanes);
+            to.marks.made_up |= assumed;
         }
         let waiting = &mut self.frame.waiting;
         match waiting.binary_search_by(|(block, _)| edge.to.cmp(block)) {

@@ -7,11 +7,12 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::Stop;
-use super::code::{Reason, Sync};
+use super::code::Sync;
 use super::event::Site;
 use super::machine::{Machine, Pause, first_of};
 use super::memory::Bytes;
 use super::observe::clocks::Clock;
+use super::reason::Reason;
 use super::value::{Shadow, ones};
 use super::wave::Wave;
 use crate::ir::Module;

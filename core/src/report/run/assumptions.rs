@@ -5,6 +5,7 @@ use super::names::{Names, shape};
 use super::shape::Shape;
 use crate::report::model::{Code, Diagnostic};
 use crate::run::Buffer;
+use crate::run::launch::Launch;
 use crate::words::bytes;
 
 /// `likeliest` is the first guess, and `dimensions` how many of x, y and z the kernel reads.
@@ -59,4 +60,16 @@ pub fn about_buffers(saved: &[u32], buffers: &[Buffer]) -> impl Iterator<Item = 
         let message = format!("in argument {index}'s saved buffer, {} rest on values that ldscope does not compute, and mean nothing", bytes(buffer.unknown as u64));
         Diagnostic::warning(Code::RunAssumption, message)
     })
+}
+
+pub fn about_integers(names: &Names) -> Diagnostic {
+    let usual = Launch { smaller_integer: None, ..*names.launch }.default_integer();
+    let message = format!(
+        "made-up integer arguments are {}, since with {usual} the kernel does not reach its end",
+        names.launch.default_integer()
+    );
+    names
+        .places
+        .point(Diagnostic::note(Code::RunAssumption, message), names.launch.kernel)
+        .help("Give the real arguments (`--arg`).")
 }

@@ -92,7 +92,9 @@ fn cut(alike: &[Diagnostic]) -> Vec<Diagnostic> {
 }
 
 fn describe(names: &Names, group: &[(Fault, &WaveRun)], runs: &[WaveRun]) -> Option<Diagnostic> {
-    let &(fault, run) = group.iter().min_by_key(|(fault, _)| fault.made_up())?;
+    let &(fault, run) = group
+        .iter()
+        .min_by_key(|(fault, _)| (fault.made_up(), names.line(fault.subject().1[0])))?;
     let is_in = |run: &&WaveRun| group.iter().any(|it| it.1.wave_size == run.wave_size);
     let mut gpus: Vec<_> =
         runs.iter().filter(is_in).flat_map(|run| run.targets).map(|target| target.gpu).collect();

@@ -4,12 +4,15 @@
 //! and code generation give it. So banks are right, and each variable keeps its own bounds.
 
 use cranelift_entity::EntityRef;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
-use crate::analysis::variables::{is_dynamic, size_of};
-use crate::ir::GlobalId;
+use crate::analysis::reach::Reach;
+use crate::analysis::variables::{is_dynamic, is_named_barrier, size_of};
+use crate::ir::{ConstKind, GlobalId, Module, Op};
 use crate::limits::MAX_RUN_LDS_BYTES;
 use crate::options::Abi;
-use crate::pipeline::Compilation;
+use crate::pipeline::{Compilation, Lowered};
 use crate::resources::frame::{FinalFrame, absolute_address};
 use crate::resources::mentions::LdsMentions;
 use crate::run::event::{LdsVariable, Owner};
@@ -17,6 +20,10 @@ use crate::run::event::{LdsVariable, Owner};
 /// What a pointer argument's LDS is aligned to.
 const ARGUMENT_ALIGN: u64 = 16;
 
+/// Larger sizes count as this, which keeps sums from overflowing.
+const HUGE: u64 = 1 << 40;
+
+#[derive(Default)]
 pub struct Frame {
     /// By rising address.
     pub variables: Vec<LdsVariable>,
@@ -43,108 +50,143 @@ impl Frame {
         abi: Abi,
         dynamic: &Dynamic,
     ) -> Result<Self, u64> {
-        let lowered = compilation.lowered();
-        let finished =
-            FinalFrame::new(lowered.module, &LdsMentions::new(lowered.module), kernel, abi);
-        let position = lowered.reach.kernels.iter().position(|reach| reach.kernel == kernel);
-        let reached = position
-            .iter()
-            .map(|&at| &lowered.reach.kernels[at])
-            .flat_map(|it| it.direct.iter().chain(&it.indirect));
-        let mut placed: Vec<_> = finished.fixed.iter().chain(&finished.placed).copied().collect();
-        placed.extend(
-            reached.clone().filter_map(|&it| Some((it, absolute_address(lowered.before, it)?))),
-        );
-        if let Some(frame) = position.and_then(|at| lowered.plan.frames.get(at)) {
-            let shared = lowered
-                .plan
-                .module_struct
-                .iter()
-                .filter(|_| frame.has_module_struct)
-                .map(|it| (0, it));
-            for (start, layout) in shared.chain(frame.own.iter().map(|(start, own)| (*start, own)))
-            {
-                placed.extend(
-                    layout.fields.iter().map(|field| (field.variable, start + field.offset)),
-                );
+        let (lowered, mut frame) = (compilation.lowered(), Self::default());
+        let (module, used) = (lowered.before, variables_of(lowered.reach, kernel));
+        let (placed, end) = static_addresses(lowered, kernel, abi, &used);
+        for (variable, address) in placed {
+            match members(module, variable) {
+                Some(members) => members.for_each(|(field, offset, size)| {
+                    frame.add(Owner::Global(variable), address + offset, size).member = Some(field);
+                }),
+                None => _ = frame.add(Owner::Global(variable), address, size_of(module, variable)),
             }
         }
-        let mut end = finished.size;
-        for &variable in &finished.left_to_linker {
-            placed.push((variable, lowered.module.alignment(variable).round_up(end)));
-            end = placed[placed.len() - 1].1 + size_of(lowered.module, variable);
-        }
-        let is_own = |variable: GlobalId| variable.index() < lowered.before.globals.len();
-        placed.retain(|&(variable, _)| is_own(variable) && !is_dynamic(lowered.before, variable));
-        let mut spans: Vec<_> = placed
-            .iter()
-            .map(|&(it, at)| (Owner::Global(it), at, size_of(lowered.before, it), false))
-            .collect();
-        end = spans.iter().fold(end, |end, &(_, at, size, _)| end.max(at + size));
-
-        let mut arrays: Vec<_> = reached.chain(&finished.dynamic).copied().collect();
-        arrays.retain(|&variable| is_own(variable) && is_dynamic(lowered.before, variable));
-        let (input, input_reach) = compilation.unlowered();
-        let sanitized = input_reach
-            .kernels
-            .iter()
-            .filter(|it| it.kernel == kernel)
-            .flat_map(|it| it.direct.iter().chain(&it.indirect));
-        let has_array = !arrays.is_empty() || sanitized.clone().any(|&it| is_dynamic(input, it));
-
-        // Launch-time LDS goes to the arguments that have a size, then in equal shares to the others.
-        let sized = dynamic
-            .arguments
-            .iter()
-            .filter_map(|it| it.1)
-            .map(|size| size.min(1 << 32).next_multiple_of(ARGUMENT_ALIGN))
-            .sum();
-        let sharers = dynamic.arguments.iter().filter(|it| it.1.is_none()).count() as u64;
-        let is_made_up = dynamic.given.is_none() && (has_array || sharers > 0);
-        let total = match dynamic.given {
-            _ if !has_array && sharers == 0 => sized,
-            Some(given) => given.min(1 << 40).max(sized),
-            None => dynamic.limit.saturating_sub(end).max(sized),
-        };
-        spans.extend(arrays.iter().map(|&it| (Owner::Global(it), end, total, is_made_up)));
-        let (share, mut next) = ((total - sized) / sharers.max(1), end);
-        for &(index, size) in dynamic.arguments {
-            let (start, share) = (
-                next.next_multiple_of(ARGUMENT_ALIGN),
-                if sharers > 1 { share & !(ARGUMENT_ALIGN - 1) } else { share },
-            );
-            spans.push((
-                Owner::Argument(index),
-                start,
-                size.unwrap_or(share),
-                size.is_none() && (is_made_up || sharers > 1),
-            ));
-            next = start + size.unwrap_or(share).min(1 << 40);
-        }
-        let all = next.max(end + total);
+        // The sanitizer moves such an array to global memory, and still needs its size.
+        let (unlowered, reach) = compilation.unlowered();
+        let has_array = variables_of(reach, kernel).iter().any(|&it| is_dynamic(unlowered, it));
+        let arrays = used.into_iter().filter(|&it| is_dynamic(module, it));
+        let all = frame.add_dynamic(end, dynamic, has_array, arrays);
         if all > MAX_RUN_LDS_BYTES {
             return Err(all);
         }
-        let variable = |(owner, address, size, size_is_made_up)| LdsVariable {
-            owner,
-            address: address as u32,
-            size: size as u32,
-            size_is_made_up,
-        };
-        let mut variables: Vec<_> = spans.into_iter().map(variable).collect();
-        variables.sort_by_key(|it| (it.address, it.owner));
-        variables.dedup();
-        let dynamic_bytes =
+        frame.variables.sort_by_key(|it| it.address);
+        frame.static_bytes = end as u32;
+        frame.dynamic_bytes =
             (has_array || !dynamic.arguments.is_empty()).then_some((all - end) as u32);
-        Ok(Self {
-            variables,
-            static_bytes: end as u32,
-            dynamic_bytes,
-            dynamic_is_made_up: is_made_up,
-        })
+        Ok(frame)
     }
 
     pub fn bytes(&self) -> u32 {
         self.static_bytes + self.dynamic_bytes.unwrap_or(0)
     }
+
+    fn add(&mut self, owner: Owner, address: u64, size: u64) -> &mut LdsVariable {
+        let (address, size) = (address as u32, size as u32);
+        self.variables.push_mut(LdsVariable {
+            owner,
+            member: None,
+            address,
+            size,
+            size_is_made_up: false,
+        })
+    }
+
+    /// Arrays get all launch-time LDS. Of pointer arguments, those with no size of their own share
+    /// what the others leave. Gives where it ends.
+    fn add_dynamic(
+        &mut self,
+        start: u64,
+        dynamic: &Dynamic,
+        has_array: bool,
+        arrays: impl Iterator<Item = GlobalId>,
+    ) -> u64 {
+        let sizes = dynamic.arguments.iter().filter_map(|argument| argument.1);
+        let sized = sizes.map(|size| size.min(HUGE).next_multiple_of(ARGUMENT_ALIGN)).sum();
+        let sharers =
+            dynamic.arguments.iter().filter(|argument| argument.1.is_none()).count() as u64;
+        let is_open = has_array || sharers > 0;
+        let is_made_up = is_open && dynamic.given.is_none();
+        let offered = dynamic.given.unwrap_or(dynamic.limit.saturating_sub(start)).min(HUGE);
+        let total = if is_open { offered.max(sized) } else { sized };
+        for array in arrays {
+            self.add(Owner::Global(array), start, total).size_is_made_up = is_made_up;
+        }
+        let share = match sharers {
+            0 | 1 => total - sized,
+            _ => ((total - sized) / sharers) & !(ARGUMENT_ALIGN - 1),
+        };
+        let mut end = start;
+        for &(index, size) in dynamic.arguments {
+            let (address, bytes) =
+                (end.next_multiple_of(ARGUMENT_ALIGN), size.unwrap_or(share).min(HUGE));
+            self.add(Owner::Argument(index), address, bytes).size_is_made_up =
+                size.is_none() && (is_made_up || sharers > 1);
+            end = address + bytes;
+        }
+        self.dynamic_is_made_up = is_made_up;
+        end.max(start + total)
+    }
+}
+
+/// Those that the kernel reaches, and those of any kernel that it calls, as older OpenCL does.
+pub fn variables_of(reach: &Reach, kernel: GlobalId) -> Vec<GlobalId> {
+    let called = reach.calls.closure([kernel]);
+    let kernels =
+        reach.kernels.iter().filter(|it| it.kernel == kernel || called.contains(&it.kernel));
+    let mut variables: Vec<_> =
+        kernels.flat_map(|it| it.direct.iter().chain(&it.indirect)).copied().collect();
+    variables.extend(called.iter().flat_map(|&function| reach.used_by(function)));
+    variables.sort();
+    variables.dedup();
+    variables
+}
+
+/// The address of each variable of fixed size, and where they end. What `llc` leaves unplaced
+/// follows the rest.
+fn static_addresses(
+    lowered: Lowered,
+    kernel: GlobalId,
+    abi: Abi,
+    used: &[GlobalId],
+) -> (IndexMap<GlobalId, u64, FxBuildHasher>, u64) {
+    let (module, plan) = (lowered.before, lowered.plan);
+    let finished = FinalFrame::new(lowered.module, &LdsMentions::new(lowered.module), kernel, abi);
+    let mut placed: IndexMap<_, _, _> =
+        finished.fixed.iter().chain(&finished.placed).copied().collect();
+    placed.extend(used.iter().filter_map(|&it| Some((it, absolute_address(module, it)?))));
+    if let Some(frame) = plan.frames.iter().find(|frame| frame.kernel == kernel) {
+        let shared =
+            plan.module_struct.iter().filter(|_| frame.has_module_struct).map(|it| (0, it));
+        for (start, layout) in shared.chain(frame.own.iter().map(|(start, own)| (*start, own))) {
+            placed.extend(layout.fields.iter().map(|field| (field.variable, start + field.offset)));
+        }
+    }
+    let holds_data = |it: GlobalId| {
+        it.index() < module.globals.len()
+            && !is_dynamic(module, it)
+            && !is_named_barrier(module, it)
+    };
+    placed.retain(|&variable, _| holds_data(variable));
+    let mut end =
+        placed.iter().fold(finished.size, |end, (&it, at)| end.max(at + size_of(module, it)));
+    for &variable in used.iter().chain(&finished.left_to_linker).filter(|&&it| holds_data(it)) {
+        let address = *placed.entry(variable).or_insert(module.alignment(variable).round_up(end));
+        end = end.max(address + size_of(module, variable)).min(HUGE);
+    }
+    (placed, end)
+}
+
+/// The position, offset and size of each variable in a struct that an earlier lowering made. Once
+/// the optimizer has turned its `getelementptr`s into byte offsets, they cannot be told apart.
+fn members(module: &Module, variable: GlobalId) -> Option<impl Iterator<Item = (u32, u64, u64)>> {
+    let (global, types) = (&module.globals[variable], &module.types);
+    let is_lowered =
+        global.name.bytes().starts_with(b"llvm.amdgcn.") && global.name.bytes().ends_with(b".lds");
+    let picks_field = |kind: &ConstKind| matches!(*kind, ConstKind::Expr { op: Op::Gep(ty, _), .. } if ty == global.value_ty);
+    let member = move |(&offset, field): (&u64, u32)| {
+        Some((field, offset, types.sized(types.member(global.value_ty, field.into())?).size))
+    };
+    let offsets = &types.sized(global.value_ty).offsets;
+    (is_lowered && !offsets.is_empty() && module.consts.iter().any(|(_, it)| picks_field(&it.kind)))
+        .then(|| offsets.iter().zip(0..).filter_map(member))
 }

@@ -90,7 +90,9 @@ pub fn run(
         );
         Refusal::Input(places.point(Diagnostic::error(Code::LimitExceeded, message), kernel))
     })?;
-    let (shapes, shape_source) = shape::shapes(module, &lowered.reach.calls, kernel, options);
+    // The sanitizer's own code reads all three ids.
+    let (unlowered, reach) = compilation.unlowered();
+    let (shapes, shape_source) = shape::shapes(unlowered, reach, kernel, options);
 
     let by_wave_size = group(
         targets.iter().map(|&target| (target.subtarget(declared.features).wave_size, target)),
@@ -109,6 +111,7 @@ pub fn run(
         arguments: &arguments.passed,
         saved: &run_options.save,
         max_steps: run_options.max_steps.unwrap_or(DEFAULT_RUN_STEPS),
+        smaller_integer: None,
         junk: 0,
     };
     launch.shape = trials::best_shape(module, &launch, &shapes);
@@ -120,8 +123,7 @@ pub fn run(
     };
     let mut runs = Vec::new();
     for (wave_size, targets) in &by_wave_size {
-        let launch =
-            Launch { wave_size: *wave_size, generation: targets[0].gpu.generation, ..launch };
+        (launch.wave_size, launch.generation) = (*wave_size, targets[0].gpu.generation);
         let question = BankQuestion {
             targets,
             wave_size: *wave_size,
@@ -131,7 +133,14 @@ pub fn run(
             rules: compilation.settings.rules,
         };
         let mut observer = question.observer(lowered.module);
-        let outcome = trials::run(module, &launch, &mut observer);
+        let mut outcome = trials::run(module, &launch, &mut observer);
+        if let Some(integer) =
+            trials::better_integer(module, &launch, &outcome).filter(|_| runs.is_empty())
+        {
+            launch.smaller_integer = Some(integer);
+            observer = question.observer(lowered.module);
+            outcome = trials::run(module, &launch, &mut observer);
+        }
         report.gpus.extend(question.answer(observer, &frame.variables, &places));
         runs.push(WaveRun { targets, wave_size: *wave_size, outcome });
     }
@@ -158,11 +167,12 @@ pub fn run(
     let found = &mut report.diagnostics;
     found.extend(stops::diagnostics(&names, &runs));
     found.extend(faults::diagnostics(&names, &runs));
-    let dimensions = shape::dimensions(module, &lowered.reach.calls, kernel);
+    let dimensions = shape::dimensions(unlowered, &reach.calls, kernel);
     let has_faults = !found.is_empty();
     found.extend(assumptions::about_shape(&names, shape_source, shapes[0], dimensions, has_faults));
     found.extend(wave_size_is_guessed.then(|| assumptions::about_wave_size(&names)));
     found.extend(assumptions::about_buffers(&run_options.save, &runs[0].outcome.buffers));
+    found.extend(launch.smaller_integer.map(|_| assumptions::about_integers(&names)));
     found.extend(banks::diagnostics(&report.gpus, &report.kernel));
     found.iter_mut().for_each(|it| it.kernel = Some(report.kernel.clone()));
     found.sort_by_key(|it| it.severity);

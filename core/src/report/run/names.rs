@@ -20,6 +20,18 @@ pub fn shape(shape: [u32; 3]) -> String {
     shape[..=used].iter().map(u32::to_string).collect::<Vec<_>>().join("x")
 }
 
+/// Without the function that a `__shared__` variable is declared in.
+pub fn variable_name(places: &Places, variable: &LdsVariable) -> String {
+    match variable.owner {
+        Owner::Argument(index) => format!("argument {index}"),
+        Owner::Global(global) => {
+            let name = places.name(global);
+            let field = variable.member.map(|field| format!(".{field}")).unwrap_or_default();
+            format!("{}{field}", name.rsplit_once(")::").map_or(name, |(_, local)| local))
+        }
+    }
+}
+
 impl Names<'_> {
     pub fn point(&self, diagnostic: Diagnostic, site: Site) -> Diagnostic {
         self.places.point(diagnostic, (site.function, site.inst))
@@ -53,22 +65,12 @@ impl Names<'_> {
         self.launch.variables.get(usize::from(position))
     }
 
-    /// Without the function that a `__shared__` variable is declared in.
-    fn short_name(&self, variable: &LdsVariable) -> String {
-        match variable.owner {
-            Owner::Global(global) => {
-                self.places.name(global).rsplit("::").next().unwrap_or("").to_owned()
-            }
-            Owner::Argument(index) => format!("argument {index}"),
-        }
-    }
-
     pub fn variable(&self, variable: Option<&LdsVariable>) -> String {
         match variable {
             Some(variable @ LdsVariable { owner: Owner::Global(_), .. }) => {
-                code(&self.short_name(variable))
+                code(&variable_name(self.places, variable))
             }
-            Some(variable) => format!("the LDS of {}", self.short_name(variable)),
+            Some(variable) => format!("the LDS of {}", variable_name(self.places, variable)),
             None => "LDS".into(),
         }
     }
@@ -80,11 +82,12 @@ impl Names<'_> {
             i64::from(address.wrapping_sub(variable.map_or(0, |it| it.address)) as i32);
         let (types, in_bytes) =
             (&self.places.module.types, format!("byte {offset} of {}", self.variable(variable)));
-        let Some(variable @ &LdsVariable { owner: Owner::Global(global), .. }) = variable else {
+        let Some((variable, mut ty)) =
+            variable.and_then(|it| Some((it, it.ty(self.places.module)?)))
+        else {
             return in_bytes;
         };
-        let (mut ty, mut name) =
-            (self.places.module.globals[global].value_ty, self.short_name(variable));
+        let mut name = variable_name(self.places, variable);
         if matches!(types[ty], Type::Array { len: 0, element: TypeId::I8 }) {
             return in_bytes;
         }

@@ -1,8 +1,10 @@
 //! What the IR says of a workgroup's shape and of the wave size, and what to try where it is silent.
 
+use super::frame::variables_of;
 use super::model::ShapeSource;
 use crate::analysis::calls::CallGraph;
-use crate::ir::{GlobalId, Intrinsic, MdOperand, Module};
+use crate::analysis::reach::Reach;
+use crate::ir::{GlobalId, Intrinsic, MdOperand, Module, Type};
 use crate::options::Options;
 use crate::resources::launch::Launch;
 
@@ -11,12 +13,12 @@ pub type Shape = [u32; 3];
 const MOST_ITEMS: u32 = 1024;
 /// The likeliest first.
 const COMMON_SIZES: [u32; 7] = [256, 128, 64, 512, 1024, 32, 16];
-const MOST_GUESSES: usize = 12;
+const MOST_GUESSES: usize = 16;
 
 /// The shapes to try, the likeliest first. There are several only for a guess.
 pub fn shapes(
     module: &Module,
-    calls: &CallGraph,
+    reach: &Reach,
     kernel: GlobalId,
     options: &Options,
 ) -> (Vec<Shape>, ShapeSource) {
@@ -33,24 +35,36 @@ pub fn shapes(
     let is_valid = |&(least, most): &(u32, u32)| 1 <= least && least <= most && most <= MOST_ITEMS;
     let (least, most) =
         Launch::declared(module, kernel).declared_size.filter(is_valid).unwrap_or((1, MOST_ITEMS));
-    let dimensions = dimensions(module, calls, kernel);
+    let dimensions = dimensions(module, &reach.calls, kernel);
     // Triton always launches as many as it declares.
     if dimensions == 1 && (least == most || is_triton(module)) {
         return (vec![[most, 1, 1]], ShapeSource::Ir);
     }
     // A bound that someone wrote is mostly the size itself.
-    let sizes =
-        [most].into_iter().filter(|&most| most < MOST_ITEMS || least == most).chain(COMMON_SIZES);
+    let likeliest = if most < MOST_ITEMS { most } else { least.max(COMMON_SIZES[0]) };
+    let fitted =
+        array_lengths(module, reach, kernel).into_iter().flat_map(|edge| match dimensions {
+            1 => vec![[edge, 1, 1]],
+            _ => vec![[edge, edge, 1], [edge, 8, 1], [edge, 1, 1]],
+        });
+    let common = COMMON_SIZES.into_iter().flat_map(|size| arrangements(size, dimensions));
     let mut shapes = Vec::new();
-    for shape in sizes
-        .filter(|size| (least..=most).contains(size))
-        .flat_map(|size| arrangements(size, dimensions))
-    {
-        if !shapes.contains(&shape) && shapes.len() < MOST_GUESSES {
+    for shape in arrangements(likeliest, dimensions).chain(fitted).chain(common) {
+        let is_allowed = product(shape).is_some_and(|size| (least..=most).contains(&size));
+        if is_allowed && !shapes.contains(&shape) && shapes.len() < MOST_GUESSES {
             shapes.push(shape);
         }
     }
     (shapes, ShapeSource::Guessed)
+}
+
+/// Of the kernel's LDS arrays, which often have an element or a row for each work-item.
+fn array_lengths(module: &Module, reach: &Reach, kernel: GlobalId) -> Vec<u32> {
+    let length = |variable: GlobalId| match module.types[module.globals[variable].value_ty] {
+        Type::Array { len: len @ 16.., .. } => len.try_into().ok(),
+        _ => None,
+    };
+    variables_of(reach, kernel).into_iter().filter_map(length).take(2).collect()
 }
 
 fn product(shape: Shape) -> Option<u32> {

@@ -1,16 +1,20 @@
-//! The extra runs that keep false alarms out: with other junk in LDS, and with other shapes.
+//! The extra runs that keep false alarms out: with other junk in LDS, other shapes and other
+//! made-up integers.
+
+use rustc_hash::FxHashSet;
 
 use super::shape::Shape;
 use crate::ir::Module;
 use crate::run::event::{LdsAccess, Observer};
 use crate::run::launch::Launch;
-use crate::run::{Outcome, execute};
+use crate::run::{Outcome, Reason, execute};
 
 /// As floats, these are a NaN and a large number.
 const OTHER_JUNK: [u8; 2] = [0xff, 0x5a];
 
-/// Enough to show whether a shape suits a kernel's arrays.
-const STEPS_FOR_A_SHAPE: u64 = 300_000;
+const SMALLER_INTEGERS: [u64; 2] = [4, 1];
+
+const STEPS_OF_A_SAMPLE: u64 = 200_000;
 
 struct Nobody;
 
@@ -41,17 +45,40 @@ pub fn run(module: &Module, launch: &Launch, observer: &mut dyn Observer) -> Out
     outcome
 }
 
-/// The first shape in which the kernel stays within its arrays and fills them, else the first.
+/// A short run that only shows whether a choice suits the kernel.
+fn sample(module: &Module, launch: Launch) -> Outcome {
+    let max_steps = launch.max_steps.min(STEPS_OF_A_SAMPLE);
+    run(module, &Launch { max_steps, workgroups: 1, saved: &[], ..launch }, &mut Nobody)
+}
+
+/// The first of the shapes in which the kernel overruns its arrays least, and fills them best.
 pub fn best_shape(module: &Module, launch: &Launch, shapes: &[Shape]) -> Shape {
-    let suits = |&shape: &Shape| {
-        let max_steps = launch.max_steps.min(STEPS_FOR_A_SHAPE);
-        let found = run(
-            module,
-            &Launch { shape, max_steps, workgroups: 1, saved: &[], ..*launch },
-            &mut Nobody,
-        )
-        .findings;
-        found.overruns.is_empty() && found.unwritten.is_empty()
+    let mut best = (usize::MAX, shapes[0]);
+    for &shape in shapes.iter().filter(|_| shapes.len() > 1) {
+        let Outcome { findings, stop, .. } = sample(module, Launch { shape, ..*launch });
+        // Variables count, not instructions, of which a smaller workgroup runs fewer.
+        let overrun: FxHashSet<_> = findings.overruns.iter().map(|it| it.variable).collect();
+        let unfilled: FxHashSet<_> = findings.unwritten.iter().map(|it| it.variable).collect();
+        let is_reported =
+            stop.is_some_and(|stop| matches!(stop.reason, Reason::SanitizerReport(_)));
+        match overrun.len() + unfilled.len() + usize::from(is_reported) {
+            0 => return shape,
+            faults if faults < best.0 => best = (faults, shape),
+            _ => {}
+        }
+    }
+    best.1
+}
+
+/// An argument may be an index into a small table, or a depth. If the usual made-up integer has
+/// ended the run, this is a smaller one that does not.
+pub fn better_integer(module: &Module, launch: &Launch, outcome: &Outcome) -> Option<u64> {
+    use Reason::*;
+    let reason = &outcome.stop.as_ref()?.reason;
+    let may_be_to_blame =
+        matches!(reason, BadAddress | BadCall | Trap | Unreachable | CallDepthLimit | StackLimit);
+    let completes = |&integer: &u64| {
+        sample(module, Launch { smaller_integer: Some(integer), ..*launch }).stop.is_none()
     };
-    shapes.iter().copied().filter(|_| shapes.len() > 1).find(suits).unwrap_or(shapes[0])
+    SMALLER_INTEGERS.into_iter().filter(|_| may_be_to_blame).find(completes)
 }

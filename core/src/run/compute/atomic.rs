@@ -2,7 +2,7 @@
 
 use super::float::{bits_of, pick, value_of};
 use crate::ir::RmwOp;
-use crate::run::code::{Class, Part};
+use crate::run::shape::{Class, Part};
 use crate::run::value::{ones, signed};
 
 pub fn updated(op: RmwOp, part: Part, old: u64, operand: u64) -> u64 {

@@ -8,7 +8,7 @@ use half::{bf16, f16};
 
 use crate::ir::{FloatKind, Predicate};
 use crate::run::event::LANES;
-use crate::run::value::{Row, ones, row, signed};
+use crate::run::value::{Row, fill, ones, signed};
 
 type Doubles = [f64; LANES];
 
@@ -39,13 +39,25 @@ pub enum FloatFn {
     Exponent,
 }
 
-pub fn is_supported(kind: FloatKind) -> bool {
-    kind.bits() <= 64
+pub fn apply(out: &mut Row, function: FloatFn, kind: FloatKind, a: &Row, b: &Row, c: &Row) {
+    let single = |row: &Row, n: usize| f32::from_bits(row[n] as u32);
+    match (kind, function) {
+        (FloatKind::Float, FloatFn::Add) => {
+            fill(out, |n| (single(a, n) + single(b, n)).to_bits().into())
+        }
+        (FloatKind::Float, FloatFn::Sub) => {
+            fill(out, |n| (single(a, n) - single(b, n)).to_bits().into())
+        }
+        (FloatKind::Float, FloatFn::Mul) => {
+            fill(out, |n| (single(a, n) * single(b, n)).to_bits().into())
+        }
+        _ => through_doubles(out, function, kind, a, b, c),
+    }
 }
 
-pub fn apply(function: FloatFn, kind: FloatKind, a: &Row, b: &Row, c: &Row) -> Row {
+fn through_doubles(out: &mut Row, function: FloatFn, kind: FloatKind, a: &Row, b: &Row, c: &Row) {
     let x = decode(kind, a);
-    let unary = |op: fn(f64) -> f64| x.map(op);
+    let unary = |op: fn(f64) -> f64| zip(&x, &x, |x, _| op(x));
     let result = match function {
         FloatFn::Add => zip(&x, &decode(kind, b), |x, y| x + y),
         FloatFn::Sub => zip(&x, &decode(kind, b), |x, y| x - y),
@@ -71,9 +83,9 @@ pub fn apply(function: FloatFn, kind: FloatKind, a: &Row, b: &Row, c: &Row) -> R
         FloatFn::Maximum => zip(&x, &decode(kind, b), |x, y| pick(x, y, x.is_nan(), false)),
         FloatFn::Ldexp => std::array::from_fn(|n| libm::ldexp(x[n], b[n] as i32)),
         FloatFn::Mantissa => unary(|x| libm::frexp(x).0),
-        FloatFn::Exponent => return row(|n| (libm::frexp(x[n]).1 as u32).into()),
+        FloatFn::Exponent => return fill(out, |n| (libm::frexp(x[n]).1 as u32).into()),
     };
-    encode(kind, &result)
+    encode(out, kind, &result)
 }
 
 #[inline]
@@ -109,12 +121,16 @@ fn narrow_to_odd(value: f64) -> f32 {
 
 pub fn decode(kind: FloatKind, bits: &Row) -> Doubles {
     let mut values = [0.0; LANES];
-    let pairs = values.iter_mut().zip(bits);
-    match kind {
-        FloatKind::Float => {
-            pairs.for_each(|(value, &bits)| *value = value_of(FloatKind::Float, bits))
+    let mut each = |kind| {
+        for lane in 0..LANES {
+            values[lane] = value_of(kind, bits[lane]);
         }
-        _ => pairs.for_each(|(value, &bits)| *value = value_of(kind, bits)),
+    };
+    // With a constant kind, the loop is vectorized.
+    match kind {
+        FloatKind::Float => each(FloatKind::Float),
+        FloatKind::Double => each(FloatKind::Double),
+        _ => each(kind),
     }
     values
 }
@@ -129,10 +145,11 @@ pub fn value_of(kind: FloatKind, bits: u64) -> f64 {
     }
 }
 
-pub fn encode(kind: FloatKind, values: &Doubles) -> Row {
+pub fn encode(out: &mut Row, kind: FloatKind, values: &Doubles) {
     match kind {
-        FloatKind::Float => row(|n| (values[n] as f32).to_bits().into()),
-        _ => row(|n| bits_of(kind, values[n])),
+        FloatKind::Float => fill(out, |n| (values[n] as f32).to_bits().into()),
+        FloatKind::Double => fill(out, |n| values[n].to_bits()),
+        _ => fill(out, |n| bits_of(kind, values[n])),
     }
 }
 
@@ -146,14 +163,14 @@ pub fn bits_of(kind: FloatKind, value: f64) -> u64 {
     }
 }
 
-pub fn compare(predicate: Predicate, kind: FloatKind, a: &Row, b: &Row) -> Row {
+pub fn compare(out: &mut Row, predicate: Predicate, kind: FloatKind, a: &Row, b: &Row) {
     use Predicate::*;
     let (x, y) = (decode(kind, a), decode(kind, b));
     let if_less = matches!(predicate, Olt | Ole | One | Ord | Ult | Ule | Une | True);
     let if_equal = matches!(predicate, Oeq | Ole | Oge | Ord | Ueq | Ule | Uge | True);
     let if_greater = matches!(predicate, Ogt | Oge | One | Ord | Ugt | Uge | Une | True);
     let if_nan = matches!(predicate, Uno | Ueq | Une | Ult | Ule | Ugt | Uge | True);
-    row(|n| {
+    fill(out, |n| {
         let (x, y) = (x[n], y[n]);
         let ordered = (x < y) & if_less | (x == y) & if_equal | (x > y) & if_greater;
         (ordered | (x.is_nan() | y.is_nan()) & if_nan).into()
@@ -179,7 +196,7 @@ pub fn class(kind: FloatKind, bits: u64) -> u32 {
     if magnitude == bits { 6 + distance_from_zero } else { 5 - distance_from_zero }
 }
 
-pub fn from_int(is_signed: bool, bits: u32, to: FloatKind, a: &Row) -> Row {
+pub fn from_int(out: &mut Row, is_signed: bool, bits: u32, to: FloatKind, a: &Row) {
     let convert = |value: u64| {
         let is_negative = is_signed && signed(value, bits) < 0;
         let mut magnitude = if is_negative { signed(value, bits).unsigned_abs() } else { value };
@@ -188,13 +205,21 @@ pub fn from_int(is_signed: bool, bits: u32, to: FloatKind, a: &Row) -> Row {
         }
         if is_negative { -(magnitude as f64) } else { magnitude as f64 }
     };
-    encode(to, &a.map(convert))
+    let mut values = [0.0; LANES];
+    for (value, &number) in values.iter_mut().zip(a) {
+        *value = match bits {
+            ..=32 if is_signed => signed(number, bits) as i32 as f64,
+            ..=32 => number as u32 as f64,
+            _ => convert(number),
+        };
+    }
+    encode(out, to, &values)
 }
 
-pub fn to_int(from: FloatKind, is_signed: bool, bits: u32, a: &Row) -> Row {
+pub fn to_int(out: &mut Row, from: FloatKind, is_signed: bool, bits: u32, a: &Row) {
     let (x, most) = (decode(from, a), (ones(bits) >> 1) as i64);
     match is_signed {
-        true => row(|n| (x[n] as i64).clamp(-most - 1, most) as u64 & ones(bits)),
-        false => row(|n| (x[n] as u64).min(ones(bits))),
+        true => fill(out, |n| (x[n] as i64).clamp(-most - 1, most) as u64 & ones(bits)),
+        false => fill(out, |n| (x[n] as u64).min(ones(bits))),
     }
 }

@@ -1,45 +1,45 @@
 //! Integer arithmetic. Division by zero gives 0, and a shift takes its count modulo 64.
 
 use crate::ir::{BinOp, Predicate};
-use crate::run::value::{Row, ones, row, signed};
+use crate::run::value::{Row, fill, ones, signed};
 
-pub fn binary(op: BinOp, bits: u32, a: &Row, b: &Row) -> Row {
+pub fn binary(out: &mut Row, op: BinOp, bits: u32, a: &Row, b: &Row) {
     let mask = ones(bits);
     let narrow = |n: usize| (a[n] as u32, b[n] as u32);
     let as_signed = |n: usize, op: fn(i64, i64) -> Option<i64>| {
         op(signed(a[n], bits), signed(b[n], bits)).unwrap_or(0) as u64 & mask
     };
     match op {
-        BinOp::Add => row(|n| a[n].wrapping_add(b[n]) & mask),
-        BinOp::Sub => row(|n| a[n].wrapping_sub(b[n]) & mask),
+        BinOp::Add => fill(out, |n| a[n].wrapping_add(b[n]) & mask),
+        BinOp::Sub => fill(out, |n| a[n].wrapping_sub(b[n]) & mask),
         // Processors multiply and divide 32 bits several times as fast as 64.
         BinOp::Mul if bits <= 32 => {
-            row(|n| (u64::from(narrow(n).0) * u64::from(narrow(n).1)) & mask)
+            fill(out, |n| (u64::from(narrow(n).0) * u64::from(narrow(n).1)) & mask)
         }
         BinOp::UDiv if bits <= 32 => {
-            row(|n| narrow(n).0.checked_div(narrow(n).1).unwrap_or(0).into())
+            fill(out, |n| narrow(n).0.checked_div(narrow(n).1).unwrap_or(0).into())
         }
         BinOp::URem if bits <= 32 => {
-            row(|n| narrow(n).0.checked_rem(narrow(n).1).unwrap_or(0).into())
+            fill(out, |n| narrow(n).0.checked_rem(narrow(n).1).unwrap_or(0).into())
         }
-        BinOp::Mul => row(|n| a[n].wrapping_mul(b[n]) & mask),
-        BinOp::UDiv => row(|n| a[n].checked_div(b[n]).unwrap_or(0)),
-        BinOp::URem => row(|n| a[n].checked_rem(b[n]).unwrap_or(0)),
-        BinOp::SDiv => row(|n| as_signed(n, i64::checked_div)),
-        BinOp::SRem => row(|n| as_signed(n, i64::checked_rem)),
-        BinOp::Shl => row(|n| a[n].wrapping_shl(b[n] as u32) & mask),
-        BinOp::LShr => row(|n| a[n].wrapping_shr(b[n] as u32)),
-        BinOp::AShr => row(|n| signed(a[n], bits).wrapping_shr(b[n] as u32) as u64 & mask),
-        BinOp::And => row(|n| a[n] & b[n]),
-        BinOp::Or => row(|n| a[n] | b[n]),
-        BinOp::Xor => row(|n| a[n] ^ b[n]),
+        BinOp::Mul => fill(out, |n| a[n].wrapping_mul(b[n]) & mask),
+        BinOp::UDiv => fill(out, |n| a[n].checked_div(b[n]).unwrap_or(0)),
+        BinOp::URem => fill(out, |n| a[n].checked_rem(b[n]).unwrap_or(0)),
+        BinOp::SDiv => fill(out, |n| as_signed(n, i64::checked_div)),
+        BinOp::SRem => fill(out, |n| as_signed(n, i64::checked_rem)),
+        BinOp::Shl => fill(out, |n| a[n].wrapping_shl(b[n] as u32) & mask),
+        BinOp::LShr => fill(out, |n| a[n].wrapping_shr(b[n] as u32)),
+        BinOp::AShr => fill(out, |n| signed(a[n], bits).wrapping_shr(b[n] as u32) as u64 & mask),
+        BinOp::And => fill(out, |n| a[n] & b[n]),
+        BinOp::Or => fill(out, |n| a[n] | b[n]),
+        BinOp::Xor => fill(out, |n| a[n] ^ b[n]),
         _ => unreachable!("float operations are translated to `Pure::Float`"),
     }
 }
 
-pub fn wide(op: BinOp, bits: u32, high: bool, rows: [&Row; 4]) -> Row {
+pub fn wide(out: &mut Row, op: BinOp, bits: u32, high: bool, rows: [&Row; 4]) {
     let spare = 128 - bits;
-    row(|n| {
+    fill(out, |n| {
         let [a, b] = [0, 2].map(|at| u128::from(rows[at][n]) | u128::from(rows[at + 1][n]) << 64);
         let [signed_a, signed_b] = [a, b].map(|value| ((value << spare) as i128) >> spare);
         let result = match op {
@@ -60,16 +60,16 @@ pub fn wide(op: BinOp, bits: u32, high: bool, rows: [&Row; 4]) -> Row {
 }
 
 /// Written with bit operations, since baseline x86-64 cannot compare vectors of 64-bit numbers.
-pub fn compare(predicate: Predicate, bits: u32, a: &Row, b: &Row) -> Row {
+pub fn compare(out: &mut Row, predicate: Predicate, bits: u32, a: &Row, b: &Row) {
     use Predicate::*;
     let negate = u64::from(matches!(predicate, Eq | Uge | Ule | Sge | Sle));
     if matches!(predicate, Eq | Ne) {
-        return row(|n| ((a[n] ^ b[n]) | (a[n] ^ b[n]).wrapping_neg()) >> 63 ^ negate);
+        return fill(out, |n| ((a[n] ^ b[n]) | (a[n] ^ b[n]).wrapping_neg()) >> 63 ^ negate);
     }
     let (a, b) = if matches!(predicate, Ugt | Ule | Sgt | Sle) { (b, a) } else { (a, b) };
     let bias = u64::from(matches!(predicate, Slt | Sle | Sgt | Sge)) << (bits - 1);
     let is_below = |a: u64, b: u64| (!a & b | !(a ^ b) & a.wrapping_sub(b)) >> 63;
-    row(|n| is_below(a[n] ^ bias, b[n] ^ bias) ^ negate)
+    fill(out, |n| is_below(a[n] ^ bias, b[n] ^ bias) ^ negate)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

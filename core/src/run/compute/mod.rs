@@ -8,7 +8,7 @@ pub mod float;
 pub mod integer;
 
 use super::pointer;
-use super::value::{Row, ones, row, signed};
+use super::value::{Row, fill, ones, signed};
 use crate::ir::{AddrSpace, BinOp, FloatKind, Predicate};
 use float::FloatFn;
 use integer::IntFn;
@@ -67,34 +67,45 @@ pub enum Pure {
 }
 
 impl Pure {
-    /// `operands` may end with rows that the operation ignores.
     pub fn compute(self, operands: [&Row; 4]) -> Row {
+        let mut row = [0; _];
+        self.compute_into(&mut row, operands);
+        row
+    }
+
+    /// `operands` may end with rows that the operation ignores.
+    #[inline]
+    pub fn compute_into(self, out: &mut Row, operands: [&Row; 4]) {
         let [a, b, c, _] = operands;
         match self {
-            Self::Binary(op, bits) => integer::binary(op, bits, a, b),
-            Self::Int(function, bits) => row(|n| function.apply(bits, a[n], b[n], c[n])),
-            Self::Compare(predicate, bits) => integer::compare(predicate, bits, a, b),
-            Self::Wide { op, bits, high } => integer::wide(op, bits, high, operands),
-            Self::Field { right, left, mask } => row(|n| a[n] >> right << left & mask),
-            Self::SignExtend { from, to } => row(|n| signed(a[n], from) as u64 & ones(to)),
-            Self::Select => row(|n| c[n] ^ (b[n] ^ c[n]) & (a[n] & 1).wrapping_neg()),
+            Self::Binary(op, bits) => integer::binary(out, op, bits, a, b),
+            Self::Int(function, bits) => fill(out, |n| function.apply(bits, a[n], b[n], c[n])),
+            Self::Compare(predicate, bits) => integer::compare(out, predicate, bits, a, b),
+            Self::Wide { op, bits, high } => integer::wide(out, op, bits, high, operands),
+            Self::Field { right, left, mask } => fill(out, |n| a[n] >> right << left & mask),
+            Self::SignExtend { from, to } => fill(out, |n| signed(a[n], from) as u64 & ones(to)),
+            Self::Select => fill(out, |n| c[n] ^ (b[n] ^ c[n]) & (a[n] & 1).wrapping_neg()),
             Self::Offset { scale, index_bits, bits } => {
                 let index = |n: usize| signed(b[n], index_bits) as u64;
                 let add = |n: usize, by| a[n] ^ (a[n] ^ a[n].wrapping_add(by)) & ones(bits);
                 match scale.is_power_of_two() {
-                    true => row(|n| add(n, index(n) << scale.trailing_zeros())),
-                    false => row(|n| add(n, index(n).wrapping_mul(scale))),
+                    true => fill(out, |n| add(n, index(n) << scale.trailing_zeros())),
+                    false => fill(out, |n| add(n, index(n).wrapping_mul(scale))),
                 }
             }
-            Self::ToFlat(space) => row(|n| pointer::to_flat(a[n], space)),
-            Self::FromFlat => row(|n| pointer::from_flat(a[n])),
-            Self::PointsInto(space) => row(|n| (pointer::space_of(a[n]) == space).into()),
-            Self::Float(function, kind) => float::apply(function, kind, a, b, c),
-            Self::FloatCompare(predicate, kind) => float::compare(predicate, kind, a, b),
-            Self::FloatClass(kind) => row(|n| b[n] >> float::class(kind, a[n]) & 1),
-            Self::FloatToFloat { from, to } => float::encode(to, &float::decode(from, a)),
-            Self::IntToFloat { is_signed, bits, to } => float::from_int(is_signed, bits, to, a),
-            Self::FloatToInt { from, is_signed, bits } => float::to_int(from, is_signed, bits, a),
+            Self::ToFlat(space) => fill(out, |n| pointer::to_flat(a[n], space)),
+            Self::FromFlat => fill(out, |n| pointer::from_flat(a[n])),
+            Self::PointsInto(space) => fill(out, |n| (pointer::space_of(a[n]) == space).into()),
+            Self::Float(function, kind) => float::apply(out, function, kind, a, b, c),
+            Self::FloatCompare(predicate, kind) => float::compare(out, predicate, kind, a, b),
+            Self::FloatClass(kind) => fill(out, |n| b[n] >> float::class(kind, a[n]) & 1),
+            Self::FloatToFloat { from, to } => float::encode(out, to, &float::decode(from, a)),
+            Self::IntToFloat { is_signed, bits, to } => {
+                float::from_int(out, is_signed, bits, to, a)
+            }
+            Self::FloatToInt { from, is_signed, bits } => {
+                float::to_int(out, from, is_signed, bits, a)
+            }
         }
     }
 }

@@ -25,44 +25,15 @@ impl Bytes {
     }
 
     /// Up to 8 bytes, as a little-endian number. `None` if they reach past the end.
-    #[inline]
-    pub fn read(&self, at: usize, length: usize) -> Option<(u64, Shadow)> {
-        // A constant length lets the compiler make each case a few instructions.
-        match length {
-            4 => self.read_exactly(at, 4),
-            8 => self.read_exactly(at, 8),
-            2 => self.read_exactly(at, 2),
-            1 => self.read_exactly(at, 1),
-            _ => self.read_exactly(at, length),
-        }
-    }
-
     #[inline(always)]
-    fn read_exactly(&self, at: usize, length: usize) -> Option<(u64, Shadow)> {
+    pub fn read(&self, at: usize, length: usize) -> Option<(u64, Shadow)> {
         let (range, mut value) = (at..at.checked_add(length)?, [0; 8]);
         value[..length].copy_from_slice(self.data.get(range.clone())?);
         Some((u64::from_le_bytes(value), Shadow::of_all(self.shadows.get(range)?)))
     }
 
-    #[inline]
-    pub fn write(&mut self, at: usize, length: usize, value: u64, shadow: Shadow) -> Option<()> {
-        match length {
-            4 => self.write_exactly(at, 4, value, shadow),
-            8 => self.write_exactly(at, 8, value, shadow),
-            2 => self.write_exactly(at, 2, value, shadow),
-            1 => self.write_exactly(at, 1, value, shadow),
-            _ => self.write_exactly(at, length, value, shadow),
-        }
-    }
-
     #[inline(always)]
-    fn write_exactly(
-        &mut self,
-        at: usize,
-        length: usize,
-        value: u64,
-        shadow: Shadow,
-    ) -> Option<()> {
+    pub fn write(&mut self, at: usize, length: usize, value: u64, shadow: Shadow) -> Option<()> {
         let range = at..at.checked_add(length)?;
         self.data.get_mut(range.clone())?.copy_from_slice(&value.to_le_bytes()[..length]);
         self.shadows.get_mut(range)?.fill(shadow);

@@ -10,8 +10,9 @@ use rustc_hash::FxHashMap;
 use super::bytes::Bytes;
 use crate::ir::AddrSpace;
 use crate::limits::MAX_RUN_WRITTEN_BYTES;
-use crate::run::code::{Class, Reason};
 use crate::run::compute::float;
+use crate::run::reason::Reason;
+use crate::run::shape::Class;
 use crate::run::value::Shadow;
 
 const PAGE: u64 = 1024;
@@ -55,7 +56,7 @@ impl GlobalMemory {
     }
 
     /// What is stored there, with no contents made up.
-    #[inline]
+    #[inline(always)]
     pub fn read_stored(&self, address: u64, length: usize) -> (u64, Shadow) {
         let (page, offset) = (address / PAGE, (address % PAGE) as usize);
         let stored = match self.position(page) {
@@ -74,7 +75,7 @@ impl GlobalMemory {
     }
 
     /// `class` decides only what is made up for blank memory.
-    #[inline]
+    #[inline(always)]
     pub fn read(&self, address: u64, length: usize, class: Class) -> (u64, Shadow) {
         match self.read_stored(address, length) {
             (0, Shadow::BLANK) => (make_up(address, class), Shadow::MADE_UP),
@@ -92,7 +93,7 @@ impl GlobalMemory {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn write(
         &mut self,
         address: u64,

@@ -2,8 +2,8 @@
 
 use super::bytes::Bytes;
 use crate::limits::MAX_RUN_STACK_BYTES;
-use crate::run::code::Reason;
 use crate::run::event::LANES;
+use crate::run::reason::Reason;
 
 pub struct Stacks {
     pub lanes: [Bytes; LANES],

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use crate::run::event::{AccessKind, LANES, LdsAccess, LdsVariable, NO_VARIABLE, Site, lanes_of};
+use crate::run::value::lanes_where;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Overrun {
@@ -46,12 +47,8 @@ impl<'a> Bounds<'a> {
         variables: &mut [u16; LANES],
     ) -> u64 {
         let count = self.variables.len().min(NO_VARIABLE.into()) as u16;
-        if variables.iter().fold(true, |all, &it| all & (it < count)) {
-            return 0;
-        }
-        let untagged = lanes_of(lanes)
-            .filter(|&lane| variables[lane] >= count)
-            .fold(0, |mask, lane| mask | 1 << lane);
+
+        let untagged = lanes & lanes_where(|lane| variables[lane] >= count);
         for lane in lanes_of(untagged) {
             let position = variable_at(self.variables, addresses[lane]);
             variables[lane] = position.and_then(|it| u16::try_from(it).ok()).unwrap_or(NO_VARIABLE);
@@ -61,6 +58,20 @@ impl<'a> Bounds<'a> {
 
     /// Gives the lanes that are out of bounds.
     pub fn check(&mut self, access: &LdsAccess, untagged: u64) -> u64 {
+        // Nearly always, all lanes are within one variable.
+        let variable = access.variables[access.lanes.trailing_zeros() as usize % LANES];
+        if let Some(within) =
+            self.variables.get(usize::from(variable)).filter(|it| access.bytes <= it.size)
+        {
+            let (start, last) = (within.address, within.size - access.bytes);
+            let fit = lanes_where(|n| {
+                (access.variables[n] == variable)
+                    & (access.addresses[n].wrapping_sub(start) <= last)
+            });
+            if access.lanes & !fit == 0 {
+                return 0;
+            }
+        }
         let mut stray = 0;
         for lane in lanes_of(access.lanes) {
             let (start, size) = match untagged >> lane & 1 {

@@ -6,10 +6,10 @@ use super::calls::Call;
 use super::emit::MALFORMED;
 use super::{Emitter, Operand, Outcome};
 use crate::ir::{BinOp, CastOp, Predicate, Type, TypeId};
-use crate::run::code::{Class, Part};
 use crate::run::compute::Pure;
 use crate::run::compute::float::FloatFn;
 use crate::run::compute::integer::IntFn;
+use crate::run::shape::{Class, Part};
 use crate::run::value::ones;
 
 /// The operation for a name, on scalars like `part`, and how many operands it takes.

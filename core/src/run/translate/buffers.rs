@@ -12,11 +12,12 @@ use super::emit::MALFORMED;
 use super::memory::Target;
 use super::{Emitter, Operand, Outcome};
 use crate::ir::{AddrSpace, BinOp, Predicate, RmwOp};
-use crate::run::code::{Action, Class, Mode, Part, Reason, Slot, Slots};
+use crate::run::code::{Action, Mode, Slot, Slots};
 use crate::run::compute::Pure;
 use crate::run::compute::integer::IntFn;
 use crate::run::exchange::Exchange;
-use crate::run::shape::words;
+use crate::run::reason::Reason;
+use crate::run::shape::{Class, Part, words};
 use crate::run::value::{ones, row, signed};
 
 const ADDRESS_BITS: u32 = 48;

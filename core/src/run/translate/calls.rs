@@ -9,10 +9,11 @@ use super::{Emitter, Operand, Outcome};
 use crate::ir::{
     AddrSpace, BinOp, CastOp, ConstKind, GlobalId, Intrinsic, MdKind, MdOperand, TypeId, Value,
 };
-use crate::run::code::{Action, Reason, Slot, Slots, Sync};
+use crate::run::code::{Action, Slot, Slots, Sync};
 use crate::run::compute::Pure;
 use crate::run::memory::region;
 use crate::run::pointer::TAG_BITS;
+use crate::run::reason::Reason;
 use crate::run::value::ones;
 
 /// A call to a function that has no body.
@@ -59,7 +60,11 @@ impl Emitter<'_> {
                 let mut operands = vec![self.scalar(callee)?];
                 operands.extend(self.all_slots(args)?);
                 let count = self.shape(ty)?.len();
-                self.step(Action::Call, &operands, count)
+                // A function waits for all memory on entry and before it returns.
+                self.sync(&[Sync::Fence]);
+                let results = self.step(Action::Call, &operands, count);
+                self.sync(&[Sync::Fence]);
+                results
             }
         };
         if slots.len() == self.shape(ty)?.len() { Ok(slots) } else { Err(MALFORMED) }

@@ -6,10 +6,11 @@ use super::calls::Call;
 use super::emit::MALFORMED;
 use super::{Emitter, Operand, Outcome};
 use crate::ir::{BinOp, Intrinsic, Predicate, TypeId};
-use crate::run::code::{Action, Class, Slot};
+use crate::run::code::{Action, Slot};
 use crate::run::compute::Pure;
 use crate::run::compute::integer::IntFn;
 use crate::run::exchange::{Exchange, Pattern};
+use crate::run::shape::Class;
 use crate::run::value::row;
 
 /// The predicates of `llvm.amdgcn.fcmp` from 0, and of `llvm.amdgcn.icmp` from 32.

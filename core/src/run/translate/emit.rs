@@ -8,10 +8,11 @@ use smallvec::smallvec;
 use super::{Emitter, Operand, Outcome};
 use crate::ir::{BinOp, ConstId, ConstKind, InstId, TypeId, Value};
 use crate::limits::{MAX_RUN_FUNCTION_PARTS, MAX_RUN_REGISTER_BYTES};
-use crate::run::code::{Action, Part, Reason, Slot, Slots, Step};
+use crate::run::code::{Action, Slot, Slots, Step};
 use crate::run::compute::Pure;
 use crate::run::image::Image;
-use crate::run::shape::parts_of;
+use crate::run::reason::Reason;
+use crate::run::shape::{Part, parts_of};
 use crate::run::value::{Register, Row, ones, row};
 
 /// For operands that break a rule which LLVM's verifier has and ldscope's lacks.

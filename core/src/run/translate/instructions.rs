@@ -6,11 +6,13 @@ use super::emit::MALFORMED;
 use super::{Emitter, Operand, Outcome};
 use crate::analysis::offsets::Offset;
 use crate::ir::{AddrSpace, BinOp, CastOp, FloatKind, Op, Ordering, Predicate, Type, TypeId};
-use crate::run::code::{Class, Part, Reason, Slot, Slots, Sync};
+use crate::run::code::{Slot, Slots, Sync};
 use crate::run::compute::Pure;
 use crate::run::compute::float::FloatFn;
-use crate::run::pointer::TAG_BITS;
-use crate::run::shape::BUFFER_POINTER;
+use crate::run::event::Owner;
+use crate::run::pointer::{TAG_BITS, into_variable};
+use crate::run::reason::Reason;
+use crate::run::shape::{BUFFER_POINTER, Class, Part};
 
 impl Emitter<'_> {
     pub(super) fn operation(&mut self, op: Op, operands: &[Operand], ty: TypeId) -> Outcome {
@@ -358,6 +360,7 @@ impl Emitter<'_> {
     ) -> Outcome {
         let offset = Offset::of_gep(self.module, element, indices.iter().map(|index| index.value));
         let (mut operands, mut terms) = (vec![pointer], Vec::new());
+        let member = self.start_in_member(element, pointer, indices);
         for &(value, scale) in &offset.terms {
             let index = indices.iter().find(|index| index.value == value).ok_or(MALFORMED)?;
             terms.push((scale, self.element(index.ty)?.bits));
@@ -367,6 +370,7 @@ impl Emitter<'_> {
             // In a buffer's pointer, only the last row moves.
             let (mut slots, last) = (Slots::from(values[0]), parts.len() - 1);
             let bits = parts[last].bits;
+            slots[last] = member.unwrap_or(slots[last]);
             for (&(scale, index_bits), index) in terms.iter().zip(&values[1..]) {
                 slots[last] =
                     this.pure(Pure::Offset { scale, index_bits, bits }, &[slots[last], index[0]]);
@@ -374,6 +378,23 @@ impl Emitter<'_> {
             slots[last] = this.advance(slots[last], offset.constant, bits);
             Ok(slots)
         })
+    }
+
+    /// Where a `getelementptr` picks a field of a lowered struct: its base, as a pointer from that field.
+    fn start_in_member(
+        &mut self,
+        element: TypeId,
+        pointer: Operand,
+        indices: &[Operand],
+    ) -> Option<Slot> {
+        let (module, variables) = (self.module, self.image.launch.variables);
+        let global = module.consts.global(pointer.value.as_const()?)?;
+        let field = module.consts.int(indices.get(1)?.value.as_const()?)? as u32;
+        let position = variables
+            .iter()
+            .position(|it| (it.owner, it.member) == (Owner::Global(global), Some(field)))?;
+        let base = into_variable(self.image.address(global)? as u32, position);
+        (module.globals[global].value_ty == element).then(|| self.number(base))
     }
 
     /// A pointer of `bits` bits, moved by a number of bytes.

@@ -8,10 +8,11 @@ use super::emit::MALFORMED;
 use super::memory::Target;
 use super::{Emitter, Outcome};
 use crate::ir::{AddrSpace, BinOp, RmwOp, TypeId};
-use crate::run::code::{Action, Reason, Sanitizer, Slot, Slots, Sync};
+use crate::run::code::{Action, Sanitizer, Slot, Slots, Sync};
 use crate::run::compute::Pure;
 use crate::run::compute::integer::IntFn;
 use crate::run::memory::region;
+use crate::run::reason::Reason;
 
 /// `get_local_id` from `_Z12get_local_idj` or `__ockl_get_local_id`, and `sqrt` from `__ocml_sqrt_f32`.
 fn plain_name(symbol: &str) -> &str {
@@ -28,6 +29,10 @@ impl Emitter<'_> {
     pub(super) fn library(&mut self, call: &Call) -> Outcome {
         // The last letter of a mangled name is the last parameter's type.
         let (name, is_signed) = (plain_name(call.name), call.name.ends_with(['c', 's', 'i', 'l']));
+        // Like any function, those of the runtime wait for all memory on entry.
+        if name.starts_with("__asan_") {
+            self.sync(&[Sync::Fence]);
+        }
         match (name, call.args) {
             ("barrier" | "work_group_barrier", _) => {
                 Ok(self.sync(&[Sync::Fence, Sync::Signal, Sync::Wait]))

@@ -7,9 +7,10 @@ use smallvec::smallvec;
 use super::emit::MALFORMED;
 use super::{Emitter, Operand, Outcome};
 use crate::ir::{AddrSpace, BinOp, Op, Ordering, Predicate, RmwOp, TypeId};
-use crate::run::code::{Access, Action, Mode, Part, Reason, Slot, Slots};
+use crate::run::code::{Access, Action, Mode, Slot, Slots};
 use crate::run::compute::Pure;
-use crate::run::shape::{BUFFER_POINTER, words};
+use crate::run::reason::Reason;
+use crate::run::shape::{BUFFER_POINTER, Part, words};
 
 /// Where an access goes.
 #[derive(Clone, Copy)]

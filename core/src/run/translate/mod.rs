@@ -20,8 +20,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::smallvec;
 
 use self::order::{Order, Place};
-use super::code::{Action, Block, Code, Edge, Exit, Part, Reason, Slot, Slots, Step, Sync};
+use super::code::{Action, Block, Code, Edge, Exit, Slot, Slots, Step, Sync};
 use super::image::Image;
+use super::reason::Reason;
+use super::shape::Part;
 use super::value::Register;
 use crate::ir::{
     AddrSpace, BlockId, Body, ConstId, ControlFlow, Function, GlobalId, InstId, Module, Op,
