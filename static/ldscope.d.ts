@@ -12,6 +12,45 @@ export function analyze(ir: string, options?: Options): Promise<Report>;
  */
 export function optimize(ir: string, options?: Options): Promise<string>;
 
+/**
+ * The JSON of `ldscope report` on a build's files: IR, assembly, code objects, bundles, host files
+ * and Triton's cache. A file that cannot be read is among the diagnostics.
+ */
+export function analyzeFiles(files: Iterable<InputFile>, options?: Options & FileOptions): Promise<Report>;
+
+/**
+ * The JSON of `ldscope run`: bank conflicts, races and overruns in one kernel. Faults in the IR are
+ * among its diagnostics. A wrong option rejects with a `TypeError` that names it.
+ */
+export function run(ir: string, options?: Options & RunOptions): Promise<RunReport>;
+
+/** A path with a `/` lies in a folder, where files that hold no GPU code are passed over. */
+export type InputFile = BlobLike & { name: string } | { path: string; data: string | BlobLike | ArrayBuffer | ArrayBufferView };
+
+/** A `Blob` or a `File`, spelled so that these types need neither the DOM's nor Node's. */
+export type BlobLike = { size: number; arrayBuffer(): Promise<ArrayBuffer> };
+
+/** An `AbortSignal`, which ends a call and rejects it with the signal's reason. */
+export type SignalLike = typeof globalThis extends { AbortSignal: { prototype: infer Signal } } ? Signal : never;
+
+export interface FileOptions {
+  /** Is told the bytes read so far, the bytes in all, and the file that is being read. */
+  onProgress?: (progress: { done: number; total: number; path: string }) => void;
+  signal?: SignalLike;
+}
+
+export interface RunOptions {
+  /** A symbol or a name in the source language. It is needed only where there are several. */
+  kernel?: string | null;
+  /** How many workgroups to run, along x. */
+  workgroups?: number | null;
+  /** Replaces the step limit. */
+  max_steps?: number | null;
+  /** By position, from 0: a number, or what a pointer points at. The others are made up. */
+  args?: Record<number, number | bigint | string | ArrayBufferView> | null;
+  signal?: SignalLike;
+}
+
 export interface OptimizeError extends Error {
   diagnostic: Diagnostic;
 }

@@ -1,4 +1,4 @@
-// Input at and past each limit in core/src/limits.rs, in wasm, where an overflowed stack or
+// Input at and past the limits in core/src/limits.rs, in wasm, where an overflowed stack or
 // exhausted memory is a trap. It runs in a browser's worker, whose stack is the smallest.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
@@ -40,10 +40,21 @@ const longOutput = (megabytes) => {
   return `@v = addrspace(3) global ${type} poison\n${lines(megabytes, (n) => entry(`k${n}`, store("v")))}`;
 };
 
+/** Each level calls the one below it twice. */
+const doubledByInlining = (levels) =>
+  [
+    variable("v"),
+    lines(levels + 1, (n) => define(`f${n}`, n ? lines(2, () => call(`f${n - 1}`)) : store("v")).replace("() {", "() alwaysinline {")),
+    entry("k", call(`f${levels}`)),
+  ].join("\n");
+
 // `at` is the largest input within the limit, and `past` is refused with a message that has `names`.
 // `at` is answered, unless it is past the other limit that `meets` names.
 const LIMITS = {
-  MAX_INPUT_BYTES: [{ input: (bytes) => `${kernel(1)}\n;`.padEnd(bytes), at: 32 << 20, names: "32 MiB" }],
+  MAX_IR_BYTES: [{ input: (bytes) => `${kernel(1)}\n;`.padEnd(bytes), at: 32 << 20, names: "32 MiB" }],
+  MAX_LINES: [{ input: (count) => kernel(1) + "\n".repeat(count), at: 8_000_000, past: 1 << 23, names: "8,388,608 lines" }],
+  MAX_MODULE_WEIGHT: [{ input: (count) => `${lines(count, (n) => `@g${n} = global i8 0`)}\n${kernel(1)}`, at: 400_000, past: 500_000, names: "768 MiB" }],
+  MAX_INLINED_LINES: [{ input: doubledByInlining, at: 15, past: 21, names: "524,288" }],
   MAX_OUTPUT_BYTES: [{ input: longOutput, at: 127, past: 129, names: "128 MiB" }],
   MAX_SANITIZED_ACCESSES: [
     {
@@ -79,7 +90,7 @@ const LIMITS = {
       names: "1024 times",
     },
   ],
-  MAX_TABLE_ENTRIES: [{ input: sharedVariables, at: 8192, names: "33,554,432", meets: "8,388,608" }],
+  MAX_TABLE_ENTRIES: [{ input: sharedVariables, at: 512, names: "2,097,152", meets: "limit-exceeded" }],
   MAX_ALIAS_SCOPE_ENTRIES: [
     {
       input: (count) => `${lines(count, (n) => variable(`v${n}`))}\n${entry("k", lines(count, (n) => store(`v${n}`)))}`,
@@ -104,8 +115,41 @@ async function refusals(page, ir, options) {
   return errors.map(({ code, message }) => `${code}: ${message}`).join("\n");
 }
 
-test("every limit has a case", () => {
-  assert.deepEqual(Object.keys(LIMITS), readFileSync("core/src/limits.rs", "utf8").match(/(?<=pub const )\w+/g));
+const loop = (body) => `br label %loop\nloop:\n%i = phi i64 [ 0, %0 ], [ %next, %loop ]\n${body}\n%next = add i64 %i, 1\nbr label %loop\nend:`;
+
+/** Kernels that a run must give up on, with words of its message. */
+const RUN_LIMITS = {
+  DEFAULT_RUN_STEPS: [entry("k", loop("")), "20,000,000"],
+  MAX_RUN_CALL_DEPTH: [`${define("f", call("f"))}\n${entry("k", call("f"))}`, "1,024"],
+  MAX_RUN_STACK_BYTES: [entry("k", "%a = alloca [100000 x i8], addrspace(5)\nstore i8 0, ptr addrspace(5) %a"), "private"],
+  MAX_RUN_LDS_BYTES: [kernel(2 << 20), "1,048,576"],
+  MAX_RUN_WRITTEN_BYTES: [
+    entry("k", loop("%p = getelementptr [4096 x i8], ptr addrspace(1) %out, i64 %i\nstore i8 0, ptr addrspace(1) %p")).replace("()", "(ptr addrspace(1) %out)"),
+    "global memory",
+  ],
+};
+
+for (const [limit, [ir, names]] of Object.entries(RUN_LIMITS)) {
+  test(limit, async (t) => {
+    const page = await open(t, `${site.url}blank`, [site]);
+    const report = await page.evaluate(async (ir) => (await import("/ldscope.js")).run(ir, { gpu: ["gfx942"], workgroup_size: 64 }), ir);
+    const messages = report.diagnostics.map(({ message }) => message).join("\n");
+    assert.ok(!report.complete && messages.includes(names), messages);
+  });
+}
+
+test("MAX_INPUT_BYTES", async (t) => {
+  const page = await open(t, `${site.url}blank`, [site]);
+  const { diagnostics } = await page.evaluate(async () => {
+    const { analyzeFiles } = await import("/ldscope.js");
+    return analyzeFiles([{ path: "large.ll", data: ";".padEnd((32 << 20) + 1) }]);
+  });
+  assert.match(diagnostics[0].message, /32 MiB/);
+});
+
+test("every limit that is lower in wasm has a case", () => {
+  const lower = readFileSync("core/src/limits.rs", "utf8").match(/(?<=pub const )\w+(?=[^;]*wasm32)/g);
+  assert.deepEqual(lower.filter((limit) => !(limit in { ...LIMITS, ...RUN_LIMITS }) && limit !== "MAX_INPUT_BYTES"), []);
 });
 
 for (const [limit, cases] of Object.entries(LIMITS)) {

@@ -22,11 +22,13 @@ test("the recipe runs in Node", () => {
 });
 
 test("the types accept right calls and reject wrong ones", () => {
-  const source = `import { analyze, optimize, type OptimizeError, type Report } from "ldscope";
+  const source = `import { analyze, analyzeFiles, optimize, run, type OptimizeError, type Report } from "ldscope";
     const report: Report = await analyze("", { gpu: ["gfx950"], llvm: "22", dynamic_lds: "32k", abi: null });
     export const bytes: number = report.gpus[0].kernels[0].encoded_bytes;
     export const text: string = await optimize("", { passes: ["atomic-expand"] });
     export const line = (error: OptimizeError): number | null => error.diagnostic.line;
+    export const cycles: number = (await run("", { workgroup_size: "16x16", args: { 0: new Int32Array(4), 1: 7 } })).gpus[0].conflict_cycles;
+    export const built: Report = await analyzeFiles([{ path: "k.s", data: "" }], { onProgress: ({ done }) => done });
     // @ts-expect-error
     analyze("", { stratgy: "table" });
     // @ts-expect-error

@@ -1,15 +1,15 @@
 // The wasm module and the native binary give the same bytes. `LDSCOPE` names another binary.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { test } from "node:test";
-import { analyze, optimize } from "../../dist/ldscope.js";
+import { analyze, analyzeFiles, optimize, run } from "../../dist/ldscope.js";
 
 const BINARY = process.env.LDSCOPE ?? "target/debug/ldscope";
 const ALL_PASSES = ["amdgpu-sw-lower-lds", "amdgpu-lower-module-lds", "atomic-expand"];
 
-function native(args, input) {
-  const { error, status, stdout, stderr } = spawnSync(BINARY, [...args, "-"], { input, encoding: "utf8", maxBuffer: Infinity });
+function native(args, input, path = "-") {
+  const { error, status, stdout, stderr } = spawnSync(BINARY, [...args, path], { input, encoding: "utf8", maxBuffer: Infinity });
   assert.ok(status === 0 || status === 1, error ?? stderr);
   return { status, stdout, stderr };
 }
@@ -46,7 +46,19 @@ test("no object is in a report twice, so a change to one GPU's figures leaves th
   }
 });
 
-test("a piped text that outgrows the command's heap for small blocks comes back whole", () => {
-  const ir = Array.from({ length: 40_000 }, (_, line) => `; ${line} `.padEnd(999, "x")).join("\n");
-  assert.ok(native(["opt", "-S"], ir).stdout === ir);
-});
+for (const file of readdirSync("tests/files").filter((name) => /^(run|banks)-.*\.ll$/.test(name))) {
+  test(`a run of ${file}`, async () => {
+    const ir = readFileSync(`tests/files/${file}`, "utf8");
+    const [, kernel] = ir.match(/amdgpu_kernel void @([\w.$]+)/);
+    const { stdout } = native(["run", "--format", "json", "--gpu", "gfx942,gfx1100", "--kernel", kernel, "--max-steps", "200000"], ir);
+    assert.deepEqual(await run(ir, { gpu: ["gfx942", "gfx1100"], kernel, max_steps: 200_000 }), JSON.parse(stdout));
+  });
+}
+
+for (const path of ["hip", "triton", "library.so", "bundle.co"].map((name) => `tests/builds/${name}`)) {
+  test(path, async () => {
+    const paths = statSync(path).isFile() ? [path] : readdirSync(path, { recursive: true }).map((name) => `${path}/${name}`);
+    const files = paths.filter((path) => statSync(path).isFile()).map((path) => ({ path, data: readFileSync(path) }));
+    assert.deepEqual(await analyzeFiles(files), JSON.parse(native(["report", "--format", "json"], "", path).stdout));
+  });
+}

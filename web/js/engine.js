@@ -1,5 +1,5 @@
 // The calls that do the work, on whichever thread imports this.
-import initReaders from "ldscope-readers";
+import initReaders, { analyzeBuilds, answerBuilds } from "ldscope-readers";
 import initRunner, { Run } from "ldscope-runner";
 import initWeb, { analyze, answer, optimize } from "ldscope-wasm";
 import { withDemangler } from "./demangler.js";
@@ -40,6 +40,8 @@ function setUpRun(options, buffers = []) {
 /** @type {Record<string, (input: any, options: string[], onProgress: OnProgress) => unknown>} */
 const CALLS = {
   optimize,
+  analyzeBuilds,
+  answerBuilds,
   run: ({ ir, buffers }, options) => setUpRun(options, buffers).report(ir),
   answerRun: (ir, options) => setUpRun(options).answer(ir),
   readFiles: (files, _, onProgress) => readFiles(files, onProgress),

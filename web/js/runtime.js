@@ -33,7 +33,7 @@ function onDemand(name, url) {
 
 export const runtime = onDemand("web", WEB);
 export const runner = onDemand("runner", RUNNER);
-const readers = onDemand("readers", READERS);
+export const readers = onDemand("readers", READERS);
 
 /** A run waits for this long, so that it takes no time from the panes or from the next key. */
 const RUN_DELAY_MS = 200;
@@ -54,14 +54,6 @@ function startRun(input, options) {
 }
 
 /**
- * @param {import("./files.js").NamedBlob[]} files
- * @param {import("./client.js").Watch} watch
- */
-export async function readFiles(files, watch) {
-  return (await readers()).call({ name: "readFiles", input: files }, watch);
-}
-
-/**
  * What the Rust components need from JavaScript; web/src/host.rs is the other side.
  * @param {Client} client
  * @param {typeof import("./panes/panes.js").Panes} Panes
@@ -71,7 +63,9 @@ export function host(client, Panes) {
     /** @param {unknown} input */
     ask: (input) => client.call({ name: "answer", input }),
     /** @type {(files: import("./files.js").NamedBlob[], progress: (done: number, total: number) => void) => Promise<unknown>} */
-    readFiles: (files, progress) => readFiles(files, { onProgress: ({ done, total }) => progress(done, total) }),
+    readFiles: async (input, progress) => (await readers()).call({ name: "readFiles", input }, { onProgress: ({ done, total }) => progress(done, total) }),
+    /** @type {(builds: Uint8Array, options: string[]) => Promise<unknown>} */
+    reportBuilds: async (input, options) => (await readers()).call({ name: "answerBuilds", input, options }),
     run: startRun,
     /** @param {ConstructorParameters<typeof Panes>} args */
     createPanes: (...args) => new Panes(...args),

@@ -1,8 +1,8 @@
 //! The JavaScript that the components rely on: the worker's client and the editor.
 
 use js_sys::{Promise, Uint8Array};
-use ldscope::RunReport;
 use ldscope::page::input::Builds;
+use ldscope::{Report, RunReport};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -26,6 +26,9 @@ extern "C" {
         files: &JsValue,
         progress: &Closure<dyn Fn(f64, f64)>,
     ) -> Promise;
+
+    #[wasm_bindgen(method, js_name = reportBuilds)]
+    fn report_in_worker(this: &Host, builds: Vec<u8>, options: Vec<String>) -> Promise;
 
     #[wasm_bindgen(method, js_name = run)]
     fn start_run(this: &Host, ir: &str, options: Vec<String>) -> RunJob;
@@ -111,9 +114,19 @@ impl Host {
         decoded(self.read_in_worker(files, &progress)).await
     }
 
+    /// The report on every kernel of some builds, without each module's own.
+    pub async fn report_builds(
+        &self,
+        builds: &Builds,
+        options: &[(String, String)],
+    ) -> Result<Report, String> {
+        let builds = postcard::to_allocvec(builds).expect("builds are plain data");
+        decoded(self.report_in_worker(builds, in_turn(options))).await
+    }
+
     /// Starts a run, whose options are those of `Options` and `RunOptions` by name.
     pub fn run(&self, ir: &str, options: &[(String, String)]) -> RunJob {
-        self.start_run(ir, options.iter().cloned().flat_map(<[String; 2]>::from).collect())
+        self.start_run(ir, in_turn(options))
     }
 }
 
@@ -129,6 +142,10 @@ impl RunJob {
             Some(decoded(reply).await)
         }
     }
+}
+
+fn in_turn(options: &[(String, String)]) -> Vec<String> {
+    options.iter().cloned().flat_map(<[String; 2]>::from).collect()
 }
 
 async fn decoded<T: DeserializeOwned>(reply: Promise) -> Result<T, String> {

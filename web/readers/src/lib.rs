@@ -1,9 +1,19 @@
-//! The readers of assembly, code objects and libraries. The page loads them when it is given files.
+//! The readers of assembly, code objects and libraries, and the report on all that they read. The
+//! page loads them when it is given files.
 
 use std::io;
 
+use js_sys::TypeError;
+use ldscope::page::builds;
 use ldscope::page::input::{self, Bytes, File, Found, Problem};
+use ldscope::{OptionError, Options, Report};
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(start)]
+fn start() {
+    ldscope::page::set_demangler(ldscope::page::demangle_here);
+}
 
 #[wasm_bindgen]
 extern "C" {
@@ -64,6 +74,35 @@ impl Reading {
 
     /// The builds that the files make up, in postcard's encoding.
     pub fn finish(self) -> Vec<u8> {
-        postcard::to_allocvec(&input::group(self.0)).expect("builds are plain data")
+        postcard::to_allocvec(&builds::gather(self.0)).expect("builds are plain data")
     }
+}
+
+/// `options` are names and values in turn.
+fn report_on(builds: &[u8], options: &[String]) -> Result<Report, TypeError> {
+    let wrong = |error: OptionError| TypeError::new(&error.to_string());
+    let mut chosen = Options::default();
+    for [name, value] in options.as_chunks().0 {
+        chosen.set(name, value).map_err(wrong)?;
+    }
+    chosen.check().map_err(wrong)?;
+    let builds = postcard::from_bytes(builds).expect("`Reading::finish` wrote them");
+    Ok(builds::report(&builds, &chosen))
+}
+
+/// The report on some builds, as the JavaScript that its JSON would parse to.
+#[wasm_bindgen(js_name = analyzeBuilds)]
+pub fn analyze_builds(builds: &[u8], options: Vec<String>) -> Result<JsValue, JsValue> {
+    Ok(report_on(builds, &options)?.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+}
+
+/// The same for the page, in postcard's encoding.
+#[wasm_bindgen(js_name = answerBuilds)]
+pub fn answer_builds(builds: &[u8], options: Vec<String>) -> Result<Vec<u8>, TypeError> {
+    let mut report = report_on(builds, &options)?;
+    // The page asks for a module's own report when it shows that module.
+    for build in &mut report.builds {
+        build.report = None;
+    }
+    Ok(postcard::to_allocvec(&report).expect("a report is plain data"))
 }
