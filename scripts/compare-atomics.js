@@ -1,14 +1,12 @@
-// Compares ldscope's verdicts on atomics with what llc selects, on every GPU that both know.
+// Compares ldscope's verdicts on atomics with what llc selects, on every GPU that llc knows.
 //
-//   node scripts/compare-atomics.js 19|22 [LDSCOPE [GPU,GPU,…]]
+//   node scripts/compare-atomics.js 19|20|21|22 [LDSCOPE [GPU,GPU,…]]
 //
-// 19 checks the choices shown for "amdgpu-unsafe-fp-atomics", against llc-19.
-// 22 checks every operation, type and address space against llc-22, including where it fails,
-// and then every mix of the conditions that decide between an instruction and a loop.
+// It tries every operation, type and address space, including where llc fails, and then every mix
+// of the conditions that decide between an instruction and a loop.
 import { spawnSync } from "node:child_process";
 
-/** @typedef {{ outcome: string, instructions: string[] }} Choice */
-/** @typedef {Choice & { gpus: string[], llvm19: Choice | null }} Verdict */
+/** @typedef {{ outcome: string, instructions: string[] }} Verdict */
 /** @typedef {{ function: string, verdicts: Verdict[] }} Atomic */
 /** @typedef {{ name: string, text: string }} Case */
 /**
@@ -37,39 +35,28 @@ const everyMix = (parts) => parts.reduce((mixes, part) => mixes.flatMap((mix) =>
 const pairs = (operations, types) =>
   operations.split(" ").flatMap((operation) => types.map((type) => [operation, type]));
 
-/** @type {Record<string, Axes[]>} */
-const AXES = {
-  19: [
-    {
-      operations: pairs("fadd fmin fmax", FLOATS),
-      spaces: [0, 1],
-      scopes: ["", "one-as", "agent", "workgroup", "wavefront"],
-      metadata: [""],
-      attributes: [UNSAFE, `${UNSAFE} ${FLUSHES}`],
-    },
-  ],
-  22: [
-    {
-      operations: [
-        ...pairs("xchg fadd fmax", FLOATS.slice(0, 3)),
-        ...pairs("xchg", ["ptr"]),
-        ...pairs("fadd fsub fmin", FLOATS.slice(3)),
-        ...pairs("xchg add or nand min uinc_wrap usub_cond usub_sat", ["i8", "i32", "i64"]),
-      ],
-      spaces: [0, 1, 3, 5, 7],
-      scopes: [""],
-      metadata: ["", COARSE + DENORMALS],
-      attributes: [""],
-    },
-    {
-      operations: [...pairs("fadd fmax", ["float", "double"]), ...pairs("fadd", FLOATS.slice(4)), ...pairs("or", ["i32", "i64"])],
-      spaces: [0, 1],
-      scopes: ["", "agent"],
-      metadata: everyMix([COARSE, LOCAL, DENORMALS, NOT_PRIVATE]),
-      attributes: ["", UNSAFE, FLUSHES],
-    },
-  ],
-};
+/** @type {Axes[]} */
+const AXES = [
+  {
+    operations: [
+      ...pairs("xchg fadd fmax", FLOATS.slice(0, 3)),
+      ...pairs("xchg", ["ptr"]),
+      ...pairs("fadd fsub fmin", FLOATS.slice(3)),
+      ...pairs("xchg add or nand min uinc_wrap usub_cond usub_sat", ["i8", "i32", "i64"]),
+    ],
+    spaces: [0, 1, 3, 5, 7],
+    scopes: [""],
+    metadata: ["", COARSE + DENORMALS],
+    attributes: [""],
+  },
+  {
+    operations: [...pairs("fadd fmax", ["float", "double"]), ...pairs("fadd", FLOATS.slice(4)), ...pairs("or", ["i32", "i64"])],
+    spaces: [0, 1],
+    scopes: ["", "agent"],
+    metadata: everyMix([COARSE, LOCAL, DENORMALS, NOT_PRIVATE]),
+    attributes: ["", UNSAFE, FLUSHES],
+  },
+];
 
 /** @type {(axes: Axes, group: number) => Case[]} */
 function everyCase({ operations, spaces, scopes, metadata, attributes }, group) {
@@ -119,13 +106,12 @@ function selected(llc, gpu, cases) {
 
 /** @type {(ldscope: string, release: string, gpu: string, cases: Case[]) => string[]} */
 function predicted(ldscope, release, gpu, cases) {
-  const { stdout } = run(ldscope, ["report", "-", "--gpu", gpu, "--format", "json"], cases);
+  const { stdout } = run(ldscope, ["report", "-", "--gpu", gpu, "--llvm", release, "--format", "json"], cases);
   /** @type {{ atomics: Atomic[] }} */
   const { atomics } = JSON.parse(stdout);
   return atomics.map(({ verdicts: [verdict] }) => {
-    const choice = release === "19" ? verdict.llvm19 : verdict;
-    if (!choice || choice.outcome === "not-modelled") return "(no answer)";
-    return choice.outcome === "unsupported" ? FAILS : choice.instructions.join(" ");
+    if (verdict.outcome === "not-modelled") return "(no answer)";
+    return verdict.outcome === "unsupported" ? FAILS : verdict.instructions.join(" ");
   });
 }
 
@@ -136,14 +122,13 @@ function gpusOf(llc) {
 }
 
 const [release, ldscope = "target/release/ldscope", chosen] = process.argv.slice(2);
-if (!Object.hasOwn(AXES, release)) {
-  console.error("usage: node scripts/compare-atomics.js 19|22 [LDSCOPE [GPU,GPU,…]]");
+if (!["19", "20", "21", "22"].includes(release)) {
+  console.error("usage: node scripts/compare-atomics.js 19|20|21|22 [LDSCOPE [GPU,GPU,…]]");
   process.exit(2);
 }
 const llc = `llc-${release}`;
-const cases = AXES[release].flatMap(everyCase);
-// LLVM dropped these two before release 22, so ldscope does not know them.
-const gpus = chosen?.split(",") ?? gpusOf(llc).filter((gpu) => !["gfx940", "gfx941"].includes(gpu));
+const cases = AXES.flatMap(everyCase);
+const gpus = chosen?.split(",") ?? gpusOf(llc);
 
 let agreed = 0;
 for (const gpu of gpus) {

@@ -60,7 +60,7 @@ pub const MAX_BANK_PATTERNS_PER_ACCESS: usize = 256;
 
 /// Edges followed from the branches at which lanes part, in one function. Past it, wave-level
 /// reduction is reported as not modelled.
-pub const MAX_UNIFORMITY_STEPS: usize = 20_000_000;
+pub const MAX_UNIFORMITY_STEPS: usize = 2_000_000;
 
 /// Steps of a run, unless its options give another number. A step is about one instruction of one
 /// wave, on one element.

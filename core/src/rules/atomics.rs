@@ -10,6 +10,8 @@ pub struct AtomicRules {
     pub infers_address_spaces: bool,
     /// Whether a 64-bit flat atomic is tested for private memory at run time.
     pub tests_for_private: bool,
+    /// Whether the tests of an address start in a block of their own, and always end in a `phi`.
+    pub has_first_form_of_tests: bool,
     /// Whether a flat `double` add that is tested also gets branches for LDS and global memory.
     pub splits_double_adds: bool,
     /// Whether a minimum or maximum that changes nothing becomes a load, as `or 0` does.
@@ -65,6 +67,7 @@ impl AtomicRules {
     pub const V19: Self = Self {
         float_permit: FloatPermit::Attribute,
         tests_for_private: false,
+        has_first_form_of_tests: true,
         loops_keep_metadata: false,
         unsigned_subtractions: Support::Unreadable,
         keeps_float_intrinsics: true,
@@ -77,7 +80,6 @@ impl AtomicRules {
         splits_double_adds: false,
         folds_min_and_max: false,
         ieee_min_and_max: Support::Unreadable,
-        selects_double_min_as_flat: true,
         clang: ClangPromises::Flag,
         ..Self::V21
     };
@@ -85,6 +87,7 @@ impl AtomicRules {
     pub const V21: Self = Self {
         integers_need_promises: false,
         unsigned_subtractions: Support::AlwaysLoop,
+        selects_double_min_as_flat: true,
         completes_gfx12_5: false,
         has_cluster_scope: false,
         fence_tag: "amdgpu-as",
@@ -97,6 +100,7 @@ impl AtomicRules {
         integers_need_promises: true,
         infers_address_spaces: false,
         tests_for_private: true,
+        has_first_form_of_tests: false,
         splits_double_adds: true,
         folds_min_and_max: true,
         loops_keep_metadata: true,

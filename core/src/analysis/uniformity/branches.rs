@@ -1,7 +1,6 @@
 //! Which values come to differ because the lanes of a wave take different ways at a branch.
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 
 use rustc_hash::FxHashSet;
 
@@ -49,17 +48,13 @@ impl<'b> Branches<'b> {
     pub fn part_at(&mut self, branch: InstId, users: &Users) -> Parted {
         let block = self.flow.block_of(branch);
         let meeting = self.meetings[block as usize];
-        let mut parted = Parted::default();
-        let mut ways: Vec<_> = self.flow.successors(block).map(|to| (block, to)).collect();
-        ways.sort();
-        ways.dedup();
+        let (mut parted, mut exits) = (Parted::default(), FxHashSet::default());
         if !self.left_apart.contains(&(block, meeting)) {
             // Some lanes can go round these cycles again while the others wait at the meeting.
             let cycles = self.cycles_through(block, meeting);
             for &inner in &cycles {
                 self.left_apart.insert((inner, meeting));
-                let exits = self.flow.successors(inner).filter(|to| !cycles.contains(to));
-                ways.extend(exits.filter(|_| inner != block).map(|to| (inner, to)));
+                exits.extend(self.flow.successors(inner).filter(|to| !cycles.contains(to)));
                 for &inst in self.lines[inner as usize] {
                     let is_outside = |&&user: &&InstId| !cycles.contains(&self.flow.block_of(user));
                     let late = users.get(inst).iter().filter(is_outside);
@@ -68,43 +63,58 @@ impl<'b> Branches<'b> {
                 }
             }
         }
-        for join in self.new_joins(&ways, meeting) {
-            let phis = self.lines[join as usize].iter().copied();
-            parted.phis.extend(phis.filter(|&inst| self.chooses(inst)));
+        for join in self.new_joins(block, &exits) {
+            let lines = self.lines[join as usize].iter().copied();
+            parted.phis.extend(lines.filter(|&inst| self.chooses(inst)));
         }
         parted
     }
 
-    /// Follows each of the edges onward, in reverse post-order, and returns the blocks where two
-    /// of the ways first meet. From such a block they go on as a way of their own.
-    fn new_joins(&mut self, edges: &[(u32, u32)], meeting: Option<u32>) -> Vec<u32> {
-        let (mut found, mut ahead, mut behind) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
-        let mut next: Vec<_> = edges.iter().map(|&edge| (edge, edge)).collect();
+    /// Follows each way out of a block onward, in reverse post-order, and returns the blocks where
+    /// two ways first meet. A way is named for the block where it began or last met another.
+    ///
+    /// The lanes that go round again reach `exits` later, as a way of their own. LLVM does not count
+    /// it as a meeting when they arrive there, and this matches it.
+    fn new_joins(&mut self, start: u32, exits: &FxHashSet<u32>) -> Vec<u32> {
+        const LATER_ROUND: u32 = u32::MAX;
+        let meeting = self.meetings[start as usize];
+        let mut ahead: BTreeMap<_, _> =
+            exits.iter().map(|&it| ((self.rank(it), it), LATER_ROUND)).collect();
+        // The loops' headers that a way has come back to.
+        let mut behind = BTreeMap::new();
+        let mut next: Vec<_> = self.flow.successors(start).map(|to| (start, to, to)).collect();
+        // No block after the last latch of those loops leads back to them.
+        let (mut last_latch, mut found) = (None, Vec::new());
         loop {
-            for ((from, to), way) in next.drain(..) {
+            for (from, to, way) in next.drain(..) {
                 self.steps += 1;
-                let goes_back = self.rank(to) <= self.rank(from);
-                let is_settled = Some(to) == meeting && self.joins.contains(&to);
-                let reached = if goes_back { &mut behind } else { &mut ahead };
-                match reached.entry((self.rank(to), to)) {
-                    _ if is_settled => {}
-                    Entry::Vacant(entry) => _ = entry.insert(way),
-                    Entry::Occupied(entry) if *entry.get() == way => {}
-                    Entry::Occupied(mut entry) => {
-                        entry.insert((to, to));
-                        found.extend(self.joins.insert(to).then_some(to));
-                    }
+                if Some(to) == meeting && behind.is_empty() && self.joins.contains(&to) {
+                    continue;
                 }
-            }
-            if ahead.len() + behind.len() < 2 {
-                return found;
+                let goes_back = self.rank(to) <= self.rank(from);
+                if goes_back && !behind.contains_key(&(self.rank(to), to)) {
+                    let latches = &self.blocks.predecessors[to as usize];
+                    last_latch =
+                        latches.iter().map(|&it| self.blocks.rank[it]).fold(last_latch, Ord::max);
+                    self.steps += latches.len();
+                }
+                let reached = if goes_back { &mut behind } else { &mut ahead };
+                let earlier = reached.entry((self.rank(to), to)).or_insert(way);
+                if *earlier == LATER_ROUND && exits.contains(&to) {
+                    *earlier = way;
+                } else if *earlier != way {
+                    found.extend(self.joins.insert(to).then_some(to));
+                    *earlier = to;
+                }
             }
             let Some(((_, block), way)) = ahead.pop_first() else {
                 return found;
             };
-            if Some(block) != meeting {
-                next.extend(self.flow.successors(block).map(|to| ((block, to), way)));
+            if ahead.is_empty() && self.rank(block) > last_latch {
+                return found;
             }
+            let way = if way != LATER_ROUND && exits.contains(&block) { block } else { way };
+            next.extend(self.flow.successors(block).map(|to| (block, to, way)));
         }
     }
 

@@ -7,6 +7,7 @@ use super::lowering::{AtomicLowering, End};
 use super::retry::Retry;
 use super::select::{Failure, Outcome, Selection, would_be_native};
 use super::target::Target;
+use crate::gpu::atomics::Caches;
 use crate::ir::{AddrSpace, RmwOp};
 use crate::options::Llvm;
 
@@ -41,13 +42,24 @@ pub struct Modelled {
     pub native_without_result: bool,
     /// For a loop with no fix, the families of GPUs on which it can be native.
     pub native_on: Vec<&'static str>,
+    /// Whether the release knows the GPU only in part.
+    pub is_unfinished: bool,
     /// For a scalar 16-bit float add, what the same add of a pair would be.
     pub packed: Option<Prospect>,
     /// For a hand-written loop, what the `atomicrmw` that does the same would be.
-    pub builtin: Option<(RmwOp, Prospect)>,
+    pub builtin: Option<Builtin>,
     /// Whether it is native though LLVM 22 knows memory on which the instruction fails, and
     /// nothing in the input rules that memory out.
     pub is_unguarded: bool,
+}
+
+/// The `atomicrmw` that does what a hand-written loop does.
+#[derive(PartialEq)]
+pub struct Builtin {
+    pub op: RmwOp,
+    pub prospect: Prospect,
+    /// Whether the prospect holds only if nothing reads the old value.
+    pub drops_result: bool,
 }
 
 /// What would become of an atomic that the user could write instead.
@@ -55,7 +67,7 @@ pub struct Modelled {
 pub enum Prospect {
     /// On any memory.
     Native,
-    /// The changes are the smallest that do it.
+    /// After these changes, the smallest that do it, and only on some memory.
     NativeAfter(Vec<Change>),
     Loop,
 }
@@ -92,12 +104,7 @@ impl Question {
         let fixable = facts.operation != Operation::CmpXchg && is(&selection, Outcome::Loop);
         let never_private =
             Facts { promises: Promises { no_private: true, ..facts.promises }, ..facts };
-        let builtin = retry.and_then(|retry| retry.computes).map(|(op, value)| {
-            let promises =
-                Promises { no_private: facts.promises.no_private, ..Promises::default() };
-            let written = Facts { operation: Operation::Rmw(op), value, promises, ..facts };
-            (op, Prospect::of(Facts { unsafe_attribute: false, ..written }, honest))
-        });
+        let builtin = retry.and_then(|it| Some(Builtin::of(it.computes?, facts, honest)));
         let fixes = if fixable { smallest_fixes(facts, honest) } else { Vec::new() };
         let is_hopeless = is(&selection, Outcome::Loop) && retry.is_none() && fixes.is_empty();
         Answer::Modelled(Box::new(Modelled {
@@ -120,6 +127,7 @@ impl Question {
                 && could_be_native(Facts { result_used: false, ..facts }, honest),
             packed: pair_of(facts).filter(|_| fixable).map(|pair| Prospect::of(pair, honest)),
             builtin,
+            is_unfinished: target.gpu.caches == Caches::Gfx12_5 && !target.rules.completes_gfx12_5,
             is_unguarded: is(&selection, Outcome::Native) && is_unguarded(facts, honest),
             lowering: lowering.clone(),
             selection,
@@ -134,6 +142,24 @@ impl Answer {
             Self::Modelled(modelled) => Some(&modelled.selection),
             Self::NotModelled(_) => None,
         }
+    }
+}
+
+impl Builtin {
+    /// It takes the loop's pointer, scope and ordering, and makes no promise about memory.
+    fn of((op, value): (RmwOp, ValueKind), exchange: Facts, target: Target) -> Self {
+        let promises = Promises { no_private: exchange.promises.no_private, ..Promises::default() };
+        let facts = Facts {
+            operation: Operation::Rmw(op),
+            value,
+            promises,
+            unsafe_attribute: false,
+            ..exchange
+        };
+        let [used, unused] =
+            [true, false].map(|result_used| Prospect::of(Facts { result_used, ..facts }, target));
+        let drops_result = used == Prospect::Loop && unused != Prospect::Loop;
+        Self { op, prospect: if drops_result { unused } else { used }, drops_result }
     }
 }
 

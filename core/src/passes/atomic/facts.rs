@@ -175,11 +175,6 @@ impl Facts {
         }
     }
 
-    /// Whether the release knows the operation at all.
-    pub fn is_readable(&self, rules: &AtomicRules) -> bool {
-        self.form != Form::Instruction || self.support(rules) != Support::Unreadable
-    }
-
     pub fn is_newer_than_llvm_22(&self) -> bool {
         self.is(RmwOp::FMaximumNum) || self.is(RmwOp::FMinimumNum)
     }

@@ -21,6 +21,8 @@ pub enum Change {
     GlobalPointer,
     WorkgroupScope,
     Monotonic,
+    /// What weakening comes to for a fence, which cannot be `monotonic`.
+    NoFence,
 }
 
 impl Change {
@@ -47,7 +49,7 @@ impl Change {
             Self::UnsafeAttribute => facts.unsafe_attribute = true,
             Self::AgentScope => facts.scope = narrowed(Level::Agent),
             Self::WorkgroupScope => facts.scope = narrowed(Level::Workgroup),
-            Self::Monotonic => facts.ordering = Ordering::Monotonic,
+            Self::Monotonic | Self::NoFence => facts.ordering = Ordering::Monotonic,
             Self::GlobalPointer if facts.space == AddrSpace::FLAT => {
                 facts.space = AddrSpace::GLOBAL
             }
@@ -103,8 +105,12 @@ pub fn families_with_instruction(facts: Facts, release: Llvm) -> Vec<&'static st
 pub fn lighter_orderings(facts: Facts, target: Target) -> Vec<(Change, CacheOperations)> {
     let around = |facts| CacheOperations::of(&AtomicLowering::of(facts, target), target);
     let present = around(facts);
-    // A fence cannot be `monotonic`.
-    let ordering = (facts.operation != Operation::Fence).then_some(Change::Monotonic);
+    let ordering = match (facts.operation, facts.scope.map(|scope| scope.level)) {
+        // Barriers come with these, and need them.
+        (Operation::Fence, Some(Level::Workgroup)) => None,
+        (Operation::Fence, _) => Some(Change::NoFence),
+        _ => Some(Change::Monotonic),
+    };
     let changes = ordering.into_iter().chain([Change::AgentScope, Change::WorkgroupScope]);
     let outcomes = changes.map(|change| (change, around(change.apply(facts))));
     outcomes.filter(|&(_, left)| left != present).collect()

@@ -5,6 +5,7 @@ use super::facts::{Facts, Operation, Promises, ValueKind, WORD_BITS};
 use super::target::Target;
 use crate::gpu::atomics::Ability;
 use crate::ir::{AddrSpace, RmwOp};
+use crate::rules::atomics::Support;
 
 /// The widest value that the hardware can compare and swap.
 const MAX_BITS: u64 = 64;
@@ -46,11 +47,26 @@ pub enum End {
     Refused(Flaw),
 }
 
-/// Why LLVM would need a library call, which AMDGPU does not have.
+/// Why LLVM cannot expand an atomic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Flaw {
+    /// This and the next would need a library call, which AMDGPU does not have.
     Misaligned,
     TooWide,
+    /// The release cannot read the operation.
+    UnknownOperation,
+}
+
+impl Flaw {
+    fn of(facts: &Facts, target: Target) -> Option<Self> {
+        if facts.support(target.rules) == Support::Unreadable {
+            Some(Self::UnknownOperation)
+        } else if facts.value.bits() > MAX_BITS {
+            Some(Self::TooWide)
+        } else {
+            (!facts.aligned).then_some(Self::Misaligned)
+        }
+    }
 }
 
 impl AtomicLowering {
@@ -78,12 +94,8 @@ impl AtomicLowering {
             self.end = End::Kept(Permit::Intrinsic);
             return;
         }
-        if facts.value.bits() > MAX_BITS {
-            self.end = End::Refused(Flaw::TooWide);
-            return;
-        }
-        if !facts.aligned {
-            self.end = End::Refused(Flaw::Misaligned);
+        if let Some(flaw) = Flaw::of(&facts, target) {
+            self.end = End::Refused(flaw);
             return;
         }
         let changes_nothing =

@@ -75,8 +75,7 @@ pub fn plan(module: &Module, processor: Processor, rules: &Rules) -> Result<Plan
                 }
                 End::Refused(_) => {}
                 End::Kept(_) if lowering.rewrites.is_empty() => {}
-                _ if site.facts.is_newer_than_llvm_22()
-                    || !site.facts.is_readable(target.rules) => {}
+                _ if site.facts.is_newer_than_llvm_22() => {}
                 _ => changes.push((site.inst, lowering)),
             }
         }

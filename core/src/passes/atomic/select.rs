@@ -32,8 +32,6 @@ pub struct Selection {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Failure {
     Refused(Flaw),
-    /// The release cannot read the operation.
-    UnknownOperation,
     UnknownScope,
     NoFlatPointers,
     NoAtomicsInSpace,
@@ -89,9 +87,6 @@ impl Paths {
         let has_scope = facts.space != AddrSpace::BUFFER
             || !matches!(facts.ordering, Ordering::Unordered | Ordering::Monotonic);
         let op = match (&path.end, facts.operation) {
-            _ if !facts.is_readable(target.rules) => {
-                return Err(Failure::UnknownOperation);
-            }
             (End::Refused(flaw), _) => return Err(Failure::Refused(*flaw)),
             (End::Plain, _) => return Ok(()),
             _ if facts.scope.is_none() && has_scope => return Err(Failure::UnknownScope),

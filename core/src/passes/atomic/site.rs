@@ -80,12 +80,7 @@ impl Site {
 
 /// A function's atomic instructions, fences and buffer atomics, in order.
 pub fn sites(module: &Module, function: GlobalId, body: &Body, rules: &AtomicRules) -> Vec<Site> {
-    let is_site = |(inst, line): (InstId, &Inst)| {
-        is_atomic(line)
-            || matches!(line.op, Op::Fence(..))
-            || buffer_operation(module, body, inst).is_some()
-    };
-    if !body.iter().any(is_site) {
+    if !body.order.iter().any(|&inst| is_site(module, body, inst)) {
         return Vec::new();
     }
     let reader = Reader::new(module, function, body, rules);
@@ -95,6 +90,12 @@ pub fn sites(module: &Module, function: GlobalId, body: &Body, rules: &AtomicRul
         Some(Site { inst, block, facts: reader.facts(inst)?, context: Context::default() })
     };
     in_blocks.filter_map(site).collect()
+}
+
+pub fn is_site(module: &Module, body: &Body, inst: InstId) -> bool {
+    is_atomic(&body[inst])
+        || matches!(body[inst].op, Op::Fence(..))
+        || buffer_operation(module, body, inst).is_some()
 }
 
 /// The address of a load, store, `cmpxchg` or `atomicrmw`.

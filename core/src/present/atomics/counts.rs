@@ -37,9 +37,6 @@ pub fn summary(document: &mut Document, report: &Report) {
     }
     let by_gpu = report.gpus.iter().map(|gpu| (gpu.atomic_counts, gpu.gpu.as_str()));
     for (counts, gpus) in group(by_gpu) {
-        document.bullet(
-            0,
-            format!("Atomics and fences on {}: {}.", gpu_list(&gpus), headline(&counts)),
-        );
+        document.bullet(0, format!("Atomics on {}: {}.", gpu_list(&gpus), headline(&counts)));
     }
 }

@@ -25,7 +25,7 @@ pub struct AtomicGroup {
     /// The answers, and then the cache operations, each for the GPUs that share it.
     pub rows: Vec<AtomicRow>,
     pub remarks: Vec<String>,
-    /// Whether it needs no loop and no cache operation on any chosen GPU.
+    /// Whether it needs no loop, no cache operation and no caveat on any chosen GPU.
     pub is_cheap: bool,
 }
 
@@ -56,6 +56,8 @@ enum Cost {
     Loop,
     Unknown,
     CacheOperations,
+    /// Native, but only on some memory or in some releases.
+    Caveat,
     Nothing,
     /// Whatever it costs, it is not the user's to change.
     Unavoidable,
@@ -126,6 +128,9 @@ fn cost(key: &Key, members: &[&Atomic]) -> Cost {
         first if has(first, AtomicOutcome::CasLoop) => Cost::Loop,
         first if has(first, AtomicOutcome::NotModelled) => Cost::Unknown,
         _ if members.iter().any(|atomic| !atomic.caches.is_empty()) => Cost::CacheOperations,
+        first if first.verdicts.iter().any(|it| !it.notes.is_empty() || it.lost.is_some()) => {
+            Cost::Caveat
+        }
         _ => Cost::Nothing,
     }
 }
@@ -168,8 +173,8 @@ fn group(report: &Report, key: &Key, members: &[&Atomic]) -> AtomicGroup {
 
 fn span(lines: &[u32]) -> String {
     match lines {
-        [first, .., last] => format!("lines {first} to {last}"),
-        _ => format!("line {}", lines[0]),
+        [first, .., last] => format!("IR lines {first} to {last}"),
+        _ => format!("IR line {}", lines[0]),
     }
 }
 
@@ -206,7 +211,7 @@ fn title(members: &[&Atomic]) -> String {
         parts[0] = format!("{} × {}", number(total(&own)), parts[0]);
     }
     if !first.address_space.is_empty() {
-        parts.push(format!("{} pointer", first.address_space));
+        parts.push(format!("{} pointer", first.address_space.replace("lds", "LDS")));
     }
     if first.kind != AtomicKind::Intrinsic {
         let orderings =

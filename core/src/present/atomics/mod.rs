@@ -17,6 +17,8 @@ use crate::words::{gpu_list, list, number};
 
 /// Past this many groups, those that cost nothing extra are only counted.
 const MOST_CHEAP_GROUPS: usize = 8;
+/// Past this many, they go without their reasons.
+const MOST_EXPLAINED_GROUPS: usize = 4;
 
 /// What the section refers to by number, in the order of first mention. These texts recur.
 #[derive(Default)]
@@ -42,7 +44,12 @@ pub fn atomics(document: &mut Document, report: &Report) {
         let remarks = footnotes.refer_to_notes(&group.remarks);
         document.bullet(0, format!("{}: {}{remarks}", group.place, group.title));
         for row in &group.rows {
-            write_row(document, row, &mut footnotes);
+            write_row(
+                document,
+                row,
+                !group.is_cheap || groups.len() <= MOST_EXPLAINED_GROUPS,
+                &mut footnotes,
+            );
         }
     }
     if left_out > 0 {
@@ -55,9 +62,15 @@ pub fn atomics(document: &mut Document, report: &Report) {
     footnotes.write(document);
 }
 
-fn write_row<'a>(document: &mut Document, row: &'a AtomicRow, footnotes: &mut Footnotes<'a>) {
+fn write_row<'a>(
+    document: &mut Document,
+    row: &'a AtomicRow,
+    explains: bool,
+    footnotes: &mut Footnotes<'a>,
+) {
     let gpus = gpu_list(&Vec::from_iter(row.gpus.iter().map(String::as_str)));
-    let sentences: String = row.sentences.iter().flat_map(|sentence| [" ", sentence]).collect();
+    let sentences: String =
+        row.sentences.iter().filter(|_| explains).flat_map(|sentence| [" ", sentence]).collect();
     let notes = footnotes.refer_to_notes(&row.notes);
     document.bullet(1, format!("{gpus}: {}.{sentences}{notes}", row.headline));
     for (at, fix) in row.fixes.iter().enumerate() {

@@ -4,7 +4,7 @@ use std::ops::AddAssign;
 
 use rustc_hash::FxHashMap;
 
-use super::Entry;
+use super::describe::Entry;
 use crate::analysis::calls::CallGraph;
 use crate::ir::{ConstKind, GlobalId, Module};
 use crate::report::model::{Atomic, AtomicCounts, AtomicKind, AtomicOutcome, Report};

@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 use super::edits::{Instruction, TextEditor};
 use super::front_end::{Call, FrontEnd};
 use super::recipes::Written;
-use super::{Entry, diagnostics, fixes, notes, reason, remarks};
+use super::{diagnostics, fixes, notes, reason, remarks};
 use crate::gpu::Gpu;
-use crate::ir::{AddrSpace, Body, GlobalId, InstId, MdKind, Module, Op, Origin};
+use crate::ir::{AddrSpace, Body, GlobalId, InstId, MdKind, Module, Origin};
 use crate::options::Llvm;
 use crate::passes::atomic::answer::{Answer, Gap};
 use crate::passes::atomic::examine::{CacheCost, Finding, Verdict};
@@ -15,16 +15,26 @@ use crate::passes::atomic::facts::{Form, Operation};
 use crate::passes::atomic::fix::Change;
 use crate::passes::atomic::select::{Failure, Outcome, Selection};
 use crate::passes::atomic::site::{
-    Site, buffer_operation, is_atomic, pointer, scope_name, value_type,
+    Site, buffer_operation, is_site, pointer, scope_name, value_type,
 };
 use crate::passes::atomic::wave::Reduction;
 use crate::report::model::{
-    Atomic, AtomicCacheCost, AtomicFix, AtomicKind, AtomicOutcome, AtomicVerdict, GpuAtomic,
-    Llvm19Choice, LostInstruction,
+    Atomic, AtomicCacheCost, AtomicFix, AtomicKind, AtomicOutcome, AtomicVerdict, Diagnostic,
+    GpuAtomic, Llvm19Choice, LostInstruction,
 };
 use crate::report::places::{Places, position};
 use crate::rules::Rules;
 use crate::words::group;
+
+/// One atomic of the input, with those of its compiled copies that fare alike.
+pub struct Entry {
+    pub atomic: Atomic,
+    /// For an `atomicrmw`, one for each GPU.
+    pub per_gpu: Vec<GpuAtomic>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// The function that holds each copy.
+    pub holders: Vec<GlobalId>,
+}
 
 pub struct Describer<'a> {
     input: &'a Module,
@@ -57,10 +67,7 @@ impl<'a> Describer<'a> {
         let mut written_at = FxHashMap::default();
         for (function, body) in input.bodies() {
             for (inst, line) in body.iter() {
-                if is_atomic(line)
-                    || matches!(line.op, Op::Fence(..))
-                    || intrinsic_name(input, body, inst).is_some()
-                {
+                if is_site(input, body, inst) || intrinsic_name(input, body, inst).is_some() {
                     written_at.insert(line.origin.span().start, Original { function, body, inst });
                 }
             }
@@ -91,7 +98,7 @@ impl<'a> Describer<'a> {
             written: Written {
                 front_end: self.front_end,
                 call: Call::of(module, self.places.name(original.function), location, &site.facts),
-                clang: self.rules.atomics.clang,
+                rules: &self.rules.atomics,
                 facts: site.facts,
             },
             text: (is_verbatim && !is_moved).then_some(Instruction {

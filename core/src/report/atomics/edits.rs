@@ -51,6 +51,7 @@ impl<'a> TextEditor<'a> {
                 Change::Monotonic => {
                     edits.extend(self.orderings(span).map(|it| self.edit(it, "monotonic".into())))
                 }
+                Change::NoFence => edits.push(self.edit(span, String::new())),
                 Change::UnsafeAttribute => {
                     let place = Span::at(self.attributes_start(atomic.function_name));
                     edits.push(self.edit(place, format!(" \"{UNSAFE_ATTRIBUTE}\"=\"true\"")));

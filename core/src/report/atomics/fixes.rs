@@ -43,6 +43,7 @@ pub fn steps(changes: &[Change]) -> String {
         Change::AgentScope => Some("narrow the scope to `agent`".into()),
         Change::WorkgroupScope => Some("narrow the scope to `workgroup`".into()),
         Change::Monotonic => Some("weaken the ordering to `monotonic`".into()),
+        Change::NoFence => Some("remove the fence".into()),
         Change::GlobalPointer => Some("cast the pointer to global memory".into()),
         Change::NoFineGrained | Change::NoRemote | Change::IgnoreDenormals => None,
     }));
@@ -60,7 +61,7 @@ pub fn metadata(change: Change) -> Option<&'static str> {
 }
 
 fn promise(change: Change, written: &Written) -> AtomicPromise {
-    let [claim, risk] = match change {
+    let [claim, mut risk] = match change {
         Change::NoFineGrained => [
             "The address is never in fine-grained memory. What plain `hipMalloc` gives is coarse-grained.",
             "On fine-grained memory, as pinned host memory and managed memory usually are, the update can be lost without any error.",
@@ -85,8 +86,8 @@ fn promise(change: Change, written: &Written) -> AtomicPromise {
             "Only one workgroup uses this address, or synchronises through it, while the kernel runs.",
             "Other workgroups can see stale data, and nothing guarantees that their updates are kept.",
         ],
-        Change::Monotonic => [
-            "The atomic guards no other data: it is a sum or a counter, not a lock or a flag. It stays atomic.",
+        Change::Monotonic | Change::NoFence => [
+            "No other data is handed over here: it is a sum or a counter, not a lock or a flag. The atomics stay atomic.",
             "Whoever sees the update can still read stale values of what was written before it.",
         ],
         Change::GlobalPointer => [
@@ -95,6 +96,9 @@ fn promise(change: Change, written: &Written) -> AtomicPromise {
         ],
     }
     .map(String::from);
+    if change == Change::AgentScope && written.may_lose_its_guard() {
+        risk += " Before LLVM 22, it can also bring an instruction that loses updates on pinned host memory and managed memory.";
+    }
     let recipes = written.recipes(&[change]);
     let in_source =
         if recipes.is_empty() { format!("{}.", title(&[change])) } else { recipes.join(" ") };

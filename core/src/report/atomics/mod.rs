@@ -16,24 +16,14 @@ pub use diagnostics::refused;
 
 use std::collections::BTreeMap;
 
-use super::model::{Atomic, AtomicKind, Diagnostic, GpuAtomic, Report};
+use super::model::{Atomic, AtomicKind, Report};
 use super::places::Places;
 use crate::analysis::calls::CallGraph;
 use crate::gpu::Gpu;
-use crate::ir::{GlobalId, Module};
+use crate::ir::Module;
 use crate::passes::atomic::examine::Examiner;
 use crate::passes::atomic::target::Choices;
-use describe::Describer;
-
-/// One atomic of the input, with those of its compiled copies that fare alike.
-struct Entry {
-    atomic: Atomic,
-    /// For an `atomicrmw`, one for each GPU.
-    per_gpu: Vec<GpuAtomic>,
-    diagnostics: Vec<Diagnostic>,
-    /// The function that holds each copy.
-    holders: Vec<GlobalId>,
-}
+use describe::{Describer, Entry};
 
 /// Adds the atomics of `input` as they stand in the module of `places`, which `llc` expands.
 /// The report already has that module's kernels, and an entry for each of `gpus`.

@@ -4,7 +4,7 @@ use super::fixes::steps;
 use super::front_end::{Call, FrontEnd};
 use super::recipes::Written;
 use crate::ir::RmwOp;
-use crate::passes::atomic::answer::{Modelled, Prospect};
+use crate::passes::atomic::answer::{Builtin, Modelled, Prospect};
 use crate::passes::atomic::decide::Permit;
 use crate::passes::atomic::lowering::End;
 use crate::passes::atomic::select::Outcome;
@@ -41,7 +41,7 @@ fn risk(modelled: &Modelled, written: &Written) -> Option<String> {
     // Clang's defaults come as a pair.
     if !(promises.no_fine_grained
         && promises.no_remote
-        && written.clang == ClangPromises::Attribute)
+        && written.rules.clang == ClangPromises::Attribute)
     {
         return Some(format!("It is native only because of that promise. {loss}"));
     }
@@ -58,10 +58,11 @@ fn risk(modelled: &Modelled, written: &Written) -> Option<String> {
 
 /// Whether a hand-written loop should give way to the builtin.
 fn replacement(modelled: &Modelled, written: &Written) -> String {
-    let Some((op, prospect)) = &modelled.builtin else {
+    let Some(Builtin { op, prospect, drops_result }) = &modelled.builtin else {
         return "ldscope does not recognise what it computes as one `atomicrmw`, so it advises no replacement.".into();
     };
-    let builtin = written.builtin(*op);
+    let unused = if *drops_result { ", if its result is not used," } else { "" };
+    let builtin = format!("`{}`{unused}", written.builtin(*op));
     let risky = format!(
         "The loop may be there for {FINE_GRAINED}, on which that instruction can lose updates: keep it unless the address is never in such memory."
     );
@@ -73,20 +74,20 @@ fn replacement(modelled: &Modelled, written: &Written) -> String {
                 ""
             };
             format!(
-                "`{builtin}`, at the same scope, does the same in one instruction that needs no promise.{nan}"
+                "{builtin} does the same in one instruction, and needs no promise at this scope.{nan}"
             )
         }
         Prospect::NativeAfter(changes) if changes.is_empty() => {
-            format!("`{builtin}` would be one instruction. {risky}")
+            format!("{builtin} would be one instruction. {risky}")
         }
         Prospect::NativeAfter(changes) => {
             format!(
-                "`{builtin}` is one instruction only if you {}, and clang 21 and later make the promises about memory by default. {risky}",
+                "{builtin} is one instruction only if you {}, and clang 21 and later make the promises about memory by default. {risky}",
                 steps(changes)
             )
         }
         Prospect::Loop => {
-            format!("`{builtin}` would be a loop too, so there is nothing to gain from it.")
+            format!("{builtin} would be a loop too, so there is nothing to gain from it.")
         }
     }
 }

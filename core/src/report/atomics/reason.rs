@@ -35,6 +35,9 @@ pub fn reason(facts: &Facts, modelled: &Modelled, is_handwritten: bool, gpus: &[
         sentences.push(no_fix(facts, modelled));
     }
     sentences.extend(address_checks(modelled));
+    if modelled.is_unfinished && selection.outcome == Outcome::Loop {
+        sentences.push(format!("LLVM {} knows this GPU only in part: that its `llc` crashes on some loops is not modelled.", modelled.llvm));
+    }
     sentences.join(" ")
 }
 
@@ -97,6 +100,9 @@ pub fn flaw(flaw: Flaw) -> &'static str {
         Flaw::Misaligned => {
             "The atomic's alignment is less than its size, which needs a library call that AMDGPU does not have."
         }
+        Flaw::UnknownOperation => {
+            "This operation is newer than the chosen LLVM, which cannot read it."
+        }
         Flaw::TooWide => {
             "The atomic is wider than 64 bits, which needs a library call that AMDGPU does not have."
         }
@@ -108,9 +114,6 @@ fn failure(failure: Failure, modelled: &Modelled, has: &str) -> String {
     let space = facts.space;
     match failure {
         Failure::Refused(why) => flaw(why).into(),
-        Failure::UnknownOperation => {
-            format!("This operation is newer than LLVM {llvm}, which cannot read it.")
-        }
         Failure::UnknownScope => {
             format!("LLVM {llvm} does not know this scope, so `llc` stops with an error.")
         }

@@ -5,7 +5,7 @@ use super::front_end::{Call, FrontEnd};
 use crate::ir::{AddrSpace, RmwOp};
 use crate::passes::atomic::facts::{Facts, Operation, ValueKind};
 use crate::passes::atomic::fix::Change;
-use crate::rules::atomics::ClangPromises;
+use crate::rules::atomics::{AtomicRules, ClangPromises, FloatPermit};
 use crate::words::{code, list};
 
 const UNSAFE_FLAG_REACH: &str = "every float and double `atomicAdd`, `atomicSub`, `atomicMin` and `atomicMax` of the file takes its unsafe form, which loses updates to fine-grained memory on MI200";
@@ -14,19 +14,29 @@ const UNSAFE_FLAG_REACH: &str = "every float and double `atomicAdd`, `atomicSub`
 pub struct Written {
     pub front_end: FrontEnd,
     pub call: Call,
-    pub clang: ClangPromises,
+    pub rules: &'static AtomicRules,
     pub facts: Facts,
 }
 
 impl Written {
     /// The ways to make all the changes, the advised one first.
     pub fn recipes(&self, changes: &[Change]) -> Vec<String> {
+        let is_fence = self.facts.operation == Operation::Fence;
         match self.front_end {
+            FrontEnd::Hip | FrontEnd::OpenCl if changes == [Change::NoFence] => Vec::new(),
+            FrontEnd::Hip if is_fence => vec![hip_fence(changes)],
             FrontEnd::Hip => self.in_hip(changes),
             FrontEnd::OpenCl => vec![self.in_opencl(changes)],
             FrontEnd::Triton => vec![in_triton(changes)],
             FrontEnd::PlainIr => Vec::new(),
         }
+    }
+
+    /// Whether the release's only guard against fine-grained memory may be the system scope.
+    pub fn may_lose_its_guard(&self) -> bool {
+        let floats_too = self.rules.float_permit == FloatPermit::Attribute;
+        !self.rules.integers_need_promises
+            && (self.facts.is_min_or_max() || floats_too && self.facts.is_float())
     }
 
     /// What to call for an `atomicrmw` with this operation.
@@ -70,7 +80,7 @@ impl Written {
                 "Call `{builtin}`, which has agent scope and promises no fine-grained memory."
             )];
         }
-        if self.clang == ClangPromises::Flag
+        if self.rules.clang == ClangPromises::Flag
             && (!options.is_empty() || changes.contains(&Change::UnsafeAttribute))
         {
             return vec![self.with_old_clang(changes)];
@@ -106,8 +116,14 @@ impl Written {
         let scope = if stays_wide { "SYSTEM" } else { "AGENT" };
         let around =
             if options.is_empty() { String::new() } else { format!(", in {}", block(&options)) };
+        let defaults = match self.rules.clang {
+            ClangPromises::Attribute => {
+                " By default the builtin promises both no fine-grained and no remote memory."
+            }
+            ClangPromises::Flag => "",
+        };
         let mut recipes = vec![format!(
-            "Attributes and `-fno-atomic-*` flags do not reach inside {wrapper}, so call `{builtin}(p, v, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_{scope})` in its place{around}."
+            "Attributes and `-fno-atomic-*` flags do not reach inside {wrapper}, so call `{builtin}(p, v, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_{scope})` in its place{around}.{defaults}"
         )];
         if self.facts.is(RmwOp::FAdd) && !self.facts.has_system_scope() {
             recipes.push("Or call `unsafeAtomicAdd`, which also promises no fine-grained or remote memory, and allows flushed denormals.".into());
@@ -140,7 +156,7 @@ impl Written {
     fn in_opencl(&self, changes: &[Change]) -> String {
         let promises =
             !clang_options(changes).is_empty() || changes.contains(&Change::UnsafeAttribute);
-        if promises && self.clang == ClangPromises::Flag {
+        if promises && self.rules.clang == ClangPromises::Flag {
             return self.with_old_clang(changes);
         }
         let mut steps = builtin_steps(changes, OPENCL_ARGUMENTS);
@@ -177,7 +193,7 @@ fn argument_step(change: Change, [agent, workgroup, relaxed]: Arguments) -> Opti
     let argument = match change {
         Change::AgentScope => agent,
         Change::WorkgroupScope => workgroup,
-        Change::Monotonic => relaxed,
+        Change::Monotonic | Change::NoFence => relaxed,
         _ => return None,
     };
     Some(format!("pass `{argument}`"))
@@ -193,6 +209,14 @@ fn builtin_steps(changes: &[Change], arguments: Arguments) -> Vec<String> {
         steps.push(format!("put the call in {}", block(&options)));
     }
     steps
+}
+
+fn hip_fence(changes: &[Change]) -> String {
+    let (call, scope) = match changes {
+        [Change::AgentScope] => ("__threadfence", "agent"),
+        _ => ("__threadfence_block", "workgroup"),
+    };
+    format!("Call `{call}()`, or pass `\"{scope}\"` to `__builtin_amdgcn_fence`.")
 }
 
 fn in_triton(changes: &[Change]) -> String {

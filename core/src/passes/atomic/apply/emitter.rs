@@ -1,6 +1,7 @@
 //! Emits single instructions, with the attachments and the folding that LLVM gives them.
 
-use super::{Atomic, float};
+use super::atomic::Atomic;
+use super::float;
 use crate::ir::{
     Attachment, BinOp, Builder, CastOp, ConstKind, Flags, Module, Op, Type, TypeId, Value,
 };

@@ -6,8 +6,7 @@
 
 use cranelift_entity::{EntityRef, EntitySet};
 
-use super::STEP;
-use crate::ir::{MdKind, Module};
+use crate::ir::{MdKind, Module, Step};
 
 pub fn restore(module: &mut Module) {
     let mut seen = EntitySet::new();
@@ -30,8 +29,13 @@ pub fn restore(module: &mut Module) {
         module.edit(in_function[0].0, |editor| {
             for (_, inst, attachments) in in_function {
                 for attachment in attachments {
-                    editor.attach(*inst, attachment.kind, None, STEP);
-                    editor.attach(*inst, attachment.kind, Some(attachment.node), STEP);
+                    editor.attach(*inst, attachment.kind, None, Step::AtomicExpand);
+                    editor.attach(
+                        *inst,
+                        attachment.kind,
+                        Some(attachment.node),
+                        Step::AtomicExpand,
+                    );
                 }
             }
         });

@@ -1,7 +1,7 @@
 //! The compare-and-swap loop.
 
+use super::atomic::{Atomic, LASTING};
 use super::emitter::{Emitter, Style};
-use super::{Atomic, LASTING};
 use crate::ir::{Access, CastOp, Op, Ordering, TypeId, Value};
 
 impl Emitter<'_, '_> {

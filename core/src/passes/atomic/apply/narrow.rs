@@ -1,7 +1,7 @@
 //! 8- and 16-bit atomics, which work on the word around them.
 
+use super::atomic::{Atomic, LASTING};
 use super::emitter::{Emitter, Known, Style};
-use super::{Atomic, LASTING};
 use crate::ir::{
     Access, AddrSpace, Align, BinOp, CastOp, Flags, Op, Predicate, RmwOp, TypeId, Value,
 };

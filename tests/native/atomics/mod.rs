@@ -1,5 +1,10 @@
 //! Verdicts on atomics, through the public API. Expected instructions were measured with `llc`.
 
+mod advice;
+mod cost;
+mod releases;
+mod summary;
+
 use ldscope::page::{MatrixQuery, MatrixSpace, atomic_matrix};
 use ldscope::{Atomic, AtomicKind, AtomicOutcome, AtomicVerdict, Code, Options, Report, TextEdit};
 use proptest::prelude::*;
@@ -10,9 +15,13 @@ const FAMILIES: &str = "gfx600,gfx700,gfx803,gfx900,gfx908,gfx90a,gfx942,gfx950,
 const UNSAFE: &str = r#""amdgpu-unsafe-fp-atomics"="true""#;
 const COARSE: &str = ", !amdgpu.no.fine.grained.memory !{}";
 
+/// `gpus` may be followed by other flags, as in `gfx90a --llvm 19`.
 fn report(ir: &str, gpus: &str) -> Report {
     let mut options = Options::default();
-    options.set("gpu", gpus).unwrap();
+    for flag in format!("gpu {gpus}").split(" --") {
+        let (name, value) = flag.split_once(' ').unwrap();
+        options.set(name, value).unwrap();
+    }
     ldscope::analyze(&format!("target triple = \"amdgcn-amd-amdhsa\"\n{ir}"), &options)
 }
 
@@ -88,14 +97,15 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn every_offered_fix_gives_a_native_instruction(ir in any_atomic()) {
-        for before in atomic(&ir, FAMILIES).verdicts {
+    fn every_offered_fix_gives_a_native_instruction(ir in any_atomic(), llvm in 19..=22) {
+        let gpus = if llvm == 22 { FAMILIES.into() } else { FAMILIES.replace(",gfx950", "").replace(",gfx1250", "") };
+        for before in atomic(&ir, &format!("{gpus} --llvm {llvm}")).verdicts {
             if before.outcome == AtomicOutcome::CasLoop {
                 prop_assert_ne!(before.fix.is_some(), before.reason.contains("No promise helps"));
             }
             for fix in before.fix.iter().chain(&before.other_fixes) {
                 let fixed = apply(&ir, &fix.edits);
-                for after in atomic(&fixed, &before.gpus.join(",")).verdicts {
+                for after in atomic(&fixed, &format!("{} --llvm {llvm}", before.gpus.join(","))).verdicts {
                     prop_assert_eq!(after.outcome, AtomicOutcome::Native, "{}", fixed);
                 }
             }
@@ -250,19 +260,6 @@ fn only_a_cmpxchg_that_is_retried_is_a_loop() {
 }
 
 #[test]
-fn only_an_address_that_lanes_may_share_gets_the_remark_on_wave_reduction() {
-    let mentions_it = |index: &str| {
-        let ir = format!(
-            "declare i32 @llvm.amdgcn.workitem.id.x()\ndefine amdgpu_kernel void @k(ptr addrspace(1) %g, i32 %n) {{\n\
-             %lane = call i32 @llvm.amdgcn.workitem.id.x()\n%p = getelementptr i32, ptr addrspace(1) %g, i32 {index}\n\
-             atomicrmw add ptr addrspace(1) %p, i32 1 monotonic\nret void\n}}"
-        );
-        atomic(&ir, "gfx942").remarks.concat().contains("Wave-level reduction")
-    };
-    assert!(mentions_it("%n") && !mentions_it("%lane"));
-}
-
-#[test]
 fn a_cell_of_the_matrix_opens_as_ir_with_the_same_verdict() {
     let query = MatrixQuery {
         space: MatrixSpace::Flat,
@@ -294,4 +291,74 @@ fn an_atomic_stands_above_its_expansion() {
     let expansion: Vec<_> = rows[2..].iter().take_while(|row| row.before.is_none()).collect();
     assert!(expansion.len() > 5 && expansion.iter().all(|row| row.cause == Some(2)), "{rows:?}");
     assert_eq!(rows[2 + expansion.len()].before, Some(3));
+}
+
+#[test]
+fn the_pane_and_the_report_agree_when_one_atomic_cannot_be_compiled() {
+    use ldscope::page::{Analysis, Stage};
+    let ir = "define void @f(ptr addrspace(1) %p) {
+  %loops = atomicrmw nand ptr addrspace(1) %p, i32 1 monotonic
+  %fails = atomicrmw nand ptr addrspace(1) %p, i64 1 monotonic, align 4
+  %stays = atomicrmw add ptr addrspace(1) %p, i32 1 monotonic
+  %later = atomicrmw fsub ptr addrspace(1) %p, float 1.0 monotonic
+  ret void
+}";
+    let mut options = Options::default();
+    options.set("gpu", "gfx942").unwrap();
+    let analysis = Analysis::new(ir.into(), &options).unwrap();
+    let atomics = analysis.report(&options).gpus.remove(0).atomics;
+    use AtomicOutcome::{CasLoop, Native, Unsupported};
+    assert_eq!(
+        Vec::from_iter(atomics.iter().map(|it| it.outcome)),
+        [CasLoop, Unsupported, Native, CasLoop]
+    );
+    let rows = analysis.listing(Stage::AtomicExpansion, "gfx942").rows;
+    for atomic in atomics {
+        let is_expanded =
+            rows.iter().any(|row| row.before.is_none() && row.cause == Some(atomic.line));
+        assert_eq!(is_expanded, atomic.cas_loop, "line {}", atomic.line);
+    }
+    options.set("passes", "atomic-expand").unwrap();
+    assert_eq!(ldscope::optimize(ir, &options).unwrap_err().line, Some(3));
+}
+
+/// What `opt -passes=atomic-expand` prints for a GPU.
+fn expanded(ir: &str, gpu: &str) -> String {
+    let mut options = Options::default();
+    options.set("gpu", gpu).unwrap();
+    options.set("passes", "atomic-expand").unwrap();
+    ldscope::optimize(ir, &options).unwrap()
+}
+
+#[test]
+fn a_strict_function_loops_with_constrained_intrinsics() {
+    let ir = function("atomicrmw fsub ptr addrspace(1) %g, float 1.0 monotonic", "strictfp");
+    assert!(
+        expanded(&ir, "gfx942")
+            .contains("call float @llvm.experimental.constrained.fsub.f32(float %loaded")
+    );
+    assert!(expanded(&ir.replace("strictfp", ""), "gfx942").contains("fsub float %loaded"));
+}
+
+#[test]
+fn a_private_atomic_becomes_flat_only_where_lanes_share_scratch() {
+    let ir = "define void @f(ptr addrspace(5) %s) {\natomicrmw add ptr addrspace(5) %s, i32 1 monotonic\nret void\n}";
+    let shared = expanded(ir, "gfx1250");
+    assert!(
+        shared.contains("%scratch.ascast.1 = addrspacecast ptr addrspace(5) %s to ptr"),
+        "{shared}"
+    );
+    assert!(shared.contains("atomicrmw add ptr %scratch.ascast"), "{shared}");
+    assert!(!expanded(ir, "gfx1200").contains("atomicrmw"));
+}
+
+#[test]
+fn mmra_spreads_to_a_loops_accesses_and_nothing_else() {
+    let ir = function("atomicrmw nand ptr addrspace(1) %g, i32 1 monotonic, !mmra !0", "");
+    let text = expanded(&format!("{ir}\n!0 = !{{!\"a\", !\"b\"}}"), "gfx942");
+    let tagged = text.lines().filter(|line| line.contains("!mmra"));
+    assert_eq!(
+        Vec::from_iter(tagged.filter_map(|line| line.split_whitespace().nth(2))),
+        ["load", "cmpxchg"]
+    );
 }
