@@ -297,6 +297,9 @@ impl<'m> Editor<'m> {
         if name != Name::None {
             self.body.insts[new].name = name;
         }
+        if self[old].ty != self[new].ty {
+            self.lost_names.push((name, step));
+        }
         self.replacements.insert(old, (new.into(), None));
         self.unlink(old, step);
     }

@@ -3,7 +3,8 @@
 
 use std::sync::Arc;
 
-use super::stage::{Plan, Settings, Stage, Tool, Turn};
+use super::settings::Settings;
+use super::stage::{Plan, Stage, Tool, Turn};
 use crate::analysis::reach::Reach;
 use crate::ir::{GlobalId, Module, Site};
 use crate::passes::constructors::with_constructor_kernels;
@@ -107,11 +108,6 @@ impl Compilation {
             _ => None,
         });
         lowered.expect("LDS lowering applies to every module")
-    }
-
-    /// The module after inlining, which is the first to hold every copy of an instruction.
-    pub fn inlined(&self) -> &Module {
-        self.module_before(Stage::ConstantExpressions)
     }
 
     /// The input's calls that `llc` inlines and ldscope does not, each with its callee.

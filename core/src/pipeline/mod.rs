@@ -5,6 +5,7 @@ mod compilation;
 mod opt;
 mod promotion;
 mod release;
+mod settings;
 mod stage;
 mod targets;
 
@@ -12,5 +13,6 @@ pub use alternatives::FrameCost;
 pub use compilation::{Compilation, Lowered, Stopped};
 pub use opt::optimize;
 pub use release::{Evidence, Release};
-pub use stage::{Settings, Stage};
+pub use settings::Settings;
+pub use stage::Stage;
 pub use targets::{OwnGpus, abi_of};

@@ -1,6 +1,7 @@
 //! The passes that `opt` is told to run, in the order that it is told.
 
-use super::stage::{Settings, Stage, Tool};
+use super::settings::Settings;
+use super::stage::{Stage, Tool};
 use crate::ir::Module;
 use crate::options::Options;
 use crate::passes::{Refusal, asan};

@@ -1,6 +1,6 @@
 //! Plans and rewrites the private arrays of every function, for one GPU.
 
-use super::stage::Settings;
+use super::settings::Settings;
 use super::targets::abi_of;
 use crate::gpu::{Features, Gpu};
 use crate::ir::{GlobalId, Module, Op};
@@ -8,7 +8,7 @@ use crate::options::{Abi, Options};
 use crate::passes::promote;
 use crate::resources::launch::Launch;
 use crate::resources::mentions::LdsMentions;
-use crate::resources::promotion::{ArraysByFunction, Outcome, PrivateArrays};
+use crate::resources::promotion::{Outcome, PrivateArrays};
 use crate::resources::target::Target;
 
 pub struct Plan {
@@ -50,14 +50,5 @@ impl Plan {
             let rules = &private.rules.promotion;
             promote::apply(module, *function, &planned, *work_items, self.abi, rules);
         }
-    }
-}
-
-impl Settings {
-    /// `module` has been through LDS lowering.
-    pub fn private_arrays(&self, module: &Module, mentions: &LdsMentions) -> ArraysByFunction {
-        let (rules, may_use_lds) = (self.rules, self.promotes_to_lds);
-        let of = |id| Some((id, PrivateArrays::of(module, mentions, id, rules, may_use_lds)?));
-        module.functions().filter_map(of).collect()
     }
 }

@@ -3,13 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::promotion;
+use super::settings::Settings;
 use crate::analysis::reach::{Barriers, Reach};
-use crate::gpu::{self, Features};
+use crate::gpu;
 use crate::ir::{Module, verify_body};
-use crate::options::{Options, Pass, Strategy};
+use crate::options::Pass;
 use crate::passes::atomic::{self, Processor};
 use crate::passes::{Refusal, asan, const_expr, inline, lds};
-use crate::rules::Rules;
 
 /// A step of `llc`'s pipeline, after which the IR can be looked at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -30,32 +30,6 @@ pub(super) enum Turn {
     ForEachGpu,
     /// Only to be looked at: the stages after it do the same themselves.
     Preview,
-}
-
-/// All that the stages need to know, apart from the module and the GPU.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Settings {
-    pub rules: &'static Rules,
-    pub strategy: Strategy,
-    pub force_asan: bool,
-    pub asan_checks: bool,
-    pub promotes_to_lds: bool,
-    /// Those that the options set for every function.
-    pub features: Features,
-}
-
-impl Settings {
-    pub fn new(options: &Options, rules: &'static Rules) -> Self {
-        let &Options { strategy, asan, asan_instrument_lds, .. } = options;
-        Self {
-            rules,
-            strategy,
-            force_asan: asan,
-            asan_checks: asan_instrument_lds,
-            promotes_to_lds: options.promote_alloca_to_lds,
-            features: Features { wave_size: options.wave_size, mode: options.mode },
-        }
-    }
 }
 
 /// Whose pipeline is followed.

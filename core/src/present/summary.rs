@@ -4,10 +4,18 @@ use super::document::Document;
 use super::figures::{hedged, limit, llvms_waves, size};
 use super::gpus::per_gpu;
 use super::method::release;
-use crate::report::model::{Gap, GpuReport, KernelUsage, Report, Severity, Standing};
+use crate::report::model::{Code, Gap, GpuReport, KernelUsage, Report, Severity, Standing};
 use crate::words::{code, count, gpu_list, group, list};
 
 type Entry<'a> = (&'a GpuReport, &'a KernelUsage);
+
+/// The errors about a kernel that its figures do not show.
+const REFUSALS: [Code; 4] = [
+    Code::MalformedAttribute,
+    Code::ShaderUnderHsa,
+    Code::BufferPointerInGlobal,
+    Code::StackFrameOverLimit,
+];
 
 pub fn summary(document: &mut Document, report: &Report) {
     let Some(first) = report.gpus.first() else {
@@ -54,14 +62,27 @@ fn kernels(document: &mut Document, report: &Report) {
 
 /// One kernel's answer on all the report's GPUs, as one line.
 fn headline(report: &Report, index: usize) -> String {
-    let entries: Vec<Entry> = report.usages_of(index).collect();
+    let name = &report.gpus[0].kernels[index].name;
+    let about_kernel = || report.diagnostics.iter().filter(|it| it.kernel.as_ref() == Some(name));
+    let dropped = about_kernel().filter(|found| found.code == Code::FunctionDropped);
+    let dropped: Vec<_> = dropped.flat_map(|found| &found.gpus).map(String::as_str).collect();
+    let left_out = format!("LEFT OUT of the code object on {}", gpu_list(&dropped));
+    let is_refused = about_kernel()
+        .any(|found| found.severity == Severity::Error && REFUSALS.contains(&found.code));
+    let kept = report.usages_of(index).filter(|(gpu, _)| !dropped.contains(&gpu.gpu.as_str()));
+    let entries: Vec<Entry> = kept.collect();
+    if entries.is_empty() {
+        return left_out;
+    }
     let gpus_where = |test: fn(&KernelUsage) -> bool| {
         let gpus = entries.iter().filter(|(_, usage)| test(usage)).map(|(gpu, _)| gpu.gpu.as_str());
         Some(gpus.collect::<Vec<_>>()).filter(|gpus| !gpus.is_empty()).map(|gpus| gpu_list(&gpus))
     };
     let any = |test: fn(&KernelUsage) -> bool| entries.iter().any(|(_, usage)| test(usage));
     let parts = [
+        is_refused.then(|| "REFUSED by `llc`, see the error".to_owned()),
         Some(sizes(&entries)),
+        (!dropped.is_empty()).then_some(left_out),
         gpus_where(|usage| !usage.fits).map(|gpus| format!("DOES NOT FIT {gpus}")),
         gpus_where(|usage| usage.fits && !usage.can_launch())
             .map(|gpus| format!("CANNOT LAUNCH on {gpus}")),
@@ -73,7 +94,7 @@ fn headline(report: &Report, index: usize) -> String {
         gpus_where(|usage| usage.standing.lacks(Gap::OtherGpu))
             .map(|gpus| format!("not built for {gpus}")),
         gpus_where(|_| true)
-            .filter(|_| entries.len() < report.gpus.len())
+            .filter(|_| entries.len() + dropped.len() < report.gpus.len())
             .map(|gpus| format!("built for {gpus}")),
     ];
     Vec::from_iter(parts.into_iter().flatten()).join("; ")

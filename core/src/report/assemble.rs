@@ -61,7 +61,7 @@ pub fn assemble(subject: &Subject, found: impl IntoIterator<Item = Diagnostic>) 
     report.diagnostics.extend(functions::uninlined(compilation, &places));
     let arrays = compilation.settings.private_arrays(module, &mentions);
     let private = Private::new(&arrays, &places, &demands, targets);
-    report.diagnostics.extend(private.diagnostics(&places));
+    report.diagnostics.extend(private.diagnostics(&places, &mentions));
     report.gpus = gpu_reports(targets, per_target(subject, &report, &entries, demands, &private));
     for (index, id) in entries.into_iter().enumerate() {
         let mut found = capacity::for_kernel(&report, index);
@@ -73,7 +73,8 @@ pub fn assemble(subject: &Subject, found: impl IntoIterator<Item = Diagnostic>) 
     report.diagnostics.extend(option_errors(&report, options, targets));
     report.diagnostics.extend(release::other_sizes(compilation, &places));
     report.diagnostics.extend(functions::function_diagnostics(compilation, &mentions, &places));
-    report.diagnostics.extend(refused::diagnostics(subject, &arrays, &stacks, &places));
+    let refusals = refused::diagnostics(compilation, options, targets, &arrays, &stacks, &places);
+    report.diagnostics.extend(refusals);
     report.diagnostics.extend(asan::module_diagnostics(compilation, &places));
     add_traces(&mut report, module, &places, targets);
     add_atomics(&mut report, subject, &places);

@@ -6,7 +6,6 @@
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashSet;
 
-use super::stack::Call;
 use crate::ir::GlobalId;
 
 /// Tangled cycles take quadratic time. Past this many steps, the remaining calls all count.
@@ -15,19 +14,19 @@ const MAX_STEPS: usize = 1 << 24;
 /// Pairs of a caller and a callee.
 pub type Skipped = FxHashSet<(GlobalId, GlobalId)>;
 
-/// `roots` are the functions that are visible from outside or have their address taken, in order.
-/// Those in `self_contained` are not defined by their callees.
+/// `calls` are such pairs too. `roots` are the functions that are visible from outside or have
+/// their address taken, in order. Those in `self_contained` are not defined by their callees.
 pub fn skipped_calls(
-    calls: &[Call],
+    calls: impl Iterator<Item = (GlobalId, GlobalId)>,
     roots: impl Iterator<Item = GlobalId>,
     self_contained: &EntitySet<GlobalId>,
 ) -> Skipped {
-    let mut made_by: SecondaryMap<GlobalId, Vec<Call>> = SecondaryMap::new();
-    calls.iter().for_each(|&call| made_by[call.caller].push(call));
+    let mut callees: SecondaryMap<GlobalId, Vec<GlobalId>> = SecondaryMap::new();
+    calls.for_each(|(caller, callee)| callees[caller].push(callee));
     let mut callers: SecondaryMap<GlobalId, Vec<GlobalId>> = SecondaryMap::new();
     let (mut skipped, mut steps) = (Skipped::default(), 0);
     // Within a cycle, LLVM compiles first the function that its search met last.
-    for function in depth_first(roots, &made_by).into_iter().rev() {
+    for function in depth_first(roots, &callees).into_iter().rev() {
         if self_contained.contains(function) || steps > MAX_STEPS {
             continue;
         }
@@ -36,11 +35,11 @@ pub fn skipped_calls(
             steps += callers[callee].len();
             pending.extend(callers[callee].iter().filter(|&&caller| leads_here.insert(caller)));
         }
-        for call in &made_by[function] {
-            if leads_here.contains(&call.callee) {
-                skipped.insert((function, call.callee));
+        for &callee in &callees[function] {
+            if leads_here.contains(&callee) {
+                skipped.insert((function, callee));
             } else {
-                callers[call.callee].push(function);
+                callers[callee].push(function);
             }
         }
     }
@@ -49,7 +48,7 @@ pub fn skipped_calls(
 
 fn depth_first(
     roots: impl Iterator<Item = GlobalId>,
-    made_by: &SecondaryMap<GlobalId, Vec<Call>>,
+    callees: &SecondaryMap<GlobalId, Vec<GlobalId>>,
 ) -> Vec<GlobalId> {
     let (mut order, mut met) = (Vec::new(), EntitySet::new());
     let mut pending: Vec<_> = roots.collect();
@@ -57,7 +56,7 @@ fn depth_first(
     while let Some(function) = pending.pop() {
         if met.insert(function) {
             order.push(function);
-            pending.extend(made_by[function].iter().rev().map(|call| call.callee));
+            pending.extend(callees[function].iter().rev());
         }
     }
     order

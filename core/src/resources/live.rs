@@ -1,13 +1,13 @@
 //! Which instructions are still there when `llc` generates code.
 //!
 //! `llc` drops unreachable blocks and unused values before it measures a function. This models
-//! those two steps, and none of its other optimisations.
+//! those two steps, with branches on plain constants, and none of its other optimisations.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 
 use crate::analysis::effects::is_removable;
 use crate::ir::{BlockId, Body, Effect, GlobalId, InstId, Module, Op, Value};
-use crate::passes::inline::simplify::{branch_taken, compare, int};
+use crate::passes::inline::numbers::Numbers;
 
 /// The live instructions of `function`, in order.
 pub fn live_instructions(module: &Module, function: GlobalId, body: &Body) -> Vec<InstId> {
@@ -30,7 +30,7 @@ pub fn live_instructions(module: &Module, function: GlobalId, body: &Body) -> Ve
 fn reachable_instructions(module: &Module, body: &Body, folds_branches: bool) -> EntitySet<InstId> {
     let mut unvisited: SecondaryMap<InstId, &[InstId]> = SecondaryMap::new();
     body.blocks().for_each(|(block, insts)| unvisited[block.0] = insts);
-    let mut reached = EntitySet::new();
+    let (numbers, mut reached) = (Numbers { module, body }, EntitySet::new());
     let mut pending = vec![BlockId(body.order[0])];
     while let Some(block) = pending.pop() {
         let insts @ &[.., terminator] = std::mem::take(&mut unvisited[block.0]) else {
@@ -38,23 +38,13 @@ fn reachable_instructions(module: &Module, body: &Body, folds_branches: bool) ->
         };
         reached.extend(insts.iter().copied());
         let condition = body.operands(terminator).first().filter(|_| folds_branches);
-        let number = condition.and_then(|&condition| known_number(module, body, condition));
-        match number.and_then(|number| branch_taken(module, body, terminator, number)) {
+        let number = condition.and_then(|&condition| numbers.value(condition));
+        match number.and_then(|number| numbers.branch_taken(terminator, number)) {
             Some(successor) => pending.push(successor),
             None => pending.extend(body.successors(terminator)),
         }
     }
     reached
-}
-
-/// Inlining leaves comparisons of a returned constant for later passes to fold.
-fn known_number(module: &Module, body: &Body, condition: Value) -> Option<i128> {
-    match condition.as_inst().map(|inst| (body[inst].op, body.operands(inst))) {
-        Some((Op::ICmp(predicate, _), &[left, right])) => {
-            compare(module, predicate, left, right).map(i128::from)
-        }
-        _ => int(module, condition),
-    }
 }
 
 fn has_effect(module: &Module, body: &Body, id: InstId, optimised: bool) -> bool {

@@ -16,7 +16,7 @@ use super::registers::most_vgprs;
 use super::target::Target;
 use crate::analysis::variables::size_of;
 use crate::gpu::Features;
-use crate::ir::{AddrSpace, Body, ControlFlow, GlobalId, Linkage, Module, Type};
+use crate::ir::{AddrSpace, Body, ControlFlow, GlobalId, InstId, Linkage, Module, Type};
 use crate::passes::promote::{self, Array, Budget, Fate, Obstacle};
 use crate::rules::Rules;
 
@@ -90,6 +90,22 @@ impl PrivateArrays {
                 && !module.has_attribute(global.attrs(), "alwaysinline"),
             own_lds: own_lds(module, mentions, function, body),
         })
+    }
+
+    /// The same function under another release's rules.
+    pub fn under(
+        &self,
+        module: &Module,
+        mentions: &LdsMentions,
+        function: GlobalId,
+        rules: &'static Rules,
+    ) -> Option<Self> {
+        Self::of(module, mentions, function, rules, self.may_use_lds)
+    }
+
+    /// A use for which the outcome may not be the release's own.
+    pub fn unmodelled_use(&self) -> Option<InstId> {
+        self.used.iter().find_map(|&at| self.arrays[at].unmodelled_use)
     }
 
     /// The function as the pass sees it: with the release's own figures, and no launch known.

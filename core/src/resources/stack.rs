@@ -154,7 +154,8 @@ impl Stacks {
         let mut taken = EntitySet::new();
         taken.extend(address_taken.iter().copied());
         let is_root = |&id: &GlobalId| !module.globals[id].linkage.is_local() || taken.contains(id);
-        cycles::skipped_calls(&self.calls, module.functions().filter(is_root), calls_unknown_code)
+        let calls = self.calls.iter().map(|call| (call.caller, call.callee));
+        cycles::skipped_calls(calls, module.functions().filter(is_root), calls_unknown_code)
     }
 
     /// Searches breadth first from the causes, so that each function gets its nearest.

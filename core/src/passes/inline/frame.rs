@@ -2,10 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
+use super::callee::Callee;
 use super::prune::Pruned;
-use super::{Callee, STEP};
 use crate::analysis::effects::MemoryEffects;
-use crate::ir::{Align, Builder, Editor, InstId, Intrinsic, Op, Pointee, Type, TypeId, Value};
+use crate::ir::{
+    Align, Builder, Editor, InstId, Intrinsic, Op, Param, Pointee, Step, Type, TypeId, Value,
+};
 
 #[derive(Default)]
 pub struct Frame {
@@ -28,7 +30,7 @@ impl Frame {
         let global = &editor.module.globals[callee.id];
         let may_write = MemoryEffects::declared(editor.module, global.attrs()).writes;
         let params = global.function().expect("a callee is a function").params.clone();
-        let pass = |(index, param): (usize, crate::ir::Param)| {
+        let pass = |(index, param): (usize, Param)| {
             let argument = editor.operand(call, index + 1);
             let align = param.passing.align.unwrap_or(Align::ONE);
             match param.passing.pointee {
@@ -52,7 +54,7 @@ impl Frame {
         let layout = editor.module.types.sized(ty);
         let (op, bytes) = (Op::Alloca(ty, align.max(layout.preferred)), layout.store_size());
         let (pointer, cause) = (editor.type_of(argument), editor[call].origin.span());
-        let mut at = editor.before(editor.head(editor.entry()), STEP);
+        let mut at = editor.before(editor.head(editor.entry()), Step::Inline);
         at.set_cause(cause);
         at.set_location(None);
         let copy = at.named("byval").emit(op, pointer, []);
@@ -91,7 +93,7 @@ impl Frame {
 
     /// Writes what precedes the callee's lines.
     pub fn enter(&mut self, editor: &mut Editor, call: InstId) {
-        let mut at = editor.before(call, STEP);
+        let mut at = editor.before(call, Step::Inline);
         if self.has_dynamic_allocas {
             let space = at.module().types.data_layout.alloca_space;
             let (name, ty) = (format!("llvm.stacksave.p{}", space.0), at.module().types.ptr(space));
@@ -108,7 +110,7 @@ impl Frame {
 
     /// Writes what precedes one of the callee's returns.
     pub fn leave(&self, editor: &mut Editor, call: InstId) {
-        let mut at = editor.before(call, STEP);
+        let mut at = editor.before(call, Step::Inline);
         self.unmarked.iter().for_each(|&alloca| mark_lifetime(&mut at, "end", alloca));
         if let Some(saved) = self.saved_stack {
             let name = at.overloaded("llvm.stackrestore", &[saved.into()]);
@@ -124,7 +126,7 @@ fn align_to(editor: &mut Editor, pointer: Value, align: Align) -> bool {
         return align == Align::ONE;
     };
     if own < align {
-        editor.set_op(alloca, Op::Alloca(ty, align), STEP);
+        editor.set_op(alloca, Op::Alloca(ty, align), Step::Inline);
     }
     true
 }

@@ -6,7 +6,9 @@
 //!
 //! There is no plan apart from the rewrite, since what to inline next depends on the last copy.
 
+mod callee;
 mod frame;
+pub mod numbers;
 mod prepare;
 mod prune;
 pub mod simplify;
@@ -14,19 +16,16 @@ mod splice;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::sync::Arc;
 
 use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
 
+use self::callee::Callee;
 use super::Refusal;
 use super::common::drop_dead_mentions;
 use crate::analysis::liveness::ConstSet;
-use crate::analysis::loops::Blocks;
-use crate::ir::{Body, CallKind, Editor, GlobalId, InstId, Linkage, Module, Op, Site, Step, Type};
+use crate::ir::{Body, CallKind, Editor, GlobalId, InstId, Linkage, Module, Site, Step};
 use crate::limits::MAX_INLINED_LINES;
-
-const STEP: Step = Step::Inline;
 
 /// The bundles that do not keep LLVM from inlining a call.
 const INLINABLE_BUNDLES: [&str; 4] =
@@ -62,21 +61,12 @@ pub fn inline(input: &Module) -> Result<Inlined, Refusal> {
     Ok(Inlined { module, not_modelled: inliner.not_modelled })
 }
 
-/// A function as it is when its turn comes.
-struct Callee {
-    id: GlobalId,
-    body: Arc<Body>,
-    blocks: Blocks,
-    /// False for one with variable arguments or exception handling.
-    is_modelled: bool,
-}
-
 struct Inliner {
     /// Each function's position among the definitions.
     turns: SecondaryMap<GlobalId, usize>,
     /// The functions that are inlined wherever they are called.
     always: EntitySet<GlobalId>,
-    callees: FxHashMap<GlobalId, Arc<Callee>>,
+    callees: FxHashMap<GlobalId, Callee>,
     /// Those that LLVM cannot inline.
     refused: EntitySet<GlobalId>,
     copied_lines: u64,
@@ -121,17 +111,10 @@ impl Inliner {
 
     fn take_turn(&mut self, module: &mut Module, id: GlobalId) -> Result<(), Refusal> {
         self.inline_into(module, id, 0)?;
-        let global = &module.globals[id];
-        let body = global.function().and_then(|it| it.body.clone()).expect("it is a definition");
-        if !can_be_inlined(module, id, &body) {
-            self.refused.insert(id);
-            return Ok(());
+        match Callee::of(module, id) {
+            Some(callee) => _ = self.callees.insert(id, callee),
+            None => _ = self.refused.insert(id),
         }
-        let is_variadic =
-            matches!(module.types[global.value_ty], Type::Function { variadic: true, .. });
-        let is_modelled = !is_variadic && global.constants().is_empty();
-        let blocks = Blocks::of(&body);
-        self.callees.insert(id, Arc::new(Callee { id, body, blocks, is_modelled }));
         Ok(())
     }
 
@@ -248,25 +231,12 @@ impl Inliner {
     }
 }
 
-fn can_be_inlined(module: &Module, function: GlobalId, body: &Body) -> bool {
-    let returns_twice = |attrs| module.has_attribute(attrs, "returns_twice");
-    let may_return_twice = returns_twice(module.globals[function].attrs());
-    body.iter().all(|(id, inst)| match (inst.op, module.callee(body, id)) {
-        (Op::IndirectBr, _) => false,
-        (_, Some(callee)) => {
-            callee != function
-                && (may_return_twice || !returns_twice(module.globals[callee].attrs()))
-        }
-        _ => true,
-    })
-}
-
 fn remove(module: &mut Module, unused: &[GlobalId]) {
     for &global in unused {
-        module.globals[global].removed = Some(STEP);
+        module.globals[global].removed = Some(Step::Inline);
     }
     let globals = &module.globals;
     module.defined_functions.retain(|&function| globals[function].removed.is_none());
     let dead = ConstSet::mentioning(module, unused.iter().copied());
-    drop_dead_mentions(module, STEP, |constant| dead.contains(constant));
+    drop_dead_mentions(module, Step::Inline, |constant| dead.contains(constant));
 }

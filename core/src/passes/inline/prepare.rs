@@ -4,10 +4,9 @@
 use cranelift_entity::EntitySet;
 use rustc_hash::FxHashMap;
 
-use super::STEP;
 use crate::analysis::calls::CallGraph;
 use crate::analysis::liveness::ConstSet;
-use crate::ir::{AddrSpace, ConstId, GlobalId, GlobalKind, Linkage, Module, Value};
+use crate::ir::{AddrSpace, ConstId, GlobalId, GlobalKind, Linkage, Module, Step, Value};
 
 const GDS: AddrSpace = AddrSpace(2);
 
@@ -39,7 +38,7 @@ pub fn bypass_aliases(module: &mut Module, aliases: &Aliases) {
                     if let Value::Const(operand) = editor.operand(line, index)
                         && let Some(&target) = aliases.get(&operand)
                     {
-                        editor.set_operand(line, index, target, STEP);
+                        editor.set_operand(line, index, target, Step::Inline);
                     }
                 }
             }

@@ -5,8 +5,9 @@ use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::Callee;
-use super::simplify::{branch_taken, int, simplify};
+use super::callee::Callee;
+use super::numbers::Numbers;
+use super::simplify::simplify;
 use crate::ir::{BlockId, Cloner, Editor, InstId, Op, Value};
 
 #[derive(Clone, Default)]
@@ -129,8 +130,10 @@ impl<'a> Pruned<'a> {
         let decided = match condition {
             Some(Value::Block(target)) => Some(target),
             // In a cycle with two ways in, a block that seems cut off may be reached later.
-            Some(condition) if blocks.is_reducible => int(editor.module, condition)
-                .and_then(|number| branch_taken(editor.module, body, terminator, number)),
+            Some(Value::Const(condition)) if blocks.is_reducible => {
+                let numbers = Numbers { module: editor.module, body };
+                numbers.value(condition.into()).and_then(|it| numbers.branch_taken(terminator, it))
+            }
             _ => None,
         };
         self.blocks[block].only_successor = decided.map(number);

@@ -3,9 +3,10 @@
 //! LLVM's inliner simplifies as it copies. That decides which branches, and so which LDS variables,
 //! calls and allocas, reach the caller. This has its rules for constants and plain identities.
 
+use super::numbers::Numbers;
 use crate::ir::{
-    AddrSpace, BinOp, BlockId, Body, CastOp, ConstId, ConstKind, Editor, InstId, Linkage, Module,
-    Op, Predicate, TypeId, Value,
+    AddrSpace, BinOp, CastOp, ConstId, ConstKind, Editor, Linkage, Module, Op, Predicate, TypeId,
+    Value,
 };
 
 /// Keeps the search for one member of an aggregate from walking a whole function.
@@ -13,6 +14,10 @@ const MAX_INSERTS_SEARCHED: usize = 256;
 
 /// The value that the instruction would have, if no instruction is needed for it.
 pub fn simplify(editor: &mut Editor, op: Op, ty: TypeId, operands: &[Value]) -> Option<Value> {
+    let numbers = Numbers { module: editor.module, body: editor.body() };
+    if let Some(number) = numbers.result(op, ty, operands) {
+        return Some(editor.module.int(ty, number as i128).into());
+    }
     match (op, operands) {
         (Op::Binary(op, _), &[left, right]) if !op.is_float() => {
             binary(editor.module, op, ty, left, right)
@@ -46,29 +51,7 @@ pub fn constant_at(module: &Module, pointer: ConstId, ty: TypeId) -> Option<Cons
     variable.initializer.filter(|_| is_final && global.value_ty == ty)
 }
 
-/// Where a `br` or `switch` goes if its condition is this number.
-pub fn branch_taken(
-    module: &Module,
-    body: &Body,
-    terminator: InstId,
-    number: i128,
-) -> Option<BlockId> {
-    let operands = body.operands(terminator);
-    let target = match body[terminator].op {
-        Op::Br => operands[if number == 0 { 2 } else { 1 }],
-        Op::Switch => {
-            let case = operands[2..].chunks(2).find(|case| int(module, case[0]) == Some(number));
-            case.map_or(operands[1], |case| case[1])
-        }
-        _ => return None,
-    };
-    match target {
-        Value::Block(block) => Some(block),
-        _ => None,
-    }
-}
-
-pub fn int(module: &Module, value: Value) -> Option<i128> {
+fn int(module: &Module, value: Value) -> Option<i128> {
     module.consts.int(value.as_const()?)
 }
 
@@ -76,14 +59,13 @@ fn binary(module: &mut Module, op: BinOp, ty: TypeId, left: Value, right: Value)
     use BinOp::*;
     let commutes = matches!(op, Add | Mul | And | Or | Xor);
     let number = match (op, int(module, left), int(module, right)) {
-        (_, Some(_), Some(_)) => arithmetic(module, op, left.as_const()?, right.as_const()?)?,
         (_, Some(_), None) if commutes => return binary(module, op, ty, right, left),
         (Add | Sub | Or | Xor | Shl | LShr | AShr, _, Some(0))
         | (Mul | UDiv | SDiv, _, Some(1))
         | (And, _, Some(-1)) => return Some(left),
         (And | Or, ..) if left == right => return Some(left),
         (Sub | Xor, ..) if left == right => 0,
-        (Mul | And, _, Some(0)) | (URem | SRem, _, Some(1)) => 0,
+        (Mul, _, Some(0)) | (URem | SRem, _, Some(1)) => 0,
         (Shl | LShr | AShr | UDiv | SDiv | URem | SRem, Some(0), _) => 0,
         (Or, _, Some(-1)) => -1,
         _ => return None,
@@ -91,51 +73,15 @@ fn binary(module: &mut Module, op: BinOp, ty: TypeId, left: Value, right: Value)
     Some(module.int(ty, number).into())
 }
 
-/// `None` where the result is poison.
-fn arithmetic(module: &Module, op: BinOp, left: ConstId, right: ConstId) -> Option<i128> {
-    let (a, b) = (module.consts.int(left)?, module.consts.int(right)?);
-    let (unsigned_a, unsigned_b) = (module.unsigned(left)?, module.unsigned(right)?);
-    let bits = module.types.int_bits(module.consts[left].ty)?;
-    let shift = u32::try_from(unsigned_b).ok().filter(|&shift| shift < bits);
-    Some(match op {
-        BinOp::Add => a.wrapping_add(b),
-        BinOp::Sub => a.wrapping_sub(b),
-        BinOp::Mul => a.wrapping_mul(b),
-        BinOp::UDiv => unsigned_a.checked_div(unsigned_b)? as i128,
-        BinOp::URem => unsigned_a.checked_rem(unsigned_b)? as i128,
-        BinOp::SDiv => a.checked_div(b)?,
-        BinOp::SRem => a.checked_rem(b)?,
-        BinOp::Shl => a << shift?,
-        BinOp::LShr => (unsigned_a >> shift?) as i128,
-        BinOp::AShr => a >> shift?,
-        BinOp::And => a & b,
-        BinOp::Or => a | b,
-        BinOp::Xor => a ^ b,
-        _ => return None,
-    })
-}
-
-/// `None` unless the comparison has one answer whatever its operands turn out to be.
-pub fn compare(module: &Module, predicate: Predicate, left: Value, right: Value) -> Option<bool> {
+/// The comparisons whose answer does not come from a range of numbers.
+fn compare(module: &Module, predicate: Predicate, left: Value, right: Value) -> Option<bool> {
     use Predicate::*;
-    let is_zero = |value: Value| value.as_const().is_some_and(|it| module.consts.is_zero(it));
-    let unsigned = |value: Value| module.unsigned(value.as_const()?);
-    let order = match predicate {
-        _ if left == right => std::cmp::Ordering::Equal,
-        Ult | Uge if is_zero(right) => return Some(predicate == Uge),
-        Ugt | Ule if is_zero(left) => return Some(predicate == Ule),
-        Eq | Ne if is_zero(right) && is_never_null(module, left) => return Some(predicate == Ne),
-        Sgt | Sge | Slt | Sle => int(module, left)?.cmp(&int(module, right)?),
-        _ => unsigned(left)?.cmp(&unsigned(right)?),
-    };
-    Some(match predicate {
-        Eq => order.is_eq(),
-        Ne => order.is_ne(),
-        Sgt | Ugt => order.is_gt(),
-        Sge | Uge => order.is_ge(),
-        Slt | Ult => order.is_lt(),
-        _ => order.is_le(),
-    })
+    let is_null = right.as_const().is_some_and(|it| module.consts.is_zero(it));
+    match predicate {
+        _ if left == right => Some(matches!(predicate, Eq | Sge | Sle | Uge | Ule)),
+        Eq | Ne if is_null && is_never_null(module, left) => Some(predicate == Ne),
+        _ => None,
+    }
 }
 
 /// Outside the flat address space, a variable may be at address 0.

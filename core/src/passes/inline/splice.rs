@@ -3,10 +3,10 @@
 //! As in LLVM, a block that only a jump leads to joins the block before it. The first block joins
 //! the call's, and a single returning block joins what follows the call.
 
+use super::callee::Callee;
 use super::frame::Frame;
 use super::prune::Pruned;
-use super::{Callee, STEP};
-use crate::ir::{BlockId, Cloner, Editor, InstId, Op, TypeId, Value};
+use crate::ir::{BlockId, Cloner, Editor, InstId, Op, Step, TypeId, Value};
 
 /// Inlines the call, and returns the calls among the copied lines.
 pub fn inline_call(editor: &mut Editor, call: InstId, callee: &Callee) -> Vec<InstId> {
@@ -14,8 +14,9 @@ pub fn inline_call(editor: &mut Editor, call: InstId, callee: &Callee) -> Vec<In
     let mut frame = Frame::default();
     let args = frame.pass_arguments(editor, call, callee);
     let pruned = Pruned::new(editor, &mut cloner, callee, args);
-    let mut splice = Splice::new(editor, cloner, call, callee, &pruned);
-    let mut lines = splice.chains(&mut frame);
+    let (labels, terminators) = (vec![None; pruned.blocks.len()], vec![None; pruned.blocks.len()]);
+    let mut splice = Splice { editor, cloner, call, callee, pruned: &pruned, labels, terminators };
+    let mut lines = splice.place(&mut frame);
     lines.retain(|&line| matches!(editor[line].op, Op::Call(_)));
     lines
 }
@@ -39,21 +40,9 @@ struct Splice<'a, 'm> {
     terminators: Vec<Option<InstId>>,
 }
 
-impl<'a, 'm> Splice<'a, 'm> {
-    fn new(
-        editor: &'a mut Editor<'m>,
-        cloner: Cloner<'a>,
-        call: InstId,
-        callee: &'a Callee,
-        pruned: &'a Pruned<'a>,
-    ) -> Self {
-        let count = callee.blocks.count();
-        let (labels, terminators) = (vec![None; count], vec![None; count]);
-        Self { editor, cloner, call, callee, pruned, labels, terminators }
-    }
-
+impl Splice<'_, '_> {
     /// Places everything, removes the call, and returns the copied lines.
-    fn chains(&mut self, frame: &mut Frame) -> Vec<InstId> {
+    fn place(&mut self, frame: &mut Frame) -> Vec<InstId> {
         let mut chains = find_chains(self.pruned);
         frame.take_allocas(self.editor, &mut chains[0].lines, self.pruned);
         let returns: Vec<_> = (0..chains.len()).filter(|&at| self.returns(&chains[at])).collect();
@@ -62,7 +51,7 @@ impl<'a, 'm> Splice<'a, 'm> {
                 chains[only..].rotate_left(1);
                 None
             }
-            _ => Some(self.editor.before(self.call, STEP).new_block("exit")),
+            _ => Some(self.editor.before(self.call, Step::Inline).new_block("exit")),
         };
         for chain in chains.iter().filter(|chain| chain.first != 0) {
             let label = self.callee.blocks.label(chain.first);
@@ -133,7 +122,7 @@ impl<'a, 'm> Splice<'a, 'm> {
     fn replace_call(&mut self, chains: &[Chain]) {
         let ty = self.editor[self.call].ty;
         if ty == TypeId::VOID {
-            return self.editor.remove(self.call, STEP);
+            return self.editor.remove(self.call, Step::Inline);
         }
         let result = |chain: &Chain| {
             let value = self.callee.body.operands(self.old_terminator(chain))[0];
@@ -146,11 +135,11 @@ impl<'a, 'm> Splice<'a, 'm> {
             _ => {
                 let incoming: Vec<_> =
                     results.iter().map(|&(value, from)| (value, self.edge(from))).collect();
-                let phi = self.editor.before(self.call, STEP).phi(ty, &incoming);
+                let phi = self.editor.before(self.call, Step::Inline).phi(ty, &incoming);
                 return self.editor.replace(self.call, phi);
             }
         };
-        self.editor.replace_by_value(self.call, value, STEP);
+        self.editor.replace_by_value(self.call, value, Step::Inline);
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::{Array, Obstacle};
+use super::obstacle::Obstacle;
+use super::survey::Array;
 use crate::rules::Promotion;
 
 /// What one subtarget lets a function spend.

@@ -1,12 +1,12 @@
 //! What each of a function's private arrays could become, whatever the GPU, and how LLVM ranks it.
 
+use super::obstacle::{Misuse, Obstacle};
 use super::uses::{Kind, Use, Walker};
 use super::vector::Vector;
-use super::{Misuse, Obstacle};
 use crate::analysis::loops::Blocks;
 use crate::analysis::users::Users;
 use crate::gpu::features::switch;
-use crate::ir::{Align, Flags, GlobalId, InstId, Intrinsic, Module, Op, TypeId};
+use crate::ir::{Align, Flags, GlobalId, Inst, InstId, Intrinsic, Module, Op, TypeId, Value};
 use crate::rules::{Promotion, VectorLimit};
 
 /// What a use adds to an array's score for each loop around it.
@@ -25,7 +25,7 @@ pub struct Array {
     pub in_lds: Result<(), Obstacle>,
     /// Whether the pass considers it at all.
     pub is_candidate: bool,
-    /// A use that this release rewrites beforehand, in a way that is not modelled.
+    /// A use that this release treats in a way that is not modelled.
     pub unmodelled_use: Option<InstId>,
     /// Whether it has lifetime markers, by which it may share a place in scratch memory.
     pub may_share_stack: bool,
@@ -59,7 +59,7 @@ pub fn survey(module: &Module, id: GlobalId, rules: &Promotion) -> Vec<Array> {
         limit,
         switched_off,
     };
-    let array = |(id, inst): (InstId, &crate::ir::Inst)| match inst.op {
+    let array = |(id, inst): (InstId, &Inst)| match inst.op {
         Op::Alloca(ty, align) => surveyor.array(id, ty, align),
         _ => None,
     };
@@ -88,11 +88,6 @@ impl Surveyor<'_> {
             !found.kind.gives_pointer()
                 && !matches!(found.kind, Kind::Marker | Kind::Size | Kind::Compare)
         };
-        let is_unmodelled = |found: &&Use| {
-            self.rules.infers_address_spaces
-                && excluded.is_none()
-                && matches!(found.kind, Kind::Blocked(Misuse::Cast) | Kind::Loop)
-        };
         Some(Array {
             inst,
             bytes: u64::try_from(count).unwrap_or(u64::MAX).saturating_mul(size),
@@ -105,13 +100,28 @@ impl Surveyor<'_> {
                 in_lds.and(Err(Obstacle::NotInKernel))
             },
             is_candidate: excluded.is_none(),
-            unmodelled_use: uses.iter().find(is_unmodelled).map(|found| found.user),
+            unmodelled_use: self.unmodelled_use(&uses, in_lds).filter(|_| excluded.is_none()),
             may_share_stack: self.switched_off != Some(Obstacle::NotOptimized)
                 && uses
                     .iter()
                     .any(|it| self.walker.intrinsic(it.user) == Some(Intrinsic::LifetimeStart)),
             accesses: uses.iter().filter(is_access).map(|found| found.user).collect(),
         })
+    }
+
+    fn unmodelled_use(&self, uses: &[Use], in_lds: Result<(), Obstacle>) -> Option<InstId> {
+        let is_rewritten = |found: &&Use| {
+            self.rules.infers_address_spaces
+                && matches!(found.kind, Kind::Blocked(Misuse::Cast) | Kind::Loop)
+        };
+        // Older releases check only the operand by which they first come to an instruction.
+        let met_twice = match in_lds {
+            Err(Obstacle::Use(user, Misuse::Mixed)) if self.rules.checks_uses_last => {
+                uses.iter().filter(|found| found.user == user).nth(1)
+            }
+            _ => None,
+        };
+        uses.iter().find(is_rewritten).or(met_twice).map(|found| found.user)
     }
 
     fn as_vector(&self, alloca: InstId, ty: TypeId, uses: &[Use]) -> Result<Vector, Obstacle> {
@@ -126,9 +136,8 @@ impl Surveyor<'_> {
             name.is_some_and(|name| name.contains(".inline."))
         };
         let misuse = |&Use { user, pointer, kind, .. }: &Use| {
-            let is_mixed = |&other: &crate::ir::Value| {
-                other != pointer.into() && !self.walker.is_within(alloca, other)
-            };
+            let is_mixed =
+                |&other: &Value| other != pointer.into() && !self.walker.is_within(alloca, other);
             match (kind, body[user].op) {
                 (Kind::Blocked(misuse), _) => Some(misuse),
                 (_, Op::Gep(_, flags)) if !flags.contains(Flags::INBOUNDS) => {

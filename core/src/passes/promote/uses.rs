@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Misuse;
+use super::obstacle::Misuse;
 use crate::analysis::users::Users;
 use crate::ir::{AddrSpace, Body, CastOp, Function, InstId, Intrinsic, Module, Op, TypeId, Value};
 
@@ -181,4 +181,12 @@ impl Kind {
     pub fn gives_pointer(self) -> bool {
         matches!(self, Self::Gep | Self::Choice | Self::Forward)
     }
+}
+
+/// The instructions that make uses of this kind, each once.
+pub fn users_of_kind(uses: &[Use], is_wanted: impl Fn(Kind) -> bool) -> Vec<InstId> {
+    let mut users: Vec<_> = uses.iter().filter(|it| is_wanted(it.kind)).map(|it| it.user).collect();
+    users.sort();
+    users.dedup();
+    users
 }

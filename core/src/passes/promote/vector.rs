@@ -3,10 +3,10 @@
 
 use rustc_hash::FxHashMap;
 
+use super::obstacle::{Misuse, Obstacle};
 use super::uses::{Kind, Use, Walker};
-use super::{Misuse, Obstacle};
 use crate::analysis::offsets::Offset;
-use crate::ir::{InstId, Intrinsic, Module, Op, Type, TypeId, Value};
+use crate::ir::{AddrSpace, InstId, Intrinsic, Module, Op, Type, TypeId, Value};
 use crate::rules::{Promotion, VectorLimit};
 
 /// Pointers to buffers, which cannot be cast to integers.
@@ -168,7 +168,7 @@ impl Vector {
         let Ok(access) = types.layout(ty) else {
             return false;
         };
-        let is_integral = |space: crate::ir::AddrSpace| !NON_INTEGRAL_SPACES.contains(&space.0);
+        let is_integral = |space: AddrSpace| !NON_INTEGRAL_SPACES.contains(&space.0);
         let has_element_size = access.bits == types.sized(self.element).bits;
         match (&types[ty], &types[self.element]) {
             (Type::Array { .. } | Type::Struct { .. } | Type::Named(_) | Type::Target(_), _) => {

@@ -1,6 +1,6 @@
 //! What would move a private array: each answer comes from planning again with other attributes.
 
-use super::home;
+use super::reasons::home;
 use crate::passes::promote::{Fate, Obstacle};
 use crate::report::model::Home;
 use crate::resources::occupancy::Occupancy;
@@ -78,7 +78,7 @@ impl<'a> Changes<'a> {
         };
         let (most, _) = self.by_waves.iter().find(moves)?;
         Some(format!(
-            "With `amdgpu_waves_per_eu({}, {most})` it goes to LDS, and the occupancy is at most {most}.",
+            "With `amdgpu_waves_per_eu({}, {most})` it goes to LDS, at the price of occupancy.",
             self.fewest_waves
         ))
     }

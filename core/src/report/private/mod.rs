@@ -1,35 +1,34 @@
 //! Describes a kernel's private arrays for each GPU.
 
 mod advice;
+mod describe;
 mod names;
 mod reasons;
+mod releases;
 mod warning;
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 
+use self::describe::Describer;
 use super::demand::Demand;
-use super::limits::MAX_PRIVATE_ARRAYS;
-use super::model::{Diagnostic, Home, PrivateArray, PrivateMemory, Region, RegionKind};
+use super::model::{Diagnostic, PrivateMemory};
 use super::places::Places;
+use crate::gpu::Features;
 use crate::ir::GlobalId;
-use crate::passes::promote::Fate;
-use crate::resources::launch::Launch;
-use crate::resources::occupancy::Occupancy;
-use crate::resources::promotion::{ArraysByFunction, Outcome, Placed, PrivateArrays};
-use crate::resources::residency::LdsSize;
+use crate::resources::mentions::LdsMentions;
+use crate::resources::promotion::{ArraysByFunction, PrivateArrays};
 use crate::resources::target::Target;
-use crate::words::{bytes, count};
-
-/// The launch to reckon with where none is given, and the kernel allows larger ones too.
-const USUAL_WORKGROUP_SIZE: u32 = 256;
 
 /// For each kernel that uses any private arrays, what becomes of them on each GPU.
-pub struct Private<'a>(Vec<Option<OfKernel<'a>>>);
+pub struct Private<'a> {
+    kernels: Vec<Option<OfKernel<'a>>>,
+    targets: &'a [Target],
+}
 
 struct OfKernel<'a> {
     kernel: GlobalId,
     arrays: &'a PrivateArrays,
+    features: Features,
     by_gpu: Vec<(&'static str, Arc<PrivateMemory>)>,
 }
 
@@ -39,20 +38,22 @@ impl<'a> Private<'a> {
         arrays: &'a ArraysByFunction,
         places: &Places,
         demands: &[Demand],
-        targets: &[Target],
+        targets: &'a [Target],
     ) -> Self {
         let of_kernel = |(kernel, demand): (GlobalId, &Demand)| {
             let arrays = arrays.get(&kernel).filter(|arrays| !arrays.used.is_empty())?;
             let mut describer = Describer::new(places, kernel, arrays, demand.lds_bytes);
             let on = |&target: &Target| (target.gpu.name, describer.on(target, demand.launch));
-            Some(OfKernel { kernel, arrays, by_gpu: targets.iter().map(on).collect() })
+            let (features, by_gpu) = (demand.launch.features, targets.iter().map(on).collect());
+            Some(OfKernel { kernel, arrays, features, by_gpu })
         };
-        Self(places.module.entry_points().zip(demands).map(of_kernel).collect())
+        let kernels = places.module.entry_points().zip(demands).map(of_kernel).collect();
+        Self { kernels, targets }
     }
 
     /// Counts in every size of a kernel's demand the arrays that go to LDS on this target.
     pub fn add_to(&self, demand: &mut Demand, kernel: usize, target: Target) {
-        let Some(OfKernel { arrays, by_gpu, .. }) = &self.0[kernel] else {
+        let Some(OfKernel { arrays, by_gpu, .. }) = &self.kernels[kernel] else {
             return;
         };
         let (compiled, own) =
@@ -65,150 +66,13 @@ impl<'a> Private<'a> {
         demand.is_in_doubt |= demand.private.as_ref().is_some_and(|it| it.caveat.is_some());
     }
 
-    pub fn diagnostics(&self, places: &Places) -> impl Iterator<Item = Diagnostic> {
-        self.0.iter().flatten().flat_map(|it| warning::diagnostics(places, it.kernel, &it.by_gpu))
-    }
-}
-
-struct Describer<'a> {
-    places: &'a Places<'a>,
-    kernel: GlobalId,
-    private: &'a PrivateArrays,
-    frame_bytes: u64,
-    /// For each array, all that is the same on every GPU.
-    declared: Vec<names::Declared>,
-    /// Most GPUs share their description with others.
-    known: Vec<(Target, Arc<PrivateMemory>)>,
-}
-
-impl<'a> Describer<'a> {
-    fn new(
-        places: &'a Places<'a>,
-        kernel: GlobalId,
-        private: &'a PrivateArrays,
-        frame_bytes: u64,
-    ) -> Self {
-        let declared = names::declared(places, kernel, &private.arrays);
-        Self { places, kernel, private, frame_bytes, declared, known: Vec::new() }
-    }
-
-    fn on(&mut self, target: Target, launch: Launch) -> Arc<PrivateMemory> {
-        if let Some((_, known)) = self.known.iter().find(|(other, _)| other.is_like(target)) {
-            return known.clone();
+    pub fn diagnostics(&self, places: &Places, mentions: &LdsMentions) -> Vec<Diagnostic> {
+        let mut found = Vec::new();
+        for OfKernel { kernel, arrays, features, by_gpu } in self.kernels.iter().flatten() {
+            found.extend(warning::diagnostics(places, *kernel, by_gpu));
+            let subject = releases::Kernel { id: *kernel, arrays, features: *features };
+            found.extend(subject.difference(places, mentions, self.targets));
         }
-        let described = self.describe(target, launch);
-        let same = self.known.iter().find(|(_, known)| **known == described);
-        let shared = same.map_or_else(|| Arc::new(described), |(_, known)| known.clone());
-        self.known.push((target, shared.clone()));
-        shared
-    }
-
-    fn describe(&self, target: Target, launch: Launch) -> PrivateMemory {
-        let compiled = &self.private.compiled_for(target, launch.features);
-        let outcome = self.private.outcome(compiled);
-        let placed = self.private.place(&outcome, self.frame_bytes);
-        let size = |at: usize| self.private.arrays[at].bytes;
-        let mut listed = self.private.used.clone();
-        listed.sort_by_key(|&at| (home(outcome.fates[at]), Reverse(size(at)), at));
-        let in_scratch = listed.iter().filter(|&&at| home(outcome.fates[at]) == Home::Scratch);
-        let scratch_bytes = in_scratch.fold(0, |sum: u64, &at| sum.saturating_add(size(at)));
-        let omitted = listed.len().saturating_sub(MAX_PRIVATE_ARRAYS);
-        listed.truncate(MAX_PRIVATE_ARRAYS);
-
-        let changes = advice::Changes::new(self.private, compiled, &outcome);
-        PrivateMemory {
-            arrays: listed.into_iter().map(|at| self.array(at, &outcome, &changes)).collect(),
-            omitted: omitted as u32,
-            frame: self.regions(&placed),
-            scratch_bytes: scratch_bytes.min(1 << 52),
-            cost: self.cost(target, launch, &placed),
-            caveat: self.caveat(&placed),
-        }
-    }
-
-    fn array(&self, at: usize, outcome: &Outcome, changes: &advice::Changes) -> PrivateArray {
-        let (array, fate) = (&self.private.arrays[at], outcome.fates[at]);
-        let names::Declared { name, line, column, source } = self.declared[at].clone();
-        let copies = if home(fate) == Home::Lds { outcome.work_items.into() } else { 0 };
-        PrivateArray {
-            name,
-            line,
-            column,
-            source,
-            bytes: array.bytes.min(1 << 52),
-            home: home(fate),
-            lds_bytes: array.bytes * copies,
-            reason: reasons::reason(self.places, self.kernel, array, fate, outcome.work_items),
-            advice: changes.advice(at),
-        }
-    }
-
-    fn regions(&self, placed: &[Placed]) -> Vec<Region> {
-        let region = |kind, offset, bytes, label: &str, line| Region {
-            kind,
-            offset: Some(offset),
-            bytes: Some(bytes),
-            label: label.to_owned(),
-            variable: None,
-            line,
-            unreached: false,
-            path: Vec::new(),
-        };
-        let (mut regions, mut end) = (Vec::new(), self.frame_bytes);
-        for &Placed { array, offset, bytes } in placed.iter().take(MAX_PRIVATE_ARRAYS) {
-            if offset > end {
-                regions.push(region(RegionKind::Padding, end, offset - end, "padding", None));
-            }
-            let names::Declared { name, line, .. } = &self.declared[array];
-            regions.push(region(RegionKind::Private, offset, bytes, name, Some(*line)));
-            end = offset + bytes;
-        }
-        if let Some(last) = placed.get(MAX_PRIVATE_ARRAYS..).and_then(<[_]>::last) {
-            let rest = last.offset + last.bytes - end;
-            regions.push(region(RegionKind::Omitted, end, rest, "more private arrays", None));
-        }
-        regions
-    }
-
-    /// LLVM takes only LDS that costs the largest workgroup nothing. A smaller one pays in full.
-    fn cost(&self, target: Target, launch: Launch, placed: &[Placed]) -> Option<String> {
-        let (last, (smallest, largest)) =
-            (placed.last()?, Occupancy::new(target, launch).workgroup_size());
-        let size = USUAL_WORKGROUP_SIZE.clamp(smallest, largest);
-        let launched = Occupancy::new(target, Launch { size: Some(size), ..launch });
-        let [with, without] = [last.offset + last.bytes, self.frame_bytes]
-            .map(|lds| launched.resident(LdsSize { fixed: lds, total: lds }).waves);
-        (with < without).then(|| {
-            format!(
-                "In a launch of {}, they lower the most waves per SIMD from {without} to {with}.",
-                count(size, "work-item"),
-            )
-        })
-    }
-
-    fn caveat(&self, placed: &[Placed]) -> Option<String> {
-        let arrays = &self.private.arrays;
-        if let Some(user) = self.private.used.iter().find_map(|&at| arrays[at].unmodelled_use) {
-            return Some(format!(
-                "This release of LLVM rewrites line {} before it places private arrays, which is not modelled, so they may go elsewhere and the LDS size may differ.",
-                self.places.line((self.kernel, user))
-            ));
-        }
-        let strictest = placed.iter().map(|it| arrays[it.array].align.bytes()).max()?;
-        let is_uneven = placed.iter().any(|it| !it.bytes.is_multiple_of(strictest));
-        (placed.len() > 1 && is_uneven).then(|| {
-            format!(
-                "The order in which code generation places these arrays is not modelled exactly, so the padding before each may differ by less than {}.",
-                bytes(strictest)
-            )
-        })
-    }
-}
-
-fn home(fate: Fate) -> Home {
-    match fate {
-        Fate::Registers => Home::Registers,
-        Fate::Lds { .. } => Home::Lds,
-        Fate::Scratch { .. } => Home::Scratch,
+        found
     }
 }

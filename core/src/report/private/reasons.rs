@@ -2,8 +2,17 @@
 
 use crate::ir::{GlobalId, InstId};
 use crate::passes::promote::{Array, Fate, Misuse, Obstacle};
+use crate::report::model::Home;
 use crate::report::places::Places;
 use crate::words::{bytes, code, count, number};
+
+pub fn home(fate: Fate) -> Home {
+    match fate {
+        Fate::Registers => Home::Registers,
+        Fate::Lds { .. } => Home::Lds,
+        Fate::Scratch { .. } => Home::Scratch,
+    }
+}
 
 pub fn reason(
     places: &Places,

@@ -55,6 +55,15 @@ fn moves(
     let mut warning = Diagnostic::warning(Code::AllocaMayMoveToLds, message).on_gpus(&gpus).help(
         "The sizes shown include it. Launch bounds change it, and `-mllvm -disable-promote-alloca-to-lds` leaves it in scratch memory.",
     );
+    let costs = alike.iter().filter_map(|&(gpu, memory)| Some((memory.cost.as_ref()?, gpu)));
+    if let Some((cost, costly)) = group(costs).first() {
+        let on = if costly.len() < gpus.len() {
+            format!(" That is on {}.", gpu_list(costly))
+        } else {
+            String::new()
+        };
+        warning.help.insert(0, format!("{cost}{on}"));
+    }
     for other in arrays.take(OTHERS_SHOWN) {
         let adds = format!("{} adds {}", code(&other.name), bytes(other.lds_bytes));
         warning = warning.related(other.line, adds);

@@ -1,12 +1,12 @@
 //! Gives each work-item a row of a new LDS variable in place of its alloca.
 
-use super::{remove_hints, users_of_kind};
+use super::hints::remove_hints;
 use crate::ir::{
     AddrSpace, BinOp, Builder, Editor, InstId, Name, NewVariable, Op, Origin, Step, TypeId, Value,
 };
 use crate::lexer::unquote;
 use crate::options::Abi;
-use crate::passes::promote::uses::{Kind, Use};
+use crate::passes::promote::uses::{Kind, Use, users_of_kind};
 
 const STEP: Step = Step::PromoteToLds;
 

@@ -1,15 +1,17 @@
 //! Rewrites a function so that each array is where the plan put it.
 
 mod byte_loop;
+mod hints;
 mod lds;
 mod reaching;
 mod registers;
 
-use super::uses::{Kind, Use, Walker};
-use super::{Array, Fate};
+use super::plan::Fate;
+use super::survey::Array;
+use super::uses::{Kind, Walker};
 use crate::analysis::loops::Blocks;
 use crate::analysis::users::Users;
-use crate::ir::{Editor, GlobalId, InstId, Module, Step, TypeId};
+use crate::ir::{Editor, GlobalId, Module, Step};
 use crate::options::Abi;
 use crate::rules::Promotion;
 
@@ -59,31 +61,4 @@ pub fn apply(
 
 fn walker<'a>(editor: &'a Editor, users: &'a Users) -> Walker<'a> {
     Walker { module: editor.module, function: editor.header(), body: editor.body(), users }
-}
-
-/// The instructions that make uses of this kind, each once.
-fn users_of_kind(uses: &[Use], is_wanted: impl Fn(Kind) -> bool) -> Vec<InstId> {
-    let mut users: Vec<_> = uses.iter().filter(|it| is_wanted(it.kind)).map(|it| it.user).collect();
-    users.sort();
-    users.dedup();
-    users
-}
-
-/// Removes the markers, and answers `llvm.objectsize` as LLVM may for any pointer: not known.
-fn remove_hints(editor: &mut Editor, uses: &[Use], step: Step) {
-    for hint in users_of_kind(uses, |kind| kind == Kind::Marker) {
-        match editor[hint].ty {
-            TypeId::VOID => editor.remove(hint, step),
-            ty => {
-                let poison = editor.module.poison(ty);
-                editor.replace_by_value(hint, poison.into(), step);
-            }
-        }
-    }
-    for size in users_of_kind(uses, |kind| kind == Kind::Size) {
-        let wants_most =
-            editor.operand(size, 2).as_const().is_some_and(|it| editor.module.consts.is_zero(it));
-        let unknown = editor.module.int(editor[size].ty, if wants_most { -1 } else { 0 });
-        editor.replace_by_value(size, unknown.into(), step);
-    }
 }

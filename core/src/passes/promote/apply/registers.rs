@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use super::hints::remove_hints;
 use super::reaching::{Reaching, Source};
-use super::{remove_hints, users_of_kind};
 use crate::analysis::loops::Blocks;
 use crate::analysis::users::Users;
 use crate::ir::{BinOp, Builder, CastOp, Editor, InstId, Op, Step, Type, TypeId, Value};
-use crate::passes::promote::uses::{Kind, Use};
+use crate::passes::promote::uses::{Kind, Use, users_of_kind};
 use crate::passes::promote::vector::{Index, Indices, Vector};
 
 const STEP: Step = Step::PromoteToRegisters;

@@ -1,0 +1,61 @@
+//! The warning that another release of LLVM would move other private arrays to LDS.
+
+use crate::gpu::Features;
+use crate::ir::GlobalId;
+use crate::report::model::{Code, Diagnostic};
+use crate::report::places::Places;
+use crate::resources::mentions::LdsMentions;
+use crate::resources::promotion::PrivateArrays;
+use crate::resources::target::Target;
+use crate::rules::Rules;
+use crate::words::{bytes, gpu_list, group, list, number};
+
+pub struct Kernel<'a> {
+    pub id: GlobalId,
+    pub arrays: &'a PrivateArrays,
+    pub features: Features,
+}
+
+impl Kernel<'_> {
+    /// It is about the first GPUs on which there is one.
+    pub fn difference(
+        &self,
+        places: &Places,
+        mentions: &LdsMentions,
+        targets: &[Target],
+    ) -> Option<Diagnostic> {
+        let own = self.arrays.rules;
+        let modelled = Rules::ALL.into_iter().filter(|it| it.passes_of == it.llvm && *it != own);
+        let others: Vec<_> = modelled
+            .filter_map(|rules| self.arrays.under(places.module, mentions, self.id, rules))
+            .filter(|other| other.unmodelled_use().is_none())
+            .collect();
+        let sizes_on = |target: &Target| {
+            let added = |arrays: &PrivateArrays| {
+                arrays.lds_bytes(&arrays.compiled_for(*target, self.features), 0, 0)
+            };
+            let ours = added(self.arrays);
+            let known = others.iter().filter(|other| target.gpu.is_known_to(other.rules.llvm));
+            let theirs = known.map(|other| (added(other), other.rules.llvm.name()));
+            let differing = group(theirs.filter(|&(size, _)| size != ours));
+            (!differing.is_empty()).then_some(((ours, differing), target.gpu.name))
+        };
+        let ((ours, differing), gpus) =
+            group(targets.iter().filter_map(sizes_on)).into_iter().next()?;
+        let theirs = |(size, releases): &(u64, Vec<&str>)| {
+            format!("{} in LLVM {}", number(*size), list(releases))
+        };
+        let message = format!(
+            "on {}, the private arrays of {} take {} of LDS in LLVM {}, but {}",
+            gpu_list(&gpus),
+            places.code(self.id),
+            bytes(ours),
+            own.llvm,
+            differing.iter().map(theirs).collect::<Vec<_>>().join(", and "),
+        );
+        let warning = Diagnostic::warning(Code::ReleaseDiffers, message).on_gpus(&gpus).help(
+            "Releases differ in which arrays they keep in registers. Choose yours with `--llvm`.",
+        );
+        Some(Diagnostic { kernel: Some(places.symbol(self.id)), ..places.point(warning, self.id) })
+    }
+}
