@@ -11,9 +11,11 @@ use cranelift_entity::SecondaryMap;
 
 pub use self::output::Mark;
 use self::output::{Output, Written};
-use crate::error::InputResult;
+use crate::error::{ErrorKind, InputError, InputResult};
 use crate::ir::{Global, GlobalKind, MdId, MdOperand, Module, Node, Origin, Step, TypeId};
+use crate::limits::MAX_ALIAS_SCOPE_ENTRIES;
 use crate::source::Span;
+use crate::words::number;
 
 pub fn print(module: &Module) -> InputResult<String> {
     Printer::new(module, None, false).run().map(|(text, _)| text)
@@ -59,6 +61,12 @@ impl<'m> Printer<'m> {
 
     fn run(mut self) -> InputResult<(String, Vec<(u32, Mark)>)> {
         let module = self.module;
+        if module.lacks_alias_scopes {
+            let limit = number(MAX_ALIAS_SCOPE_ENTRIES);
+            let message =
+                format!("the rewritten IR has more than the limit of {limit} `!noalias` entries");
+            return Err(InputError::new(ErrorKind::Limit, Span::default(), message));
+        }
         self.triple();
         let globals = || module.definition_order.iter().map(|&id| &module.globals[id]);
         let written: Vec<_> = globals().filter(|global| !global.origin.is_added()).collect();
