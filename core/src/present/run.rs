@@ -7,7 +7,7 @@ use crate::report::run::model::{RunLaunch, RunReport, ShapeSource};
 use crate::report::run::names::shape;
 use crate::words::{bytes, code, count, group, list};
 
-const FAULTS: [(Code, &str); 5] = [
+pub(super) const FAULTS: [(Code, &str); 5] = [
     (Code::LdsRace, "race"),
     (Code::LdsOutOfBounds, "overrun"),
     (Code::LdsUninitializedRead, "uninitialized read"),

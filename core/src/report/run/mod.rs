@@ -127,7 +127,7 @@ pub fn run(
         let question = BankQuestion {
             targets,
             wave_size: *wave_size,
-            launch: declared,
+            launch: Declared { size: Some(launch.shape.iter().product()), ..declared },
             lds_bytes: if frame.dynamic_is_made_up { frame.static_bytes } else { frame.bytes() }
                 .into(),
             rules: compilation.settings.rules,
@@ -175,6 +175,7 @@ pub fn run(
     found.extend(launch.smaller_integer.map(|_| assumptions::about_integers(&names)));
     found.extend(banks::diagnostics(&report.gpus, &report.kernel));
     found.iter_mut().for_each(|it| it.kernel = Some(report.kernel.clone()));
+    found.extend(analysis.reading.iter().cloned());
     found.sort_by_key(|it| it.severity);
     let buffers = runs.swap_remove(0).outcome.buffers.into_iter().map(|buffer| buffer.bytes);
     Ok(RunReport {
