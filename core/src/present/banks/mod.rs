@@ -20,14 +20,14 @@ pub fn headline(gpus: &[RunGpu], complete: bool) -> String {
         return format!("No bank conflicts{so_far} on {}{}.", names(gpus.iter()), doubts(gpus));
     };
     format!(
-        "Bank conflicts take {} of {}{so_far} on {}{}; the costliest {}, of {}, is {}-way.",
+        "Bank conflicts take {} of {}{so_far} on {}{}; the costliest is the {}-way {} of {}.",
         number(gpu.conflict_cycles),
         count(gpu.cycles, "LDS cycle"),
         gpu.gpu,
         doubts(std::slice::from_ref(gpu)),
+        group.ways,
         group.kind,
         code(&group.variable),
-        group.ways,
     )
 }
 

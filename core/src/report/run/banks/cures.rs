@@ -51,7 +51,7 @@ impl Counted<'_> {
             Owner::Argument(_) => None,
         };
         let size = size_in_use(variable, logs);
-        let rows = Rows::of(&module.types, global.map(|it| module.globals[it].value_ty), size);
+        let rows = Rows::of(&module.types, variable.ty(module), size);
         let bytes = self.question.lds_bytes.max(u64::from(variable.address) + u64::from(size));
         let waves = |total| occupancy.resident(LdsSize { fixed: total, total }).waves;
         let totals =

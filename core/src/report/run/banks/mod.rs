@@ -14,13 +14,14 @@ use rustc_hash::FxBuildHasher;
 pub use self::diagnostics::diagnostics;
 use self::model::{AccessGroup, LdsAccess, LdsAccessKind, RunGpu};
 use self::totals::Totals;
+use super::names::variable_name;
 use crate::ir::Module;
 use crate::report::places::{Places, position};
 use crate::resources::accesses;
 use crate::resources::launch::Launch;
 use crate::resources::target::Target;
 use crate::rules::Rules;
-use crate::run::event::{AccessKind, LdsVariable, Owner, Site};
+use crate::run::event::{AccessKind, LdsVariable, Site};
 use crate::run::observe::banks::{BankTarget, Banks, Log, Subject, Tally};
 
 /// How many of the ranked groups get a picture.
@@ -163,15 +164,8 @@ impl Counted<'_> {
         position(&module.source, body[inst].origin.span()).1
     }
 
-    /// Without the function that a C++ variable is local to.
     fn name(&self, variable: u16) -> String {
-        match self.variables.get(usize::from(variable)).map(|variable| variable.owner) {
-            Some(Owner::Global(global)) => {
-                let name = self.places.name(global);
-                name.rsplit_once(")::").map_or(name, |(_, local)| local).to_owned()
-            }
-            Some(Owner::Argument(position)) => format!("argument {position}"),
-            None => "LDS".to_owned(),
-        }
+        let variable = self.variables.get(usize::from(variable));
+        variable.map_or_else(|| "LDS".to_owned(), |variable| variable_name(self.places, variable))
     }
 }

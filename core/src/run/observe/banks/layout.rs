@@ -122,7 +122,7 @@ impl Rows {
                 chunks().flat_map(move |chunk_bytes| {
                     let fits = move |steps: &u32| {
                         let span = steps * chunk_bytes;
-                        span <= BANK_SPAN && row_bytes.is_multiple_of(span)
+                        span <= BANK_SPAN && (row_bytes | self.size).is_multiple_of(span)
                     };
                     let swizzle = move |steps| Change::Swizzle {
                         row_bytes,
@@ -144,10 +144,7 @@ impl Rows {
 
     fn imposed_rows(self) -> impl Iterator<Item = u32> {
         IMPOSED_ROWS.into_iter().filter(move |&row| {
-            row < self.size
-                && self.size.is_multiple_of(row)
-                && row.is_multiple_of(self.element_bytes)
-                && Some(row) != self.row_bytes
+            row < self.size && row.is_multiple_of(self.element_bytes) && Some(row) != self.row_bytes
         })
     }
 }

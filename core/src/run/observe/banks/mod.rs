@@ -134,16 +134,17 @@ impl<'a> Banks<'a> {
 
 impl Observer for Banks<'_> {
     fn access(&mut self, access: &LdsAccess) {
-        let Some(&variable) = access.variables.get(access.lanes.trailing_zeros() as usize) else {
+        let Some(first) = lanes_of(access.lanes).next().filter(|_| access.bytes > 0) else {
             return;
         };
-        let subject = Subject { site: access.site, kind: access.kind, variable };
+        let subject =
+            Subject { site: access.site, kind: access.kind, variable: access.variables[first] };
         let index = self.logs.get_index_of(&subject).unwrap_or_else(|| {
             let log = self.open_log(access);
             self.logs.insert_full(subject, log).0
         });
         let log = &mut self.logs[index];
-        if log.tallies.iter().all(Vec::is_empty) || access.bytes == 0 {
+        if log.tallies.iter().all(Vec::is_empty) {
             return;
         }
         log.made_up |= access.made_up;

@@ -107,9 +107,13 @@ fn a_picture_puts_each_lane_in_the_cycle_that_serves_it() {
 
 #[test]
 fn every_layout_keeps_elements_apart_aligned_and_inside_the_variable() {
-    for (size, element_bytes, row_bytes) in
-        [(4096, 4, Some(128)), (1536, 2, Some(96)), (2048, 1, None), (960, 12, Some(96))]
-    {
+    for (size, element_bytes, row_bytes) in [
+        (4096, 4, Some(128)),
+        (1536, 2, Some(96)),
+        (2048, 1, None),
+        (4000, 4, None),
+        (960, 12, Some(96)),
+    ] {
         let rows = Rows { size, element_bytes, row_bytes };
         for width in [4, 16] {
             let changes: Vec<Change> = rows.paddings(width).chain(rows.swizzles(width)).collect();
