@@ -4,6 +4,7 @@
 // Session storage says which one this tab has open, and with which fields. A text that is not in
 // IndexedDB stands there whole, as a version 1 record: the fields, a line feed and the text.
 import { openDB } from "idb";
+import { gather } from "./page-files.js";
 
 /** @typedef {{ path: string, blob: Blob }} OpenedFile */
 /** @typedef {{ text: string, files: OpenedFile[] }} Content */
@@ -111,6 +112,7 @@ export class Shelf {
   #listed = false;
   /** @type {Work | undefined} what this tab had open, or else the newest work */
   restored;
+  gather = gather;
 
   /** Resolves also where the browser refuses storage; each save then fails. */
   static async open() {
@@ -138,9 +140,9 @@ export class Shelf {
     return this.#work.id;
   }
 
-  /** Whether closing the tab now would lose text. */
+  /** Whether closing the tab now would lose text. Opened files are still where they came from. */
   get atRisk() {
-    return this.#listed && this.#work.stored !== this.#work.text;
+    return this.#listed && !this.#work.files.length && this.#work.stored !== this.#work.text;
   }
 
   /**

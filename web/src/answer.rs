@@ -1,17 +1,18 @@
 //! What the page asks about a document, and the part of a report that answers it.
 
-use ldscope::page::{Analysis, DEFAULT_GPUS, GpuCurve, Stage};
+use ldscope::page::builds::{Row, rows};
+use ldscope::page::{Analysis, AtomicGroup, DEFAULT_GPUS, GpuCurve, Stage, atomic_groups};
 use ldscope::{
     Atomic, AtomicOutcome, Diagnostic, GpuReport, Kernel, KernelUsage, OptionError, Options,
-    Report, Variable,
+    PrivateArray, Report, Variable,
 };
 use serde::{Deserialize, Serialize};
 
-use crate::document::Document;
+use crate::document::{Document, Fields};
 
 /// The GPU in view when nothing points to another.
 const USUAL_GPU: &str = "gfx942";
-/// How many atomics an answer explains at a time.
+/// How many groups of atomics an answer explains at a time.
 pub const ATOMICS_PER_PAGE: usize = 40;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -70,21 +71,29 @@ impl Query {
     pub fn lists_like(&self, other: &Self) -> bool {
         let (a, b) = (&self.document, &other.document);
         (&a.text, &a.settings, &a.gpu) == (&b.text, &b.settings, &b.gpu)
-            && (&a.stage, a.all_gpus) == (&b.stage, b.all_gpus)
+            && (&a.stage, a.all_gpus, &a.triton) == (&b.stage, b.all_gpus, &b.triton)
     }
 }
 
 /// The part of a report that is on the screen, with an index to the rest.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Answer {
-    /// Holds only the kernel in view, its variables and one page of atomics.
+    /// Holds only the kernel in view and its variables, and no atomics.
     pub report: Report,
     /// The GPU in view, as an index into `report.gpus`.
     pub gpu: usize,
+    /// The name of the kernel in view in its source language.
+    pub title: Option<String>,
+    /// The options that Triton's launch stands for, unless the user gave others.
+    pub launch: Fields,
     /// The kernel's occupancy against its LDS size, on each GPU.
     pub curves: Vec<GpuCurve>,
     pub kernels: Vec<KernelEntry>,
+    /// Those of the whole module.
     pub atomics: Vec<AtomicEntry>,
+    /// One page of the kernel's groups of atomics.
+    pub atomic_groups: Vec<AtomicGroup>,
+    pub atomic_group_count: usize,
     pub atomics_page: usize,
     /// The passes that ran, in order.
     pub stages: Vec<Stage>,
@@ -93,9 +102,10 @@ pub struct Answer {
 }
 
 impl Answer {
-    /// Cuts `report`, which `analysis` made for `options`, to what `query` shows on GPU `gpu`.
+    /// Cuts `report`, made for `options`, to what `query` shows on GPU `gpu`. Compiled code alone
+    /// has no `analysis`.
     pub fn new(
-        analysis: &Analysis,
+        analysis: Option<&Analysis>,
         options: &Options,
         query: &Query,
         mut report: Report,
@@ -103,27 +113,79 @@ impl Answer {
     ) -> Self {
         let name = report.gpus[gpu].gpu.clone();
         let kernels = kernel_entries(&report, gpu);
-        let atomics = report
-            .atomics
-            .iter()
-            .map(|atomic| AtomicEntry { line: atomic.line, outcome: outcome_on(atomic, &name) });
-        let atomics: Vec<_> = atomics.collect();
-        let last_page = atomics.len().saturating_sub(1) / ATOMICS_PER_PAGE;
-        let atomics_page = query.document.atomics_page.min(last_page);
         let kernel = query.kernel_in_view(&kernels);
-        trim(&mut report, kernel, atomics_page);
-        let stages = analysis.stages();
-        let last = query.stage(&stages).unwrap_or(Stage::LdsLowering);
-        let commands = analysis.commands(options, &name, last);
+        let title = match kernel {
+            Some(index) => Some(kernels[index].display_name.clone()),
+            None => rows(&report).first().map(Row::display_name),
+        };
+        let groups = groups_for(&report, kernel);
+        let last_page = groups.len().saturating_sub(1) / ATOMICS_PER_PAGE;
+        let atomics_page = query.document.atomics_page.min(last_page);
+        let atomics = atomic_entries(&report, &groups, &name);
+        trim(&mut report, kernel);
+
+        let stages = analysis.map(Analysis::stages).unwrap_or_default();
+        let commands =
+            analysis.zip(query.stage(&stages)).map(|(it, last)| it.commands(options, &name, last));
+        let commands = commands.map(|it| vec![("opt".into(), it.opt), ("llc".into(), it.llc)]);
+        let launch = [
+            ("dynamic-lds", options.dynamic_lds),
+            ("workgroup-size", options.workgroup_size.map(u64::from)),
+        ];
+        let launch =
+            launch.into_iter().filter(|(name, _)| query.document.settings.get(name).is_empty());
+        // A curve knows nothing of the compiler's registers.
+        let is_compiled = query.document.compiled.is_some();
+        let curves = analysis
+            .zip(kernel)
+            .filter(|_| !is_compiled)
+            .map(|(it, index)| it.curves(index, options));
         Self {
             report,
             gpu,
-            curves: kernel.map_or_else(Vec::new, |index| analysis.curves(index, options)),
+            title,
+            launch: launch
+                .filter_map(|(name, value)| Some((name.into(), value?.to_string())))
+                .collect(),
+            curves: curves.unwrap_or_default(),
             kernels,
             atomics,
+            atomic_group_count: groups.len(),
+            atomic_groups: groups
+                .into_iter()
+                .skip(atomics_page * ATOMICS_PER_PAGE)
+                .take(ATOMICS_PER_PAGE)
+                .collect(),
             atomics_page,
             stages,
-            commands: vec![("opt".into(), commands.opt), ("llc".into(), commands.llc)],
+            commands: commands.unwrap_or_default(),
+        }
+    }
+
+    pub fn is_code_only(&self) -> bool {
+        self.kernel().is_none() && self.usage().is_some()
+    }
+
+    pub fn uses_lds(&self) -> bool {
+        self.kernel().is_some_and(|kernel| !kernel.frame.is_empty())
+    }
+
+    pub fn private_arrays(&self) -> &[PrivateArray] {
+        self.usage().and_then(|usage| usage.private.as_deref()).map_or(&[], |memory| &memory.arrays)
+    }
+
+    /// Whether the diagnostic is about the kernel in view, or about more than one kernel.
+    pub fn is_about_kernel(&self, diagnostic: &Diagnostic) -> bool {
+        let in_other = |line| {
+            let mut others = self
+                .kernels
+                .iter()
+                .filter(|it| self.kernel().is_some_and(|own| own.name != it.name));
+            others.any(|other| (other.line..=other.last_line).contains(&line))
+        };
+        match &diagnostic.kernel {
+            Some(name) => self.usage().is_some_and(|usage| usage.name == *name),
+            None => !diagnostic.line.is_some_and(in_other),
         }
     }
 
@@ -170,11 +232,37 @@ pub struct KernelEntry {
 pub struct AtomicEntry {
     pub line: u32,
     pub outcome: AtomicOutcome,
+    /// The page that lists it; 0 if the kernel in view does not reach it.
+    pub page: usize,
 }
 
-pub fn outcome_on(atomic: &Atomic, gpu: &String) -> AtomicOutcome {
-    let verdict = atomic.verdicts.iter().find(|v| v.gpus.contains(gpu));
-    verdict.map_or(AtomicOutcome::NotModelled, |verdict| verdict.outcome)
+/// The kernel's groups, and then those that no kernel reaches.
+fn groups_for(report: &Report, kernel: Option<usize>) -> Vec<AtomicGroup> {
+    let mut groups = atomic_groups(report, kernel);
+    let unreached = report.atomics.iter().filter(|atomic| atomic.kernels.is_empty());
+    let unreached: Vec<_> = unreached.map(|atomic| atomic.line).collect();
+    if kernel.is_some() && !unreached.is_empty() {
+        let all = atomic_groups(report, None).into_iter();
+        groups.extend(all.filter(|group| unreached.binary_search(&group.lines[0]).is_ok()));
+    }
+    groups
+}
+
+fn atomic_entries(report: &Report, groups: &[AtomicGroup], gpu: &String) -> Vec<AtomicEntry> {
+    let entry = |atomic: &Atomic| {
+        let verdict = atomic.verdicts.iter().find(|verdict| verdict.gpus.contains(gpu));
+        let outcome = verdict.map_or(AtomicOutcome::NotModelled, |verdict| verdict.outcome);
+        AtomicEntry { line: atomic.line, outcome, page: 0 }
+    };
+    let mut entries: Vec<_> = report.atomics.iter().map(entry).collect();
+    for (index, group) in groups.iter().enumerate() {
+        for line in &group.lines {
+            if let Ok(at) = entries.binary_search_by_key(line, |entry| entry.line) {
+                entries[at].page = index / ATOMICS_PER_PAGE;
+            }
+        }
+    }
+    entries
 }
 
 fn kernel_entries(report: &Report, gpu: usize) -> Vec<KernelEntry> {
@@ -191,16 +279,16 @@ fn kernel_entries(report: &Report, gpu: usize) -> Vec<KernelEntry> {
 }
 
 /// Drops what is not on the screen, which in a large module is nearly everything.
-fn trim(report: &mut Report, kernel: Option<usize>, atomics_page: usize) {
-    fn keep<T>(items: &mut Vec<T>, first: usize, count: usize) {
-        items.truncate(first + count);
-        items.drain(..first);
+fn trim(report: &mut Report, kernel: Option<usize>) {
+    fn keep<T>(items: &mut Vec<T>, index: usize) {
+        items.truncate(index + 1);
+        items.drain(..index);
     }
-    let first = kernel.unwrap_or(0);
-    keep(&mut report.kernels, first, 1);
-    keep(&mut report.atomics, atomics_page * ATOMICS_PER_PAGE, ATOMICS_PER_PAGE);
+    let index = kernel.unwrap_or(0);
+    keep(&mut report.kernels, index);
+    (report.atomics, report.other_atomics) = Default::default();
     for gpu in &mut report.gpus {
-        keep(&mut gpu.kernels, first, 1);
+        keep(&mut gpu.kernels, index);
         gpu.atomics.clear();
     }
     let regions = report.kernels.iter().flat_map(|kernel| {

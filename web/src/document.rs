@@ -23,6 +23,11 @@ pub const FIELDS: &[&str] = &[
     "symbol",
     "unfold",
     "fold-added",
+    "all-kernels",
+    "sort",
+    "filter",
+    "compiled",
+    "triton",
 ];
 
 /// The fields that only the calculator and the matrix read.
@@ -55,6 +60,10 @@ pub struct Document {
     pub workgroups: String,
     /// The run's arguments as typed, each under its position from 0.
     pub arguments: Settings,
+    /// The compiled kernels that go with the text, as `compiled` packs them.
+    pub compiled: Option<String>,
+    /// Triton's launch, packed alike.
+    pub triton: Option<String>,
     /// The engine has no use for it.
     #[serde(skip)]
     pub view: View,
@@ -69,6 +78,10 @@ pub struct View {
     /// Whether unchanged lines are all shown.
     pub unfold: bool,
     pub fold_added: bool,
+    /// Whether the table of all kernels is open, and its order and filter.
+    pub all_kernels: bool,
+    pub sort: String,
+    pub filter: String,
     /// What was given to the calculator or the matrix.
     pub tool: Settings,
 }
@@ -85,7 +98,9 @@ pub enum Tab {
     Bytes,
     Strategies,
     Occupancy,
+    Run,
     Atomics,
+    Private,
     Asan,
     Stack,
     Trace,
@@ -94,10 +109,12 @@ pub enum Tab {
 
 impl Tab {
     /// Each tab with its name in links and attributes, and its title.
-    pub const ALL: [(Self, &str, &str); 8] = [
+    pub const ALL: [(Self, &str, &str); 10] = [
         (Self::Bytes, "bytes", "Bytes"),
         (Self::Occupancy, "occupancy", "Occupancy"),
+        (Self::Run, "run", "Run"),
         (Self::Atomics, "atomics", "Atomics"),
+        (Self::Private, "private", "Private arrays"),
         (Self::Strategies, "strategies", "Strategies"),
         (Self::Asan, "asan", "Sanitizer"),
         (Self::Stack, "stack", "Stack"),
@@ -142,11 +159,16 @@ impl Document {
             atomics_page: number("atomics-page").unwrap_or(0) as usize,
             workgroups: text_of("workgroups").unwrap_or_default(),
             arguments: Settings(parse_fields(field(fields, "arguments").unwrap_or(""))),
+            compiled: text_of("compiled"),
+            triton: text_of("triton"),
             view: View {
                 tab: field(fields, "tab").and_then(Tab::named),
                 selection: Selection { line: number("line"), symbol: text_of("symbol") },
                 unfold: switch("unfold"),
                 fold_added: switch("fold-added"),
+                all_kernels: switch("all-kernels"),
+                sort: text_of("sort").unwrap_or_default(),
+                filter: text_of("filter").unwrap_or_default(),
                 tool,
             },
         }
@@ -165,9 +187,20 @@ impl Document {
             atomics_page,
             workgroups,
             arguments,
+            compiled,
+            triton,
             view,
         } = self;
-        let View { tab, selection: Selection { line, symbol }, unfold, fold_added, tool } = view;
+        let View {
+            tab,
+            selection: Selection { line, symbol },
+            unfold,
+            fold_added,
+            all_kernels,
+            sort,
+            filter,
+            tool,
+        } = view;
         let switch = |on: &bool| on.then(|| "true".to_owned());
         let filled = |text: String| (!text.is_empty()).then_some(text);
         let parts = [
@@ -183,9 +216,19 @@ impl Document {
             ("symbol", symbol.clone()),
             ("unfold", switch(unfold)),
             ("fold-added", switch(fold_added)),
+            ("all-kernels", switch(all_kernels)),
+            ("sort", filled(sort.clone())),
+            ("filter", filled(filter.clone())),
+            ("compiled", compiled.clone()),
+            ("triton", triton.clone()),
         ];
         let parts = parts.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?)));
         tool.0.iter().chain(&settings.0).cloned().chain(parts).collect()
+    }
+
+    /// Whether the kernel is known only from its compiled code.
+    pub fn is_code_only(&self) -> bool {
+        self.compiled.is_some() && self.text.is_empty()
     }
 
     /// Whether both get the same answer.
@@ -264,7 +307,8 @@ mod tests {
         let fields = parse_fields(
             "size=4k&llvm=22&kernel=k&selected-gpu=gfx950&all-gpus=true&pass=lds-lowering\
              &atomics-page=2&workgroups=2&arguments=0%3D5%262%3D1.5\
-             &tab=stack&line=7&symbol=tile&unfold=true&fold-added=true",
+             &tab=stack&line=7&symbol=tile&unfold=true&fold-added=true\
+             &all-kernels=true&sort=-lds&filter=gemm&compiled=eJx&triton=eJy",
         );
         assert_eq!(Document::new("", &fields).fields(), fields);
         assert!(fields[2..].iter().map(|(name, _)| name).eq(FIELDS));

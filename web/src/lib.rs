@@ -5,11 +5,13 @@
 
 mod answer;
 mod api;
+mod compiled;
 mod demo;
 mod document;
 mod engine;
 mod host;
 mod packed;
+mod overview;
 mod page;
 mod panes;
 mod protocol;

@@ -7,6 +7,7 @@ use ldscope::Diagnostic;
 use serde::{Deserialize, Serialize};
 
 use crate::answer::{Answer, Query};
+use crate::overview::{Overview, TableQuery};
 use crate::panes::Rows;
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -15,18 +16,21 @@ pub struct Request {
     pub want: Want,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Want {
     Answer,
     AnswerAndListing,
     Markdown,
     Json,
+    Table(TableQuery),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Response {
     Answer(Rc<Answer>, Option<Rc<Listing>>),
     Text(String),
+    /// Nothing if the engine needs the files' report again.
+    Table(Option<Rc<Overview>>),
     Refused(Refusal),
 }
 

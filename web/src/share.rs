@@ -61,11 +61,10 @@ pub fn write(text: &str, fields: &[(String, String)]) -> Result<String, LinkErro
     if text.len() > MAX_SHARED_BYTES {
         return Err(LinkError::TooLongToShare);
     }
-    let packed = URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(text.as_bytes(), 6));
     let fragment = form_urlencoded::Serializer::new(String::new())
         .append_pair("v", "1")
         .extend_pairs(fields)
-        .append_pair("ir", &packed)
+        .append_pair("ir", &pack(text))
         .finish();
     if fragment.len() > MAX_FRAGMENT {
         return Err(LinkError::TooLongToShare);
@@ -81,18 +80,22 @@ pub fn read(fragment: &str) -> Result<Link, LinkError> {
         Some(2..) => return Err(LinkError::UnknownVersion),
         _ => return Err(LinkError::Damaged),
     }
-    let packed = field(&fields, "ir").and_then(|ir| URL_SAFE_NO_PAD.decode(ir).ok());
-    let packed = packed.ok_or(LinkError::Damaged)?;
-    let bytes =
-        decompress_to_vec_zlib_with_limit(&packed, MAX_TEXT_BYTES).map_err(|error| match error
-            .status
-        {
-            TINFLStatus::HasMoreOutput => LinkError::InflatesTooFar,
-            _ => LinkError::Damaged,
-        })?;
-    let text = String::from_utf8(bytes).map_err(|_| LinkError::Damaged)?;
+    let text = unpack(field(&fields, "ir").ok_or(LinkError::Damaged)?)?;
     fields.retain(|(name, _)| name != "v" && name != "ir");
     Ok(Link { text, fields })
+}
+
+pub(crate) fn pack(text: &str) -> String {
+    URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(text.as_bytes(), 6))
+}
+
+pub(crate) fn unpack(packed: &str) -> Result<String, LinkError> {
+    let packed = URL_SAFE_NO_PAD.decode(packed).map_err(|_| LinkError::Damaged)?;
+    match decompress_to_vec_zlib_with_limit(&packed, MAX_TEXT_BYTES) {
+        Ok(bytes) => String::from_utf8(bytes).map_err(|_| LinkError::Damaged),
+        Err(error) if error.status == TINFLStatus::HasMoreOutput => Err(LinkError::InflatesTooFar),
+        Err(_) => Err(LinkError::Damaged),
+    }
 }
 
 #[cfg(test)]

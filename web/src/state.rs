@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use yew::Reducible;
 
-use crate::answer::{ATOMICS_PER_PAGE, Answer, Query};
+use crate::answer::{Answer, Query};
 use crate::document::{Document, Fields, Selection, Tab};
 use crate::protocol::{Listing, Refusal, Response};
 
@@ -68,6 +68,11 @@ pub enum Action {
     FoldAdded(bool),
     ShowTab(Tab),
     ShowAtomicsPage(usize),
+    ShowAllKernels(bool),
+    SortKernels(String),
+    FilterKernels(String),
+    SetWorkgroups(String),
+    SetArgument(u32, String),
     Respond {
         opened: u32,
         query: Query,
@@ -131,11 +136,12 @@ impl State {
                 self.query.kernel_place = None;
             }
             Action::Edit(text) => {
-                document.text = text;
+                // The compiler's figures were those of the text as it was.
+                (document.text, document.compiled) = (text, None);
                 self.edits += 1;
             }
             Action::Replace(text) => {
-                document.text = text;
+                (document.text, document.compiled, document.triton) = (text, None, None);
                 (document.stage, document.atomics_page) = (None, 0);
                 (document.view.tab, document.view.selection) = Default::default();
                 (document.workgroups, document.arguments) = Default::default();
@@ -180,6 +186,11 @@ impl State {
             Action::FoldUnchanged(fold) => document.view.unfold = !fold,
             Action::FoldAdded(fold) => document.view.fold_added = fold,
             Action::ShowTab(tab) => document.view.tab = Some(tab),
+            Action::ShowAllKernels(show) => document.view.all_kernels = show,
+            Action::SortKernels(key) => document.view.sort = key,
+            Action::FilterKernels(filter) => document.view.filter = filter,
+            Action::SetWorkgroups(count) => document.workgroups = count,
+            Action::SetArgument(index, value) => document.arguments.set(&index.to_string(), &value),
             Action::ShowAtomicsPage(page) => document.atomics_page = page,
             Action::Respond { opened, query, response } if opened == self.opened => {
                 self.take(query, response)
@@ -202,7 +213,7 @@ impl State {
                 }
             }
             Response::Refused(refusal) => self.refusal = Some(refusal),
-            Response::Text(_) => {}
+            Response::Text(_) | Response::Table(_) => {}
         }
         self.settled = Some(query);
         self.responses += 1;
@@ -229,8 +240,8 @@ impl State {
             if let Some(kernel) = kernels.find(|k| (k.line..=k.last_line).contains(&line)) {
                 document.kernel = Some(kernel.name.clone());
             }
-            if let Some(index) = answer.atomics.iter().position(|a| a.line == line) {
-                document.atomics_page = index / ATOMICS_PER_PAGE;
+            if let Some(atomic) = answer.atomics.iter().find(|atomic| atomic.line == line) {
+                document.atomics_page = atomic.page;
             }
             let variable = answer.report.variables.iter().find(|v| v.line == line);
             selection.symbol = selection.symbol.or(variable.map(|found| found.name.clone()));
@@ -248,6 +259,11 @@ impl State {
             Tab::Atomics
         } else if answer.report.traces.iter().any(|trace| here(trace.line)) {
             Tab::Trace
+        } else if answer.private_arrays().iter().any(|array| here(array.line)) {
+            Tab::Private
+        } else if self.document().view.tab == Some(Tab::Run) {
+            // There the cursor chooses the access that is drawn.
+            return;
         } else if self.selected_symbol().and_then(|symbol| answer.variable(symbol)).is_none() {
             return;
         } else if answer.kernel().is_some_and(|kernel| kernel.asan.is_some()) {

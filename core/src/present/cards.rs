@@ -4,7 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::document::Tone;
 use super::figures::{advice, gap_label, hedged, limit, llvms_waves};
-use crate::report::model::{Gap, GpuReport, KernelUsage, Standing};
+use super::{atomics, banks, run};
+use crate::report::model::{AtomicCounts, Gap, GpuReport, KernelUsage, Severity, Standing};
+use crate::report::run::banks::model::{Basis, Evidence};
+use crate::report::run::model::{RunReport, ShapeSource};
 use crate::words::{bytes, capacity, capitalized, count, list, number};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -70,5 +73,100 @@ pub fn occupancy_card(gpu: &GpuReport, usage: &KernelUsage) -> Card {
         headline: capitalized(&hedged(&waves, usage.standing.occupancy)),
         detail: capitalized(&Vec::from_iter(parts.into_iter().flatten()).join("; ")),
         tone: if usage.standing.occupancy.is_certain() { Tone::Plain } else { Tone::Unsure },
+    }
+}
+
+/// Nothing without compiled code.
+pub fn registers_card(usage: &KernelUsage) -> Option<Card> {
+    usage.compiled.as_ref()?;
+    let (tone, headline) = match (usage.vgpr_spills, usage.sgpr_spills) {
+        (Some(spilled @ 1..), _) => (Tone::Warning, format!("Spills {}", count(spilled, "VGPR"))),
+        (_, Some(spilled @ 1..)) => (Tone::Plain, format!("Spills {}", count(spilled, "SGPR"))),
+        (Some(0), _) => (Tone::Good, "No spills".to_owned()),
+        _ => (Tone::Unsure, "Spills not recorded".to_owned()),
+    };
+    let parts = [
+        usage.vgprs.map(|used| count(used, "VGPR")),
+        usage.sgprs.map(|used| count(used, "SGPR")),
+        usage
+            .scratch_bytes
+            .filter(|&size| size > 0)
+            .map(|size| format!("{} of scratch", bytes(size))),
+    ];
+    let detail = list(&Vec::from_iter(parts.into_iter().flatten()));
+    Some(Card { title: "Registers, as compiled".to_owned(), headline, detail, tone })
+}
+
+/// The worst of `counts` leads. Nothing if there is no atomic.
+pub fn atomics_card(gpu: &str, counts: &AtomicCounts) -> Option<Card> {
+    let (tone, headline) = match *counts {
+        AtomicCounts { unsupported: failed @ 1.., .. } => {
+            (Tone::Error, format!("{} cannot compile", number(failed)))
+        }
+        AtomicCounts { cas_loops: loops @ 1.., .. } => (Tone::Warning, count(loops, "CAS loop")),
+        AtomicCounts { not_modelled: unknown @ 1.., .. } => {
+            (Tone::Unsure, format!("{} not modelled", number(unknown)))
+        }
+        AtomicCounts { with_cache_operations: costly @ 1.., .. } => {
+            (Tone::Plain, format!("{} with cache operations", number(costly)))
+        }
+        AtomicCounts { native: 1.., .. } => (Tone::Good, "No CAS loops".to_owned()),
+        _ => return None,
+    };
+    let detail = capitalized(&atomics::headline(counts));
+    Some(Card { title: format!("Atomics on {gpu}"), headline, detail, tone })
+}
+
+/// Faults lead, then an early end, then the bank conflicts on `gpu`.
+pub fn run_card(report: &RunReport, gpu: &str) -> Card {
+    let title = format!("Run on {gpu}");
+    let finding = report.diagnostics.iter().find(|found| found.severity != Severity::Note);
+    let faults = run::headline(report);
+    let has_faults = report
+        .diagnostics
+        .iter()
+        .any(|found| run::FAULTS.iter().any(|fault| fault.0 == found.code));
+    let (Some(launch), true, false) = (&report.launch, report.complete, has_faults) else {
+        let tone = match finding {
+            Some(found) if found.severity == Severity::Error => Tone::Error,
+            _ if has_faults => Tone::Warning,
+            _ => Tone::Unsure,
+        };
+        let detail =
+            finding.or(report.diagnostics.first()).map(|found| capitalized(&found.message));
+        let headline = faults.trim_end_matches('.').to_owned();
+        return Card { title, headline, detail: detail.unwrap_or_default(), tone };
+    };
+    let Some(on_gpu) = report.gpus.iter().find(|it| it.gpu == gpu) else {
+        let headline = "Not run on this GPU".to_owned();
+        return Card {
+            title,
+            headline,
+            detail: run::launch_sentences(report, launch),
+            tone: Tone::Unsure,
+        };
+    };
+    let Basis { evidence, rival_conflict_cycles, made_up, unaligned } = on_gpu.basis;
+    let is_guess = launch.shape_source == ShapeSource::Guessed;
+    let is_doubtful =
+        is_guess || made_up || evidence == Evidence::Assumed || rival_conflict_cycles.is_some();
+    let (tone, answer) = match on_gpu.conflict_cycles {
+        1.. => (Tone::Warning, format!("{}-way bank conflict", on_gpu.ways)),
+        0 if unaligned => (Tone::Warning, "unaligned LDS access".to_owned()),
+        0 => (if is_doubtful { Tone::Unsure } else { Tone::Good }, "no bank conflict".to_owned()),
+    };
+    let conflicts = banks::headline(std::slice::from_ref(on_gpu), true);
+    Card {
+        title: if is_guess { format!("{title}, shape guessed") } else { title },
+        headline: capitalized(&hedged(
+            &answer,
+            if is_doubtful { Standing::Assumed } else { Standing::Exact },
+        )),
+        detail: if tone == Tone::Warning {
+            format!("{conflicts} {faults}")
+        } else {
+            format!("{faults} {conflicts}")
+        },
+        tone,
     }
 }

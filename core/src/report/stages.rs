@@ -32,16 +32,18 @@ impl Analysis {
         let followed = self.compilation.settings.rules.llvm;
         let (input, flags) = (self.input_command(options, gpu), self.flags(options, gpu));
         let steps = self.opt_steps(last).into_iter();
-        let steps: String = steps.map(|step| format!(" | {} -S {flags} {step}", tool("opt", followed))).collect();
+        let steps: String =
+            steps.map(|step| format!(" | {} -S {flags} {step}", tool("opt", followed))).collect();
         let mut opt = self.comments(followed);
-        if last.pass().is_none() {
+        if llvm_passes(last).is_none() {
             opt += "# No pass of LLVM's stops at this stage, so this prints the IR before it.\n";
         }
 
         let release = if options.llvm == Llvm::Auto { followed } else { options.llvm };
         let mut llc = self.comments(release);
         if options.dynamic_lds.is_some() {
-            llc += "# llc does not count launch-time LDS, so its size and occupancy leave that out.\n";
+            llc +=
+                "# llc does not count launch-time LDS, so its size and occupancy leave that out.\n";
         }
         if [options.vgprs, options.agprs, options.sgprs].iter().any(Option::is_some) {
             llc += "# llc counts the registers that it allocates, not those that you gave.\n";
@@ -63,7 +65,9 @@ impl Analysis {
         if let Some(size) = options.workgroup_size {
             let attribute = format!("{WORKGROUP_SIZE}=\"{size},{size}\"");
             edits.push(format!(r#"s/{WORKGROUP_SIZE}="[^"]*"/{attribute}/"#));
-            edits.push(format!(r"/^define .*amdgpu_kernel /s/.*\)( (local_)?unnamed_addr)?/& {attribute}/"));
+            edits.push(format!(
+                r"/^define .*amdgpu_kernel /s/.*\)( (local_)?unnamed_addr)?/& {attribute}/"
+            ));
         }
         match edits.is_empty() {
             true => "cat input.ll".to_owned(),
@@ -75,14 +79,13 @@ impl Analysis {
     fn opt_steps(&self, last: Stage) -> Vec<String> {
         let mut stages = self.stages();
         stages.truncate(stages.iter().position(|&stage| stage == last).map_or(0, |at| at + 1));
-        let passes: Vec<_> = stages.into_iter().filter_map(Stage::pass).collect();
+        let passes: Vec<_> = stages.into_iter().filter_map(llvm_passes).collect();
         // Under `-passes`, `opt` expands no atomic in an `optnone` function, though `llc` does.
         let has_optnone = self.compilation.input.source.text().contains("optnone");
-        let runs_alone = |pass: &Pass| has_optnone && *pass == Pass::AtomicExpand;
-        let step = |passes: &[Pass]| {
-            let names: Vec<_> = passes.iter().map(|pass| pass.name()).collect();
+        let runs_alone = |pass: &&str| has_optnone && *pass == Pass::AtomicExpand.name();
+        let step = |passes: &[&str]| {
             let prefix = if runs_alone(&passes[0]) { "-" } else { "-passes=" };
-            format!("{prefix}{}", names.join(","))
+            format!("{prefix}{}", passes.join(","))
         };
         passes.chunk_by(|a, b| !runs_alone(a) && !runs_alone(b)).map(step).collect()
     }
@@ -121,6 +124,15 @@ impl Analysis {
             comments += "# First add sanitize_address to the kernels, and the module flag nosanitize_address.\n";
         }
         comments
+    }
+}
+
+/// The passes of LLVM's that do what a stage does, including those that `ldscope opt` does not take.
+fn llvm_passes(stage: Stage) -> Option<&'static str> {
+    match stage {
+        Stage::Inlining => Some("amdgpu-always-inline,always-inline"),
+        Stage::Promotion => Some("amdgpu-promote-alloca"),
+        _ => stage.pass().map(Pass::name),
     }
 }
 

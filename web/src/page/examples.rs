@@ -133,6 +133,42 @@ pub const GALLERY: &[(&str, &[Example])] = &[
         ],
     ),
     (
+        "Running a workgroup",
+        &[
+            Example {
+                name: "transpose",
+                title: "A transpose with bank conflicts",
+                notice: "A column of the tile lies in one bank. Make `%row` 33 floats long, and \
+                         watch the conflict go.",
+                fields: "",
+                tab: Tab::Run,
+            },
+            Example {
+                name: "transpose-padded",
+                title: "The same, padded",
+                notice: "One more float in each row spreads a column over the banks.",
+                fields: "",
+                tab: Tab::Run,
+            },
+            Example {
+                name: "missing-barrier",
+                title: "A missing barrier",
+                notice: "One wave reads what another may not have written yet. Put the barrier \
+                         back, and the race goes.",
+                fields: "",
+                tab: Tab::Run,
+            },
+            Example {
+                name: "triton-matmul",
+                title: "Triton: matmul",
+                notice: "A real kernel for gfx942, with the launch-time LDS and the registers of \
+                         its build.",
+                fields: "dynamic-lds=32+KiB&workgroup-size=512&vgprs=124&sgprs=30",
+                tab: Tab::Run,
+            },
+        ],
+    ),
+    (
         "Encoding and occupancy",
         &[
             Example {
@@ -227,7 +263,7 @@ pub const GALLERY: &[(&str, &[Example])] = &[
         ],
     ),
     (
-        "Mistakes",
+        "Surprises",
         &[
             Example {
                 name: "initializer",
@@ -239,10 +275,10 @@ pub const GALLERY: &[(&str, &[Example])] = &[
             Example {
                 name: "private-array",
                 title: "A private array",
-                notice: "LLVM may move this `alloca` into LDS. ldscope does not model that, and \
-                         says so.",
+                notice: "LLVM moves this `alloca` to LDS on some GPUs, so the kernel has more \
+                         than it declares. Choose each GPU.",
                 fields: "selected-gpu=gfx1100",
-                tab: Tab::Notes,
+                tab: Tab::Private,
             },
         ],
     ),

@@ -50,7 +50,7 @@ fn links(work: &Work) -> Result<Html, LinkError> {
     let iframe = snippets::iframe(&site_url("embed.html"), document, tab)?;
     Ok(html! {
         <>
-            <p class="muted">{"The IR travels in the link itself and reaches no server."}</p>
+            <p class="muted">{"The IR and its compiled figures travel in the link itself, and reach no server. Other opened files do not travel."}</p>
             {link(work, &fragment)}
             {copyable(work, "Element", snippets::element(&site_url("ldscope.js"), document, tab))}
             {copyable(work, "Iframe", iframe)}
@@ -77,7 +77,9 @@ fn results(work: &Work) -> Html {
             if let Some(listing) = answer.and(state.current_listing()) {
                 {download("Download the lowered IR", "lowered.ll", listing.after.clone())}
             }
-            {download("Download the input IR", "input.ll", state.document().text.clone())}
+            if !state.document().is_code_only() {
+                {download("Download the input IR", "input.ll", state.document().text.clone())}
+            }
         </>
     }
 }
@@ -115,7 +117,7 @@ fn copy_report(work: &Work, want: Want) -> Callback<MouseEvent> {
     let work = work.clone();
     let file = if want == Want::Json { "report.json" } else { "report.md" };
     Callback::from(move |_| {
-        let (work, query) = (work.clone(), work.session.state.query.clone());
+        let (work, query, want) = (work.clone(), work.session.state.query.clone(), want.clone());
         spawn_local(async move {
             match work.session.host.request(&Request { query, want }).await {
                 Response::Text(text) => copy(work, "Report".to_owned(), text, Some(file)).await,

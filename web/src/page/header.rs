@@ -22,14 +22,12 @@ pub fn view(work: &Work, shown: Option<(Tool, String)>, go: &Callback<Option<Too
         html! { <button aria-current={current} onclick={go.reform(move |_| target)}>{title}</button> }
     };
     let opening = work.clone();
-    let onchange = move |event: Event| {
+    let onchange = Callback::from(move |event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
-        if let Some(file) = input.files().and_then(|files| files.get(0)) {
-            opening.open_file(file);
-        }
+        opening.open_files(&input);
         // Otherwise choosing the same file again would not be a change.
         input.set_value("");
-    };
+    });
     html! {
         <header>
             <h1>{"ldscope"}</h1>
@@ -41,7 +39,8 @@ pub fn view(work: &Work, shown: Option<(Tool, String)>, go: &Callback<Option<Too
             <span class="spacer" />
             <div class="row actions">
                 {gallery(work)}
-                <label class="button">{"Open file"}<input type="file" {onchange} /></label>
+                <label class="button">{"Open files"}<input type="file" multiple=true onchange={&onchange} /></label>
+                <label class="button">{"Open folder"}<input type="file" webkitdirectory=true {onchange} /></label>
                 <RecentMenu work={work.clone()} />
                 <ShareMenu work={work.clone()} tool={shown.clone().map(|(_, fragment)| fragment)} />
                 <ThemeButton />

@@ -5,7 +5,10 @@ mod browser;
 mod calculator;
 mod examples;
 mod export;
+mod files;
 mod header;
+mod kernels;
+mod load;
 mod matrix;
 mod notice;
 mod playground;
@@ -24,7 +27,7 @@ use self::address::{Address, Tool};
 pub use self::shelf::Shelf;
 use self::work::{Work, use_work};
 use crate::host::Host;
-use crate::session::{Session, use_idle_session};
+use crate::session::{Session, use_idle_session, use_running};
 use crate::state::{Action, State};
 
 #[derive(PartialEq, Properties)]
@@ -87,18 +90,22 @@ fn use_screens(host: &Host, shelf: &Shelf) -> Screens {
         Address::Tool(tool, document) if *tool == wanted => State::new(document.clone()),
         _ => State::default(),
     };
+    let tool = use_state_eq(|| match *address {
+        Address::Tool(tool, _) => Some(tool),
+        _ => None,
+    });
+    let mut work = use_work(host, shelf, &address);
+    work.session = use_running(work.session, tool.is_none());
     let screens = Screens {
-        work: use_work(host, shelf, &address),
+        work,
         calculator: use_idle_session(host, || first_state(Tool::Calculator)),
         matrix: use_idle_session(host, || first_state(Tool::Matrix)),
-        tool: use_state_eq(|| match *address {
-            Address::Tool(tool, _) => Some(tool),
-            _ => None,
-        }),
+        tool,
     };
     let show = screens.tool.setter();
     use_effect_with(screens.work.session.state.opened, move |&opened| {
-        if opened > 0 {
+        // What the user opens leaves a tool's address. Files that a reload reads again do not.
+        if opened > 0 && !matches!(Address::read(&browser::fragment()), Address::Tool(..)) {
             show.set(None);
         }
     });
@@ -127,9 +134,9 @@ pub fn Page(props: &PageProps) -> Html {
     let (work, tool) = (&screens.work, *screens.tool);
     let (dropped, opening, going) = (work.clone(), work.clone(), screens.clone());
     let ondrop = move |event: DragEvent| {
-        if let Some(file) = event.data_transfer().and_then(|data| data.files()?.get(0)) {
+        if let Some(data) = event.data_transfer().filter(|_| has_files(&event)) {
             event.prevent_default();
-            dropped.open_file(file);
+            dropped.open_files(&data);
         }
     };
     let on_open = Callback::from(move |document| opening.open_document(document));
@@ -137,9 +144,12 @@ pub fn Page(props: &PageProps) -> Html {
     html! {
         <div class="ldscope page" {ondrop} ondragover={accept_files}>
             {header::view(work, tool.map(|tool| (tool, screens.fragment(tool))), &go)}
-            <main aria-busy={work.session.state.is_busy().to_string()}>
+            <main aria-busy={(work.session.state.is_busy() || work.progress.is_some()).to_string()}>
                 {notice::view(&work.notice)}
-                <div class="playground" hidden={tool.is_some()}>{playground::view(work)}</div>
+                if let Some(share) = *work.progress {
+                    <label class="banner row reading">{"Reading the files…"}<progress value={share.to_string()} /></label>
+                }
+                <div class="playground" hidden={tool.is_some() || work.progress.is_some()}>{playground::view(work)}</div>
                 if tool == Some(Tool::Calculator) {
                     <calculator::Calculator session={screens.calculator.clone()} />
                 } else if tool == Some(Tool::Matrix) {
@@ -151,9 +161,12 @@ pub fn Page(props: &PageProps) -> Html {
     }
 }
 
+fn has_files(event: &DragEvent) -> bool {
+    event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0))
+}
+
 fn accept_files(event: DragEvent) {
-    let types = event.data_transfer().map(|data| data.types());
-    if types.is_some_and(|types| types.includes(&"Files".into(), 0)) {
+    if has_files(&event) {
         event.prevent_default();
     }
 }

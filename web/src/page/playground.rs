@@ -2,6 +2,7 @@
 
 use yew::prelude::*;
 
+use super::kernels::{self, KernelTable};
 use super::work::Work;
 use crate::view::code::Code;
 use crate::view::widgets::sentence;
@@ -9,15 +10,19 @@ use crate::view::{details, gpu_table, options, summary};
 
 pub fn view(work: &Work) -> Html {
     let session = &work.session;
+    let document = session.state.document();
     html! {
         <>
-            {options::full(session)}
+            {options::full(session, kernels::button(work))}
             <div class="lead">
                 {summary::cards(session)}
+                if document.view.all_kernels {
+                    <KernelTable key={work.files().map_or(0, |files| files.key + 1)} work={work.clone()} />
+                }
                 {caption(work)}
             </div>
             <div class="source">
-                <Code session={session.clone()} />
+                <div hidden={document.is_code_only()}><Code session={session.clone()} /></div>
                 {summary::refusal(session)}
             </div>
             <div class="results">
@@ -30,13 +35,27 @@ pub fn view(work: &Work) -> Html {
 
 /// There is always a line, so that the editor stays put when an example is first edited.
 fn caption(work: &Work) -> Html {
+    let (state, label) = (&work.session.state, work.label());
+    let hint = match state.document() {
+        document if document.is_code_only() => {
+            "This kernel comes with no IR. Open its IR together with it for the explanations and a run."
+        }
+        document if document.compiled.is_some() => {
+            "Registers and sizes are the compiler’s, until the IR is edited."
+        }
+        _ if state.edits > 0 && work.files().is_some() => {
+            "Edited, so the compiler’s figures no longer apply."
+        }
+        _ => {
+            "Put the cursor on a kernel, a variable or an atomic to see it explained. Nothing leaves your browser."
+        }
+    };
     html! {
         <p class="caption">
             if let Some(example) = work.example() {
                 <b>{example.title}{". "}</b>{sentence(example.notice)}
             } else {
-                {work.file().map(|name| html! { <b>{name}{". "}</b> })}
-                {"Put the cursor on a kernel, a variable or an atomic to see it explained. Nothing leaves your browser."}
+                {label.ir_file.or(label.file).map(|name| html! { <b>{name}{". "}</b> })}{hint}
             }
         </p>
     }

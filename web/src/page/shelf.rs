@@ -21,7 +21,7 @@ extern "C" {
     #[wasm_bindgen(method, getter, js_name = atRisk)]
     pub fn at_risk(this: &Shelf) -> bool;
     #[wasm_bindgen(method)]
-    pub fn begin(this: &Shelf, work: Option<&Stored>);
+    pub fn begin(this: &Shelf, work: Option<&Stored>, files: &Array);
     #[wasm_bindgen(method)]
     pub fn save(this: &Shelf, fields: &str, text: Option<&str>, listed: bool) -> Promise;
     #[wasm_bindgen(method)]
@@ -40,6 +40,19 @@ extern "C" {
     fn fields(this: &Stored) -> String;
     #[wasm_bindgen(method, getter)]
     fn text(this: &Stored) -> String;
+    /// Its `{path, blob}`s.
+    #[wasm_bindgen(method, getter)]
+    pub fn files(this: &Stored) -> Array;
+
+    /// What `gather` in web/js/page-files.js gives.
+    pub type Gathered;
+
+    #[wasm_bindgen(method)]
+    pub fn gather(this: &Shelf, input_or_transfer: &JsValue) -> Promise;
+    #[wasm_bindgen(method, getter)]
+    pub fn name(this: &Gathered) -> String;
+    #[wasm_bindgen(method, getter)]
+    pub fn files(this: &Gathered) -> Array;
 
     #[derive(Clone, PartialEq)]
     pub type Entry;
@@ -80,6 +93,9 @@ pub struct Label {
     pub title: String,
     /// The file or folder that it was opened from.
     pub file: Option<String>,
+    /// Among opened files: the id of its row in their table, and the file that has its text.
+    pub row: Option<String>,
+    pub ir_file: Option<String>,
     /// The example that it is, until it is edited.
     pub example: Option<String>,
 }
@@ -90,9 +106,15 @@ impl Record {
     }
 
     pub fn fields(&self) -> String {
-        let Label { title, file, example } = self.label.clone();
-        let own =
-            [("v", Some("1".into())), ("title", Some(title)), ("file", file), ("example", example)];
+        let Label { title, file, row, ir_file, example } = self.label.clone();
+        let own = [
+            ("v", Some("1".into())),
+            ("title", Some(title)),
+            ("file", file),
+            ("row", row),
+            ("ir-file", ir_file),
+            ("example", example),
+        ];
         let own = own.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?)));
         write_fields(&own.chain(self.document.fields()).collect::<Vec<_>>())
     }
@@ -101,7 +123,13 @@ impl Record {
         let fields = parse_fields(fields);
         let owned = |name| field(&fields, name).map(str::to_owned);
         let title = owned("title").unwrap_or_default();
-        let label = Label { title, file: owned("file"), example: owned("example") };
+        let label = Label {
+            title,
+            file: owned("file"),
+            row: owned("row"),
+            ir_file: owned("ir-file"),
+            example: owned("example"),
+        };
         Self { document: Document::new(text, &fields), label }
     }
 }

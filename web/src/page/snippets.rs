@@ -5,7 +5,8 @@ use crate::share::{self, LinkError};
 
 /// The document's fields, and the panels that show what the page does.
 fn attributes(document: &Document, tab: Tab) -> Fields {
-    let mut panels = format!("summary,ir,table,{}", tab.name());
+    let ir = if document.is_code_only() { "" } else { "ir," };
+    let mut panels = format!("summary,{ir}table,{}", tab.name());
     if tab != Tab::Notes {
         panels += ",notes";
     }

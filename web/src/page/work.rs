@@ -3,18 +3,21 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use gloo::file::futures::read_as_text;
 use gloo::utils::window;
+use js_sys::Array;
+use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use yew::prelude::*;
 
 use super::address::Address;
 use super::browser;
 use super::examples::{self, Example};
+use super::files::Files;
+use super::load::{self, Loaded};
 use super::notice::Notice;
 use super::shelf::{Label, Record, Shelf, Stored};
-use crate::document::{Document, MAX_TEXT_BYTES};
-use crate::engine::too_large;
+use crate::compiled::Place;
+use crate::document::{Document, Selection, View};
 use crate::host::{Host, describe};
 use crate::session::{Session, use_session};
 use crate::state::{Action, State};
@@ -24,6 +27,8 @@ pub struct Work {
     pub session: Session,
     pub shelf: Shelf,
     pub notice: UseStateHandle<Option<Notice>>,
+    /// The share of the bytes that has been read, while files are being opened.
+    pub progress: UseStateHandle<Option<f64>>,
     keeper: Rc<RefCell<Keeper>>,
 }
 
@@ -36,12 +41,16 @@ pub struct WorkProps {
 #[derive(Default, PartialEq)]
 struct Keeper {
     label: Label,
+    /// The opened files that it came from.
+    files: Option<Rc<Files>>,
     /// The example whose options it began with.
     preset: Option<String>,
     /// The state's `opened` and `pastes` that this is about.
     counts: (u32, u32),
     /// The fields and the text that the shelf was last given.
     saved: Option<(String, Rc<String>)>,
+    /// Whether it only stands in for saved files that are still being read.
+    is_waiting: bool,
     /// Whether the address holds a link to it.
     is_linked: bool,
     /// Whether the user has been told that it cannot be stored.
@@ -55,15 +64,19 @@ impl Keeper {
 }
 
 /// What to open at the start: the address's link, what the tab had, or the first example.
-fn first_record(shelf: &Shelf, address: &Address) -> Record {
-    match (address, shelf.restored()) {
+fn first_work(shelf: &Shelf, address: &Address) -> (Document, Keeper) {
+    let Record { document, label } = match (address, shelf.restored()) {
         (Address::Link(Ok(document)), _) => Record::of(document.clone()),
+        (_, Some(stored)) if stored.files().length() > 0 => {
+            return (Document::default(), Keeper { is_waiting: true, ..Keeper::default() });
+        }
         (_, Some(stored)) => {
-            shelf.begin(Some(&stored));
+            shelf.begin(Some(&stored), &Array::new());
             stored.record()
         }
         (_, None) => examples::FIRST.record(examples::FIRST_TEXT),
-    }
+    };
+    (document, Keeper { is_linked: matches!(address, Address::Link(_)), ..Keeper::new(label, 0) })
 }
 
 /// `address` is the one that the page was loaded with.
@@ -71,10 +84,11 @@ fn first_record(shelf: &Shelf, address: &Address) -> Record {
 pub fn use_work(host: &Host, shelf: &Shelf, address: &Address) -> Work {
     let mut first = None;
     let keeper = use_mut_ref(|| {
-        let Record { document, label } = first_record(shelf, address);
+        let (document, keeper) = first_work(shelf, address);
         first = Some(document);
-        Keeper { is_linked: matches!(address, Address::Link(_)), ..Keeper::new(label, 0) }
+        keeper
     });
+    let is_waiting = keeper.borrow().is_waiting;
     let work = Work {
         session: use_session(host, false, || State::new(first.unwrap_or_default())),
         shelf: shelf.clone(),
@@ -82,9 +96,15 @@ pub fn use_work(host: &Host, shelf: &Shelf, address: &Address) -> Work {
             Address::Link(Err(error)) => Some(Notice::new(error.to_string())),
             _ => None,
         }),
+        progress: use_state_eq(|| is_waiting.then_some(0.0)),
         keeper,
     };
-    let following = work.clone();
+    let (starting, following) = (work.clone(), work.clone());
+    use_effect_with((), move |()| {
+        if let Some(stored) = starting.shelf.restored().filter(|_| is_waiting) {
+            spawn_local(starting.resume(stored));
+        }
+    });
     use_effect_with(work.session.state.revision, move |_| following.follow());
     work
 }
@@ -100,16 +120,19 @@ impl Work {
         examples::named(&name).filter(|_| self.session.state.edits == 0)
     }
 
-    /// The name of the file or folder that is open.
-    pub fn file(&self) -> Option<String> {
-        self.keeper.borrow().label.file.clone()
+    pub fn label(&self) -> Label {
+        self.keeper.borrow().label.clone()
+    }
+
+    pub fn files(&self) -> Option<Rc<Files>> {
+        self.keeper.borrow().files.clone()
     }
 
     /// Brings storage and the address up to date with the state.
     fn follow(&self) {
         let state = &self.session.state;
         let (opened, pastes) = self.keeper.borrow().counts;
-        if opened != state.opened {
+        if opened != state.opened || self.keeper.borrow().is_waiting {
             return;
         }
         if pastes != state.pastes {
@@ -118,10 +141,15 @@ impl Work {
         let mut keeper = self.keeper.borrow_mut();
         if state.edits > 0 {
             keeper.label.example = None;
+            // Edited IR is work of its own, and the files that it came from stay as they are.
+            if keeper.label.row.take().is_some() {
+                self.shelf.begin(None, &Array::new());
+                keeper.saved = None;
+            }
         }
         let answer = state.answer.as_ref().filter(|_| state.answer_is_current());
-        if let Some(kernel) = answer.and_then(|answer| answer.kernel()) {
-            keeper.label.title.clone_from(&kernel.display_name);
+        if let Some(title) = answer.and_then(|answer| answer.title.as_ref()) {
+            keeper.label.title.clone_from(title);
         }
         // A reload should bring back this work, not the link that it began as.
         if state.changes > 0 && std::mem::take(&mut keeper.is_linked) {
@@ -141,7 +169,7 @@ impl Work {
         let earlier =
             std::mem::replace(&mut *keeper, Keeper { counts, is_linked, ..Keeper::default() });
         drop(keeper);
-        self.shelf.begin(None);
+        self.shelf.begin(None, &Array::new());
 
         let preset = earlier.preset.and_then(|name| examples::named(&name));
         let preset = preset.map(|example| example.record("").document.fields()).unwrap_or_default();
@@ -160,13 +188,17 @@ impl Work {
     }
 
     fn save(&self, record: &Record) {
-        let now = (record.fields(), record.document.text.clone());
+        // A row's text is in its files.
+        let is_row = record.label.row.is_some();
+        let now =
+            (record.fields(), if is_row { Rc::default() } else { record.document.text.clone() });
         let before = self.keeper.borrow_mut().saved.replace(now.clone());
         if before.as_ref() == Some(&now) {
             return;
         }
         let (fields, text) = now;
-        let listed = record.label.example.is_none() && !text.trim().is_empty();
+        let has_content = is_row || record.document.is_code_only() || !text.trim().is_empty();
+        let listed = record.label.example.is_none() && has_content;
         let changed = before.is_none_or(|(_, earlier)| earlier != text);
         let saving = self.shelf.save(&fields, changed.then_some(&text), listed);
         let work = self.clone();
@@ -183,47 +215,55 @@ impl Work {
     }
 
     /// Opens a record once the present one is safe. False if the user keeps the present one.
-    async fn open(&self, record: Record, stored: Option<Stored>) -> bool {
+    async fn open(&self, Loaded { record, stored, files }: Loaded) -> bool {
         self.shelf.settled().await;
         let question = "The browser could not store your text. Discard it?";
         if self.shelf.at_risk() && !window().confirm_with_message(question).unwrap_or(false) {
             return false;
         }
-        self.shelf.begin(stored.as_ref());
+        let blobs = files.as_ref().map(|files| files.blobs.clone());
+        self.shelf.begin(stored.as_ref(), &blobs.unwrap_or_default());
         let opened = self.keeper.borrow().counts.0 + 1;
-        self.keeper.replace(Keeper::new(record.label, opened));
+        self.keeper.replace(Keeper { files, ..Keeper::new(record.label, opened) });
         self.notice.set(None);
         self.session.state.dispatch(Action::Open(record.document));
         true
     }
 
     /// Opens what `load` comes to, or says why it did not.
-    fn open_when(
-        &self,
-        load: impl Future<Output = Result<(Record, Option<Stored>), String>> + 'static,
-    ) {
+    fn open_when(&self, load: impl Future<Output = Result<Loaded, String>> + 'static) {
         let work = self.clone();
         spawn_local(async move {
             match load.await {
-                Ok((record, stored)) => {
-                    if work.open(record, stored).await {
-                        browser::leave_fragment();
-                    }
+                Ok(loaded) => {
+                    browser::leave_fragment();
+                    work.open(loaded).await;
                 }
                 Err(message) => work.tell(message),
             }
+            work.progress.set(None);
         });
     }
 
+    /// Reads the files that the tab had open again. The address and the screen stay as they are.
+    async fn resume(self, stored: Stored) {
+        let loaded = load::stored(&self.session.host, stored, self.progress.setter()).await;
+        let problem = loaded.as_ref().err().cloned();
+        self.open(loaded.unwrap_or_else(|_| examples::FIRST.record(examples::FIRST_TEXT).into()))
+            .await;
+        self.notice.set(problem.map(Notice::new));
+        self.progress.set(None);
+    }
+
     pub fn open_document(&self, document: Document) {
-        self.open_when(async { Ok((Record::of(document), None)) });
+        self.open_when(async { Ok(Record::of(document).into()) });
     }
 
     /// Opens the link that is in the address, which stays there until something changes.
     pub fn open_link(&self, document: Document) {
         let work = self.clone();
         spawn_local(async move {
-            match work.open(Record::of(document), None).await {
+            match work.open(Record::of(document).into()).await {
                 true => work.keeper.borrow_mut().is_linked = true,
                 false => browser::replace_fragment(""),
             }
@@ -231,35 +271,42 @@ impl Work {
     }
 
     pub fn open_saved(&self, id: String) {
-        let shelf = self.shelf.clone();
+        let work = self.clone();
         self.open_when(async move {
-            let stored = shelf.read(&id).await;
+            let stored = work.shelf.read(&id).await;
             let stored =
                 stored.map_err(|error| format!("It did not open ({}).", describe(&error)))?;
-            Ok((stored.record(), Some(stored)))
+            load::stored(&work.session.host, stored, work.progress.setter()).await
         });
     }
 
     pub fn open_example(&self, example: &'static Example) {
-        self.open_when(async {
-            match browser::fetch_text(&format!("examples/{}.ll", example.name)).await {
-                Ok(text) => Ok((example.record(&text), None)),
-                Err(error) => Err(format!("The example did not load ({}).", describe(&error))),
-            }
-        });
+        self.open_when(load::example(example));
     }
 
-    pub fn open_file(&self, file: web_sys::File) {
-        let file = gloo::file::File::from(file);
-        self.open_when(async move {
-            // UTF-16 takes two bytes for each that the text will.
-            if file.size() > 2 * MAX_TEXT_BYTES as u64 {
-                return Err(too_large());
-            }
-            let text = read_as_text(&file).await;
-            let text = text.map_err(|error| format!("The file could not be read: {error}."))?;
-            let label = Label { file: Some(file.name()), ..Label::default() };
-            Ok((Record { document: Document::new(&text, &[]), label }, None))
-        });
+    /// Opens the files of an `<input>` or of a drop.
+    pub fn open_files(&self, source: &JsValue) {
+        let (host, progress) = (self.session.host.clone(), self.progress.setter());
+        self.open_when(load::files(host, self.shelf.gather(source), progress));
+    }
+
+    /// Whether a row of the table of kernels is the one in view.
+    pub fn shows(&self, place: &Place) -> bool {
+        match self.files() {
+            Some(_) => self.keeper.borrow().label.row.as_ref() == Some(&place.id),
+            None => self.session.state.document().kernel.as_ref() == Some(&place.kernel),
+        }
+    }
+
+    /// Brings a row of the table of kernels into view.
+    pub fn choose(&self, place: &Place) {
+        let Some(files) = self.files() else {
+            let line = place.line.unwrap_or(0);
+            return self.session.state.dispatch(Action::ChooseKernel(place.kernel.clone(), line));
+        };
+        let view =
+            View { selection: Selection::default(), ..self.session.state.document().view.clone() };
+        let loaded = load::row(files, place, self.label().file, view);
+        self.open_when(async { Ok(loaded) });
     }
 }

@@ -1,30 +1,30 @@
-//! Each atomic's verdict on the chosen GPUs, with its fix.
+//! The atomics that the kernel in view reaches, in groups, each with its cost and its fix.
 
-use ldscope::{Atomic, AtomicFix, AtomicKind, AtomicOutcome, AtomicVerdict};
+use ldscope::page::{AtomicGroup, AtomicRow};
+use ldscope::{AtomicFix, AtomicOutcome};
 use yew::prelude::*;
 
 use super::widgets::{once, paragraph, sentence, status};
-use super::words;
-use crate::answer::{ATOMICS_PER_PAGE, Answer, outcome_on};
+use super::{blocks, words};
+use crate::answer::{ATOMICS_PER_PAGE, Answer};
 use crate::session::Session;
 use crate::state::Action;
 
 pub fn panel(session: &Session, answer: &Answer) -> Html {
-    let atomics = &answer.report.atomics;
-    if atomics.is_empty() {
-        return paragraph("muted", "This module has no atomic read-modify-write.");
+    let (groups, gpu) = (&answer.atomic_groups, &answer.gpu().gpu);
+    if groups.is_empty() {
+        return paragraph("muted", "This kernel reaches no atomic.");
     }
-    let gpu = &answer.gpu().gpu;
-    let loops = |atomic: &&Atomic| outcome_on(atomic, gpu) == AtomicOutcome::CasLoop;
-    let selected = atomics.iter().find(|a| Some(a.line) == session.state.selection().line);
-    let open = selected.or(atomics.iter().find(loops)).unwrap_or(&atomics[0]);
-    let items = atomics.iter().map(|atomic| item(session, atomic, gpu, atomic.line == open.line));
+    let loops = |group: &AtomicGroup| outcome_on(group, gpu) == Some(AtomicOutcome::CasLoop);
+    let selected = groups.iter().position(|group| is_selected(session, group));
+    let open = selected.or(groups.iter().position(loops)).unwrap_or(0);
+    let items =
+        groups.iter().enumerate().map(|(index, group)| item(session, group, gpu, index == open));
     html! {
         <>
-            <div>{undo_button(session)}</div>
+            <div class="form">{undo_button(session)}</div>
             <div class="form">{for items}</div>
             {pages(session, answer)}
-            {paragraph("muted", "Verdicts follow LLVM 22, whichever version is chosen above.")}
         </>
     }
 }
@@ -34,95 +34,77 @@ pub fn outcome(outcome: AtomicOutcome) -> Html {
     status(shown.tone, shown.sign, shown.name)
 }
 
-fn item(session: &Session, atomic: &Atomic, gpu: &String, open: bool) -> Html {
-    let selected = session.state.selection().line == Some(atomic.line);
-    let kind = match atomic.kind {
-        AtomicKind::CmpxchgLoop => "hand-written loop, ",
-        _ => "",
-    };
-    let used = if atomic.result_used { ", result used" } else { "" };
-    let facts = match atomic.kind {
-        AtomicKind::Intrinsic => "intrinsic".to_owned(),
-        _ => format!("{kind}{}, {} scope{used}", atomic.address_space, atomic.scope),
-    };
-    // The GPU in view comes first.
-    let (first, rest): (Vec<_>, Vec<_>) =
-        atomic.verdicts.iter().partition(|v| v.gpus.contains(gpu));
-    let verdicts = first.into_iter().chain(rest);
-    let verdicts = verdicts.map(|each| verdict(session, atomic, each));
+fn outcome_on(group: &AtomicGroup, gpu: &String) -> Option<AtomicOutcome> {
+    group.rows.iter().filter(|row| row.gpus.contains(gpu)).find_map(|row| row.outcome)
+}
+
+fn is_selected(session: &Session, group: &AtomicGroup) -> bool {
+    session.state.selection().line.is_some_and(|line| group.lines.contains(&line))
+}
+
+fn item(session: &Session, group: &AtomicGroup, gpu: &String, open: bool) -> Html {
+    let line = group.lines[0];
+    let (in_view, others): (Vec<_>, Vec<_>) =
+        group.rows.iter().partition(|row| row.gpus.contains(gpu));
+    let rows = in_view.into_iter().chain(others).map(|row| verdict(session, line, row));
     html! {
-        <div class={classes!("atomic", selected.then_some("selected"))}>
-            <button class="row" aria-expanded={open.to_string()} onclick={session.pick(Some(atomic.line), None)}>
-                <span class="muted">{format!("line {}", atomic.line)}</span>
-                <code>{format!("{} {}", atomic.operation, atomic.value_type)}</code>
-                <span class="muted clipped">{facts}</span>
+        <div class={classes!("atomic", is_selected(session, group).then_some("selected"))}>
+            <button class="row" aria-expanded={open.to_string()} onclick={session.pick(Some(line), None)}>
+                <span>{sentence(&group.title)}</span>
                 <span class="spacer" />
-                {outcome(outcome_on(atomic, gpu))}
+                {outcome_on(group, gpu).map(outcome)}
             </button>
             if open {
-                <p class="muted">
-                    {"In "}<code>{&atomic.display_name}</code>
-                    {atomic.source.as_ref().map(|source| format!(" ({}:{})", source.file, source.line))}
-                </p>
-                <div class="verdicts">{for verdicts}</div>
-                {for atomic.remarks.iter().map(|remark| paragraph("muted", remark))}
+                <p class="muted">{blocks::linked(session, &group.place)}</p>
+                <div class="verdicts">{for rows}</div>
+                {for group.remarks.iter().map(|remark| paragraph("muted", remark))}
             }
         </div>
     }
 }
 
-fn verdict(session: &Session, atomic: &Atomic, verdict: &AtomicVerdict) -> Html {
-    let instructions = |names: &[String]| -> Html {
-        let each = names.iter().map(|name| html! { <>{" "}<code>{name}</code></> });
-        each.collect()
+fn verdict(session: &Session, line: u32, row: &AtomicRow) -> Html {
+    let headline = match row.outcome.map(words::outcome) {
+        Some(shown) => status(shown.tone, shown.sign, &row.headline),
+        None => sentence(&row.headline),
     };
+    let fixes =
+        |fixes: &[AtomicFix]| fixes.iter().map(|each| fix(session, line, each)).collect::<Html>();
+    let (advised, others) = row.fixes.split_at(row.fixes.len().min(1));
     html! {
         <div class="verdict">
-            <h3 title={verdict.gpus.join(", ")}>{verdict.gpus.join(", ")}</h3>
-            <p>{outcome(verdict.outcome)}{instructions(&verdict.instructions)}</p>
-            if let Some(old) = &verdict.llvm19 {
-                <p>
-                    {"LLVM 19: "}{outcome(old.outcome)}{instructions(&old.instructions)}
-                    if old.lost {
-                        {" "}{status("warning", "!", "lost since")}
-                    }
-                </p>
-            }
-            {paragraph("", &verdict.reason)}
-            {verdict.fix.as_ref().map(|each| fix(session, atomic, each))}
-            if !verdict.other_fixes.is_empty() {
-                <details>
-                    <summary>{"Other fixes"}</summary>
-                    {for verdict.other_fixes.iter().map(|each| fix(session, atomic, each))}
-                </details>
+            <h3 title={row.gpus.join(", ")}>{words::gpus(&row.gpus)}</h3>
+            <p>{headline}</p>
+            {paragraph("", &row.sentences.join(" "))}
+            {for row.notes.iter().map(|note| paragraph("muted", note))}
+            {fixes(advised)}
+            if !others.is_empty() {
+                <details><summary>{"Other fixes"}</summary>{fixes(others)}</details>
             }
         </div>
     }
 }
 
-fn fix(session: &Session, atomic: &Atomic, fix: &AtomicFix) -> Html {
+fn fix(session: &Session, line: u32, fix: &AtomicFix) -> Html {
+    let (fixing, edits) = (session.clone(), fix.edits.clone());
+    let onclick = once(move || fixing.apply_fix(line, &edits));
+    // The edits fit only the text that they were made for.
+    let disabled = !session.state.answer_is_current();
     html! {
         <div class="fix">
             <p><b>{"Fix: "}</b>{sentence(&fix.title)}</p>
             for promise in &fix.promises {
                 <p><b>{"You promise: "}</b>{sentence(&promise.claim)}</p>
                 <p><b>{"If not: "}</b>{sentence(&promise.risk)}</p>
-                <p><b>{"In source: "}</b>{sentence(&promise.in_source)}</p>
             }
-            {apply_button(session, atomic, fix)}
+            if !fix.in_source.is_empty() {
+                <p><b>{"In source: "}</b>{sentence(&fix.in_source.join(" "))}</p>
+            }
+            if !session.read_only && !fix.edits.is_empty() {
+                <button class="primary" {onclick} {disabled}>{"Apply fix"}</button>
+            }
         </div>
     }
-}
-
-fn apply_button(session: &Session, atomic: &Atomic, fix: &AtomicFix) -> Html {
-    if session.read_only {
-        return Html::default();
-    }
-    let (fixing, line, edits) = (session.clone(), atomic.line, fix.edits.clone());
-    let onclick = once(move || fixing.apply_fix(line, &edits));
-    // The edits fit only the text that they were made for.
-    let disabled = !session.state.answer_is_current();
-    html! { <button class="primary" {onclick} {disabled}>{"Apply fix"}</button> }
 }
 
 fn undo_button(session: &Session) -> Html {
@@ -138,7 +120,7 @@ fn undo_button(session: &Session) -> Html {
 }
 
 fn pages(session: &Session, answer: &Answer) -> Html {
-    let (total, page) = (answer.atomics.len(), answer.atomics_page);
+    let (total, page) = (answer.atomic_group_count, answer.atomics_page);
     if total <= ATOMICS_PER_PAGE {
         return Html::default();
     }

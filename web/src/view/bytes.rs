@@ -1,10 +1,11 @@
 //! Where a kernel's bytes come from: its LDS frame, and the block that AddressSanitizer makes of it.
 
+use ldscope::page::{figures, region_remark};
 use ldscope::{Code, Kernel, Region, RegionKind, Variable};
 use yew::prelude::*;
 
-use super::widgets::{call_path, line_link, paragraph, sentence, status};
-use super::{byte_map, notes, words};
+use super::widgets::{line_link, paragraph, sentence, status};
+use super::{blocks, byte_map, notes, words};
 use crate::answer::Answer;
 use crate::session::Session;
 
@@ -12,15 +13,18 @@ pub fn frame(session: &Session, answer: &Answer, kernel: &Kernel) -> Html {
     let (gpu, Some(usage)) = (answer.gpu(), answer.usage()) else {
         return Html::default();
     };
-    if kernel.frame.is_empty() {
+    let private = usage.private.iter().flat_map(|memory| &memory.frame);
+    let frame: Vec<_> = kernel.frame.iter().chain(private).cloned().collect();
+    if frame.is_empty() {
         return paragraph("muted", "This kernel reaches no LDS variable.");
     }
-    let waste = usage.allocated_bytes.saturating_sub(usage.total_bytes);
+    let is_certain = usage.standing.lds.is_certain();
+    let waste = if is_certain { usage.allocated_bytes - usage.total_bytes } else { 0 };
     let blocks =
         format!("{} allocates {} at a time", gpu.gpu, words::bytes(gpu.allocation_granule));
     let rows = html! {
         <>
-            {rows(session, answer, kernel, &kernel.frame)}
+            {rows(session, answer, kernel, &frame)}
             if waste > 0 {
                 {byte_map::waste_row(usage.total_bytes, waste, blocks)}
             }
@@ -28,9 +32,9 @@ pub fn frame(session: &Session, answer: &Answer, kernel: &Kernel) -> Html {
     };
     html! {
         <>
-            {byte_map::bar(session, &kernel.frame, waste, usage.allocated_bytes)}
+            {byte_map::bar(session, &frame, waste, usage.allocated_bytes)}
             <div class="row muted scale" aria-hidden="true">
-                <span>{"0"}</span><span class="spacer" /><span>{words::bytes(usage.allocated_bytes)}</span>
+                <span>{"0"}</span><span class="spacer" /><span>{figures::marked(usage.allocated_bytes, usage.standing.lds)}{" bytes"}</span>
             </div>
             {byte_map::table("LDS frame", rows)}
         </>
@@ -106,16 +110,7 @@ fn reasons(session: &Session, kernel: &Kernel, region: &Region, variable: &Varia
         <dl>
             <dt>{"Why"}</dt><dd>{sentence(&variable.reason)}</dd>
             <dt>{"Access"}</dt><dd>{sentence(&variable.access)}</dd>
-            <dt>{"Reached"}</dt>
-            <dd>
-                if region.unreached {
-                    {"Never. The kernel pays for it all the same."}
-                } else if region.path.is_empty() {
-                    {"By the kernel itself."}
-                } else {
-                    {call_path(session, &kernel.display_name, &region.path)}
-                }
-            </dd>
+            <dt>{"Here"}</dt><dd>{blocks::linked(session, &region_remark(kernel, region))}</dd>
             <dt>{"Declared"}</dt>
             <dd>
                 {line_link(session, variable.line, variable.source.as_ref())}

@@ -1,11 +1,12 @@
 //! The tabs that give detail on demand.
 
+use ldscope::page::private_memory;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 use super::widgets::paragraph;
-use super::{atomics, bytes, notes, occupancy, stack_and_trace, strategies};
+use super::{atomics, blocks, bytes, notes, occupancy, run, stack_and_trace, strategies};
 use crate::answer::Answer;
 use crate::document::{Selection, Tab};
 use crate::session::Session;
@@ -16,13 +17,16 @@ pub fn tabs(session: &Session, only: Option<&[Tab]>) -> Html {
     let Some(answer) = &session.state.answer else {
         return Html::default();
     };
-    let offered = |tab: &Tab| only.map_or_else(|| applies(*tab, answer), |only| only.contains(tab));
+    let usual = open_tab(session);
+    let offered = |tab: &Tab| {
+        only.map_or_else(|| *tab == usual || applies(*tab, answer), |only| only.contains(tab))
+    };
     let tabs: Vec<_> = Tab::ALL.iter().filter(|(tab, ..)| offered(tab)).collect();
-    let shown = shown_tab(session, answer, offered).unwrap_or(tabs[0].0);
+    let shown = [usual, most_telling(answer)].into_iter().find(offered).unwrap_or(tabs[0].0);
 
     let button = |&&(tab, name, title): &&(Tab, &str, &str)| {
         let count = match tab {
-            Tab::Atomics => answer.atomics.len(),
+            Tab::Atomics => answer.atomic_group_count,
             Tab::Notes => answer.report.diagnostics.len(),
             _ => 0,
         };
@@ -51,15 +55,10 @@ pub fn tabs(session: &Session, only: Option<&[Tab]>) -> Html {
     }
 }
 
-fn shown_tab(session: &Session, answer: &Answer, offered: impl Fn(&Tab) -> bool) -> Option<Tab> {
-    session.state.document().view.tab.into_iter().chain([most_telling(answer)]).find(offered)
-}
-
-/// The tab that the page has open.
+/// The tab that the page has open. One that the user chose stays, even with nothing to say.
 pub fn open_tab(session: &Session) -> Tab {
-    let answer = session.state.answer.as_ref();
-    let shown = answer.and_then(|answer| shown_tab(session, answer, |tab| applies(*tab, answer)));
-    shown.unwrap_or(Tab::Notes)
+    let telling = || session.state.answer.as_deref().map(most_telling);
+    session.state.document().view.tab.or_else(telling).unwrap_or(Tab::Notes)
 }
 
 #[derive(PartialEq, Properties)]
@@ -97,43 +96,54 @@ fn scroll_to_selected(panel: &Element) -> Option<()> {
 fn applies(tab: Tab, answer: &Answer) -> bool {
     let kernel = answer.kernel();
     match tab {
-        Tab::Bytes | Tab::Notes => true,
-        Tab::Strategies | Tab::Occupancy | Tab::Stack => kernel.is_some(),
-        Tab::Atomics => !answer.atomics.is_empty(),
+        Tab::Bytes => {
+            kernel.is_some() && answer.usage().is_some_and(|it| it.lds_bytes > 0)
+                || answer.uses_lds()
+        }
+        Tab::Occupancy => answer.usage().is_some(),
+        Tab::Run => answer.uses_lds(),
+        Tab::Atomics => !answer.atomic_groups.is_empty(),
+        Tab::Private => !answer.private_arrays().is_empty(),
+        Tab::Strategies => kernel.is_some_and(|kernel| !kernel.strategies.is_empty()),
         Tab::Asan => kernel.is_some_and(|kernel| kernel.asan.is_some()),
+        Tab::Stack => kernel.is_some_and(|kernel| kernel.dynamic_stack.is_some()),
         Tab::Trace => !answer.report.traces.is_empty(),
+        Tab::Notes => !answer.report.diagnostics.is_empty(),
     }
 }
 
 /// The tab to show until the user picks one.
 fn most_telling(answer: &Answer) -> Tab {
-    let kernel = answer.kernel();
-    let has_lds = kernel.is_some_and(|kernel| !kernel.frame.is_empty());
-    let has_stack = kernel.is_some_and(|kernel| kernel.dynamic_stack.is_some());
-    let candidates = [
-        (Tab::Asan, applies(Tab::Asan, answer)),
-        (Tab::Bytes, has_lds),
-        (Tab::Atomics, applies(Tab::Atomics, answer)),
-        (Tab::Trace, applies(Tab::Trace, answer)),
-        (Tab::Stack, has_stack),
-        (Tab::Notes, !answer.report.diagnostics.is_empty()),
-    ];
-    let found = candidates.into_iter().find(|(_, telling)| *telling);
-    found.map_or(Tab::Bytes, |(tab, _)| tab)
+    use Tab::*;
+    let order = [Asan, Bytes, Atomics, Trace, Stack, Private, Occupancy];
+    order.into_iter().find(|tab| applies(*tab, answer)).unwrap_or(Notes)
 }
 
 fn panel(session: &Session, answer: &Answer, tab: Tab) -> Html {
     match (tab, answer.kernel()) {
-        (Tab::Atomics, _) => atomics::panel(session, answer),
-        (Tab::Trace, _) => stack_and_trace::traces(session, answer),
         (Tab::Notes, _) => notes::panel(session, answer),
-        (_, None) => paragraph("muted", "This module has no kernel, so no LDS is laid out."),
-        (Tab::Bytes, Some(kernel)) => bytes::frame(session, answer, kernel),
-        (Tab::Asan, Some(kernel)) => bytes::sanitized(session, answer, kernel),
-        (Tab::Strategies, Some(kernel)) => strategies::panel(session, answer, kernel),
-        (Tab::Occupancy, Some(_)) => {
+        (Tab::Occupancy, _) if answer.usage().is_some() => {
             occupancy::panel(session, &answer.report, answer.gpu, &answer.curves)
         }
+        _ if answer.is_code_only() => paragraph(
+            "muted",
+            "That needs the kernel’s IR. Open it together with the compiled code.",
+        ),
+        (Tab::Atomics, _) => atomics::panel(session, answer),
+        (Tab::Trace, _) => stack_and_trace::traces(session, answer),
+        (Tab::Occupancy, _) | (_, None) => {
+            paragraph("muted", "This module has no kernel, so no LDS is laid out.")
+        }
+        (Tab::Bytes, Some(kernel)) => bytes::frame(session, answer, kernel),
+        (Tab::Run, Some(_)) => run::panel(session, answer),
+        (Tab::Private, Some(_)) => {
+            match answer.usage().and_then(|usage| usage.private.as_deref()) {
+                Some(memory) => blocks::written(session, |blocks| private_memory(blocks, memory)),
+                None => paragraph("muted", "This kernel has no private array."),
+            }
+        }
+        (Tab::Asan, Some(kernel)) => bytes::sanitized(session, answer, kernel),
+        (Tab::Strategies, Some(kernel)) => strategies::panel(session, answer, kernel),
         (Tab::Stack, Some(kernel)) => stack_and_trace::stack(session, kernel),
     }
 }

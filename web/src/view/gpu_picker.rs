@@ -4,7 +4,7 @@ use ldscope::{GpuReport, Llvm, Options};
 use yew::prelude::*;
 
 use super::search_menu::{Search, SearchMenu};
-use super::widgets::{checkbox, menu_item};
+use super::widgets::{checkbox, fixed_choice, menu_item};
 use crate::session::Session;
 use crate::state::Action;
 
@@ -25,7 +25,7 @@ fn found(search: &Search, shown: &[String]) -> Vec<GpuReport> {
     gpus
 }
 
-pub fn products(gpu: &GpuReport) -> String {
+fn products(gpu: &GpuReport) -> String {
     match gpu.products.as_slice() {
         [] => gpu.family.clone().unwrap_or_default(),
         products => products.join(", "),
@@ -46,6 +46,9 @@ pub fn picker(session: &Session) -> Html {
     let in_view = answer.map(|answer| &answer.gpu().gpu).or(session.state.document().gpu.as_ref());
     let title =
         html! { <><span class="muted">{"GPU "}</span><span class="clipped">{in_view}</span></> };
+    if session.state.document().is_code_only() {
+        return fixed_choice(title);
+    }
     let shown = answer.iter().flat_map(|answer| &answer.report.gpus);
     let (shown, session): (Vec<_>, _) =
         (shown.map(|gpu| gpu.gpu.clone()).collect(), session.clone());

@@ -13,17 +13,16 @@ const ID: &str = "kernels";
 
 pub fn picker(session: &Session) -> Html {
     let answer = session.state.answer.clone();
-    let kernel = answer.as_ref().and_then(|answer| answer.kernel());
-    let others = answer.as_ref().map_or(0, |answer| answer.kernels.len().saturating_sub(1));
+    let name = answer.as_ref().and_then(|answer| answer.title.as_deref());
     let title = html! {
         <>
             <span class="muted">{"Kernel "}</span>
-            <span class="name clipped">{kernel.map_or("none", |kernel| &kernel.display_name)}</span>
-            if others > 0 {
-                <span class="muted">{format!(" (+{others})")}</span>
-            }
+            <span class="name clipped">{name.unwrap_or("none")}</span>
         </>
     };
+    if session.state.document().is_code_only() {
+        return widgets::fixed_choice(title);
+    }
     let session = session.clone();
     let items = Callback::from(move |search: Search| {
         let kernels = answer.iter().flat_map(|answer| &answer.kernels);

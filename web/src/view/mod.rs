@@ -1,6 +1,8 @@
 //! The parts that the page and the demo are drawn from. They only draw.
 
 pub mod atomics;
+mod bank_picture;
+pub mod blocks;
 mod byte_map;
 mod bytes;
 pub mod code;
@@ -12,6 +14,7 @@ pub mod notes;
 pub mod occupancy;
 pub mod options;
 mod plot;
+mod run;
 mod search_menu;
 mod stack_and_trace;
 mod strategies;

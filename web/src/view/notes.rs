@@ -12,8 +12,9 @@ const MOST_LISTED: usize = 100;
 
 pub fn panel(session: &Session, answer: &Answer) -> Html {
     let all = &answer.report.diagnostics;
-    let elsewhere = all.iter().filter(|d| !answer.concerns(d));
-    let listed = answer.diagnostics().chain(elsewhere).take(MOST_LISTED);
+    let is_in_view = |found: &&Diagnostic| answer.concerns(found) && answer.is_about_kernel(found);
+    let (in_view, elsewhere): (Vec<_>, Vec<_>) = all.iter().partition(is_in_view);
+    let listed = in_view.into_iter().chain(elsewhere).take(MOST_LISTED);
     html! {
         <>
             {for listed.map(|each| diagnostic(session, each))}
@@ -26,7 +27,7 @@ pub fn panel(session: &Session, answer: &Answer) -> Html {
     }
 }
 
-pub fn severity(severity: Severity, text: &str) -> Html {
+fn severity(severity: Severity, text: &str) -> Html {
     let sign = match severity {
         Severity::Error => "✕",
         Severity::Warning => "!",

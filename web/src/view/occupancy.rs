@@ -1,9 +1,11 @@
 //! One kernel's occupancy: the arithmetic and the plot.
 
 use ldscope::Report;
+use ldscope::page::builds::compiled_code;
 use ldscope::page::{GpuCurve, explain_occupancy, occupancy_caveats};
 use yew::prelude::*;
 
+use super::blocks;
 use super::plot::plot;
 use super::widgets::paragraph;
 use crate::session::Session;
@@ -19,7 +21,10 @@ pub fn panel(session: &Session, report: &Report, in_view: usize, curves: &[GpuCu
         <>
             <h3>{format!("On {}", gpu.gpu)}</h3>
             {paragraph("", &sentences.join(" "))}
-            {plot(session, gpu, usage, curves)}
+            if !curves.is_empty() {
+                {plot(session, gpu, usage, curves)}
+            }
+            {blocks::written(session, |blocks| compiled_code(blocks, usage))}
             {paragraph("muted", &occupancy_caveats(usage).join(" "))}
         </>
     }

@@ -1,40 +1,24 @@
 //! The controls for options, shared by the page, the demo and the tools that need no IR.
 
-use ldscope::{Llvm, Strategy};
+use ldscope::{Gap, Llvm, Strategy};
 use yew::prelude::*;
 
 use super::widgets::{self, TextField, checkbox, menu, paragraph};
-use super::{gpu_picker, kernel_picker};
+use super::{gpu_picker, kernel_picker, words};
+use crate::document::field;
 use crate::session::Session;
 
-/// What the page calls each option.
-const LABELS: &[(&str, &str)] = &[
-    ("gpu", "GPUs"),
-    ("llvm", "LLVM"),
-    ("abi", "ABI"),
-    ("strategy", "Strategy"),
-    ("dynamic-lds", "Launch-time LDS"),
-    ("workgroup-size", "Workgroup size"),
-    ("vgprs", "VGPRs"),
-    ("agprs", "AGPRs"),
-    ("sgprs", "SGPRs"),
-    ("registers-of", "Registers are those of"),
-    ("wave-size", "Wave size"),
-    ("mode", "Mode"),
-    ("asan", "with AddressSanitizer"),
-    ("promote-alloca-to-lds", "Private arrays may move to LDS"),
-];
-
 fn label(name: &str) -> &str {
-    LABELS.iter().find(|label| label.0 == name).map_or(name, |label| label.1)
+    words::option_label(name).unwrap_or(name)
 }
 
 /// The playground's row of options. It has the same controls for every kernel, so nothing below
 /// it moves.
-pub fn full(session: &Session) -> Html {
+pub fn full(session: &Session, all_kernels: Html) -> Html {
     html! {
         <div class="options choices" role="group" aria-label="Options">
             {kernel_picker::picker(session)}
+            {all_kernels}
             {gpu_picker::picker(session)}
             {launch_lds(session)}
             {workgroup_size(session)}
@@ -90,10 +74,24 @@ fn picker(session: &Session, name: &'static str, choices: &[(&str, &str)]) -> Ht
 
 fn input(session: &Session, name: &'static str, placeholder: &'static str) -> Html {
     let settings = &session.state.document().settings;
+    let placeholder = from_build(session, name).unwrap_or_else(|| placeholder.to_owned());
     html! {
         <TextField label={label(name)} {placeholder} value={settings.get(name).to_owned()}
             problem={settings.problem(name)} on_input={session.setter(name)} />
     }
+}
+
+/// The figure that the opened build gives for an option.
+fn from_build(session: &Session, name: &str) -> Option<String> {
+    let answer = session.state.answer.as_ref()?;
+    let compiled = answer.usage().filter(|usage| usage.compiled.is_some());
+    let registers = match name {
+        "vgprs" => compiled?.vgprs,
+        "agprs" => compiled?.agprs,
+        "sgprs" => compiled?.sgprs,
+        _ => return field(&answer.launch, name).map(str::to_owned),
+    };
+    registers.map(|count| count.to_string())
 }
 
 fn switch(session: &Session, name: &'static str, default: bool) -> Html {
@@ -130,8 +128,9 @@ fn takes_launch_lds(session: &Session) -> bool {
 
 /// It stands out while the kernel's answer waits for it.
 fn launch_lds(session: &Session) -> Html {
-    let is_used = takes_launch_lds(session);
-    let is_needed = is_used && setting(session, "dynamic-lds").trim().is_empty();
+    let usage = session.state.answer.as_ref().and_then(|answer| answer.usage());
+    let is_needed = usage.is_some_and(|usage| usage.standing.gaps.contains(&Gap::LaunchLds));
+    let is_used = takes_launch_lds(session) || session.state.document().is_code_only();
     html! {
         <div class={classes!(is_needed.then_some("needed"))}>
             {input(session, "dynamic-lds", if is_used { "e.g. 32 KiB" } else { "not used" })}

@@ -6,6 +6,7 @@ use ldscope::page::{CurveStep, GpuCurve, group, lds_limit};
 use ldscope::{GpuReport, KernelUsage};
 use yew::prelude::*;
 
+use super::widgets::svg_text as text;
 use super::words;
 use crate::session::Session;
 use crate::state::Action;
@@ -86,10 +87,6 @@ pub fn plot(session: &Session, gpu: &GpuReport, usage: &KernelUsage, curves: &[G
     }
 }
 
-fn text(x: u64, y: u64, class: &'static str, text: String) -> Html {
-    html! { <text x={x.to_string()} y={y.to_string()} {class}>{text}</text> }
-}
-
 fn grid(axes: Axes) -> Html {
     let quarter = |quarter: u64| {
         let (waves, bytes) = (axes.waves * quarter / 4, axes.bytes * quarter / 4);
@@ -106,7 +103,7 @@ fn grid(axes: Axes) -> Html {
 }
 
 fn marker(axes: Axes, usage: &KernelUsage) -> Html {
-    let waves = if usage.fits { usage.occupancy } else { 0 };
+    let waves = if usage.can_launch() { usage.residency.hardware_occupancy } else { 0 };
     let (x, y) = (axes.x(usage.total_bytes), axes.y(waves));
     let (label_x, class) = match x > LEFT + WIDTH / 2 {
         true => (x - 8, "end kernel"),

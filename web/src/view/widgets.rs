@@ -4,13 +4,23 @@ use ldscope::{CallStep, SourceLocation};
 use web_sys::{Element, HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
+use super::words;
 use crate::session::Session;
 
 /// A sentence of the report, with what it puts between backticks set as code.
 pub fn sentence(text: &str) -> Html {
-    let piece = |(index, piece): (usize, &str)| match index % 2 {
-        0 => Html::from(piece),
-        _ => html! { <code>{piece}</code> },
+    marked_up(text, &|prose| prose.into())
+}
+
+/// As [`sentence`], and `prose` draws the rest. A flag is called what the page calls it.
+pub fn marked_up(text: &str, prose: &dyn Fn(&str) -> Html) -> Html {
+    let piece = |(index, piece): (usize, &str)| match piece
+        .strip_prefix("--")
+        .and_then(words::option_label)
+    {
+        _ if index % 2 == 0 => prose(piece),
+        Some(label) => html! { <i>{label}</i> },
+        None => html! { <code>{piece}</code> },
     };
     text.split('`').enumerate().map(piece).collect()
 }
@@ -129,6 +139,11 @@ pub fn menu(id: &'static str, title: Html, on_toggle: Callback<bool>, content: H
     }
 }
 
+/// Stands in for a menu that has nothing to choose from.
+pub fn fixed_choice(title: Html) -> Html {
+    html! { <span class="menu-button fixed">{title}</span> }
+}
+
 /// A button in the menu `id` that also closes it.
 pub fn menu_item(id: &'static str, onclick: Callback<MouseEvent>, content: Html) -> Html {
     html! {
@@ -138,18 +153,29 @@ pub fn menu_item(id: &'static str, onclick: Callback<MouseEvent>, content: Html)
 
 /// A table that scrolls sideways where it must. Headings that start with `#` are of numbers.
 pub fn table(caption: &str, headings: &[&str], rows: Html) -> Html {
-    let heading = |title: &&str| {
-        let class = title.starts_with('#').then_some("number");
-        html! { <th scope="col" {class}>{title.trim_start_matches('#')}</th> }
-    };
+    let each = headings
+        .iter()
+        .map(|title| heading(title.trim_start_matches('#').into(), title.starts_with('#')));
+    table_under(caption, each.collect(), rows)
+}
+
+pub fn heading(title: Html, is_numeric: bool) -> Html {
+    html! { <th scope="col" class={classes!(is_numeric.then_some("number"))}>{title}</th> }
+}
+
+pub fn table_under(caption: &str, headings: Html, rows: Html) -> Html {
     html! {
         <div class="table" tabindex="0" role="group" aria-label={caption.to_owned()}>
             <table aria-label={caption.to_owned()}>
-                <thead><tr>{for headings.iter().map(heading)}</tr></thead>
+                <thead><tr>{headings}</tr></thead>
                 <tbody>{rows}</tbody>
             </table>
         </div>
     }
+}
+
+pub fn svg_text(x: u64, y: u64, class: &'static str, text: String) -> Html {
+    html! { <text x={x.to_string()} y={y.to_string()} {class}>{text}</text> }
 }
 
 pub fn number_cell(text: String) -> Html {
@@ -159,7 +185,7 @@ pub fn number_cell(text: String) -> Html {
 /// A word in one of the tones `good`, `warning`, `error` and `note`, after a sign that says the same.
 pub fn status(tone: &'static str, sign: &str, text: &str) -> Html {
     html! {
-        <span class={classes!("status", tone)}><span aria-hidden="true">{sign}{"\u{a0}"}</span>{text}</span>
+        <span class={classes!("status", tone)}><span aria-hidden="true">{sign}{"\u{a0}"}</span>{sentence(text)}</span>
     }
 }
 

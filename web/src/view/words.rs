@@ -1,17 +1,28 @@
 //! Numbers and names as the page spells them.
 
-pub use ldscope::page::{bytes, count as counted, limit_label as limit, number};
-use ldscope::{AtomicOutcome, KernelUsage};
+use ldscope::AtomicOutcome;
+pub use ldscope::page::{bytes, capacity, count as counted, number};
 
-/// A GPU's limit: whole KiB where it is that.
-pub fn capacity(count: u64) -> String {
-    if count.is_multiple_of(1024) { format!("{} KiB", number(count / 1024)) } else { bytes(count) }
-}
+/// What the page calls each option.
+const LABELS: &[(&str, &str)] = &[
+    ("gpu", "GPUs"),
+    ("llvm", "LLVM"),
+    ("abi", "ABI"),
+    ("strategy", "Strategy"),
+    ("dynamic-lds", "Launch-time LDS"),
+    ("workgroup-size", "Workgroup size"),
+    ("vgprs", "VGPRs"),
+    ("agprs", "AGPRs"),
+    ("sgprs", "SGPRs"),
+    ("registers-of", "Registers are those of"),
+    ("wave-size", "Wave size"),
+    ("mode", "Mode"),
+    ("asan", "with AddressSanitizer"),
+    ("promote-alloca-to-lds", "Private arrays may move to LDS"),
+];
 
-/// Waves per SIMD, marked where registers may lower it.
-pub fn waves(usage: &KernelUsage, occupancy: u32) -> String {
-    let bound = if usage.occupancy_is_upper_bound { "≤\u{a0}" } else { "" };
-    format!("{bound}{occupancy}")
+pub fn option_label(name: &str) -> Option<&'static str> {
+    LABELS.iter().find(|label| label.0 == name).map(|label| label.1)
 }
 
 /// How an atomic's outcome is shown: its CSS class, its sign and its name.
@@ -34,10 +45,5 @@ pub fn outcome(outcome: AtomicOutcome) -> Outcome {
 
 /// A list of GPUs, cut short where it would not fit a line.
 pub fn gpus(names: &[String]) -> String {
-    match names.split_at_checked(6) {
-        Some((first, rest)) if rest.len() > 1 => {
-            format!("{} and {} more", first.join(", "), rest.len())
-        }
-        _ => names.join(", "),
-    }
+    ldscope::page::gpu_list(&names.iter().map(String::as_str).collect::<Vec<_>>())
 }

@@ -1,0 +1,86 @@
+//! The table of all kernels, of one module or of opened files, filtered and sorted in the worker.
+
+use std::rc::Rc;
+
+use ldscope::page::builds::{
+    Filter, KernelTable, Row, SortKey, headline, legend, rows, table, worst_first,
+};
+use ldscope::{Diagnostic, Report, Severity, page};
+use serde::{Deserialize, Serialize};
+
+use crate::compiled::Place;
+
+/// More rows than this are reached by the filter.
+const MOST_ROWS: usize = 200;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TableQuery {
+    /// Tells one set of opened files from the next; absent for the document's own kernels.
+    pub files: Option<u32>,
+    /// The report on those files. It is sent only to an engine that has asked for it.
+    pub report: Option<Rc<Report>>,
+    /// A [`SortKey`]'s name, after a `-` for descending order. The worst come first without one.
+    pub sort: String,
+    pub filter: String,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Overview {
+    pub headline: page::Document,
+    pub table: KernelTable,
+    pub legend: page::Document,
+    /// One for each of the table's rows.
+    pub places: Vec<Place>,
+    /// How many kernels there are, and how many of them pass the filter.
+    pub total: usize,
+    pub matching: usize,
+    pub filter_problem: Option<String>,
+    /// The errors of files that gave no row.
+    pub unread: Vec<Diagnostic>,
+}
+
+impl Overview {
+    pub fn new(report: &Report, query: &TableQuery) -> Self {
+        let mut rows = rows(report);
+        let (mut summary, mut notes) = Default::default();
+        headline(&mut summary, report, &rows);
+        legend(&mut notes, &rows);
+        let (total, filter) = (rows.len(), query.filter.parse::<Filter>());
+        if let Ok(filter) = &filter {
+            rows.retain(|row| filter.matches(row));
+        }
+        let matching = rows.len();
+        let key = query.sort.trim_start_matches('-').parse::<SortKey>().ok();
+        match key {
+            Some(key) => key.sort(&mut rows, query.sort.starts_with('-')),
+            None => worst_first(&mut rows),
+        }
+        rows.truncate(MOST_ROWS);
+        let is_unread = |found: &&Diagnostic| {
+            found.severity == Severity::Error && found.kernel.is_none() && found.gpus.is_empty()
+        };
+        Self {
+            headline: summary,
+            table: table(&rows, key),
+            legend: notes,
+            places: rows.iter().map(place).collect(),
+            total,
+            matching,
+            filter_problem: filter.err(),
+            unread: report.diagnostics.iter().filter(is_unread).cloned().collect(),
+        }
+    }
+}
+
+fn place(row: &Row) -> Place {
+    let kernel = row.report.kernels.iter().find(|kernel| kernel.name == row.usage.name);
+    Place {
+        id: row.id(),
+        build: row.usage.build.unwrap_or(0) as usize,
+        kernel: row.usage.name.clone(),
+        gpu: row.gpu.gpu.clone(),
+        target: row.target().to_owned(),
+        namesakes: row.namesakes as usize,
+        line: kernel.map(|kernel| kernel.line),
+    }
+}

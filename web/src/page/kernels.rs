@@ -1,0 +1,137 @@
+//! The table of all kernels: those of the opened files, or else those of the module in the editor.
+
+use std::rc::Rc;
+
+use ldscope::page::{Cell, Column};
+use wasm_bindgen_futures::spawn_local;
+use yew::prelude::*;
+
+use super::work::{Work, WorkProps};
+use crate::compiled::Place;
+use crate::overview::{Overview, TableQuery};
+use crate::state::Action;
+use crate::view::widgets::{self, TextField, paragraph, sentence};
+use crate::view::{blocks, words};
+
+/// The button that shows and hides the table.
+pub fn button(work: &Work) -> Html {
+    let state = &work.session.state;
+    let own = state.answer.as_ref().map_or(&[][..], |answer| &answer.kernels);
+    let count = work.files().map_or(own.len(), |files| files.kernels);
+    let too_large = own.iter().filter(|kernel| !kernel.fits && work.files().is_none()).count();
+    let is_open = state.document().view.all_kernels;
+    html! {
+        <button class="all-kernels" aria-expanded={is_open.to_string()} disabled={count < 2 && !is_open}
+            onclick={work.session.on(move || Action::ShowAllKernels(!is_open))}>
+            {format!("All kernels ({})", words::number(count as u64))}
+            if too_large > 0 && count > 1 {
+                <span class="status error" title="These do not fit">{format!(" ✕ {too_large}")}</span>
+            }
+        </button>
+    }
+}
+
+/// Asks for the table whenever what it shows has changed, one request at a time.
+#[hook]
+fn use_overview(work: &Work) -> Option<Rc<Overview>> {
+    let (shown, waiting) = (use_state(|| None), use_mut_ref(|| false));
+    let (state, files) = (&work.session.state, work.files());
+    let view = &state.document().view;
+    let table = TableQuery {
+        files: files.as_ref().map(|files| files.key),
+        report: None,
+        sort: view.sort.clone(),
+        filter: view.filter.clone(),
+    };
+    let wanted = (table, files.is_none().then_some((state.opened, state.responses)));
+    let is_stale = shown.as_ref().is_none_or(|(asked, _)| *asked != wanted);
+    let overview = shown.as_ref().and_then(|(_, overview): &(_, Option<_>)| overview.clone());
+    if is_stale && !waiting.replace(true) {
+        let (host, query, earlier) =
+            (work.session.host.clone(), state.query.clone(), overview.clone());
+        spawn_local(async move {
+            let overview = match files {
+                Some(files) => files.overview(&host, wanted.0.clone()).await.ok(),
+                None => super::files::ask(&host, query, wanted.0.clone()).await.ok().flatten(),
+            };
+            waiting.replace(false);
+            shown.set(Some((wanted, overview.or(earlier))));
+        });
+    }
+    overview
+}
+
+#[component]
+pub fn KernelTable(WorkProps { work }: &WorkProps) -> Html {
+    let overview = use_overview(work);
+    let (session, view) = (&work.session, &work.session.state.document().view);
+    let problem = overview.as_ref().and_then(|overview| overview.filter_problem.clone());
+    html! {
+        <section class="gpus kernels" aria-label="All kernels">
+            <div class="pane-title">
+                <div class="verdict-line">{overview.as_ref().map(|it| blocks::document(session, &it.headline))}</div>
+                <TextField label="Filter" placeholder="gemm gfx942 spills>0" value={view.filter.clone()}
+                    {problem} on_input={session.with(Action::FilterKernels)} />
+            </div>
+            <div>{overview.as_ref().map(|overview| table(work, overview))}</div>
+            <div class="footnotes">{overview.as_ref().map(|overview| footnotes(work, overview))}</div>
+        </section>
+    }
+}
+
+fn table(work: &Work, overview: &Overview) -> Html {
+    let (session, table) = (&work.session, &overview.table.table);
+    let sort = &session.state.document().view.sort;
+    let heading = |(column, key): (&Column, &Option<String>)| {
+        let Some(key) = key else {
+            return widgets::heading(column.title.as_str().into(), column.is_numeric);
+        };
+        let (arrow, next) = match sort.strip_suffix(key) {
+            Some("") => (" ▲", format!("-{key}")),
+            Some("-") => (" ▼", String::new()),
+            _ => ("", key.clone()),
+        };
+        let onclick = session.on(move || Action::SortKernels(next.clone()));
+        widgets::heading(
+            html! { <button class="link" {onclick}>{&column.title}{arrow}</button> },
+            column.is_numeric,
+        )
+    };
+    let row = |(cells, place): (&Vec<Cell>, &Place)| {
+        let is_in_view = work.shows(place);
+        let (choosing, chosen) = (work.clone(), place.clone());
+        html! {
+            <tr class={classes!(is_in_view.then_some("selected"))} onclick={move |_| choosing.choose(&chosen)}>
+                <th scope="row">
+                    <button class="link clipped" aria-pressed={is_in_view.to_string()} title={cells[0].text.replace('`', "")}>
+                        {sentence(&cells[0].text)}
+                    </button>
+                </th>
+                {blocks::cells(session, &table.columns[1..], &cells[1..])}
+            </tr>
+        }
+    };
+    let headings = table.columns.iter().zip(&overview.table.sort_keys).map(heading);
+    widgets::table_under(
+        "Kernels",
+        headings.collect(),
+        table.rows.iter().zip(&overview.places).map(row).collect(),
+    )
+}
+
+fn footnotes(work: &Work, overview: &Overview) -> Html {
+    let [shown, matching, total] = [overview.places.len(), overview.matching, overview.total]
+        .map(|it| words::number(it as u64));
+    html! {
+        <>
+            if shown != total {
+                <p>{format!("{matching} of {total} match, and {shown} are listed.")}</p>
+            }
+            {for overview.unread.iter().map(|found| {
+                let file = found.line.and(found.file.as_ref()).map(|file| format!("{file}: "));
+                paragraph("status error", &(file.unwrap_or_default() + &found.message))
+            })}
+            {blocks::document(&work.session, &overview.legend)}
+        </>
+    }
+}

@@ -1,0 +1,94 @@
+//! Makes a record ready to open: from an example, from files, from one of their rows, or from storage.
+
+use std::rc::Rc;
+
+use js_sys::{Array, Promise};
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::JsFuture;
+use yew::UseStateSetter;
+
+use super::browser;
+use super::examples::Example;
+use super::files::{self, Files, Opened};
+use super::shelf::{Gathered, Label, Record, Stored};
+use crate::compiled::{self, Place};
+use crate::document::{Document, View};
+use crate::host::{Host, describe};
+use crate::overview::TableQuery;
+
+type Progress = UseStateSetter<Option<f64>>;
+
+pub struct Loaded {
+    pub record: Record,
+    /// The saved work that it continues.
+    pub stored: Option<Stored>,
+    pub files: Option<Rc<Files>>,
+}
+
+impl From<Record> for Loaded {
+    fn from(record: Record) -> Self {
+        Self { record, stored: None, files: None }
+    }
+}
+
+pub async fn example(example: &'static Example) -> Result<Loaded, String> {
+    match browser::fetch_text(&format!("examples/{}.ll", example.name)).await {
+        Ok(text) => Ok(example.record(&text).into()),
+        Err(error) => Err(format!("The example did not load ({}).", describe(&error))),
+    }
+}
+
+async fn read(host: &Host, blobs: Array, progress: Progress) -> Result<Opened, String> {
+    progress.set(Some(0.0));
+    files::read(host, blobs, move |share| progress.set(Some(share))).await
+}
+
+/// Several kernels open on their table, with the worst one in view.
+pub async fn files(host: Host, gathering: Promise, progress: Progress) -> Result<Loaded, String> {
+    let gathered = JsFuture::from(gathering).await;
+    let gathered =
+        gathered.map_err(|error| format!("The files could not be read ({}).", describe(&error)))?;
+    let gathered: Gathered = gathered.unchecked_into();
+    let file = Some(gathered.name());
+    let files = match read(&host, gathered.files(), progress).await? {
+        Opened::Files(files) => Rc::new(files),
+        Opened::Ir(text) => {
+            let label = Label { file, ..Label::default() };
+            return Ok(Record { document: Document::new(&text, &[]), label }.into());
+        }
+    };
+    let overview = files.overview(&host, TableQuery::default()).await?;
+    let Some(worst) = overview.places.first() else {
+        let why = overview.unread.first().map(|found| format!(": {}", found.message));
+        return Err(format!("There is no kernel in that{}.", why.unwrap_or_default()));
+    };
+    let all_kernels = overview.total > 1 || !overview.unread.is_empty();
+    Ok(row(files, worst, file, View { all_kernels, ..View::default() }))
+}
+
+/// `file` is what the files are called together.
+pub fn row(files: Rc<Files>, place: &Place, file: Option<String>, view: View) -> Loaded {
+    let document = Document { view, ..compiled::document(&files.builds, place) };
+    let ir = compiled::ir_of(&files.builds, place);
+    let (row, ir_file) = (Some(place.id.clone()), ir.map(|ir| ir.name.clone()));
+    let label = Label { file, row, ir_file, ..Label::default() };
+    Loaded { record: Record { document, label }, stored: None, files: Some(files) }
+}
+
+pub async fn stored(host: &Host, stored: Stored, progress: Progress) -> Result<Loaded, String> {
+    let (mut record, blobs) = (stored.record(), stored.files());
+    let mut files = None;
+    if blobs.length() > 0 {
+        let Opened::Files(read) = read(host, blobs, progress).await? else {
+            return Err("The saved files can no longer be read. Open them again.".to_owned());
+        };
+        if let Some(name) = &record.label.ir_file {
+            let ir = read
+                .ir_named(name)
+                .ok_or("The saved IR can no longer be read. Open its files again.")?;
+            record.document.text = Rc::new(ir.text.clone());
+        }
+        files = Some(Rc::new(read));
+    }
+    Ok(Loaded { record, stored: Some(stored), files })
+}

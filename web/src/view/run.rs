@@ -1,0 +1,126 @@
+//! A run of the kernel in view: its faults, its bank conflicts, and what it was given.
+
+use ldscope::page::{Block, banks, run};
+use ldscope::{RunArgument, RunGpu, RunReport};
+use yew::prelude::*;
+
+use super::widgets::{self, TextField, paragraph};
+use super::{bank_picture, blocks, notes};
+use crate::answer::Answer;
+use crate::session::{Run, Session};
+use crate::state::Action;
+
+pub fn panel(session: &Session, answer: &Answer) -> Html {
+    let (findings, report) = match &session.run {
+        Run::Idle => return paragraph("muted", "There is no kernel to run."),
+        Run::Running(None) => (paragraph("muted", "Running…"), None),
+        Run::Failed(why) => (paragraph("banner error", why), None),
+        Run::Running(Some(report)) | Run::Done(report) => {
+            (findings(session, answer, report), Some(&**report))
+        }
+    };
+    let stale = matches!(session.run, Run::Running(_)).then_some("stale");
+    html! {
+        <>
+            <div class={classes!("form", stale)}>{findings}</div>
+            <Inputs session={session.clone()}
+                sentences={report.and_then(|it| Some(run::launch_sentences(it, it.launch.as_ref()?)))}
+                arguments={report.and_then(|it| Some(it.launch.as_ref()?.arguments.clone()))} />
+        </>
+    }
+}
+
+fn findings(session: &Session, answer: &Answer, report: &RunReport) -> Html {
+    let in_view = report.gpus.iter().find(|gpu| gpu.gpu == answer.gpu().gpu);
+    let mut details = ldscope::page::Document::default();
+    banks::details(&mut details, &report.gpus);
+    // The text's small picture and its caption give way to the page's own.
+    let diagram = details.blocks.iter().position(|block| matches!(block, Block::Diagram(_)));
+    if let Some(at) = diagram {
+        details.blocks.drain(at - 1..=at);
+    }
+    html! {
+        <>
+            <p><b>{blocks::linked(session, &run::headline(report))}</b></p>
+            {for report.diagnostics.iter().map(|found| notes::diagnostic(session, found))}
+            if report.launch.is_some() {
+                <p><b>{widgets::sentence(&banks::headline(&report.gpus, report.complete))}</b></p>
+            }
+            {blocks::document(session, &details)}
+            {in_view.map(|gpu| picture(session, gpu))}
+        </>
+    }
+}
+
+/// The access on the selected line, or else the costliest.
+fn picture(session: &Session, gpu: &RunGpu) -> Html {
+    let drawn = || gpu.groups.iter().filter_map(|group| Some((group, group.picture.as_ref()?)));
+    let line = session.state.selection().line.unwrap_or(0);
+    let Some((shown, picture)) =
+        drawn().find(|(group, _)| group.lines.contains(&line)).or(drawn().next())
+    else {
+        return Html::default();
+    };
+    let choices = drawn().map(|(group, _)| {
+        let label = format!("{} of {}, line {}", group.kind, group.variable, group.line);
+        (group.line.to_string(), label)
+    });
+    let choices: Vec<_> = choices.collect();
+    let choices: Vec<_> = choices.iter().map(|(line, label)| (&**line, &**label)).collect();
+    let choose = session.with(|line: String| {
+        Action::Pick(crate::document::Selection { line: line.parse().ok(), symbol: None })
+    });
+    html! {
+        <>
+            <h3>{"Lanes against banks"}</h3>
+            {widgets::select("Access", &choices, &shown.line.to_string(), choose)}
+            <p>{blocks::linked(session, &banks::caption(&gpu.gpu, shown, picture))}</p>
+            {bank_picture::draw(picture)}
+        </>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct InputsProps {
+    session: Session,
+    sentences: Option<String>,
+    arguments: Option<Vec<RunArgument>>,
+}
+
+/// The fields stay while a run is refused, so that a wrong value can be put right.
+#[component]
+fn Inputs(InputsProps { session, sentences, arguments }: &InputsProps) -> Html {
+    let known = use_mut_ref(Vec::new);
+    if let Some(arguments) = arguments {
+        known.borrow_mut().clone_from(arguments);
+    }
+    let document = session.state.document();
+    let field = |argument: &RunArgument| {
+        let index = argument.index;
+        let name = argument.name.clone().unwrap_or_else(|| format!("argument {index}"));
+        html! {
+            <TextField label={format!("{name} ({})", argument.ty)} placeholder={argument.value.clone()}
+                value={document.arguments.get(&index.to_string()).to_owned()} problem={None::<String>}
+                on_input={session.with(move |value| Action::SetArgument(index, value))} />
+        }
+    };
+    let known = known.borrow();
+    let (numbers, others): (Vec<_>, Vec<_>) =
+        known.iter().partition(|argument| argument.takes_number);
+    let others = others
+        .iter()
+        .map(|it| format!("{}: {}", it.name.clone().unwrap_or(it.index.to_string()), it.value));
+    html! {
+        <div class="form">
+            <h3>{"Launch"}</h3>
+            {paragraph("", sentences.as_deref().unwrap_or(""))}
+            <div class="options">
+                <TextField label="Workgroups" placeholder="1" value={document.workgroups.clone()}
+                    problem={None::<String>} on_input={session.with(Action::SetWorkgroups)} />
+                {for numbers.into_iter().map(field)}
+            </div>
+            <p class="muted">{others.collect::<Vec<_>>().join("; ")}</p>
+            {paragraph("muted", "For another shape, type one such as `32x8` as the workgroup size.")}
+        </div>
+    }
+}
