@@ -162,6 +162,21 @@ fn module(random: &mut TestRng) -> String {
     text
 }
 
+/// Promotion adds LDS variables after lowering, and leaves their addresses to code generation.
+fn with_addresses(ir: &str) -> String {
+    let (mut text, mut address) = (String::new(), 0);
+    for line in ir.lines() {
+        text += line;
+        if line.starts_with("@k") && ir.contains("!absolute_symbol") {
+            address += 40_000;
+            text += &format!(", !absolute_symbol !{address}\n");
+            text += &format!("!{address} = !{{i32 {address}, i32 {}}}", address + 1);
+        }
+        text += "\n";
+    }
+    text
+}
+
 #[test]
 fn every_stage_and_strategy_leaves_the_same_memory() {
     let mut seen = BTreeSet::new();
@@ -179,7 +194,10 @@ fn every_stage_and_strategy_leaves_the_same_memory() {
                 continue;
             };
             forms.extend(
-                analysis.stages().into_iter().map(|stage| analysis.listing(stage, gpu).text),
+                analysis
+                    .stages()
+                    .into_iter()
+                    .map(|stage| with_addresses(&analysis.listing(stage, gpu).text)),
             );
         }
         let sanitized = format!("{settings} asan=true passes=amdgpu-sw-lower-lds");
