@@ -70,8 +70,8 @@ size: site
 
 # Runs both halves, and fails if a figure misses its target.
 bench: build
-	scripts/need-system-packages opt-22:llvm-22 /usr/bin/time:time "$${CHROMIUM:-chromium}:chromium"
-	node scripts/bench/native.js; native=$$?; node scripts/bench/browser.js && exit $$native
+	scripts/need-system-packages opt-22:llvm-22 clang-22:clang-22 oclgrind-kernel:oclgrind /usr/bin/time:time "$${CHROMIUM:-chromium}:chromium"
+	node scripts/bench/native.js; native=$$?; node scripts/bench/run.js || native=1; node scripts/bench/browser.js && exit $$native
 
 # With link-time optimization the libraries get no coverage counters, and the fuzzer is blind.
 fuzz: .tools/bin/cargo-fuzz

@@ -1,12 +1,12 @@
 //! `docs/diagnostics.md` lists every code, each with an example that raises it.
 
-use ldscope::{Code, Options, analyze};
+use ldscope::{Code, Options, RunOptions, analyze, run};
 
 use crate::command::commands_in;
 
 const PAGE: &str = include_str!("../../docs/diagnostics.md");
 
-/// The options on an example's `; ldscope report` line, if it has one.
+/// The options on an example's `; ldscope` line, if it has one.
 fn options_of(example: &str) -> Options {
     let mut options = Options::default();
     for flag in commands_in(example).concat().join(" ").split(" --").skip(1) {
@@ -24,9 +24,12 @@ fn each_code_has_an_example_that_raises_it() {
             .unwrap_or_else(|| panic!("{code} is not listed"));
         let section = rest.split("\n##").next().unwrap();
         let (_, example) = section.split("```").nth(1).unwrap().split_once('\n').unwrap();
-        let report = analyze(example, &options_of(example));
-        let found = report.diagnostics.iter().find(|found| found.code == code);
-        let found = found.unwrap_or_else(|| panic!("{code}: {:?}", report.diagnostics));
+        let diagnostics = match example.starts_with("; ldscope run") {
+            true => run(example, &options_of(example), &RunOptions::default()).diagnostics,
+            false => analyze(example, &options_of(example)).diagnostics,
+        };
+        let found = diagnostics.iter().find(|found| found.code == code);
+        let found = found.unwrap_or_else(|| panic!("{code}: {diagnostics:?}"));
         let severity = section.trim_start().to_lowercase();
         assert!(severity.starts_with(found.severity.name()), "{code} is a {}", found.severity);
     }

@@ -23,3 +23,4 @@ mod refused;
 mod released;
 mod releases;
 mod report;
+mod run;
