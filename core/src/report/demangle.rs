@@ -63,8 +63,8 @@ fn openmp_region(symbol: &str) -> Option<String> {
     })?;
     let name = source_name(function, &DemangleOptions::new().no_return_type());
     let name = without_middle(name.as_deref().unwrap_or(function));
-    let role = if rest.is_empty() { String::new() } else { format!(" ({rest})") };
-    Some(format!("{name}, target region at line {line}{role}"))
+    let role = if rest.is_empty() { String::new() } else { format!(", {rest}") };
+    Some(format!("{name} [target region at line {line}{role}]"))
 }
 
 /// A long `function<arguments>(parameters)::variable` loses its parameters first, and then the
@@ -133,10 +133,10 @@ mod tests {
     #[test]
     fn an_openmp_region_is_named_by_its_function_and_line() {
         for (place, name) in [
-            ("_ZN4grid5relaxEPdi_l42", "grid::relax(double*, int), target region at line 42"),
-            ("main_l7", "main, target region at line 7"),
-            ("norm_l2_l15_1", "norm_l2, target region at line 15 (1)"),
-            ("main_l7_debug__", "main, target region at line 7 (debug)"),
+            ("_ZN4grid5relaxEPdi_l42", "grid::relax(double*, int) [target region at line 42]"),
+            ("main_l7", "main [target region at line 7]"),
+            ("norm_l2_l15_1", "norm_l2 [target region at line 15, 1]"),
+            ("main_l7_debug__", "main [target region at line 7, debug]"),
             ("no_line", "__omp_offloading_fd00_1c_no_line"),
         ] {
             assert_eq!(demangle(&format!("__omp_offloading_fd00_1c_{place}")), name);
