@@ -5,14 +5,24 @@ use super::document::Document;
 use super::strategies::{has_choice, strategies};
 use super::{gpus, place, private};
 use crate::report::model::*;
-use crate::words::{bytes, code, number};
+use crate::words::{bytes, code, count, number};
+
+/// Kernels times GPUs in all the sections, whose text takes more memory than the report itself.
+const MAX_GPU_ROWS: usize = 100_000;
 
 pub fn kernels(document: &mut Document, report: &Report) {
-    for index in 0..report.gpus[0].kernels.len() {
+    let all = report.gpus[0].kernels.len();
+    let shown = all.min(MAX_GPU_ROWS / report.gpus.len());
+    for index in 0..shown {
         match report.kernels.get(index) {
             Some(kernel) => section(document, report, index, kernel),
             None => gpus::usage(document, report, index),
         }
+    }
+    if shown < all {
+        let left_out = count((all - shown) as u64, "more kernel");
+        document.heading(1, format!("{left_out}, not shown"));
+        document.paragraph("Choose fewer GPUs to see more, or JSON, which has them all.");
     }
 }
 
