@@ -8,13 +8,13 @@ use super::model::{Code, Diagnostic};
 use crate::analysis::reach::KernelReach;
 use crate::ir::{GlobalId, Module};
 use crate::limits::MAX_REPORT_WEIGHT;
-use crate::passes::atomic::site::is_atomic;
+use crate::passes::atomic::site::is_site;
 use crate::pipeline::Compilation;
 use crate::resources::trace::markers;
 use crate::words::{count, number};
 
 const KERNEL: u64 = 8_000;
-const ATOMIC: u64 = 13_000;
+const ATOMIC: u64 = 26_000;
 /// A kernel, an atomic or a marker on one GPU.
 const ENTRY: u64 = 700;
 /// A region of a byte map, or a call on the way to its variable.
@@ -32,7 +32,11 @@ pub fn check(compilation: &Compilation, gpus: usize) -> Result<(), Diagnostic> {
     module.entry_points().for_each(|kernel| add(kernel, 1, KERNEL));
     markers(module).iter().for_each(|marker| add(marker.function, 1, PART));
     for (function, body) in module.bodies() {
-        add(function, body.iter().filter(|(_, inst)| is_atomic(inst)).count() as u64, ATOMIC);
+        let sites = body.order.iter().filter(|&&inst| is_site(module, body, inst));
+        // Each lists the kernels that reach it.
+        let is_entry = module.globals[function].is_entry_point();
+        let kernels = if is_entry { 1 } else { lowered.reach.kernels.len() as u64 };
+        add(function, sites.count() as u64, ATOMIC + kernels * size_of::<u32>() as u64);
     }
     let names = module.bodies().map(|(function, _)| name_weight(module, function));
     let mean_name = names.sum::<u64>() / module.defined_functions.len().max(1) as u64;
