@@ -63,6 +63,59 @@ export interface OptimizeError extends Error {
 export type Abi = "hsa" | "mesa" | "pal";
 
 /**
+ * The accesses of one kind to one variable on one source line, or without one, on one line of IR.
+ */
+export type AccessGroup = {
+/**
+ * The line of its costliest access.
+ */
+line: number,
+/**
+ * Where that access starts in its line, from 1.
+ */
+column: number,
+/**
+ * The lines of all of them, in order.
+ */
+lines: Array<number>,
+/**
+ * The source line.
+ */
+source: SourceLocation | null,
+/**
+ * The variable's name in the source language.
+ */
+variable: string,
+/**
+ * What they do.
+ */
+kind: LdsAccessKind,
+/**
+ * Their widths in bytes, the widest first.
+ */
+widths: Array<number>,
+/**
+ * The cycles that the banks are busy, conflicts included, over all waves that ran.
+ */
+cycles: number,
+/**
+ * Those of them that conflicts add.
+ */
+conflict_cycles: number,
+/**
+ * The most cycles that one phase takes; 1 means no conflict.
+ */
+ways: number,
+/**
+ * What the figures rest on.
+ */
+basis: Basis,
+/**
+ * The costliest access at its worst. Only the first 20 groups have one.
+ */
+picture: Picture | null, };
+
+/**
  * The global memory that stands in for a kernel's LDS under AddressSanitizer.
  */
 export type AsanBlock = {
@@ -139,10 +192,93 @@ verdicts: Array<AtomicVerdict>,
 /**
  * What else to know on every GPU, such as a part that is not modelled.
  */
-remarks: Array<string>, };
+remarks: Array<string>,
+/**
+ * As IR spells it; for a `cmpxchg`, what covers success and failure. Empty for an intrinsic.
+ */
+ordering: string,
+/**
+ * The cache operations around it, for the GPUs that have any.
+ */
+caches: Array<AtomicCacheCost>,
+/**
+ * Whether a loop of its function repeats it, other than its own retries.
+ */
+in_loop: boolean,
+/**
+ * Whether it belongs to `printf`, `assert` or other runtime code.
+ */
+is_runtime: boolean,
+/**
+ * How often it is compiled. Inlined copies that fare differently are separate entries.
+ */
+copies: number,
+/**
+ * The kernels that may reach it, by their positions in [`Report::kernels`](super::Report::kernels).
+ */
+kernels: Array<number>, };
 
 /**
- * A change to the input that turns a loop into a hardware atomic.
+ * The cache operations around an atomic or a fence, on the GPUs that share them.
+ */
+export type AtomicCacheCost = {
+/**
+ * The GPUs, in the order chosen.
+ */
+gpus: Array<string>,
+/**
+ * The write-backs before it, in order and with their modifiers.
+ */
+before: Array<string>,
+/**
+ * The invalidations after it, likewise.
+ */
+after: Array<string>,
+/**
+ * Whether a compare-and-swap loop repeats them on every try.
+ */
+on_every_try: boolean,
+/**
+ * The weaker orderings and scopes that remove some or all of them.
+ */
+fixes: Array<AtomicFix>, };
+
+/**
+ * How many atomics of each kind a module or a kernel has on one GPU. Each copy of an inlined one
+ * counts. No atomic is in two of `cas_loops`, `native`, `unsupported` and `not_modelled`.
+ */
+export type AtomicCounts = {
+/**
+ * Compare-and-swap loops, whoever wrote them.
+ */
+cas_loops: number,
+/**
+ * Those of them that the input itself writes out.
+ */
+handwritten_loops: number,
+/**
+ * Those of them in `printf`, `assert` and other runtime code.
+ */
+runtime_loops: number,
+/**
+ * Read-modify-write atomics that are a hardware instruction.
+ */
+native: number,
+/**
+ * Atomics and fences that `llc` cannot compile.
+ */
+unsupported: number,
+/**
+ * Atomics for which ldscope has no answer. Any of them may be a loop.
+ */
+not_modelled: number,
+/**
+ * Atomics and fences that write back or invalidate a cache.
+ */
+with_cache_operations: number, };
+
+/**
+ * A change to the input that turns a loop into a hardware atomic, or removes cache operations.
  */
 export type AtomicFix = {
 /**
@@ -156,12 +292,16 @@ promises: Array<AtomicPromise>,
 /**
  * The change to the IR: ascending, disjoint, and all in terms of the unchanged text.
  */
-edits: Array<TextEdit>, };
+edits: Array<TextEdit>,
+/**
+ * How to make the whole change in the language that the IR came from; empty for plain IR.
+ */
+in_source: Array<string>, };
 
 /**
  * The IR construct behind an [`Atomic`].
  */
-export type AtomicKind = "atomicrmw" | "cmpxchg-loop" | "intrinsic";
+export type AtomicKind = "atomicrmw" | "cmpxchg-loop" | "intrinsic" | "cmpxchg" | "load" | "store" | "fence";
 
 /**
  * How a GPU carries out an atomic.
@@ -181,12 +321,12 @@ claim: string,
  */
 risk: string,
 /**
- * How to say it in HIP or to clang.
+ * How to say it in the language that the IR came from, or else in IR.
  */
 in_source: string, };
 
 /**
- * LLVM 22's answer for an atomic, on the GPUs that share it.
+ * The chosen release's answer for an atomic, on the GPUs that share it.
  */
 export type AtomicVerdict = {
 /**
@@ -217,7 +357,61 @@ other_fixes: Array<AtomicFix>,
 /**
  * LLVM 19's choice, where the function has `"amdgpu-unsafe-fp-atomics"`.
  */
-llvm19: Llvm19Choice | null, };
+llvm19: Llvm19Choice | null,
+/**
+ * Where a native instruction can go wrong, and what could be written instead of a loop.
+ */
+notes: Array<string>,
+/**
+ * Set if one release has an instruction for it and a later one a loop.
+ */
+lost: LostInstruction | null, };
+
+/**
+ * How far a count of bank conflicts can be trusted.
+ */
+export type Basis = {
+/**
+ * The weakest evidence among the accesses.
+ */
+evidence: Evidence,
+/**
+ * The conflict cycles by the other source, where two disagree and it changes the figure.
+ */
+rival_conflict_cycles: number | null,
+/**
+ * Whether an address was not a multiple of the width. That costs more than `cycles` says.
+ */
+unaligned: boolean,
+/**
+ * Whether an address, or a branch that led to it, rests on a made-up value.
+ */
+made_up: boolean, };
+
+/**
+ * The files of one compile.
+ */
+export type BuildReport = {
+/**
+ * A short name that no other build of the report has.
+ */
+name: string,
+/**
+ * Its files' paths.
+ */
+files: Array<string>,
+/**
+ * The one of them that holds IR, to which lines refer.
+ */
+ir_file: string | null,
+/**
+ * How Triton launches it.
+ */
+triton: TritonLaunch | null,
+/**
+ * The report on its IR. Absent if it has none, or if the outer report is that report.
+ */
+report: Report | null, };
 
 /**
  * One call on the way from a kernel to a function.
@@ -250,9 +444,116 @@ indirect: boolean,
 omitted_before: number, };
 
 /**
+ * Another layout for a variable, which is seen as rows of `row_bytes`.
+ */
+export type Change = { "padding": {
+/**
+ * A row's size now.
+ */
+row_bytes: number,
+/**
+ * What is added to it.
+ */
+pad_bytes: number, } } | { "swizzle": {
+/**
+ * A row's size.
+ */
+row_bytes: number,
+/**
+ * The bytes that stay together.
+ */
+chunk_bytes: number,
+/**
+ * How many rows in turn have the same order.
+ */
+rows_per_step: number,
+/**
+ * How many orders there are.
+ */
+steps: number, } };
+
+/**
  * The kind of a [`Diagnostic`]. A code never changes its meaning.
  */
-export type Code = "invalid-option" | "not-ir" | "wrong-target" | "syntax" | "invalid-ir" | "limit-exceeded" | "unknown-gpu" | "unknown-attribute" | "lds-over-limit" | "lds-initializer" | "lds-address-in-initializer" | "lds-half-lowered" | "lds-without-kernel" | "lookup-in-phi" | "strategy-impossible" | "lds-under-encoded" | "dynamic-lds-unknown" | "alloca-may-move-to-lds" | "atomic-unsupported" | "atomic-lost-since-llvm-19" | "trace-immediate-unsupported" | "trace-operand-not-constant" | "asan-lowered" | "asan-unredirected" | "asan-inactive" | "asan-forced" | "not-modelled";
+export type Code = "invalid-option" | "not-ir" | "wrong-target" | "syntax" | "invalid-ir" | "limit-exceeded" | "unknown-gpu" | "unknown-attribute" | "lds-over-limit" | "lds-initializer" | "lds-address-in-initializer" | "lds-half-lowered" | "lds-without-kernel" | "lookup-in-phi" | "strategy-impossible" | "lds-under-encoded" | "dynamic-lds-unknown" | "alloca-may-move-to-lds" | "atomic-unsupported" | "atomic-lost-since-llvm-19" | "trace-immediate-unsupported" | "trace-operand-not-constant" | "asan-lowered" | "asan-unredirected" | "asan-inactive" | "asan-forced" | "not-modelled" | "input-cleaned" | "input-incomplete" | "malformed-attribute" | "shader-under-hsa" | "buffer-pointer-in-global" | "stack-frame-over-limit" | "function-dropped" | "lds-race" | "lds-out-of-bounds" | "lds-uninitialized-read" | "divergent-barrier" | "barrier-without-fence" | "lds-bank-conflict" | "run-incomplete" | "run-assumption" | "workgroup-cannot-launch" | "launch-over-declared-size" | "release-differs" | "atomic-lost-in-newer-llvm" | "unknown-sync-scope" | "unreadable-file" | "compiled-differs" | "instructions-not-read" | "register-spills" | "gate-failed";
+
+/**
+ * What compiled code tells of a kernel, beyond its registers and sizes.
+ */
+export type CompiledCode = {
+/**
+ * The processor and its features, such as `gfx90a:xnack-`.
+ */
+target: string,
+/**
+ * Counted in assembly; absent for a code object.
+ */
+instructions: InstructionCounts | null,
+/**
+ * False before code object version 5, which does not record a dynamic stack.
+ */
+records_dynamic_stack: boolean,
+/**
+ * True if nothing tells whether a launch adds LDS, so that the figures assume it adds none.
+ */
+may_hide_launch_lds: boolean, };
+
+/**
+ * Another layout for a variable, and what replaying the run's addresses with it gives.
+ */
+export type Cure = {
+/**
+ * The variable's name in the source language.
+ */
+variable: string,
+/**
+ * The line that defines it.
+ */
+line: number | null,
+/**
+ * The new layout.
+ */
+change: Change,
+/**
+ * The same, as an instruction to the programmer.
+ */
+advice: string,
+/**
+ * The conflict cycles that it saves, over all accesses to the variable.
+ */
+saved_cycles: number,
+/**
+ * Those that remain.
+ */
+remaining_cycles: number,
+/**
+ * What those that remain rest on.
+ */
+basis: Basis,
+/**
+ * Whether the figures are scaled up, because the run had more address patterns than are kept.
+ */
+estimated: boolean,
+/**
+ * The LDS that it adds.
+ */
+extra_bytes: number,
+/**
+ * The waves that a SIMD holds now.
+ */
+occupancy_before: number,
+/**
+ * Those that it holds with the bytes added.
+ */
+occupancy_after: number,
+/**
+ * True when no VGPR count was given, so that registers may lower both.
+ */
+occupancy_is_upper_bound: boolean,
+/**
+ * Whether the kernel then fits.
+ */
+fits: boolean, };
 
 /**
  * Something wrong with the input, or worth knowing about it.
@@ -266,6 +567,10 @@ code: Code,
  * How much it matters.
  */
 severity: Severity,
+/**
+ * The file that it is about, in a report on several.
+ */
+file: string | null,
 /**
  * The line that it is about; absent if it is about the options or the whole input.
  */
@@ -300,6 +605,16 @@ kernel: string | null,
 gpus: Array<string>, };
 
 /**
+ * What a count of bank conflicts rests on, the firmest first.
+ */
+export type Evidence = "measured" | "documented" | "disputed" | "assumed";
+
+/**
+ * Something that a figure depends on and ldscope does not have.
+ */
+export type Gap = "launch-lds" | "vgprs" | "sgprs" | "workgroup-size" | "other-gpu" | "not-modelled";
+
+/**
  * What one GPU makes of one `atomicrmw`; [`Atomic`] has the reasons.
  */
 export type GpuAtomic = {
@@ -322,7 +637,15 @@ instructions: Array<string>,
 /**
  * Whether any path through it is a compare-and-swap loop.
  */
-cas_loop: boolean, };
+cas_loop: boolean,
+/**
+ * The cache write-backs before it and then the invalidations after it, with their modifiers.
+ */
+cache_operations: Array<string>,
+/**
+ * Whether `llc` first combines the wave's lanes, so that one lane does the atomic for all.
+ */
+wave_reduction: boolean, };
 
 /**
  * The results for one GPU.
@@ -362,7 +685,8 @@ max_occupancy: number,
  */
 measured: boolean,
 /**
- * One entry for each of [`Report::kernels`], in the same order.
+ * One entry for each of [`Report::kernels`], in the same order; if that is empty, for each
+ * kernel that any build has for this GPU.
  */
 kernels: Array<KernelUsage>,
 /**
@@ -370,9 +694,39 @@ kernels: Array<KernelUsage>,
  */
 atomics: Array<GpuAtomic>,
 /**
+ * For the whole module.
+ */
+atomic_counts: AtomicCounts,
+/**
  * One entry for each of [`Report::traces`], in the same order.
  */
 traces: Array<TraceCode>, };
+
+/**
+ * Where a [`PrivateArray`] ends up.
+ */
+export type Home = "lds" | "scratch" | "registers";
+
+/**
+ * The instructions in a kernel's assembly and in the functions that it names, each counted once.
+ */
+export type InstructionCounts = {
+/**
+ * Atomic instructions, on any memory.
+ */
+atomics: number,
+/**
+ * The compare-and-swap instructions among them that return a value inside a loop.
+ */
+cas_loops: number,
+/**
+ * Cache write-backs and invalidations.
+ */
+cache_operations: number,
+/**
+ * True if it may run code that is not in the assembly, so that each count is a lower bound.
+ */
+partial: boolean, };
 
 /**
  * A kernel or shader.
@@ -433,6 +787,14 @@ export type KernelUsage = {
  */
 name: string,
 /**
+ * Its place in [`Report::builds`](super::Report::builds).
+ */
+build: number | null,
+/**
+ * Absent without compiled code.
+ */
+compiled: CompiledCode | null,
+/**
  * The static frame: `.group_segment_fixed_size`.
  */
 lds_bytes: number,
@@ -461,13 +823,55 @@ fits: boolean,
  */
 occupancy: number,
 /**
- * True when no VGPR count was given, so that registers may lower the occupancy.
+ * True when registers or launch-time LDS that were not given may lower the occupancy.
  */
 occupancy_is_upper_bound: boolean,
+/**
+ * How far the size, the fit and the occupancy can be trusted.
+ */
+standing: Standings,
+/**
+ * True if no GPU was chosen and the kernel's `"target-cpu"` names another, so that `llc` never
+ * builds it for this one.
+ */
+is_for_other_gpu: boolean,
+/**
+ * Vector registers per lane, with the AGPRs where the two share a file. This and the next five
+ * are read from compiled code, and are absent without it.
+ */
+vgprs: number | null,
+/**
+ * Accumulation registers per lane.
+ */
+agprs: number | null,
+/**
+ * Scalar registers per wave.
+ */
+sgprs: number | null,
+/**
+ * Vector registers spilled.
+ */
+vgpr_spills: number | null,
+/**
+ * Scalar registers spilled.
+ */
+sgpr_spills: number | null,
+/**
+ * Scratch memory per work-item.
+ */
+scratch_bytes: number | null,
+/**
+ * The most VGPRs that LLVM gives the kernel before it spills, which its launch bounds decide.
+ */
+vgpr_budget: number,
 /**
  * Whether the kernel's stack size is unknown at compile time.
  */
 dynamic_stack: boolean,
+/**
+ * For the functions that the kernel reaches.
+ */
+atomic_counts: AtomicCounts,
 /**
  * What each ABI's compiler output records.
  */
@@ -477,11 +881,15 @@ recorded: Recorded,
  */
 residency: Residency,
 /**
- * The least saving that raises the occupancy; absent if saving LDS cannot.
+ * The least saving that raises `residency.hardware_occupancy`; absent if none does.
+ */
+next_step: NextStep | null,
+/**
+ * The least saving that raises LLVM's `occupancy`; absent if saving LDS cannot.
  */
 step_up: OccupancyStep | null,
 /**
- * The bytes that can be added before the occupancy drops or the kernel stops fitting.
+ * The bytes that can be added before LLVM's `occupancy` drops or the kernel stops fitting.
  */
 free_bytes: number,
 /**
@@ -495,7 +903,86 @@ other_modes: Array<OtherMode>,
 /**
  * The outcome of each possible strategy in [`Kernel::strategies`](super::Kernel::strategies).
  */
-strategies: Array<StrategyOutcome>, };
+strategies: Array<StrategyOutcome>,
+/**
+ * Where its private arrays go; absent if it has none. `lds_bytes` includes those in LDS.
+ */
+private: PrivateMemory | null, };
+
+/**
+ * Where one lane's words are, and how long it waits for them.
+ */
+export type LaneWords = {
+/**
+ * The lane's number in its wave.
+ */
+lane: number,
+/**
+ * Its LDS address.
+ */
+address: number,
+/**
+ * The bank of its first word.
+ */
+bank: number,
+/**
+ * How many banks it touches, from that one on, wrapping around.
+ */
+words: number,
+/**
+ * The cycle of the phase that serves it, from 0, if lower lanes go first.
+ */
+cycle: number, };
+
+/**
+ * One LDS access in the code that `llc` would emit.
+ */
+export type LdsAccess = {
+/**
+ * Its line. Of several loads or stores that merge, that of the one with the lowest address.
+ */
+line: number,
+/**
+ * Where that line came from.
+ */
+source: SourceLocation | null,
+/**
+ * The variable's name in the source language.
+ */
+variable: string,
+/**
+ * What it does.
+ */
+kind: LdsAccessKind,
+/**
+ * The bytes for each lane.
+ */
+bytes: number,
+/**
+ * How many times a wave ran it.
+ */
+executions: number,
+/**
+ * The cycles that the banks are busy, conflicts included, over all waves that ran.
+ */
+cycles: number,
+/**
+ * Those of them that conflicts add.
+ */
+conflict_cycles: number,
+/**
+ * The most cycles that one phase takes; 1 means no conflict.
+ */
+ways: number,
+/**
+ * What the figures rest on.
+ */
+basis: Basis, };
+
+/**
+ * What an LDS access does.
+ */
+export type LdsAccessKind = "read" | "write" | "atomic";
 
 /**
  * What stops a kernel from having more waves on a SIMD.
@@ -505,7 +992,7 @@ export type Limit = "lds" | "wave-slots" | "barriers" | "vgprs" | "sgprs" | "wav
 /**
  * A version of LLVM, oldest first.
  */
-export type Llvm = "22" | "23" | "main";
+export type Llvm = "19" | "20" | "21" | "22" | "23" | "main" | "auto";
 
 /**
  * What LLVM 19, which obeyed `"amdgpu-unsafe-fp-atomics"`, made of an atomic.
@@ -525,6 +1012,27 @@ instructions: Array<string>,
 lost: boolean, };
 
 /**
+ * An instruction that a release of LLVM stopped choosing for an atomic.
+ */
+export type LostInstruction = {
+/**
+ * The last release that chooses it.
+ */
+last: Llvm,
+/**
+ * The first that makes a loop.
+ */
+loop_from: Llvm,
+/**
+ * What the last one selects, sorted.
+ */
+instructions: Array<string>,
+/**
+ * The smallest change that brings it back, if there is one.
+ */
+fix: AtomicFix | null, };
+
+/**
  * How a [`Variable`] gets its address.
  */
 export type Lowering = "kernel" | "module" | "table" | "dynamic" | "software" | "absolute" | "backend" | "unallocated";
@@ -533,6 +1041,31 @@ export type Lowering = "kernel" | "module" | "table" | "dynamic" | "software" | 
  * What the workgroups on an RDNA GPU share.
  */
 export type Mode = "cu" | "wgp";
+
+/**
+ * A higher occupancy on the hardware, and all that has to go to reach it.
+ */
+export type NextStep = {
+/**
+ * The waves per SIMD then.
+ */
+occupancy: number,
+/**
+ * The LDS to save.
+ */
+save_bytes: number,
+/**
+ * The vector registers to free; 0 also where no count is known.
+ */
+free_vgprs: number,
+/**
+ * The scalar registers to free; 0 also where no count is known.
+ */
+free_sgprs: number,
+/**
+ * The most vector registers with which it is reached.
+ */
+most_vgprs: number, };
 
 /**
  * A higher occupancy and its price.
@@ -554,7 +1087,7 @@ export type Options = Partial<{
  */
 gpu: Array<string>,
 /**
- * Whose GPU figures to give. IR rewriting always follows LLVM 22.
+ * Whose GPU figures to give, and whose passes to follow.
  */
 llvm: Llvm,
 /**
@@ -568,7 +1101,7 @@ strategy: Strategy,
 /**
  * Work-items per workgroup, 1 to 1,024. Replaces every kernel's own range.
  */
-workgroup_size: number | null,
+workgroup_size: number | string | null,
 /**
  * Bytes of launch-time LDS, for each kernel that can use it.
  */
@@ -577,6 +1110,18 @@ dynamic_lds: number | string | null,
  * Vector registers per lane, as a further limit on occupancy.
  */
 vgprs: number | null,
+/**
+ * Accumulation registers per lane, which `vgprs` then does not include.
+ */
+agprs: number | null,
+/**
+ * Scalar registers per wave, as a further limit on occupancy.
+ */
+sgprs: number | null,
+/**
+ * The one kernel that the register counts are for, by its symbol or its name in the source.
+ */
+registers_of: string | null,
 /**
  * 32 or 64. Replaces each function's own wave size on GPUs that have both.
  */
@@ -593,6 +1138,10 @@ asan: boolean,
  * Whether software lowering adds shadow checks to the accesses that it redirects.
  */
 asan_instrument_lds: boolean,
+/**
+ * Whether private arrays may move to LDS, as they do without `-disable-promote-alloca-to-lds`.
+ */
+promote_alloca_to_lds: boolean,
 /**
  * The passes that `optimize` runs, in order. `analyze` always follows `llc`.
  */
@@ -636,14 +1185,135 @@ mode: Mode,
  */
 wave_size: number,
 /**
- * The occupancy then.
+ * LLVM's occupancy then.
  */
-occupancy: number, };
+occupancy: number,
+/**
+ * That of the hardware.
+ */
+hardware_occupancy: number, };
 
 /**
  * An LLVM pass, under its name in `opt -passes=`.
  */
 export type Pass = "amdgpu-lower-module-lds" | "amdgpu-sw-lower-lds" | "atomic-expand";
+
+/**
+ * The release of LLVM whose passes and atomics a [`Report`] follows.
+ */
+export type Passes = {
+/**
+ * The release.
+ */
+llvm: Llvm,
+/**
+ * Why that one, as a clause such as "as clang 20 wrote the input".
+ */
+reason: string, };
+
+/**
+ * The lanes that the banks serve together.
+ */
+export type Phase = {
+/**
+ * The cycles that it takes; 1 means no conflict.
+ */
+cycles: number,
+/**
+ * Its active lanes, in order.
+ */
+lanes: Array<LaneWords>, };
+
+/**
+ * One wave's access, as lanes against banks.
+ */
+export type Picture = {
+/**
+ * The wave's number in its workgroup.
+ */
+wave: number,
+/**
+ * The bytes for each lane.
+ */
+bytes: number,
+/**
+ * The number of banks.
+ */
+banks: number,
+/**
+ * The phases that have an active lane, in order.
+ */
+phases: Array<Phase>, };
+
+/**
+ * An `alloca` of fixed size.
+ */
+export type PrivateArray = {
+/**
+ * Its name in the source language if debug info has that, else its name in the IR, with `%`.
+ */
+name: string,
+/**
+ * The line of the `alloca`.
+ */
+line: number,
+/**
+ * Its column in that line, from 1, in UTF-16 code units.
+ */
+column: number,
+/**
+ * Where it was declared.
+ */
+source: SourceLocation | null,
+/**
+ * Its size for one work-item.
+ */
+bytes: number,
+/**
+ * Where it ends up.
+ */
+home: Home,
+/**
+ * The size of all work-items' copies in LDS; 0 if it is elsewhere.
+ */
+lds_bytes: number,
+/**
+ * Why it is there, in sentences.
+ */
+reason: string,
+/**
+ * What would change that, in sentences; absent if nothing simple would.
+ */
+advice: string | null, };
+
+/**
+ * What `amdgpu-promote-alloca` does with a kernel's own allocas, those inlined into it included.
+ */
+export type PrivateMemory = {
+/**
+ * The arrays that the kernel uses: those in LDS, then in scratch memory, then in registers.
+ */
+arrays: Array<PrivateArray>,
+/**
+ * How many more there are than can be listed.
+ */
+omitted: number,
+/**
+ * What this GPU's byte map has after [`Kernel::frame`](super::Kernel::frame).
+ */
+frame: Array<Region>,
+/**
+ * The bytes of the arrays in scratch memory, for each work-item. Some may share a place.
+ */
+scratch_bytes: number,
+/**
+ * The occupancy that the arrays in LDS cost, as a sentence; absent if they cost none.
+ */
+cost: string | null,
+/**
+ * Why the real outcome or size may differ, as a sentence; absent if it is exact.
+ */
+caveat: string | null, };
 
 /**
  * The LDS size in the compiler's output, which knows nothing of launch-time LDS.
@@ -706,7 +1376,7 @@ path: Array<CallStep>, };
 /**
  * What a [`Region`] is for.
  */
-export type RegionKind = "variable" | "padding" | "dynamic" | "reserved" | "pointer" | "red-zone" | "omitted";
+export type RegionKind = "variable" | "padding" | "dynamic" | "reserved" | "pointer" | "red-zone" | "private" | "omitted";
 
 /**
  * Another line that plays a part in a [`Diagnostic`].
@@ -725,12 +1395,19 @@ message: string, };
  * Everything that ldscope has to say about one module.
  *
  * Input that LLVM would refuse before code generation leaves only `diagnostics` filled.
+ *
+ * A report on several builds, or on compiled code alone, lists every kernel under `gpus` and has
+ * no `variables`, `kernels`, `atomics` or `traces`. Each module's are in its [`BuildReport`].
  */
 export type Report = {
 /**
- * Whose GPU figures these are. IR rewriting and the atomics' verdicts follow LLVM 22.
+ * Whose GPU figures these are. It is never `auto`.
  */
 llvm: Llvm,
+/**
+ * Whose passes were followed; absent if no IR was read.
+ */
+passes: Passes | null,
 /**
  * The ABI, from the options or else the triple.
  */
@@ -752,6 +1429,11 @@ kernels: Array<Kernel>,
  */
 atomics: Array<Atomic>,
 /**
+ * The atomic loads and stores, fences and single `cmpxchg`s that cost a cache operation, become
+ * a loop or do not compile, in the input's order.
+ */
+other_atomics: Array<Atomic>,
+/**
  * The input's thread-trace markers, in its order.
  */
 traces: Array<Trace>,
@@ -762,14 +1444,18 @@ gpus: Array<GpuReport>,
 /**
  * Errors, then warnings, then notes.
  */
-diagnostics: Array<Diagnostic>, };
+diagnostics: Array<Diagnostic>,
+/**
+ * The files that were read, by compile; empty for IR that was given as text.
+ */
+builds: Array<BuildReport>, };
 
 /**
  * How many workgroups and waves stay resident in one CU or WGP, and what stops more.
  */
 export type Residency = {
 /**
- * What decides the occupancy.
+ * What decides LLVM's occupancy.
  */
 limited_by: Limit,
 /**
@@ -797,7 +1483,7 @@ pool_bytes: number,
  */
 counted_bytes: number,
 /**
- * Resident workgroups, in the best case over the allowed sizes.
+ * The workgroups that LLVM counts, in its best case over the allowed sizes.
  */
 workgroups: number,
 /**
@@ -817,14 +1503,174 @@ pool_vgprs: number,
  */
 counted_vgprs: number | null,
 /**
- * The occupancy if LDS were counted in the hardware's allocation granule.
+ * The waves per SIMD that the GPU reaches: whole workgroups only, with LDS counted in its
+ * allocation granule, in the best case over the allowed sizes. It is 0 if the kernel cannot launch.
  */
-hardware_occupancy: number, };
+hardware_occupancy: number,
+/**
+ * What decides that figure; absent only in a report that an older ldscope saved.
+ */
+hardware_limited_by: Limit | null,
+/**
+ * The workgroups behind that figure.
+ */
+hardware_workgroups: number,
+/**
+ * The waves in each of them.
+ */
+hardware_waves_per_workgroup: number,
+/**
+ * The bytes of LDS that can be added before that figure drops or the kernel stops fitting.
+ */
+hardware_free_bytes: number,
+/**
+ * The most work-items for which the registers, as far as they are known, hold one workgroup.
+ */
+largest_workgroup: number, };
+
+/**
+ * One argument of a kernel.
+ */
+export type RunArgument = {
+/**
+ * Its position, from 0.
+ */
+index: number,
+/**
+ * Its name in the IR, unless that is only a number.
+ */
+name: string | null,
+/**
+ * Its type, as IR spells it.
+ */
+type: string,
+/**
+ * A number, or a few words on a buffer.
+ */
+value: string,
+/**
+ * Whether the options gave it. If not, it is made up.
+ */
+given: boolean,
+/**
+ * Whether the options can give it as a number.
+ */
+takes_number: boolean, };
+
+/**
+ * The bank conflicts of a run on one GPU.
+ */
+export type RunGpu = {
+/**
+ * The processor.
+ */
+gpu: string,
+/**
+ * Lanes in a wave.
+ */
+wave_size: number,
+/**
+ * The cycles that the banks are busy, conflicts included, over all waves that ran.
+ */
+cycles: number,
+/**
+ * Those of them that conflicts add.
+ */
+conflict_cycles: number,
+/**
+ * The most cycles that one phase takes; 1 means no conflict.
+ */
+ways: number,
+/**
+ * What the figures rest on.
+ */
+basis: Basis,
+/**
+ * Each LDS access that `llc` would emit and that ran, by line. A paired instruction is two.
+ */
+accesses: Array<LdsAccess>,
+/**
+ * The same accesses by source line, variable and kind, the most conflict cycles first.
+ */
+groups: Array<AccessGroup>,
+/**
+ * For each variable with conflicts, the padding and the swizzle that help, the better first.
+ */
+cures: Array<Cure>, };
+
+/**
+ * How a kernel was launched.
+ */
+export type RunLaunch = {
+/**
+ * Work-items along x, y and z.
+ */
+workgroup: [number, number, number],
+/**
+ * Where that shape came from.
+ */
+shape_source: ShapeSource,
+/**
+ * How many workgroups ran, along x.
+ */
+workgroups: number,
+/**
+ * Launch-time LDS; absent if the kernel uses none.
+ */
+dynamic_lds: number | null,
+/**
+ * Whether no size was given for it, so that the kernel got all that the GPU has left.
+ */
+dynamic_lds_is_made_up: boolean,
+/**
+ * The kernel's arguments, in order.
+ */
+arguments: Array<RunArgument>,
+/**
+ * The most steps that the run took on one GPU.
+ */
+steps: number, };
+
+/**
+ * What happened when one kernel ran.
+ *
+ * Refused input or options leave only `diagnostics` filled.
+ */
+export type RunReport = {
+/**
+ * The kernel's symbol.
+ */
+kernel: string,
+/**
+ * Its name in the source language.
+ */
+display_name: string,
+/**
+ * Whether every wave ran to its end, on every GPU. If not, the findings are those so far.
+ */
+complete: boolean,
+/**
+ * What the kernel was given.
+ */
+launch: RunLaunch | null,
+/**
+ * The bank conflicts on each chosen GPU.
+ */
+gpus: Array<RunGpu>,
+/**
+ * Errors, then warnings, then notes.
+ */
+diagnostics: Array<Diagnostic>, };
 
 /**
  * How much a [`Diagnostic`] matters, most first.
  */
 export type Severity = "error" | "warning" | "note";
+
+/**
+ * Where a run's workgroup shape came from.
+ */
+export type ShapeSource = "given" | "ir" | "guessed";
 
 /**
  * A place in the original source, from debug info.
@@ -865,6 +1711,32 @@ source: SourceLocation | null,
 path: Array<CallStep>, };
 
 /**
+ * What a figure rests on.
+ */
+export type Standing = "compiled" | "exact" | "at-least" | "at-most" | "assumed" | "unknown";
+
+/**
+ * The standing of one kernel's main figures on one GPU.
+ */
+export type Standings = {
+/**
+ * Of `total_bytes`, and of the sizes that follow from it.
+ */
+lds: Standing,
+/**
+ * Of `fits`.
+ */
+fits: Standing,
+/**
+ * Of `residency.hardware_occupancy`.
+ */
+occupancy: Standing,
+/**
+ * What is missing, the weightiest first.
+ */
+gaps: Array<Gap>, };
+
+/**
  * How `amdgpu-lower-module-lds` places variables that non-kernel functions use.
  */
 export type Strategy = "hybrid" | "module" | "table" | "kernel";
@@ -903,9 +1775,13 @@ strategy: Strategy,
  */
 fits: boolean,
 /**
- * Its occupancy then.
+ * LLVM's occupancy then.
  */
-occupancy: number, };
+occupancy: number,
+/**
+ * That of the hardware.
+ */
+hardware_occupancy: number, };
 
 /**
  * Replaces a stretch of the input. Lines and columns count from 1, columns in UTF-16 units;
@@ -978,6 +1854,39 @@ instruction: string | null,
  * The whole sequence, with operands.
  */
 assembly: Array<string>, };
+
+/**
+ * How Triton launches a kernel, from the JSON file in its cache folder.
+ */
+export type TritonLaunch = {
+/**
+ * The kernel's symbol.
+ */
+kernel: string,
+/**
+ * The processor that it was compiled for.
+ */
+gpu: string,
+/**
+ * Launch-time LDS: Triton's `shared`.
+ */
+shared_bytes: number,
+/**
+ * Waves in a workgroup: `num_warps`.
+ */
+warps: number,
+/**
+ * Lanes in a wave.
+ */
+wave_size: number,
+/**
+ * Stages of the software pipeline: `num_stages`.
+ */
+stages: number | null,
+/**
+ * The release of Triton.
+ */
+version: string | null, };
 
 /**
  * A global in LDS, and what lowering did with it.

@@ -14,6 +14,7 @@ import { linked } from "./shapes.js";
 /** @typedef {import("playwright-core").Page} Page */
 
 const MODULE = process.env.MODULE ?? "scripts/bench/thousand-lines.ll";
+const TRITON = { file: "static/examples/triton-matmul.ll", options: { gpu: ["gfx942"], dynamic_lds: "32k", workgroup_size: 512 } };
 const KEYS = 41;
 const SCROLLS = 60;
 
@@ -34,6 +35,8 @@ async function openPage(path = "") {
 async function measureSize() {
   await (await openPage()).close();
   const files = new Set(site.requests.map((path) => (path === "/" ? "/index.html" : path)));
+  // It is asked for only after the first answer is on the screen.
+  files.delete("/ldscope-runner_bg.wasm");
   const bytes = [...files].reduce((sum, file) => sum + gzipSync(readFileSync(`dist${file}`), { level: 9 }).length, 0);
   result(bytes <= 750_000, `loaded at start: ${(bytes / 1000).toFixed(0)} KB gzipped, in ${files.size} files`);
 }
@@ -79,6 +82,31 @@ async function measureReport(file) {
   result(quantile(times) <= 5, `${basename(file)}: report for ${gpus.length} GPUs in ${spread(times)}, ${ratio}`);
 }
 
+/** Times the first run in a fresh page, with the runner's download and compilation, and later ones. */
+async function measureRun() {
+  const input = { ir: readFileSync(TRITON.file, "utf8"), options: TRITON.options, module: `${site.url}ldscope.js` };
+  /** @type {number[][]} */
+  const pages = [];
+  while (pages.length < 5) {
+    const page = await openPage("blank");
+    const times = await page.evaluate(async ({ ir, options, module }) => {
+      /** @type {typeof import("../../static/ldscope.js")} */
+      const { run } = await import(module);
+      const times = [];
+      while (times.length < 3) {
+        const start = performance.now();
+        if (!(await run(ir, options)).complete) throw new Error("the run did not reach the kernel's end");
+        times.push(performance.now() - start);
+      }
+      return times;
+    }, input);
+    pages.push(times);
+    await page.close();
+  }
+  const [first, later] = [quantile(pages.map(([time]) => time)), quantile(pages.flatMap((times) => times.slice(1)))];
+  result(first <= 500, `${basename(TRITON.file)}: run in ${first.toFixed(0)} ms at first, and then in ${later.toFixed(0)} ms`);
+}
+
 /**
  * Does something, and times it from its event to the end of two frames: the next one, and the
  * first in which the lowered IR has changed and the page is no longer busy.
@@ -120,7 +148,7 @@ async function timeUpdate(page, type, act) {
 
 /** @type {(page: Page, file: string) => Promise<number>} */
 async function openFile(page, file) {
-  return (await timeUpdate(page, "change", () => page.locator('input[type="file"]').setInputFiles(file))).update;
+  return (await timeUpdate(page, "change", () => page.locator('input[type="file"]:not([webkitdirectory])').setInputFiles(file))).update;
 }
 
 /**
@@ -190,6 +218,7 @@ try {
   await measureSize();
   await measureReport(MODULE);
   await measureTyping(MODULE);
+  await measureRun();
   const large = join(folder, "linked.ll");
   writeFileSync(large, linked());
   await measureLarge(large);

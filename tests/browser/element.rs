@@ -83,7 +83,7 @@ async fn it_works_where_no_worker_can_start() {
 #[wasm_bindgen_test]
 async fn the_share_menus_snippets_work_as_written() {
     let page = Site::with_ir(&ARRAY.replace("[8252 x i8]", "<2 x half>")).await;
-    page.fill("GPU", "gfx1100").await;
+    page.choose_gpu("gfx1100").await;
     let (element, iframe) = (page.shared("Element").await, page.shared("Iframe").await);
 
     let site = Site::host(&element).await;

@@ -7,6 +7,14 @@ const retype = (old, text) => async (demo) => {
   await demo.page().keyboard.type(text);
 };
 
+/** Deletes the semicolon of each comment that ends with one of these. */
+const uncomment = (ends) => async (demo) => {
+  for (const end of ends) {
+    await editor(demo).locator(".t-comment", { hasText: end }).click();
+    for (const key of ["Home", "Delete"]) await demo.page().keyboard.press(key);
+  }
+};
+
 /**
  * By page, a list for each demo. A claim is words of the page, a pattern for the demo's text, and
  * what the reader does first. The demos of diagnostics.md are held to their headings.
@@ -19,6 +27,10 @@ export const CLAIMS = {
       ["keeps 8 bytes of LDS", /8 bytes of LDS/],
       ["| 72 | 56 | Red zone |", /72 56 red zone/],
     ],
+    [
+      ["work-item 63 touches a red zone, and its check calls `__asan_report_store4`", /work-item 63 touches the red ?zone.*__asan_report_store4/],
+      ["65 elements long, and the run reaches its end", /No race, overrun or barrier fault/, retype("64", "65")],
+    ],
   ],
   atomics: [
     [
@@ -26,9 +38,16 @@ export const CLAIMS = {
       ["gfx90a will after two promises", /gfx90a ↻ CAS loop.*You promise.*You promise/],
       ["gfx1030 has no such instruction", /gfx1030 has no instruction/],
     ],
-    [["LLVM 19", /gfx90a ↻ CAS loop.*LLVM 19.*global_atomic_max_f64/]],
+    [["`buffer_wbl2 sc0 sc1` … `buffer_inv sc0 sc1`", /buffer_wbl2 sc0 sc1.*buffer_inv sc0 sc1/]],
+    [["An instruction lost that way", /gfx90a.*CAS loop.*LLVM 19.*global_atomic_max_f64/]],
   ],
   encoding: [[["give field 17, which stands for 8,704 bytes, and the hardware hands out 9,216", /gfx1030.* 17 8,704 .*9,216/]]],
+  inlining: [
+    [
+      ["`@k` has 64 bytes of LDS", /\b64 bytes/],
+      ["Without `alwaysinline` it has 4,160", /4,160 bytes/, retype("alwaysinline", "nounwind")],
+    ],
+  ],
   "lds-lowering": [
     [
       ["`@flag` is the root, `@queue` goes through the table", /flag module .*queue table .*scratch kernel/],
@@ -43,6 +62,16 @@ export const CLAIMS = {
       ["the occupancy is 2", /= 2 waves per SIMD/],
       ["Saving 296 bytes lets a third in", /Save 296 bytes to reach 3/],
     ],
+  ],
+  "private-arrays": [[["it takes 24,576 bytes of LDS", /24,576 bytes/]]],
+  "run-demos": [
+    [["the read is a 32-way conflict", /32-way|\(32\)/]],
+    [["no access conflicts", /[Nn]o bank conflict/]],
+    [
+      ["That is a race", /Found 1 race/],
+      ["Remove the semicolons", /No race, overrun or barrier fault/, uncomment(["release", "s.barrier()", "acquire"])],
+    ],
+    [["reaches the kernel's end and finds no race", /No race, overrun or barrier fault/]],
   ],
   stack: [[["it lacks `norecurse`, and that is enough", /Dynamic Stack: True.*leaf, which does not recurse but lacks norecurse/]]],
   trace: [

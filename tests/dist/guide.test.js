@@ -14,9 +14,9 @@ const site = await serve("dist", { under: "/some/path/" });
 const names = readdirSync("docs").filter((file) => file.endsWith(".md") && file !== "SUMMARY.md").map((file) => file.slice(0, -3));
 const htmlFile = (name) => `${name === "README" ? "index" : name}.html`;
 
-/** Each demo's IR, and the diagnostic that it is there to show if its heading names one. */
+/** Each demo's IR unless it has a `src`, and the diagnostic that it is there to show if its heading names one. */
 function demosIn(name) {
-  return [...doc(name).matchAll(/^<!-- demo.*\n+```llvm\n([^]*?)^```/gm)].map(({ 1: ir, index }) => {
+  return [...doc(name).matchAll(/^<!-- demo(?: src=|.*\n+```llvm\n([^]*?)^```)/gm)].map(({ 1: ir, index }) => {
     const heading = doc(name).slice(0, index).match(/^#+ .*/gm).at(-1);
     return { ir, code: name === "diagnostics" ? heading.match(/`(.+)`/)?.[1] : undefined };
   });
@@ -38,7 +38,7 @@ for (const name of names) {
 
     for (const [index, { ir, code }] of demosIn(name).entries()) {
       const demo = await started(demos[index]);
-      assert.equal(await demo.evaluate((element) => element.querySelector("pre").textContent), ir);
+      assert.equal(await demo.evaluate((element) => element.querySelector("pre")?.textContent), ir);
       if (code) assert.ok((await demo.locator(".demo").textContent()).includes(code), `the demo shows ${code}`);
       else assert.deepEqual(await demo.locator(".banner.error").allTextContents(), []);
       if (!code) assert.ok(CLAIMS[name]?.[index], `guide-claims.js has demo ${index + 1}`);

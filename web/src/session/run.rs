@@ -56,6 +56,9 @@ impl Request {
         let gpus: Vec<_> = answer.report.gpus.iter().map(|gpu| gpu.gpu.as_str()).collect();
         let numbers = document.arguments.iter().map(|(at, value)| format!("{at}={value}"));
         let mut options = Settings::clone(&document.settings);
+        for (name, value) in &answer.launch {
+            options.set(name, value);
+        }
         options.set("gpu", &gpus.join(","));
         options.set("kernel", &answer.kernel()?.name);
         options.set("workgroups", &document.workgroups);

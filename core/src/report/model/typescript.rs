@@ -5,7 +5,7 @@ use std::{env, fs};
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use crate::{Options, Report};
+use crate::{Options, Report, RunReport};
 
 const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../static/ldscope.d.ts");
 const MARKER: &str = "// The rest is generated from the Rust types.\n";
@@ -29,11 +29,12 @@ impl TypeVisitor for Declarations {
     }
 }
 
-/// JavaScript may leave any option out, and may write a size as `"32k"`.
+/// JavaScript may leave any option out, and may write a size as `"32k"` or `"16x16"`.
 fn as_input(options: &str) -> String {
     let (_, fields) = options.split_once("export type Options = ").unwrap();
     let fields = fields.trim_end().trim_end_matches(';');
     let fields = fields.replace("dynamic_lds: number", "dynamic_lds: number | string");
+    let fields = fields.replace("workgroup_size: number", "workgroup_size: number | string");
     format!("\nexport type Options = Partial<{fields}>;\n")
 }
 
@@ -41,6 +42,7 @@ fn generate() -> String {
     let mut all =
         Declarations { config: Config::new().with_large_int("number"), by_name: BTreeMap::new() };
     all.visit::<Report>();
+    all.visit::<RunReport>();
     all.visit::<Options>();
     let options = all.by_name.get_mut("Options").unwrap();
     *options = as_input(options);
