@@ -146,6 +146,27 @@ fn the_next_step_is_the_least_saving_that_works() {
 }
 
 #[test]
+fn advice_keeps_to_one_workgroup_size_and_names_it_unless_it_is_the_largest() {
+    let advice = |lds, vgprs| text(&kernel(lds, ""), &format!("--gpu gfx942 --vgprs {vgprs}"));
+    // A second workgroup of 1,024 needs 8 waves on each SIMD; 5 would need a smaller one.
+    assert!(advice(16384, 103).contains("Free 39 VGPRs for 8 waves."), "{}", advice(16384, 103));
+    assert!(
+        advice(4, 72).contains("Free 8 VGPRs for 8 waves in workgroups of 256."),
+        "{}",
+        advice(4, 72)
+    );
+}
+
+#[test]
+fn the_limit_over_a_range_of_sizes_is_what_holds_every_size_back() {
+    let residency = usage(&kernel(16384, ""), "--gpu gfx942 --vgprs 72").residency;
+    assert_eq!(
+        (residency.hardware_occupancy, residency.hardware_limited_by),
+        (7, Some(Limit::Vgprs))
+    );
+}
+
+#[test]
 fn advice_is_conditional_until_the_registers_are_known() {
     let flags = "--gpu gfx942 --workgroup-size 256";
     let unknown = text(&kernel(21800, ""), flags);

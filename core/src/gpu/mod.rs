@@ -11,7 +11,7 @@ mod subtarget;
 mod table;
 
 pub use choice::{DEFAULT_GPUS, known_gpu, named_gpus};
-pub use facts::{Agprs, Gpu, Sgprs, Vgprs};
+pub use facts::{Agprs, Gpu, Lds, Sgprs, Vgprs};
 pub use features::Features;
 pub use names::{find, find_as_typed};
 pub use subtarget::Subtarget;

@@ -105,7 +105,15 @@ pub fn advice(usage: &KernelUsage) -> Option<String> {
         true => format!(", if it needs at most {}", count(step.most_vgprs, "VGPR")),
         false => String::new(),
     };
-    Some(format!("{} for {}{condition}", savings(step), count(step.occupancy, "wave")))
+    let residency = &usage.residency;
+    // The best size goes without saying where it is the kernel's largest.
+    let size = match residency.hardware_waves_per_workgroup * residency.wave_size {
+        best if best < residency.max_workgroup_size => {
+            format!(" in workgroups of {}", number(best))
+        }
+        _ => String::new(),
+    };
+    Some(format!("{} for {}{size}{condition}", savings(step), count(step.occupancy, "wave")))
 }
 
 fn savings(step: NextStep) -> String {

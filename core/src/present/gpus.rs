@@ -98,10 +98,16 @@ fn row(gpu: &GpuReport, usage: &KernelUsage, encoding: Encoding) -> Vec<Cell> {
         waves(usage).into(),
         llvms_waves(usage).map(number).unwrap_or_default().into(),
         limit(usage).unwrap_or_default().into(),
-        marked(usage.allocated_bytes, usage.standing.lds).into(),
-        waste.unwrap_or_default().into(),
-        number(gpu.allocation_granule).into(),
     ];
+    row.extend(match encoding == Encoding::Shown || usage.total_bytes > 0 {
+        true => [
+            marked(usage.allocated_bytes, usage.standing.lds),
+            waste.unwrap_or_default(),
+            number(gpu.allocation_granule),
+        ]
+        .map(Cell::from),
+        false => Default::default(),
+    });
     row.extend(match encoding {
         Encoding::Shown => [
             number(gpu.encoding_granule).into(),

@@ -17,9 +17,14 @@ pub mod strategies;
 pub mod summary;
 
 use document::Document;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
-use crate::report::model::{Report, SourceLocation};
-use crate::words::{code, group, list};
+use crate::report::model::{Report, SourceLocation, Variable};
+use crate::words::{code, group, list, short_list};
+
+/// Variables with the same story share a paragraph, which names this many.
+const VARIABLES_NAMED_TOGETHER: usize = 8;
 
 /// Everything after the summary and the diagnostics.
 pub fn details(document: &mut Document, report: &Report) {
@@ -52,10 +57,20 @@ fn variables(document: &mut Document, report: &Report) {
     if !report.variables.is_empty() {
         document.heading(1, "How each variable is lowered");
     }
+    let mut alike = IndexMap::<_, Vec<_>, FxBuildHasher>::default();
     for variable in &report.variables {
-        let (name, place) = (code(&variable.display_name), place(variable.line, &variable.source));
-        let (lowering, reason, access) = (variable.lowering, &variable.reason, &variable.access);
-        document.bullet(0, format!("{name}, {place}: {lowering}. {reason} {access}"));
+        alike
+            .entry((variable.lowering, &variable.reason, &variable.access))
+            .or_default()
+            .push(variable);
+    }
+    for ((lowering, reason, access), variables) in alike {
+        let name = |it: &&Variable| {
+            format!("{} on {}", code(&it.display_name), place(it.line, &it.source))
+        };
+        let names =
+            short_list(variables.iter().map(name), variables.len(), VARIABLES_NAMED_TOGETHER);
+        document.bullet(0, format!("{names}: {lowering}. {reason} {access}"));
     }
 }
 

@@ -137,19 +137,3 @@ fn occupancy(entries: &[Entry]) -> Option<String> {
     }
     Some(line)
 }
-
-fn loops(document: &mut Document, report: &Report) {
-    let total = report.gpus[0].atomics.len();
-    if total == 0 {
-        return;
-    }
-    let by_gpu = report.gpus.iter().map(|gpu| {
-        let loops = gpu.atomics.iter().filter(|atomic| atomic.cas_loop).count();
-        (loops, gpu.gpu.as_str())
-    });
-    let counts: Vec<_> = (group(by_gpu).iter())
-        .map(|(loops, gpus)| format!("{loops} of {total} on {}", gpu_list(gpus)))
-        .collect();
-    document
-        .bullet(0, format!("Atomics that become compare-and-swap loops: {}.", counts.join("; ")));
-}

@@ -22,4 +22,3 @@ pub mod run;
 mod size;
 pub mod stages;
 pub mod usage;
-pub(crate) use crate::words;

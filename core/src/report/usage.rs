@@ -127,7 +127,7 @@ impl Usages {
                 pal3_bytes: recorded.encoded_bytes,
             },
             residency: residency(&occupancy, kernel.lds(), resident),
-            next_step: occupancy.next_step(kernel.lds(), resident.waves).map(|saving| NextStep {
+            next_step: occupancy.next_step(kernel.lds(), resident).map(|saving| NextStep {
                 occupancy: saving.waves,
                 save_bytes: saving.lds_bytes,
                 free_vgprs: saving.vgprs,
@@ -175,7 +175,7 @@ fn residency(occupancy: &Occupancy, lds: LdsSize, resident: Resident) -> Residen
     let (min_workgroup_size, max_workgroup_size) = occupancy.workgroup_size();
     let groups = occupancy.groups(lds.total);
     let vgprs = occupancy.launch.registers.vector_total(target);
-    let most_lds = occupancy.most_lds(resident.waves);
+    let most_lds = occupancy.most_lds(resident.waves, resident.groups.waves_each);
     Residency {
         limited_by: occupancy.limit(lds.total),
         wave_size: target.wave_size,

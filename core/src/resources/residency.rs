@@ -4,10 +4,13 @@
 //! On gfx942, 72 VGPRs allow 7 waves on each of 4 SIMDs, which is what LLVM reports. A workgroup of
 //! 1,024 takes 16 of those 28 waves and a second does not fit, so the GPU reaches 4.
 
+use std::ops::RangeInclusive;
+
 use super::encoding::round_up;
 use super::launch::Registers;
 use super::occupancy::{Curve, Groups, Limit, Occupancy};
 use super::registers::{most_sgprs, most_vgprs, waves_by_sgprs, waves_by_vgprs};
+use crate::gpu::Lds;
 use crate::options::MAX_WORKGROUP_SIZE;
 
 /// One workgroup's LDS. The compiler sees only the static part.
@@ -40,15 +43,36 @@ pub struct Saving {
 
 impl Occupancy {
     pub fn resident(&self, lds: LdsSize) -> Resident {
+        let (min, max) = self.workgroup_size();
+        self.best_resident(
+            lds,
+            min.div_ceil(self.target.wave_size)..=max.div_ceil(self.target.wave_size),
+        )
+    }
+
+    /// Over workgroups of these numbers of waves. Of equals, the likeliest launch wins: the
+    /// largest of all, else the largest power of two.
+    fn best_resident(&self, lds: LdsSize, sizes: RangeInclusive<u32>) -> Resident {
         let (room, by_registers) =
             (self.groups_by_lds(lds.total), self.waves_by_registers(lds.fixed));
         let of_size = |waves_each| {
             let count = room.min(self.groups_by_slots(waves_each));
             Groups { count: count.min(by_registers * self.target.simds / waves_each), waves_each }
         };
-        let best = self.sizes_in_waves().map(of_size).max_by_key(|&groups| self.waves_of(groups));
+        let rank = |&groups: &Groups| {
+            let size = groups.waves_each;
+            (self.waves_of(groups), size == *sizes.end(), size.is_power_of_two())
+        };
+        let best = sizes.clone().map(of_size).max_by_key(rank);
         let groups = best.expect("a valid range holds a size");
-        Resident { groups, waves: self.waves_of(groups), limit: self.what_limits(groups, room) }
+        let unhindered =
+            |waves_each| Groups { count: self.groups_by_slots(waves_each), waves_each };
+        let waves = self.waves_of(groups);
+        let limit = match sizes.map(unhindered).all(|most| self.waves_of(most) <= waves) {
+            true => self.slots_or_barriers(groups),
+            false => self.resource_that_limits(groups, room),
+        };
+        Resident { groups, waves, limit }
     }
 
     /// The most work-items with which the registers still hold one workgroup.
@@ -57,14 +81,16 @@ impl Occupancy {
         (waves * self.target.wave_size).min(MAX_WORKGROUP_SIZE)
     }
 
-    /// The least that raises the resident waves; `None` if no saving does.
-    pub fn next_step(&self, lds: LdsSize, waves: u32) -> Option<Saving> {
+    /// The least that raises the resident waves, with workgroups of the size that they have now;
+    /// `None` if no saving does.
+    pub fn next_step(&self, lds: LdsSize, now: Resident) -> Option<Saving> {
         let (vgprs, sgprs) =
             (self.launch.registers.vector_total(&self.target), self.launch.registers.sgprs);
-        (waves + 1..=self.target.waves_per_simd).find_map(|wanted| {
+        let each = now.groups.waves_each;
+        (now.waves + 1..=self.target.waves_per_simd).find_map(|wanted| {
             let most_vgprs = most_vgprs(wanted, &self.target);
             let most_sgprs = most_sgprs(wanted, &self.target)?;
-            let total = lds.total.min(self.most_lds(wanted)?);
+            let total = lds.total.min(self.most_lds(wanted, each)?);
             let lds_bytes = lds.total - total;
             let mut leaner = *self;
             leaner.launch.registers = Registers {
@@ -72,7 +98,9 @@ impl Occupancy {
                 sgprs: sgprs.map(|used| used.min(most_sgprs)),
                 agprs: None,
             };
-            let reached = leaner.resident(LdsSize { fixed: lds.fixed.min(total), total }).waves;
+            let reached = leaner
+                .best_resident(LdsSize { fixed: lds.fixed.min(total), total }, each..=each)
+                .waves;
             (reached >= wanted).then(|| Saving {
                 waves: reached,
                 lds_bytes,
@@ -83,27 +111,18 @@ impl Occupancy {
         })
     }
 
-    /// The most LDS with which a SIMD can have this many waves, registers aside.
-    pub fn most_lds(&self, waves: u32) -> Option<u64> {
-        let lds = &self.target.lds;
-        let fewest_groups = |waves_each| {
-            let count = (waves.saturating_sub(1) * self.target.simds + 1).div_ceil(waves_each);
-            (count <= self.groups_by_slots(waves_each)).then_some(count)
-        };
-        let share = lds.pool / self.sizes_in_waves().filter_map(fewest_groups).min()?;
-        let granule = lds.allocation_granule;
-        Some((share / granule * granule).min(lds.per_workgroup).into())
+    /// The most LDS with which workgroups of `waves_each` put `waves` on a SIMD, registers aside.
+    pub fn most_lds(&self, waves: u32, waves_each: u32) -> Option<u64> {
+        let Lds { pool, per_workgroup, allocation_granule: granule, .. } = self.target.lds;
+        let groups = (waves.saturating_sub(1) * self.target.simds + 1).div_ceil(waves_each);
+        (groups <= self.groups_by_slots(waves_each))
+            .then(|| (pool / groups / granule * granule).min(per_workgroup).into())
     }
 
     /// The resident waves at every size of static LDS, from 0 bytes up to the most that fits.
     pub fn resident_curve(&self) -> Curve {
         let waves = |bytes| self.resident(LdsSize { fixed: bytes, total: bytes }).waves;
         self.curve_of(self.target.lds.allocation_granule, waves)
-    }
-
-    fn sizes_in_waves(&self) -> impl Iterator<Item = u32> + use<> {
-        let (min, max) = self.workgroup_size();
-        min.div_ceil(self.target.wave_size)..=max.div_ceil(self.target.wave_size)
     }
 
     fn waves_of(&self, groups: Groups) -> u32 {
@@ -120,17 +139,23 @@ impl Occupancy {
         }
     }
 
-    fn what_limits(&self, groups: Groups, room: u32) -> Limit {
+    fn slots_or_barriers(&self, groups: Groups) -> Limit {
+        let by_slots = Groups { count: self.target.wave_slots() / groups.waves_each, ..groups };
+        match self.waves_of(by_slots) > self.waves_of(groups) {
+            true => Limit::Barriers,
+            false => Limit::WaveSlots,
+        }
+    }
+
+    fn resource_that_limits(&self, groups: Groups, room: u32) -> Limit {
         let Self { target, launch } = self;
         let holds_no_more =
             |count| self.waves_of(Groups { count, ..groups }) <= self.waves_of(groups);
-        let registers_bind = |waves: u32| holds_no_more(waves * target.simds / groups.waves_each);
+        let registers_bind = |waves: u32| {
+            waves < target.waves_per_simd && holds_no_more(waves * target.simds / groups.waves_each)
+        };
         let vgprs = launch.registers.vector_total(target).unwrap_or(0);
-        if holds_no_more(target.wave_slots() / groups.waves_each) {
-            Limit::WaveSlots
-        } else if holds_no_more(self.groups_by_slots(groups.waves_each)) {
-            Limit::Barriers
-        } else if room > 0 && registers_bind(waves_by_vgprs(vgprs, target)) {
+        if room > 0 && registers_bind(waves_by_vgprs(vgprs, target)) {
             Limit::Vgprs
         } else if holds_no_more(room) {
             Limit::Lds

@@ -76,7 +76,8 @@ pub struct KernelUsage {
     pub recorded: Recorded,
     /// The arithmetic behind `occupancy`.
     pub residency: Residency,
-    /// The least saving that raises `residency.hardware_occupancy`; absent if none does.
+    /// The least saving that raises `residency.hardware_occupancy`, with workgroups of the size
+    /// behind that figure; absent if none does.
     #[serde(default)]
     pub next_step: Option<NextStep>,
     /// The least saving that raises LLVM's `occupancy`; absent if saving LDS cannot.
