@@ -78,7 +78,7 @@ async function migrate(database) {
  */
 async function twin(transaction, content) {
   const entries = await transaction.objectStore("entries").getAll();
-  for (const entry of entries.filter(({ size }) => size === sizeOf(content))) {
+  for (const entry of entries.filter(({ size }) => size > 0 && size === sizeOf(content))) {
     const other = await transaction.objectStore("contents").get(entry.id);
     if (other.text === content.text && listOf(other) === listOf(content)) return entry;
   }

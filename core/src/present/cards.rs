@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::document::Tone;
 use super::figures::{advice, gap_label, hedged, limit, llvms_waves};
 use super::{atomics, banks, run};
-use crate::report::model::{AtomicCounts, Gap, GpuReport, KernelUsage, Severity, Standing};
+use crate::report::model::{AtomicCounts, Code, Gap, GpuReport, KernelUsage, Severity, Standing};
 use crate::report::run::banks::model::{Basis, Evidence};
 use crate::report::run::model::{RunReport, ShapeSource};
 use crate::words::{bytes, capacity, capitalized, count, list, number};
@@ -120,7 +120,7 @@ pub fn atomics_card(gpu: &str, counts: &AtomicCounts) -> Option<Card> {
 /// Faults lead, then an early end, then the bank conflicts on `gpu`.
 pub fn run_card(report: &RunReport, gpu: &str) -> Card {
     let title = format!("Run on {gpu}");
-    let finding = report.diagnostics.iter().find(|found| found.severity != Severity::Note);
+    let finding = report.diagnostics.iter().find(|found| found.code != Code::LdsBankConflict);
     let faults = run::headline(report);
     let has_faults = report
         .diagnostics
@@ -132,8 +132,7 @@ pub fn run_card(report: &RunReport, gpu: &str) -> Card {
             _ if has_faults => Tone::Warning,
             _ => Tone::Unsure,
         };
-        let detail =
-            finding.or(report.diagnostics.first()).map(|found| capitalized(&found.message));
+        let detail = finding.map(|found| capitalized(&found.message));
         let headline = faults.trim_end_matches('.').to_owned();
         return Card { title, headline, detail: detail.unwrap_or_default(), tone };
     };

@@ -28,9 +28,9 @@ pub fn draw(picture: &Picture) -> Html {
             <figcaption class="muted">
                 {"Each number is a lane, under its bank. A phase takes a cycle for each row, so the red rows are lost."}
             </figcaption>
-            <svg viewBox={format!("0 0 {} {top}", LEFT + WIDTH)} role="img" aria-label="Lanes against banks">
+            <div tabindex="0" role="group" aria-label="Picture"><svg viewBox={format!("0 0 {} {top}", LEFT + WIDTH)} role="img" aria-label="Lanes against banks">
                 {label(0, ROW - 3, "start", "bank".to_owned())}{for banks}{for phases}
-            </svg>
+            </svg></div>
         </figure>
     }
 }

@@ -1,6 +1,6 @@
 //! The controls for options, shared by the page, the demo and the tools that need no IR.
 
-use ldscope::{Gap, Llvm, Strategy};
+use ldscope::{Gap, KernelUsage, Llvm, Strategy};
 use yew::prelude::*;
 
 use super::widgets::{self, TextField, checkbox, menu, paragraph};
@@ -72,26 +72,27 @@ fn picker(session: &Session, name: &'static str, choices: &[(&str, &str)]) -> Ht
     widgets::select(label(name), choices, chosen, set)
 }
 
+/// A figure of the opened build stands in its field. Its registers cannot be replaced.
 fn input(session: &Session, name: &'static str, placeholder: &'static str) -> Html {
-    let settings = &session.state.document().settings;
-    let placeholder = from_build(session, name).unwrap_or_else(|| placeholder.to_owned());
+    let (settings, answer) = (&session.state.document().settings, session.state.answer.as_ref());
+    let compiled = answer.and_then(|answer| compiled_registers(answer.usage()?, name));
+    let launched = answer.and_then(|answer| field(&answer.launch, name)).unwrap_or(placeholder);
     html! {
-        <TextField label={label(name)} {placeholder} value={settings.get(name).to_owned()}
+        <TextField label={label(name)} value={settings.get(name).to_owned()}
+            placeholder={compiled.map_or(launched.to_owned(), |count| count.to_string())}
+            disabled={compiled.is_some() && settings.get(name).is_empty()}
             problem={settings.problem(name)} on_input={session.setter(name)} />
     }
 }
 
-/// The figure that the opened build gives for an option.
-fn from_build(session: &Session, name: &str) -> Option<String> {
-    let answer = session.state.answer.as_ref()?;
-    let compiled = answer.usage().filter(|usage| usage.compiled.is_some());
-    let registers = match name {
-        "vgprs" => compiled?.vgprs,
-        "agprs" => compiled?.agprs,
-        "sgprs" => compiled?.sgprs,
-        _ => return field(&answer.launch, name).map(str::to_owned),
-    };
-    registers.map(|count| count.to_string())
+fn compiled_registers(usage: &KernelUsage, name: &str) -> Option<u32> {
+    usage.compiled.as_ref()?;
+    match name {
+        "vgprs" => usage.vgprs,
+        "agprs" => usage.agprs,
+        "sgprs" => usage.sgprs,
+        _ => None,
+    }
 }
 
 fn switch(session: &Session, name: &'static str, default: bool) -> Html {

@@ -1,12 +1,13 @@
 //! A run of the kernel in view: its faults, its bank conflicts, and what it was given.
 
 use ldscope::page::{Block, banks, run};
-use ldscope::{RunArgument, RunGpu, RunReport};
+use ldscope::{Code, RunArgument, RunGpu, RunReport};
 use yew::prelude::*;
 
 use super::widgets::{self, TextField, paragraph};
 use super::{bank_picture, blocks, notes};
 use crate::answer::Answer;
+use crate::document::Selection;
 use crate::session::{Run, Session};
 use crate::state::Action;
 
@@ -39,15 +40,22 @@ fn findings(session: &Session, answer: &Answer, report: &RunReport) -> Html {
     if let Some(at) = diagram {
         details.blocks.drain(at - 1..=at);
     }
+    let diagnostics = |conflicts: bool| {
+        let wanted =
+            report.diagnostics.iter().filter(|it| (it.code == Code::LdsBankConflict) == conflicts);
+        wanted.map(|found| notes::diagnostic(session, found)).collect::<Html>()
+    };
+    let gpus = in_view.map_or(&report.gpus[..], std::slice::from_ref);
     html! {
         <>
             <p><b>{blocks::linked(session, &run::headline(report))}</b></p>
-            {for report.diagnostics.iter().map(|found| notes::diagnostic(session, found))}
+            {diagnostics(false)}
             if report.launch.is_some() {
-                <p><b>{widgets::sentence(&banks::headline(&report.gpus, report.complete))}</b></p>
+                <p><b>{widgets::sentence(&banks::headline(gpus, report.complete))}</b></p>
             }
-            {blocks::document(session, &details)}
+            {diagnostics(true)}
             {in_view.map(|gpu| picture(session, gpu))}
+            {blocks::document(session, &details)}
         </>
     }
 }
@@ -67,12 +75,10 @@ fn picture(session: &Session, gpu: &RunGpu) -> Html {
     });
     let choices: Vec<_> = choices.collect();
     let choices: Vec<_> = choices.iter().map(|(line, label)| (&**line, &**label)).collect();
-    let choose = session.with(|line: String| {
-        Action::Pick(crate::document::Selection { line: line.parse().ok(), symbol: None })
-    });
+    let choose = session
+        .with(|line: String| Action::Pick(Selection { line: line.parse().ok(), symbol: None }));
     html! {
         <>
-            <h3>{"Lanes against banks"}</h3>
             {widgets::select("Access", &choices, &shown.line.to_string(), choose)}
             <p>{blocks::linked(session, &banks::caption(&gpu.gpu, shown, picture))}</p>
             {bank_picture::draw(picture)}
@@ -100,7 +106,7 @@ fn Inputs(InputsProps { session, sentences, arguments }: &InputsProps) -> Html {
         let name = argument.name.clone().unwrap_or_else(|| format!("argument {index}"));
         html! {
             <TextField label={format!("{name} ({})", argument.ty)} placeholder={argument.value.clone()}
-                value={document.arguments.get(&index.to_string()).to_owned()} problem={None::<String>}
+                value={document.arguments.get(&index.to_string()).to_owned()}
                 on_input={session.with(move |value| Action::SetArgument(index, value))} />
         }
     };
@@ -116,7 +122,7 @@ fn Inputs(InputsProps { session, sentences, arguments }: &InputsProps) -> Html {
             {paragraph("", sentences.as_deref().unwrap_or(""))}
             <div class="options">
                 <TextField label="Workgroups" placeholder="1" value={document.workgroups.clone()}
-                    problem={None::<String>} on_input={session.with(Action::SetWorkgroups)} />
+                    on_input={session.with(Action::SetWorkgroups)} />
                 {for numbers.into_iter().map(field)}
             </div>
             <p class="muted">{others.collect::<Vec<_>>().join("; ")}</p>

@@ -90,7 +90,10 @@ pub struct TextFieldProps {
     pub placeholder: AttrValue,
     pub value: String,
     /// What is wrong with the value, which floats under the field.
+    #[prop_or_default]
     pub problem: Option<String>,
+    #[prop_or_default]
+    pub disabled: bool,
     pub on_input: Callback<String>,
 }
 
@@ -102,7 +105,7 @@ pub fn TextField(props: &TextFieldProps) -> Html {
                 <span>{&props.label}</span>
                 <input type="text" placeholder={&props.placeholder} value={props.value.clone()}
                     oninput={props.on_input.reform(typed)} aria-invalid={props.problem.is_some().to_string()}
-                    autocomplete="off" spellcheck="false" />
+                    disabled={props.disabled} autocomplete="off" spellcheck="false" />
             </label>
             if let Some(problem) = &props.problem {
                 <p class="problem" role="alert">{sentence(problem)}</p>
