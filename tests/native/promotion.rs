@@ -181,16 +181,29 @@ fn a_release_that_would_use_other_lds_is_named() {
 
 #[test]
 fn a_cast_that_an_older_release_may_undo_puts_the_size_in_doubt() {
-    let ir = "
-        define amdgpu_kernel void @k() {
-          %a = alloca { i32, i32 }, addrspace(5)
-          %flat = addrspacecast ptr addrspace(5) %a to ptr
-          store i32 0, ptr %flat
-          ret void
-        }";
-    for (release, standing) in [("20", Standing::Assumed), ("21", Standing::Exact)] {
-        let report = report(ir, &format!("--gpu gfx942 --llvm {release}"));
-        assert_eq!(report.gpus[0].kernels[0].standing.lds, standing);
+    for (user, in_doubt) in [
+        ("store i32 0, ptr %flat", "19 20"),
+        ("call void @f(ptr %flat)", "19"),
+        ("store ptr %flat, ptr %out", ""),
+    ] {
+        let ir = format!(
+            "declare void @f(ptr nocapture)
+             define amdgpu_kernel void @k(ptr %out) {{
+               %a = alloca {{ i32, i32 }}, addrspace(5)
+               %flat = addrspacecast ptr addrspace(5) %a to ptr
+               {user}
+               ret void
+             }}"
+        );
+        for release in ["19", "20", "21"] {
+            let report = report(&ir, &format!("--gpu gfx942 --llvm {release}"));
+            let standing = report.gpus[0].kernels[0].standing.lds;
+            assert_eq!(
+                standing == Standing::Assumed,
+                in_doubt.contains(release),
+                "{user} {release}"
+            );
+        }
     }
 }
 

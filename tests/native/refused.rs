@@ -153,6 +153,13 @@ fn a_function_that_was_built_for_another_gpu_is_not_said_to_be_dropped() {
 }
 
 #[test]
+fn the_summary_names_the_gpus_for_which_a_kernel_does_not_compile() {
+    let ir = kernel("", &array("a", 160_000));
+    let text = ldscope(&["report", "--gpu", "gfx942,gfx1100", "-"], ir).stdout;
+    assert!(text.contains("- `k`: DOES NOT COMPILE for gfx942;"), "{text}");
+}
+
+#[test]
 fn the_summary_gives_no_figures_for_a_kernel_that_is_dropped() {
     let ir = kernel(r#""target-features"="+wavefrontsize32""#, "");
     let text = ldscope(&["report", "--gpu", "gfx942", "-"], ir).stdout;

@@ -94,6 +94,13 @@ impl<'m> Editor<'m> {
 
     /// Leaves no mention of a removed instruction, nor any of its operands, for a scan to find.
     fn forget_removed(&mut self) {
+        // A replacement can only lead to one made later, so this leaves no chain to follow.
+        for old in self.removed.iter().rev() {
+            if let Some(&(next, step)) = self.replacements.get(old) {
+                let (last, later_step) = self.current(next);
+                self.replacements.insert(*old, (last, step.or(later_step)));
+            }
+        }
         for position in 0..self.body.order.len() {
             let line = self.body.order[position];
             for index in self.body[line].operands.range() {

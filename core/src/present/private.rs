@@ -38,9 +38,14 @@ pub fn private_arrays(document: &mut Document, report: &Report, kernel: usize) {
     let mut all: Vec<_> = gpus_of.into_iter().collect();
     all.sort_by_key(|(_, gpus)| only_on(gpus).is_some());
     for (gpus, alike) in group(all.iter().map(|(statement, gpus)| (only_on(gpus), statement))) {
-        let depth = usize::from(gpus.is_some());
-        gpus.into_iter().for_each(|gpus| document.bullet(0, format!("On {gpus}:")));
-        alike.into_iter().for_each(|statement| document.bullet(depth, statement));
+        match (gpus, &alike[..]) {
+            (None, _) => alike.iter().for_each(|&statement| document.bullet(0, statement)),
+            (Some(gpus), [only]) => document.bullet(0, format!("{gpus}: {only}")),
+            (Some(gpus), _) => {
+                document.bullet(0, format!("{gpus}:"));
+                alike.iter().for_each(|&statement| document.bullet(1, statement));
+            }
+        }
     }
 }
 

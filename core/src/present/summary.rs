@@ -67,8 +67,13 @@ fn headline(report: &Report, index: usize) -> String {
     let dropped = about_kernel().filter(|found| found.code == Code::FunctionDropped);
     let dropped: Vec<_> = dropped.flat_map(|found| &found.gpus).map(String::as_str).collect();
     let left_out = format!("LEFT OUT of the code object on {}", gpu_list(&dropped));
-    let is_refused = about_kernel()
-        .any(|found| found.severity == Severity::Error && REFUSALS.contains(&found.code));
+    let refusals = about_kernel()
+        .filter(|found| found.severity == Severity::Error && REFUSALS.contains(&found.code));
+    let refused_on: Vec<_> = refusals.clone().flat_map(|it| &it.gpus).map(String::as_str).collect();
+    let refused = refusals.map(|found| found.gpus.is_empty()).max().map(|on_all| match on_all {
+        true => "DOES NOT COMPILE".to_owned(),
+        false => format!("DOES NOT COMPILE for {}", gpu_list(&refused_on)),
+    });
     let kept = report.usages_of(index).filter(|(gpu, _)| !dropped.contains(&gpu.gpu.as_str()));
     let entries: Vec<Entry> = kept.collect();
     if entries.is_empty() {
@@ -80,7 +85,7 @@ fn headline(report: &Report, index: usize) -> String {
     };
     let any = |test: fn(&KernelUsage) -> bool| entries.iter().any(|(_, usage)| test(usage));
     let parts = [
-        is_refused.then(|| "REFUSED by `llc`, see the error".to_owned()),
+        refused,
         Some(sizes(&entries)),
         (!dropped.is_empty()).then_some(left_out),
         gpus_where(|usage| !usage.fits).map(|gpus| format!("DOES NOT FIT {gpus}")),

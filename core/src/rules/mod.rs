@@ -50,7 +50,7 @@ const LLVM_19: Rules = Rules {
     has_figures_of_main: false,
     hybrid_shares_subsets: true,
     merges_overlapping_loads: false,
-    promotion: Promotion::UP_TO_20,
+    promotion: Promotion::IN_19,
     lds_rounding: LdsRounding::None,
     takes_best_workgroup_size: false,
     plans_waves_by_lds: false,
@@ -60,6 +60,7 @@ const LLVM_19: Rules = Rules {
 const LLVM_20: Rules = Rules {
     llvm: Llvm::V20,
     passes_of: Llvm::V20,
+    promotion: Promotion::IN_20,
     atomics: AtomicRules::V20,
     takes_best_workgroup_size: true,
     ..LLVM_19

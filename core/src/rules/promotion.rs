@@ -10,6 +10,9 @@ pub struct Promotion {
     pub checks_uses_last: bool,
     /// Whether casts to flat pointers are first undone where that is possible. This is not modelled.
     pub infers_address_spaces: bool,
+    /// Whether LDS also takes an array whose flat pointer goes to a callee that does not keep it, and
+    /// long copies become other loops. This is not modelled either.
+    pub follows_casts: bool,
 }
 
 /// The largest vector that an array may become.
@@ -21,18 +24,21 @@ pub enum VectorLimit {
 }
 
 impl Promotion {
-    pub const UP_TO_20: Self = Self {
+    pub const IN_19: Self = Self {
         vector_limit: VectorLimit::Elements(16),
         flattens: false,
         checks_uses_last: true,
         infers_address_spaces: true,
+        follows_casts: true,
     };
+
+    pub const IN_20: Self = Self { follows_casts: false, ..Self::IN_19 };
 
     pub const IN_21: Self = Self {
         vector_limit: VectorLimit::Registers(16),
         flattens: true,
         infers_address_spaces: false,
-        ..Self::UP_TO_20
+        ..Self::IN_20
     };
 
     pub const FROM_22: Self =

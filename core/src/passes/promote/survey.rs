@@ -110,9 +110,12 @@ impl Surveyor<'_> {
     }
 
     fn unmodelled_use(&self, uses: &[Use], in_lds: Result<(), Obstacle>) -> Option<InstId> {
-        let is_rewritten = |found: &&Use| {
-            self.rules.infers_address_spaces
-                && matches!(found.kind, Kind::Blocked(Misuse::Cast) | Kind::Loop)
+        let is_rewritten = |found: &&Use| match found.kind {
+            Kind::Blocked(Misuse::Cast) => {
+                self.rules.infers_address_spaces && !self.surely_escapes(found.user)
+            }
+            Kind::Loop => self.rules.follows_casts,
+            _ => false,
         };
         // Older releases check only the operand by which they first come to an instruction.
         let met_twice = match in_lds {
@@ -122,6 +125,16 @@ impl Surveyor<'_> {
             _ => None,
         };
         uses.iter().find(is_rewritten).or(met_twice).map(|found| found.user)
+    }
+
+    /// Whether a cast's result goes where no rewriting can follow it.
+    fn surely_escapes(&self, cast: InstId) -> bool {
+        let Walker { body, users, .. } = self.walker;
+        users.get(cast).iter().any(|&user| match body[user].op {
+            Op::Store(_) => body.operands(user)[0] == cast.into(),
+            Op::Call(_) => self.walker.intrinsic(user).is_none() && !self.rules.follows_casts,
+            _ => false,
+        })
     }
 
     fn as_vector(&self, alloca: InstId, ty: TypeId, uses: &[Use]) -> Result<Vector, Obstacle> {

@@ -3,6 +3,8 @@
 //! Uses are told apart as the pass finds them in `llc`: private atomics have become plain loads and
 //! stores, and a long or variable `memset`, `memcpy` or `memmove` has become a loop.
 
+use std::iter::repeat;
+
 use rustc_hash::FxHashSet;
 
 use super::obstacle::Misuse;
@@ -11,6 +13,9 @@ use crate::ir::{AddrSpace, Body, CastOp, Function, InstId, Intrinsic, Module, Op
 
 /// The longest `memset`, `memcpy` or `memmove` that is not turned into a loop.
 const MAX_UNEXPANDED_BYTES: u128 = 1024;
+
+/// Past these, all of an instruction's operands are alike, and a long list need not be searched.
+const POSITIONS_TOLD_APART: usize = 4;
 
 /// How far LLVM looks for the alloca under a pointer.
 const MAX_STEPS_TO_ALLOCA: usize = 10;
@@ -63,8 +68,10 @@ impl Walker<'_> {
         while let Some((pointer, is_past_choice)) = pending.pop() {
             for same_user in self.users.get(pointer).chunk_by(InstId::eq) {
                 let user = same_user[0];
-                let operands = self.body.operands(user).iter().enumerate();
-                for (position, _) in operands.filter(|it| *it.1 == pointer.into()) {
+                let first = self.body.operands(user).iter().take(POSITIONS_TOLD_APART);
+                let positions = first.enumerate().filter(|it| *it.1 == pointer.into());
+                let positions = positions.map(|it| it.0).chain(repeat(POSITIONS_TOLD_APART));
+                for position in positions.take(same_user.len()) {
                     let kind = self.kind(alloca, user, position);
                     uses.push(Use { user, pointer, kind, is_past_choice });
                     if kind.gives_pointer() && seen.insert(user) {

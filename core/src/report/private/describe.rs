@@ -6,7 +6,6 @@ use std::sync::Arc;
 use super::reasons::{self, home};
 use super::{advice, names};
 use crate::ir::GlobalId;
-use crate::report::limits::MAX_PRIVATE_ARRAYS;
 use crate::report::model::{Home, PrivateArray, PrivateMemory, Region, RegionKind};
 use crate::report::places::Places;
 use crate::resources::launch::Launch;
@@ -24,6 +23,7 @@ pub struct Describer<'a> {
     kernel: GlobalId,
     private: &'a PrivateArrays,
     frame_bytes: u64,
+    most_listed: usize,
     /// For each array, all that is the same on every GPU.
     declared: Vec<names::Declared>,
     /// Most GPUs share their description with others.
@@ -36,9 +36,10 @@ impl<'a> Describer<'a> {
         kernel: GlobalId,
         private: &'a PrivateArrays,
         frame_bytes: u64,
+        most_listed: usize,
     ) -> Self {
         let declared = names::declared(places, kernel, &private.arrays);
-        Self { places, kernel, private, frame_bytes, declared, known: Vec::new() }
+        Self { places, kernel, private, frame_bytes, most_listed, declared, known: Vec::new() }
     }
 
     pub fn on(&mut self, target: Target, launch: Launch) -> Arc<PrivateMemory> {
@@ -61,8 +62,8 @@ impl<'a> Describer<'a> {
         listed.sort_by_key(|&at| (home(outcome.fates[at]), Reverse(size(at)), at));
         let in_scratch = listed.iter().filter(|&&at| home(outcome.fates[at]) == Home::Scratch);
         let scratch_bytes = in_scratch.fold(0, |sum: u64, &at| sum.saturating_add(size(at)));
-        let omitted = listed.len().saturating_sub(MAX_PRIVATE_ARRAYS);
-        listed.truncate(MAX_PRIVATE_ARRAYS);
+        let omitted = listed.len().saturating_sub(self.most_listed);
+        listed.truncate(self.most_listed);
 
         let changes = advice::Changes::new(self.private, compiled, &outcome);
         PrivateMemory {
@@ -104,7 +105,7 @@ impl<'a> Describer<'a> {
             path: Vec::new(),
         };
         let (mut regions, mut end) = (Vec::new(), self.frame_bytes);
-        for &Placed { array, offset, bytes } in placed.iter().take(MAX_PRIVATE_ARRAYS) {
+        for &Placed { array, offset, bytes } in placed.iter().take(self.most_listed) {
             if offset > end {
                 regions.push(region(RegionKind::Padding, end, offset - end, "padding", None));
             }
@@ -112,7 +113,7 @@ impl<'a> Describer<'a> {
             regions.push(region(RegionKind::Private, offset, bytes, name, Some(*line)));
             end = offset + bytes;
         }
-        if let Some(last) = placed.get(MAX_PRIVATE_ARRAYS..).and_then(<[_]>::last) {
+        if let Some(last) = placed.get(self.most_listed..).and_then(<[_]>::last) {
             let rest = last.offset + last.bytes - end;
             regions.push(region(RegionKind::Omitted, end, rest, "more private arrays", None));
         }

@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use self::describe::Describer;
 use super::demand::Demand;
+use super::limits::MAX_PRIVATE_ARRAYS;
 use super::model::{Diagnostic, PrivateMemory};
 use super::places::Places;
 use crate::gpu::Features;
@@ -18,6 +19,9 @@ use crate::ir::GlobalId;
 use crate::resources::mentions::LdsMentions;
 use crate::resources::promotion::{ArraysByFunction, PrivateArrays};
 use crate::resources::target::Target;
+
+/// Each takes most of a kilobyte, so a report on very many kernels and GPUs lists fewer for each.
+const MAX_ARRAYS_IN_ALL: usize = 1 << 17;
 
 /// For each kernel that uses any private arrays, what becomes of them on each GPU.
 pub struct Private<'a> {
@@ -40,9 +44,14 @@ impl<'a> Private<'a> {
         demands: &[Demand],
         targets: &'a [Target],
     ) -> Self {
+        let distinct = targets.chunk_by(|one, next| one.is_like(*next)).count();
+        let lists = arrays.keys().filter(|&&it| places.module.globals[it].is_entry_point()).count();
+        let most_listed =
+            (MAX_ARRAYS_IN_ALL / (lists * distinct).max(1)).clamp(1, MAX_PRIVATE_ARRAYS);
         let of_kernel = |(kernel, demand): (GlobalId, &Demand)| {
             let arrays = arrays.get(&kernel).filter(|arrays| !arrays.used.is_empty())?;
-            let mut describer = Describer::new(places, kernel, arrays, demand.lds_bytes);
+            let mut describer =
+                Describer::new(places, kernel, arrays, demand.lds_bytes, most_listed);
             let on = |&target: &Target| (target.gpu.name, describer.on(target, demand.launch));
             let (features, by_gpu) = (demand.launch.features, targets.iter().map(on).collect());
             Some(OfKernel { kernel, arrays, features, by_gpu })

@@ -30,18 +30,20 @@ impl Kernel<'_> {
             .filter_map(|rules| self.arrays.under(places.module, mentions, self.id, rules))
             .filter(|other| other.unmodelled_use().is_none())
             .collect();
-        let sizes_on = |target: &Target| {
+        let sizes_on = |alike: &[Target]| {
             let added = |arrays: &PrivateArrays| {
-                arrays.lds_bytes(&arrays.compiled_for(*target, self.features), 0, 0)
+                arrays.lds_bytes(&arrays.compiled_for(alike[0], self.features), 0, 0)
             };
             let ours = added(self.arrays);
-            let known = others.iter().filter(|other| target.gpu.is_known_to(other.rules.llvm));
+            let known = others.iter().filter(|other| alike[0].gpu.is_known_to(other.rules.llvm));
             let theirs = known.map(|other| (added(other), other.rules.llvm.name()));
             let differing = group(theirs.filter(|&(size, _)| size != ours));
-            (!differing.is_empty()).then_some(((ours, differing), target.gpu.name))
+            let gpus: Vec<_> = alike.iter().map(|target| target.gpu.name).collect();
+            (!differing.is_empty()).then_some(((ours, differing), gpus))
         };
-        let ((ours, differing), gpus) =
-            group(targets.iter().filter_map(sizes_on)).into_iter().next()?;
+        let by_gpus = targets.chunk_by(|one, next| one.is_like(*next)).filter_map(sizes_on);
+        let ((ours, differing), gpus) = group(by_gpus).into_iter().next()?;
+        let gpus = gpus.concat();
         let theirs = |(size, releases): &(u64, Vec<&str>)| {
             format!("{} in LLVM {}", number(*size), list(releases))
         };

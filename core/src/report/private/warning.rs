@@ -58,7 +58,7 @@ fn moves(
     let costs = alike.iter().filter_map(|&(gpu, memory)| Some((memory.cost.as_ref()?, gpu)));
     if let Some((cost, costly)) = group(costs).first() {
         let on = if costly.len() < gpus.len() {
-            format!(" That is on {}.", gpu_list(costly))
+            format!(" That is on {}, and differs by GPU.", gpu_list(costly))
         } else {
             String::new()
         };
