@@ -112,7 +112,7 @@ pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
         sort: args.view.sort,
         descending: args.view.reverse,
         most_rows: args.view.top.map(|rows| if rows == 0 { usize::MAX } else { rows }),
-        in_full: args.view.details,
+        in_full: args.view.details || args.input.kernel.is_some(),
     };
     match args.format {
         Format::Text => io.print(&builds::text(&outline(&report, view), &modules)),

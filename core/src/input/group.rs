@@ -1,6 +1,6 @@
 //! Gathers the files of one compile: those in one folder whose names differ only by extension.
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{CompiledKernel, Content, File, Problem, TritonLaunch};
@@ -63,14 +63,40 @@ pub fn group(files: Vec<File>) -> Builds {
         build.files.push(name);
     }
 
-    let (builds, lone_launches): (Vec<_>, Vec<_>) =
+    let (mut builds, lone_launches): (Vec<_>, Vec<_>) =
         by_stem.into_values().partition(|build| build.ir.is_some() || !build.kernels.is_empty());
     for file in lone_launches.into_iter().flat_map(|build| build.files) {
         let problem =
             Problem::foreign("it tells how Triton launches a kernel whose code is missing");
         problems.push((file, problem));
     }
+    drop_packed_copies(&mut builds);
     Builds { builds, problems }
+}
+
+/// What clang's `-save-temps` puts between a source's name and its GPU's.
+const TEMPORARY: &str = "-hip-amdg";
+
+/// `-save-temps` leaves a kernel in its GPU's own files, and again in the bundle and the host object.
+fn drop_packed_copies(builds: &mut Vec<Build>) {
+    let source_of = |build: &Build| {
+        let file = &build.files[0];
+        stem(file.rsplit_once(TEMPORARY).map_or(file, |(source, _)| source)).to_owned()
+    };
+    let is_packed = |build: &Build| {
+        build.ir.is_none() && build.kernels.iter().all(|kernel| kernel.instructions.is_none())
+    };
+    let identity = |it: &CompiledKernel| (it.name.clone(), it.target.clone(), it.figures);
+    let mut unpacked = FxHashMap::<_, FxHashSet<_>>::default();
+    for build in builds.iter().filter(|it| it.files[0].contains(TEMPORARY) && !is_packed(it)) {
+        unpacked.entry(source_of(build)).or_default().extend(build.kernels.iter().map(identity));
+    }
+    builds.retain_mut(|build| {
+        if let Some(known) = unpacked.get(&source_of(build)).filter(|_| is_packed(build)) {
+            build.kernels.retain(|kernel| !known.contains(&identity(kernel)));
+        }
+        build.ir.is_some() || !build.kernels.is_empty()
+    });
 }
 
 impl Build {

@@ -128,6 +128,17 @@ fn code_that_two_modules_could_own_is_given_to_neither() {
 }
 
 #[test]
+fn the_files_of_save_temps_give_each_kernel_once() {
+    let report = analyze(&[
+        ("k-hip-amdgcn-amd-amdhsa-gfx942.o", &fixture("hip/kernels.hsaco")),
+        ("k-hip-amdgcn-amd-amdhsa-gfx942.s", &fixture("hip/kernels.s")),
+        ("k.hip-hip-amdgcn-amd-amdhsa.hipfb", &fixture("hip/kernels.hsaco")),
+        ("k.o", &fixture("bundle.co")),
+    ]);
+    assert_eq!(report.gpus.iter().map(|gpu| gpu.kernels.len()).collect::<Vec<_>>(), [4, 4]);
+}
+
+#[test]
 fn kernels_that_the_ir_lacks_are_listed_too() {
     let report = analyze(&[("k.ll", &fixture("hip/kernels.ll")), ("k.co", &fixture("bundle.co"))]);
     assert_eq!((report.builds.len(), kernel_count(&report)), (1, 8));

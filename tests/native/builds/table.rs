@@ -23,6 +23,7 @@ fn equal_names_are_told_apart_by_their_builds() {
     assert_eq!(rows("builds/triton"), ["histogram MHMHC2PL", "histogram A47QEQVF"]);
     let both = rows("builds/hip builds/next --kernel hungry");
     assert_eq!(both, ["hungry hip/kernels", "hungry next/kernels"]);
+    assert_eq!(rows("builds/triton --kernel A47QEQVF"), ["histogram A47QEQVF"]);
 }
 
 #[test]

@@ -20,9 +20,9 @@ const COMPILING: &str = "Source and bitcode";
 
 #[derive(clap::Args)]
 pub struct InputFlags {
-    /// Only the kernels with this symbol, or this name in the source
+    /// Only the kernels with this symbol, name in the source or build, and those in full
     #[arg(long, value_name = "NAME", help_heading = KERNELS)]
-    kernel: Option<String>,
+    pub kernel: Option<String>,
 
     /// Only the kernels that match every word, as in 'gemm gfx942 spills>0 lds<=32k'. The figures
     /// are occupancy, lds, vgprs, agprs, sgprs, scratch, spills, atomics, cas-loops,

@@ -2,9 +2,10 @@
 
 use crate::present::document::Document;
 use crate::present::method::release;
-use crate::report::builds::row::{Measure, Row};
-use crate::report::model::{Code, Gap, Report};
-use crate::words::{count, gpu_list, number, short_list};
+use crate::report::builds::row::{Measure, Row, subject};
+use crate::report::builds::select::leaves_kernels_out;
+use crate::report::model::{Code, Report, Severity, Standing};
+use crate::words::{count, gpu_list, list, number};
 
 /// Kernels that a line names before it only counts them.
 const MOST_NAMED: usize = 3;
@@ -20,56 +21,86 @@ pub fn headline(document: &mut Document, report: &Report, rows: &[Row]) {
     let kernels = count(rows.len() as u64, "kernel");
     document.heading(1, format!("{kernels}{builds} for {}", gpu_list(&gpus)));
 
-    let mut tell = |what: &str, applies: &dyn Fn(&Row) -> bool| {
+    findings(document, rows);
+    reassurance(document, rows);
+    errors(document, report);
+    report.passes.iter().for_each(|passes| document.bullet(0, release(passes)));
+}
+
+/// A line for each trouble that some kernels have.
+fn findings(document: &mut Document, rows: &[Row]) {
+    let has_one_target = rows.iter().all(|row| row.target() == rows[0].target());
+    let mut tell = |what: &str, applies: fn(&Row) -> bool, amount: Option<Measure>| {
+        let name = |row: &&Row| {
+            let target = (!has_one_target).then(|| row.target());
+            let name = subject(&row.display_name(), target, row.build_among_others());
+            let amount = amount.and_then(|measure| row.value(measure));
+            name + &amount.map(|amount| format!(" ({})", number(amount))).unwrap_or_default()
+        };
         let those: Vec<_> = rows.iter().filter(|row| applies(row)).collect();
         let which = match those.len() {
             0 => return,
-            some if some == rows.len() && some > 1 => "all".to_owned(),
-            few @ ..=MOST_NAMED => {
-                short_list(those.iter().map(|row| row.subject()), few, MOST_NAMED)
-            }
-            many => number(many as u64),
+            1..=MOST_NAMED => list(&those.iter().map(name).collect::<Vec<_>>()),
+            all if all == rows.len() => "all".to_owned(),
+            many => count(many as u64, "kernel"),
         };
         document.bullet(0, format!("{what}: {which}."));
     };
-    tell("DO NOT FIT in LDS", &|row| !row.usage.fits);
-    tell("CANNOT LAUNCH with their registers", &|row| row.usage.fits && !row.usage.can_launch());
-    tell("FIT UNKNOWN, as a launch may add LDS", &|row| row.usage.standing.lacks(Gap::LaunchLds));
-    tell("SPILL vector registers", &|row| row.usage.vgpr_spills > Some(0));
-    tell("Spill only scalar registers", &|row| {
-        row.usage.vgpr_spills == Some(0) && row.usage.sgpr_spills > Some(0)
-    });
-    tell("Have CAS loops", &|row| row.value(Measure::CasLoops) > Some(0));
-    tell("Have a dynamic stack", &|row| row.usage.dynamic_stack);
-    tell("Have no compiled code, so no registers or spills", &|row| row.usage.compiled.is_none());
-    if rows.iter().all(|row| row.usage.can_launch() && row.is_certain(Measure::Lds)) {
-        let spill = rows.iter().any(|row| row.value(Measure::Spills) != Some(0));
-        let verdict = match (rows.len(), spill) {
-            (1, true) => "It fits.",
-            (1, false) => "It fits, and does not spill.",
-            (_, true) => "All fit.",
-            (_, false) => "All fit, and none spills.",
-        };
-        document.bullet(0, verdict);
-    }
+    tell("TOO MUCH LDS", |row| !row.usage.fits, Some(Measure::Lds));
+    tell("CANNOT LAUNCH", |row| row.usage.fits && !row.usage.can_launch(), None);
+    tell(
+        "FIT UNKNOWN, as a launch may add LDS",
+        |row| row.usage.standing.fits == Standing::Unknown,
+        None,
+    );
+    tell("SPILLS", |row| row.usage.vgpr_spills > Some(0), Some(Measure::Spills));
+    let spills_scalars =
+        |row: &Row| row.usage.vgpr_spills == Some(0) && row.usage.sgpr_spills > Some(0);
+    tell("Spills of scalar registers only", spills_scalars, Some(Measure::Spills));
+    tell("CAS loops", |row| row.value(Measure::CasLoops) > Some(0), Some(Measure::CasLoops));
+    tell("Dynamic stack", |row| row.usage.dynamic_stack, None);
+    tell(
+        "Registers and spills unknown, without compiled code",
+        |row| row.usage.compiled.is_none(),
+        None,
+    );
+}
 
-    let unread = report.diagnostics.iter().filter(|found| {
-        matches!(
-            found.code,
-            Code::UnreadableFile
-                | Code::NotIr
-                | Code::Syntax
-                | Code::InvalidIr
-                | Code::LimitExceeded
-        )
-    });
-    if let files @ 1.. = unread.count() {
-        document.bullet(0, format!("NOT READ: {}, named below.", count(files as u64, "file")));
+fn reassurance(document: &mut Document, rows: &[Row]) {
+    if !rows.iter().all(|row| row.usage.can_launch() && row.is_certain(Measure::Lds)) {
+        return;
     }
-    if report.diagnostics.iter().any(|found| found.code == Code::GateFailed) {
-        document.bullet(0, "A GATE FAILED, as listed below.");
+    let fit = if rows.len() == 1 { "It fits" } else { "All fit" };
+    let condition =
+        if rows.iter().any(Row::may_hide_launch_lds) { ", if no launch adds LDS" } else { "" };
+    let spill = if rows.iter().all(|row| row.value(Measure::Spills) == Some(0)) {
+        " Nothing spills."
+    } else {
+        ""
+    };
+    document.bullet(0, format!("{fit}{condition}.{spill}"));
+}
+
+/// The errors that the table does not show.
+fn errors(document: &mut Document, report: &Report) {
+    let (mut unread, mut gates, mut others) = (0u64, 0u64, 0u64);
+    for found in &report.diagnostics {
+        match found.code {
+            Code::LdsOverLimit | Code::WorkgroupCannotLaunch => {}
+            Code::GateFailed => gates += 1,
+            _ if report.passes.is_none() && leaves_kernels_out(found) => unread += 1,
+            _ => others += u64::from(found.severity == Severity::Error),
+        }
     }
-    report.passes.iter().for_each(|passes| document.bullet(0, release(passes)));
+    let lines = [
+        (unread, format!("NOT READ: {}, named below.", count(unread, "file"))),
+        (others, format!("ERRORS: {}, listed below.", number(others))),
+        (gates, "A GATE FAILED, as listed below.".to_owned()),
+    ];
+    lines
+        .into_iter()
+        .filter(|&(found, _)| found > 0)
+        .for_each(|(_, line)| document.bullet(0, line));
 }
 
 /// Whether every build has a row.

@@ -72,7 +72,8 @@ pub fn outline(report: &Report, view: View) -> Outline<'_> {
             0 => String::new(),
             hidden => format!(", with {} left out here", count(hidden as u64, "diagnostic")),
         };
-        let how = format!("`--kernel NAME` shows one kernel in full, and `--details` all{hidden}.");
+        let what = if outline.names_files { "kernel or build" } else { "kernel" };
+        let how = format!("`--kernel NAME` shows one {what} in full, and `--details` all{hidden}.");
         outline.summary.paragraph(how);
     }
     method::method(&mut outline.details, report);

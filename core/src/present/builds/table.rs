@@ -7,7 +7,7 @@ use crate::present::document::{Cell, Column, Document, Table, Tone};
 use crate::present::figures::{advice, limit, marked};
 use crate::report::builds::query::SortKey;
 use crate::report::builds::row::{Measure, Row};
-use crate::report::model::Gap;
+
 use crate::words::{code, number};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -115,7 +115,7 @@ impl Field {
             Self::Limit if !usage.fits => Cell::toned("DOES NOT FIT", Tone::Error),
             Self::Limit if !usage.can_launch() => Cell::toned("CANNOT LAUNCH", Tone::Error),
             Self::Limit => limit(usage).unwrap_or_default().into(),
-            Self::Advice if usage.standing.lacks(Gap::Vgprs) || !usage.can_launch() => {
+            Self::Advice if !row.is_certain(Measure::Occupancy) || !usage.can_launch() => {
                 Cell::default()
             }
             Self::Advice => advice(usage).unwrap_or_default().into(),
@@ -179,11 +179,15 @@ pub fn legend(document: &mut Document, rows: &[Row]) {
             any(|row| row.value(Measure::Agprs) > Some(0)),
             "From gfx90a on, VGPRs include the AGPRs.",
         ),
+        (
+            any(|row| row.namesakes > 0),
+            "#2 marks a second copy of a kernel whose figures differ: from another source file, or a stale one.",
+        ),
     ];
     let sentences: Vec<_> =
         sentences.iter().filter(|(applies, _)| *applies).map(|it| it.1).collect();
     document.bullet(0, sentences.join(" "));
-    if any(|row| row.usage.compiled.as_ref().is_some_and(|it| it.may_hide_launch_lds)) {
+    if any(|row| row.may_hide_launch_lds()) {
         document.bullet(0, "Compiled code does not always record that a launch adds LDS. Where it is silent, the figures assume none; `--dynamic-lds` adds some.");
     }
 }

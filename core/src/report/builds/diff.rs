@@ -203,7 +203,8 @@ fn gate(
     };
     let worse = changes.iter().filter(|change| change.figures.iter().any(got_worse));
     let worse: Vec<_> = worse.filter_map(|change| change.new.as_ref()).collect();
-    let names = worse.iter().map(|it| subject(&it.display_name, &it.target, it.build.as_deref()));
+    let names =
+        worse.iter().map(|it| subject(&it.display_name, Some(&it.target), it.build.as_deref()));
     let message = format!("{measure} got worse for {}", short_list(names, worse.len(), 3));
     let failure = (!worse.is_empty()).then(|| Diagnostic::error(Code::GateFailed, message));
 

@@ -84,9 +84,10 @@ pub fn rows(report: &Report) -> Vec<Row<'_>> {
 }
 
 /// How a sentence names a kernel.
-pub fn subject(display_name: &str, target: &str, build: Option<&str>) -> String {
+pub fn subject(display_name: &str, target: Option<&str>, build: Option<&str>) -> String {
     let build = build.map(|build| format!(" in {}", code(build))).unwrap_or_default();
-    format!("{}{build} on {}", code(display_name), code(target))
+    let target = target.map(|target| format!(" on {}", code(target))).unwrap_or_default();
+    format!("{}{build}{target}", code(display_name))
 }
 
 impl<'a> Row<'a> {
@@ -120,7 +121,7 @@ impl<'a> Row<'a> {
     }
 
     pub fn subject(&self) -> String {
-        subject(&self.display_name(), self.target(), self.build_among_others())
+        subject(&self.display_name(), Some(self.target()), self.build_among_others())
     }
 
     /// Says which kernel a diagnostic is about.
@@ -130,6 +131,10 @@ impl<'a> Row<'a> {
 
     pub fn instructions(&self) -> Option<InstructionCounts> {
         self.usage.compiled.as_ref()?.instructions
+    }
+
+    pub fn may_hide_launch_lds(&self) -> bool {
+        self.usage.compiled.as_ref().is_some_and(|compiled| compiled.may_hide_launch_lds)
     }
 
     /// Whether the report was saved before figures had a standing and kernels their counts.

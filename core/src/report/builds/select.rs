@@ -5,13 +5,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::row::{Row, rows};
 use crate::report::model::{Code, Diagnostic, Report, Severity};
 
-/// Whether `name` is a kernel's symbol or its name in the source, with or without template arguments.
+/// Whether `name` is a kernel's symbol, its name in the source with or without template arguments,
+/// or its build's name.
 pub fn is_named(row: &Row, name: &str) -> bool {
     let without_spaces = |text: &str| text.replace(' ', "");
     let (wanted, shown) = (without_spaces(name), without_spaces(&row.display_name()));
     let template = shown.split('<').next().unwrap_or_default();
     let unqualified = template.rsplit("::").next().unwrap_or_default();
-    row.usage.name == name || [&shown, template, unqualified].contains(&wanted.as_str())
+    [row.usage.name.as_str(), row.build_name()].contains(&name)
+        || [&shown, template, unqualified].contains(&wanted.as_str())
 }
 
 /// Drops the other rows, and the diagnostics that are about them alone.
