@@ -134,10 +134,10 @@ fn a_cycle_of_links_is_named_and_a_file_under_two_names_is_read_once() {
 
 #[test]
 fn a_folder_with_nothing_to_read_says_so() {
-    let outcome = run("report native");
+    let outcome = run("report fuzz");
     assert_eq!(
         (outcome.status, &*outcome.stderr),
-        (1, "error: found no IR or code for an AMD GPU in `native`\n")
+        (1, "error: found no IR or code for an AMD GPU in `fuzz`\n")
     );
 }
 

@@ -23,7 +23,7 @@ fn run(command: &str) -> Outcome {
     ldscope(&command.split_whitespace().collect::<Vec<_>>(), "")
 }
 
-fn report(arguments: &str) -> Report {
+pub fn report(arguments: &str) -> Report {
     let outcome = run(&format!("report --format json {arguments}"));
     serde_json::from_str(&outcome.stdout).unwrap_or_else(|_| panic!("{}", outcome.stderr))
 }

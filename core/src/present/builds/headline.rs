@@ -3,7 +3,6 @@
 use crate::present::document::Document;
 use crate::present::method::release;
 use crate::report::builds::row::{Measure, Row, subject};
-use crate::report::builds::select::leaves_kernels_out;
 use crate::report::model::{Code, Report, Severity, Standing};
 use crate::words::{count, gpu_list, list, number};
 
@@ -88,7 +87,7 @@ fn errors(document: &mut Document, report: &Report) {
         match found.code {
             Code::LdsOverLimit | Code::WorkgroupCannotLaunch => {}
             Code::GateFailed => gates += 1,
-            _ if report.passes.is_none() && leaves_kernels_out(found) => unread += 1,
+            _ if report.passes.is_none() && found.leaves_kernels_out() => unread += 1,
             _ => others += u64::from(found.severity == Severity::Error),
         }
     }

@@ -1,6 +1,7 @@
 //! Lays a report out for any number of kernels: the table first, and detail only for a few.
 
 mod detail;
+#[cfg(feature = "cli")]
 pub mod diff;
 pub mod headline;
 pub mod table;
@@ -9,7 +10,6 @@ use super::document::Document;
 use super::{details, method, summary};
 use crate::report::builds::query::{SortKey, usual_order, worst_first};
 use crate::report::builds::row::{Row, rows};
-use crate::report::builds::select::leaves_kernels_out;
 use crate::report::model::{Code, Diagnostic, Report, Severity};
 use crate::words::{count, number};
 
@@ -107,7 +107,7 @@ fn few_of_each(all: &[Diagnostic]) -> Vec<&Diagnostic> {
         let is_shown = match found.code {
             Code::GateFailed | Code::InstructionsNotRead => true,
             Code::RegisterSpills => false,
-            _ if leaves_kernels_out(found) => true,
+            _ if found.leaves_kernels_out() => true,
             _ if found.severity == Severity::Note && found.code != Code::CompiledDiffers => false,
             code => shown.iter().filter(|other| other.code == code).count() < FEW_DIAGNOSTICS,
         };

@@ -3,10 +3,9 @@
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::gates::{left_out, not_known};
 use super::matching::{Matching, matching, template_of};
 use super::row::{Figure, Measure, Row, rows, subject};
-use super::select::leaves_kernels_out;
+use super::unknown::{left_out, not_known};
 use crate::report::model::{Code, Diagnostic, Limit, Report, Standing};
 use crate::words::short_list;
 
@@ -96,7 +95,8 @@ pub fn compare(old: &Report, new: &Report, gated: &[Measure]) -> Diff {
     changes.sort_by_key(|change| !change.is_regression());
 
     let both = old.diagnostics.iter().chain(&new.diagnostics);
-    let mut diagnostics: Vec<_> = both.filter(|found| leaves_kernels_out(found)).cloned().collect();
+    let mut diagnostics: Vec<_> =
+        both.filter(|found| found.leaves_kernels_out()).cloned().collect();
     if old.llvm != new.llvm {
         let message = format!("the figures are LLVM {}'s and LLVM {}'s", old.llvm, new.llvm);
         let help = "Give `--llvm` the release that the saved report was made with.";

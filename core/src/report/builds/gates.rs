@@ -1,8 +1,9 @@
 //! Bounds that make a CI job fail. A figure that is not known exactly never passes one.
 
-use super::row::{Measure, Row, rows};
+use super::row::{Measure, rows};
+use super::unknown::{left_out, not_known};
 use crate::report::model::{Code, Diagnostic, Report};
-use crate::words::{count, number, short_list};
+use crate::words::number;
 
 /// A floor for occupancy, or a ceiling for any other measure.
 #[derive(Clone, Copy)]
@@ -35,19 +36,4 @@ pub fn check(report: &Report, gates: &[Gate]) -> Vec<Diagnostic> {
         failures.extend(rows.is_empty().then(nothing).or_else(|| left_out(report)));
     }
     failures
-}
-
-pub fn left_out(report: &Report) -> Option<Diagnostic> {
-    let is_incomplete = report.diagnostics.iter().any(|found| found.code == Code::UnknownGpu);
-    let message = "the kernels for an unknown processor cannot be checked";
-    let error = Diagnostic::error(Code::GateFailed, message);
-    is_incomplete.then(|| error.help("Choose the others (`--gpu`)."))
-}
-
-pub fn not_known(measure: Measure, rows: &[&Row]) -> Option<Diagnostic> {
-    let first = rows.first()?;
-    let names = short_list(rows.iter().map(|row| row.subject()), rows.len(), 3);
-    let kernels = count(rows.len() as u64, "kernel");
-    let message = format!("{measure} is not known for {kernels}: {names}");
-    Some(Diagnostic::error(Code::GateFailed, message).help(first.how_to_know(measure)))
 }

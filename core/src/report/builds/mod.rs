@@ -2,6 +2,7 @@
 
 mod compiled;
 pub mod diff;
+#[cfg(feature = "cli")]
 pub mod gates;
 pub mod join;
 mod matching;
@@ -10,4 +11,6 @@ mod names;
 pub mod pairing;
 pub mod query;
 pub mod row;
+#[cfg(feature = "cli")]
 pub mod select;
+mod unknown;

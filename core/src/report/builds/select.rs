@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::row::{Row, rows};
-use crate::report::model::{Code, Diagnostic, Report, Severity};
+use crate::report::model::{Diagnostic, Report};
 
 /// Whether `name` is a kernel's symbol, its name in the source with or without template arguments,
 /// or its build's name.
@@ -48,19 +48,13 @@ pub fn retain(report: &mut Report, keep: impl Fn(&Row) -> bool) {
     report.diagnostics.retain(|found| {
         // What could not be read may hold the kernels that were asked for.
         let owners = found.file.as_deref().and_then(|file| by_file.get(file));
-        leaves_kernels_out(found)
+        found.leaves_kernels_out()
             || owners.is_none_or(|all| all.iter().any(|it| it.concerns(found)))
     });
     for (build, kept) in report.builds.iter_mut().zip(&by_build) {
         build.report.take_if(|_| kept.kernels.is_empty());
         build.report.iter_mut().for_each(|report| kept.narrow(report));
     }
-}
-
-/// Whether a diagnostic says that a file or module could not be read or lowered at all.
-pub fn leaves_kernels_out(found: &Diagnostic) -> bool {
-    let is_general = found.kernel.is_none() && found.gpus.is_empty();
-    is_general && found.severity == Severity::Error && found.code != Code::GateFailed
 }
 
 /// What stays of one build.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{GpuReport, KernelUsage, Report};
+use super::{Code, Diagnostic, GpuReport, KernelUsage, Report, Severity};
 pub use crate::input::{InstructionCounts, TritonLaunch};
 use crate::options::Options;
 
@@ -43,6 +43,14 @@ impl Report {
     pub(crate) fn of_one_kernel(whole: &Self, gpu: &GpuReport, usage: &KernelUsage) -> Self {
         let options = Options { llvm: whole.llvm, ..Options::default() };
         Self { gpus: vec![gpu.with_kernels(vec![usage.clone()])], ..Self::empty(&options) }
+    }
+}
+
+impl Diagnostic {
+    /// Whether it says that a file or module could not be read or lowered at all.
+    pub(crate) fn leaves_kernels_out(&self) -> bool {
+        let is_general = self.kernel.is_none() && self.gpus.is_empty();
+        is_general && self.severity == Severity::Error && self.code != Code::GateFailed
     }
 }
 
