@@ -24,7 +24,8 @@ pub fn check(report: &Report, gates: &[Gate]) -> Vec<Diagnostic> {
                 let (subject, value, bound) = (row.subject(), number(value), number(bound));
                 let message =
                     format!("{subject}: {measure} is {value}, past the {side} of {bound}");
-                failures.push(row.point(Diagnostic::error(Code::GateFailed, message)));
+                let error = Diagnostic::error(Code::GateFailed, message).on_gpus(&[&row.gpu.gpu]);
+                failures.push(Diagnostic { kernel: Some(row.usage.name.clone()), ..error });
             } else if !row.is_certain(measure) {
                 unknown.push(row);
             }

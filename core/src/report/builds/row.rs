@@ -124,11 +124,6 @@ impl<'a> Row<'a> {
         subject(&self.display_name(), Some(self.target()), self.build_among_others())
     }
 
-    /// Says which kernel a diagnostic is about.
-    pub(super) fn point(&self, found: Diagnostic) -> Diagnostic {
-        Diagnostic { kernel: Some(self.usage.name.clone()), ..found.on_gpus(&[&self.gpu.gpu]) }
-    }
-
     pub fn instructions(&self) -> Option<InstructionCounts> {
         self.usage.compiled.as_ref()?.instructions
     }
