@@ -13,9 +13,12 @@ PROFDATA = $(shell rustc --print target-libdir)/../bin/llvm-profdata
 # Loading shared libraries takes a twentieth of a run, so Linux gets a static binary where it can.
 STATIC = $(if $(filter /%,$(shell cc -print-file-name=libc.a)),-Ctarget-feature=+crt-static)
 PORT ?= 8080
+# For `make bench`: a library that holds GPU code.
+LIBRARY ?=
 # For `make fuzz`: a target of tests/fuzz, and how long it runs.
 FUZZ ?= ir
 FUZZ_SECONDS ?= 600
+FUZZ_SEEDS = $(if $(filter builds,$(FUZZ)),tests/builds -- -max_len=32768,tests/files -- -max_len=4096)
 
 .PHONY: build cli site serve test test-native test-browser test-dist lint size bench fuzz wasm-target
 
@@ -71,13 +74,15 @@ size: site
 # Runs both halves, and fails if a figure misses its target.
 bench: build
 	scripts/need-system-packages opt-22:llvm-22 clang-22:clang-22 oclgrind-kernel:oclgrind /usr/bin/time:time "$${CHROMIUM:-chromium}:chromium"
-	node scripts/bench/native.js; native=$$?; node scripts/bench/run.js || native=1; node scripts/bench/browser.js && exit $$native
+	node scripts/bench/native.js; native=$$?; node scripts/bench/run.js || native=1; \
+		$(if $(LIBRARY),node scripts/bench/library.js "$(LIBRARY)" || native=1;) \
+		node scripts/bench/browser.js && exit $$native
 
 # With link-time optimization the libraries get no coverage counters, and the fuzzer is blind.
 fuzz: .tools/bin/cargo-fuzz
 	mkdir -p target/corpus/$(FUZZ)
-	CARGO_PROFILE_RELEASE_LTO=false cargo fuzz run -s none --fuzz-dir tests/fuzz $(FUZZ) target/corpus/$(FUZZ) tests/files \
-		-- -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=20
+	CARGO_PROFILE_RELEASE_LTO=false cargo fuzz run -s none --fuzz-dir tests/fuzz $(FUZZ) target/corpus/$(FUZZ) \
+		$(FUZZ_SEEDS) -max_total_time=$(FUZZ_SECONDS) -timeout=20
 
 .tools/bin/cargo-fuzz:
 	cargo install cargo-fuzz@0.13.2 --locked --debug --root .tools

@@ -24,9 +24,12 @@ fn each_code_has_an_example_that_raises_it() {
             .unwrap_or_else(|| panic!("{code} is not listed"));
         let section = rest.split("\n##").next().unwrap();
         let (_, example) = section.split("```").nth(1).unwrap().split_once('\n').unwrap();
-        let diagnostics = match example.starts_with("; ldscope run") {
-            true => run(example, &options_of(example), &RunOptions::default()).diagnostics,
-            false => analyze(example, &options_of(example)).diagnostics,
+        let diagnostics = if let Some(arguments) = example.strip_prefix("ldscope report ") {
+            crate::builds::report(&arguments.replace("tests/", "")).diagnostics
+        } else if example.starts_with("; ldscope run") {
+            run(example, &options_of(example), &RunOptions::default()).diagnostics
+        } else {
+            analyze(example, &options_of(example)).diagnostics
         };
         let found = diagnostics.iter().find(|found| found.code == code);
         let found = found.unwrap_or_else(|| panic!("{code}: {diagnostics:?}"));

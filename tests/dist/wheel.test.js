@@ -1,0 +1,33 @@
+// The wheel, installed in a clean virtual environment outside the checkout.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
+
+const home = mkdtempSync(join(tmpdir(), "ldscope-wheel-"));
+after(() => rmSync(home, { recursive: true }));
+const run = (program, args, options) => execFileSync(program, args, { encoding: "utf8", stdio: "pipe", ...options });
+
+run("python3", ["-m", "venv", join(home, "venv")]);
+const bin = join(home, "venv/bin");
+// The packaging is the same for the debug build, which the other tests have already made.
+const debug = "--config-settings=build-args=--profile=dev";
+run(join(bin, "pip"), ["wheel", "--no-deps", debug, "--wheel-dir", join(home, "wheels"), "."]);
+const [wheel] = readdirSync(join(home, "wheels"));
+run(join(bin, "pip"), ["install", "--no-index", join(home, "wheels", wheel)], { cwd: home });
+const ldscope = (...args) => run("ldscope", args, { cwd: home, env: { PATH: bin } });
+
+test("it needs no particular Python, and has the crate's version", () => {
+  const version = readFileSync("Cargo.toml", "utf8").match(/^version = "(.+)"/m)[1];
+  assert.ok(wheel.startsWith(`ldscope-${version}-py3-none-`), wheel);
+  assert.equal(ldscope("--version"), `ldscope ${version}\n`);
+});
+
+test("its command reads a Triton cache with nothing else on the path", () => {
+  cpSync("tests/builds/triton", join(home, "cache"), { recursive: true });
+  const report = JSON.parse(ldscope("report", "cache", "--format", "json"));
+  const sizes = report.gpus.map((gpu) => [gpu.gpu, gpu.kernels[0].total_bytes]);
+  assert.deepEqual(Object.fromEntries(sizes), { gfx942: 1024, gfx1100: 8192 });
+});
