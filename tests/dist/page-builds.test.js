@@ -35,6 +35,8 @@ test("a Triton folder opens on its kernels, and a chosen one survives a reload a
   await see(page, ".card", "No spills");
   await see(page, ".caption", "histogram.llir");
   const shown = await ran(page);
+  await page.setViewportSize({ width: 390, height: 844 });
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
   assert.deepEqual(await recent(page), ["triton"]);
   const link = await shared(page, "Link");
 

@@ -292,9 +292,18 @@ impl Work {
 
     /// Whether a row of the table of kernels is the one in view.
     pub fn shows(&self, place: &Place) -> bool {
-        match self.files() {
-            Some(_) => self.keeper.borrow().label.row.as_ref() == Some(&place.id),
-            None => self.session.state.document().kernel.as_ref() == Some(&place.kernel),
+        let (state, keeper) = (&self.session.state, self.keeper.borrow());
+        let is_kernel = state.document().kernel.as_ref() == Some(&place.kernel);
+        let Label { row, ir_file, .. } = &keeper.label;
+        match (&keeper.files, row, ir_file) {
+            (None, ..) => is_kernel,
+            // Within a module, the cursor and the menus change the kernel and the GPU too.
+            (Some(files), Some(_), Some(name)) => {
+                let ir = files.builds.builds[place.build].ir.as_ref();
+                let is_gpu = state.document().gpu.as_ref() == Some(&place.gpu);
+                is_kernel && is_gpu && place.namesakes == 0 && ir.is_some_and(|ir| ir.name == *name)
+            }
+            (Some(_), ..) => row.as_ref() == Some(&place.id),
         }
     }
 

@@ -57,10 +57,10 @@ fn a_module_for_an_unknown_gpu_is_warned_of() {
         let diagnostics = &state.answer.as_ref().unwrap().report.diagnostics;
         diagnostics.iter().filter(|found| found.code == ldscope::Code::UnknownGpu).count()
     };
-    assert_eq!(warnings("gfx940", &[]), 1);
+    assert_eq!(warnings("gfx9000", &[]), 1);
     assert_eq!(warnings("gfx1170", &[("llvm", "22")]), 1);
     assert_eq!(warnings("gfx1170", &[]), 0);
-    assert_eq!(warnings("gfx940", &[("gpu", "gfx942")]), 0);
+    assert_eq!(warnings("gfx9000", &[("gpu", "gfx942")]), 0);
 }
 
 #[test]
