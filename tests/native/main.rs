@@ -3,6 +3,7 @@
 
 mod atomics;
 
+mod banks;
 mod builds;
 mod cli;
 mod command;
