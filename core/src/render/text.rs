@@ -73,11 +73,7 @@ fn wrap(text: &str, marker: &str, width: usize) -> String {
 fn table(table: &Table) -> String {
     let mut rows: Vec<Vec<String>> = vec![table.columns.iter().map(|c| plain(&c.title)).collect()];
     rows.extend(table.rows.iter().map(|row| row.iter().map(|cell| plain(&cell.text)).collect()));
-    // One long name overflows its own row instead of widening every row.
-    let fitting =
-        |at: usize| rows.iter().map(move |row| display_width(&row[at])).filter(|&w| w <= WIDTH / 2);
-    let widths: Vec<_> =
-        (0..table.columns.len()).map(|at| fitting(at).max().unwrap_or(0)).collect();
+    let widths: Vec<_> = (0..table.columns.len()).map(|at| column_width(&rows, at)).collect();
     let line = |row: &Vec<String>| {
         let mut line = String::new();
         for ((cell, column), width) in row.iter().zip(&table.columns).zip(&widths) {
@@ -88,6 +84,14 @@ fn table(table: &Table) -> String {
         line.trim_end().to_owned()
     };
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// A name that is far longer than the rest overflows its own row instead of widening every row.
+fn column_width(rows: &[Vec<String>], column: usize) -> usize {
+    let mut widths: Vec<_> = rows.iter().map(|row| display_width(&row[column])).collect();
+    widths.sort();
+    let widest_allowed = (widths[widths.len() / 2] * 3 / 2).max(WIDTH / 2);
+    widths.into_iter().rfind(|&width| width <= widest_allowed).unwrap_or(0)
 }
 
 impl<'a> Excerpts<'a> {

@@ -104,7 +104,7 @@ impl Rules {
     /// Every release, oldest first.
     pub const ALL: [&Self; 6] = [&LLVM_19, &LLVM_20, &LLVM_21, &LLVM_22, &LLVM_23, &MAIN];
 
-    /// `auto` gives main's figures. [`Release`](crate::pipeline::Release) settles whose passes.
+    /// `auto` gives main's figures. The pipeline settles whose passes.
     pub fn of(llvm: Llvm) -> &'static Self {
         match llvm {
             Llvm::V19 => &LLVM_19,
