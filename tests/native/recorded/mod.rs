@@ -87,3 +87,8 @@ fn each_strategy_charges_each_kernel_what_llvm_does() {
 fn named_barriers_take_no_lds() {
     check("lds-named-barriers");
 }
+
+#[test]
+fn private_arrays_take_the_lds_that_llvm_gives_them() {
+    check("private-arrays");
+}

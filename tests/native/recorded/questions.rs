@@ -11,7 +11,7 @@ pub fn ask(table: &Table, release: &Release, cases: &[Case]) -> Vec<Vec<String>>
     let question = table.setting("asks")[0];
     let system = if question == "encoding" { "mesa-mesa3d" } else { "amd-amdhsa" };
     let mut ir: String = cases.iter().map(|case| case.ir.as_str()).collect();
-    if table.setting("file").is_empty() {
+    if table.has_functions() {
         ir.insert_str(0, &format!("target triple = \"amdgcn-{system}\"\n"));
     }
     let mut options = Options::default();
@@ -34,6 +34,9 @@ pub fn ask(table: &Table, release: &Release, cases: &[Case]) -> Vec<Vec<String>>
         "instructions" => on_each_gpu(|gpu| gpu.atomics.iter().map(instructions).collect()),
         "surroundings" => on_each_gpu(|gpu| gpu.atomics.iter().map(surroundings).collect()),
         "encoding" => on_each_gpu(|gpu| gpu.kernels.iter().map(encoding).collect()),
+        "lds" if table.has_functions() => {
+            on_each_gpu(|gpu| gpu.kernels.iter().map(|kernel| list([kernel.lds_bytes])).collect())
+        }
         "lds" => on_each_gpu(|gpu| vec![list(gpu.kernels.iter().map(|kernel| kernel.lds_bytes))]),
         "expansion" => release.gpus.iter().map(|gpu| expansions(&ir, gpu)).collect(),
         _ => panic!("no table can ask for {question}"),

@@ -48,10 +48,14 @@ impl<'a> Table<'a> {
         self.setting("release").into_iter().map(release).collect()
     }
 
+    /// Whether each case is a function, and not a whole module.
+    pub fn has_functions(&self) -> bool {
+        self.setting("file").is_empty()
+    }
+
     /// The runs of cases that can share a module.
     pub fn batches(&self) -> impl Iterator<Item = &[Case<'a>]> {
-        let are_functions = self.setting("file").is_empty();
-        self.cases.chunk_by(move |one, next| are_functions && one.flags == next.flags)
+        self.cases.chunk_by(|one, next| self.has_functions() && one.flags == next.flags)
     }
 
     pub fn recorded(&self, case: &Case<'a>, major: &str, gpu: &str) -> &'a str {
