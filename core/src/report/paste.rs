@@ -67,7 +67,8 @@ fn gap(kind: Gap) -> Diagnostic {
 fn missing_groups(module: &Module, mentions: &[Span]) -> Option<Diagnostic> {
     let effects = [
         "the GPU",
-        "workgroup sizes and so occupancy",
+        "the workgroup size",
+        "occupancy",
         "inlining",
         "where private arrays go",
         "whether the stack is dynamic",
@@ -95,8 +96,9 @@ fn missing_nodes(module: &Module, mentions: &[Span]) -> Option<Diagnostic> {
 
 fn missing(module: &Module, mentions: &[Span], noun: &str, effects: &[&str]) -> Option<Diagnostic> {
     let first = position(&module.source, *mentions.first()?);
-    let names = mentions.iter().map(|&span| code(module.source.slice(span)));
-    let names = short_list(names, mentions.len(), NAMES_SHOWN);
+    let mut names: Vec<_> = mentions.iter().map(|&span| module.source.slice(span)).collect();
+    names.sort_by_key(|&name| (name.len(), name));
+    let names = short_list(names.into_iter().map(code), mentions.len(), NAMES_SHOWN);
     let subject = match mentions {
         [_] => format!("{noun} {names} is not defined, and was read as empty"),
         _ => format!("{noun}s {names} are not defined, and were read as empty"),

@@ -62,7 +62,7 @@ const WRAPPERS: [Sign; 3] = [
             "warnings generated",
         ],
         what: "this line is from a compiler's log",
-        help: "keep one whole module and nothing else; `-print-module-scope` makes LLVM's dumps whole",
+        help: "keep one whole module and nothing else; `-print-module-scope -filter-print-funcs=KERNEL` makes LLVM dump one",
     },
 ];
 

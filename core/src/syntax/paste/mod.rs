@@ -66,11 +66,13 @@ pub fn read_paste(
         source = Arc::new(Source::new(text));
         outcome = read_lenient(&source, Flaws { clutter, gaps, ..Flaws::default() });
     }
-    let advise = |error: Box<InputError>| match error.kind {
+    let advise = |error: Box<InputError>| {
+        match error.kind {
         ErrorKind::UndefinedName if is_dump => error.with_help(
-            "this dump holds only a part of the module; `-print-module-scope` makes it whole",
+            "this dump holds only a part of the module; `-print-module-scope -filter-print-funcs=KERNEL` prints it whole, and once",
         ),
         _ => error,
+    }
     };
     (source, outcome.map_err(advise))
 }
