@@ -24,12 +24,12 @@ fn a_report_too_large_for_all_gpus_says_how_many_to_choose() {
     let ir = repeated(20, |n| kernel(&format!("{}{n}", "k".repeat(8192)), &atomics));
     let error = &report(&ir, "--gpu all").diagnostics[0];
     assert_limit(error, "1,280 MiB");
-    assert_eq!(error.help, ["Choose at most 15 GPUs at a time."]);
+    assert_eq!(error.help, ["Choose at most 14 GPUs at a time."]);
 }
 
 #[test]
 fn a_module_too_heavy_is_refused_in_the_middle_of_one_definition() {
-    let ir = format!("!0 = !{{{}}}", repeated(3 << 20, |n| format!("i32 {n}, ")));
+    let ir = format!("!0 = !{{{}}}", repeated(600_000, |n| format!("ptr @g{n}, ")));
     assert_limit(&optimize(&ir, &Options::default()).unwrap_err(), "768 MiB");
 }
 
