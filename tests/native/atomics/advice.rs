@@ -81,6 +81,22 @@ fn the_builtin_is_advised_over_a_loop_only_where_it_is_native_and_safe() {
 }
 
 #[test]
+fn a_loop_that_stores_while_its_float_compares_better_is_a_minimum_or_maximum() {
+    let ir = "%v = load float, ptr %p\n%new = bitcast float %v to i32\nbr label %try\ntry:\n\
+              %seen = phi float [ 0.0, %0 ], [ %found, %try ]\n%expected = bitcast float %seen to i32\n\
+              %pair = cmpxchg ptr addrspace(3) %l, i32 %expected, i32 %new monotonic monotonic\n\
+              %old = extractvalue { i32, i1 } %pair, 0\n%found = bitcast i32 %old to float\n\
+              %done = fcmp uge float %found, %v\nbr i1 %done, label %end, label %try\nend:";
+    let note = |ir: &str| verdict(&function(ir, ""), "gfx90a").notes.concat();
+    assert!(
+        note(ir).starts_with("`atomicrmw fmax` or `atomicrmw fmin` does the same"),
+        "{}",
+        note(ir)
+    );
+    assert!(note(&ir.replace("uge", "oeq")).contains("advises no replacement"));
+}
+
+#[test]
 fn a_16_bit_add_is_pointed_to_the_packed_form_where_there_is_one() {
     let notes = |ty, gpu| verdict(&function(&ADD.replace("float", ty), ""), gpu).notes.concat();
     assert!(

@@ -26,6 +26,18 @@ fn every_loop_is_counted_and_no_answer_is_not_no_loop() {
 }
 
 #[test]
+fn a_cmpxchg_that_a_caller_may_retry_is_not_called_no_loop() {
+    let headline = |back: &str| {
+        let ir = function("cmpxchg ptr %p, i32 0, i32 1 monotonic monotonic", "")
+            + "\ndefine amdgpu_kernel void @k(i1 %done) {\nbr label %try\ntry:\n\
+               call void @f(ptr null, ptr addrspace(1) null, ptr addrspace(3) null)\n"
+            + &format!("br i1 %done, label %end, label {back}\nend:\nret void\n}}");
+        atomic_headline(&report(&ir, "gfx942").gpus[0].kernels[0].atomic_counts)
+    };
+    assert_eq!([headline("%try"), headline("%end")], ["1 not modelled", "no CAS loop"]);
+}
+
+#[test]
 fn an_atomic_belongs_to_the_kernels_that_reach_it() {
     let ir = format!(
         "@table = addrspace(1) global ptr @f\ndefine void @f() {{\n{LOOP}\nret void\n}}\n\

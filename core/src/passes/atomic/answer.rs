@@ -26,6 +26,8 @@ pub enum Gap {
     ForeignFeatures,
     Region,
     Intrinsic,
+    /// A single `cmpxchg`, in a function that is called from a loop.
+    CallerMayRetry,
 }
 
 #[derive(PartialEq)]

@@ -2,18 +2,20 @@
 
 use std::rc::Rc;
 
+use cranelift_entity::EntitySet;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::answer::{Answer, Gap, Question};
 use super::cache::CacheOperations;
+use super::facts::Operation;
 use super::fix::{Change, lighter_orderings};
 use super::lowering::AtomicLowering;
 use super::plan::lower;
 use super::releases::{ByAttribute, Lost, Releases};
 use super::select::Outcome;
 use super::site::Site;
-use super::survey::survey;
+use super::survey::{called_in_loops, survey};
 use super::target::{Choices, OwnTarget, Target};
 use super::wave::Reduction;
 use crate::gpu::Gpu;
@@ -47,11 +49,13 @@ pub struct Examiner<'a> {
     gpus: &'a [&'a Gpu],
     choices: Choices,
     known: FxHashMap<Question, Rc<Answer>>,
+    /// Found when a function that can be called first has an atomic.
+    called_in_loops: Option<EntitySet<GlobalId>>,
 }
 
 impl<'a> Examiner<'a> {
     pub fn new(gpus: &'a [&'a Gpu], choices: Choices) -> Self {
-        Self { gpus, choices, known: FxHashMap::default() }
+        Self { gpus, choices, known: FxHashMap::default(), called_in_loops: None }
     }
 
     /// Visits a function's sites in order, each with one finding for each GPU.
@@ -62,9 +66,18 @@ impl<'a> Examiner<'a> {
         body: &Body,
         mut visit: impl FnMut(&Site, &[&Finding]),
     ) {
-        let sites = survey(module, function, body, &Rules::for_passes(self.choices.llvm).atomics);
+        let mut sites =
+            survey(module, function, body, &Rules::for_passes(self.choices.llvm).atomics);
         if sites.is_empty() {
             return;
+        }
+        let is_repeated = !module.globals[function].is_entry_point()
+            && self
+                .called_in_loops
+                .get_or_insert_with(|| called_in_loops(module))
+                .contains(function);
+        for site in &mut sites {
+            site.context.called_in_loop = is_repeated;
         }
         // Many GPUs are alike, so each target is asked once.
         let (own, choices) = (OwnTarget::of(module, function), self.choices);
@@ -107,6 +120,11 @@ impl<'a> Examiner<'a> {
             on_every_try: selection.outcome == Outcome::Loop,
             lighter: lighter_orderings(facts, target),
         });
+        let is_single_exchange = facts.operation == Operation::CmpXchg
+            && selection.is_some_and(|it| it.outcome == Outcome::Native);
+        if is_single_exchange && site.context.called_in_loop {
+            return Finding { cache, ..Finding::not_modelled(Gap::CallerMayRetry) };
+        }
         let reduction = selection.and(site.reduction_on(target));
         let (lost, by_attribute) = (releases.lost(site, target.llvm), releases.by_attribute(site));
         Finding { verdict: Verdict { answer, lost, by_attribute }, cache, reduction }

@@ -5,13 +5,15 @@ use rustc_hash::FxHashMap;
 
 use super::facts::ValueKind;
 use crate::analysis::users::Users;
-use crate::ir::{BinOp, Body, CastOp, InstId, Module, Op, RmwOp, Value};
+use crate::ir::{BinOp, Body, CastOp, InstId, Module, Op, Predicate, RmwOp, Value};
 
 /// A `cmpxchg` that runs again with what it found, or until it succeeds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Retry {
     /// The `atomicrmw` that would do the same, if one is recognised.
     pub computes: Option<(RmwOp, ValueKind)>,
+    /// Whether `computes` says `fmax` for what may as well be `fmin`. Every GPU has both or neither.
+    pub may_be_minimum: bool,
 }
 
 pub fn retries(module: &Module, body: &Body, users: &Users) -> FxHashMap<InstId, Retry> {
@@ -40,8 +42,10 @@ pub fn retries(module: &Module, body: &Body, users: &Users) -> FxHashMap<InstId,
         let spins = target == at && informed.contains(terminator);
         for inst in insts.iter().copied().filter(is_exchange) {
             if spins || (is_among(&informed, body.operands(inst)[1]) && earliest_target <= at) {
-                retries
-                    .insert(inst, Retry { computes: computation(module, body, inst, &informed) });
+                let compared = compared_value(module, body, inst, users, &informed);
+                let computes = computation(module, body, inst, &informed)
+                    .or(compared.map(|value| (RmwOp::FMax, value)));
+                retries.insert(inst, Retry { computes, may_be_minimum: compared.is_some() });
             }
         }
     }
@@ -69,6 +73,32 @@ fn computation(
     let commutes = !matches!(op, RmwOp::Sub | RmwOp::FSub);
     matches!(*operands, [left, right] if updates(left, right) || commutes && updates(right, left))
         .then(|| (op, ValueKind::of(module, body[new].ty)))
+}
+
+/// The type of a float that is stored for as long as it compares well with what was found.
+fn compared_value(
+    module: &Module,
+    body: &Body,
+    exchange: InstId,
+    users: &Users,
+    informed: &EntitySet<InstId>,
+) -> Option<ValueKind> {
+    use Predicate::{Oge, Ogt, Ole, Olt, Uge, Ugt, Ule, Ult};
+    let [expected, new] = [1, 2].map(|at| without_bitcast(body, body.operands(exchange)[at]));
+    let Value::Inst(expected) = expected else {
+        return None;
+    };
+    // The loop tests what it expects, or what it will expect on the next round.
+    let next = body.operands(expected).iter().filter_map(|&value| match value {
+        Value::Inst(inst) if informed.contains(inst) => Some(inst),
+        _ => None,
+    });
+    let is_test = |&user: &InstId| {
+        matches!(body[user].op, Op::FCmp(Ogt | Oge | Olt | Ole | Ugt | Uge | Ult | Ule, _))
+            && body.operands(user).contains(&new)
+    };
+    let found = next.chain([expected]).find(|&inst| users.get(inst).iter().any(is_test))?;
+    (!is_among(informed, new)).then(|| ValueKind::of(module, body[found].ty))
 }
 
 fn of_binary(op: BinOp) -> Option<RmwOp> {

@@ -49,6 +49,8 @@ pub struct Context {
     /// Set for a `cmpxchg` that the input itself runs again.
     pub retry: Option<Retry>,
     pub in_loop: bool,
+    /// Whether a loop of another function leads to it by direct calls.
+    pub called_in_loop: bool,
     /// Whether it belongs to `printf`, `assert` or other code that the user did not write.
     pub is_runtime: bool,
 }

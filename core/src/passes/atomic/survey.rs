@@ -7,6 +7,7 @@ use super::retry::retries;
 use super::site::{Site, WAVE_SIZES, pointer, sites};
 use super::spaces::address_spaces;
 use super::wave;
+use crate::analysis::calls::CallGraph;
 use crate::analysis::loops::Blocks;
 use crate::analysis::uniformity::{Uniformity, Wave};
 use crate::analysis::users::Users;
@@ -51,6 +52,24 @@ pub fn survey(module: &Module, function: GlobalId, body: &Body, rules: &AtomicRu
         }
     }
     sites
+}
+
+/// The functions that a loop calls, and all that those call in turn.
+pub fn called_in_loops(module: &Module) -> EntitySet<GlobalId> {
+    let (calls, mut callees) = (CallGraph::of(module), Vec::new());
+    for (function, body) in module.bodies() {
+        let mut blocks = None;
+        for site in calls.sites(function) {
+            if let Some(callee) = site.callee.filter(|&it| module.globals[it].body().is_some()) {
+                let blocks = blocks.get_or_insert_with(|| Blocks::of(body));
+                callees
+                    .extend((blocks.loop_depth[blocks.number_of(site.inst)] > 0).then_some(callee));
+            }
+        }
+    }
+    let mut called = EntitySet::new();
+    called.extend(calls.closure(callees));
+    called
 }
 
 /// The atomic as a release that infers address spaces sees it.

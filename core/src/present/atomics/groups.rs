@@ -219,7 +219,7 @@ fn title(members: &[&Atomic]) -> String {
         parts.push(format!("scope {}", code(&first.scope)));
         parts.push(list_of(&Vec::from_iter(orderings), "or"));
     }
-    if own.iter().any(|atomic| atomic.result_used) {
+    if first.kind != AtomicKind::CmpxchgLoop && own.iter().any(|atomic| atomic.result_used) {
         parts.push("result used".into());
     }
     if let Some(fence) = fences.first() {

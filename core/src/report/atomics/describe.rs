@@ -179,7 +179,7 @@ impl<'a> Describer<'a> {
                 let (outcome, instructions) = outcome_of(&choice.selection);
                 Llvm19Choice { outcome, instructions, lost: choice.is_lost }
             }),
-            notes: notes::notes(modelled, &subject.written, is_handwritten),
+            notes: notes::notes(modelled, &subject.written, subject.site.context.retry),
             lost: verdict.lost.as_ref().map(|lost| LostInstruction {
                 last: lost.last,
                 loop_from: lost.loop_from,
@@ -250,7 +250,8 @@ impl<'a> Describer<'a> {
 
     fn add_operands(&self, atomic: &mut Atomic, original: Original, site: &Site) {
         atomic.result_used = site.facts.result_used;
-        atomic.in_loop = site.context.in_loop && site.context.retry.is_none();
+        atomic.in_loop =
+            site.context.called_in_loop || site.context.in_loop && site.context.retry.is_none();
         atomic.is_runtime = site.context.is_runtime;
         let Some(scope) = scope_name(self.input, original.body[original.inst].op) else {
             return;
@@ -303,7 +304,9 @@ fn is_costly(finding: &Finding) -> bool {
     let is_cheap = |selection: &Result<Selection, _>| {
         selection.as_ref().is_ok_and(|it| it.outcome != Outcome::Loop)
     };
-    finding.cache.is_some() || !finding.verdict.answer.selection().is_none_or(is_cheap)
+    finding.cache.is_some()
+        || *finding.verdict.answer == Answer::NotModelled(Gap::CallerMayRetry)
+        || !finding.verdict.answer.selection().is_none_or(is_cheap)
 }
 
 fn outcome_of(selection: &Result<Selection, Failure>) -> (AtomicOutcome, Vec<String>) {

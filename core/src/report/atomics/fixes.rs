@@ -43,7 +43,7 @@ pub fn steps(changes: &[Change]) -> String {
         Change::AgentScope => Some("narrow the scope to `agent`".into()),
         Change::WorkgroupScope => Some("narrow the scope to `workgroup`".into()),
         Change::Monotonic => Some("weaken the ordering to `monotonic`".into()),
-        Change::NoFence => Some("remove the fence".into()),
+        Change::NoFence => Some("drop the fence".into()),
         Change::GlobalPointer => Some("cast the pointer to global memory".into()),
         Change::NoFineGrained | Change::NoRemote | Change::IgnoreDenormals => None,
     }));

@@ -7,16 +7,17 @@ use crate::ir::RmwOp;
 use crate::passes::atomic::answer::{Builtin, Modelled, Prospect};
 use crate::passes::atomic::decide::Permit;
 use crate::passes::atomic::lowering::End;
+use crate::passes::atomic::retry::Retry;
 use crate::passes::atomic::select::Outcome;
 use crate::rules::atomics::ClangPromises;
 
 const FINE_GRAINED: &str =
     "pinned host memory (`hipHostMalloc`) or managed memory (`hipMallocManaged`)";
 
-pub fn notes(modelled: &Modelled, written: &Written, is_handwritten: bool) -> Vec<String> {
+pub fn notes(modelled: &Modelled, written: &Written, retry: Option<Retry>) -> Vec<String> {
     let note = match modelled.selection.as_ref().map(|selection| selection.outcome) {
         Ok(Outcome::Native) => risk(modelled, written),
-        Ok(Outcome::Loop) if is_handwritten => Some(replacement(modelled, written)),
+        Ok(Outcome::Loop) if retry.is_some() => Some(replacement(modelled, written, retry)),
         Ok(Outcome::Loop) => {
             modelled.packed.as_ref().and_then(|prospect| packed(prospect, written))
         }
@@ -57,12 +58,15 @@ fn risk(modelled: &Modelled, written: &Written) -> Option<String> {
 }
 
 /// Whether a hand-written loop should give way to the builtin.
-fn replacement(modelled: &Modelled, written: &Written) -> String {
+fn replacement(modelled: &Modelled, written: &Written, retry: Option<Retry>) -> String {
     let Some(Builtin { op, prospect, drops_result }) = &modelled.builtin else {
         return "ldscope does not recognise what it computes as one `atomicrmw`, so it advises no replacement.".into();
     };
     let unused = if *drops_result { ", if its result is not used," } else { "" };
-    let builtin = format!("`{}`{unused}", written.builtin(*op));
+    let minimum = retry
+        .filter(|it| it.may_be_minimum)
+        .map(|_| format!(" or `{}`", written.builtin(RmwOp::FMin)));
+    let builtin = format!("`{}`{}{unused}", written.builtin(*op), minimum.unwrap_or_default());
     let risky = format!(
         "The loop may be there for {FINE_GRAINED}, on which that instruction can lose updates: keep it unless the address is never in such memory."
     );

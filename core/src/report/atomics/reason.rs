@@ -89,6 +89,7 @@ pub fn gap(gap: Gap, gpus: &[String]) -> String {
         Gap::UnknownGpu => return format!("Atomics are modelled for the GPUs that LLVM 22 knows, and so not for {}.", list(gpus)),
         Gap::NewOperation => "This operation is newer than LLVM 22, so it is not modelled.",
         Gap::ForeignFeatures => "The function's `\"target-features\"` claim an instruction that the GPU lacks. What `llc` makes of that is not modelled.",
+        Gap::CallerMayRetry => "Its function is called from a loop, which may retry it. A loop across a call is not modelled; optimized IR usually shows it.",
         Gap::Region => "Atomics on the global data share (address space 2) are not modelled.",
         Gap::Intrinsic => "This intrinsic names an instruction, and is not modelled. LLVM never expands it into a loop.",
     }

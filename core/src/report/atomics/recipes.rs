@@ -27,7 +27,12 @@ impl Written {
             FrontEnd::Hip if is_fence => vec![hip_fence(changes)],
             FrontEnd::Hip => self.in_hip(changes),
             FrontEnd::OpenCl => vec![self.in_opencl(changes)],
-            FrontEnd::Triton => vec![in_triton(changes)],
+            FrontEnd::Triton => {
+                let is_float_add = self.facts.is(RmwOp::FAdd) && self.facts.value == ValueKind::F32;
+                let as_buffer = (is_float_add && changes == [Change::NoFineGrained] && !self.facts.has_system_scope())
+                    .then(|| "On gfx1100, Triton 3.9 uses a buffer atomic, with the same risk, where it knows that the tensor spans under 2 GB.".into());
+                [in_triton(changes)].into_iter().chain(as_buffer).collect()
+            }
             FrontEnd::PlainIr => Vec::new(),
         }
     }

@@ -86,7 +86,7 @@ pub struct Atomic {
     /// The cache operations around it, for the GPUs that have any.
     #[serde(default)]
     pub caches: Vec<AtomicCacheCost>,
-    /// Whether a loop of its function repeats it, other than its own retries.
+    /// Whether a loop of its function, or of a caller, repeats it. Its own retries do not count.
     #[serde(default)]
     pub in_loop: bool,
     /// Whether it belongs to `printf`, `assert` or other runtime code.
