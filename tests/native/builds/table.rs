@@ -62,6 +62,9 @@ fn a_kernel_is_opened_by_its_symbol_or_its_name() {
 fn a_chosen_kernel_keeps_its_own_atomics() {
     let report = report("builds/hip --kernel counter");
     assert_eq!((report.kernels.len(), &report.atomics[0].kernels[..]), (1, &[0][..]));
+    let native =
+        |name| super::report(&format!("builds/hip --kernel {name}")).gpus[0].atomic_counts.native;
+    assert_eq!([native("counter"), native("hungry")], [1, 0]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::row::{Row, rows};
-use crate::report::model::{Diagnostic, Report};
+use crate::report::model::{AtomicCounts, Diagnostic, Report};
 
 /// Whether `name` is a kernel's symbol, its name in the source with or without template arguments,
 /// or its build's name.
@@ -89,6 +89,10 @@ impl Kept {
         for gpu in &mut report.gpus {
             gpu.kernels.retain(|usage| self.kernels.contains(&*usage.name));
             gpu.atomics.retain(|atomic| lines.contains(&atomic.line));
+            gpu.atomic_counts = AtomicCounts::default();
+            for atomic in report.atomics.iter().chain(&report.other_atomics) {
+                gpu.atomic_counts += AtomicCounts::of(atomic, &gpu.gpu, atomic.copies);
+            }
         }
         report.diagnostics.retain(|found| self.concerns(found));
     }
