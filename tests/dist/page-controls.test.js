@@ -78,7 +78,7 @@ test("a double click applies one fix, and the undo key works outside the editor"
   await button(page, "Apply fix").dblclick({ delay: 20 });
   await settled(page);
   assert.equal(await promises(), 1);
-  await page.getByRole("tab", { name: "Notes" }).click(HOLD);
+  await page.getByRole("tab", { name: "Occupancy" }).click(HOLD);
   await page.keyboard.press("ControlOrMeta+z");
   await eventually(promises, 0);
   await page.getByRole("tab", { name: "Atomics" }).click(HOLD);

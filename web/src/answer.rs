@@ -33,12 +33,19 @@ impl Query {
     /// always the one in view.
     pub fn options(&self, own: Vec<String>) -> Result<Options, OptionError> {
         let mut options = self.document.settings.options()?;
+        let mut probe = Options::default();
+        probe.llvm = options.llvm;
+        let is_known = |name: &String| {
+            probe.gpu = vec![name.clone()];
+            probe.check().is_ok()
+        };
         if self.document.all_gpus {
             options.gpu = vec!["all".to_owned()];
         } else if options.gpu.is_empty() {
             options.gpu = own;
             options.gpu.retain(|name| !DEFAULT_GPUS.contains(&name.as_str()));
             options.gpu.extend(DEFAULT_GPUS.iter().map(|&name| name.to_owned()));
+            options.gpu.retain(is_known);
         }
         let mut with_chosen = options.clone();
         with_chosen.gpu.extend(self.document.gpu.clone());

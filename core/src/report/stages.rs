@@ -45,6 +45,9 @@ impl Analysis {
             llc +=
                 "# llc does not count launch-time LDS, so its size and occupancy leave that out.\n";
         }
+        if options.workgroup_size.is_some() && self.has_private_arrays() {
+            llc += "# llc's occupancy is for the workgroup sizes that the kernel declares, not for yours.\n";
+        }
         if [options.vgprs, options.agprs, options.sgprs].iter().any(Option::is_some) {
             llc += "# llc counts the registers that it allocates, not those that you gave.\n";
         }
@@ -55,6 +58,11 @@ impl Analysis {
         }
     }
 
+    /// A launch's size cannot stand in for the declared one then: that decides where they go.
+    fn has_private_arrays(&self) -> bool {
+        self.stages().contains(&Stage::Promotion)
+    }
+
     /// Prints the input, with the attributes that would win over the flags put right.
     fn input_command(&self, options: &Options, gpu: &str) -> String {
         let mut edits = Vec::new();
@@ -62,7 +70,7 @@ impl Analysis {
             edits.push(format!(r#"s/"target-cpu"="[^"]*"/"target-cpu"="{gpu}"/"#));
             edits.push(r#"s/"target-features"="[^"]*"/"target-features"=""/"#.to_owned());
         }
-        if let Some(size) = options.workgroup_size {
+        if let Some(size) = options.workgroup_size.filter(|_| !self.has_private_arrays()) {
             let attribute = format!("{WORKGROUP_SIZE}=\"{size},{size}\"");
             edits.push(format!(r#"s/{WORKGROUP_SIZE}="[^"]*"/{attribute}/"#));
             edits.push(format!(
@@ -85,7 +93,9 @@ impl Analysis {
         let runs_alone = |pass: &&str| has_optnone && *pass == Pass::AtomicExpand.name();
         let step = |passes: &[&str]| {
             let prefix = if runs_alone(&passes[0]) { "-" } else { "-passes=" };
-            format!("{prefix}{}", passes.join(","))
+            let passes = passes.join(",");
+            let quote = if passes.contains('(') { "'" } else { "" };
+            format!("{prefix}{quote}{passes}{quote}")
         };
         passes.chunk_by(|a, b| !runs_alone(a) && !runs_alone(b)).map(step).collect()
     }
@@ -131,7 +141,7 @@ impl Analysis {
 fn llvm_passes(stage: Stage) -> Option<&'static str> {
     match stage {
         Stage::Inlining => Some("amdgpu-always-inline,always-inline"),
-        Stage::Promotion => Some("amdgpu-promote-alloca"),
+        Stage::Promotion => Some("function(amdgpu-promote-alloca)"),
         _ => stage.pass().map(Pass::name),
     }
 }
@@ -173,6 +183,21 @@ mod tests {
         let last = Stage::AtomicExpansion;
         assert!(commands("", &[], last).opt.ends_with("-lds,atomic-expand"));
         assert!(commands("noinline optnone", &[], last).opt.ends_with("gfx942 -atomic-expand"));
+    }
+
+    #[test]
+    fn private_arrays_are_placed_by_the_declared_workgroup_size() {
+        let ir = "define amdgpu_kernel void @k(i32 %i) {
+                    %array = alloca [64 x i32], addrspace(5)
+                    %slot = getelementptr i32, ptr addrspace(5) %array, i32 %i
+                    store i32 0, ptr addrspace(5) %slot
+                    ret void
+                  }";
+        let options = Options { workgroup_size: Some(64), ..Options::default() };
+        let analysis = Analysis::new(ir.to_owned(), &options).unwrap();
+        let Commands { opt, llc } = analysis.commands(&options, "gfx1100", Stage::Promotion);
+        assert!(opt.ends_with(",function(amdgpu-promote-alloca)'"), "{opt}");
+        assert!(!llc.contains("64,64") && llc.contains("not for yours"), "{llc}");
     }
 
     #[test]

@@ -124,3 +124,12 @@ fn the_view_changes_without_a_new_answer() {
     state.apply(Action::FoldAdded(true));
     assert!(!state.is_busy());
 }
+
+#[test]
+fn every_release_has_an_answer_on_the_usual_gpus() {
+    for llvm in ldscope::Llvm::ALL {
+        let mut state = opened(TWO_KERNELS);
+        settle(&mut state, Action::Set("llvm", llvm.name().into()));
+        assert_eq!(state.refusal, None, "{llvm}");
+    }
+}
