@@ -159,7 +159,8 @@ intrinsics! {
     SchedulingHint          Hidden   Follow [
         "amdgcn.sched", "amdgcn.iglp.opt", "amdgcn.wave.barrier", "amdgcn.s.setprio", "amdgcn.s.nop",
         "amdgcn.asyncmark", "amdgcn.wait.asyncmark", "amdgcn.s.wait.asynccnt", "amdgcn.s.wait.loadcnt",
-        "amdgcn.s.wait.storecnt", "amdgcn.s.wait.kmcnt", "amdgcn.s.wait.tensorcnt", "amdgcn.unreachable", "sideeffect"];
+        "amdgcn.s.wait.storecnt", "amdgcn.s.wait.kmcnt", "amdgcn.s.wait.tensorcnt", "amdgcn.unreachable",
+        "amdgcn.s.dcache", "amdgcn.s.prefetch", "prefetch", "sideeffect", "fake.use"];
     EndProgram              Hidden   Follow ["amdgcn.endpgm"];
     TraceData               Hidden   Follow ["amdgcn.s.ttracedata"];
     TraceDataImmediate      Hidden   Follow ["amdgcn.s.ttracedata.imm"];

@@ -6,18 +6,18 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::code::{Action, Block, Code, Exit, Sanitizer, Step, Sync};
-use super::compute::Pure;
 use super::event::{Observer, Site, lanes_of};
 use super::exchange::{ballot, exchange, reduce, transpose};
 use super::image::Image;
+use super::lanewise;
 use super::memory::{Bytes, GlobalMemory, region};
 use super::observe::Checks;
 use super::observe::unwritten::Use;
 use super::reason::Reason;
 use super::translate::translate;
-use super::value::{Marks, Register, Shadow, lanes_holding, mask_of, row};
+use super::value::{Marks, Register, Shadow, lanes_holding, row};
 use super::wave::Wave;
-use crate::ir::{BinOp, GlobalId};
+use crate::ir::GlobalId;
 use crate::limits::MAX_RUN_REGISTER_BYTES;
 
 /// The steps after which a wave lets the others run, in case it is waiting for one of them.
@@ -104,7 +104,7 @@ impl<'a> Machine<'a> {
             for step in &block.steps[wave.frame.step..] {
                 wave.frame.step += 1;
                 match step.action {
-                    Action::Pure(op) => compute(wave, op, step),
+                    Action::Pure(op) => lanewise::take_step(wave, op, step),
                     Action::Call => {
                         self.call(wave, step, actor(step.inst, wave.index))?;
                         continue 'blocks;
@@ -284,44 +284,4 @@ impl<'a> Machine<'a> {
 
 pub fn first_of(lanes: u64) -> usize {
     lanes_of(lanes).next().unwrap_or(0)
-}
-
-#[inline]
-fn compute(wave: &mut Wave, op: Pure, step: &Step) {
-    let lanes = wave.frame.active;
-    let (result, others) = wave.registers.split(step.results[0]);
-    let mut operands = [others.get(step.operands[0]); 4];
-    let mut marked = operands[0].marks.any();
-    for (n, &slot) in step.operands.iter().enumerate().skip(1) {
-        operands[n] = others.get(slot);
-        marked |= operands[n].marks.any();
-    }
-    let marks = if marked & lanes == 0 { Marks::default() } else { marks_of(op, operands, lanes) };
-    let [a, b, c, d] = operands;
-    let rows = [&a.lanes, &b.lanes, &c.lanes, &d.lanes];
-    if step.is_temporary || lanes == wave.lanes {
-        op.compute_into(&mut result.lanes, rows);
-        result.marks = marks;
-    } else {
-        result.assign(&Register { lanes: op.compute(rows), marks }, lanes);
-    }
-}
-
-/// An operand's marks do not count in a lane where its value cannot.
-fn marks_of(op: Pure, operands: [&Register; 4], lanes: u64) -> Marks {
-    let [a, b, c, d] = operands.map(|it| it.marks.only(lanes));
-    let settled_by = |number| {
-        let holds = |it: &Register| lanes_holding(&it.lanes, number) & !it.marks.any();
-        holds(operands[0]) | holds(operands[1])
-    };
-    let is_doubtful = (a | b).unknown | (a | b).unwritten != 0;
-    match op {
-        Pure::Select => {
-            let chosen = mask_of(&operands[0].lanes);
-            a | b.only(chosen) | c.only(!chosen)
-        }
-        Pure::Binary(BinOp::And | BinOp::Mul, _) if is_doubtful => (a | b).only(!settled_by(0)),
-        Pure::Binary(BinOp::Or, 1) if is_doubtful => (a | b).only(!settled_by(1)),
-        _ => a | b | c | d,
-    }
 }

@@ -11,7 +11,7 @@ use super::code::Sync;
 use super::event::Site;
 use super::machine::{Machine, Pause, first_of};
 use super::memory::Bytes;
-use super::observe::clocks::Clock;
+use super::observe::clocks::{Clock, Clocks};
 use super::reason::Reason;
 use super::value::{Shadow, ones};
 use super::wave::Wave;
@@ -34,6 +34,20 @@ struct Barrier {
 }
 
 impl Barrier {
+    fn arrive(&mut self, wave: u32, clocks: &mut Clocks) {
+        clocks.publish(wave, &mut self.gathered);
+        self.arrivals += 1;
+        self.complete_if_full();
+    }
+
+    fn leave(&mut self, wave: u32, clocks: &mut Clocks) {
+        clocks.fence(wave);
+        clocks.publish(wave, &mut self.gathered);
+        self.members &= !(1 << wave);
+        self.expected = self.expected.saturating_sub(1);
+        self.complete_if_full();
+    }
+
     fn complete_if_full(&mut self) {
         if self.arrivals > 0 && self.arrivals >= self.expected {
             (self.arrivals, self.passable, self.completed) = (0, self.members, self.gathered);
@@ -54,6 +68,28 @@ struct Workgroup {
     barriers: IndexMap<Option<u32>, Barrier, FxBuildHasher>,
     /// For each wave, the named barrier that it has joined.
     joined: Vec<Option<usize>>,
+}
+
+impl Workgroup {
+    /// The named barrier at an address, and its position. A `count` of zero leaves it its own.
+    fn named(&mut self, address: u64, count: u64) -> Result<(usize, &mut Barrier), Reason> {
+        let entry = self.barriers.entry(Some(address as u32));
+        let position = entry.index();
+        if position > MOST_NAMED_BARRIERS {
+            return Err(Reason::Unsupported("this many named barriers"));
+        }
+        let barrier = entry.or_default();
+        if count > 0 {
+            barrier.expected = count as u32;
+        }
+        Ok((position, barrier))
+    }
+
+    fn leave_named(&mut self, wave: u32, clocks: &mut Clocks) {
+        if let Some(barrier) = self.joined[wave as usize].take() {
+            self.barriers[barrier].leave(wave, clocks);
+        }
+    }
 }
 
 impl Machine<'_> {
@@ -126,60 +162,25 @@ impl Machine<'_> {
                 Sync::Release => clocks.release(index),
                 Sync::Sleep => return Ok(State::Ready),
                 Sync::Wait => return Ok(State::Waiting(0)),
-                Sync::WaitNamed => match joined {
-                    Some(barrier) => return Ok(State::Waiting(barrier)),
-                    None => {}
-                },
+                Sync::WaitNamed => return Ok(joined.map_or(State::Ready, State::Waiting)),
                 Sync::Signal => {
-                    let own = &mut group.barriers[0];
-                    clocks.publish(index, &mut own.gathered);
-                    own.arrivals += 1;
-                    own.complete_if_full();
+                    group.barriers[0].arrive(index, clocks);
                     let (site, frame) = (barrier_site(self.image.module, wave), &wave.frame);
-                    self.checks.barriers.arrive(
-                        site,
-                        index,
-                        frame.active,
-                        wave.lanes,
-                        frame.is_assumed(),
-                    );
+                    let (active, made_up) = (frame.active, frame.is_assumed());
+                    self.checks.barriers.arrive(site, index, active, wave.lanes, made_up);
                 }
-                Sync::InitNamed | Sync::SignalNamed | Sync::JoinNamed => {
-                    let entry = group.barriers.entry(Some(address as u32));
-                    let position = entry.index();
-                    if position > MOST_NAMED_BARRIERS {
-                        return Err(Reason::Unsupported("this many named barriers"));
-                    }
-                    let barrier = entry.or_default();
-                    // A count of zero leaves the barrier's own.
-                    barrier.expected = if count == 0 { barrier.expected } else { count as u32 };
-                    match sync {
-                        Sync::JoinNamed => {
-                            barrier.members |= 1 << index;
-                            group.joined[index as usize] = Some(position);
-                        }
-                        Sync::SignalNamed => {
-                            clocks.publish(index, &mut barrier.gathered);
-                            barrier.arrivals += 1;
-                            barrier.complete_if_full();
-                        }
-                        _ => barrier.arrivals = 0,
-                    }
+                Sync::InitNamed => group.named(address, count)?.1.arrivals = 0,
+                Sync::SignalNamed => group.named(address, count)?.1.arrive(index, clocks),
+                Sync::JoinNamed => {
+                    let (position, barrier) = group.named(address, 0)?;
+                    barrier.members |= 1 << index;
+                    group.joined[index as usize] = Some(position);
                 }
-                Sync::LeaveNamed | Sync::EndProgram => {
-                    group.joined[index as usize] = None;
-                    for barrier in joined.into_iter().chain((sync == Sync::EndProgram).then_some(0))
-                    {
-                        let barrier = &mut group.barriers[barrier];
-                        clocks.fence(index);
-                        clocks.publish(index, &mut barrier.gathered);
-                        barrier.members &= !(1 << index);
-                        barrier.expected = barrier.expected.saturating_sub(1);
-                        barrier.complete_if_full();
-                    }
-                    if sync == Sync::EndProgram {
-                        return Ok(State::Ended);
-                    }
+                Sync::LeaveNamed => group.leave_named(index, clocks),
+                Sync::EndProgram => {
+                    group.leave_named(index, clocks);
+                    group.barriers[0].leave(index, clocks);
+                    return Ok(State::Ended);
                 }
             }
         }

@@ -2,22 +2,23 @@
 
 use super::model::ShapeSource;
 use super::names::{Names, shape};
-use super::shape::Shape;
+use super::setup::Setup;
 use crate::report::model::{Code, Diagnostic};
 use crate::run::Buffer;
 use crate::run::launch::Launch;
 use crate::words::bytes;
 
-/// `likeliest` is the first guess, and `dimensions` how many of x, y and z the kernel reads.
-pub fn about_shape(
-    names: &Names,
-    source: ShapeSource,
-    likeliest: Shape,
-    dimensions: usize,
-    has_faults: bool,
-) -> Option<Diagnostic> {
-    let used = names.launch.shape;
-    let found = match source {
+pub fn about_shape(names: &Names, setup: &Setup, has_faults: bool) -> Option<Diagnostic> {
+    let (used, likeliest, dimensions) = (names.launch.shape, setup.shapes[0], setup.dimensions);
+    let most = setup.declared.declared_size.map_or(u32::MAX, |range| range.1);
+    let found = match setup.shape_source {
+        ShapeSource::Given if names.launch.items() > most => {
+            let message = format!(
+                "a workgroup of {} is more than the {most} that the kernel is compiled for, so the runtime would refuse this launch",
+                shape(used)
+            );
+            Diagnostic::warning(Code::LaunchOverDeclaredSize, message)
+        }
         ShapeSource::Guessed => {
             let mut message =
                 format!("the IR does not fix the workgroup's shape, so {} is a guess", shape(used));

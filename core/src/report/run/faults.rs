@@ -6,8 +6,8 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::WaveRun;
 use super::names::Names;
+use super::trials::WaveRun;
 use crate::report::model::{Code, Diagnostic, Severity};
 use crate::run::event::{AccessKind, Site};
 use crate::run::observe::barriers::DivergentBarrier;

@@ -1,8 +1,8 @@
 //! Words why a run ended early.
 
-use super::WaveRun;
 use super::faults::hedge;
 use super::names::Names;
+use super::trials::WaveRun;
 use crate::limits::{MAX_RUN_CALL_DEPTH, MAX_RUN_STACK_BYTES};
 use crate::report::model::{Code, Diagnostic};
 use crate::run::{Reason, Stop};

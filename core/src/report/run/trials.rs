@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::shape::Shape;
 use crate::ir::Module;
+use crate::resources::target::Target;
 use crate::run::event::{LdsAccess, Observer};
 use crate::run::launch::Launch;
 use crate::run::{Outcome, Reason, execute};
@@ -15,6 +16,13 @@ const OTHER_JUNK: [u8; 2] = [0xff, 0x5a];
 const SMALLER_INTEGERS: [u64; 2] = [4, 1];
 
 const STEPS_OF_A_SAMPLE: u64 = 200_000;
+
+/// One run, for the GPUs that share its wave size.
+pub struct WaveRun<'a> {
+    pub targets: &'a [Target],
+    pub wave_size: u32,
+    pub outcome: Outcome,
+}
 
 struct Nobody;
 

@@ -7,7 +7,7 @@ use super::emit::MALFORMED;
 use super::{Emitter, Operand, Outcome};
 use crate::ir::{BinOp, CastOp, Predicate, Type, TypeId};
 use crate::run::compute::Pure;
-use crate::run::compute::float::FloatFn;
+use crate::run::compute::float::{FloatFn, bits_of};
 use crate::run::compute::integer::IntFn;
 use crate::run::shape::{Class, Part};
 use crate::run::value::ones;
@@ -140,6 +140,15 @@ impl Emitter<'_> {
                         },
                         &[product],
                     )
+                })
+            }
+            (["if" | "else" | "loop" | "end", ..], _) => self.structured_branch(call),
+            // Within the hardware's accuracy, which is all that LLVM's integer division needs.
+            (["rcp", ..], [_]) => {
+                let kind = self.float_kind(ty)?;
+                let one = self.number(bits_of(kind, 1.0));
+                self.each_scalar(args, ty, |this, it| {
+                    this.pure(Pure::Float(FloatFn::Div, kind), &[one, it[0]])
                 })
             }
             (["alignbyte", ..], _) => {

@@ -110,6 +110,21 @@ impl Emitter<'_> {
         }
     }
 
+    /// `llvm.amdgcn.if` and its kin. Each lane keeps just its own bit of their masks, which says
+    /// that it waits for the `else`, or has left the loop.
+    pub(super) fn structured_branch(&mut self, call: &Call) -> Outcome {
+        let [first] = self.scalars(call.args)?;
+        Ok(match call.words().nth(1) {
+            Some("end") => smallvec![],
+            Some("loop") => smallvec![first],
+            _ if call.has_word("break") => {
+                let [leaves, has_left] = self.scalars(call.args)?;
+                smallvec![self.binary(BinOp::Or, 1, leaves, has_left)]
+            }
+            _ => smallvec![first, self.with_number(BinOp::Xor, 1, first, 1)],
+        })
+    }
+
     fn ballot(&mut self, condition: Slot, ty: TypeId) -> Outcome {
         let (mask, bits) = (self.step(Action::Ballot, &[condition], 1)[0], self.element(ty)?.bits);
         Ok(smallvec![self.truncate(mask, bits)])

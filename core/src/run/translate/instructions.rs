@@ -4,15 +4,13 @@ use smallvec::smallvec;
 
 use super::emit::MALFORMED;
 use super::{Emitter, Operand, Outcome};
-use crate::analysis::offsets::Offset;
-use crate::ir::{AddrSpace, BinOp, CastOp, FloatKind, Op, Ordering, Predicate, Type, TypeId};
+use crate::ir::{AddrSpace, BinOp, FloatKind, Op, Ordering, Predicate, TypeId};
 use crate::run::code::{Slot, Slots, Sync};
 use crate::run::compute::Pure;
 use crate::run::compute::float::FloatFn;
-use crate::run::event::Owner;
-use crate::run::pointer::{TAG_BITS, into_variable};
+use crate::run::pointer::TAG_BITS;
 use crate::run::reason::Reason;
-use crate::run::shape::{BUFFER_POINTER, Class, Part};
+use crate::run::shape::{Class, Part};
 
 impl Emitter<'_> {
     pub(super) fn operation(&mut self, op: Op, operands: &[Operand], ty: TypeId) -> Outcome {
@@ -57,14 +55,7 @@ impl Emitter<'_> {
             (Op::InsertElement, &[vector, element, index]) => {
                 self.insert_element(vector, element, index)
             }
-            (Op::ShuffleVector, &[first, second, mask]) => {
-                let width = self.shape(self.module.types.scalar(ty))?.len();
-                let both = [self.value(first.value)?, self.value(second.value)?].concat();
-                let mask = self.value(mask.value)?;
-                let chosen = |slot| both.chunks(width).nth(self.number_in(slot)? as usize);
-                let chosen: Option<Vec<_>> = mask.into_iter().map(chosen).collect();
-                Ok(chosen.ok_or(MALFORMED)?.concat().into())
-            }
+            (Op::ShuffleVector, &[first, second, mask]) => self.shuffle([first, second], mask, ty),
             (Op::ExtractValue, [aggregate, indices @ ..]) => {
                 let (start, count) =
                     (self.member_start(aggregate.ty, indices)?, self.shape(ty)?.len());
@@ -211,198 +202,5 @@ impl Emitter<'_> {
             }
             _ => slot,
         }
-    }
-
-    pub(super) fn cast(&mut self, cast: CastOp, from: Operand, ty: TypeId) -> Outcome {
-        let types = &self.module.types;
-        let is_signed = matches!(cast, CastOp::FpToSi | CastOp::SiToFp);
-        let op = match cast {
-            CastOp::BitCast => {
-                let (slots, from, to) =
-                    (self.value(from.value)?, self.shape(from.ty)?, self.shape(ty)?);
-                return Ok(self.repack(&slots, &from, &to, 0));
-            }
-            CastOp::FpTrunc | CastOp::FpExt => {
-                Pure::FloatToFloat { from: self.float_kind(from.ty)?, to: self.float_kind(ty)? }
-            }
-            CastOp::FpToUi | CastOp::FpToSi => Pure::FloatToInt {
-                from: self.float_kind(from.ty)?,
-                is_signed,
-                bits: self.element(ty)?.bits,
-            },
-            CastOp::UiToFp | CastOp::SiToFp => Pure::IntToFloat {
-                is_signed,
-                bits: self.element(from.ty)?.bits,
-                to: self.float_kind(ty)?,
-            },
-            CastOp::AddrSpaceCast => {
-                let spaces =
-                    types.address_space(from.ty).zip(types.address_space(ty)).ok_or(MALFORMED)?;
-                return self.each_element(&[from], ty, |this, to, values| {
-                    this.change_space(values[0], spaces, to)
-                });
-            }
-            _ => {
-                let source = self.shape(types.scalar(from.ty))?;
-                return self.each_element(&[from], ty, |this, to, values| {
-                    Ok(this.resize(values[0], &source, to, cast == CastOp::SExt))
-                });
-            }
-        };
-        self.elementwise(op, &[from], ty)
-    }
-
-    fn resize(&mut self, slots: &[Slot], from: &[Part], to: &[Part], is_signed: bool) -> Slots {
-        let (mut slots, top) = (Slots::from(slots), from.len() - 1);
-        if from[0].class == Class::Pointer(AddrSpace::LOCAL) {
-            slots[0] = self.truncate(slots[0], from[0].bits);
-        }
-        if !is_signed {
-            return self.repack(&slots, from, to, 0);
-        }
-        slots[top] =
-            self.pure(Pure::SignExtend { from: from[top].bits, to: to[top].bits }, &[slots[top]]);
-        for part in &to[from.len()..] {
-            let sign = self.with_number(BinOp::AShr, 64, slots[top], 63);
-            slots.push(self.truncate(sign, part.bits));
-        }
-        slots
-    }
-
-    fn change_space(
-        &mut self,
-        slots: &[Slot],
-        spaces: (AddrSpace, AddrSpace),
-        to: &[Part],
-    ) -> Outcome {
-        Ok(match (spaces, slots, to) {
-            ((from @ (AddrSpace::LOCAL | AddrSpace::PRIVATE), _), [_], [_]) => {
-                smallvec![self.pure(Pure::ToFlat(from), slots)]
-            }
-            ((_, AddrSpace::LOCAL | AddrSpace::PRIVATE), [_], [_]) => {
-                smallvec![self.pure(Pure::FromFlat, slots)]
-            }
-            (_, [_], [Part { bits: 64, .. }]) => slots.into(),
-            ((_, BUFFER_POINTER), &[low, high], [_, _, _]) => smallvec![low, high, self.number(0)],
-            _ => return Err(Reason::Unsupported("a cast between these address spaces")),
-        })
-    }
-
-    fn is_index(&mut self, index: Slot, number: usize) -> Slot {
-        let number = self.number(number as u64);
-        self.pure(Pure::Compare(Predicate::Eq, 64), &[index, number])
-    }
-
-    pub(super) fn choose(
-        &mut self,
-        index: Slot,
-        number: usize,
-        if_so: &[Slot],
-        otherwise: &[Slot],
-    ) -> Slots {
-        match self.number_in(index) {
-            Some(index) => if index == number as u64 { if_so } else { otherwise }.into(),
-            None => {
-                let is_it = self.is_index(index, number);
-                if_so
-                    .iter()
-                    .zip(otherwise)
-                    .map(|(&a, &b)| self.pure(Pure::Select, &[is_it, a, b]))
-                    .collect()
-            }
-        }
-    }
-
-    fn extract_element(&mut self, vector: Operand, index: Operand, ty: TypeId) -> Outcome {
-        let (slots, index, width) =
-            (self.value(vector.value)?, self.scalar(index.value)?, self.shape(ty)?.len());
-        let others = slots.chunks(width).enumerate().skip(1);
-        Ok(others.fold(slots[..width].into(), |chosen: Slots, (n, element)| {
-            self.choose(index, n, element, &chosen)
-        }))
-    }
-
-    fn insert_element(&mut self, vector: Operand, element: Operand, index: Operand) -> Outcome {
-        let (slots, new, index) =
-            (self.value(vector.value)?, self.value(element.value)?, self.scalar(index.value)?);
-        Ok(slots
-            .chunks(new.len())
-            .enumerate()
-            .flat_map(|(n, old)| self.choose(index, n, &new, old))
-            .collect())
-    }
-
-    /// How many rows come before the member that `indices` name.
-    fn member_start(&mut self, mut ty: TypeId, indices: &[Operand]) -> Outcome<usize> {
-        let (types, mut start) = (&self.module.types, 0);
-        for index in indices {
-            let index = self.immediate(index.value)?;
-            let member = types.member(ty, index).ok_or(MALFORMED)?;
-            start += match types.structure(ty) {
-                Type::Struct { fields, .. } => {
-                    let before =
-                        fields[..index as usize].iter().map(|&field| Ok(self.shape(field)?.len()));
-                    before.sum::<Outcome<usize>>()?
-                }
-                _ => self.shape(member)?.len() * index as usize,
-            };
-            ty = member;
-        }
-        Ok(start)
-    }
-
-    fn element_pointer(
-        &mut self,
-        element: TypeId,
-        pointer: Operand,
-        indices: &[Operand],
-        ty: TypeId,
-    ) -> Outcome {
-        let offset = Offset::of_gep(self.module, element, indices.iter().map(|index| index.value));
-        let (mut operands, mut terms) = (vec![pointer], Vec::new());
-        let member = self.start_in_member(element, pointer, indices);
-        for &(value, scale) in &offset.terms {
-            let index = indices.iter().find(|index| index.value == value).ok_or(MALFORMED)?;
-            terms.push((scale, self.element(index.ty)?.bits));
-            operands.push(*index);
-        }
-        self.each_element(&operands, ty, |this, parts, values| {
-            // In a buffer's pointer, only the last row moves.
-            let (mut slots, last) = (Slots::from(values[0]), parts.len() - 1);
-            let bits = parts[last].bits;
-            slots[last] = member.unwrap_or(slots[last]);
-            for (&(scale, index_bits), index) in terms.iter().zip(&values[1..]) {
-                slots[last] =
-                    this.pure(Pure::Offset { scale, index_bits, bits }, &[slots[last], index[0]]);
-            }
-            slots[last] = this.advance(slots[last], offset.constant, bits);
-            Ok(slots)
-        })
-    }
-
-    /// Where a `getelementptr` picks a field of a lowered struct: its base, as a pointer from that field.
-    fn start_in_member(
-        &mut self,
-        element: TypeId,
-        pointer: Operand,
-        indices: &[Operand],
-    ) -> Option<Slot> {
-        let (module, variables) = (self.module, self.image.launch.variables);
-        let global = module.consts.global(pointer.value.as_const()?)?;
-        let field = module.consts.int(indices.get(1)?.value.as_const()?)? as u32;
-        let position = variables
-            .iter()
-            .position(|it| (it.owner, it.member) == (Owner::Global(global), Some(field)))?;
-        let base = into_variable(self.image.address(global)? as u32, position);
-        (module.globals[global].value_ty == element).then(|| self.number(base))
-    }
-
-    /// A pointer of `bits` bits, moved by a number of bytes.
-    pub(super) fn advance(&mut self, pointer: Slot, bytes: u64, bits: u32) -> Slot {
-        if bytes == 0 {
-            return pointer;
-        }
-        let bytes = self.number(bytes);
-        self.pure(Pure::Offset { scale: 1, index_bits: 64, bits }, &[pointer, bytes])
     }
 }

@@ -39,6 +39,8 @@ impl Emitter<'_> {
             }
             ("mem_fence" | "write_mem_fence", _) => Ok(self.sync(&[Sync::Release])),
             ("read_mem_fence" | "__asan_free_impl", _) => Ok(Slots::new()),
+            ("__assert_fail" | "abort", _) => Err(Reason::Trap),
+            _ if name == "printf" || name.starts_with("printf_") => self.unknown(call.ty, &[]),
             ("lane_u32", []) => Ok(smallvec![self.lane_numbers()]),
             (_, [dimension]) if name.starts_with("get_") => {
                 let (dimension, mut chosen) = (self.scalar(dimension.value)?, Slots::new());

@@ -6,10 +6,12 @@
 mod arithmetic;
 mod buffers;
 mod calls;
+mod casts;
 mod cross_lane;
 mod emit;
 mod instructions;
 mod library;
+mod members;
 mod memory;
 mod order;
 mod slots;
