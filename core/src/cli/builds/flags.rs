@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::compiler::{Compiler, Language};
-use super::read_files;
+use super::reading::read_files;
 use crate::cli::flags::{TargetFlags, one_of};
 use crate::cli::{Failure, Streams};
 use crate::input::{Content, File};

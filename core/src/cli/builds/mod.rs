@@ -4,15 +4,14 @@ mod compiler;
 mod disk;
 mod flags;
 mod paths;
+mod reading;
 
 use std::path::{Path, PathBuf};
 
-use indicatif::{ProgressBar, ProgressStyle};
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Failure, Streams};
-use crate::input::{self, Builds, File, Found, IrFile, ProblemKind, TritonLaunch};
+use crate::input::{Builds, File, IrFile, ProblemKind, TritonLaunch};
 use crate::options::Options;
 use crate::present::builds::Outline;
 use crate::render::text::{Excerpts, write};
@@ -22,7 +21,7 @@ use crate::report::model::Report;
 use crate::source::Source;
 use crate::words::{code, list};
 pub use flags::{InputFlags, KERNELS};
-use paths::Entry;
+use reading::{on_all_cores, progress_bar, read_files};
 
 /// Gathers what belongs to one compile, from the files that were read at `paths`.
 pub fn gather(files: Vec<File>, paths: &[PathBuf]) -> Result<Builds, Failure> {
@@ -87,47 +86,4 @@ pub fn load_one(path: &Path, io: &mut Streams) -> Result<(IrFile, Option<TritonL
             code(&first.name)
         ))),
     }
-}
-
-/// A path that was named and cannot be opened is a failure. All else is a problem of its file.
-fn read_files(paths: &[PathBuf], io: &mut Streams) -> Result<Vec<File>, Failure> {
-    let entries = paths::expand(paths, io.stdin)?;
-    let progress = progress_bar("Reading", entries.len());
-    let read = |entry| match entry {
-        Entry::Read(file) => file,
-        Entry::OnDisk(path, found) => read_from_disk(&path, found, &progress),
-    };
-    Ok(on_all_cores(entries, read, &progress))
-}
-
-fn on_all_cores<T: Send, R: Send>(
-    items: Vec<T>,
-    work: impl Fn(T) -> R + Sync,
-    progress: &ProgressBar,
-) -> Vec<R> {
-    match items.len() {
-        // Starting threads would take longer than one small file does.
-        1 => items.into_iter().map(work).collect(),
-        _ => items.into_par_iter().map(&work).inspect(|_| progress.inc(1)).collect(),
-    }
-}
-
-fn read_from_disk(path: &Path, found: Found, progress: &ProgressBar) -> File {
-    let name = path.display().to_string();
-    let bytes = match disk::OnDisk::open(path) {
-        Ok(bytes) => bytes,
-        Err(error) => return File::unreadable(name, error.into()),
-    };
-    input::read_with(&name, &bytes, found, |parts| {
-        progress.inc_length(parts.len() as u64);
-        on_all_cores(parts.to_vec(), |part| part.read(), progress)
-    })
-}
-
-/// It is drawn only if standard error is a terminal, and cleared when it is dropped.
-fn progress_bar(doing: &'static str, steps: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}");
-    ProgressBar::new(steps as u64)
-        .with_style(style.expect("the template is valid"))
-        .with_message(doing)
 }
