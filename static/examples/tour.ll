@@ -4,11 +4,12 @@ target triple = "amdgcn-amd-amdhsa"
 @tile = internal addrspace(3) global [4200 x float] poison, align 16
 @bins = internal addrspace(3) global [1250 x i32] poison, align 4
 
-define amdgpu_kernel void @reduce(ptr addrspace(1) %peak, i32 %i) #0 {
+define amdgpu_kernel void @reduce(ptr addrspace(1) %peak, float %x) #0 {
+  %i = call i32 @llvm.amdgcn.workitem.id.x()
   store i8 1, ptr addrspace(3) @flag
   call void @count(i32 %i)
   %p = getelementptr float, ptr addrspace(3) @tile, i32 %i
-  %x = load float, ptr addrspace(3) %p
+  store float %x, ptr addrspace(3) %p
   %old = atomicrmw fmax ptr addrspace(1) %peak, float %x syncscope("agent") monotonic
   ret void
 }
@@ -18,5 +19,7 @@ define internal void @count(i32 %i) noinline norecurse {
   store i32 1, ptr addrspace(3) %bin
   ret void
 }
+
+declare i32 @llvm.amdgcn.workitem.id.x()
 
 attributes #0 = { "amdgpu-flat-work-group-size"="256,256" }

@@ -12,12 +12,18 @@ const PLACEHOLDER: &str = "gfx942, MI300X, RX 7900…";
 
 /// The GPUs that a search finds: one of that very name, then those `shown`, then the rest.
 fn found(search: &Search, shown: &[String]) -> Vec<GpuReport> {
-    let mut options = Options::default();
-    (options.llvm, options.gpu) = (Llvm::Main, vec!["all".to_owned()]);
+    let known_to = |llvm| {
+        let mut options = Options::default();
+        (options.llvm, options.gpu) = (llvm, vec!["all".to_owned()]);
+        ldscope::page::calculate(0, &options).gpus
+    };
+    // LLVM has both added and dropped processors.
+    let (mut gpus, mut dropped) = (known_to(Llvm::Main), known_to(Llvm::V19));
+    dropped.retain(|old| gpus.iter().all(|gpu| gpu.gpu != old.gpu));
+    gpus.append(&mut dropped);
     let names = |gpu: &GpuReport| {
         [&gpu.gpu].into_iter().chain(&gpu.family).chain(&gpu.products).cloned().collect::<Vec<_>>()
     };
-    let mut gpus = ldscope::page::calculate(0, &options).gpus;
     gpus.retain(|gpu| search.finds(names(gpu).iter().map(String::as_str)));
     gpus.sort_by_key(|gpu| {
         (!names(gpu).iter().any(|name| search.names(name)), !shown.contains(&gpu.gpu))
