@@ -4,7 +4,6 @@ use cranelift_entity::EntitySet;
 
 use super::address::Address;
 use super::alias::{Footprint, footprint, may_stop};
-use super::merge::{Link, span};
 use crate::ir::{AddrSpace, Align, Body, GlobalId, InstId, Module, Op, Type};
 
 /// How many instructions that touch memory an access is moved past. LLVM has no such bound.
@@ -42,6 +41,19 @@ struct Entry {
     access: Option<LdsAccess>,
     /// How many instructions that may not return precede it. Nothing is merged across one.
     stretch: u32,
+}
+
+/// An access, by its position in the block, with its distance from the first of its chain.
+#[derive(Clone, Copy)]
+pub(super) struct Link {
+    pub position: usize,
+    pub start: i64,
+    pub end: i64,
+}
+
+/// The bytes from the first access's start to the furthest end.
+pub(super) fn span(run: &[Link]) -> u32 {
+    run.iter().fold(0, |bytes, link| bytes.max((link.end - run[0].start) as u32))
 }
 
 pub(super) struct Block<'a> {

@@ -7,21 +7,13 @@
 use rustc_hash::FxHashMap;
 
 use super::Target;
-use super::block::{Block, LdsAccess};
+use super::block::{Block, LdsAccess, Link, span};
 use super::split::speed;
 
 /// The widest access that the vectorizer makes in LDS.
 const MAX_BYTES: i64 = 16;
 /// How many of the most recently used chains an access is compared with.
 const MAX_CHAINS_TRIED: usize = 64;
-
-/// An access, by its position in the block, with its distance from the first of its chain.
-#[derive(Clone, Copy)]
-pub(super) struct Link {
-    pub position: usize,
-    pub start: i64,
-    pub end: i64,
-}
 
 /// The runs of accesses that each become one, the lowest address first.
 pub(super) fn merged(block: &Block, target: Target) -> Vec<Vec<Link>> {
@@ -109,9 +101,4 @@ fn cut_by_speed(block: &Block, target: Target, mut links: &[Link], runs: &mut Ve
         runs.extend(run.map(<[Link]>::to_vec));
         links = &links[run.map_or(1, <[Link]>::len)..];
     }
-}
-
-/// The bytes from the first access's start to the furthest end.
-pub(super) fn span(run: &[Link]) -> u32 {
-    run.iter().fold(0, |bytes, link| bytes.max((link.end - run[0].start) as u32))
 }
