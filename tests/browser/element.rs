@@ -52,7 +52,7 @@ async fn it_loads_src_chooses_panels_and_can_be_read_only() {
 async fn mistakes_in_attributes_are_named() {
     let demos = [r#"strategy="fast""#, r#"panels="tabel""#, r#"src="/site/absent.ll""#];
     let site = Site::host(&demos.map(|attributes| demo(attributes, "")).concat()).await;
-    site.see("ldscope-demo >> [role=alert]", "strategy").await;
+    site.see("ldscope-demo >> [role=alert]", "Strategy: expected").await;
     site.see("ldscope-demo >> [role=alert]", "tabel").await;
     site.run("scrollTo(0, 9999);", "").await;
     site.see("ldscope-demo >> [role=alert]", "absent.ll").await;

@@ -60,7 +60,7 @@ async fn a_variable_chosen_in_the_byte_map_is_marked_in_the_ir() {
     site.see(".pane.before .is-selected", "store i8 0").await;
     site.see(".pane.after .is-selected", "store i8 0, ptr addrspace(3) @llvm.amdgcn.module.lds")
         .await;
-    site.see(".details tr.selected .path", "large → fill").await;
+    site.see(".details tr.selected dd", "large → fill").await;
 }
 
 #[wasm_bindgen_test]

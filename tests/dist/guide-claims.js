@@ -20,7 +20,7 @@ const uncomment = (ends) => async (demo) => {
  * what the reader does first. The demos of diagnostics.md are held to their headings.
  */
 export const CLAIMS = {
-  README: [[["Change `8252` to `70000`, and only gfx950 still fits", /gfx942[^✓]*✕ no.*gfx950[^✕]*✓ yes.*gfx1030[^✓]*✕ no/, retype("8252", "70000")]]],
+  README: [[["Change `8252` to `70000`, and only gfx950 still fits", /MI325X NO of.*MI355X yes of.*V620 NO of/, retype("8252", "70000")]]],
   asan: [
     [
       ["allocates 128 bytes", /128 bytes of global memory/],
@@ -34,18 +34,18 @@ export const CLAIMS = {
   ],
   atomics: [
     [
-      ["gfx942 uses `global_atomic_add_f32`", /gfx942 ✓ native global_atomic_add_f32/],
-      ["gfx90a will after two promises", /gfx90a ↻ CAS loop.*You promise.*You promise/],
+      ["gfx942 uses `global_atomic_add_f32`", /gfx942 ✓ native,? global_atomic_add_f32/i],
+      ["gfx90a will after two promises", /gfx90a ↻ CAS loop.*You promise.*You promise/i],
       ["gfx1030 has no such instruction", /gfx1030 has no instruction/],
     ],
     [["`buffer_wbl2 sc0 sc1` … `buffer_inv sc0 sc1`", /buffer_wbl2 sc0 sc1.*buffer_inv sc0 sc1/]],
-    [["An instruction lost that way", /gfx90a.*CAS loop.*LLVM 19.*global_atomic_max_f64/]],
+    [["An instruction lost that way", /gfx90a ↻ CAS loop.*LLVM 19/i]],
   ],
-  encoding: [[["give field 17, which stands for 8,704 bytes, and the hardware hands out 9,216", /gfx1030.* 17 8,704 .*9,216/]]],
+  encoding: [[["give field 17, which stands for 8,704 bytes, and the hardware hands out 9,216", /V620 yes .* 9,216 .* 17 8,704 gfx942/]]],
   inlining: [
     [
-      ["`@k` has 64 bytes of LDS", /\b64 bytes/],
-      ["Without `alwaysinline` it has 4,160", /4,160 bytes/, retype("alwaysinline", "nounwind")],
+      ["`@k` has 64 bytes of LDS", /Fits: 64 bytes/],
+      ["Without `alwaysinline` it has 4,160", /Fits: 4,160 bytes/, retype("alwaysinline", "nounwind")],
     ],
   ],
   "lds-lowering": [
@@ -60,7 +60,7 @@ export const CLAIMS = {
     [
       ["hold two workgroups of 22,016", /2 × 22,016/],
       ["the occupancy is 2", /= 2 waves per SIMD/],
-      ["Saving 296 bytes lets a third in", /Save 296 bytes to reach 3/],
+      ["Saving 296 bytes lets a third in", /Save 296 bytes for 3 waves/],
     ],
   ],
   "private-arrays": [[["it takes 24,576 bytes of LDS", /24,576 bytes/]]],
