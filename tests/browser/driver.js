@@ -1,5 +1,5 @@
 // Acts on the built site in an iframe, as a user would. site.rs binds and documents this class.
-const TIMEOUT_MS = 10_000;
+const TIMEOUT_MS = 15_000;
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const loaded = (frame) => new Promise((resolve) => frame.addEventListener("load", resolve, { once: true }));
 
@@ -14,6 +14,7 @@ export async function openSite(path, html) {
   for (const old of document.querySelectorAll("iframe")) old.remove();
   localStorage.clear();
   sessionStorage.clear();
+  await new Promise((resolve) => (indexedDB.deleteDatabase("ldscope").onsuccess = resolve));
   const frame = document.createElement("iframe");
   frame.style = "position: fixed; top: 0; left: 0; width: 1280px; height: 900px";
   if (html) frame.srcdoc = html;

@@ -21,7 +21,7 @@ async fn example(title: &str) -> Site {
 #[wasm_bindgen_test]
 async fn a_fix_makes_a_loop_native_and_undo_takes_it_back() {
     let site = Site::with_ir(FMAX).await;
-    site.fill("GPU", "gfx90a").await;
+    site.choose_gpu("gfx90a").await;
     site.see(".card", "1 CAS loop").await;
     site.see(".sign-loop", "↻").await;
     site.see(LOWERED, "cmpxchg").await;
@@ -68,7 +68,8 @@ async fn the_sanitizer_switch_changes_the_ir_and_draws_the_block() {
 #[wasm_bindgen_test]
 async fn the_page_asks_for_launch_time_lds_and_counts_it() {
     let site = example("Triton").await;
-    site.see(".question", "at launch").await;
+    site.see(".needed", "Launch-time LDS").await;
+    site.see(".card", "+ launch size").await;
     site.fill("Launch-time LDS", "32k").await;
     site.see(".card", "Fits: 32,768 bytes").await;
     site.see(".card", "2 of 8 waves").await;
@@ -80,7 +81,7 @@ async fn a_kernel_over_the_limit_shows_where_its_bytes_come_from() {
     let site = example("An indirect call").await;
     site.see(".card", "Does not fit: 69,632 bytes").await;
     site.click(".details td button", "fft_buf").await;
-    site.see(".path", "assumed to reach fft_step").await;
+    site.see(".details dd", "fft_step (ASSUMED for an indirect").await;
     site.click("[role=tab]", "Notes").await;
     site.click(".diagnostic button", "line").await;
     site.see(".diagnostic.selected", "lds-over-limit").await;
@@ -91,7 +92,7 @@ async fn a_kernel_over_the_limit_shows_where_its_bytes_come_from() {
 async fn strategies_are_compared_and_can_be_chosen() {
     let site = example("The module strategy").await;
     site.see(".details tr.selected", "73,728").await;
-    site.see(".details tr", "Impossible").await;
+    site.see(".details tr", "impossible").await;
     site.click(".details th button", "hybrid").await;
     site.see(".card", "Fits: 40,960 bytes").await;
 }
@@ -103,6 +104,7 @@ async fn dynamic_stack_and_thread_trace_are_explained() {
     site.see(".details tr", "does not compile").await;
     let site = example("Dynamic stack").await;
     site.see(".details h3", "Dynamic Stack: True").await;
+    site.click(".menu-button", "Kernel").await;
     site.click("#kernels button", "fixed_array").await;
     site.see(".details h3", "Dynamic Stack: False").await;
 }

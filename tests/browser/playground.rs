@@ -13,9 +13,11 @@ async fn it_opens_on_an_example_and_loads_only_the_files_in_its_budget() {
     for gpu in ["gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201"] {
         assert!(gpus.iter().any(|shown| shown == gpu), "{gpu} in {gpus:?}");
     }
+    // The runner is asked for only after the first answer is on the screen.
     let script = "return performance.getEntriesByType('resource')
         .map(({ name }) => name.replace(location.origin + '/site/', ''))
-        .filter((name) => name !== 'icon.svg').sort();";
+        .filter((name, at, all) => all.indexOf(name) === at)
+        .filter((name) => name !== 'icon.svg' && name !== 'ldscope-runner_bg.wasm').sort();";
     let loaded = site.run(script, "").await;
     assert_eq!(loaded, "ldscope-web_bg.wasm,page.js,style.css,worker.js");
 }
@@ -76,7 +78,7 @@ async fn the_llvm_version_and_the_abi_change_the_table() {
     site.fill("LLVM", "22").await;
     assert_eq!(site.figures("gfx950").await[..2], ["2,048", "5"]);
     site.fill("ABI", "mesa").await;
-    site.see(".footnotes b", "Mesa records field 17").await;
+    site.see(".footnotes", "Mesa records it as granulated_lds_size").await;
     site.click("button", "Show all GPUs").await;
     site.see(".gpus tbody", "gfx600").await;
 }
@@ -97,7 +99,7 @@ async fn an_error_keeps_the_text_and_the_last_good_result() {
 async fn a_wrong_option_is_named() {
     let site = Site::with_ir(ARRAY).await;
     site.fill("Workgroup size", "many").await;
-    site.see(".refusal", "workgroup-size").await;
+    site.see(".refusal", "Workgroup size").await;
     site.see("[aria-invalid=true]", "many").await;
 }
 

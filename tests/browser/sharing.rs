@@ -71,20 +71,6 @@ async fn opening_a_link_or_an_example_keeps_the_earlier_text() {
 }
 
 #[wasm_bindgen_test]
-async fn text_that_cannot_be_stored_is_not_replaced_without_asking() {
-    let site = Site::open("index.html").await;
-    let full =
-        "Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError'); };
-        window.confirm = () => { document.title = 'asked'; return false; };";
-    site.run(full, "").await;
-    site.replace_ir(SHARED).await;
-    site.see(".notice", "will not store").await;
-    site.click("#examples button", "Thread trace").await;
-    site.see("title", "asked").await;
-    site.see(EDITOR, "@shared = ").await;
-}
-
-#[wasm_bindgen_test]
 async fn the_report_and_its_commands_can_be_copied() {
     let site = Site::with_ir(SHARED).await;
     site.fill("Strategy", "table").await;

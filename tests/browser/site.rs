@@ -89,6 +89,13 @@ impl Site {
         self.0.fill(label, value).await.unwrap();
     }
 
+    /// Brings a GPU into view, through its menu.
+    pub async fn choose_gpu(&self, gpu: &str) {
+        self.click("[popovertarget=gpu-in-view]", "GPU").await;
+        self.click("#gpu-in-view .menu-item", gpu).await;
+        self.0.settled().await.unwrap();
+    }
+
     pub async fn press(&self, selector: &str, key: &str) {
         let plain = key.trim_start_matches("Ctrl+");
         self.0.press(selector, plain, plain != key).await.unwrap();
@@ -121,7 +128,9 @@ impl Site {
     pub async fn figures(&self, gpu: &str) -> Vec<String> {
         let script = "const rows = [...document.querySelectorAll('.gpus tbody tr')];
             const row = rows.find((row) => row.querySelector('button').textContent === argument);
-            return [...row.cells].slice(1, 7).map((cell) => cell.firstChild.textContent).join(' ');";
+            const titles = [...row.closest('table').rows[0].cells].map((cell) => cell.textContent);
+            return ['Encoding granule', 'Field', 'Encoded', 'Allocation granule', 'Allocated', 'Waste']
+                .map((title) => row.cells[titles.indexOf(title)].firstChild.textContent).join(' ');";
         let figures = self.run(script, gpu).await;
         figures.split(' ').map(str::to_owned).collect()
     }

@@ -39,6 +39,7 @@ test("two tabs that edit one text each keep their own", async (t) => {
   await comment(first, "first");
   for (const [page, own, other] of [[first, "; first", "; second"], [second, "; second", "; first"]]) {
     await page.bringToFront();
+    assert.ok((await editor(page).textContent()).includes(own));
     await page.reload();
     await see(page, ".pane.before", own);
     assert.ok(!(await editor(page).textContent()).includes(other));
@@ -53,6 +54,22 @@ test("edited text is under Recent after a paste over it and a reload", async (t)
   await see(page, ".card", "2,000 bytes");
   await openRecent(page, "alpha");
   await see(page, ".pane.before", "; edited");
+});
+
+test("a reload keeps what was typed while storage was still busy", async (t) => {
+  const page = await withText(t, A, "1,000 bytes");
+  await recent(page);
+  // Holds every write up, with a transaction that ends only as the page goes.
+  await page.evaluate(() => {
+    indexedDB.open("ldscope").onsuccess = ({ target }) => {
+      const store = target.result.transaction("entries", "readwrite").objectStore("entries");
+      const spin = () => (store.count().onsuccess = spin);
+      spin();
+    };
+  });
+  await comment(page, "late");
+  await page.reload();
+  await see(page, ".pane.before", "; late");
 });
 
 test("edits and reloads of one text leave one entry", async (t) => {

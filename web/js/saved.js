@@ -110,6 +110,8 @@ export class Shelf {
   #queue = Promise.resolve();
   /** Whether the open work belongs in IndexedDB. */
   #listed = false;
+  /** A write that is under way when the page goes may never end. */
+  #leaving = false;
   /** @type {Work | undefined} what this tab had open, or else the newest work */
   restored;
   gather = gather;
@@ -120,7 +122,11 @@ export class Shelf {
     await shelf.#database.then(migrate).catch(() => {});
     shelf.restored = await shelf.#restore().catch(() => undefined);
     addEventListener("beforeunload", (event) => shelf.atRisk && event.preventDefault());
-    addEventListener("pagehide", () => shelf.#notePlace(shelf.atRisk));
+    addEventListener("pagehide", () => {
+      shelf.#leaving = true;
+      shelf.#notePlace();
+    });
+    addEventListener("pageshow", () => (shelf.#leaving = false));
     return shelf;
   }
 
@@ -196,10 +202,10 @@ export class Shelf {
   async save(fields, text, listed) {
     const work = Object.assign(this.#work, { fields, text: text ?? this.#work.text });
     this.#listed = listed;
-    this.#notePlace(!listed);
+    this.#notePlace();
     if (!listed) return;
     await this.#inTurn(async (database) => Object.assign(work, await change(database, (transaction) => this.#write(transaction, work))));
-    this.#notePlace(!this.#listed);
+    this.#notePlace();
   }
 
   /**
@@ -219,8 +225,8 @@ export class Shelf {
     return { id: entry.id, stored: work.text };
   }
 
-  /** @param {boolean} withText */
-  #notePlace(withText) {
+  #notePlace() {
+    const withText = !this.#listed || (this.#leaving && this.atRisk);
     const { id, fields, text } = this.#work;
     ifAllowed(() => {
       sessionStorage.removeItem(RECORD_KEY);
