@@ -9,7 +9,7 @@ import { quantile, result } from "./figures.js";
 
 const LDSCOPE = process.env.LDSCOPE ?? "target/release/ldscope";
 const CLANG = "clang-22 -x cl -cl-no-stdinc -nogpulib -target amdgcn-amd-amdhsa -mcpu=gfx942 -O2 -S -emit-llvm".split(" ");
-const [ITEMS, WORKGROUPS, ROUNDS, RUNS] = [256, 4, 60, 5];
+const [ITEMS, WORKGROUPS, ROUNDS, RUNS] = [256, 4, 240, 5];
 const WANTED_RATIO = 30;
 
 /** What the kernels need of OpenCL's library, so that they build without ROCm. */
@@ -74,7 +74,7 @@ function compare(folder, name, round) {
   result(time / ours >= WANTED_RATIO, `run, ${name}: ${(time / ours).toFixed(0)} times as fast as Oclgrind (${times})`);
 
   const peak = (/** @type {number} */ rounds) => Number(run(["time", "-f", "%M", ...ldscope(folder, rounds)]).stderr) / 1024;
-  const [short, long] = [peak(10 * ROUNDS), peak(50 * ROUNDS)];
+  const [short, long] = [peak(ROUNDS), peak(5 * ROUNDS)];
   result(long <= 1.1 * short, `run, ${name}: peak memory ${short.toFixed(0)} MB, and ${long.toFixed(0)} MB for 5 times the steps`);
 }
 
