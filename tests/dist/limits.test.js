@@ -125,7 +125,7 @@ const RUN_LIMITS = {
   MAX_RUN_LDS_BYTES: [kernel(2 << 20), "1,048,576"],
   MAX_RUN_WRITTEN_BYTES: [
     entry("k", loop("%p = getelementptr [4096 x i8], ptr addrspace(1) %out, i64 %i\nstore i8 0, ptr addrspace(1) %p")).replace("()", "(ptr addrspace(1) %out)"),
-    "global memory",
+    "more memory than a run may take",
   ],
 };
 
