@@ -53,6 +53,7 @@ impl<'a> Column<'a> {
             .collect();
         let launch = match usage.total_bytes - usage.lds_bytes {
             0 => String::new(),
+            _ if usage.lds_bytes == 0 => " at launch".to_owned(),
             dynamic => format!(" ({} of them at launch)", number(dynamic)),
         };
         let (subject, total) = (&self.subject, bytes(usage.total_bytes));
