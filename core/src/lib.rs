@@ -152,8 +152,8 @@ pub mod page {
     pub use crate::present::method::{caveats as occupancy_caveats, provenance, release};
     pub use crate::present::occupancy::explain_occupancy;
     pub use crate::present::private::describe as private_memory;
-    pub use crate::present::{banks, run};
     pub use crate::present::strategies::strategy_table;
+    pub use crate::present::{banks, run};
     pub use crate::render::markdown::markdown;
     pub use crate::report::analysis::Analysis;
     pub use crate::report::atomics::matrix::*;

@@ -17,7 +17,8 @@ pub const MAX_MODULE_WEIGHT: u64 = 768 << 20;
 pub const MAX_REPORT_WEIGHT: u64 = 1280 << 20;
 
 /// Bytes of IR written. A long name or type that lowering repeats can multiply the input.
-pub const MAX_OUTPUT_BYTES: usize = if cfg!(target_arch = "wasm32") { 128 << 20 } else { 384 << 20 };
+pub const MAX_OUTPUT_BYTES: usize =
+    if cfg!(target_arch = "wasm32") { 128 << 20 } else { 384 << 20 };
 
 /// Memory accesses in the functions that software lowering rewrites. Each can become 50 lines.
 pub const MAX_SANITIZED_ACCESSES: u64 = 1 << 17;

@@ -3,9 +3,9 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use textwrap::core::display_width;
 
+use crate::limits::MAX_LINES;
 use crate::present::document::{Block, Document, Table};
 use crate::present::{details, summary};
-use crate::limits::MAX_LINES;
 use crate::report::model::{Diagnostic, Report, Severity};
 use crate::words::{code, escape, is_invisible};
 
@@ -28,7 +28,12 @@ pub fn text(report: &Report, input: &Excerpts) -> String {
     text_of(&first, &report.diagnostics, &last, input)
 }
 
-pub fn text_of(first: &Document, found: &[Diagnostic], last: &Document, input: &Excerpts) -> String {
+pub fn text_of(
+    first: &Document,
+    found: &[Diagnostic],
+    last: &Document,
+    input: &Excerpts,
+) -> String {
     let mut parts = vec![write(first)];
     parts.extend(found.iter().map(|found| input.diagnostic(found)));
     parts.push(write(last));
