@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use gloo::events::EventListener;
 use gloo::utils::window;
 use js_sys::Array;
 use wasm_bindgen::JsValue;
@@ -101,9 +102,13 @@ pub fn use_work(host: &Host, shelf: &Shelf, address: &Address) -> Work {
     };
     let (starting, following) = (work.clone(), work.clone());
     use_effect_with((), move |()| {
+        // On a busy machine, the effects of the last keys may not have run yet.
+        let leaving = starting.clone();
+        let listener = EventListener::new(&window(), "pagehide", move |_| leaving.follow());
         if let Some(stored) = starting.shelf.restored().filter(|_| is_waiting) {
             spawn_local(starting.resume(stored));
         }
+        move || drop(listener)
     });
     use_effect_with(work.session.state.revision, move |_| following.follow());
     work
