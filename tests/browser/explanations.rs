@@ -69,7 +69,7 @@ async fn the_sanitizer_switch_changes_the_ir_and_draws_the_block() {
 async fn the_page_asks_for_launch_time_lds_and_counts_it() {
     let site = example("Triton").await;
     site.see(".needed", "Launch-time LDS").await;
-    site.see(".card", "+ launch size").await;
+    site.see(".card", "Unknown: sized at launch").await;
     site.fill("Launch-time LDS", "32k").await;
     site.see(".card", "Fits: 32,768 bytes").await;
     site.see(".card", "2 of 8 waves").await;

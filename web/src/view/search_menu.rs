@@ -48,6 +48,11 @@ pub fn SearchMenu(props: &SearchMenuProps) -> Html {
     // The search lasts only while the menu is open.
     let search = use_state_eq(|| None::<String>);
     let items = search.as_deref().map(|text| props.items.emit(Search::new(text)));
+    // Given only once the field is in the page: inserting it so is an error in a cross-origin frame.
+    let field = use_node_ref();
+    use_effect_with(field.clone(), |field| {
+        field.cast::<Element>().and_then(|field| field.set_attribute("autofocus", "").ok());
+    });
     let (typing, toggling) = (search.clone(), search.clone());
     let oninput = move |event| typing.set(Some(typed(event)));
     let on_toggle = Callback::from(move |open: bool| {
@@ -65,7 +70,7 @@ pub fn SearchMenu(props: &SearchMenuProps) -> Html {
     let content = html! {
         <div class="search" onkeydown={on_key}>
             <input type="search" aria-label={props.label} placeholder={props.placeholder}
-                autofocus=true value={search.as_deref().unwrap_or("").to_owned()} {oninput} />
+                ref={field} value={search.as_deref().unwrap_or("").to_owned()} {oninput} />
             <ul>{for items.into_iter().flatten().take(MOST_LISTED).map(|item| html! { <li>{item}</li> })}</ul>
             <div>{remark.map(|text| paragraph("muted", &text))}{props.children.clone()}</div>
         </div>
