@@ -202,7 +202,7 @@ ordering: string,
  */
 caches: Array<AtomicCacheCost>,
 /**
- * Whether a loop of its function repeats it, other than its own retries.
+ * Whether a loop of its function, or of a caller, repeats it. Its own retries do not count.
  */
 in_loop: boolean,
 /**
@@ -881,7 +881,8 @@ recorded: Recorded,
  */
 residency: Residency,
 /**
- * The least saving that raises `residency.hardware_occupancy`; absent if none does.
+ * The least saving that raises `residency.hardware_occupancy`, with workgroups of the size
+ * behind that figure; absent if none does.
  */
 next_step: NextStep | null,
 /**

@@ -76,7 +76,7 @@ fn mistake(name: &str, value: &str, known: &[&str]) -> Option<String> {
     }
     let choices = match known.len() {
         0 => "There is none to choose".to_owned(),
-        ..=MOST_LISTED => format!("Use {}", known.join(", ")),
+        1..=MOST_LISTED => format!("Use {}", known.join(", ")),
         _ => format!("Use one such as {}", known[..MOST_LISTED].join(", ")),
     };
     Some(format!("The attribute {name} cannot be {value:?}. {choices}."))
