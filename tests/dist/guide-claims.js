@@ -15,6 +15,12 @@ const uncomment = (ends) => async (demo) => {
   }
 };
 
+/** Deletes the word before the `{` that ends a line. */
+const deleteLastAttribute = (word) => async (demo) => {
+  await editor(demo).locator(".cm-line", { hasText: word }).click();
+  for (const key of ["End", "ArrowLeft", "ArrowLeft", "Control+Backspace"]) await demo.page().keyboard.press(key);
+};
+
 /**
  * By page, a list for each demo. A claim is words of the page, a pattern for the demo's text, and
  * what the reader does first. The demos of diagnostics.md are held to their headings.
@@ -45,7 +51,7 @@ export const CLAIMS = {
   inlining: [
     [
       ["`@k` has 64 bytes of LDS", /Fits: 64 bytes/],
-      ["Without `alwaysinline` it has 4,160", /Fits: 4,160 bytes/, retype("alwaysinline", "nounwind")],
+      ["Without `alwaysinline` it has 4,160", /Fits: 4,160 bytes/, deleteLastAttribute("alwaysinline")],
     ],
   ],
   "lds-lowering": [
