@@ -14,17 +14,27 @@ function native(args, input, path = "-") {
   return { status, stdout, stderr };
 }
 
+// Text comes from no file, so its report belongs to no build.
+const withoutFiles = (report) => ({
+  ...report,
+  builds: [],
+  diagnostics: report.diagnostics.map((diagnostic) => ({ ...diagnostic, file: null })),
+  gpus: report.gpus.map((gpu) => ({ ...gpu, kernels: gpu.kernels.map((kernel) => ({ ...kernel, build: null })) })),
+});
+
 for (const folder of ["tests/files", "static/examples"]) {
   for (const file of readdirSync(folder).filter((name) => name.endsWith(".ll"))) {
     const ir = readFileSync(`${folder}/${file}`, "utf8");
 
     test(`${folder}/${file}`, async () => {
+      const files = [{ path: "<stdin>", data: Buffer.from(ir) }];
       for (const [options, flags] of [
         [{ gpu: ["all"] }, "--gpu all"],
         [{ llvm: "22", asan: true, dynamic_lds: "4k" }, "--llvm 22 --asan --dynamic-lds 4k"],
       ]) {
         const { stdout } = native(["report", "--format", "json", ...flags.split(" ")], ir);
-        assert.equal(`${JSON.stringify(await analyze(ir, options), null, 2)}\n`, stdout);
+        assert.equal(`${JSON.stringify(await analyzeFiles(files, options), null, 2)}\n`, stdout);
+        assert.deepEqual(await analyze(ir, options), withoutFiles(JSON.parse(stdout)));
       }
 
       for (const strategy of ["hybrid", "module", "table", "kernel"]) {

@@ -7,7 +7,7 @@ use libfuzzer_sys::{Corpus, fuzz_target};
 fuzz_target!(|ir: &str| -> Corpus {
     let (mut options, mut run_options) = (Options::default(), RunOptions::default());
     options.gpu = vec![["gfx942", "gfx1100"][ir.len() % 2].into()];
-    options.workgroup_size = (ir.len() % 8 > 0).then_some(96);
+    options.workgroup_size = (!ir.len().is_multiple_of(8)).then_some(96);
     options.asan = ir.len().is_multiple_of(7);
     run_options.max_steps = Some(20_000);
     let report = run(ir, &options, &run_options);
