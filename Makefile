@@ -25,7 +25,7 @@ FUZZ_SEEDS = $(if $(filter builds,$(FUZZ)),tests/builds -- -max_len=32768,tests/
 # target/release/ldscope and dist/
 build: cli site
 
-# Optimized by a profile of its own runs; docs/performance.md has the gain.
+# Optimized by a profile of its own runs, as docs/performance.md describes.
 cli: $(PROFILE)/ldscope.profdata
 	CARGO_ENCODED_RUSTFLAGS="-Cprofile-use=$(CURDIR)/$<" $(BUILD_CLI) -- $(STATIC)
 
