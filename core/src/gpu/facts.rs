@@ -87,6 +87,8 @@ pub struct Gpu {
     /// The last.
     pub until: Llvm,
     pub lds: ByLlvm<Lds>,
+    /// Where the release that introduced it took it for an RDNA CU of two SIMDs, that CU's LDS.
+    pub provisional_lds: Option<Lds>,
     /// The default comes first.
     pub wave_sizes: &'static [u32],
     pub waves_per_simd: u32,
@@ -117,6 +119,14 @@ impl Gpu {
     /// This release or, if it does not know the processor, the nearest that does.
     pub fn nearest_release(&self, llvm: Llvm) -> Llvm {
         llvm.clamp(self.since, self.until)
+    }
+
+    pub fn is_provisional_in(&self, llvm: Llvm) -> bool {
+        self.provisional_lds.is_some() && llvm == self.since
+    }
+
+    pub fn lds_in(&self, llvm: Llvm) -> Lds {
+        self.provisional_lds.filter(|_| self.is_provisional_in(llvm)).unwrap_or(self.lds.get(llvm))
     }
 
     /// What its atomics can do before any feature changes that.
@@ -154,6 +164,7 @@ impl Gpu {
             since,
             until,
             lds,
+            provisional_lds,
             wave_sizes,
             waves_per_simd,
             has_wgp,
@@ -163,6 +174,7 @@ impl Gpu {
             sgprs,
         } = self;
         *lds == other.lds
+            && *provisional_lds == other.provisional_lds
             && *vgprs == other.vgprs
             && *agprs == other.agprs
             && *sgprs == other.sgprs
@@ -214,6 +226,10 @@ impl Gpu {
 
     pub(super) const fn lds(self, lds: ByLlvm<Lds>) -> Self {
         Self { lds, ..self }
+    }
+
+    pub(super) const fn provisional_lds(self, lds: Lds) -> Self {
+        Self { provisional_lds: Some(lds), ..self }
     }
 
     pub(super) const fn vgprs(self, vgprs: Vgprs) -> Self {

@@ -46,7 +46,7 @@ pub fn atomic_families() -> Vec<Family> {
 /// ```
 pub fn encoding_granule(gpu: &str, llvm: Llvm) -> Option<u64> {
     let gpu = find(gpu).filter(|gpu| !gpu.is_dummy() && gpu.is_known_to(llvm))?;
-    Some(gpu.lds.get(llvm).encoding_granule.into())
+    Some(gpu.lds_in(llvm).encoding_granule.into())
 }
 
 #[cfg(test)]

@@ -32,7 +32,7 @@ pub struct Subtarget {
 
 impl Subtarget {
     pub fn new(gpu: &Gpu, llvm: Llvm, abi: Abi, features: Features) -> Self {
-        let (rules, lds) = (Rules::of(llvm), gpu.lds.get(llvm));
+        let (rules, lds) = (Rules::of(llvm), gpu.lds_in(llvm));
         let mut target = Self {
             rules,
             lds,
@@ -44,7 +44,7 @@ impl Subtarget {
             mode: Mode::Cu,
             wave_size: gpu.wave_sizes[0],
             waves_per_simd: gpu.waves_per_simd,
-            simds: SIMDS_PER_CU,
+            simds: if gpu.is_provisional_in(llvm) { SIMDS_PER_CU / 2 } else { SIMDS_PER_CU },
             barriers: BARRIERS_PER_CU,
             vgprs: gpu.vgprs.get(llvm),
             agprs: gpu.agprs,

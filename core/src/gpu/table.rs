@@ -35,6 +35,7 @@ const DUMMY: Gpu = Gpu {
     banks: &banks::GCN,
     has_lds_alignment_bug: false,
     lds: ByLlvm::always(lds(32 * KIB, 32 * KIB, 256)),
+    provisional_lds: None,
     wave_sizes: &[64],
     waves_per_simd: 10,
     has_wgp: false,
@@ -140,6 +141,8 @@ const GFX12_5: Gpu = Gpu {
         .vgprs(vgprs(1024, 16, 1024))
 };
 
+const GFX1250_LDS_IN_21: Lds = Lds { allocation_granule: 2048, ..lds(64 * KIB, 64 * KIB, 512) };
+
 // LLVM 23 treats it as RDNA4.
 const GFX13: Gpu = Gpu {
     lds: ByLlvm { released: RDNA4.lds.released, main: lds(192 * KIB, 192 * KIB, 1024) },
@@ -209,7 +212,7 @@ pub static GPUS: &[Gpu] = &[
     RDNA4.named("gfx1200", "12.00").products("RX 9060 XT, RX 9060"),
     RDNA4.named("gfx1201", "12.01").banks(&banks::GFX1201).products("RX 9070 XT, RX 9070, RX 9070 GRE, AI PRO R9700"),
     RDNA4.named("gfx12-generic", "12"),
-    GFX12_5.named("gfx1250", "12.50").since(Llvm::V21),
+    GFX12_5.named("gfx1250", "12.50").since(Llvm::V21).provisional_lds(GFX1250_LDS_IN_21),
     GFX12_5.named("gfx1250-strict", "12.50s").new_in(Llvm::Main),
     GFX12_5.named("gfx1251", "12.51").since(Llvm::V22),
     GFX12_5.named("gfx12-5-generic", "12.5").new_in(Llvm::V23),

@@ -61,7 +61,7 @@ pub fn gpu_reports(
 
 pub fn gpu_report(target: Target, usages: Vec<KernelUsage>) -> GpuReport {
     let gpu = target.gpu;
-    let lds = gpu.lds.get(target.llvm);
+    let lds = gpu.lds_in(target.llvm);
     GpuReport {
         gpu: gpu.name.to_owned(),
         family: gpu.family.map(str::to_owned),

@@ -4,7 +4,7 @@ use super::encoding::encode;
 use super::launch::Launch;
 use super::occupancy::{Limit, Occupancy};
 use crate::gpu::{self, Features, Subtarget};
-use crate::options::Llvm::{self, Main, V22, V23};
+use crate::options::Llvm::{self, Main, V21, V22, V23};
 use crate::options::{Abi, Mode};
 
 fn on(gpu: &str, llvm: Llvm, workgroup_size: (u32, u32)) -> Occupancy {
@@ -41,6 +41,7 @@ const EXAMPLES: &[Example] = &[
     ("gfx906", &[V23, Main], 7168, (256, 256), [14, 7168, 7168, 8]),
     ("gfx600", &[V22, V23], 16384, (256, 256), [64, 16384, 16384, 2]),
     ("gfx600", &[Main], 16384, (256, 256), [64, 16384, 16384, 4]),
+    ("gfx1250", &[V21], 10000, (1, 64), [20, 10240, 10240, 6]),
     ("gfx1250", &[V22, V23, Main], 2049, (64, 64), [2, 4096, 4096, 8]),
     ("gfx1310", &[V23], 20000, (128, 128), [40, 20480, 20480, 6]),
     ("gfx1310", &[Main], 20000, (128, 128), [20, 20480, 20480, 9]),

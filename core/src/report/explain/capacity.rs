@@ -66,7 +66,7 @@ impl<'a> Column<'a> {
     fn gpus_with_room(&self, total: u64, too_small: &[&str]) -> String {
         let llvm = self.report.llvm;
         let roomy: Vec<_> = (GPUS.iter())
-            .filter(|gpu| gpu.is_known_to(llvm) && total <= gpu.lds.get(llvm).per_workgroup.into())
+            .filter(|gpu| gpu.is_known_to(llvm) && total <= gpu.lds_in(llvm).per_workgroup.into())
             .map(|gpu| gpu.name)
             .filter(|name| !too_small.contains(name))
             .collect();
