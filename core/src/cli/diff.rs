@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::builds::{self, InputFlags};
-use super::flags::one_of;
+use super::flags::{Format, one_of};
 use super::{Failure, Streams};
 use crate::input::{Content, File};
 use crate::options::Options;
@@ -45,13 +45,6 @@ pub struct Args {
 
     #[command(flatten)]
     input: InputFlags,
-}
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
-    Markdown,
 }
 
 pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {

@@ -6,6 +6,13 @@ use crate::options::{
     Abi, Llvm, Mode, OptionError, Options, Shape, parse_number, parse_shape, parse_size,
 };
 
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    Markdown,
+}
+
 /// Which GPUs to give figures for, and the facts about a launch that IR does not hold.
 #[derive(Clone, clap::Args)]
 pub struct TargetFlags {

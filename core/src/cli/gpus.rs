@@ -1,6 +1,6 @@
 //! `ldscope gpus`: the list of GPUs, and the calculator that needs no IR.
 
-use super::flags::TargetFlags;
+use super::flags::{Format, TargetFlags};
 use super::{Failure, Streams};
 use crate::options::parse_size;
 use crate::present::gpus::catalogue;
@@ -19,13 +19,6 @@ pub struct Args {
 
     #[command(flatten)]
     target: TargetFlags,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
-    Markdown,
 }
 
 pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {

@@ -5,7 +5,7 @@ use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 use super::builds::load_one;
-use super::flags::{TargetFlags, one_of};
+use super::flags::{Format, TargetFlags, one_of};
 use super::streams::read_within_limit;
 use super::{Failure, Streams};
 use crate::options::{Options, Strategy};
@@ -58,13 +58,6 @@ pub struct Args {
 
     #[command(flatten)]
     target: TargetFlags,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
-    Markdown,
 }
 
 pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
