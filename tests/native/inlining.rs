@@ -152,13 +152,39 @@ fn the_stage_is_offered_only_where_it_changes_something() {
 
 #[test]
 fn a_call_that_is_not_modelled_puts_the_figures_in_doubt() {
-    let ir = "
+    let variadic = "
         define internal void @log(i32 %n, ...) alwaysinline { ret void }
         define amdgpu_kernel void @k() { call void (i32, ...) @log(i32 1, i32 2) ret void }";
-    let report = report(ir, "--gpu gfx942");
-    let found = &report.diagnostics[0];
-    assert_eq!((found.code, found.line), (Code::NotModelled, Some(3)));
-    assert_eq!(report.gpus[0].kernels[0].standing.lds, ldscope::Standing::Assumed);
+    let asm_goto = r#"
+        define i32 @f() alwaysinline { %x = callbr i32 asm "", "=s"() to label %a [] a: ret i32 %x }
+        define amdgpu_kernel void @k() { call i32 @f() ret void }"#;
+    for ir in [variadic, asm_goto] {
+        let report = report(ir, "--gpu gfx942");
+        let found = &report.diagnostics[0];
+        assert_eq!((found.code, found.line), (Code::NotModelled, Some(3)));
+        assert_eq!(report.gpus[0].kernels[0].standing.lds, ldscope::Standing::Assumed);
+    }
+}
+
+#[test]
+fn a_chain_of_addresses_does_not_fold_into_one_vast_constant() {
+    let doubling = |n| {
+        format!(
+            "%i{n} = ptrtoint ptr addrspace(3) %p{n} to i32
+             %p{} = getelementptr i8, ptr addrspace(3) %p{n}, i32 %i{n}\n",
+            n + 1
+        )
+    };
+    let ir = format!(
+        "@v = addrspace(3) global [64 x i8] poison
+         define internal void @f(ptr addrspace(3) %p0) alwaysinline {{
+           {} store i8 0, ptr addrspace(3) %p200
+           ret void
+         }}
+         define amdgpu_kernel void @k() {{ call void @f(ptr addrspace(3) @v) ret void }}",
+        String::from_iter((0..200).map(doubling))
+    );
+    assert_eq!(report(&after(Stage::Inlining, &ir), "--gpu gfx942").kernels[0].lds_bytes, 64);
 }
 
 #[test]

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use crate::analysis::loops::Blocks;
-use crate::ir::{Body, GlobalId, Module, Op, Type};
+use crate::ir::{Body, GlobalId, Module, Op, Type, TypeId};
 
 /// A function as it is when its turn comes.
 pub struct Callee {
     pub id: GlobalId,
     pub body: Arc<Body>,
     pub blocks: Blocks,
-    /// False for one with variable arguments or exception handling.
+    /// False for one with variable arguments, exception handling, or an `asm goto` with a result.
     pub is_modelled: bool,
 }
 
@@ -21,7 +21,9 @@ impl Callee {
         let body = global.function()?.body.clone().filter(|it| can_be_inlined(module, id, it))?;
         let is_variadic =
             matches!(module.types[global.value_ty], Type::Function { variadic: true, .. });
-        let is_modelled = !is_variadic && global.constants().is_empty();
+        let branches_with_result =
+            body.iter().any(|(line, inst)| body.is_terminator(line) && inst.ty != TypeId::VOID);
+        let is_modelled = !is_variadic && !branches_with_result && global.constants().is_empty();
         Some(Self { id, blocks: Blocks::of(&body), body, is_modelled })
     }
 }

@@ -12,6 +12,9 @@ use crate::ir::{
 /// Keeps the search for one member of an aggregate from walking a whole function.
 const MAX_INSERTS_SEARCHED: usize = 256;
 
+/// A chain of instructions would otherwise fold into a constant too deep, or too large, to walk.
+const MAX_FOLDED_PARTS: usize = 64;
+
 /// The value that the instruction would have, if no instruction is needed for it.
 pub fn simplify(editor: &mut Editor, op: Op, ty: TypeId, operands: &[Value]) -> Option<Value> {
     let numbers = Numbers { module: editor.module, body: editor.body() };
@@ -31,6 +34,7 @@ pub fn simplify(editor: &mut Editor, op: Op, ty: TypeId, operands: &[Value]) -> 
             Some(_) => Some(if_true),
             None => (if_true == if_false).then_some(if_true),
         },
+        (Op::Cast(..) | Op::Gep(..), _) if has_large_constants(editor.module, operands) => None,
         (Op::Cast(op, _), &[value]) => cast(editor, op, value, ty),
         (Op::Gep(..), _) => address(editor, op, ty, operands),
         (Op::Freeze, &[value]) => int(editor.module, value).map(|_| value),
@@ -40,6 +44,15 @@ pub fn simplify(editor: &mut Editor, op: Op, ty: TypeId, operands: &[Value]) -> 
         }
         _ => None,
     }
+}
+
+fn has_large_constants(module: &Module, operands: &[Value]) -> bool {
+    let mut pending: Vec<_> = operands.iter().filter_map(|operand| operand.as_const()).collect();
+    for _ in 0..MAX_FOLDED_PARTS {
+        let Some(constant) = pending.pop() else { return false };
+        pending.extend(module.consts[constant].operands().iter().take(MAX_FOLDED_PARTS));
+    }
+    true
 }
 
 /// What a load of this type finds at the address of a constant variable.
