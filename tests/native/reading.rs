@@ -90,6 +90,10 @@ fn what_llvms_verifier_refuses_is_refused() {
         (function("store i32 0, ptr %p, align ^3"), "power of two"),
         (function("^call i32 @llvm.trap()") + "\ndeclare void @llvm.trap()", "declared type"),
         (function("") + "\n^@v = global i8 0", "defined twice"),
+        ("declare void @f(ptr ^byval(%T))\n%T = type opaque".into(), "a type with a size"),
+        ("declare void @f(i32 ^byref(i8))".into(), "expected a pointer"),
+        ("declare void @f(ptr align ^3)".into(), "power of two"),
+        ("declare void @f(ptr align(^0))".into(), "power of two"),
         (
             "@v = addrspace(3) global i8 poison, !absolute_symbol !0\n!0 = ^!{i32 0}".into(),
             "pairs of different integers",

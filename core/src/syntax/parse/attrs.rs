@@ -4,7 +4,7 @@ use super::Parser;
 use super::types::is_type_word;
 use crate::error::InputResult;
 use crate::ir::{
-    Align, CallingConv, DENORMAL_ATTRIBUTES, Group, Passing, Pointee, ShaderStage, Text, TypeId,
+    CallingConv, DENORMAL_ATTRIBUTES, Group, Passing, Pointee, ShaderStage, Text, TypeId,
     denormal_modes, is_known_attribute,
 };
 use crate::lexer::Token;
@@ -85,12 +85,17 @@ impl Parser<'_> {
                 passing.pointee = Some(Pointee::ByReference(self.pointee()?))
             }
             ("inreg", _) => passing.in_register = true,
+            ("align", Token::OpenParen) => {
+                self.advance();
+                passing.align = Some(self.alignment_bytes()?);
+                self.expect(Token::CloseParen, "`)`")?;
+            }
             (_, Token::OpenParen) => self.skip_parentheses()?,
             (_, Token::Equals) => {
                 self.advance();
                 self.expect(Token::Int, "a number")?;
             }
-            ("align", _) => passing.align = Align::new(self.number()?),
+            ("align", _) => passing.align = Some(self.alignment_bytes()?),
             _ => {}
         }
         Ok(())

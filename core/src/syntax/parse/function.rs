@@ -6,7 +6,7 @@ use super::Parser;
 use crate::error::{ErrorKind, InputResult};
 use crate::ir::{
     Attachment, BlockId, Body, CallingConv, ConstId, Function, GlobalKind, Holder, Inst, InstId,
-    Linkage, Op, Origin, Param, Slice, Type, TypeId, Value, verify_body,
+    Linkage, Name, Op, Origin, Param, Pointee, Slice, Type, TypeId, Value, verify_body,
 };
 use crate::lexer::Token;
 use crate::source::Span;
@@ -113,6 +113,20 @@ impl Parser<'_> {
         Ok((params, self.module.types.intern(ty)))
     }
 
+    /// This waits for the module's end, since a `byval` may name a type that is defined later.
+    pub(super) fn check_pointees(&self, function: &Function) -> InputResult<()> {
+        for param in &function.params {
+            if let Some(Pointee::ByValue(ty) | Pointee::ByReference(ty)) = param.passing.pointee {
+                let at = param.attrs.span();
+                if !matches!(self.module.types[param.ty], Type::Ptr(_)) {
+                    return Err(self.unsuitable(at, "a pointer", param.ty));
+                }
+                self.sized(ty, at)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Takes a local's name, if one is here, and returns it without its `%`.
     #[inline]
     fn local_name(&mut self) -> Option<Span> {
@@ -213,7 +227,7 @@ impl Parser<'_> {
             if self.token == Token::DebugRecord { self.debug_record()? } else { self.operation()? };
         let attachments = self.instruction_attachments()?;
         let name = match (ty, written) {
-            (TypeId::VOID, None) => crate::ir::Name::None,
+            (TypeId::VOID, None) => Name::None,
             (TypeId::VOID, Some(name)) => {
                 return Err(self.about_name(
                     ErrorKind::TypeMismatch,

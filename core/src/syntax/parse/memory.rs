@@ -11,6 +11,10 @@ impl Parser<'_> {
     /// `align N`
     pub(super) fn alignment(&mut self) -> InputResult<Align> {
         self.expect_word("align")?;
+        self.alignment_bytes()
+    }
+
+    pub(super) fn alignment_bytes(&mut self) -> InputResult<Align> {
         let at = self.span;
         Align::new(self.number()?)
             .ok_or_else(|| self.invalid(at, "an alignment must be a power of two, at most 2^32"))

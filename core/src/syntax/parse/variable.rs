@@ -183,6 +183,7 @@ impl Parser<'_> {
                 {
                     self.sized(global.value_ty, global.name_span)?;
                 }
+                GlobalKind::Function(function) => self.check_pointees(function)?,
                 _ => {}
             }
         }
