@@ -1,8 +1,9 @@
 //! What LLVM can tell of an address's lowest bits while it builds a narrow atomic's mask.
 
-use super::emitter::{Emitter, Known};
+use super::emitter::Emitter;
 use super::narrow::WORD_BYTES;
-use crate::ir::{CastOp, ConstKind, Op, Type, TypeId, Value};
+use crate::analysis::offsets::Offset;
+use crate::ir::{Align, CastOp, ConstKind, Op, TypeId, Value};
 
 /// How many `getelementptr`s LLVM's bounded search sees through. For a computed address it starts
 /// further off, at the shift, and one step more where that has been truncated.
@@ -24,9 +25,11 @@ impl Emitter<'_, '_> {
         match self.definition(pointer) {
             Some((Op::Gep(element, _), operands)) => {
                 let base = self.low_bits(operands[0], depth.checked_sub(1)?)?;
-                Some(base.wrapping_add(self.index_offset(element, &operands[1..])?))
+                Some(base.wrapping_add(self.gep_offset(element, &operands[1..])?))
             }
-            Some((Op::Cast(CastOp::IntToPtr, _), operands)) => self.integer(operands[0]),
+            Some((Op::Cast(CastOp::IntToPtr, _), operands)) => {
+                self.module().consts.int(operands[0].as_const()?).map(|address| address as u64)
+            }
             Some((Op::Alloca(_, align), _)) => (align.bytes() >= WORD_BYTES).then_some(0),
             _ => (self.declared_alignment(pointer)? >= WORD_BYTES).then_some(0),
         }
@@ -42,47 +45,15 @@ impl Emitter<'_, '_> {
                 Some(module.alignment(module.consts.global(constant)?).bytes())
             }
             Value::Arg(index) => {
-                let function = module.globals[self.builder.editor.function].function()?;
-                module
-                    .attribute_arguments(function.params[index as usize].attrs, "align")?
-                    .parse()
-                    .ok()
+                self.builder.editor.header().params[index as usize].passing.align.map(Align::bytes)
             }
             _ => None,
         }
     }
 
     /// An unknown index does no harm if it steps over whole words.
-    fn index_offset(&self, element: TypeId, indices: &[Value]) -> Option<u64> {
-        let types = &self.module().types;
-        let (mut outer, mut offset) = (None, 0u64);
-        for &index in indices {
-            let number = self.integer(index);
-            let inner = match outer {
-                None => element,
-                Some(outer) if matches!(types.structure(outer), Type::Struct { .. }) => {
-                    types.member(outer, number?)?
-                }
-                Some(outer) => types.member(outer, 0)?,
-            };
-            let step = match outer
-                .filter(|&outer| matches!(types.structure(outer), Type::Struct { .. }))
-            {
-                Some(structure) => *types.layout(structure).ok()?.offsets.get(number? as usize)?,
-                None => {
-                    let stride = types.layout(inner).ok()?.size;
-                    stride.wrapping_mul(number.or((stride % WORD_BYTES == 0).then_some(0))?)
-                }
-            };
-            (outer, offset) = (Some(inner), offset.wrapping_add(step));
-        }
-        Some(offset)
-    }
-
-    fn integer(&self, value: Value) -> Option<u64> {
-        match self.known(value) {
-            Known::Int(number) => Some(number as u64),
-            _ => None,
-        }
+    fn gep_offset(&self, element: TypeId, indices: &[Value]) -> Option<u64> {
+        let offset = Offset::of_gep(self.module(), element, indices.iter().copied());
+        offset.terms.iter().all(|(_, stride)| stride % WORD_BYTES == 0).then_some(offset.constant)
     }
 }
