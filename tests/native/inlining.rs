@@ -167,6 +167,29 @@ fn a_call_that_is_not_modelled_puts_the_figures_in_doubt() {
 }
 
 #[test]
+fn a_branch_on_a_constant_stays_if_the_host_or_the_linker_can_change_it() {
+    for (definition, bytes_from_llc) in [
+        ("addrspace(4)", 0),
+        ("available_externally addrspace(4)", 0),
+        ("weak addrspace(4)", 64),
+        ("protected addrspace(4) externally_initialized", 64),
+    ] {
+        let ir = format!(
+            "@v = addrspace(3) global [64 x i8] poison
+             @flag = {definition} constant i1 false
+             define internal void @f() alwaysinline {{
+               %flag = load i1, ptr addrspace(4) @flag
+               br i1 %flag, label %yes, label %no
+               yes: store volatile i8 0, ptr addrspace(3) @v  br label %no
+               no: ret void
+             }}
+             define amdgpu_kernel void @k() {{ call void @f() ret void }}"
+        );
+        assert_eq!(report(&ir, "--gpu gfx942").kernels[0].lds_bytes, bytes_from_llc, "{ir}");
+    }
+}
+
+#[test]
 fn a_chain_of_addresses_does_not_fold_into_one_vast_constant() {
     let doubling = |n| {
         format!(

@@ -121,6 +121,13 @@ impl Module {
         constant
     }
 
+    /// What a load of this type is sure to find at the address of a constant variable.
+    pub fn constant_at(&self, pointer: ConstId, ty: TypeId) -> Option<ConstId> {
+        let global = &self.globals[self.consts.global(pointer)?];
+        let variable = global.variable().filter(|it| it.constant && !it.externally_initialized)?;
+        variable.initializer.filter(|_| !global.linkage.is_interposable() && global.value_ty == ty)
+    }
+
     /// An integer's value, read as unsigned.
     pub fn unsigned(&self, constant: ConstId) -> Option<u128> {
         let unused = 128u32.checked_sub(self.types.int_bits(self.consts[constant].ty)?)?;

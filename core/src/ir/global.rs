@@ -65,6 +65,11 @@ impl Linkage {
     pub fn is_strong(self) -> bool {
         self.is_local() || matches!(self, Self::External | Self::Appending)
     }
+
+    /// Whether the linker may choose a definition that means something else.
+    pub fn is_interposable(self) -> bool {
+        matches!(self, Self::Weak | Self::LinkOnce | Self::Common | Self::ExternWeak)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -127,6 +132,8 @@ pub struct Variable {
     /// All between `=` and the type: `internal addrspace(3) global`.
     pub head: Text,
     pub constant: bool,
+    /// The host may replace the initializer before a launch, as it does for a `__constant__`.
+    pub externally_initialized: bool,
     pub initializer: Option<ConstId>,
     pub align: Option<Align>,
     /// `section "…"`, `comdat` and the like.

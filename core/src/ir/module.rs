@@ -288,6 +288,7 @@ impl Module {
         global.kind = GlobalKind::Variable(Variable {
             head,
             constant,
+            externally_initialized: false,
             initializer,
             align,
             properties,

@@ -7,7 +7,6 @@ use cranelift_entity::{EntitySet, SecondaryMap};
 use super::cycles::{self, Skipped};
 use super::live::live_instructions;
 use crate::ir::{Body, ConstKind, GlobalId, GlobalKind, InstId, Linkage, Module, Op, Value};
-use crate::passes::inline::simplify::constant_at;
 
 /// Aliases and constant pointers can form a cycle.
 const MAX_HOPS_TO_CALLEE: usize = 16;
@@ -270,7 +269,7 @@ fn same_pointer(module: &Module, body: &Body, value: Value) -> Option<Value> {
         (Op::Cast(crate::ir::CastOp::BitCast, _), &[source]) => Some(source),
         (Op::Select(_), &[_, first, second]) if first == second => Some(first),
         (Op::Load(access), &[address]) if !access.volatile => {
-            constant_at(module, address.as_const()?, body[inst].ty).map(Value::from)
+            module.constant_at(address.as_const()?, body[inst].ty).map(Value::from)
         }
         _ => None,
     }

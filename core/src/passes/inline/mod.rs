@@ -11,7 +11,7 @@ mod frame;
 pub mod numbers;
 mod prepare;
 mod prune;
-pub mod simplify;
+mod simplify;
 mod splice;
 
 use std::cmp::Reverse;

@@ -5,8 +5,7 @@
 
 use super::numbers::Numbers;
 use crate::ir::{
-    AddrSpace, BinOp, CastOp, ConstId, ConstKind, Editor, Linkage, Module, Op, Predicate, TypeId,
-    Value,
+    AddrSpace, BinOp, CastOp, ConstKind, Editor, Linkage, Module, Op, Predicate, TypeId, Value,
 };
 
 /// Keeps the search for one member of an aggregate from walking a whole function.
@@ -40,7 +39,7 @@ pub fn simplify(editor: &mut Editor, op: Op, ty: TypeId, operands: &[Value]) -> 
         (Op::Freeze, &[value]) => int(editor.module, value).map(|_| value),
         (Op::ExtractValue, &[whole, index]) => member(editor, whole, index, ty),
         (Op::Load(access), &[pointer]) if !access.volatile => {
-            constant_at(editor.module, pointer.as_const()?, ty).map(Value::from)
+            editor.module.constant_at(pointer.as_const()?, ty).map(Value::from)
         }
         _ => None,
     }
@@ -53,15 +52,6 @@ fn has_large_constants(module: &Module, operands: &[Value]) -> bool {
         pending.extend(module.consts[constant].operands().iter().take(MAX_FOLDED_PARTS));
     }
     true
-}
-
-/// What a load of this type finds at the address of a constant variable.
-pub fn constant_at(module: &Module, pointer: ConstId, ty: TypeId) -> Option<ConstId> {
-    let global = &module.globals[module.consts.global(pointer)?];
-    let variable = global.variable().filter(|variable| variable.constant)?;
-    let is_final = global.linkage.is_strong()
-        || matches!(global.linkage, Linkage::LinkOnceOdr | Linkage::WeakOdr);
-    variable.initializer.filter(|_| is_final && global.value_ty == ty)
 }
 
 fn int(module: &Module, value: Value) -> Option<i128> {

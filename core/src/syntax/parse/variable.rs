@@ -87,7 +87,7 @@ impl Parser<'_> {
         linkage: Option<Linkage>,
     ) -> InputResult<(GlobalId, TypeId, GlobalKind)> {
         let space = self.address_space()?.unwrap_or(AddrSpace::FLAT);
-        self.eat_word("externally_initialized");
+        let externally_initialized = self.eat_word("externally_initialized");
         let constant = self.eat_word("constant");
         if !constant && !self.eat_word("global") {
             return Err(self.expected("`global` or `constant`"));
@@ -106,6 +106,7 @@ impl Parser<'_> {
         let mut variable = Variable {
             head,
             constant,
+            externally_initialized,
             initializer,
             align: None,
             properties: Vec::new(),
