@@ -93,7 +93,7 @@ impl CallGraph {
 
     /// The roots and all that they reach by direct calls, each once.
     pub fn closure(&self, roots: impl IntoIterator<Item = GlobalId>) -> Vec<GlobalId> {
-        spread(roots, |function| self.callees(function))
+        reachable(roots, |function| self.callees(function))
     }
 
     /// For each function, its direct callers.
@@ -119,12 +119,12 @@ impl Callers {
             edges.iter().take_while(move |edge| edge.0 == callee).map(|edge| edge.1)
         };
         let mut set = EntitySet::new();
-        set.extend(spread(targets, callers_of));
+        set.extend(reachable(targets, callers_of));
         set
     }
 }
 
-fn spread<I: Iterator<Item = GlobalId>>(
+fn reachable<I: Iterator<Item = GlobalId>>(
     roots: impl IntoIterator<Item = GlobalId>,
     next: impl Fn(GlobalId) -> I,
 ) -> Vec<GlobalId> {

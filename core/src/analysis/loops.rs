@@ -4,7 +4,7 @@ use crate::ir::{BlockId, Body, ControlFlow, InstId};
 
 /// Blocks are numbered as in [`ControlFlow`].
 pub struct Blocks {
-    flow: ControlFlow,
+    pub flow: ControlFlow,
     /// Where each block's label is in [`Body::order`], and then where the last block ends.
     starts: Vec<usize>,
     /// Once for each edge, those from unreachable blocks included.
@@ -48,11 +48,20 @@ impl Blocks {
         self.flow.block_of(line) as usize
     }
 
+    pub fn is_in_loop(&self, line: InstId) -> bool {
+        self.loop_depth[self.number_of(line)] > 0
+    }
+
     pub fn label(&self, block: usize) -> BlockId {
         self.flow.blocks()[block]
     }
 
-    /// A block's instructions, without its label and its terminator.
+    /// A block's lines after its label.
+    pub fn instructions<'a>(&self, body: &'a Body, block: usize) -> &'a [InstId] {
+        &body.order[self.starts[block] + 1..self.starts[block + 1]]
+    }
+
+    /// Likewise, without its terminator.
     pub fn inside<'a>(&self, body: &'a Body, block: usize) -> &'a [InstId] {
         &body.order[self.starts[block] + 1..self.starts[block + 1] - 1]
     }

@@ -4,6 +4,7 @@ pub mod calls;
 pub mod effects;
 pub mod liveness;
 pub mod loops;
+pub mod numbers;
 pub mod offsets;
 pub mod paths;
 pub mod reach;

@@ -32,7 +32,7 @@ impl Users {
     }
 
     /// The seeds and all that depends on them; `affected` says what a use passes the mark on to.
-    pub fn spread(
+    pub fn dependents(
         &self,
         seeds: impl IntoIterator<Item = InstId>,
         affected: impl Fn(InstId) -> Option<InstId>,

@@ -2,7 +2,7 @@
 
 use std::ops::{Index, Range};
 
-use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
+use cranelift_entity::{PrimaryMap, entity_impl};
 
 use super::{Attachment, ConstId, Copies, MdId, MdKind, Op, Origin, Text, TypeId};
 use crate::source::Span;
@@ -190,15 +190,6 @@ impl Body {
         self.order
             .chunk_by(|_, &next| !self[next].is_label())
             .map(|lines| (BlockId(lines[0]), &lines[1..]))
-    }
-
-    /// The block that each live instruction is in, by the index of its id.
-    pub fn block_of_each_line(&self) -> Vec<BlockId> {
-        let mut blocks = vec![BlockId(self.order[0]); self.insts.len()];
-        for (block, insts) in self.blocks() {
-            insts.iter().for_each(|inst| blocks[inst.index()] = block);
-        }
-        blocks
     }
 
     #[inline]

@@ -6,8 +6,8 @@
 use cranelift_entity::{EntitySet, SecondaryMap};
 
 use crate::analysis::effects::is_removable;
+use crate::analysis::numbers::Numbers;
 use crate::ir::{BlockId, Body, Effect, GlobalId, InstId, Module, Op, Value};
-use crate::passes::inline::numbers::Numbers;
 
 /// The live instructions of `function`, in order.
 pub fn live_instructions(module: &Module, function: GlobalId, body: &Body) -> Vec<InstId> {

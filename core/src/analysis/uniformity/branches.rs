@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::analysis::loops::Blocks;
 use crate::analysis::users::Users;
-use crate::ir::{Body, ControlFlow, InstId, Op, Value};
+use crate::ir::{Body, InstId, Op, Value};
 
 #[derive(Default)]
 pub struct Parted {
@@ -17,8 +17,7 @@ pub struct Parted {
 
 pub struct Branches<'b> {
     body: &'b Body,
-    lines: Vec<&'b [InstId]>,
-    flow: ControlFlow,
+
     blocks: Blocks,
     /// For each block, where the lanes that part at its end have all met again.
     meetings: Vec<Option<u32>>,
@@ -32,13 +31,11 @@ pub struct Branches<'b> {
 
 impl<'b> Branches<'b> {
     pub fn new(body: &'b Body) -> Self {
-        let flow = ControlFlow::of(body);
+        let blocks = Blocks::of(body);
         Self {
             body,
-            lines: body.blocks().map(|(_, insts)| insts).collect(),
-            blocks: Blocks::of(body),
-            meetings: flow.immediate_post_dominators(),
-            flow,
+            meetings: blocks.flow.immediate_post_dominators(),
+            blocks,
             joins: FxHashSet::default(),
             left_apart: FxHashSet::default(),
             steps: 0,
@@ -46,7 +43,7 @@ impl<'b> Branches<'b> {
     }
 
     pub fn part_at(&mut self, branch: InstId, users: &Users) -> Parted {
-        let block = self.flow.block_of(branch);
+        let block = self.blocks.flow.block_of(branch);
         let meeting = self.meetings[block as usize];
         let (mut parted, mut exits) = (Parted::default(), FxHashSet::default());
         if !self.left_apart.contains(&(block, meeting)) {
@@ -54,9 +51,10 @@ impl<'b> Branches<'b> {
             let cycles = self.cycles_through(block, meeting);
             for &inner in &cycles {
                 self.left_apart.insert((inner, meeting));
-                exits.extend(self.flow.successors(inner).filter(|to| !cycles.contains(to)));
-                for &inst in self.lines[inner as usize] {
-                    let is_outside = |&&user: &&InstId| !cycles.contains(&self.flow.block_of(user));
+                exits.extend(self.blocks.flow.successors(inner).filter(|to| !cycles.contains(to)));
+                for &inst in self.blocks.instructions(self.body, inner as usize) {
+                    let is_outside =
+                        |&&user: &&InstId| !cycles.contains(&self.blocks.flow.block_of(user));
                     let late = users.get(inst).iter().filter(is_outside);
                     parted.late_uses.extend(late.map(|&user| (user, inst)));
                     self.steps += 1;
@@ -64,7 +62,7 @@ impl<'b> Branches<'b> {
             }
         }
         for join in self.new_joins(block, &exits) {
-            let lines = self.lines[join as usize].iter().copied();
+            let lines = self.blocks.instructions(self.body, join as usize).iter().copied();
             parted.phis.extend(lines.filter(|&inst| self.chooses(inst)));
         }
         parted
@@ -82,7 +80,8 @@ impl<'b> Branches<'b> {
             exits.iter().map(|&it| ((self.rank(it), it), LATER_ROUND)).collect();
         // The loops' headers that a way has come back to.
         let mut behind = BTreeMap::new();
-        let mut next: Vec<_> = self.flow.successors(start).map(|to| (start, to, to)).collect();
+        let mut next: Vec<_> =
+            self.blocks.flow.successors(start).map(|to| (start, to, to)).collect();
         // No block after the last latch of those loops leads back to them.
         let (mut last_latch, mut found) = (None, Vec::new());
         loop {
@@ -114,7 +113,7 @@ impl<'b> Branches<'b> {
                 return found;
             }
             let way = if way != LATER_ROUND && exits.contains(&block) { block } else { way };
-            next.extend(self.flow.successors(block).map(|to| (block, to, way)));
+            next.extend(self.blocks.flow.successors(block).map(|to| (block, to, way)));
         }
     }
 
@@ -123,7 +122,7 @@ impl<'b> Branches<'b> {
         let may_cycle =
             |it: u32| !self.blocks.is_reducible || self.blocks.loop_depth[it as usize] > 0;
         let is_open = |&it: &u32| Some(it) != barrier && may_cycle(block) && may_cycle(it);
-        let after = reached(block, |from| self.flow.successors(from).filter(is_open));
+        let after = reached(block, |from| self.blocks.flow.successors(from).filter(is_open));
         self.steps += after.len();
         if !after.contains(&block) {
             return FxHashSet::default();

@@ -1,11 +1,12 @@
 //! Recognises the compare-and-swap loops that the input itself writes, and what they compute.
 
-use cranelift_entity::{EntitySet, SecondaryMap};
+use cranelift_entity::EntitySet;
 use rustc_hash::FxHashMap;
 
 use super::facts::ValueKind;
+use crate::analysis::loops::Blocks;
 use crate::analysis::users::Users;
-use crate::ir::{BinOp, Body, CastOp, InstId, Module, Op, Predicate, RmwOp, Value};
+use crate::ir::{Body, CastOp, InstId, Module, Op, Predicate, RmwOp, Value};
 
 /// A `cmpxchg` that runs again with what it found, or until it succeeds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,31 +17,30 @@ pub struct Retry {
     pub may_be_minimum: bool,
 }
 
-pub fn retries(module: &Module, body: &Body, users: &Users) -> FxHashMap<InstId, Retry> {
+pub fn retries(
+    module: &Module,
+    body: &Body,
+    users: &Users,
+    blocks: &Blocks,
+) -> FxHashMap<InstId, Retry> {
     let is_exchange = |&inst: &InstId| matches!(body[inst].op, Op::CmpXchg { .. });
     let exchanges = body.order.iter().copied().filter(is_exchange);
     // Unoptimized code passes the old value through a variable.
-    let informed = users.spread(exchanges, |user| match (body[user].op, body.operands(user)) {
+    let informed = users.dependents(exchanges, |user| match (body[user].op, body.operands(user)) {
         (Op::Store(_), &[_, pointer]) => variable(body, pointer),
         _ => Some(user),
     });
-    let mut number = SecondaryMap::<InstId, usize>::new();
-    let blocks: Vec<_> = body.blocks().enumerate().collect();
-    for (at, (block, _)) in &blocks {
-        number[block.0] = *at;
-    }
+
     let mut retries = FxHashMap::default();
     // The earliest block to which this or any later block branches.
     let mut earliest_target = usize::MAX;
-    for &(at, (_, insts)) in blocks.iter().rev() {
-        let Some(&terminator) = insts.last() else {
-            continue;
-        };
-        let targets = body.successors(terminator).map(|block| number[block.0]);
+    for at in (0..blocks.count()).rev() {
+        let terminator = blocks.terminator(body, at);
+        let targets = body.successors(terminator).map(|block| blocks.number_of(block.0));
         let target = targets.min().unwrap_or(usize::MAX);
         earliest_target = earliest_target.min(target);
         let spins = target == at && informed.contains(terminator);
-        for inst in insts.iter().copied().filter(is_exchange) {
+        for inst in blocks.inside(body, at).iter().copied().filter(is_exchange) {
             if spins || (is_among(&informed, body.operands(inst)[1]) && earliest_target <= at) {
                 let compared = compared_value(module, body, inst, users, &informed);
                 let computes = computation(module, body, inst, &informed)
@@ -60,11 +60,10 @@ fn computation(
     informed: &EntitySet<InstId>,
 ) -> Option<(RmwOp, ValueKind)> {
     let [expected, new] = [1, 2].map(|at| without_bitcast(body, body.operands(exchange)[at]));
-    let Value::Inst(new) = new else {
-        return None;
-    };
+    let new = new.as_inst()?;
     let (op, operands) = match body[new].op {
-        Op::Binary(op, _) => (of_binary(op)?, body.operands(new)),
+        // The two sets of operations share their names.
+        Op::Binary(op, _) => (RmwOp::from_keyword(op.keyword())?, body.operands(new)),
         Op::Call(_) => (of_call(module, body, new)?, body.args(new)),
         _ => return None,
     };
@@ -85,25 +84,19 @@ fn compared_value(
 ) -> Option<ValueKind> {
     use Predicate::{Oge, Ogt, Ole, Olt, Uge, Ugt, Ule, Ult};
     let [expected, new] = [1, 2].map(|at| without_bitcast(body, body.operands(exchange)[at]));
-    let Value::Inst(expected) = expected else {
-        return None;
-    };
+    let expected = expected.as_inst()?;
     // The loop tests what it expects, or what it will expect on the next round.
-    let next = body.operands(expected).iter().filter_map(|&value| match value {
-        Value::Inst(inst) if informed.contains(inst) => Some(inst),
-        _ => None,
-    });
+    let next = body
+        .operands(expected)
+        .iter()
+        .filter_map(|value| value.as_inst())
+        .filter(|&inst| informed.contains(inst));
     let is_test = |&user: &InstId| {
         matches!(body[user].op, Op::FCmp(Ogt | Oge | Olt | Ole | Ugt | Uge | Ult | Ule, _))
             && body.operands(user).contains(&new)
     };
     let found = next.chain([expected]).find(|&inst| users.get(inst).iter().any(is_test))?;
     (!is_among(informed, new)).then(|| ValueKind::of(module, body[found].ty))
-}
-
-fn of_binary(op: BinOp) -> Option<RmwOp> {
-    // The two sets of operations share these names.
-    RmwOp::from_keyword(op.keyword())
 }
 
 fn of_call(module: &Module, body: &Body, call: InstId) -> Option<RmwOp> {
@@ -134,9 +127,7 @@ fn without_bitcast(body: &Body, value: Value) -> Value {
 
 /// The `alloca` that a pointer names.
 fn variable(body: &Body, pointer: Value) -> Option<InstId> {
-    let Value::Inst(inst) = pointer else {
-        return None;
-    };
+    let inst = pointer.as_inst()?;
     match (body[inst].op, body.operands(inst)) {
         (Op::Alloca(..), _) => Some(inst),
         (Op::Cast(..), &[Value::Inst(source)]) => {

@@ -28,11 +28,11 @@ pub fn survey(module: &Module, function: GlobalId, body: &Body, rules: &AtomicRu
     let is_runtime = RUNTIME_PREFIXES.iter().any(|prefix| name.starts_with(prefix.as_bytes()));
     let from_runtime = runtime_addresses(module, body, &users);
     for site in &mut sites {
-        site.context.in_loop = blocks.loop_depth[blocks.number_of(site.inst)] > 0;
+        site.context.in_loop = blocks.is_in_loop(site.inst);
         site.context.is_runtime = is_runtime || from_runtime.contains(site.inst);
     }
     if sites.iter().any(|site| site.facts.operation == Operation::CmpXchg) {
-        let retries = retries(module, body, &users);
+        let retries = retries(module, body, &users, &blocks);
         for site in &mut sites {
             site.context.retry = retries.get(&site.inst).copied();
         }
@@ -62,8 +62,7 @@ pub fn called_in_loops(module: &Module) -> EntitySet<GlobalId> {
         for site in calls.sites(function) {
             if let Some(callee) = site.callee.filter(|&it| module.globals[it].body().is_some()) {
                 let blocks = blocks.get_or_insert_with(|| Blocks::of(body));
-                callees
-                    .extend((blocks.loop_depth[blocks.number_of(site.inst)] > 0).then_some(callee));
+                callees.extend(blocks.is_in_loop(site.inst).then_some(callee));
             }
         }
     }

@@ -8,7 +8,7 @@
 
 mod callee;
 mod frame;
-pub mod numbers;
+
 mod prepare;
 mod prune;
 mod simplify;

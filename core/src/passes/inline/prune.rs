@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::callee::Callee;
-use super::numbers::Numbers;
 use super::simplify::simplify;
+use crate::analysis::numbers::Numbers;
 use crate::ir::{BlockId, Cloner, Editor, InstId, Op, Value};
 
 #[derive(Clone, Default)]

@@ -3,7 +3,7 @@
 //! LLVM's inliner simplifies as it copies. That decides which branches, and so which LDS variables,
 //! calls and allocas, reach the caller. This has its rules for constants and plain identities.
 
-use super::numbers::Numbers;
+use crate::analysis::numbers::Numbers;
 use crate::ir::{
     AddrSpace, BinOp, CastOp, ConstKind, Editor, Linkage, Module, Op, Predicate, TypeId, Value,
 };

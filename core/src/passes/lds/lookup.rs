@@ -2,15 +2,15 @@
 
 use std::cmp::Reverse;
 
-use cranelift_entity::{EntityRef, SecondaryMap};
+use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::instance::KernelParts;
 use super::plan::Plan;
 use crate::analysis::reach::Reach;
 use crate::ir::{
-    AddrSpace, Builder, CastOp, ConstId, Editor, GlobalId, InstId, Module, NewVariable, Op, Step,
-    TypeId, Value,
+    AddrSpace, BlockId, Builder, CastOp, ConstId, ControlFlow, Editor, GlobalId, InstId, Module,
+    NewVariable, Op, Step, TypeId, Value,
 };
 use crate::passes::common::{GlobalOperand, because_of, kernel_id};
 
@@ -90,10 +90,11 @@ impl Tables {
             };
             let address = match editor.body().operands(inst).get(index + 1) {
                 Some(&Value::Edge(terminator)) => {
-                    let (blocks, made) = on_edges.get_or_insert_with(|| {
-                        (editor.body().block_of_each_line(), FxHashMap::default())
+                    let (flow, made) = on_edges.get_or_insert_with(|| {
+                        (ControlFlow::of(editor.body()), FxHashMap::default())
                     });
-                    let before = top_of_block(editor, blocks[terminator.index()], id);
+                    let block = flow.blocks()[flow.block_of(terminator) as usize];
+                    let before = top_of_block(editor, block, id);
                     // A phi that lists a predecessor twice must give the same value each time.
                     *made.entry((inst, terminator)).or_insert_with(|| look_up(editor, before))
                 }
@@ -121,7 +122,7 @@ impl Tables {
 
 /// Where the look-up for a phi goes. In the entry block LLVM puts it above the kernel id that it
 /// reads, which is invalid IR; ldscope puts it below.
-fn top_of_block(editor: &Editor, block: crate::ir::BlockId, kernel_id: InstId) -> InstId {
+fn top_of_block(editor: &Editor, block: BlockId, kernel_id: InstId) -> InstId {
     let top = if block == editor.entry() {
         editor.following(kernel_id).next().expect("a block ends in a terminator")
     } else {
