@@ -122,6 +122,11 @@ impl Module {
         self.find_attribute(list, Key::String(key))
     }
 
+    /// False for a function with `optnone`.
+    pub fn is_optimized(&self, function: GlobalId) -> bool {
+        !self.has_attribute(self.globals[function].attrs(), "optnone")
+    }
+
     /// A function's `"target-cpu"`, if it names one.
     pub fn target_cpu(&self, function: GlobalId) -> Option<&str> {
         let name = self.string_attribute(self.globals[function].attrs(), "target-cpu");

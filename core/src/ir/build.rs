@@ -193,17 +193,10 @@ impl<'e, 'm> Builder<'e, 'm> {
         self.emit(Op::Store(access), TypeId::VOID, [value, pointer])
     }
 
-    /// The name of an intrinsic that is overloaded for these pointers and integers: `llvm.memset.p3.i32`.
+    /// The name of an intrinsic that is overloaded for these operands: `llvm.memset.p3.i32`.
     pub fn overloaded(&self, family: &str, operands: &[Value]) -> String {
-        let types = &self.editor.module.types;
-        let suffix = |&operand: &Value| {
-            let ty = self.editor.type_of(operand);
-            types.address_space(ty).map_or_else(|| types.spell(ty), |space| format!("p{}", space.0))
-        };
-        std::iter::once(family.to_owned())
-            .chain(operands.iter().map(suffix))
-            .collect::<Vec<_>>()
-            .join(".")
+        let types = operands.iter().map(|&operand| self.editor.type_of(operand));
+        self.editor.module.types.overloaded(family, types)
     }
 
     /// Declares a function if the module lacks it.

@@ -4,7 +4,7 @@ use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{ConstId, Module, Numbered, Step, Text};
+use super::{ConstId, GlobalId, Module, Numbered, Step, Text};
 use crate::lexer::{Token, tokens};
 use crate::source::Span;
 
@@ -244,6 +244,17 @@ impl Module {
             Token::Int => text.parse().ok().map(MdOperand::Int),
             _ => None,
         }
+    }
+
+    /// A function's `!reqd_work_group_size`: x, y and z.
+    pub fn required_workgroup_shape(&self, function: GlobalId) -> Option<[u32; 3]> {
+        let kind = self.metadata.find_kind("reqd_work_group_size")?;
+        let [MdOperand::Int(x), MdOperand::Int(y), MdOperand::Int(z)] =
+            self.node_operands(self.globals[function].attachment(kind)?)[..]
+        else {
+            return None;
+        };
+        Some([x.try_into().ok()?, y.try_into().ok()?, z.try_into().ok()?])
     }
 
     /// The value of the module flag with this name.

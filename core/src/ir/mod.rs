@@ -20,6 +20,7 @@ mod module;
 mod numbered;
 mod op;
 mod origin;
+pub mod promises;
 mod types;
 mod verify;
 

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use cranelift_entity::{EntityRef, PrimaryMap};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
 
 use super::{
-    AddrSpace, Align, Body, CallingConv, ConstId, Consts, Function, Global, GlobalId, GlobalKind,
-    Group, InstId, Intrinsic, Linkage, Metadata, Origin, ScopeId, Step, Symbol, Type, TypeId,
-    Types, Value, Variable,
+    AddrSpace, Align, Body, CallingConv, ConstId, ConstKind, Consts, Function, Global, GlobalId,
+    GlobalKind, Group, InstId, Intrinsic, Linkage, Metadata, Op, Origin, ScopeId, Step, Symbol,
+    Type, TypeId, Types, Value, Variable,
 };
 use crate::source::{Source, Span};
 
@@ -185,6 +186,17 @@ impl Module {
             Value::Const(constant) => self.consts[constant].ty,
             Value::Block(_) | Value::Edge(_) => TypeId::LABEL,
         }
+    }
+
+    /// The operation and operands of an instruction or a constant expression.
+    pub fn definition(&self, body: &Body, value: Value) -> Option<(Op, SmallVec<[Value; 4]>)> {
+        if let Value::Inst(inst) = value {
+            return Some((body[inst].op, body.operands(inst).into()));
+        }
+        let ConstKind::Expr { op, operands, .. } = &self.consts[value.as_const()?].kind else {
+            return None;
+        };
+        Some((*op, operands.iter().map(|&operand| operand.into()).collect()))
     }
 
     /// The function that a call names, even if the call's signature is not that function's.

@@ -15,9 +15,26 @@ pub struct AddrSpace(pub u32);
 impl AddrSpace {
     pub const FLAT: Self = Self(0);
     pub const GLOBAL: Self = Self(1);
+    /// The global data share.
+    pub const REGION: Self = Self(2);
     pub const LOCAL: Self = Self(3);
     pub const CONSTANT: Self = Self(4);
     pub const PRIVATE: Self = Self(5);
+    pub const CONSTANT_32: Self = Self(6);
+    pub const BUFFER: Self = Self(7);
+    const LAST_DEFINED: u32 = 9;
+
+    /// Whether LLVM takes it for device or host memory, as it does with every undefined number.
+    pub fn is_global_memory(self) -> bool {
+        matches!(self, Self::GLOBAL | Self::CONSTANT | Self::CONSTANT_32)
+            || self.0 > Self::LAST_DEFINED
+    }
+
+    /// Whether an integer atomic on it may have to cross PCIe.
+    pub fn may_be_remote(self) -> bool {
+        matches!(self, Self::FLAT | Self::BUFFER)
+            || (self.is_global_memory() && self != Self::CONSTANT_32)
+    }
 }
 
 keyword_enum!(FloatKind {
@@ -258,6 +275,27 @@ impl Types {
             &Type::Vector { len, element, .. } => (index < len.into()).then_some(element),
             _ => None,
         }
+    }
+
+    /// The result of a `cmpxchg`: the value found, and whether it was replaced.
+    pub fn exchange_result(&mut self, value: TypeId) -> TypeId {
+        self.intern(Type::Struct { fields: [value, TypeId::I1].into(), packed: false })
+    }
+
+    /// The name of an intrinsic that is overloaded for these types: `llvm.maxnum.v2bf16`.
+    pub fn overloaded(&self, family: &str, types: impl IntoIterator<Item = TypeId>) -> String {
+        let mut name = family.to_owned();
+        for ty in types {
+            let lanes = self.vector_len(ty).map(|len| format!("v{len}")).unwrap_or_default();
+            let element = match self[self.scalar(ty)] {
+                Type::Ptr(space) => format!("p{}", space.0),
+                Type::Float(FloatKind::BFloat) => "bf16".into(),
+                Type::Float(kind) => format!("f{}", kind.bits()),
+                _ => self.spell(self.scalar(ty)),
+            };
+            name.extend([".", &lanes, &element]);
+        }
+        name
     }
 
     /// How IR spells the type.

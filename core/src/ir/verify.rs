@@ -3,6 +3,7 @@
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashSet;
 
+use super::promises::NOALIAS_ADDRSPACE;
 use super::{
     Attachment, Body, ControlFlow, Dominators, InstId, MdId, MdKind, MdOperand, Module, Node, Op,
     Value,
@@ -133,7 +134,7 @@ impl Flow<'_> {
 /// Checks the metadata whose meaning ldscope reads. A node that a paste cut off has no text.
 pub fn verify_module(module: &Module) -> InputResult<()> {
     check_module_flags(module)?;
-    let ranges = [Some(MdKind::ABSOLUTE_SYMBOL), module.metadata.find_kind("noalias.addrspace")];
+    let ranges = [Some(MdKind::ABSOLUTE_SYMBOL), module.metadata.find_kind(NOALIAS_ADDRSPACE)];
     let mut checked = FxHashSet::default();
     for (_, global) in module.live_globals() {
         let in_body =

@@ -20,8 +20,7 @@ pub struct Plan {
 pub fn has_work(module: &Module) -> bool {
     module.bodies().any(|(function, body)| {
         let mut entry = body.blocks().take(1).flat_map(|(_, insts)| insts);
-        entry.any(|&inst| matches!(body[inst].op, Op::Alloca(..)))
-            && !module.has_attribute(module.globals[function].attrs(), "optnone")
+        entry.any(|&inst| matches!(body[inst].op, Op::Alloca(..))) && module.is_optimized(function)
     })
 }
 

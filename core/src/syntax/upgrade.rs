@@ -4,6 +4,7 @@ use cranelift_entity::EntityRef;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::{ErrorKind, InputError, InputResult};
+use crate::ir::promises::{IGNORE_DENORMALS, NO_FINE_GRAINED, NOALIAS_ADDRSPACE, NOT_PRIVATE};
 use crate::ir::{
     Access, AddrSpace, Align, CastOp, Editor, Global, InstId, Module, Op, Ordering, RmwOp, Step,
     Type, TypeId, Value,
@@ -95,13 +96,9 @@ fn replace(editor: &mut Editor, call: InstId, op: RmwOp, space: AddrSpace, ty: T
     };
     let in_memory = space != AddrSpace::LOCAL;
     let promises = [
-        (in_memory, "amdgpu.no.fine.grained.memory", "!{}"),
-        (
-            in_memory && op == RmwOp::FAdd && ty == TypeId::FLOAT,
-            "amdgpu.ignore.denormal.mode",
-            "!{}",
-        ),
-        (space == AddrSpace::FLAT, "noalias.addrspace", "!{i32 5, i32 6}"),
+        (in_memory, NO_FINE_GRAINED, "!{}"),
+        (in_memory && op == RmwOp::FAdd && ty == TypeId::FLOAT, IGNORE_DENORMALS, "!{}"),
+        (space == AddrSpace::FLAT, NOALIAS_ADDRSPACE, NOT_PRIVATE),
     ];
     let made = promises.into_iter().filter(|promise| promise.0);
     let mut made: Vec<_> = made

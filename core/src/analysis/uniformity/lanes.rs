@@ -1,15 +1,14 @@
 //! Whether one instruction gives each lane its own result, whatever its operands are.
 
 use crate::ir::{
-    AddrSpace, BinOp, Body, ConstKind, GlobalId, InstId, Intrinsic, Lanes, MdOperand, Module, Op,
-    Value,
+    AddrSpace, BinOp, Body, ConstKind, GlobalId, InstId, Intrinsic, Lanes, Module, Op, Value,
 };
 
 /// What LLVM knows of how a function's work-items are laid out in waves.
 pub struct Wave {
-    size: u64,
+    size: u32,
     /// From `!reqd_work_group_size`.
-    shape: Option<[u64; 3]>,
+    shape: Option<[u32; 3]>,
     is_single_work_item: bool,
     sees_rows: bool,
 }
@@ -17,19 +16,11 @@ pub struct Wave {
 impl Wave {
     /// `sees_rows` is whether the release reasons about workgroups of more than one dimension.
     pub fn new(module: &Module, function: GlobalId, size: u32, sees_rows: bool) -> Self {
-        let global = &module.globals[function];
-        let kind = module.metadata.find_kind("reqd_work_group_size");
-        let operands =
-            kind.and_then(|kind| global.attachment(kind)).map(|it| module.node_operands(it));
-        let shape = match operands.as_deref() {
-            Some(&[MdOperand::Int(x), MdOperand::Int(y), MdOperand::Int(z)]) => {
-                Some([x, y, z].map(|extent| extent as u64))
-            }
-            _ => None,
-        };
-        let range = module.string_attribute(global.attrs(), "amdgpu-flat-work-group-size");
-        let is_single_work_item = shape.map_or(range == Some("1,1"), |shape| shape == [1; 3]);
-        Self { size: size.into(), shape, is_single_work_item, sees_rows }
+        let shape = module.required_workgroup_shape(function);
+        let range = module.integer_pair(function, "amdgpu-flat-work-group-size");
+        let is_single_work_item =
+            shape.map_or(range == Some((1, Some(1))), |shape| shape == [1; 3]);
+        Self { size, shape, is_single_work_item, sees_rows }
     }
 
     pub fn has_one_lane(&self) -> bool {
@@ -44,7 +35,7 @@ impl Wave {
 
     /// Whether a wave's lanes share their id in dimension 1 or 2.
     fn shares(&self, dimension: usize) -> bool {
-        let lies_in_one_row = |x: u64| x.is_power_of_two() && x >= self.size;
+        let lies_in_one_row = |x: u32| x.is_power_of_two() && x >= self.size;
         self.sees_rows
             && self.shape.is_some_and(|shape| shape[dimension] == 1 || lies_in_one_row(shape[0]))
     }

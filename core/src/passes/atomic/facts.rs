@@ -1,6 +1,7 @@
 //! All that the rules may know about an atomic: a small value, free of IR.
 
 use super::scope::{Level, Scope};
+pub use crate::ir::promises::*;
 use crate::ir::{AddrSpace, Module, Ordering, RmwOp, Type, TypeId};
 use crate::rules::atomics::{AtomicRules, Support};
 
@@ -93,26 +94,6 @@ impl ValueKind {
     }
 }
 
-impl AddrSpace {
-    /// The global data share.
-    pub const REGION: Self = Self(2);
-    pub const CONSTANT_32: Self = Self(6);
-    pub const BUFFER: Self = Self(7);
-    const LAST_DEFINED: u32 = 9;
-
-    /// Whether LLVM takes it for device or host memory, as it does with every undefined number.
-    pub fn is_global_memory(self) -> bool {
-        matches!(self, Self::GLOBAL | Self::CONSTANT | Self::CONSTANT_32)
-            || self.0 > Self::LAST_DEFINED
-    }
-
-    /// Whether an integer atomic on it may have to cross PCIe.
-    pub fn may_be_remote(self) -> bool {
-        matches!(self, Self::FLAT | Self::BUFFER)
-            || (self.is_global_memory() && self != Self::CONSTANT_32)
-    }
-}
-
 /// What an atomic's metadata lets the compiler assume.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Promises {
@@ -122,10 +103,6 @@ pub struct Promises {
     pub no_private: bool,
 }
 
-pub const NO_FINE_GRAINED: &str = "amdgpu.no.fine.grained.memory";
-pub const NO_REMOTE: &str = "amdgpu.no.remote.memory";
-pub const IGNORE_DENORMALS: &str = "amdgpu.ignore.denormal.mode";
-pub const NOALIAS_ADDRSPACE: &str = "noalias.addrspace";
 pub const UNSAFE_ATTRIBUTE: &str = "amdgpu-unsafe-fp-atomics";
 
 impl Facts {

@@ -54,11 +54,7 @@ pub fn plan(module: &Module, processor: Processor, rules: &Rules) -> Result<Plan
         }
         let own = OwnTarget::of(module, function);
         let target = match processor {
-            Processor::Fallback(_)
-                if module.has_attribute(module.globals[function].attrs(), "optnone") =>
-            {
-                None
-            }
+            Processor::Fallback(_) if !module.is_optimized(function) => None,
             Processor::Fallback(mcpu) => Some(own.or(mcpu, rules.llvm)),
             Processor::Chosen(name) => {
                 gpu::find(name).and_then(|gpu| own.on(gpu, Choices::of_release(rules.llvm)))

@@ -153,11 +153,8 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn new(module: &'a Module, function: GlobalId, body: &'a Body, rules: &'a AtomicRules) -> Self {
         let mut used = EntitySet::new();
-        for operand in body.iter().flat_map(|(inst, _)| body.operands(inst)) {
-            if let Value::Inst(inst) = *operand {
-                used.insert(inst);
-            }
-        }
+        let operands = body.iter().flat_map(|(inst, _)| body.operands(inst));
+        used.extend(operands.filter_map(|operand| operand.as_inst()));
         let attributes = module.globals[function].attrs();
         let flushes_denormals = module.flushes_denormals(attributes);
         let unsafe_attribute =

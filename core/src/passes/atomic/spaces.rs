@@ -94,9 +94,7 @@ impl Pointers<'_> {
 
     /// The 64-bit pointer of which `integer` is a plain copy.
     fn round_trip_source(&self, integer: Value) -> Option<&[Value]> {
-        let Value::Inst(inst) = integer else {
-            return None;
-        };
+        let inst = integer.as_inst()?;
         let Op::Cast(CastOp::PtrToInt, _) = self.body[inst].op else {
             return None;
         };

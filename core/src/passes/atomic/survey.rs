@@ -37,7 +37,7 @@ pub fn survey(module: &Module, function: GlobalId, body: &Body, rules: &AtomicRu
             site.context.retry = retries.get(&site.inst).copied();
         }
     }
-    if !module.has_attribute(module.globals[function].attrs(), "optnone") {
+    if module.is_optimized(function) {
         infer_spaces(module, function, body, &mut sites);
         for (at, size) in WAVE_SIZES.into_iter().enumerate() {
             let wave = Wave::new(module, function, size, rules.sees_rows_of_waves);

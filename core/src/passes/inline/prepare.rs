@@ -8,8 +8,6 @@ use crate::analysis::calls::CallGraph;
 use crate::analysis::liveness::ConstSet;
 use crate::ir::{AddrSpace, ConstId, GlobalId, GlobalKind, Linkage, Module, Step, Value};
 
-const GDS: AddrSpace = AddrSpace(2);
-
 /// The address of each internal alias of a function, with the function's.
 pub type Aliases = FxHashMap<ConstId, ConstId>;
 
@@ -48,7 +46,9 @@ pub fn bypass_aliases(module: &mut Module, aliases: &Aliases) {
 
 /// The functions that use a GDS variable, and their callers short of the entry points.
 pub fn gds_users(module: &Module) -> EntitySet<GlobalId> {
-    let in_gds = module.live_globals().filter(|(_, it)| it.space == GDS && it.variable().is_some());
+    let in_gds = module
+        .live_globals()
+        .filter(|(_, it)| it.space == AddrSpace::REGION && it.variable().is_some());
     let variables: Vec<_> = in_gds.map(|(variable, _)| variable).collect();
     if variables.is_empty() {
         return EntitySet::new();

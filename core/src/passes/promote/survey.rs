@@ -43,7 +43,7 @@ pub fn survey(module: &Module, id: GlobalId, rules: &Promotion) -> Vec<Array> {
         return Vec::new();
     }
     let switched_off = match switch(module.target_features(id), "promote-alloca") {
-        _ if module.has_attribute(function.attrs, "optnone") => Some(Obstacle::NotOptimized),
+        _ if !module.is_optimized(id) => Some(Obstacle::NotOptimized),
         Some(false) => Some(Obstacle::FeatureOff),
         _ => None,
     };

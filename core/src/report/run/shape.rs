@@ -4,7 +4,7 @@ use super::frame::variables_of;
 use super::model::ShapeSource;
 use crate::analysis::calls::CallGraph;
 use crate::analysis::reach::Reach;
-use crate::ir::{GlobalId, Intrinsic, MdOperand, Module, Type};
+use crate::ir::{GlobalId, Intrinsic, Module, Type};
 use crate::options::Options;
 use crate::resources::launch::Launch;
 
@@ -89,14 +89,7 @@ fn arrangements(size: u32, dimensions: usize) -> impl Iterator<Item = Shape> {
 }
 
 fn required_shape(module: &Module, kernel: GlobalId) -> Option<Shape> {
-    let node =
-        module.globals[kernel].attachment(module.metadata.find_kind("reqd_work_group_size")?)?;
-    let [MdOperand::Int(x), MdOperand::Int(y), MdOperand::Int(z)] = module.node_operands(node)[..]
-    else {
-        return None;
-    };
-    Some([x.try_into().ok()?, y.try_into().ok()?, z.try_into().ok()?])
-        .filter(|&shape| product(shape).is_some())
+    module.required_workgroup_shape(kernel).filter(|&shape| product(shape).is_some())
 }
 
 /// How many of x, y and z the kernel reads.

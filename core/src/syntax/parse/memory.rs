@@ -166,10 +166,7 @@ impl Parser<'_> {
         let failure = self.ordering(&[Ordering::Unordered, Ordering::Release, Ordering::AcqRel])?;
         let align =
             self.trailing_alignment()?.unwrap_or(self.atomic_width(expected.ty, expected.span)?);
-        let result = self
-            .module
-            .types
-            .intern(Type::Struct { fields: [expected.ty, TypeId::I1].into(), packed: false });
+        let result = self.module.types.exchange_result(expected.ty);
         Ok((
             Op::CmpXchg { access: Access { align, volatile, ordering, scope }, failure, weak },
             result,

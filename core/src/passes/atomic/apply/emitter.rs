@@ -1,10 +1,10 @@
 //! Emits single instructions, with the attachments and the folding that LLVM gives them.
 
+use smallvec::SmallVec;
+
 use super::atomic::Atomic;
 use super::float;
-use crate::ir::{
-    Attachment, BinOp, Builder, CastOp, ConstKind, Flags, Module, Op, Type, TypeId, Value,
-};
+use crate::ir::{Attachment, BinOp, Builder, CastOp, ConstKind, Flags, Module, Op, TypeId, Value};
 use crate::rules::atomics::AtomicRules;
 
 /// LLVM writes the parts of an expansion with differently configured builders, and it shows.
@@ -142,10 +142,7 @@ impl<'e, 'm> Emitter<'e, 'm> {
 
     /// The type of a `cmpxchg`'s result.
     pub fn pair_type(&mut self, value: TypeId) -> TypeId {
-        self.builder
-            .module()
-            .types
-            .intern(Type::Struct { fields: [value, TypeId::I1].into(), packed: false })
+        self.builder.module().types.exchange_result(value)
     }
 
     pub fn pair(&mut self, old: Value, success: Value) -> Value {
@@ -215,19 +212,8 @@ impl<'e, 'm> Emitter<'e, 'm> {
         }
     }
 
-    /// The operation and operands of an instruction or a constant expression.
-    pub fn definition(&self, value: Value) -> Option<(Op, Vec<Value>)> {
-        let body = self.builder.editor.body();
-        match value {
-            Value::Inst(inst) => Some((body[inst].op, body.operands(inst).to_vec())),
-            Value::Const(constant) => match &self.module().consts[constant].kind {
-                ConstKind::Expr { op, operands, .. } => {
-                    Some((*op, operands.iter().map(|&operand| operand.into()).collect()))
-                }
-                _ => None,
-            },
-            _ => None,
-        }
+    pub fn definition(&self, value: Value) -> Option<(Op, SmallVec<[Value; 4]>)> {
+        self.module().definition(self.builder.editor.body(), value)
     }
 
     /// An integer operation.

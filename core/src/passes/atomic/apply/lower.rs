@@ -5,7 +5,7 @@ use super::emitter::{Emitter, Style};
 use crate::ir::{
     Access, AddrSpace, Attachment, CastOp, Flags, Op, Predicate, RmwOp, TypeId, Value,
 };
-use crate::passes::atomic::facts::NOALIAS_ADDRSPACE;
+use crate::passes::atomic::facts::{NOALIAS_ADDRSPACE, NOT_PRIVATE};
 use crate::passes::atomic::lowering::{AtomicLowering, End, Rewrite};
 
 impl Emitter<'_, '_> {
@@ -175,7 +175,7 @@ impl Emitter<'_, '_> {
         } else {
             let module = self.builder.module();
             let (kind, node) =
-                (module.metadata.kind(NOALIAS_ADDRSPACE), module.add_node("!{i32 5, i32 6}"));
+                (module.metadata.kind(NOALIAS_ADDRSPACE), module.add_node(NOT_PRIVATE));
             atomic.attachments.retain(|attachment| attachment.kind != kind);
             atomic.attachments.push(Attachment { kind, node });
         }

@@ -51,15 +51,10 @@ impl Emitter<'_, '_> {
         let pointer_type = self.type_of(pointer);
         let types = &mut self.builder.module().types;
         let space = types.address_space(pointer_type).unwrap_or(AddrSpace::FLAT);
-        let bits = types.data_layout.index_bits(space);
-        let index = types.int(bits);
+        let index = types.int(types.data_layout.index_bits(space));
+        let ptrmask = types.overloaded("llvm.ptrmask", [pointer_type, index]);
         let high_bits = self.builder.int(index, -i128::from(WORD_BYTES));
-        let word = self.call(
-            "AlignedAddr",
-            &format!("llvm.ptrmask.p{}.i{bits}", space.0),
-            pointer_type,
-            &[pointer, high_bits],
-        );
+        let word = self.call("AlignedAddr", &ptrmask, pointer_type, &[pointer, high_bits]);
         let known = self.offset_in_word(pointer, index != WORD);
         let offset = match (pointer, known) {
             (Value::Const(_), Some(offset)) => self.builder.int(index, offset),

@@ -5,7 +5,7 @@
 
 use super::emitter::{Emitter, Known};
 use super::float::{self, Special};
-use crate::ir::{BinOp, ConstKind, FloatKind, Predicate, RmwOp, TypeId, Value};
+use crate::ir::{BinOp, ConstKind, Predicate, RmwOp, TypeId, Value};
 
 impl Emitter<'_, '_> {
     pub fn update(&mut self, op: RmwOp, old: Value, operand: Value) -> Value {
@@ -164,13 +164,6 @@ impl Emitter<'_, '_> {
     }
 
     fn overloaded(&self, name: &str, ty: TypeId) -> String {
-        let types = &self.module().types;
-        let lanes = types.vector_len(ty).map(|len| format!("v{len}")).unwrap_or_default();
-        let element = match types.float_kind(ty) {
-            Some(FloatKind::BFloat) => "bf16".into(),
-            Some(kind) => format!("f{}", kind.bits()),
-            None => types.spell(types.scalar(ty)),
-        };
-        format!("llvm.{name}.{lanes}{element}")
+        self.module().types.overloaded(&format!("llvm.{name}"), [ty])
     }
 }
