@@ -1,4 +1,4 @@
-//! Rewrites that module lowering and software lowering both make.
+//! Rewrites that more than one pass makes.
 
 use crate::analysis::calls::CallGraph;
 use crate::analysis::liveness::ConstSet;
@@ -127,9 +127,16 @@ pub fn remove_unused_variables(module: &mut Module, step: Step) {
     let unused: Vec<_> = lowerable(module)
         .filter(|&variable| !live.contains(module.globals[variable].address))
         .collect();
-    unused.iter().for_each(|&variable| module.globals[variable].removed = Some(step));
+    remove_globals(module, &unused, step);
+}
+
+/// Only metadata may still mention them.
+pub fn remove_globals(module: &mut Module, unused: &[GlobalId], step: Step) {
+    for &global in unused {
+        module.globals[global].removed = Some(step);
+    }
     if !module.metadata.hidden_uses.is_empty() {
-        let dead = ConstSet::mentioning(module, unused);
+        let dead = ConstSet::mentioning(module, unused.iter().copied());
         drop_dead_mentions(module, step, |constant| dead.contains(constant));
     }
 }

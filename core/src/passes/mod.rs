@@ -9,6 +9,6 @@ pub mod inline;
 pub mod lds;
 pub mod promote;
 mod refusal;
-mod struct_layout;
+mod table;
 
 pub use refusal::Refusal;

@@ -1,16 +1,13 @@
 //! Carries a plan out: the globals, the tables, and the functions that read them.
 
-use cranelift_entity::SecondaryMap;
-
 use super::kernel::{self, KernelGlobals};
 use super::plan::{Block, Idle, Plan};
 use super::redirect::{lds_accesses, redirect, replace_variables};
 use crate::analysis::reach::Reach;
-use crate::ir::{
-    AddrSpace, Builder, ConstId, Editor, GlobalId, Module, NewVariable, Step, TypeId, Value,
-};
+use crate::ir::{AddrSpace, ConstId, Editor, GlobalId, Module, NewVariable, Step, TypeId};
 use crate::passes::common::{self, NO_KERNEL_ID, because_of, kernel_id, name_for};
 use crate::passes::const_expr;
+use crate::passes::table::{self, Columns};
 
 const NOT_SANITIZED: Option<&str> = Some("no_sanitize_address");
 const PREFIX: &str = "llvm.amdgcn.sw.lds.";
@@ -112,22 +109,16 @@ fn add_globals(module: &mut Module, block: &Block) -> KernelGlobals {
 struct Tables {
     cells: GlobalId,
     offsets: Option<GlobalId>,
-    columns: SecondaryMap<GlobalId, Option<u32>>,
+    columns: Columns,
 }
 
 impl Tables {
     fn add(module: &mut Module, plan: &Plan, globals: &[KernelGlobals]) -> Self {
-        let mut columns = SecondaryMap::new();
-        plan.table_columns
-            .iter()
-            .zip(0..)
-            .for_each(|(&variable, column)| columns[variable] = Some(column));
+        let columns = table::columns(&plan.table_columns);
         let add = |module: &mut Module, name: &str, rows: Vec<ConstId>| {
-            let contents = module.array(rows);
             let table = NewVariable {
-                constant: true,
                 property: NOT_SANITIZED,
-                ..NewVariable::internal(module, AddrSpace::GLOBAL, contents)
+                ..table::of_rows(module, AddrSpace::GLOBAL, rows)
             };
             module.add_variable(
                 format!("{PREFIX}{name}").as_bytes(),
@@ -159,24 +150,16 @@ impl Tables {
         let accesses = lds_accesses(editor);
         let mut at = editor.before(editor.after_allocas(), Step::AsanLookup);
         let id = kernel_id(&mut at).into();
-        let cell = read_table(&mut at, self.cells, &[id], TypeId::LOCAL_PTR, "cell");
+        let cell = table::read(&mut at, self.cells, &[id], TypeId::LOCAL_PTR, "cell");
         let block = at.named("block").load(TypeId::GLOBAL_PTR, cell);
         let addresses = variables.iter().filter_map(|&variable| {
             let column = at.int(TypeId::I32, self.columns[variable]?);
             let stored_at =
-                read_table(&mut at, self.offsets?, &[id, column], TypeId::GLOBAL_PTR, "item");
+                table::read(&mut at, self.offsets?, &[id, column], TypeId::GLOBAL_PTR, "item");
             Some((variable, kernel::variable_address(&mut at, cell, stored_at)))
         });
         let addresses = addresses.collect();
         replace_variables(editor, &addresses);
         accesses.into_iter().for_each(|access| redirect(editor, access, block, checks));
     }
-}
-
-fn read_table(at: &mut Builder, table: GlobalId, path: &[Value], ty: TypeId, name: &str) -> Value {
-    let (table_ty, base) =
-        (at.module().globals[table].value_ty, at.module().globals[table].address);
-    let indices = [&[at.int(TypeId::I32, 0)], path].concat();
-    let slot = at.named("slot").gep_inbounds(table_ty, base.into(), &indices);
-    at.named(name).load(ty, slot)
 }

@@ -7,7 +7,7 @@
 //! There is no plan apart from the rewrite, since what to inline next depends on the last copy.
 
 mod callee;
-mod frame;
+mod stack;
 
 mod prepare;
 mod prune;
@@ -22,8 +22,7 @@ use rustc_hash::FxHashMap;
 
 use self::callee::Callee;
 use super::Refusal;
-use super::common::drop_dead_mentions;
-use crate::analysis::liveness::ConstSet;
+use super::common::remove_globals;
 use crate::ir::{Body, CallKind, Editor, GlobalId, InstId, Linkage, Module, Site, Step};
 use crate::limits::MAX_INLINED_LINES;
 
@@ -57,7 +56,8 @@ pub fn inline(input: &Module) -> Result<Inlined, Refusal> {
     let mut disposable: Vec<_> = aliases.collect();
     disposable.extend(module.functions().filter(|&it| inliner.is_disposable(&module, it)));
     let unused = inliner.finish_survivors(&mut module, &disposable)?;
-    remove(&mut module, &unused);
+    remove_globals(&mut module, &unused, Step::Inline);
+    module.defined_functions.retain(|&function| module.globals[function].removed.is_none());
     Ok(Inlined { module, not_modelled: inliner.not_modelled })
 }
 
@@ -229,14 +229,4 @@ impl Inliner {
         }
         Ok(unused.iter().collect())
     }
-}
-
-fn remove(module: &mut Module, unused: &[GlobalId]) {
-    for &global in unused {
-        module.globals[global].removed = Some(Step::Inline);
-    }
-    let globals = &module.globals;
-    module.defined_functions.retain(|&function| globals[function].removed.is_none());
-    let dead = ConstSet::mentioning(module, unused.iter().copied());
-    drop_dead_mentions(module, Step::Inline, |constant| dead.contains(constant));
 }

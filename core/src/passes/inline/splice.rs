@@ -4,19 +4,19 @@
 //! the call's, and a single returning block joins what follows the call.
 
 use super::callee::Callee;
-use super::frame::Frame;
 use super::prune::Pruned;
+use super::stack::Stack;
 use crate::ir::{BlockId, Cloner, Editor, InstId, Op, Step, TypeId, Value};
 
 /// Inlines the call, and returns the calls among the copied lines.
 pub fn inline_call(editor: &mut Editor, call: InstId, callee: &Callee) -> Vec<InstId> {
     let mut cloner = Cloner::new(editor, call, callee.id, &callee.body);
-    let mut frame = Frame::default();
-    let args = frame.pass_arguments(editor, call, callee);
+    let mut stack = Stack::default();
+    let args = stack.pass_arguments(editor, call, callee);
     let pruned = Pruned::new(editor, &mut cloner, callee, args);
     let (labels, terminators) = (vec![None; pruned.blocks.len()], vec![None; pruned.blocks.len()]);
     let mut splice = Splice { editor, cloner, call, callee, pruned: &pruned, labels, terminators };
-    let mut lines = splice.place(&mut frame);
+    let mut lines = splice.place(&mut stack);
     lines.retain(|&line| matches!(editor[line].op, Op::Call(_)));
     lines
 }
@@ -42,9 +42,9 @@ struct Splice<'a, 'm> {
 
 impl Splice<'_, '_> {
     /// Places everything, removes the call, and returns the copied lines.
-    fn place(&mut self, frame: &mut Frame) -> Vec<InstId> {
+    fn place(&mut self, stack: &mut Stack) -> Vec<InstId> {
         let mut chains = find_chains(self.pruned);
-        frame.take_allocas(self.editor, &mut chains[0].lines, self.pruned);
+        stack.take_allocas(self.editor, &mut chains[0].lines, self.pruned);
         let returns: Vec<_> = (0..chains.len()).filter(|&at| self.returns(&chains[at])).collect();
         let exit = match returns[..] {
             [only] => {
@@ -57,14 +57,14 @@ impl Splice<'_, '_> {
             let label = self.callee.blocks.label(chain.first);
             self.labels[chain.first] = Some(BlockId(self.cloner.copy(self.editor, label.0, &[])));
         }
-        frame.enter(self.editor, self.call);
+        stack.enter(self.editor, self.call);
         for chain in &chains {
             let label = self.labels[chain.first].map(|label| label.0);
             for &line in label.iter().chain(&chain.lines) {
                 self.editor.place(line, self.call);
             }
             if self.returns(chain) {
-                frame.leave(self.editor, self.call);
+                stack.leave(self.editor, self.call);
             }
             self.end(chain, exit);
         }

@@ -1,8 +1,8 @@
 //! What lies where in a kernel's LDS: the module's struct, the kernel's own, then dynamic LDS.
 
+use super::packing::pack;
 use crate::analysis::variables::{is_absolute, size_of};
 use crate::ir::{Align, GlobalId, Module};
-use crate::passes::struct_layout::pack;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Field {

@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 
-use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::instance::KernelParts;
@@ -10,25 +9,22 @@ use super::plan::Plan;
 use crate::analysis::reach::Reach;
 use crate::ir::{
     AddrSpace, BlockId, Builder, CastOp, ConstId, ControlFlow, Editor, GlobalId, InstId, Module,
-    NewVariable, Op, Step, TypeId, Value,
+    Op, Step, TypeId, Value,
 };
 use crate::passes::common::{GlobalOperand, because_of, kernel_id};
+use crate::passes::table::{self, Columns};
 
 const STEP: Step = Step::TableLookup;
 
 pub(super) struct Tables {
     offsets: Option<GlobalId>,
     dynamic: Option<GlobalId>,
-    columns: SecondaryMap<GlobalId, Option<u32>>,
+    columns: Columns,
 }
 
 impl Tables {
     pub fn add(module: &mut Module, reach: &Reach, plan: &Plan, kernels: &[KernelParts]) -> Self {
-        let mut columns = SecondaryMap::new();
-        plan.table_columns
-            .iter()
-            .zip(0..)
-            .for_each(|(&variable, column)| columns[variable] = Some(column));
+        let columns = table::columns(&plan.table_columns);
         let absent = module.poison(TypeId::I32);
         let entry = |module: &mut Module, address: Option<ConstId>| {
             address.map_or(absent, |address| module.cast(CastOp::PtrToInt, address, TypeId::I32))
@@ -105,17 +101,12 @@ impl Tables {
     }
 
     fn look_up(&self, at: &mut Builder, kernel_id: Value, variable: GlobalId) -> Value {
-        let column = self.columns[variable].map(|column| at.int(TypeId::I32, column));
-        let table = if column.is_some() { self.offsets } else { self.dynamic }
-            .expect("the plan has a table for each variable in one");
-        let (ty, base) = (at.module().globals[table].value_ty, at.module().globals[table].address);
-        let indices = [at.int(TypeId::I32, 0), kernel_id, column.unwrap_or(kernel_id)];
-        let slot = at.named("slot").gep_inbounds(
-            ty,
-            base.into(),
-            &indices[..2 + usize::from(column.is_some())],
-        );
-        let offset = at.named("offset").load(TypeId::I32, slot);
+        let (table, path): (_, &[_]) = match self.columns[variable] {
+            Some(column) => (self.offsets, &[kernel_id, at.int(TypeId::I32, column)]),
+            None => (self.dynamic, &[kernel_id]),
+        };
+        let table = table.expect("the plan has a table for each variable in one");
+        let offset = table::read(at, table, path, TypeId::I32, "offset");
         at.named("address").cast(CastOp::IntToPtr, offset, TypeId::LOCAL_PTR)
     }
 }
@@ -132,11 +123,7 @@ fn top_of_block(editor: &Editor, block: BlockId, kernel_id: InstId) -> InstId {
 }
 
 fn add_table(module: &mut Module, name: &str, rows: Vec<ConstId>, cause: GlobalId) -> GlobalId {
-    let contents = module.array(rows);
-    let table = NewVariable {
-        constant: true,
-        ..NewVariable::internal(module, AddrSpace::CONSTANT, contents)
-    };
+    let table = table::of_rows(module, AddrSpace::CONSTANT, rows);
     module.add_variable(name.as_bytes(), table, because_of(module, cause, STEP))
 }
 

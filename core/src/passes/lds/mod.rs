@@ -5,6 +5,7 @@ mod apply;
 mod frame;
 mod instance;
 mod lookup;
+mod packing;
 mod plan;
 mod refine;
 mod used_lists;

@@ -8,7 +8,7 @@ mod registers;
 
 use super::plan::Fate;
 use super::survey::Array;
-use super::uses::{Kind, Walker};
+use super::uses::{Kind, Walker, users_of_kind};
 use crate::analysis::loops::Blocks;
 use crate::analysis::users::Users;
 use crate::ir::{Editor, GlobalId, Module, Step};
@@ -33,10 +33,9 @@ pub fn apply(
     module.edit(function, |editor| {
         let users = Users::of(editor.body());
         let uses = to_registers().flat_map(|array| walker(editor, &users).uses_of(array.inst));
-        let mut loops: Vec<_> = uses.filter(|it| it.kind == Kind::Loop).map(|it| it.user).collect();
-        loops.sort();
-        loops.dedup();
-        loops.into_iter().for_each(|call| byte_loop::expand(editor, call));
+        for call in users_of_kind(&Vec::from_iter(uses), |kind| kind == Kind::Loop) {
+            byte_loop::expand(editor, call);
+        }
     });
     module.edit(function, |editor| {
         let (users, blocks) = (Users::of(editor.body()), Blocks::of(editor.body()));

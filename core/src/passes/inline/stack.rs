@@ -10,7 +10,7 @@ use crate::ir::{
 };
 
 #[derive(Default)]
-pub struct Frame {
+pub struct Stack {
     /// The allocas that moved to the caller's entry block, and have no lifetime markers yet.
     unmarked: Vec<InstId>,
     /// Each `byval` copy, with the argument and the bytes to take from it.
@@ -19,7 +19,7 @@ pub struct Frame {
     saved_stack: Option<InstId>,
 }
 
-impl Frame {
+impl Stack {
     /// What stands for each of the callee's parameters.
     pub fn pass_arguments(
         &mut self,
