@@ -106,7 +106,9 @@ impl<'m> Editor<'m> {
             for index in self.body[line].operands.range() {
                 let (value, renamed_by) = self.current(self.body.operands[index]);
                 self.body.operands[index] = value;
-                renamed_by.into_iter().for_each(|step| self.touch(line, step));
+                if let Some(step) = renamed_by {
+                    self.touch(line, step);
+                }
             }
         }
         for &id in &self.removed {

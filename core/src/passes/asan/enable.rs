@@ -1,18 +1,18 @@
 //! Makes ordinary IR meet the pass's conditions, as building with `-fsanitize=address` would.
 
 use super::plan::{INSTRUMENTED_FLAG, is_instrumented};
-use crate::ir::{Module, Step};
+use crate::ir::{GlobalId, Module, Step};
 
 /// Adds the module flag, and `sanitize_address` to each kernel. Returns whether any was missing.
 pub fn enable(module: &mut Module) -> bool {
-    let lacks_attribute = |&function: &_| {
-        let global: &crate::ir::Global = &module.globals[function];
+    let lacks_attribute = |&kernel: &GlobalId| {
+        let global = &module.globals[kernel];
         global.is_kernel() && !module.has_attribute(global.attrs(), "sanitize_address")
     };
     let kernels: Vec<_> = module.functions().filter(lacks_attribute).collect();
-    kernels
-        .iter()
-        .for_each(|&kernel| module.add_attribute(kernel, "sanitize_address", Step::AsanEnable));
+    for &kernel in &kernels {
+        module.add_attribute(kernel, "sanitize_address", Step::AsanEnable);
+    }
     let lacks_flag = !is_instrumented(module);
     if lacks_flag {
         let flag = module.add_node(&format!("!{{i32 4, !\"{INSTRUMENTED_FLAG}\", i32 1}}"));

@@ -28,10 +28,9 @@ pub(super) fn rewrite(editor: &mut Editor, block: &Block, globals: &KernelGlobal
     let accesses = lds_accesses(editor);
     let returns: Vec<_> =
         editor.body().iter().filter(|(_, inst)| inst.op == Op::Ret).map(|(id, _)| id).collect();
-    globals
-        .dynamic_start
-        .into_iter()
-        .for_each(|start| _ = mark_used(editor, start, Step::AsanLayout));
+    if let Some(start) = globals.dynamic_start {
+        mark_used(editor, start, Step::AsanLayout);
+    }
     let (entry, cause) = (editor.entry(), editor.module.globals[block.kernel].name_span);
     let top = editor.head(entry);
     let location_of = |editor: &Editor, line| {

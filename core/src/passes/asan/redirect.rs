@@ -30,10 +30,9 @@ fn pointer_position(op: Op) -> Option<usize> {
 
 pub(super) fn replace_variables(editor: &mut Editor, addresses: &FxHashMap<GlobalId, Value>) {
     for (inst, index, variable) in global_operands(editor) {
-        addresses
-            .get(&variable)
-            .into_iter()
-            .for_each(|&address| editor.set_operand(inst, index, address, Step::AsanRedirect));
+        if let Some(&address) = addresses.get(&variable) {
+            editor.set_operand(inst, index, address, Step::AsanRedirect);
+        }
     }
 }
 

@@ -131,7 +131,9 @@ impl Rewriter<'_> {
                 SmallVec::from_slice(&[(Rounds::Own, own.first)]),
             );
         }
-        parts.dynamic_start.into_iter().for_each(|start| _ = mark_used(editor, start, STEP));
+        if let Some(start) = parts.dynamic_start {
+            mark_used(editor, start, STEP);
+        }
     }
 
     /// Every function that uses a placed variable is rewritten, even one that no kernel calls.

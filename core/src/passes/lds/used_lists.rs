@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::plan::Plan;
-use crate::ir::{CastOp, ConstId, GlobalId, Linkage, Module, NewVariable, Step, TypeId};
+use crate::ir::{CastOp, ConstId, GlobalId, Linkage, Module, NewVariable, Step, Type, TypeId};
 use crate::passes::common::because_of;
 
 const STEP: Step = Step::Frame;
@@ -51,11 +51,10 @@ fn members(module: &Module, list: GlobalId) -> Vec<ConstId> {
         .constants()
         .iter()
         .flat_map(|&contents| module.consts[contents].operands());
-    let is_array =
-        matches!(module.types[module.globals[list].value_ty], crate::ir::Type::Array { .. });
+    let is_array = matches!(module.types[module.globals[list].value_ty], Type::Array { .. });
     all.copied()
         .filter(|&member| {
-            is_array && matches!(module.types[module.consts[member].ty], crate::ir::Type::Ptr(_))
+            is_array && matches!(module.types[module.consts[member].ty], Type::Ptr(_))
         })
         .collect()
 }
@@ -67,7 +66,9 @@ fn rebuild_with(
     kept: IndexSet<ConstId, FxBuildHasher>,
     joining: GlobalId,
 ) {
-    old.into_iter().for_each(|old| module.globals[old].removed = Some(STEP));
+    if let Some(old) = old {
+        module.globals[old].removed = Some(STEP);
+    }
     let members = kept.into_iter().chain([module.globals[joining].address]);
     let members = members
         .map(|member| module.cast(CastOp::AddrSpaceCast, member, TypeId::FLAT_PTR))

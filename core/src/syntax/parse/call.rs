@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::Parser;
 use super::typing::Operand;
-use crate::error::{ErrorKind, InputError, InputResult, quoted};
+use crate::error::InputResult;
 use crate::ir::{Bundle, Call, CallKind, CallingConv, Op, Slice, Text, Type, TypeId};
 use crate::lexer::Token;
 use crate::source::Span;
@@ -75,7 +75,7 @@ impl Parser<'_> {
                     params.len(),
                     args.len()
                 );
-                return Err(InputError::new(ErrorKind::TypeMismatch, callee, message));
+                return Err(self.mismatch(callee, &message));
             }
             args.iter().zip(params).try_for_each(|(&arg, &param)| self.require_type(arg, param))?;
         }
@@ -125,15 +125,10 @@ impl Parser<'_> {
             if let Some(callee) = self.module.callee(body, call)
                 && !self.module.has_signature_of(caller, call, callee)
             {
-                let declared =
-                    quoted(&self.module.types.spell(self.module.globals[callee].value_ty));
+                let declared = self.type_name(self.module.globals[callee].value_ty);
                 let message =
                     format!("this call does not match the intrinsic's declared type, {declared}");
-                return Err(InputError::new(
-                    ErrorKind::TypeMismatch,
-                    body[call].origin.span(),
-                    message,
-                ));
+                return Err(self.mismatch(body[call].origin.span(), &message));
             }
         }
         Ok(())

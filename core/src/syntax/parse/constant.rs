@@ -4,10 +4,9 @@ use smallvec::SmallVec;
 
 use super::typing::Operand;
 use super::{Key, Parser};
-use crate::error::{ErrorKind, InputError, InputResult, quoted};
+use crate::error::{ErrorKind, InputError, InputResult};
 use crate::ir::{
-    AddrSpace, ConstId, ConstKind, GlobalId, Op, Origin, Type, TypeId, Value, float_bits,
-    wide_int_words,
+    AddrSpace, ConstId, ConstKind, GlobalId, Op, Origin, Type, TypeId, float_bits, wide_int_words,
 };
 use crate::lexer::{Token, unquote};
 use crate::limits::MAX_ADDRESS_SPLAT;
@@ -82,23 +81,18 @@ impl Parser<'_> {
         self.about_name(
             ErrorKind::TypeMismatch,
             value,
-            &format!("is not of type {}", quoted(&self.module.types.spell(ty))),
+            &format!("is not of type {}", self.type_name(ty)),
         )
     }
 
     /// The global that the current token names. Its first mention fixes its address space.
-    pub(super) fn global_reference(&mut self, space: AddrSpace) -> InputResult<GlobalId> {
-        let global = self.global_named_here(space)?;
+    fn global_reference(&mut self, space: AddrSpace) -> InputResult<GlobalId> {
+        let global = self.global_named(&self.key(self.span)?, self.span, space);
         let known = self.module.globals[global].space;
         if known != space {
             return Err(self.wrong_space(self.span, known, space));
         }
         Ok(global)
-    }
-
-    fn global_named_here(&mut self, space: AddrSpace) -> InputResult<GlobalId> {
-        let key = self.key(self.span)?;
-        Ok(self.global_named(&key, self.span, space))
     }
 
     pub(super) fn global_named(&mut self, key: &Key, at: Span, space: AddrSpace) -> GlobalId {
@@ -338,8 +332,5 @@ fn integer(text: &str) -> Option<i128> {
 }
 
 pub(super) fn constant_of(operand: &Operand) -> ConstId {
-    match operand.value {
-        Value::Const(constant) => constant,
-        _ => unreachable!("the operand was read as a constant"),
-    }
+    operand.value.as_const().expect("the operand was read as a constant")
 }

@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use super::Parser;
 use crate::error::{ErrorKind, InputError, InputResult, quoted};
+use crate::ir::TypeId;
 use crate::lexer::{Token, token_from};
 use crate::limits::MAX_NESTING;
 use crate::source::Span;
@@ -138,17 +139,13 @@ impl<'s> Parser<'s> {
         loop {
             item(self)?;
             if !self.eat(Token::Comma) {
-                return self
-                    .expect(
-                        close,
-                        match close {
-                            Token::CloseParen => "`,` or `)`",
-                            Token::CloseBracket => "`,` or `]`",
-                            Token::CloseBrace => "`,` or `}`",
-                            _ => "`,` or `>`",
-                        },
-                    )
-                    .map(drop);
+                let wanted = match close {
+                    Token::CloseParen => "`,` or `)`",
+                    Token::CloseBracket => "`,` or `]`",
+                    Token::CloseBrace => "`,` or `}`",
+                    _ => "`,` or `>`",
+                };
+                return self.expect(close, wanted).map(drop);
             }
         }
     }
@@ -193,6 +190,22 @@ impl<'s> Parser<'s> {
     #[cold]
     pub(super) fn error(&self, kind: ErrorKind, message: &str) -> Box<InputError> {
         InputError::new(kind, self.span, message)
+    }
+
+    #[cold]
+    pub(super) fn invalid(&self, at: Span, message: &str) -> Box<InputError> {
+        InputError::new(ErrorKind::Invalid, at, message)
+    }
+
+    #[cold]
+    pub(super) fn mismatch(&self, at: Span, message: &str) -> Box<InputError> {
+        InputError::new(ErrorKind::TypeMismatch, at, message)
+    }
+
+    /// A type as a message shows it.
+    #[cold]
+    pub(super) fn type_name(&self, ty: TypeId) -> String {
+        quoted(&self.module.types.spell(ty))
     }
 
     #[cold]

@@ -89,20 +89,14 @@ impl Parser<'_> {
     /// The parameters and the function's type.
     fn parameters(&mut self) -> InputResult<(Vec<Param>, TypeId)> {
         self.locals.clear();
-        let (mut params, mut variadic) = (Vec::new(), false);
+        let mut params = Vec::new();
         self.expect(Token::OpenParen, "`(`")?;
-        self.list(Token::CloseParen, |parser| {
-            if variadic {
-                return Err(parser.expected("`)` after `...`"));
-            }
-            variadic = parser.eat(Token::Ellipsis);
-            if !variadic {
-                let ty = parser.value_type()?;
-                let (attrs, passing) = parser.parameter_attributes()?;
-                let name = parser.local_name();
-                let name = parser.define_local(name, Value::Arg(params.len() as u32), ty)?;
-                params.push(Param { ty, name, attrs, passing });
-            }
+        let variadic = self.parameter_list(|parser| {
+            let ty = parser.value_type()?;
+            let (attrs, passing) = parser.parameter_attributes()?;
+            let name = parser.local_name();
+            let name = parser.define_local(name, Value::Arg(params.len() as u32), ty)?;
+            params.push(Param { ty, name, attrs, passing });
             Ok(())
         })?;
         let ty = Type::Function {

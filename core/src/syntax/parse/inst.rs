@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::Parser;
 use super::typing::Operand;
-use crate::error::{ErrorKind, InputError, InputResult};
+use crate::error::{ErrorKind, InputResult};
 use crate::ir::{BinOp, CallKind, CastOp, Flags, Op, Predicate, TypeId, Value};
 use crate::lexer::Token;
 use crate::source::Span;
@@ -236,10 +236,5 @@ impl Parser<'_> {
         self.operand()?;
         self.comma()?;
         Ok((Op::VaArg, self.value_type()?))
-    }
-
-    #[cold]
-    pub(super) fn invalid(&self, at: Span, message: &str) -> Box<InputError> {
-        InputError::new(ErrorKind::Invalid, at, message)
     }
 }

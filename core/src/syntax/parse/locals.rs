@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::typing::Operand;
 use super::{Key, Parser};
-use crate::error::{ErrorKind, InputResult, quoted};
+use crate::error::{ErrorKind, InputResult};
 use crate::ir::{InstId, Name, Numbered, Op, TypeId, Value};
 use crate::lexer::Token;
 use crate::source::Span;
@@ -106,7 +106,7 @@ impl<'s> Parser<'s> {
         if actual == wanted {
             return Ok(());
         }
-        let [actual, wanted] = [actual, wanted].map(|ty| quoted(&self.module.types.spell(ty)));
+        let [actual, wanted] = [actual, wanted].map(|ty| self.type_name(ty));
         Err(self.about_name(
             ErrorKind::TypeMismatch,
             name,
@@ -156,7 +156,9 @@ impl<'s> Parser<'s> {
         for ForwardUse { key, ty, span, slot } in forward.drain(..) {
             let (value, actual) = self.locals.get(&key).ok_or_else(|| self.undefined(span))?;
             self.check_local(span, actual, ty)?;
-            slot.into_iter().for_each(|slot| self.body.operands[slot] = value);
+            if let Some(slot) = slot {
+                self.body.operands[slot] = value;
+            }
         }
         self.locals.forward = forward;
 

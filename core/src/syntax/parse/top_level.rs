@@ -11,7 +11,9 @@ impl Parser<'_> {
         while self.at_word("target") || self.at_word("source_filename") {
             if self.at_word("target") { self.target()? } else { self.top_level_entity()? }
         }
-        triple.into_iter().for_each(|triple| self.module.set_triple(triple));
+        if let Some(triple) = triple {
+            self.module.set_triple(triple);
+        }
         check_target(&self.module)
     }
 

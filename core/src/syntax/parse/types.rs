@@ -23,11 +23,7 @@ impl Parser<'_> {
     pub(super) fn ty(&mut self) -> InputResult<TypeId> {
         let start = self.span;
         match self.return_type()? {
-            TypeId::VOID => Err(InputError::new(
-                ErrorKind::TypeMismatch,
-                start,
-                "only a function's result can be `void`",
-            )),
+            TypeId::VOID => Err(self.mismatch(start, "only a function's result can be `void`")),
             ty => Ok(ty),
         }
     }
@@ -178,8 +174,7 @@ impl Parser<'_> {
                 Type::Int(_) | Type::Byte(_) | Type::Float(_) | Type::Ptr(_)
             )
         {
-            return Err(InputError::new(
-                ErrorKind::TypeMismatch,
+            return Err(self.mismatch(
                 self.since(start),
                 "a vector holds one or more integers, floats or pointers",
             ));
@@ -200,18 +195,25 @@ impl Parser<'_> {
 
     fn function_type(&mut self, ret: TypeId) -> InputResult<TypeId> {
         self.advance();
-        let (mut params, mut variadic) = (Vec::new(), false);
+        let mut params = Vec::new();
+        let variadic = self.parameter_list(|parser| parser.ty().map(|ty| params.push(ty)))?;
+        Ok(self.module.types.intern(Type::Function { ret, params: params.into(), variadic }))
+    }
+
+    /// Reads up to and including the `)`. Returns whether the list ends in `...`.
+    pub(super) fn parameter_list(
+        &mut self,
+        mut parameter: impl FnMut(&mut Self) -> InputResult<()>,
+    ) -> InputResult<bool> {
+        let mut variadic = false;
         self.list(Token::CloseParen, |parser| {
             if variadic {
                 return Err(parser.expected("`)` after `...`"));
             }
             variadic = parser.eat(Token::Ellipsis);
-            if !variadic {
-                params.push(parser.ty()?);
-            }
-            Ok(())
+            if variadic { Ok(()) } else { parameter(parser) }
         })?;
-        Ok(self.module.types.intern(Type::Function { ret, params: params.into(), variadic }))
+        Ok(variadic)
     }
 
     /// An optional `addrspace(N)`.
@@ -262,7 +264,9 @@ impl Parser<'_> {
             }
             _ => {
                 let named = self.module.types.intern(Type::Named(key.symbol()));
-                body.into_iter().for_each(|body| self.module.types.set_body(named, body));
+                if let Some(body) = body {
+                    self.module.types.set_body(named, body);
+                }
                 named
             }
         };

@@ -2,7 +2,7 @@
 //! expressions alike.
 
 use super::Parser;
-use crate::error::{ErrorKind, InputError, InputResult, quoted};
+use crate::error::{ErrorKind, InputError, InputResult};
 use crate::ir::{CastOp, ConstId, ConstKind, Op, Predicate, Type, TypeId, Value};
 use crate::source::Span;
 
@@ -17,8 +17,8 @@ pub(super) struct Operand {
 impl Parser<'_> {
     #[cold]
     pub(super) fn unsuitable(&self, at: Span, wanted: &str, found: TypeId) -> Box<InputError> {
-        let found = quoted(&self.module.types.spell(found));
-        InputError::new(ErrorKind::TypeMismatch, at, format!("expected {wanted}, found {found}"))
+        let found = self.type_name(found);
+        self.mismatch(at, &format!("expected {wanted}, found {found}"))
     }
 
     #[inline]
@@ -31,11 +31,7 @@ impl Parser<'_> {
         if operand.ty == wanted {
             Ok(())
         } else {
-            Err(self.unsuitable(
-                operand.span,
-                &quoted(&self.module.types.spell(wanted)),
-                operand.ty,
-            ))
+            Err(self.unsuitable(operand.span, &self.type_name(wanted), operand.ty))
         }
     }
 
@@ -193,9 +189,9 @@ impl Parser<'_> {
         number.and_then(|number| self.module.types.member(aggregate, number)).ok_or_else(|| {
             let message = format!(
                 "this is no `i32` constant that selects a member of {}",
-                quoted(&self.module.types.spell(aggregate))
+                self.type_name(aggregate)
             );
-            InputError::new(ErrorKind::TypeMismatch, index.span, message)
+            self.mismatch(index.span, &message)
         })
     }
 
@@ -213,11 +209,10 @@ impl Parser<'_> {
         if self.cast_is_valid(op, from.ty, to) {
             return Ok(());
         }
-        let [from_name, to_name] = [from.ty, to].map(|ty| quoted(&self.module.types.spell(ty)));
-        Err(InputError::new(
-            ErrorKind::TypeMismatch,
+        let [from_name, to_name] = [from.ty, to].map(|ty| self.type_name(ty));
+        Err(self.mismatch(
             from.span,
-            format!("`{}` cannot turn {from_name} into {to_name}", op.keyword()),
+            &format!("`{}` cannot turn {from_name} into {to_name}", op.keyword()),
         ))
     }
 

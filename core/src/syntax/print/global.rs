@@ -22,7 +22,9 @@ impl Printer<'_> {
                 for &property in &variable.properties {
                     self.out.write([", ", self.module.text(property)]);
                 }
-                variable.align.into_iter().for_each(|align| self.align(align));
+                if let Some(align) = variable.align {
+                    self.align(align);
+                }
                 self.attachments(&global.attachments, ", !");
                 self.out.word(variable.attrs);
             }

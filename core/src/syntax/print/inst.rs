@@ -132,7 +132,9 @@ impl<'m> Printer<'m> {
             _ => {}
         }
         self.plain(scope, "", operands);
-        ordering.into_iter().for_each(|ordering| self.ordering(sync_scope, ordering));
+        if let Some(ordering) = ordering {
+            self.ordering(sync_scope, ordering);
+        }
         if let Op::CmpXchg { failure, .. } = op {
             self.out.write([" ", failure.keyword()]);
         }
