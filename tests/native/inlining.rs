@@ -190,6 +190,27 @@ fn a_branch_on_a_constant_stays_if_the_host_or_the_linker_can_change_it() {
 }
 
 #[test]
+fn a_bound_decides_a_branch_only_as_far_as_llvm_follows_it() {
+    for (index, bytes_from_llc) in
+        [("and i32 %low, 7", 0), ("lshr i32 %low, 1", 64), ("urem i32 %x, %low", 64)]
+    {
+        let ir = format!(
+            "@v = addrspace(3) global [64 x i8] poison
+             define internal void @f(i32 %x, i32 %most) alwaysinline {{
+               %low = and i32 %x, 15
+               %index = {index}
+               %over = icmp ugt i32 %index, %most
+               br i1 %over, label %yes, label %no
+               yes: store volatile i8 0, ptr addrspace(3) @v  br label %no
+               no: ret void
+             }}
+             define amdgpu_kernel void @k(i32 %x) {{ call void @f(i32 %x, i32 20) ret void }}"
+        );
+        assert_eq!(report(&ir, "--gpu gfx942").kernels[0].lds_bytes, bytes_from_llc, "{ir}");
+    }
+}
+
+#[test]
 fn a_chain_of_addresses_does_not_fold_into_one_vast_constant() {
     let doubling = |n| {
         format!(

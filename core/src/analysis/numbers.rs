@@ -1,5 +1,8 @@
 //! What is plain about an integer from the few instructions that compute it, and so where a branch
 //! on it goes. LLVM sees more than this, through known bits and the conditions that lead to a block.
+//!
+//! Where it sees less, a branch that it keeps would be dropped here. So, as in LLVM, an operation is
+//! bounded by its constant alone: `and %x, 15` is at most 15, but half of that is not at most 7.
 
 use crate::ir::{BinOp, BlockId, Body, CastOp, InstId, Module, Op, Predicate, TypeId, Value};
 
@@ -17,6 +20,10 @@ struct Range {
 impl Range {
     fn up_to(high: u128, bits: u32) -> Self {
         Self { low: 0, high: high.min(u128::MAX >> (128 - bits)), bits }
+    }
+
+    fn any(bits: u32) -> Self {
+        Self::up_to(u128::MAX, bits)
     }
 
     fn exactly(number: u128, bits: u32) -> Self {
@@ -42,7 +49,7 @@ impl Range {
         let Some((a, b)) = self.number().zip(right.number()) else {
             let high = match op {
                 BinOp::And => self.high.min(right.high),
-                BinOp::URem => right.high.checked_sub(1)?,
+                BinOp::URem => right.number()?.checked_sub(1)?,
                 BinOp::UDiv => self.high / right.low.max(1),
                 BinOp::LShr => self.high >> shift()?,
                 _ => return None,
@@ -133,15 +140,17 @@ impl Numbers<'_> {
         // Where one of two operands is known, it gives the width of the other.
         let both = |left, right| match (self.of_value(left, depth), self.of_value(right, depth)) {
             (Some(left), Some(right)) => Some((left, right)),
-            (Some(left), None) => Some((left, Range::up_to(u128::MAX, left.bits))),
-            (None, right) => right.map(|right| (Range::up_to(u128::MAX, right.bits), right)),
+            (Some(left), None) => Some((left, Range::any(left.bits))),
+            (None, right) => right.map(|right| (Range::any(right.bits), right)),
         };
         match (op, operands) {
             (Op::Binary(op, _), &[left, right]) => {
-                both(left, right).and_then(|(left, right)| left.apply(op, right))
+                let blurred = |it: Range| if it.number().is_some() { it } else { Range::any(bits) };
+                both(left, right).and_then(|(left, right)| blurred(left).apply(op, blurred(right)))
             }
             (Op::ICmp(predicate, _), &[left, right]) => {
                 let (left, right) = both(left, right)?;
+                left.number().or(right.number())?;
                 Some(Range::exactly(left.compare(predicate, right)?.into(), bits))
             }
             (Op::Cast(CastOp::ZExt, _), &[source]) => {
