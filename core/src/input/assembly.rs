@@ -10,6 +10,7 @@ const TARGET: &str = ".amdgcn_target";
 const METADATA: &str = ".amdgpu_metadata";
 const METADATA_END: &str = ".end_amdgpu_metadata";
 const DESCRIPTOR: &str = ".amdhsa_kernel";
+const BUNDLE_END: &str = "__CLANG_OFFLOAD_BUNDLE____END__";
 
 pub fn is_assembly(text: &str) -> bool {
     [TARGET, METADATA].iter().any(|directive| {
@@ -28,7 +29,7 @@ pub fn starts_as_assembly(name: &str, head: &str) -> bool {
     (name.ends_with(".s") || first.is_some_and(|line| line.starts_with('.'))) && is_assembly(head)
 }
 
-/// A text bundle holds several modules, one after another. Each starts with its target.
+/// A text may hold several modules, one after another. Each starts with its target.
 pub fn kernels(text: &str) -> Result<Vec<CompiledKernel>, Problem> {
     let (mut kernels, mut module) = (Vec::new(), Module::default());
     let mut lines = text.lines();
@@ -36,11 +37,11 @@ pub fn kernels(text: &str) -> Result<Vec<CompiledKernel>, Problem> {
         let (code, comment) = line.split_once(';').unwrap_or((line, ""));
         let code = code.split("//").next().unwrap_or(code).trim();
         let (word, rest) = code.split_once([' ', '\t']).unwrap_or((code, ""));
+        // In a bundle the host's code may follow, with a label for each kernel's name.
+        if rest.starts_with(BUNDLE_END) || word == TARGET && module.target.is_some() {
+            kernels.append(&mut std::mem::take(&mut module).finish()?);
+        }
         match word {
-            TARGET if module.target.is_some() => {
-                kernels.append(&mut std::mem::take(&mut module).finish()?);
-                module.target = Some(unquoted(rest));
-            }
             TARGET => module.target = Some(unquoted(rest)),
             METADATA => module.metadata.push(metadata_block(&mut lines)?),
             "" => module.read_comment(comment),
@@ -125,8 +126,9 @@ impl<'a> Module<'a> {
         }
     }
 
+    /// The host's module has neither a target nor metadata, and gives no kernels.
     fn finish(self) -> Result<Vec<CompiledKernel>, Problem> {
-        if self.metadata.is_empty() {
+        if self.target.is_some() && self.metadata.is_empty() {
             return Err(Problem::broken(format!(
                 "the assembly has no `{METADATA}` block, which holds the figures; give the whole \
                  file, with its directives"

@@ -70,11 +70,14 @@ fn a_static_library_is_read_member_by_member() {
 #[test]
 fn a_text_bundle_of_assembly_gives_each_target_its_kernels() {
     let one = text("hip/kernels.s");
-    let both =
-        format!("{one}\n# __CLANG_OFFLOAD_BUNDLE____END__\n{}", one.replace("gfx942", "gfx950"));
-    let report = analyze(&[("k.s", both.as_bytes())]);
+    let (other, host) = (one.replace("gfx942", "gfx950"), "counter:\n\t.quad stub");
+    let end = "\n# __CLANG_OFFLOAD_BUNDLE____END__ id\n";
+    let report = analyze(&[("k.s", [&one, end, &other, end, host, end].concat().as_bytes())]);
     assert_eq!(kernel(&report, "gfx950", "hungry").vgprs, Some(138));
     assert_eq!(kernel_count(&report), 8);
+    let counts =
+        |gpu| kernel(&report, gpu, "counter").compiled.as_ref().unwrap().instructions.unwrap();
+    assert!(counts("gfx950").atomics > 0 && counts("gfx950") == counts("gfx942"));
 }
 
 #[test]
