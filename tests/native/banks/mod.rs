@@ -232,3 +232,19 @@ fn the_text_draws_each_phase_against_the_banks() {
         assert!(text.contains(line), "{text}");
     }
 }
+
+#[test]
+fn no_cure_separates_the_lanes_of_a_direct_load() {
+    for (kind, index) in [("raw", ""), ("struct", "i32 0,")] {
+        let body = format!(
+            "%buffer = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1) %data, i16 0, i64 256, i32 0)
+            call void @llvm.amdgcn.{kind}.ptr.buffer.load.lds(ptr addrspace(8) %buffer, ptr addrspace(3) @lds, i32 4, {index} i32 0, i32 0, i32 0, i32 0)
+            %p = getelementptr [32 x float], ptr addrspace(3) @lds, i32 %x
+            %v = load volatile float, ptr addrspace(3) %p"
+        );
+        let cures = banks(&kernel("[64 x [32 x float]]", &body), "--gpu gfx942")["cures"].take();
+        let rows = |cure: &Value| cure["change"]["padding"]["row_bytes"].as_u64();
+        let cures = cures.as_array().unwrap();
+        assert!(cures.iter().all(|cure| rows(cure).is_none_or(|bytes| bytes >= 256)), "{kind}");
+    }
+}

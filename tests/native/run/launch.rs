@@ -61,6 +61,12 @@ fn what_cannot_be_run_ends_the_run_at_its_line_with_the_findings_so_far() {
     let unknown = "%e = call float @llvm.exp2.f32(float 0.3)\n%u = fptoui float %e to i32\n";
     let cases = [
         ("call void @elsewhere() ; here", "has no body"),
+        ("%sum = call i32 @_Z3addii(i32 1, i32 2) ; here", "has no body"),
+        (
+            "%u = call i32 @llvm.amdgcn.add.max.i32(i32 1, i32 2, i32 9, i1 false)
+             switch i32 %u, label %on [] ; here\non:",
+            "this branch",
+        ),
         ("call void asm \"ds_write_b32 v0, v1\", \"\"() ; here", "inline assembly"),
         (
             &format!(
@@ -78,8 +84,9 @@ fn what_cannot_be_run_ends_the_run_at_its_line_with_the_findings_so_far() {
         ("call void @forever()", "calls nest"),
         ("call void @llvm.trap() ; here", "traps"),
     ];
-    let outside =
-        "declare void @elsewhere()\ndefine void @forever() { call void @forever()  ret void }";
+    let outside = "declare void @elsewhere()
+        declare i32 @_Z3addii(i32, i32)
+        define void @forever() { call void @forever()  ret void }";
     for (lines, cause) in cases {
         let ir = kernel(
             outside,

@@ -46,6 +46,23 @@ fn arithmetic_is_exact() {
     }
 }
 
+#[test]
+fn opencls_functions_take_their_sign_from_their_mangled_names() {
+    let declared = "declare <2 x i32> @_Z3minDv2_iS_(<2 x i32>, <2 x i32>)
+        declare <2 x i32> @_Z6mul_hiDv2_iS_(<2 x i32>, <2 x i32>)
+        declare i32 @_Z3absj(i32)
+        declare i32 @_Z3absi(i32)";
+    for (ty, call, wanted) in [
+        ("<2 x i32>", "@_Z3minDv2_iS_(<2 x i32> splat (i32 -3), <2 x i32> splat (i32 5))", -3),
+        ("<2 x i32>", "@_Z6mul_hiDv2_iS_(<2 x i32> splat (i32 -3), <2 x i32> splat (i32 5))", -1),
+        ("i32", "@_Z3absj(i32 -3)", -3),
+        ("i32", "@_Z3absi(i32 -3)", 3),
+    ] {
+        let body = format!("%r = call {ty} {call}\nstore {ty} %r, ptr addrspace(1) %out");
+        assert_eq!(output(&kernel(declared, &body), "")[0].cast_signed(), wanted, "{call}");
+    }
+}
+
 fn assert_each(ir: &str, wanted: impl Fn(u32) -> u32) {
     for gpu in ["gpu=gfx942", "gpu=gfx1100"] {
         assert_eq!(output(ir, gpu)[..128], (0..128).map(&wanted).collect::<Vec<_>>(), "{gpu}");

@@ -6,6 +6,7 @@ use super::calls::Call;
 use super::emit::MALFORMED;
 use super::{Emitter, Operand, Outcome};
 use crate::ir::{BinOp, CastOp, Predicate, Type, TypeId};
+use crate::run::code::Slot;
 use crate::run::compute::Pure;
 use crate::run::compute::float::{FloatFn, bits_of};
 use crate::run::compute::integer::IntFn;
@@ -16,8 +17,6 @@ use crate::run::value::ones;
 fn operation(name: &str, part: Part) -> Option<(Pure, usize)> {
     if let Class::Float(kind) = part.class {
         let (function, operands) = match name {
-            "fadd" => (FloatFn::Add, 2),
-            "fmul" => (FloatFn::Mul, 2),
             "fma" | "fmuladd" | "mad" => (FloatFn::Fma, 3),
             "sqrt" => (FloatFn::Sqrt, 1),
             "floor" => (FloatFn::Floor, 1),
@@ -36,9 +35,6 @@ fn operation(name: &str, part: Part) -> Option<(Pure, usize)> {
     }
     let is_signed = name.starts_with('s');
     let (function, operands) = match name {
-        "add" | "mul" | "and" | "or" | "xor" => {
-            return Some((Pure::Binary(BinOp::from_keyword(name)?, part.bits), 2));
-        }
         "smin" | "umin" => (IntFn::Min { is_signed }, 2),
         "smax" | "umax" => (IntFn::Max { is_signed }, 2),
         "sbfe" | "ubfe" => (IntFn::BitField { is_signed }, 3),
@@ -56,32 +52,38 @@ fn operation(name: &str, part: Part) -> Option<(Pure, usize)> {
     Some((Pure::Int(function, part.bits), operands))
 }
 
+/// What `llvm.vector.reduce.NAME` does to two elements.
+fn reduction(name: &str, part: Part) -> Option<Pure> {
+    Some(match (name, part.class) {
+        ("fadd", Class::Float(kind)) => Pure::Float(FloatFn::Add, kind),
+        ("fmul", Class::Float(kind)) => Pure::Float(FloatFn::Mul, kind),
+        ("add" | "mul" | "and" | "or" | "xor", _) => {
+            Pure::Binary(BinOp::from_keyword(name)?, part.bits)
+        }
+        _ => operation(name, part)?.0,
+    })
+}
+
 impl Emitter<'_> {
     /// An intrinsic that no rule tells apart. If it only gives a value, that may be unknown.
     pub(super) fn arithmetic(&mut self, call: &Call) -> Outcome {
         let words: Vec<_> = call.words().filter(|&word| word != "amdgcn").collect();
         let (args, ty) = (call.args, call.ty);
         match (&words[..], args) {
+            // These treat zeros, infinities and NaNs in their own way.
+            ([_, "legacy", ..], _) => self.uncomputed(call),
             (["vector", "reduce", name, ..], [start @ .., vector]) => {
-                let part = self.element(ty)?;
-                let (op, _) = operation(name, part).ok_or(call.unsupported())?;
+                let op = reduction(name, self.element(ty)?).ok_or(call.unsupported())?;
                 let slots = [self.all_slots(start)?, self.value(vector.value)?].concat();
-                Ok(slots
-                    .into_iter()
-                    .reduce(|so_far, next| self.pure(op, &[so_far, next]))
-                    .into_iter()
-                    .collect())
+                let result =
+                    slots.into_iter().reduce(|so_far, next| self.pure(op, &[so_far, next]));
+                Ok(result.into_iter().collect())
             }
             ([name, "with", "overflow", ..], [first, _]) => {
-                let ((op, is_signed), bits) =
-                    (signed_operation(name).ok_or(MALFORMED)?, self.element(first.ty)?.bits);
-                let mut slots = self.elementwise(Pure::Binary(op, bits), args, first.ty)?;
-                slots.extend(self.elementwise(
-                    Pure::Int(IntFn::Overflows { op, is_signed }, bits),
-                    args,
-                    first.ty,
-                )?);
-                Ok(slots)
+                let (op, is_signed) = signed_operation(name).ok_or(MALFORMED)?;
+                let bits = self.element(first.ty)?.bits;
+                let overflows = Pure::Int(IntFn::Overflows { op, is_signed }, bits);
+                self.pair([Pure::Binary(op, bits), overflows], args)
             }
             (["fptosi", "sat", ..], &[value]) => self.cast(CastOp::FpToSi, value, ty),
             (["fptoui", "sat", ..], &[value]) => self.cast(CastOp::FpToUi, value, ty),
@@ -96,26 +98,15 @@ impl Emitter<'_> {
             }
             (["frexp", ..], [value]) if matches!(self.module.types[ty], Type::Struct { .. }) => {
                 let kind = self.float_kind(value.ty)?;
-                let mut slots =
-                    self.elementwise(Pure::Float(FloatFn::Mantissa, kind), args, value.ty)?;
-                slots.extend(self.elementwise(
-                    Pure::Float(FloatFn::Exponent, kind),
-                    args,
-                    value.ty,
-                )?);
-                let parts = self.shape(ty)?;
-                Ok(slots
-                    .iter()
-                    .zip(&*parts)
-                    .map(|(&slot, part)| self.truncate(slot, part.bits))
-                    .collect())
+                let halves = [FloatFn::Mantissa, FloatFn::Exponent].map(|it| Pure::Float(it, kind));
+                let (slots, parts) = (self.pair(halves, args)?, self.shape(ty)?);
+                let fitted = |(&slot, part): (&Slot, &Part)| self.truncate(slot, part.bits);
+                Ok(slots.iter().zip(&*parts).map(fitted).collect())
             }
             ([name @ ("scmp" | "ucmp"), ..], [first, _]) => {
                 let (from, bits) = (self.element(first.ty)?.bits, self.element(ty)?.bits);
-                let below = Pure::Compare(
-                    if *name == "scmp" { Predicate::Slt } else { Predicate::Ult },
-                    from,
-                );
+                let predicate = if *name == "scmp" { Predicate::Slt } else { Predicate::Ult };
+                let below = Pure::Compare(predicate, from);
                 self.each_scalar(args, ty, |this, it| {
                     let [greater, less] =
                         [[it[1], it[0]], [it[0], it[1]]].map(|pair| this.pure(below, &pair));
@@ -123,23 +114,16 @@ impl Emitter<'_> {
                 })
             }
             ([name @ ("mul" | "mulhi"), width @ ("i24" | "u24"), ..], [_, _]) => {
-                let bits = self.element(ty)?.bits;
-                let extend = match *width {
-                    "i24" => Pure::SignExtend { from: 24, to: 64 },
-                    _ => Pure::Field { right: 0, left: 0, mask: ones(24) },
-                };
+                let (right, mask) =
+                    (if *name == "mul" { 0 } else { 32 }, ones(self.element(ty)?.bits));
                 self.each_scalar(args, ty, |this, it| {
-                    let [a, b] = [it[0], it[1]].map(|slot| this.truncate(slot, 24));
-                    let [a, b] = [a, b].map(|slot| this.pure(extend, &[slot]));
-                    let product = this.binary(BinOp::Mul, 64, a, b);
-                    this.pure(
-                        Pure::Field {
-                            right: if *name == "mul" { 0 } else { 32 },
-                            left: 0,
-                            mask: ones(bits),
-                        },
-                        &[product],
-                    )
+                    let mut factors = [it[0], it[1]].map(|slot| this.truncate(slot, 24));
+                    if *width == "i24" {
+                        let extend = Pure::SignExtend { from: 24, to: 64 };
+                        factors = factors.map(|slot| this.pure(extend, &[slot]));
+                    }
+                    let product = this.binary(BinOp::Mul, 64, factors[0], factors[1]);
+                    this.pure(Pure::Field { right, left: 0, mask }, &[product])
                 })
             }
             (["if" | "else" | "loop" | "end", ..], _) => self.structured_branch(call),
@@ -165,7 +149,14 @@ impl Emitter<'_> {
         }
     }
 
-    /// The function of this name if ldscope computes it, else unknown values if it gives no more.
+    /// A struct of two members, each shaped as the first argument.
+    fn pair(&mut self, [first, second]: [Pure; 2], args: &[Operand]) -> Outcome {
+        let mut slots = self.elementwise(first, args, args[0].ty)?;
+        slots.extend(self.elementwise(second, args, args[0].ty)?);
+        Ok(slots)
+    }
+
+    /// The function of this name, if ldscope computes it.
     pub(super) fn named_function(&mut self, name: &str, call: &Call) -> Outcome {
         let (args, ty) = (call.args, call.ty);
         let part = args.first().filter(|first| first.ty == ty).and_then(|_| self.element(ty).ok());
@@ -185,23 +176,23 @@ impl Emitter<'_> {
                     this.binary(BinOp::Or, bits, magnitude, sign)
                 })
             }
-            _ if self.only_computes(call) => {
-                let slots = self.all_slots(args)?;
-                self.unknown(ty, &slots)
-            }
-            _ => Err(call.unsupported()),
+            _ => self.uncomputed(call),
         }
     }
 
-    /// A function that takes no pointer and gives a value cannot touch LDS, unless it is a library's.
-    fn only_computes(&self, call: &Call) -> bool {
+    /// Unknown values, if the function does nothing but give them.
+    pub(super) fn uncomputed(&mut self, call: &Call) -> Outcome {
         let (module, callee) = (self.module, &self.module.globals[call.callee]);
         let is_pointer = |arg: &Operand| module.types.address_space(arg.ty).is_some();
         let has_no_effect = callee.is_intrinsic()
             || call.name.starts_with("__ocml_")
             || module.has_attribute(callee.attrs(), "readnone")
             || module.attribute_arguments(callee.attrs(), "memory") == Some("none");
-        has_no_effect && call.ty != TypeId::VOID && !call.args.iter().any(is_pointer)
+        if !has_no_effect || call.ty == TypeId::VOID || call.args.iter().any(is_pointer) {
+            return Err(call.unsupported());
+        }
+        let slots = self.all_slots(call.args)?;
+        self.unknown(call.ty, &slots)
     }
 }
 

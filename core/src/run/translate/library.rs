@@ -14,6 +14,13 @@ use crate::run::compute::integer::IntFn;
 use crate::run::memory::region;
 use crate::run::reason::Reason;
 
+/// The built-in functions that are computed by name. Any other, such as `add`, may be the user's.
+#[rustfmt::skip]
+const ARITHMETIC: [&str; 18] = [
+    "abs", "ceil", "clz", "copysign", "ctz", "fabs", "floor", "fma", "fmax", "fmin", "ldexp", "mad",
+    "nearbyint", "popcount", "rint", "round", "sqrt", "trunc",
+];
+
 /// `get_local_id` from `_Z12get_local_idj` or `__ockl_get_local_id`, and `sqrt` from `__ocml_sqrt_f32`.
 fn plain_name(symbol: &str) -> &str {
     let mangled = || {
@@ -27,8 +34,9 @@ fn plain_name(symbol: &str) -> &str {
 
 impl Emitter<'_> {
     pub(super) fn library(&mut self, call: &Call) -> Outcome {
-        // The last letter of a mangled name is the last parameter's type.
-        let (name, is_signed) = (plain_name(call.name), call.name.ends_with(['c', 's', 'i', 'l']));
+        let name = plain_name(call.name);
+        // A mangled name ends with the last parameter's type, or with `S_` if that repeats a vector.
+        let is_signed = call.name.trim_end_matches("S_").ends_with(['c', 's', 'i', 'l']);
         // Like any function, those of the runtime wait for all memory on entry.
         if name.starts_with("__asan_") {
             self.sync(&[Sync::Fence]);
@@ -57,6 +65,9 @@ impl Emitter<'_> {
             ("min" | "max", [_, _]) if self.module.types.int_bits(call.ty).is_some() => {
                 self.named_function(&format!("{}{name}", if is_signed { "s" } else { "u" }), call)
             }
+            ("abs", [value]) if call.name.ends_with(['h', 't', 'j', 'm']) => {
+                self.value(value.value)
+            }
             ("mul_hi", [_, _]) => {
                 let op = Pure::Int(IntFn::MultiplyHigh { is_signed }, self.element(call.ty)?.bits);
                 self.elementwise(op, call.args, call.ty)
@@ -84,7 +95,8 @@ impl Emitter<'_> {
                 self.value(to.value)
             }
             _ if name.starts_with("__asan_report_") => Err(Reason::SanitizerReport(call.callee)),
-            _ => self.named_function(name, call),
+            _ if ARITHMETIC.contains(&name) => self.named_function(name, call),
+            _ => self.uncomputed(call),
         }
     }
 

@@ -97,21 +97,21 @@ impl<'a> Banks<'a> {
     }
 
     fn open_log(&mut self, access: &LdsAccess) -> Log {
+        use Intrinsic::{GlobalLoadToLds, RawBufferLoadToLds, StructBufferLoadToLds};
         let (module, Site { function, inst }) = (self.lowered, access.site);
         let body = module.globals[function].body().expect("the function is running");
         let is_read = access.kind == AccessKind::Read;
         let align =
             body[inst].op.access().map_or_else(|| shown_alignment(access), |(it, _)| it.align);
         let guess = [Piece { offset: 0, bytes: likely_width(access.bytes, align) }];
-        let intrinsic =
-            body.call(inst).and_then(|_| module.globals[module.callee(body, inst)?].intrinsic());
+
         let mut log = Log {
             tallies: Vec::new(),
             made_up: false,
             guessed_width: None,
             has_fixed_lanes: matches!(
-                intrinsic,
-                Some(Intrinsic::RawBufferLoadToLds | Intrinsic::GlobalLoadToLds)
+                module.intrinsic(body, inst),
+                Some(RawBufferLoadToLds | StructBufferLoadToLds | GlobalLoadToLds)
             ),
             patterns: IndexMap::default(),
             has_all_patterns: true,
