@@ -5,21 +5,25 @@ use super::banks::BankRules;
 use crate::options::Llvm;
 use crate::rules::Rules;
 
-/// A figure that LLVM's main branch changed.
+/// A figure that one release of LLVM may have changed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ByLlvm<T> {
-    /// Up to LLVM 23.
-    pub released: T,
-    pub main: T,
+    pub(super) old: T,
+    changed_in: Llvm,
+    pub(super) new: T,
 }
 
 impl<T: Copy> ByLlvm<T> {
-    pub const fn always(value: T) -> Self {
-        Self { released: value, main: value }
+    pub(super) const fn always(value: T) -> Self {
+        Self::changed(value, Llvm::Main, value)
+    }
+
+    pub(super) const fn changed(old: T, changed_in: Llvm, new: T) -> Self {
+        Self { old, changed_in, new }
     }
 
     pub fn get(self, llvm: Llvm) -> T {
-        if Rules::of(llvm).has_figures_of_main { self.main } else { self.released }
+        if Rules::of(llvm).llvm < self.changed_in { self.old } else { self.new }
     }
 }
 
@@ -87,8 +91,8 @@ pub struct Gpu {
     /// The last.
     pub until: Llvm,
     pub lds: ByLlvm<Lds>,
-    /// Where the release that introduced it took it for an RDNA CU of two SIMDs, that CU's LDS.
-    pub provisional_lds: Option<Lds>,
+    /// The SIMDs that share the pool of LDS.
+    pub simds: ByLlvm<u32>,
     /// The default comes first.
     pub wave_sizes: &'static [u32],
     pub waves_per_simd: u32,
@@ -121,12 +125,8 @@ impl Gpu {
         llvm.clamp(self.since, self.until)
     }
 
-    pub fn is_provisional_in(&self, llvm: Llvm) -> bool {
-        self.provisional_lds.is_some() && llvm == self.since
-    }
-
     pub fn lds_in(&self, llvm: Llvm) -> Lds {
-        self.provisional_lds.filter(|_| self.is_provisional_in(llvm)).unwrap_or(self.lds.get(llvm))
+        self.lds.get(llvm)
     }
 
     /// What its atomics can do before any feature changes that.
@@ -164,7 +164,7 @@ impl Gpu {
             since,
             until,
             lds,
-            provisional_lds,
+            simds,
             wave_sizes,
             waves_per_simd,
             has_wgp,
@@ -174,7 +174,7 @@ impl Gpu {
             sgprs,
         } = self;
         *lds == other.lds
-            && *provisional_lds == other.provisional_lds
+            && *simds == other.simds
             && *vgprs == other.vgprs
             && *agprs == other.agprs
             && *sgprs == other.sgprs
@@ -226,10 +226,6 @@ impl Gpu {
 
     pub(super) const fn lds(self, lds: ByLlvm<Lds>) -> Self {
         Self { lds, ..self }
-    }
-
-    pub(super) const fn provisional_lds(self, lds: Lds) -> Self {
-        Self { provisional_lds: Some(lds), ..self }
     }
 
     pub(super) const fn vgprs(self, vgprs: Vgprs) -> Self {

@@ -5,7 +5,6 @@ use super::features::Features;
 use crate::options::{Abi, Llvm, Mode};
 use crate::rules::{LdsRounding, Rules};
 
-const SIMDS_PER_CU: u32 = 4;
 const BARRIERS_PER_CU: u32 = 16;
 const TRAP_HANDLER_SGPRS: u32 = 16;
 
@@ -44,7 +43,7 @@ impl Subtarget {
             mode: Mode::Cu,
             wave_size: gpu.wave_sizes[0],
             waves_per_simd: gpu.waves_per_simd,
-            simds: if gpu.is_provisional_in(llvm) { SIMDS_PER_CU / 2 } else { SIMDS_PER_CU },
+            simds: gpu.simds.get(llvm),
             barriers: BARRIERS_PER_CU,
             vgprs: gpu.vgprs.get(llvm),
             agprs: gpu.agprs,

@@ -35,7 +35,7 @@ const DUMMY: Gpu = Gpu {
     banks: &banks::GCN,
     has_lds_alignment_bug: false,
     lds: ByLlvm::always(lds(32 * KIB, 32 * KIB, 256)),
-    provisional_lds: None,
+    simds: ByLlvm::always(4),
     wave_sizes: &[64],
     waves_per_simd: 10,
     has_wgp: false,
@@ -52,7 +52,7 @@ const DUMMY: Gpu = Gpu {
 };
 
 const GCN1: Gpu = Gpu {
-    lds: ByLlvm { released: DUMMY.lds.released, main: lds(32 * KIB, 64 * KIB, 256) },
+    lds: ByLlvm::changed(DUMMY.lds.old, Llvm::Main, lds(32 * KIB, 64 * KIB, 256)),
     ..DUMMY.family("GCN1", 6).atomics(Family::GFX6)
 };
 
@@ -88,18 +88,20 @@ const CDNA2: Gpu = Gpu {
 
 const CDNA3: Gpu = CDNA2.family("CDNA3", 9).atomics(Family::GFX942).banks(&banks::CDNA3);
 
-// LLVM 22 and 23 divide by 2,048 and multiply by 1,280, so the field can stand for too little.
-const CDNA4: Gpu =
-    CDNA3.family("CDNA4", 9).atomics(Family::GFX950).banks(&banks::CDNA4).lds(ByLlvm {
-        released: Lds { encoding_granule: 2048, ..lds(160 * KIB, 160 * KIB, 1280) },
-        main: lds(160 * KIB, 160 * KIB, 1280),
-    });
+const CDNA4_LDS: Lds = lds(160 * KIB, 160 * KIB, 1280);
+
+// LLVM 20 to 23 divide by 2,048 and multiply by 1,280, so the field can stand for too little.
+const CDNA4: Gpu = Gpu {
+    lds: ByLlvm::changed(Lds { encoding_granule: 2048, ..CDNA4_LDS }, Llvm::Main, CDNA4_LDS),
+    ..CDNA3.family("CDNA4", 9).atomics(Family::GFX950).banks(&banks::CDNA4)
+};
 
 // Its code also runs on gfx950, so it takes that GPU's larger granule.
-const GFX9_4_GENERIC_LDS: ByLlvm<Lds> = ByLlvm {
-    released: Lds { allocation_granule: 1280, ..CDNA3.lds.released },
-    main: lds(64 * KIB, 64 * KIB, 1280),
-};
+const GFX9_4_GENERIC_LDS: ByLlvm<Lds> = ByLlvm::changed(
+    Lds { allocation_granule: 1280, ..CDNA3.lds.old },
+    Llvm::Main,
+    lds(64 * KIB, 64 * KIB, 1280),
+);
 
 const RDNA1: Gpu = Gpu {
     lds: ByLlvm::always(lds(64 * KIB, 128 * KIB, 512)),
@@ -117,7 +119,7 @@ const RDNA1: Gpu = Gpu {
 };
 
 const RDNA2: Gpu = Gpu {
-    lds: ByLlvm::always(Lds { allocation_granule: 1024, ..RDNA1.lds.main }),
+    lds: ByLlvm::always(Lds { allocation_granule: 1024, ..RDNA1.lds.new }),
     waves_per_simd: 16,
     has_lds_alignment_bug: false,
     ..RDNA1.family("RDNA2", 10).atomics(Family::GFX10_3).vgprs(vgprs(1024, 16, 256))
@@ -141,12 +143,21 @@ const GFX12_5: Gpu = Gpu {
         .vgprs(vgprs(1024, 16, 1024))
 };
 
-const GFX1250_LDS_IN_21: Lds = Lds { allocation_granule: 2048, ..lds(64 * KIB, 64 * KIB, 512) };
+// LLVM 21 takes it for one CU of RDNA.
+const GFX1250: Gpu = Gpu {
+    lds: ByLlvm::changed(
+        Lds { allocation_granule: 2048, ..GCN5.lds.old },
+        Llvm::V22,
+        GFX12_5.lds.new,
+    ),
+    simds: ByLlvm::changed(2, Llvm::V22, 4),
+    ..GFX12_5
+};
 
 // LLVM 23 treats it as RDNA4.
 const GFX13: Gpu = Gpu {
-    lds: ByLlvm { released: RDNA4.lds.released, main: lds(192 * KIB, 192 * KIB, 1024) },
-    vgprs: ByLlvm { released: LARGE_VGPRS, main: RDNA3.vgprs.main },
+    lds: ByLlvm::changed(RDNA4.lds.old, Llvm::Main, lds(192 * KIB, 192 * KIB, 1024)),
+    vgprs: ByLlvm::changed(LARGE_VGPRS, Llvm::Main, RDNA3.vgprs.new),
     ..RDNA4.family("GFX13", 13)
 };
 
@@ -212,7 +223,7 @@ pub static GPUS: &[Gpu] = &[
     RDNA4.named("gfx1200", "12.00").products("RX 9060 XT, RX 9060"),
     RDNA4.named("gfx1201", "12.01").banks(&banks::GFX1201).products("RX 9070 XT, RX 9070, RX 9070 GRE, AI PRO R9700"),
     RDNA4.named("gfx12-generic", "12"),
-    GFX12_5.named("gfx1250", "12.50").since(Llvm::V21).provisional_lds(GFX1250_LDS_IN_21),
+    GFX1250.named("gfx1250", "12.50").since(Llvm::V21),
     GFX12_5.named("gfx1250-strict", "12.50s").new_in(Llvm::Main),
     GFX12_5.named("gfx1251", "12.51").since(Llvm::V22),
     GFX12_5.named("gfx12-5-generic", "12.5").new_in(Llvm::V23),

@@ -16,8 +16,6 @@ pub struct Rules {
     pub passes_of: Llvm,
     /// Whether the GPU figures were measured from its output, and not only read from its source.
     pub is_measured: bool,
-    /// Whether it has the granules and sizes that LLVM's main branch corrected.
-    pub has_figures_of_main: bool,
     /// Whether `hybrid` also puts in the module's struct a variable that only some of the root's
     /// kernels reach, which the others then pay for.
     pub hybrid_shares_subsets: bool,
@@ -47,7 +45,6 @@ const LLVM_19: Rules = Rules {
     passes_of: Llvm::V19,
     atomics: AtomicRules::V19,
     is_measured: true,
-    has_figures_of_main: false,
     hybrid_shares_subsets: true,
     merges_overlapping_loads: false,
     promotion: Promotion::IN_19,
@@ -95,7 +92,6 @@ const LLVM_23: Rules = Rules {
 const MAIN: Rules = Rules {
     llvm: Llvm::Main,
     is_measured: false,
-    has_figures_of_main: true,
     lds_rounding: LdsRounding::AllocationGranule,
     ..LLVM_23
 };
