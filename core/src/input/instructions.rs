@@ -7,26 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::InstructionCounts;
 
 /// What follows `ds_` in the atomics on LDS.
+#[rustfmt::skip]
 const LDS_ATOMICS: [&str; 19] = [
-    "add",
-    "and",
-    "cmpst",
-    "cond_sub",
-    "condxchg",
-    "dec",
-    "inc",
-    "max",
-    "min",
-    "mskor",
-    "or_",
-    "pk_add",
-    "rsub",
-    "storexchg",
-    "sub",
-    "wrap",
-    "wrxchg",
-    "xor",
-    "atomic",
+    "add", "and", "cmpst", "cond_sub", "condxchg", "dec", "inc", "max", "min", "mskor", "or_",
+    "pk_add", "rsub", "storexchg", "sub", "wrap", "wrxchg", "xor", "atomic",
 ];
 
 /// What follows `ds_` in the instructions that move data between lanes and touch no LDS.

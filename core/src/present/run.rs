@@ -3,7 +3,7 @@
 use super::banks;
 use super::document::Document;
 use crate::report::model::{Code, Diagnostic, Severity};
-use crate::report::run::model::{RunLaunch, RunReport, ShapeSource};
+use crate::report::run::model::{RunArgument, RunLaunch, RunReport, ShapeSource};
 use crate::report::run::names::shape;
 use crate::words::{bytes, code, count, group, list};
 
@@ -72,7 +72,7 @@ pub fn details(document: &mut Document, report: &RunReport) {
     if let Some(launch) = &report.launch {
         document.heading(2, "Launch");
         document.paragraph(launch_sentences(report, launch));
-        let row = |it: &crate::RunArgument| {
+        let row = |it: &RunArgument| {
             let (name, origin) =
                 (it.name.as_deref().map(code), if it.given { "given" } else { "made up" });
             vec![

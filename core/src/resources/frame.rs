@@ -3,14 +3,15 @@
 //! Lowering leaves some LDS to the back end: all of a shader's, constants, and dynamic variables
 //! that only kernels use. These follow the bytes that `"amdgpu-lds-size"` claims.
 
-use cranelift_entity::SecondaryMap;
-
 use super::encoding::round_up;
 use super::live::live_instructions;
 use super::mentions::LdsMentions;
 use crate::analysis::variables::{is_named_barrier, size_of};
-use crate::ir::{Align, GlobalId, Linkage, MdKind, MdOperand, Module};
+use crate::ir::{Align, ControlFlow, GlobalId, Linkage, MdKind, MdOperand, Module};
 use crate::options::Abi;
+
+/// Sums of sizes stop here, far past any limit, so that they stay exact in JavaScript.
+pub(super) const MOST_BYTES: u64 = 1 << 52;
 
 /// The back end never raises an alignment to the preferred one, as the passes do.
 pub fn declared_alignment(module: &Module, variable: GlobalId) -> Align {
@@ -94,8 +95,7 @@ impl FinalFrame {
 /// Puts a variable at the frame's end, and returns its offset.
 fn place(module: &Module, variable: GlobalId, end: &mut u64) -> u64 {
     let offset = round_up(*end, declared_alignment(module, variable).bytes());
-    // The cap is far past any limit, and keeps sums exact in JavaScript.
-    *end = (offset + size_of(module, variable)).min(1 << 52);
+    *end = (offset + size_of(module, variable)).min(MOST_BYTES);
     offset
 }
 
@@ -110,14 +110,10 @@ fn used_in_selection_order(
     };
     let mut used = mentions.used_by(module, body, body.order.iter().copied());
     if used.iter().any(|&(_, variable)| absolute_address(module, variable).is_none()) {
-        let (mut block_of, mut block) = (SecondaryMap::new(), 0u64);
-        for (inst, line) in body.iter() {
-            block += u64::from(line.is_label());
-            block_of[inst] = block;
-        }
+        let flow = ControlFlow::of(body);
         used = mentions.used_by(module, body, live_instructions(module, kernel, body).into_iter());
         used.reverse();
-        used.sort_by_key(|&(inst, _)| block_of[inst]);
+        used.sort_by_key(|&(inst, _)| flow.block_of(inst));
     }
     let variables = used.into_iter().map(|(_, variable)| variable);
     variables.filter(|&variable| !is_named_barrier(module, variable)).collect()

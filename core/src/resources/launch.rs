@@ -2,7 +2,7 @@
 
 use crate::gpu::Features;
 use crate::ir::{CallingConv, GlobalId, Module, ShaderStage};
-use crate::options::Options;
+use crate::options::{MAX_WORKGROUP_SIZE, Options};
 
 /// All that occupancy depends on, apart from the LDS size and the GPU.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -47,6 +47,12 @@ impl Launch {
             features: Features::parse(module.target_features(kernel)),
             ..Self::default()
         }
+    }
+
+    /// The fewest and the most work-items, unless nothing valid says.
+    pub fn size_range(&self) -> Option<(u32, u32)> {
+        let range = self.size.map(|size| (size, size)).or(self.declared_size);
+        range.filter(|&(min, max)| 1 <= min && min <= max && max <= MAX_WORKGROUP_SIZE)
     }
 
     pub fn with_options(mut self, options: &Options) -> Self {

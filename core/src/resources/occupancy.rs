@@ -62,13 +62,9 @@ impl Occupancy {
     }
 
     pub fn workgroup_size(&self) -> (u32, u32) {
-        let valid = |&(min, max): &(u32, u32)| 1 <= min && min <= max && max <= MAX_WORKGROUP_SIZE;
-        let default = match self.launch.shader.is_some() {
-            true => (1, self.target.wave_size),
-            false => (1, MAX_WORKGROUP_SIZE),
-        };
-        let launched = self.launch.size.map(|size| (size, size));
-        launched.or(self.launch.declared_size).filter(valid).unwrap_or(default)
+        let most =
+            if self.launch.shader.is_some() { self.target.wave_size } else { MAX_WORKGROUP_SIZE };
+        self.launch.size_range().unwrap_or((1, most))
     }
 
     /// One workgroup's LDS as this version of LLVM counts it.
@@ -156,7 +152,7 @@ impl Occupancy {
         (self.target.wave_slots() / waves_each).min(barriers)
     }
 
-    fn waves_by_groups(&self, bytes: u64) -> u32 {
+    pub(super) fn waves_by_groups(&self, bytes: u64) -> u32 {
         self.groups(bytes).waves().div_ceil(self.target.simds).max(1)
     }
 

@@ -7,7 +7,7 @@ use cranelift_entity::SecondaryMap;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::frame::declared_alignment;
+use super::frame::{MOST_BYTES, declared_alignment};
 use super::launch::Launch;
 use super::live::live_instructions;
 use super::mentions::LdsMentions;
@@ -170,8 +170,7 @@ impl PrivateArrays {
 /// A release that plans its waves without regard to LDS still counts on no more than LDS allows.
 fn wave_range(occupancy: &Occupancy, lds_bytes: u64) -> (u32, u32) {
     let (fewest, most) = occupancy.planned_waves(lds_bytes);
-    let by_lds = occupancy.groups(lds_bytes).waves().div_ceil(occupancy.target.simds);
-    (fewest, most.min(by_lds.max(1)))
+    (fewest, most.min(occupancy.waves_by_groups(lds_bytes)))
 }
 
 fn own_lds(
@@ -193,7 +192,11 @@ fn own_lds(
         variables.push((declared_alignment(module, variable), size));
     }
     variables.sort_by_key(|&(align, _)| align);
-    Some(variables.iter().fold(0, |end, &(align, size)| (align.round_up(end) + size).min(1 << 52)))
+    Some(
+        variables
+            .iter()
+            .fold(0, |end, &(align, size)| (align.round_up(end) + size).min(MOST_BYTES)),
+    )
 }
 
 /// Instruction selection takes the blocks in order, and each block's values from the last.

@@ -5,8 +5,6 @@ use rustc_hash::FxHashSet;
 use crate::gpu::{self, Gpu};
 use crate::ir::{AddrSpace, CallingConv, GlobalId, Module, Type, TypeId, integer_list};
 
-const BUFFER_POINTER: AddrSpace = AddrSpace(7);
-
 /// The attributes that hold numbers, with the fewest and the most that each takes.
 const NUMERIC_ATTRIBUTES: [(&str, usize, usize); 9] = [
     ("amdgpu-flat-work-group-size", 2, 2),
@@ -49,7 +47,7 @@ pub fn holds_buffer_pointer(module: &Module, ty: TypeId) -> bool {
     let (mut pending, mut seen) = (vec![ty], FxHashSet::default());
     while let Some(ty) = pending.pop() {
         match module.types.structure(ty) {
-            &Type::Ptr(BUFFER_POINTER) => return true,
+            &Type::Ptr(AddrSpace::BUFFER) => return true,
             &Type::Array { element, .. } | &Type::Vector { element, .. } => pending.push(element),
             Type::Struct { fields, .. } if seen.insert(ty) => pending.extend(fields),
             _ => {}
@@ -64,6 +62,6 @@ pub fn holds_buffer_pointer(module: &Module, ty: TypeId) -> bool {
 pub fn dropped_for(module: &Module, function: GlobalId, gpu: &Gpu) -> Option<&'static str> {
     let attribute = |key| module.string_attribute(module.globals[function].attrs(), key);
     let features = attribute("target-features")?;
-    let own = attribute("target-cpu").and_then(gpu::find).filter(|own| own.family.is_some());
+    let own = attribute("target-cpu").and_then(gpu::find).filter(|own| !own.is_dummy());
     own.is_none_or(|own| own.name == gpu.name).then(|| gpu.missing_feature(features))?
 }

@@ -155,13 +155,13 @@ impl Occupancy {
             waves < target.waves_per_simd && holds_no_more(waves * target.simds / groups.waves_each)
         };
         let vgprs = launch.registers.vector_total(target).unwrap_or(0);
+        let sgprs = launch.registers.sgprs.unwrap_or(0);
+        let is_capped = launch.waves_per_eu.is_some() || launch.max_waves.is_some();
         if room > 0 && registers_bind(waves_by_vgprs(vgprs, target)) {
             Limit::Vgprs
         } else if holds_no_more(room) {
             Limit::Lds
-        } else if registers_bind(waves_by_sgprs(launch.registers.sgprs.unwrap_or(0), target)) {
-            Limit::Sgprs
-        } else if launch.waves_per_eu.is_some() || launch.max_waves.is_some() {
+        } else if is_capped && !registers_bind(waves_by_sgprs(sgprs, target)) {
             Limit::WavesPerEu
         } else {
             Limit::Sgprs

@@ -6,7 +6,9 @@ use cranelift_entity::{EntitySet, SecondaryMap};
 
 use super::cycles::{self, Skipped};
 use super::live::live_instructions;
-use crate::ir::{Body, ConstKind, GlobalId, GlobalKind, InstId, Linkage, Module, Op, Value};
+use crate::ir::{
+    Body, CastOp, ConstKind, GlobalId, GlobalKind, InstId, Linkage, Module, Op, Value,
+};
 
 /// Aliases and constant pointers can form a cycle.
 const MAX_HOPS_TO_CALLEE: usize = 16;
@@ -266,7 +268,7 @@ fn same_pointer(module: &Module, body: &Body, value: Value) -> Option<Value> {
         return Some(aliasee.into());
     };
     match (body[inst].op, body.operands(inst)) {
-        (Op::Cast(crate::ir::CastOp::BitCast, _), &[source]) => Some(source),
+        (Op::Cast(CastOp::BitCast, _), &[source]) => Some(source),
         (Op::Select(_), &[_, first, second]) if first == second => Some(first),
         (Op::Load(access), &[address]) if !access.volatile => {
             module.constant_at(address.as_const()?, body[inst].ty).map(Value::from)

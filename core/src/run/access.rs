@@ -45,14 +45,9 @@ impl Machine<'_> {
             }
             actor.lanes = lanes_with_room(registers, step, access, access.parts[0], actor.lanes);
         }
-        let mut route = self.route(
-            actor,
-            access.space,
-            registers.get(step.operands[0]),
-            access.bytes,
-            kind,
-            access.mode,
-        )?;
+        let pointer = registers.get(step.operands[0]);
+        let mut route =
+            self.route(actor, access.space, pointer, access.bytes, kind, access.mode)?;
         route.marks = route.marks | room_marks;
         Ok(route)
     }
@@ -73,7 +68,7 @@ impl Machine<'_> {
             Ok(match self.lds.read(address, length) {
                 Some((value, _)) if route.stray >> lane & 1 == 1 => (value, Shadow::MADE_UP),
                 Some((value, shadow)) if shadow.is_unread() => {
-                    let event = route.event(AccessKind::Read, Mode::Plain, route.lds);
+                    let event = route.event(route.lds);
                     (value, shadow | self.checks.unwritten.read(&event, lane, part.offset))
                 }
                 read => read.unwrap_or((0, Shadow::MADE_UP)),
@@ -120,8 +115,8 @@ impl Machine<'_> {
         actor: Actor,
     ) -> Result<(), Reason> {
         let route = self.route_step(&wave.registers, step, access, AccessKind::Read, actor)?;
-        self.synchronize(&route, access.mode, false);
-        self.checks.races.read(&route.event(AccessKind::Read, access.mode, !route.stray));
+        self.acquire(&route);
+        self.checks.races.read(&route.event(route.lds));
         for (&part, &slot) in access.parts.iter().zip(&step.results) {
             let lanes = lanes_with_room(&wave.registers, step, access, part, actor.lanes);
             let result = wave.registers.get_mut(slot);
@@ -147,7 +142,7 @@ impl Machine<'_> {
     ) -> Result<(), Reason> {
         let registers = &wave.registers;
         let route = self.route_step(registers, step, access, AccessKind::Write, actor)?;
-        let values = &step.operands[1 + usize::from(access.is_bounded)..];
+        let values = access.values(step);
         let new_byte = |lane: usize, offset: u32| {
             let at = access.parts.partition_point(|part| part.offset <= offset).checked_sub(1)?;
             let (value, shift) =
@@ -155,8 +150,8 @@ impl Machine<'_> {
             (shift < access.parts[at].bits)
                 .then(|| ((value.lanes[lane] >> shift) as u8, value.marks.lane(lane)))
         };
-        let event = route.event(AccessKind::Write, access.mode, !route.stray);
-        self.checks.races.write(&event, access.mode == Mode::Direct, &self.lds, &new_byte);
+        let is_direct = access.mode == Mode::Direct;
+        self.checks.races.write(&route.event(route.lds), is_direct, &self.lds, &new_byte);
         for (&part, &slot) in access.parts.iter().zip(values) {
             let (value, lanes) =
                 (registers.get(slot), lanes_with_room(registers, step, access, part, actor.lanes));
@@ -170,7 +165,7 @@ impl Machine<'_> {
                 self.write(&mut wave.stacks, &route, lane, part.offset, length, (value, shadow))?;
             });
         }
-        self.synchronize(&route, access.mode, true);
+        self.release(&route);
         Ok(())
     }
 
@@ -185,17 +180,9 @@ impl Machine<'_> {
     ) -> Result<(), Reason> {
         let registers = &wave.registers;
         let route = self.route_step(registers, step, access, AccessKind::Update, actor)?;
-        self.synchronize(&route, access.mode, false);
-        self.checks.races.write(
-            &route.event(AccessKind::Update, access.mode, !route.stray),
-            false,
-            &self.lds,
-            &|_, _| None,
-        );
-        let operands: Vec<_> = step.operands[1 + usize::from(access.is_bounded)..]
-            .iter()
-            .map(|&it| registers.get(it))
-            .collect();
+        self.acquire(&route);
+        self.checks.races.write(&route.event(route.lds), false, &self.lds, &|_, _| None);
+        let operands: Vec<_> = access.values(step).iter().map(|&it| registers.get(it)).collect();
         let marks =
             operands.iter().fold(route.written_marks(), |all, it| all | it.marks.only(actor.lanes));
         let count = access.parts.len();
@@ -209,49 +196,35 @@ impl Machine<'_> {
                 (olds[n].lanes[lane], shadows[n]) = (value & ones(part.bits), shadow);
                 note(&mut olds[n], lane, part, shadow);
             }
-            for (n, &part) in
-                access.parts.iter().enumerate().filter(|_| op.is_some() || is_expected)
-            {
+            if op.is_none() && !is_expected {
+                continue;
+            }
+            for (n, &part) in access.parts.iter().enumerate() {
+                let (old, operand) = (olds[n].lanes[lane], operands[n].lanes[lane]);
                 let (new, inherited) = match op {
                     None => (operands[count + n].lanes[lane], Shadow::KNOWN),
-                    Some(RmwOp::Xchg) => (operands[n].lanes[lane], Shadow::KNOWN),
-                    Some(op) => (
-                        updated(op, part, olds[n].lanes[lane], operands[n].lanes[lane]),
-                        shadows[n],
-                    ),
+                    Some(RmwOp::Xchg) => (operand, Shadow::KNOWN),
+                    Some(op) => (updated(op, part, old, operand), shadows[n]),
                 };
-                let shadow = inherited | marks.lane(lane) | pointer::shadow_of(part, new);
-                self.write(
-                    &mut wave.stacks,
-                    &route,
-                    lane,
-                    part.offset,
-                    part.bytes(),
-                    (new, shadow),
-                )?;
+                let new = (new, inherited | marks.lane(lane) | pointer::shadow_of(part, new));
+                self.write(&mut wave.stacks, &route, lane, part.offset, part.bytes(), new)?;
             }
         }
-        self.synchronize(&route, access.mode, true);
-        step.results
-            .iter()
-            .zip(&olds)
-            .for_each(|(&slot, old)| wave.registers.get_mut(slot).assign(old, actor.lanes));
+        self.release(&route);
+        wave.registers.assign(&step.results, &olds, actor.lanes);
         Ok(())
     }
 
     /// Waves can order their accesses through a flag or a lock, with no barrier.
-    fn synchronize(&mut self, route: &Route, mode: Mode, writes: bool) {
-        if let Mode::Atomic { releases } = mode {
-            let flag = |lane: usize| match route.lds >> lane & 1 {
-                1 => route.addresses[lane].into(),
-                _ => route.pointers[lane],
-            };
-            let (clocks, flags) =
-                (&mut self.checks.races.clocks, lanes_of(route.lds | route.global).map(flag));
-            match writes {
-                true => clocks.write_flags(route.actor.wave, flags, releases),
-                false => clocks.read_flags(route.actor.wave, flags),
-            }
+    fn acquire(&mut self, route: &Route) {
+        if let Mode::Atomic { .. } = route.mode {
+            self.checks.races.clocks.read_flags(route.actor.wave, route.flags());
+        }
+    }
+
+    fn release(&mut self, route: &Route) {
+        if let Mode::Atomic { releases } = route.mode {
+            self.checks.races.clocks.write_flags(route.actor.wave, route.flags(), releases);
         }
     }
 }

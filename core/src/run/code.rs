@@ -118,6 +118,13 @@ pub struct Access {
     pub is_bounded: bool,
 }
 
+impl Access {
+    /// The operands that follow the pointer and the room.
+    pub fn values<'s>(&self, step: &'s Step) -> &'s [Slot] {
+        &step.operands[1 + usize::from(self.is_bounded)..]
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
     Plain,

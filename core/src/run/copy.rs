@@ -3,8 +3,10 @@
 use super::code::{Mode, Step};
 use super::event::{AccessKind, lanes_of};
 use super::machine::{Actor, Machine, first_of};
+use super::memory::Stacks;
 use super::observe::unwritten::Use;
 use super::reason::Reason;
+use super::route::Route;
 use super::shape::{Class, Part};
 use super::value::{Shadow, lanes_holding};
 use super::wave::Wave;
@@ -37,46 +39,52 @@ impl Machine<'_> {
                 .map(|from| self.route(actor, from, source, length, AccessKind::Read, Mode::Plain))
                 .transpose()?;
             if let Some(read) = &read {
-                self.checks.races.read(&read.event(AccessKind::Read, Mode::Plain, !read.stray));
+                self.checks.races.read(&read.event(read.lds));
             }
             let written = self.route(actor, to, target, length, AccessKind::Write, Mode::Plain)?;
-            let byte = |offset| Part { class: Class::Int, bits: 8, offset };
             for lane in lanes_of(actor.lanes) {
                 bytes.clear();
                 for offset in 0..length {
                     bytes.push(match &read {
+                        Some(read) => self.read_byte(&wave.stacks, read, lane, offset)?,
                         None => (source.lanes[lane] as u8, source.marks.lane(lane)),
-                        Some(read) => {
-                            let (value, shadow) = match read.global >> lane & 1 {
-                                1 => self
-                                    .global
-                                    .read_byte(read.pointers[lane].wrapping_add(offset.into())),
-                                _ => self.read(&wave.stacks, read, lane, byte(offset), 1)?,
-                            };
-                            (value as u8, shadow | read.marks.lane(lane))
-                        }
                     });
                 }
-                if written.global >> lane & 1 == 1 {
-                    excuse_padding(&mut bytes);
-                }
-                let event =
-                    written.event(AccessKind::Write, Mode::Plain, 1 << lane & !written.stray);
-                self.checks
-                    .races
-                    .write(&event, false, &self.lds, &|_, offset| Some(bytes[offset as usize]));
-                let inherited: Shadow = written.written_marks().lane(lane);
-                for (offset, &(value, shadow)) in (0..).zip(&bytes) {
-                    self.write(
-                        &mut wave.stacks,
-                        &written,
-                        lane,
-                        offset,
-                        1,
-                        (value.into(), shadow | inherited),
-                    )?;
-                }
+                self.write_bytes(&mut wave.stacks, &written, lane, &mut bytes)?;
             }
+        }
+        Ok(())
+    }
+
+    fn read_byte(
+        &mut self,
+        stacks: &Stacks,
+        route: &Route,
+        lane: usize,
+        offset: u32,
+    ) -> Result<(u8, Shadow), Reason> {
+        let (value, shadow) = match route.global >> lane & 1 {
+            1 => self.global.read_byte(route.pointers[lane].wrapping_add(offset.into())),
+            _ => self.read(stacks, route, lane, Part { class: Class::Int, bits: 8, offset }, 1)?,
+        };
+        Ok((value as u8, shadow | route.marks.lane(lane)))
+    }
+
+    fn write_bytes(
+        &mut self,
+        stacks: &mut Stacks,
+        route: &Route,
+        lane: usize,
+        bytes: &mut [(u8, Shadow)],
+    ) -> Result<(), Reason> {
+        if route.global >> lane & 1 == 1 {
+            excuse_padding(bytes);
+        }
+        let new_byte = |_, offset| Some(bytes[offset as usize]);
+        self.checks.races.write(&route.event(1 << lane), false, &self.lds, &new_byte);
+        let inherited = route.written_marks().lane(lane);
+        for (offset, &(value, shadow)) in (0..).zip(&*bytes) {
+            self.write(stacks, route, lane, offset, 1, (value.into(), shadow | inherited))?;
         }
         Ok(())
     }

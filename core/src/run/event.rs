@@ -1,16 +1,9 @@
 //! What the interpreter tells its observers.
 
-use crate::ir::{GlobalId, InstId, Module, TypeId};
+use crate::ir::{GlobalId, Module, Site, TypeId};
 
 /// The most lanes that a wave has.
 pub const LANES: usize = 64;
-
-/// One instruction of one function.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Site {
-    pub function: GlobalId,
-    pub inst: InstId,
-}
 
 /// A piece of a workgroup's LDS that pointers can come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +20,6 @@ pub struct LdsVariable {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Owner {
     Global(GlobalId),
-
     /// The launch-time LDS that this argument of the kernel points at.
     Argument(u32),
 }

@@ -40,7 +40,10 @@ impl<'a> Image<'a> {
                 (GlobalKind::Variable(_), AddrSpace::LOCAL) => {
                     Some((OUTSIDE_FRAME as u64 + 1024 * id.index() as u64) & ones(32))
                 }
-                (GlobalKind::Variable(_), AddrSpace(0 | 1 | 4)) => {
+                (
+                    GlobalKind::Variable(_),
+                    AddrSpace::FLAT | AddrSpace::GLOBAL | AddrSpace::CONSTANT,
+                ) => {
                     let size = module.types.layout(global.value_ty).map_or(0, |it| it.size);
                     let start = module.alignment(id).round_up(used);
                     // An array of unstated length needs room too.
@@ -68,7 +71,6 @@ impl<'a> Image<'a> {
             end = start + layout.map_or(0, |it| it.size.min(1 << 20));
         }
         image.hidden_arguments = end.next_multiple_of(8);
-
         image
     }
 

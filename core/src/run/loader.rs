@@ -6,7 +6,7 @@ use super::image::{Image, passed_type};
 use super::launch::Argument;
 use super::memory::{GlobalMemory, region};
 use super::reason::Reason;
-use super::shape::{Class, parts_of};
+use super::shape::{Class, Part, parts_of};
 use super::translate::evaluate;
 use super::value::{Shadow, ones};
 use super::{Buffer, pointer};
@@ -65,11 +65,8 @@ impl Image<'_> {
             (ConstKind::Bytes { bytes, .. }, _) => memory.write_bytes(address, bytes, shadow),
             (ConstKind::Aggregate(members), Type::Array { .. } | Type::Struct { .. }) => {
                 members.iter().enumerate().try_for_each(|(n, &member)| {
-                    let offset = layout
-                        .offsets
-                        .get(n)
-                        .copied()
-                        .unwrap_or(layout.size / members.len() as u64 * n as u64);
+                    let in_array = layout.size / members.len() as u64 * n as u64;
+                    let offset = layout.offsets.get(n).copied().unwrap_or(in_array);
                     self.initialize(memory, address + offset, member, shadow)
                 })
             }
@@ -79,9 +76,8 @@ impl Image<'_> {
                 Ok((parts, numbers))
                     if parts.len() == 1 || parts.iter().all(|it| it.bits % 8 == 0) =>
                 {
-                    parts.iter().zip(numbers).try_for_each(|(part, number)| {
-                        let shadow = shadow | pointer::shadow_of(*part, number);
-                        memory.write(address + u64::from(part.offset), part.bytes(), number, shadow)
+                    parts.into_iter().zip(numbers).try_for_each(|(part, number)| {
+                        write_part(memory, address, part, (number, shadow))
                     })
                 }
                 _ => (0..layout.size)
@@ -126,9 +122,7 @@ impl Image<'_> {
         let launch = self.launch;
         // Pointers within structs take the buffers after those of the arguments themselves.
         let mut spare = (launch.arguments.len() as u32..).map(buffer_address);
-        for (((param, argument), &address), index) in
-            self.params().iter().zip(launch.arguments).zip(&self.arguments).zip(0..)
-        {
+        for ((argument, &address), index) in launch.arguments.iter().zip(&self.arguments).zip(0..) {
             match argument {
                 Argument::Value(bytes) => memory.write_bytes(address, bytes, Shadow::KNOWN)?,
                 Argument::Buffer(bytes) => {
@@ -136,40 +130,34 @@ impl Image<'_> {
                     memory.write_bytes(buffer_address(index), bytes, Shadow::KNOWN)?;
                 }
                 Argument::MadeUp => {
-                    let own_lds =
-                        launch.variables.iter().position(|it| it.owner == Owner::Argument(index));
-                    let parts = parts_of(&self.module.types, passed_type(param))?;
+                    let ty = passed_type(&self.params()[index as usize]);
+                    let parts = parts_of(&self.module.types, ty)?;
+                    let mut buffer = || match parts.len() {
+                        1 => buffer_address(index),
+                        _ => spare.next().unwrap_or_default(),
+                    };
                     for &part in &parts {
-                        let (value, shadow) = match (part.class, own_lds) {
-                            (_, Some(at)) => (
-                                pointer::into_variable(launch.variables[at].address, at),
-                                Shadow::KNOWN,
-                            ),
-                            (Class::Pointer(_), _) if part.bits < 64 => (0, Shadow::MADE_UP),
-                            (Class::Pointer(_), _) if parts.len() == 1 => {
-                                (buffer_address(index), Shadow::KNOWN)
-                            }
-                            (Class::Pointer(_), _) => {
-                                (spare.next().unwrap_or_default(), Shadow::KNOWN)
-                            }
-                            (Class::Float(kind), _) => (float::bits_of(kind, 1.0), Shadow::MADE_UP),
-                            (Class::Int, _) if part.bits <= 8 => (1, Shadow::MADE_UP),
-                            (Class::Int, _) => {
-                                (launch.default_integer() & ones(part.bits), Shadow::MADE_UP)
-                            }
-                        };
-                        let shadow = shadow | pointer::shadow_of(part, value);
-                        memory.write(
-                            address + u64::from(part.offset),
-                            part.bytes(),
-                            value,
-                            shadow,
-                        )?;
+                        write_part(memory, address, part, self.make_up(index, part, &mut buffer))?;
                     }
                 }
             }
         }
         Ok(())
+    }
+
+    /// One part of an argument. `buffer` gives a pointer something to point at.
+    fn make_up(&self, index: u32, part: Part, buffer: impl FnOnce() -> u64) -> (u64, Shadow) {
+        let variables = self.launch.variables;
+        if let Some(at) = variables.iter().position(|it| it.owner == Owner::Argument(index)) {
+            return (pointer::into_variable(variables[at].address, at), Shadow::KNOWN);
+        }
+        match part.class {
+            Class::Pointer(_) if part.bits < 64 => (0, Shadow::MADE_UP),
+            Class::Pointer(_) => (buffer(), Shadow::KNOWN),
+            Class::Float(kind) => (float::bits_of(kind, 1.0), Shadow::MADE_UP),
+            Class::Int if part.bits <= 8 => (1, Shadow::MADE_UP),
+            Class::Int => (self.launch.default_integer() & ones(part.bits), Shadow::MADE_UP),
+        }
     }
 
     /// A given buffer keeps its length. A made-up one ends with the last byte written to it.
@@ -179,14 +167,25 @@ impl Image<'_> {
             Argument::Buffer(bytes) => bytes.len() as u64,
             _ => memory.extent(start, start + MAX_RUN_WRITTEN_BYTES),
         };
-        let stored = (start..start + length).map(|address| memory.read_stored(address, 1));
-        let mut unknown = 0;
-        let bytes = stored
-            .inspect(|it| unknown += usize::from(it.1.has(Shadow::UNKNOWN)))
-            .map(|it| it.0 as u8)
-            .collect();
+        let (mut bytes, mut unknown) = (Vec::with_capacity(length as usize), 0);
+        for address in start..start + length {
+            let (byte, shadow) = memory.read_stored(address, 1);
+            bytes.push(byte as u8);
+            unknown += usize::from(shadow.has(Shadow::UNKNOWN));
+        }
         Buffer { bytes, unknown }
     }
+}
+
+/// `address` is that of the whole value.
+fn write_part(
+    memory: &mut GlobalMemory,
+    address: u64,
+    part: Part,
+    (value, shadow): (u64, Shadow),
+) -> Result<(), Reason> {
+    let shadow = shadow | pointer::shadow_of(part, value);
+    memory.write(address + u64::from(part.offset), part.bytes(), value, shadow)
 }
 
 fn buffer_address(index: u32) -> u64 {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::code::{Action, Block, Code, Exit, Sanitizer, Step, Sync};
-use super::event::{Observer, Site, lanes_of};
+use super::event::{Observer, lanes_of};
 use super::exchange::{ballot, exchange, reduce, transpose};
 use super::image::Image;
 use super::lanewise;
@@ -17,7 +17,7 @@ use super::reason::Reason;
 use super::translate::translate;
 use super::value::{Marks, Register, Shadow, lanes_holding, row};
 use super::wave::Wave;
-use crate::ir::GlobalId;
+use crate::ir::{GlobalId, Site};
 use crate::limits::MAX_RUN_REGISTER_BYTES;
 
 /// The steps after which a wave lets the others run, in case it is waiting for one of them.
@@ -95,12 +95,7 @@ impl<'a> Machine<'a> {
             let code = wave.frame.code.clone();
             let block = &code.blocks[wave.frame.block];
             let (lanes, is_assumed) = (wave.frame.active, wave.frame.is_assumed());
-            let actor = |inst, wave| Actor {
-                site: Site { function: code.function, inst },
-                wave,
-                lanes,
-                is_assumed,
-            };
+            let actor = |inst, wave| Actor { site: (code.function, inst), wave, lanes, is_assumed };
             for step in &block.steps[wave.frame.step..] {
                 wave.frame.step += 1;
                 match step.action {
@@ -117,9 +112,9 @@ impl<'a> Machine<'a> {
                         };
                         let operands = [first(0), first(1)];
                         // Which wave comes first to a barrier is not decided.
-                        step.results
-                            .iter()
-                            .for_each(|&it| wave.registers.get_mut(it).marks.unknown |= lanes);
+                        for &result in &step.results {
+                            wave.registers.get_mut(result).marks.unknown |= lanes;
+                        }
                         return Ok(Pause::Sync(sync, operands));
                     }
                     _ => self.step(wave, step, actor(step.inst, wave.index))?,
@@ -146,9 +141,8 @@ impl<'a> Machine<'a> {
             &Action::Copy { to, from } => return self.copy(wave, step, to, Some(from), actor),
             &Action::Fill(to) => return self.copy(wave, step, to, None, actor),
             Action::Unknown => {
-                let marks = all()
-                    .iter()
-                    .fold(Marks { unknown: lanes, ..Marks::default() }, |all, it| all | it.marks);
+                let unknown = Marks { unknown: lanes, ..Marks::default() };
+                let marks = all().iter().fold(unknown, |marks, it| marks | it.marks);
                 Register { marks, ..Register::ZERO }
             }
             &Action::WorkItemId(axis) => Register::known(wave.ids[axis]),
@@ -160,21 +154,15 @@ impl<'a> Machine<'a> {
             Action::Transpose => {
                 let rows: Vec<_> =
                     (0..step.results.len()).map(|n| transpose(&all(), n, lanes)).collect();
-                step.results
-                    .iter()
-                    .zip(&rows)
-                    .for_each(|(&it, row)| wave.registers.get_mut(it).assign(row, lanes));
+                wave.registers.assign(&step.results, &rows, lanes);
                 return Ok(());
             }
             &Action::Alloca { size, align } => {
                 let (count, mut addresses) = (operand(0), Register::ZERO);
                 self.decide(count, actor, Use::Address)?;
                 for lane in lanes_of(lanes) {
-                    addresses.lanes[lane] = wave.stacks.allocate(
-                        lane,
-                        count.lanes[lane].saturating_mul(size),
-                        align,
-                    )?;
+                    let bytes = count.lanes[lane].saturating_mul(size);
+                    addresses.lanes[lane] = wave.stacks.allocate(lane, bytes, align)?;
                 }
                 addresses
             }
@@ -260,22 +248,16 @@ impl<'a> Machine<'a> {
         for lane in lanes_of(lanes) {
             let size = operands[operands.len() - 1].lanes[lane];
             self.spend(size / 64)?;
-            let (start, size) = match call {
-                Sanitizer::Poison => (operands[0].lanes[lane], size),
-                Sanitizer::Allocate => {
-                    result.lanes[lane] = self.heap_top;
-                    self.heap_top = self.heap_top.wrapping_add(size).wrapping_add(1 << 20) & !0xfff;
-                    continue;
-                }
-            };
+            if call == Sanitizer::Allocate {
+                result.lanes[lane] = self.heap_top;
+                self.heap_top = self.heap_top.wrapping_add(size).wrapping_add(1 << 20) & !0xfff;
+                continue;
+            }
+            let start = operands[0].lanes[lane];
             for granule in start / 8..start.saturating_add(size) / 8 {
                 let valid = start.saturating_sub(granule * 8);
-                self.global.write(
-                    granule + SHADOW_OFFSET,
-                    1,
-                    if valid == 0 { REDZONE } else { valid },
-                    Shadow::KNOWN,
-                )?;
+                let shadow_byte = if valid == 0 { REDZONE } else { valid };
+                self.global.write(granule + SHADOW_OFFSET, 1, shadow_byte, Shadow::KNOWN)?;
             }
         }
         Ok(result)

@@ -28,14 +28,14 @@ mod wave;
 mod workgroup;
 
 pub use self::compute::float::bits_of as float_bits;
-use self::event::{Observer, Site};
+use self::event::Observer;
 use self::image::Image;
 pub use self::image::passed_type;
 use self::launch::Launch;
 use self::machine::Machine;
 use self::observe::Findings;
 pub use self::reason::Reason;
-use crate::ir::Module;
+use crate::ir::{Module, Site};
 
 /// Why and where a run ended early.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,6 +47,13 @@ pub struct Stop {
     pub item: u32,
     /// Whether it got there by a made-up value.
     pub made_up: bool,
+}
+
+/// Before the first instruction.
+impl From<Reason> for Stop {
+    fn from(reason: Reason) -> Self {
+        Self { reason, site: None, item: 0, made_up: false }
+    }
 }
 
 pub struct Outcome {
@@ -69,9 +76,8 @@ pub fn execute(module: &Module, launch: &Launch, observer: &mut dyn Observer) ->
     let mut image = Image::new(module, launch);
     image.resolve_aliases();
     let mut machine = Machine::new(&image, observer);
-    let loaded = image.load(&mut machine.global);
+    let loaded = image.load(&mut machine.global).map_err(Stop::from);
     let stop = loaded
-        .map_err(|reason| Stop { reason, site: None, item: 0, made_up: false })
         .and_then(|()| (0..launch.workgroups).try_for_each(|group| machine.run_workgroup(group)))
         .err();
     Outcome {

@@ -1,7 +1,7 @@
 //! Sends each lane of an access to its kind of memory, and tells the observers of those in LDS.
 
 use super::code::Mode;
-use super::event::{AccessKind, LANES, LdsAccess, NO_VARIABLE};
+use super::event::{AccessKind, LANES, LdsAccess, NO_VARIABLE, lanes_of};
 use super::machine::{Actor, Machine};
 use super::observe::unwritten::Use;
 use super::pointer;
@@ -12,6 +12,8 @@ use crate::ir::AddrSpace;
 /// Where the lanes of one access go. Each mask is of lanes.
 pub struct Route {
     pub actor: Actor,
+    kind: AccessKind,
+    pub mode: Mode,
     pub pointers: Row,
     pub lds: u64,
     pub private: u64,
@@ -20,25 +22,33 @@ pub struct Route {
     pub stray: u64,
     /// What a value inherits from the choice of its address.
     pub marks: Marks,
-    pub bytes: u32,
-    pub addresses: [u32; LANES],
+    bytes: u32,
+    addresses: [u32; LANES],
     variables: [u16; LANES],
 }
 
 impl Route {
-    /// For those of `lanes` that are within a variable in LDS.
-    pub fn event(&self, kind: AccessKind, mode: Mode, lanes: u64) -> LdsAccess<'_> {
+    /// For those of `lanes` that are in LDS and within bounds.
+    pub fn event(&self, lanes: u64) -> LdsAccess<'_> {
         LdsAccess {
             site: self.actor.site,
-            kind,
-            is_atomic: matches!(mode, Mode::Atomic { .. }),
+            kind: self.kind,
+            is_atomic: matches!(self.mode, Mode::Atomic { .. }),
             bytes: self.bytes,
             wave: self.actor.wave,
-            lanes: lanes & self.lds,
+            lanes: lanes & self.lds & !self.stray,
             addresses: &self.addresses,
             variables: &self.variables,
             made_up: self.actor.is_assumed || self.marks.any() & self.lds != 0,
         }
+    }
+
+    /// The addresses through which an atomic access can meet another wave's.
+    pub fn flags(&self) -> impl Iterator<Item = u64> {
+        lanes_of(self.lds | self.global).map(|lane| match self.lds >> lane & 1 {
+            1 => self.addresses[lane].into(),
+            _ => self.pointers[lane],
+        })
     }
 
     /// What a value that is written inherits.
@@ -78,6 +88,8 @@ impl Machine<'_> {
         let (lds, private) = (lanes_in(AddrSpace::LOCAL), lanes_in(AddrSpace::PRIVATE));
         let mut route = Route {
             actor,
+            kind,
+            mode,
             pointers: pointer.lanes,
             lds,
             private,
@@ -95,7 +107,7 @@ impl Machine<'_> {
             }
             let untagged =
                 self.checks.bounds.find_variables(lds, &route.addresses, &mut route.variables);
-            let event = route.event(kind, mode, lds);
+            let event = route.event(lds);
             self.observer.access(&event);
             route.stray = self.checks.bounds.check(&event, untagged);
         }

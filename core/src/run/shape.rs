@@ -4,9 +4,6 @@ use super::reason::Reason;
 use crate::ir::{AddrSpace, FloatKind, Type, TypeId, Types};
 use crate::limits::MAX_RUN_VALUE_PARTS;
 
-/// `ptr addrspace(7)`: a buffer's descriptor in two rows, then a 32-bit offset.
-pub const BUFFER_POINTER: AddrSpace = AddrSpace(7);
-
 /// One row of a value, and its place when the value is in memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Part {

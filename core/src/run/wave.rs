@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use super::code::{Code, Edge, Slot};
-use super::event::{LANES, Site};
+use super::event::LANES;
 use super::launch::{Launch, coordinates};
 use super::memory::Stacks;
 use super::reason::Reason;
 use super::value::{Register, Row, ones, row};
-use crate::ir::InstId;
+use crate::ir::Site;
 use crate::limits::{MAX_RUN_CALL_DEPTH, MAX_RUN_REGISTER_BYTES};
 
 pub struct Wave {
@@ -44,6 +44,13 @@ impl Registers {
         match slot {
             Slot::Own(number) => &mut self.all[self.base + number as usize],
             Slot::Constant(_) => unreachable!("no step writes a constant"),
+        }
+    }
+
+    /// Gives each slot its value in these lanes.
+    pub fn assign(&mut self, slots: &[Slot], values: &[Register], lanes: u64) {
+        for (&slot, value) in slots.iter().zip(values) {
+            self.get_mut(slot).assign(value, lanes);
         }
     }
 
@@ -114,14 +121,11 @@ impl Frame {
         self.block < self.assumed_until
     }
 
-    /// The step that has just been taken.
-    pub fn last_inst(&self) -> InstId {
-        let block = &self.code.blocks[self.block];
-        block.steps.get(self.step.wrapping_sub(1)).map_or(block.inst, |step| step.inst)
-    }
-
+    /// Of the step that has just been taken.
     pub fn site(&self) -> Site {
-        Site { function: self.code.function, inst: self.last_inst() }
+        let block = &self.code.blocks[self.block];
+        let step = block.steps.get(self.step.wrapping_sub(1));
+        (self.code.function, step.map_or(block.inst, |step| step.inst))
     }
 
     /// Goes on at the earliest block that has lanes. `false` if all have returned.
@@ -209,13 +213,11 @@ impl Wave {
     /// The active lanes return. `false` if that ends the wave.
     pub fn give_back(&mut self, values: &[Slot]) -> bool {
         if let Some(caller) = self.callers.last() {
-            let (lanes, call) =
-                (self.frame.active, &caller.code.blocks[caller.block].steps[caller.step - 1]);
+            let lanes = self.frame.active;
+            let call = &caller.code.blocks[caller.block].steps[caller.step - 1];
             for (&result, &value) in call.results.iter().zip(values) {
-                let (Slot::Own(result), mut value) = (result, self.registers.get(value).clone())
-                else {
-                    unreachable!("results are registers")
-                };
+                let Slot::Own(result) = result else { unreachable!("results are registers") };
+                let mut value = self.registers.get(value).clone();
                 value.marks.made_up |= if self.frame.is_assumed() { lanes } else { 0 };
                 self.registers.all[caller.base + result as usize].assign(&value, lanes);
             }

@@ -8,14 +8,13 @@ use rustc_hash::FxBuildHasher;
 
 use super::Stop;
 use super::code::Sync;
-use super::event::Site;
 use super::machine::{Machine, Pause, first_of};
 use super::memory::Bytes;
 use super::observe::clocks::{Clock, Clocks};
 use super::reason::Reason;
 use super::value::{Shadow, ones};
-use super::wave::Wave;
-use crate::ir::Module;
+use super::wave::{Frame, Wave};
+use crate::ir::{Module, Site};
 
 /// The hardware has 16. This leaves room for addresses that are wrong.
 const MOST_NAMED_BARRIERS: usize = 256;
@@ -95,17 +94,16 @@ impl Workgroup {
 impl Machine<'_> {
     pub fn run_workgroup(&mut self, number: u32) -> Result<(), Stop> {
         let launch = self.image.launch;
-        let at_start = |reason| Stop { reason, site: None, item: 0, made_up: false };
-        let (code, count) = (self.code(launch.kernel).map_err(at_start)?, launch.waves());
+
+        let (code, count) = (self.code(launch.kernel)?, launch.waves());
         self.spend(
             u64::from(launch.lds_bytes / 16) + code.registers as u64 * u64::from(count) + 64,
-        )
-        .map_err(at_start)?;
+        )?;
         let waves = (0..count).map(|index| Wave::new(index, code.clone(), launch));
-        let mut waves = waves.collect::<Result<Vec<_>, _>>().map_err(at_start)?;
+        let mut waves = waves.collect::<Result<Vec<_>, _>>()?;
         self.workgroup = number;
         self.lds = Bytes::new(launch.lds_bytes as usize, launch.junk, Shadow::UNWRITTEN);
-        self.checks.start_workgroup();
+        self.checks.races.start_workgroup();
 
         let own = Barrier { expected: count, members: ones(count), ..Barrier::default() };
         let mut group = Workgroup {
@@ -189,16 +187,11 @@ impl Machine<'_> {
 
 /// Without optimization, every barrier is in a header's wrapper. This is the call to that.
 fn barrier_site(module: &Module, wave: &Wave) -> Site {
-    let is_wrapper = |site: &Site| {
-        let name = module.globals[site.function].name.plain();
+    let is_wrapper = |frame: &&Frame| {
+        let name = module.globals[frame.code.function].name.plain();
         name.contains("__syncthreads") || name.contains("barrier") && name.contains("__")
     };
-    let mut sites =
-        [&wave.frame].into_iter().chain(wave.callers.iter().rev()).map(|frame| frame.site());
-    sites
-        .by_ref()
-        .take(wave.callers.len())
-        .find(|site| !is_wrapper(site))
-        .or(sites.next())
-        .unwrap_or(wave.frame.site())
+    let mut frames = [&wave.frame].into_iter().chain(wave.callers.iter().rev());
+    let kernel = wave.callers.first().unwrap_or(&wave.frame);
+    frames.find(|frame| !is_wrapper(frame)).unwrap_or(kernel).site()
 }

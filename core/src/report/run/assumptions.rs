@@ -58,7 +58,11 @@ pub fn about_wave_size(names: &Names) -> Diagnostic {
 
 pub fn about_buffers(saved: &[u32], buffers: &[Buffer]) -> impl Iterator<Item = Diagnostic> {
     saved.iter().zip(buffers).filter(|(_, buffer)| buffer.unknown > 0).map(|(index, buffer)| {
-        let message = format!("in argument {index}'s saved buffer, {} rest on values that ldscope does not compute, and mean nothing", bytes(buffer.unknown as u64));
+        let unknown = bytes(buffer.unknown as u64);
+        let message = format!(
+            "in argument {index}'s saved buffer, {unknown} rest on values that ldscope does not \
+             compute, and mean nothing"
+        );
         Diagnostic::warning(Code::RunAssumption, message)
     })
 }

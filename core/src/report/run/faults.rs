@@ -3,13 +3,16 @@
 //! Unrolling turns one fault in the source into many in the IR, so findings on the same variable and
 //! source lines make one diagnostic.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::names::Names;
 use super::trials::WaveRun;
+use crate::ir::Site;
 use crate::report::model::{Code, Diagnostic, Severity};
-use crate::run::event::{AccessKind, Site};
+use crate::run::event::AccessKind;
 use crate::run::observe::barriers::DivergentBarrier;
 use crate::run::observe::bounds::{Overrun, variable_at};
 use crate::run::observe::races::Race;
@@ -68,8 +71,10 @@ pub fn diagnostics(names: &Names, runs: &[WaveRun]) -> Vec<Diagnostic> {
             .chain(found.barriers.iter().map(Fault::Barrier));
         for fault in faults {
             let (variable, sites) = fault.subject();
-            let mut sources: Vec<_> =
-                sites.iter().map(|&site| names.source(site).map(|at| (at.file, at.line))).collect();
+            let mut sources: Vec<_> = sites
+                .iter()
+                .map(|&site| names.places.source(site).map(|at| (at.file, at.line)))
+                .collect();
             sources.sort();
             groups.entry((fault.code(), variable, sources)).or_default().push((fault, run));
         }
@@ -82,11 +87,11 @@ pub fn diagnostics(names: &Names, runs: &[WaveRun]) -> Vec<Diagnostic> {
 }
 
 fn cut(alike: &[Diagnostic]) -> Vec<Diagnostic> {
-    let mut kept = alike[..alike.len().min(MOST_DIAGNOSTICS_PER_CODE)].to_vec();
-    if let (Some(last), left_out @ 1..) =
-        (kept.last_mut(), alike.len().saturating_sub(MOST_DIAGNOSTICS_PER_CODE))
-    {
-        last.help.push(format!("{} more of this kind are left out.", number(left_out as u64)));
+    let (kept, left_out) = alike.split_at(alike.len().min(MOST_DIAGNOSTICS_PER_CODE));
+    let mut kept = kept.to_vec();
+    if let Some(last) = kept.last_mut().filter(|_| !left_out.is_empty()) {
+        last.help
+            .push(format!("{} more of this kind are left out.", number(left_out.len() as u64)));
     }
     kept
 }
@@ -94,7 +99,7 @@ fn cut(alike: &[Diagnostic]) -> Vec<Diagnostic> {
 fn describe(names: &Names, group: &[(Fault, &WaveRun)], runs: &[WaveRun]) -> Option<Diagnostic> {
     let &(fault, run) = group
         .iter()
-        .min_by_key(|(fault, _)| (fault.made_up(), names.line(fault.subject().1[0])))?;
+        .min_by_key(|(fault, _)| (fault.made_up(), names.places.line(fault.subject().1[0])))?;
     let is_in = |run: &&WaveRun| group.iter().any(|it| it.1.wave_size == run.wave_size);
     let mut gpus: Vec<_> =
         runs.iter().filter(is_in).flat_map(|run| run.targets).map(|target| target.gpu).collect();
@@ -121,22 +126,27 @@ fn describe(names: &Names, group: &[(Fault, &WaveRun)], runs: &[WaveRun]) -> Opt
     if gpus.len() < runs.iter().map(|run| run.targets.len()).sum() {
         found.gpus = gpus.iter().map(|gpu| gpu.name.to_owned()).collect();
     }
-    let shown: Vec<_> = fault.subject().1.into_iter().map(|site| names.line(site)).collect();
-    let mut others: Vec<_> =
-        group.iter().flat_map(|it| it.0.subject().1).map(|site| names.line(site)).collect();
-    others.retain(|line| !shown.contains(line));
-    others.sort();
-    others.dedup();
-    if let [first, rest @ ..] = &others[..] {
-        let rest = short_list(rest.iter().map(u32::to_string), rest.len(), MOST_OTHER_LINES);
-        let also = if rest.is_empty() {
-            rest
-        } else {
-            format!(", and at {} {rest}", if others.len() > 2 { "lines" } else { "line" })
-        };
-        found = found.related(*first, format!("the same happens here{also}"));
+    if let Some((line, message)) = other_lines(names, fault, group) {
+        found = found.related(line, message);
     }
     (!gpus.is_empty()).then(|| hedge(found, names, fault.made_up()))
+}
+
+/// The first line of the group that `shown` does not have, and words for it and the rest.
+fn other_lines(names: &Names, shown: Fault, group: &[(Fault, &WaveRun)]) -> Option<(u32, String)> {
+    let lines = |fault: Fault| fault.subject().1.into_iter().map(|site| names.places.line(site));
+    let mut others: BTreeSet<_> = group.iter().flat_map(|it| lines(it.0)).collect();
+    for line in lines(shown) {
+        others.remove(&line);
+    }
+    let first = others.pop_first()?;
+    let rest = short_list(others.iter().map(u32::to_string), others.len(), MOST_OTHER_LINES);
+    let also = match others.len() {
+        0 => String::new(),
+        1 => format!(", and at line {rest}"),
+        _ => format!(", and at lines {rest}"),
+    };
+    Some((first, format!("the same happens here{also}")))
 }
 
 /// A finding that rests on a choice of ldscope's says so, and is no error.
@@ -162,9 +172,9 @@ fn verb(kind: AccessKind) -> &'static str {
 
 fn race(names: &Names, race: &Race, wave_size: u32, is_safe_otherwise: bool) -> Diagnostic {
     let mut touches = race.touches;
-    touches.sort_by_key(|touch| names.line(touch.site));
+    touches.sort_by_key(|touch| names.places.line(touch.site));
     let ([other, this], element) =
-        (touches, names.element(names.variable_at(race.variable), race.address));
+        (touches, names.element(names.variable(race.variable), race.address));
     let (this_item, other_item) = (names.item(this.item), names.item(other.item));
     let only = if is_safe_otherwise { format!("in waves of {wave_size}, ") } else { String::new() };
     let message = format!(
@@ -172,7 +182,7 @@ fn race(names: &Names, race: &Race, wave_size: u32, is_safe_otherwise: bool) -> 
         verb(this.kind),
         verb(other.kind)
     );
-    let found = names.point(Diagnostic::error(Code::LdsRace, message), this.site);
+    let found = names.places.point(Diagnostic::error(Code::LdsRace, message), this.site);
     let found = names.relate(
         found,
         other.site,
@@ -195,11 +205,12 @@ fn race(names: &Names, race: &Race, wave_size: u32, is_safe_otherwise: bool) -> 
 
 fn unfenced(names: &Names, race: &Race) -> Diagnostic {
     let ([write, read], element) =
-        (race.touches, names.element(names.variable_at(race.variable), race.address));
+        (race.touches, names.element(names.variable(race.variable), race.address));
     let (reader, writer) = (names.item(read.item), names.item(write.item));
     let message =
         format!("{reader} reads {element} after a barrier that does not wait for {writer}'s write");
-    let found = names.point(Diagnostic::warning(Code::BarrierWithoutFence, message), read.site);
+    let found =
+        names.places.point(Diagnostic::warning(Code::BarrierWithoutFence, message), read.site);
     names.relate(found, write.site, "neither a fence nor a wait lies between this write and the barrier").help(
         "`s_barrier` alone orders no memory. Use `__syncthreads()`, or put \
          `fence syncscope(\"workgroup\") release` before the barrier and an `acquire` fence after it.",
@@ -207,7 +218,7 @@ fn unfenced(names: &Names, race: &Race) -> Diagnostic {
 }
 
 fn overrun(names: &Names, overrun: &Overrun) -> Diagnostic {
-    let (variable, launch) = (names.variable_at(overrun.variable), names.launch);
+    let (variable, launch) = (names.variable(overrun.variable), names.launch);
     let (start, size) = variable.map_or((0, launch.lds_bytes), |it| (it.address, it.size));
     let offset = overrun.address.wrapping_sub(start) as i32;
     let (side, outside) = match offset {
@@ -223,12 +234,12 @@ fn overrun(names: &Names, overrun: &Overrun) -> Diagnostic {
     };
     let (item, element) = (names.item(overrun.item), names.element(variable, overrun.address));
     let (width, name, size) =
-        (bytes(overrun.bytes.into()), names.variable(variable), bytes(size.into()));
+        (bytes(overrun.bytes.into()), names.lds_of(variable), bytes(size.into()));
     let message = format!(
         "{item} {} {width} at {element}, {side} of {name} ({size}); {lands}",
         verb(overrun.kind)
     );
-    let found = names.point(Diagnostic::error(Code::LdsOutOfBounds, message), overrun.site);
+    let found = names.places.point(Diagnostic::error(Code::LdsOutOfBounds, message), overrun.site);
     match variable.is_some_and(|it| it.address >= launch.static_bytes) {
         true => found.help("Check the index, and the size of launch-time LDS (`--dynamic-lds`)."),
         false => found.help("Check the index, and that the workgroup's shape is the one that the kernel was written for."),
@@ -236,20 +247,17 @@ fn overrun(names: &Names, overrun: &Overrun) -> Diagnostic {
 }
 
 fn unwritten(names: &Names, read: &UnwrittenRead) -> Diagnostic {
-    let element = names.element(names.variable_at(read.variable), read.address);
+    let element = names.element(names.variable(read.variable), read.address);
     let message = format!("{} reads {element}, which nobody has written", names.item(read.item));
     let mut found =
-        names.point(Diagnostic::warning(Code::LdsUninitializedRead, message), read.site);
+        names.places.point(Diagnostic::warning(Code::LdsUninitializedRead, message), read.site);
     if let Some((site, what)) = read.first_use {
-        found = names.relate(
-            found,
-            site,
-            match what {
-                Use::Branch => "the value decides this branch",
-                Use::Address => "the value decides this address",
-                Use::GlobalWrite => "the value reaches global memory here",
-            },
-        );
+        let effect = match what {
+            Use::Branch => "the value decides this branch",
+            Use::Address => "the value decides this address",
+            Use::GlobalWrite => "the value reaches global memory here",
+        };
+        found = names.relate(found, site, effect);
     }
     found.help("LDS starts with whatever an earlier workgroup left in it. Write it first, then meet at a barrier.")
 }
@@ -264,7 +272,7 @@ fn divergent(names: &Names, barrier: &DivergentBarrier) -> Diagnostic {
             number(fewer)
         ),
     };
-    names.point(Diagnostic::warning(Code::DivergentBarrier, message), barrier.site).help(
+    names.places.point(Diagnostic::warning(Code::DivergentBarrier, message), barrier.site).help(
         "Every work-item must meet the same barriers. Move this one out of the condition, and let no \
          work-item return before it.",
     )

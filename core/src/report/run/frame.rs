@@ -182,7 +182,10 @@ fn members(module: &Module, variable: GlobalId) -> Option<impl Iterator<Item = (
     let (global, types) = (&module.globals[variable], &module.types);
     let is_lowered =
         global.name.bytes().starts_with(b"llvm.amdgcn.") && global.name.bytes().ends_with(b".lds");
-    let picks_field = |kind: &ConstKind| matches!(*kind, ConstKind::Expr { op: Op::Gep(ty, _), .. } if ty == global.value_ty);
+    let picks_field = |kind: &ConstKind| match *kind {
+        ConstKind::Expr { op: Op::Gep(ty, _), .. } => ty == global.value_ty,
+        _ => false,
+    };
     let member = move |(&offset, field): (&u64, u32)| {
         Some((field, offset, types.sized(types.member(global.value_ty, field.into())?).size))
     };

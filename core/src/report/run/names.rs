@@ -1,9 +1,9 @@
 //! Words for the work-items, elements and lines that a run's findings point at.
 
-use crate::ir::{Type, TypeId};
-use crate::report::model::{Diagnostic, SourceLocation};
+use crate::ir::{Site, Type, TypeId};
+use crate::report::model::Diagnostic;
 use crate::report::places::Places;
-use crate::run::event::{LdsVariable, Owner, Site};
+use crate::run::event::{LdsVariable, Owner};
 use crate::run::launch::{Launch, coordinates};
 use crate::words::code;
 
@@ -33,23 +33,14 @@ pub fn variable_name(places: &Places, variable: &LdsVariable) -> String {
 }
 
 impl Names<'_> {
-    pub fn point(&self, diagnostic: Diagnostic, site: Site) -> Diagnostic {
-        self.places.point(diagnostic, (site.function, site.inst))
-    }
-
-    pub fn line(&self, site: Site) -> u32 {
-        self.places.line((site.function, site.inst))
-    }
-
-    pub fn source(&self, site: Site) -> Option<SourceLocation> {
-        self.places.source((site.function, site.inst))
-    }
-
     /// Adds a related line, with its place in the source.
     pub fn relate(&self, diagnostic: Diagnostic, site: Site, message: &str) -> Diagnostic {
-        let source =
-            self.source(site).map(|at| format!(" ({})", code(&format!("{}:{}", at.file, at.line))));
-        diagnostic.related(self.line(site), format!("{message}{}", source.unwrap_or_default()))
+        let source = self
+            .places
+            .source(site)
+            .map(|at| format!(" ({})", code(&format!("{}:{}", at.file, at.line))));
+        diagnostic
+            .related(self.places.line(site), format!("{message}{}", source.unwrap_or_default()))
     }
 
     /// `work-item 65`, or `work-item (1, 2)`.
@@ -61,11 +52,12 @@ impl Names<'_> {
         }
     }
 
-    pub fn variable_at(&self, position: u16) -> Option<&LdsVariable> {
+    /// By its position in the launch.
+    pub fn variable(&self, position: u16) -> Option<&LdsVariable> {
         self.launch.variables.get(usize::from(position))
     }
 
-    pub fn variable(&self, variable: Option<&LdsVariable>) -> String {
+    pub fn lds_of(&self, variable: Option<&LdsVariable>) -> String {
         match variable {
             Some(variable @ LdsVariable { owner: Owner::Global(_), .. }) => {
                 code(&variable_name(self.places, variable))
@@ -81,7 +73,7 @@ impl Names<'_> {
         let mut offset =
             i64::from(address.wrapping_sub(variable.map_or(0, |it| it.address)) as i32);
         let (types, in_bytes) =
-            (&self.places.module.types, format!("byte {offset} of {}", self.variable(variable)));
+            (&self.places.module.types, format!("byte {offset} of {}", self.lds_of(variable)));
         let Some((variable, mut ty)) =
             variable.and_then(|it| Some((it, it.ty(self.places.module)?)))
         else {

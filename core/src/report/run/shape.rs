@@ -5,12 +5,11 @@ use super::model::ShapeSource;
 use crate::analysis::calls::CallGraph;
 use crate::analysis::reach::Reach;
 use crate::ir::{GlobalId, Intrinsic, Module, Type};
-use crate::options::Options;
+use crate::options::{MAX_WORKGROUP_SIZE, Options};
 use crate::resources::launch::Launch;
 
 pub type Shape = [u32; 3];
 
-const MOST_ITEMS: u32 = 1024;
 /// The likeliest first.
 const COMMON_SIZES: [u32; 7] = [256, 128, 64, 512, 1024, 32, 16];
 const MOST_GUESSES: usize = 16;
@@ -32,16 +31,15 @@ pub fn shapes(
     if let Some(shape) = required_shape(module, kernel) {
         return (vec![shape], ShapeSource::Ir);
     }
-    let is_valid = |&(least, most): &(u32, u32)| 1 <= least && least <= most && most <= MOST_ITEMS;
     let (least, most) =
-        Launch::declared(module, kernel).declared_size.filter(is_valid).unwrap_or((1, MOST_ITEMS));
+        Launch::declared(module, kernel).size_range().unwrap_or((1, MAX_WORKGROUP_SIZE));
     let dimensions = dimensions(module, &reach.calls, kernel);
     // Triton always launches as many as it declares.
     if dimensions == 1 && (least == most || is_triton(module)) {
         return (vec![[most, 1, 1]], ShapeSource::Ir);
     }
     // A bound that someone wrote is mostly the size itself.
-    let likeliest = if most < MOST_ITEMS { most } else { least.max(COMMON_SIZES[0]) };
+    let likeliest = if most < MAX_WORKGROUP_SIZE { most } else { least.max(COMMON_SIZES[0]) };
     let fitted =
         array_lengths(module, reach, kernel).into_iter().flat_map(|edge| match dimensions {
             1 => vec![[edge, 1, 1]],
@@ -71,7 +69,7 @@ fn product(shape: Shape) -> Option<u32> {
     shape
         .into_iter()
         .try_fold(1u32, u32::checked_mul)
-        .filter(|items| (1..=MOST_ITEMS).contains(items))
+        .filter(|items| (1..=MAX_WORKGROUP_SIZE).contains(items))
 }
 
 /// A cube, a square, rows of 32 and one row, as far as the kernel has such dimensions.
@@ -96,10 +94,10 @@ fn required_shape(module: &Module, kernel: GlobalId) -> Option<Shape> {
 pub fn dimensions(module: &Module, calls: &CallGraph, kernel: GlobalId) -> usize {
     let mut most = 1;
     for body in calls.closure([kernel]).into_iter().filter_map(|it| module.globals[it].body()) {
-        for (inst, callee) in body
-            .iter()
-            .filter_map(|(inst, _)| Some((inst, &module.globals[module.callee(body, inst)?])))
-        {
+        for &inst in &body.order {
+            let Some(callee) = module.callee(body, inst).map(|it| &module.globals[it]) else {
+                continue;
+            };
             let is_library_id = || {
                 ["get_local_id", "get_global_id"].iter().any(|it| callee.name.plain().contains(it))
             };

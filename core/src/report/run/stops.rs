@@ -24,7 +24,7 @@ pub fn diagnostics(names: &Names, runs: &[WaveRun]) -> Vec<Diagnostic> {
             let found =
                 Diagnostic { gpus: gpus.iter().map(|&it| it.to_owned()).collect(), ..found };
             all.push(match stop.site {
-                Some(site) => names.point(found, site),
+                Some(site) => names.places.point(found, site),
                 None => names.places.point(found, names.launch.kernel),
             });
         }

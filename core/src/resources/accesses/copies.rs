@@ -16,7 +16,7 @@ pub(super) fn expanded(
     target: Target,
 ) -> Option<[Option<Pieces>; 2]> {
     let attributes = &body.arg_attrs[body.call(call)?.args.range()];
-    let intrinsic = module.globals[module.callee(body, call)?].intrinsic()?;
+    let intrinsic = module.intrinsic(body, call)?;
     let (Intrinsic::MemCpy | Intrinsic::MemSet, &[to, from, length, _]) =
         (intrinsic, body.args(call))
     else {

@@ -3,7 +3,6 @@
 //! What an address holds before it is written depends on its region.
 
 use std::cell::Cell;
-use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
@@ -132,10 +131,8 @@ impl GlobalMemory {
         if self.pages.len() as u64 * PAGE >= MAX_RUN_WRITTEN_BYTES {
             return Err(Reason::MemoryLimit);
         }
-        if let Entry::Vacant(entry) = self.positions.entry(address / PAGE) {
-            entry.insert(self.pages.len());
-            self.pages.push(Bytes::new(PAGE as usize, 0, shadow_at_first(address)));
-        }
+        self.positions.insert(address / PAGE, self.pages.len());
+        self.pages.push(Bytes::new(PAGE as usize, 0, shadow_at_first(address)));
         Ok(self.pages.len() - 1)
     }
 

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::clocks::WAVES;
-use crate::run::event::Site;
+use crate::ir::Site;
 
 #[derive(Clone, Copy, Debug)]
 pub struct DivergentBarrier {

@@ -5,7 +5,8 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use crate::run::event::{AccessKind, LANES, LdsAccess, LdsVariable, NO_VARIABLE, Site, lanes_of};
+use crate::ir::Site;
+use crate::run::event::{AccessKind, LANES, LdsAccess, LdsVariable, NO_VARIABLE, lanes_of};
 use crate::run::value::lanes_where;
 
 #[derive(Clone, Copy, Debug)]
@@ -47,7 +48,6 @@ impl<'a> Bounds<'a> {
         variables: &mut [u16; LANES],
     ) -> u64 {
         let count = self.variables.len().min(NO_VARIABLE.into()) as u16;
-
         let untagged = lanes & lanes_where(|lane| variables[lane] >= count);
         for lane in lanes_of(untagged) {
             let position = variable_at(self.variables, addresses[lane]);
@@ -83,11 +83,8 @@ impl<'a> Bounds<'a> {
             stray |= u64::from(end > size.into()) << lane;
         }
         if let Some(lane) = lanes_of(stray).next() {
-            self.record(
-                access,
-                lane,
-                if untagged >> lane & 1 == 0 { access.variables[lane] } else { NO_VARIABLE },
-            );
+            let is_tagged = untagged >> lane & 1 == 0;
+            self.record(access, lane, if is_tagged { access.variables[lane] } else { NO_VARIABLE });
         }
         stray
     }

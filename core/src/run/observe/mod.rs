@@ -38,10 +38,6 @@ impl<'a> Checks<'a> {
         }
     }
 
-    pub fn start_workgroup(&mut self) {
-        self.races.start_workgroup();
-    }
-
     /// A wave has branched on a made-up value, and so may have skipped a write or a barrier.
     pub fn assumed_branch(&mut self, wave: u32, decides_barrier: bool) {
         self.unwritten.may_have_skipped_writes = true;

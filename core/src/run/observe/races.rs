@@ -8,8 +8,9 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::clocks::{Clock, Clocks, WAVES};
+use crate::ir::Site;
 use crate::limits::MAX_RUN_FINDINGS;
-use crate::run::event::{AccessKind, LANES, LdsAccess, Site, lanes_of};
+use crate::run::event::{AccessKind, LANES, LdsAccess, lanes_of};
 use crate::run::memory::Bytes;
 use crate::run::value::Shadow;
 
@@ -253,13 +254,12 @@ impl Log {
         let mut repeats = false;
         if conflicts(cell.write) {
             let is_update = |it: Stamp| self.origins[it.origin as usize].kind == AccessKind::Update;
-            let change = if is_update(cell.write) || is_update(visit.stamp) {
-                Some(Shadow::KNOWN)
-            } else {
-                change(visit, lds, new)
-            };
-            match change {
-                Some(marks) => self.record(cell.write, visit, marks != Shadow::KNOWN, false),
+            let is_either_update = is_update(cell.write) || is_update(visit.stamp);
+            match if is_either_update { Some(Shadow::KNOWN) } else { change(visit, lds, new) } {
+                Some(shadow) => {
+                    let made_up = shadow.has(Shadow::MADE_UP) || shadow.has(Shadow::UNWRITTEN);
+                    self.record(cell.write, visit, made_up, false);
+                }
                 None => repeats = true,
             }
         }
@@ -308,18 +308,13 @@ impl Log {
     }
 }
 
-/// `None` unless a byte is known to change. Then whether that rests on made-up values.
+/// The marks of the old and the new value of the first byte that is known to change.
 fn change(visit: Visit, lds: &Bytes, new: NewByte) -> Option<Shadow> {
     let lane = usize::from(visit.stamp.lane);
     (visit.address..visit.address + visit.length).find_map(|address| {
         let (old, old_shadow) = lds.read(address as usize, 1)?;
         let (new, new_shadow) = new(lane, address - visit.access.addresses[lane])?;
         let shadow = old_shadow | new_shadow;
-        let is_made_up = shadow.has(Shadow::MADE_UP) || shadow.has(Shadow::UNWRITTEN);
-        (old as u8 != new && !shadow.has(Shadow::UNKNOWN)).then_some(if is_made_up {
-            Shadow::MADE_UP
-        } else {
-            Shadow::KNOWN
-        })
+        (old as u8 != new && !shadow.has(Shadow::UNKNOWN)).then_some(shadow)
     })
 }

@@ -10,7 +10,8 @@ use std::hash::BuildHasher;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use crate::run::event::{LdsAccess, Site, lanes_of};
+use crate::ir::Site;
+use crate::run::event::{LdsAccess, lanes_of};
 use crate::run::value::{Register, Shadow};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

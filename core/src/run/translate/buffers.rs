@@ -131,10 +131,15 @@ impl Emitter<'_> {
         let [pointer, lds, size, extra, ..] = *call.args else {
             return Err(MALFORMED);
         };
-        let (mut source, extra) =
-            (self.target(pointer)?, signed(self.immediate(extra.value)?, 32) as u64);
-        source.address = self.advance(source.address, extra, 64);
+        let (source, extra) = self.global_source(pointer, extra)?;
         self.load_to_lds(&source, lds, size, extra)
+    }
+
+    /// Where a load into LDS reads, and the signed offset that it adds to both of its addresses.
+    fn global_source(&mut self, pointer: Operand, extra: Operand) -> Outcome<(Target, u64)> {
+        let (source, extra) =
+            (self.target(pointer)?, signed(self.immediate(extra.value)?, 32) as u64);
+        Ok((Target { address: self.advance(source.address, extra, 64), ..source }, extra))
     }
 
     /// The lanes write side by side from the first one's address, at least four bytes each.
@@ -158,9 +163,7 @@ impl Emitter<'_> {
         };
         let sizes = [("b8", 1), ("b32", 4), ("b64", 8), ("b128", 16)];
         let (_, size) = sizes.into_iter().find(|(word, _)| call.has_word(word)).ok_or(MALFORMED)?;
-        let (mut source, extra) =
-            (self.target(pointer)?, signed(self.immediate(extra.value)?, 32) as u64);
-        source.address = self.advance(source.address, extra, 64);
+        let (source, extra) = self.global_source(pointer, extra)?;
         let address = self.scalar(lds.value)?;
         let address = self.advance(address, extra, 32);
         Ok(self.copy_to_lds(&source, address, size, size))

@@ -8,7 +8,7 @@ use crate::ir::{AddrSpace, BinOp, CastOp, TypeId};
 use crate::run::code::{Slot, Slots};
 use crate::run::compute::Pure;
 use crate::run::reason::Reason;
-use crate::run::shape::{BUFFER_POINTER, Class, Part};
+use crate::run::shape::{Class, Part};
 
 impl Emitter<'_> {
     pub(super) fn cast(&mut self, cast: CastOp, from: Operand, ty: TypeId) -> Outcome {
@@ -81,7 +81,9 @@ impl Emitter<'_> {
                 smallvec![self.pure(Pure::FromFlat, slots)]
             }
             (_, [_], [Part { bits: 64, .. }]) => slots.into(),
-            ((_, BUFFER_POINTER), &[low, high], [_, _, _]) => smallvec![low, high, self.number(0)],
+            ((_, AddrSpace::BUFFER), &[low, high], [_, _, _]) => {
+                smallvec![low, high, self.number(0)]
+            }
             _ => return Err(Reason::Unsupported("a cast between these address spaces")),
         })
     }

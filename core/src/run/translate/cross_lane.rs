@@ -5,7 +5,8 @@ use smallvec::smallvec;
 use super::calls::Call;
 use super::emit::MALFORMED;
 use super::{Emitter, Operand, Outcome};
-use crate::ir::{BinOp, Intrinsic, Predicate, TypeId};
+use crate::ir::Predicate::{self, *};
+use crate::ir::{BinOp, Intrinsic, TypeId};
 use crate::run::code::{Action, Slot};
 use crate::run::compute::Pure;
 use crate::run::compute::integer::IntFn;
@@ -14,12 +15,9 @@ use crate::run::shape::Class;
 use crate::run::value::row;
 
 /// The predicates of `llvm.amdgcn.fcmp` from 0, and of `llvm.amdgcn.icmp` from 32.
-const FLOAT_PREDICATES: [&str; 16] = [
-    "false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno", "ueq", "ugt", "uge", "ult",
-    "ule", "une", "true",
-];
-const INT_PREDICATES: [&str; 10] =
-    ["eq", "ne", "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle"];
+const FLOAT_PREDICATES: [Predicate; 16] =
+    [False, Oeq, Ogt, Oge, Olt, Ole, One, Ord, Uno, Ueq, Ugt, Uge, Ult, Ule, Une, True];
+const INT_PREDICATES: [Predicate; 10] = [Eq, Ne, Ugt, Uge, Ult, Ule, Sgt, Sge, Slt, Sle];
 
 impl Emitter<'_> {
     pub(super) fn cross_lane(&mut self, intrinsic: Intrinsic, call: &Call) -> Outcome {
@@ -45,13 +43,13 @@ impl Emitter<'_> {
             (LaneCompare, [first, _, predicate]) => {
                 let (number, part) =
                     (self.immediate(predicate.value)? as usize, self.element(first.ty)?);
-                let op = |words: &[&str], at: usize| Predicate::from_keyword(words.get(at)?);
                 let op = match part.class {
                     Class::Float(kind) => {
-                        op(&FLOAT_PREDICATES, number).map(|it| Pure::FloatCompare(it, kind))
+                        FLOAT_PREDICATES.get(number).map(|&it| Pure::FloatCompare(it, kind))
                     }
-                    _ => op(&INT_PREDICATES, number.wrapping_sub(32))
-                        .map(|it| Pure::Compare(it, part.bits)),
+                    _ => INT_PREDICATES
+                        .get(number.wrapping_sub(32))
+                        .map(|&it| Pure::Compare(it, part.bits)),
                 };
                 let operands = self.scalars::<2>(call.args)?;
                 let condition = self.pure(op.ok_or(MALFORMED)?, &operands);

@@ -10,11 +10,7 @@ use crate::run::event::Owner;
 use crate::run::pointer::into_variable;
 
 impl Emitter<'_> {
-    fn is_index(&mut self, index: Slot, number: usize) -> Slot {
-        let number = self.number(number as u64);
-        self.pure(Pure::Compare(Predicate::Eq, 64), &[index, number])
-    }
-
+    /// `if_so` in the lanes where `index` is `number`.
     pub(super) fn choose(
         &mut self,
         index: Slot,
@@ -25,7 +21,8 @@ impl Emitter<'_> {
         match self.number_in(index) {
             Some(index) => if index == number as u64 { if_so } else { otherwise }.into(),
             None => {
-                let is_it = self.is_index(index, number);
+                let number = self.number(number as u64);
+                let is_it = self.pure(Pure::Compare(Predicate::Eq, 64), &[index, number]);
                 if_so
                     .iter()
                     .zip(otherwise)

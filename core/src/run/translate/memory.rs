@@ -10,7 +10,7 @@ use crate::ir::{AddrSpace, BinOp, Op, Ordering, Predicate, RmwOp, TypeId};
 use crate::run::code::{Access, Action, Mode, Slot, Slots};
 use crate::run::compute::Pure;
 use crate::run::reason::Reason;
-use crate::run::shape::{BUFFER_POINTER, Part, words};
+use crate::run::shape::{Part, words};
 
 /// Where an access goes.
 #[derive(Clone, Copy)]
@@ -49,7 +49,7 @@ impl Emitter<'_> {
 
     fn target_at(&mut self, space: AddrSpace, pointer: &[Slot]) -> Outcome<Target> {
         match (space, pointer) {
-            (BUFFER_POINTER, &[low, high, offset]) => Ok(self.in_buffer([low, high], offset)),
+            (AddrSpace::BUFFER, &[low, high, offset]) => Ok(self.in_buffer([low, high], offset)),
             (AddrSpace(0 | 1 | 3 | 4 | 5), &[address]) => Ok(Target::plain(space, address)),
             _ => Err(Reason::Unsupported("an access to this address space")),
         }
@@ -60,11 +60,11 @@ impl Emitter<'_> {
         op: Op,
         operands: &[Operand],
         ty: TypeId,
-        is_checked: bool,
+        counts_as_atomic: bool,
     ) -> Outcome {
         let (access, pointer) = op.access().ok_or(MALFORMED)?;
         let mut target = self.target(operands[pointer])?;
-        if access.ordering.is_some() || is_checked {
+        if access.ordering.is_some() || counts_as_atomic {
             let releases = matches!(
                 access.ordering,
                 Some(Ordering::Release | Ordering::AcqRel | Ordering::SeqCst)
@@ -151,10 +151,7 @@ impl Emitter<'_> {
         op: Option<RmwOp>,
         values: &[Operand],
     ) -> Outcome {
-        let (first, mut slots) = (values.first().ok_or(MALFORMED)?, Slots::new());
-        for value in values {
-            slots.extend(self.value(value.value)?);
-        }
+        let (first, slots) = (values.first().ok_or(MALFORMED)?, self.all_slots(values)?);
         let parts = self.shape(first.ty)?;
         if parts.is_empty() || slots.len() != parts.len() * if op.is_some() { 1 } else { 2 } {
             return Err(MALFORMED);

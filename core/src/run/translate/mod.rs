@@ -110,10 +110,7 @@ fn cost_of(steps: &[Step], exit: &Exit) -> u64 {
         Exit::Jump(edge) => edge.moves.len(),
         Exit::Switch { cases, default, .. } => {
             cases.len()
-                + default
-                    .moves
-                    .len()
-                    .max(cases.iter().map(|it| it.1.moves.len()).max().unwrap_or(0))
+                + cases.iter().map(|it| it.1.moves.len()).fold(default.moves.len(), usize::max)
         }
         Exit::Return(values) => values.len(),
         Exit::Stop(_) => 0,
@@ -214,12 +211,11 @@ impl Translator<'_> {
             Op::Call(_) => {
                 self.emit.call(operands[0].value, &operands[1..=self.body.args(inst).len()], ty)
             }
-            // A loop around `cmpxchg` starts from a plain load, whose value it checks.
-            Op::Load(_) if self.swapped.contains(&operands[0].value) => {
-                self.emit.memory_instruction(op, &operands, ty, true)
-            }
             Op::Load(_) | Op::Store(_) | Op::AtomicRmw(..) | Op::CmpXchg { .. } => {
-                self.emit.memory_instruction(op, &operands, ty, false)
+                // A loop around `cmpxchg` starts from a plain load, whose value it checks.
+                let starts_loop =
+                    matches!(op, Op::Load(_)) && self.swapped.contains(&operands[0].value);
+                self.emit.memory_instruction(op, &operands, ty, starts_loop)
             }
             _ => self.emit.operation(op, &operands, ty),
         }

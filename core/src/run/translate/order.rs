@@ -72,6 +72,7 @@ impl Order {
     }
 }
 
+/// Of the two sides of a branch, the first comes first.
 fn reverse_postorder(flow: &ControlFlow) -> Vec<u32> {
     let (mut seen, mut finished) = (vec![false; flow.blocks().len()], Vec::new());
     let mut pending = vec![(0, false)];

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::model::{AccessGroup, Evidence, RunGpu};
+use super::model::{AccessGroup, Basis, Evidence, RunGpu};
 use crate::report::model::{Code, Diagnostic, Severity};
 use crate::words::{code, count, number};
 
@@ -13,16 +13,17 @@ const WARNING_SHARE: f64 = 0.25;
 /// What one variable loses on one GPU.
 struct Loss<'a> {
     gpu: &'a RunGpu,
-    costliest: &'a AccessGroup,
-    cycles: u64,
-    is_assumed: bool,
-    is_disputed: bool,
-    made_up: bool,
+    /// The costliest first.
+    groups: Vec<&'a AccessGroup>,
 }
 
 impl Loss<'_> {
+    fn cycles(&self) -> u64 {
+        self.groups.iter().map(|group| group.conflict_cycles).sum()
+    }
+
     fn share(&self) -> f64 {
-        self.cycles as f64 / self.gpu.cycles as f64
+        self.cycles() as f64 / self.gpu.cycles as f64
     }
 }
 
@@ -32,22 +33,10 @@ pub fn diagnostics(gpus: &[RunGpu], kernel: &str) -> Vec<Diagnostic> {
     for gpu in gpus {
         for group in gpu.groups.iter().filter(|group| group.conflict_cycles > 0) {
             let losses = losses.entry(&group.variable).or_default();
-            if losses.last().is_none_or(|loss| loss.gpu.gpu != gpu.gpu) {
-                let (is_assumed, is_disputed, made_up) = Default::default();
-                losses.push(Loss {
-                    gpu,
-                    costliest: group,
-                    cycles: 0,
-                    is_assumed,
-                    is_disputed,
-                    made_up,
-                });
+            match losses.last_mut().filter(|loss| loss.gpu.gpu == gpu.gpu) {
+                Some(loss) => loss.groups.push(group),
+                None => losses.push(Loss { gpu, groups: vec![group] }),
             }
-            let loss = losses.last_mut().expect("this GPU has an entry");
-            loss.cycles += group.conflict_cycles;
-            loss.is_assumed |= group.basis.evidence == Evidence::Assumed;
-            loss.is_disputed |= group.basis.rival_conflict_cycles.is_some();
-            loss.made_up |= group.basis.made_up;
         }
     }
     losses.values().filter_map(|losses| diagnostic(losses, kernel)).collect()
@@ -56,17 +45,18 @@ pub fn diagnostics(gpus: &[RunGpu], kernel: &str) -> Vec<Diagnostic> {
 fn diagnostic(losses: &[Loss], kernel: &str) -> Option<Diagnostic> {
     let worst =
         losses.iter().reduce(|worst, it| if it.share() > worst.share() { it } else { worst })?;
-    let (gpu, group) = (worst.gpu, worst.costliest);
+    let (gpu, group) = (worst.gpu, worst.groups[0]);
+    let any = |applies: fn(Basis) -> bool| worst.groups.iter().any(|it| applies(it.basis));
     let doubts = [
         (
-            worst.is_assumed,
+            any(|basis| basis.evidence == Evidence::Assumed),
             " The figures are assumed: no source covers such an access on this GPU.",
         ),
         (
-            worst.is_disputed,
+            any(|basis| basis.rival_conflict_cycles.is_some()),
             " The figures are disputed: another source gives this GPU other banks.",
         ),
-        (worst.made_up, " The figures rest on made-up values."),
+        (any(|basis| basis.made_up), " The figures rest on made-up values."),
     ];
     let mut message = format!(
         "The bank conflict in this {} of {} is {}-way on {}. Conflicts in that variable take {} of the run's {}.",
@@ -74,7 +64,7 @@ fn diagnostic(losses: &[Loss], kernel: &str) -> Option<Diagnostic> {
         code(&group.variable),
         group.ways,
         gpu.gpu,
-        number(worst.cycles),
+        number(worst.cycles()),
         count(gpu.cycles, "LDS cycle"),
     );
     message.extend(doubts.iter().filter_map(|&(applies, doubt)| applies.then_some(doubt)));

@@ -15,13 +15,13 @@ pub use self::diagnostics::diagnostics;
 use self::model::{AccessGroup, LdsAccess, LdsAccessKind, RunGpu};
 use self::totals::Totals;
 use super::names::variable_name;
-use crate::ir::Module;
+use crate::ir::{Module, Site};
 use crate::report::places::{Places, position};
 use crate::resources::accesses;
 use crate::resources::launch::Launch;
 use crate::resources::target::Target;
 use crate::rules::Rules;
-use crate::run::event::{AccessKind, LdsVariable, Site};
+use crate::run::event::{AccessKind, LdsVariable};
 use crate::run::observe::banks::{BankTarget, Banks, Log, Subject, Tally};
 
 /// How many of the ranked groups get a picture.
@@ -95,7 +95,7 @@ impl Counted<'_> {
     }
 
     fn emitted<'t>(&self, subject: Subject, log: &Log, tally: &'t Tally) -> Emitted<'t> {
-        let (place, totals) = ((subject.site.function, subject.site.inst), Totals::of(log, tally));
+        let (place, totals) = (subject.site, Totals::of(log, tally));
         let access = LdsAccess {
             line: self.places.line(place),
             source: self.places.source(place),
@@ -158,7 +158,7 @@ impl Counted<'_> {
         }
     }
 
-    fn column(&self, Site { function, inst }: Site) -> u32 {
+    fn column(&self, (function, inst): Site) -> u32 {
         let module = self.places.module;
         let body = module.globals[function].body().expect("the function ran");
         position(&module.source, body[inst].origin.span()).1

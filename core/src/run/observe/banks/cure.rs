@@ -129,13 +129,8 @@ impl<'a> Replay<'a> {
     fn rival_cycles(&self, change: Change) -> Option<u64> {
         self.all.list.iter().find_map(|it| it.tally.service.rival)?;
         self.all.list.iter().try_fold(0, |sum, it| {
-            Some(
-                sum + self.replay(
-                    it,
-                    change,
-                    it.tally.service.rival.unwrap_or(&it.tally.service),
-                )?,
-            )
+            let service = it.tally.service.rival.unwrap_or(&it.tally.service);
+            Some(sum + self.replay(it, change, service)?)
         })
     }
 

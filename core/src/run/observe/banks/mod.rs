@@ -20,10 +20,10 @@ pub use self::cycles::{LaneWords, Phase, Picture};
 pub use self::layout::{Change, Rows};
 pub use self::tally::Tally;
 use crate::gpu::banks::BankRules;
-use crate::ir::{Align, GlobalId, Intrinsic, Module};
+use crate::ir::{Align, GlobalId, Intrinsic, Module, Site};
 use crate::limits::{MAX_BANK_PATTERNS, MAX_BANK_PATTERNS_PER_ACCESS};
 use crate::resources::accesses::{Accesses, Piece, Target, likely_width};
-use crate::run::event::{AccessKind, LdsAccess, Observer, Site, lanes_of};
+use crate::run::event::{AccessKind, LdsAccess, Observer, lanes_of};
 
 /// One GPU, as far as its banks and its code are concerned.
 #[derive(Clone, Copy)]
@@ -98,7 +98,7 @@ impl<'a> Banks<'a> {
 
     fn open_log(&mut self, access: &LdsAccess) -> Log {
         use Intrinsic::{GlobalLoadToLds, RawBufferLoadToLds, StructBufferLoadToLds};
-        let (module, Site { function, inst }) = (self.lowered, access.site);
+        let (module, (function, inst)) = (self.lowered, access.site);
         let body = module.globals[function].body().expect("the function is running");
         let is_read = access.kind == AccessKind::Read;
         let align =
