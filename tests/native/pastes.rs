@@ -204,6 +204,7 @@ fn of_several_gpu_modules_only_a_bundles_first_is_read() {
     let bundled = report(&bundle(&[("hip-a", CLEAN), ("hip-b", &other), ("host", HOST)]));
     assert_eq!((bundled.gpus[0].gpu.as_str(), bundled.kernels[0].lds_bytes), ("gfx90a", 384));
     assert!(with_code(&bundled, Code::InputIncomplete)[0].message.contains("first GPU module"));
+    assert_eq!(ldscope::diff(&bundled, &bundled).diagnostics[0].code, Code::InputIncomplete);
     assert!(report(&format!("{CLEAN}{other}")).diagnostics[0].help[0].contains("keep one"));
 }
 

@@ -19,7 +19,7 @@ pub struct Diff {
     pub unchanged: u32,
     /// The costs that could not be compared for some kernel, as spills cannot from IR.
     pub not_compared: Vec<Measure>,
-    /// Files that could not be read, and gates that failed.
+    /// Files that could not be read, or not in full, and gates that failed.
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -95,8 +95,9 @@ pub fn compare(old: &Report, new: &Report, gated: &[Measure]) -> Diff {
     changes.sort_by_key(|change| !change.is_regression());
 
     let both = old.diagnostics.iter().chain(&new.diagnostics);
-    let mut diagnostics: Vec<_> =
-        both.filter(|found| found.leaves_kernels_out()).cloned().collect();
+    let is_of_unread =
+        |it: &&Diagnostic| it.leaves_kernels_out() || it.code == Code::InputIncomplete;
+    let mut diagnostics: Vec<_> = both.filter(is_of_unread).cloned().collect();
     if old.llvm != new.llvm {
         let message = format!("the figures are LLVM {}'s and LLVM {}'s", old.llvm, new.llvm);
         let help = "Give `--llvm` the release that the saved report was made with.";
