@@ -4,7 +4,7 @@ use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{ConstId, GlobalId, Module, Numbered, Step, Text};
+use super::{Body, ConstId, GlobalId, InstId, Module, Numbered, Step, Text};
 use crate::lexer::{Token, tokens};
 use crate::source::Span;
 
@@ -265,5 +265,25 @@ impl Module {
                 _ => None,
             },
         )
+    }
+
+    /// The kinds of memory, `local` or `global`, to which a fence's `!mmra` limits it. That is one
+    /// tag or a list of them, and `prefix` is how this release of LLVM starts such a tag.
+    pub fn fenced_memories(&self, body: &Body, fence: InstId, prefix: &str) -> Vec<&str> {
+        let kind = self.metadata.find_kind("mmra");
+        let Some(node) = kind.and_then(|kind| body.attachment(fence, kind)) else {
+            return Vec::new();
+        };
+        let listed = self.node_operands(node).into_iter().filter_map(|operand| match operand {
+            MdOperand::Node(tag) => Some(tag),
+            _ => None,
+        });
+        let memory = |tag| match self.node_operands(tag)[..] {
+            [MdOperand::String(start), MdOperand::String(memory)] => {
+                (start.trim_matches('"') == prefix).then(|| memory.trim_matches('"'))
+            }
+            _ => None,
+        };
+        listed.chain([node]).filter_map(memory).collect()
     }
 }

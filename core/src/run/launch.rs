@@ -14,6 +14,8 @@ pub struct Launch<'a> {
     pub wave_size: u32,
     /// Of the GPU, which decides how `s_waitcnt`'s operand is read.
     pub generation: u8,
+    /// How the release of LLVM starts the `!mmra` tag that limits a fence to one kind of memory.
+    pub fence_tag: &'a str,
     pub variables: &'a [LdsVariable],
     pub static_bytes: u32,
     /// With what the launch adds.

@@ -131,6 +131,16 @@ fn a_barrier_needs_a_fence_or_a_wait_where_llc_adds_none() {
 }
 
 #[test]
+fn a_fence_for_global_memory_alone_does_not_wait_for_lds() {
+    let between = "fence syncscope(\"workgroup\") release, !mmra !0
+        call void @llvm.amdgcn.s.barrier()";
+    for (memory, wanted) in [("global", &["warning barrier-without-fence"][..]), ("local", &[])] {
+        let tag = format!("!0 = !{{!\"amdgpu-synchronize-as\", !\"{memory}\"}}");
+        assert_eq!(verdict(&(exchange(between, 64) + &tag), "llvm=22"), wanted);
+    }
+}
+
+#[test]
 fn a_split_barrier_orders_only_what_precedes_its_signal() {
     let [signal, wait] = ["signal(i32 -1)", "wait(i16 -1)"]
         .map(|it| format!("call void @llvm.amdgcn.s.barrier.{it}\n"));

@@ -240,23 +240,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Whether a fence's `!mmra`, which is one tag or a list of them, names LDS and no more.
     fn orders_only_lds(&self, fence: InstId) -> bool {
-        let Some(node) = attachment(self.module, self.body, fence, "mmra") else {
-            return false;
-        };
-        let listed =
-            self.module.node_operands(node).into_iter().filter_map(|operand| match operand {
-                MdOperand::Node(tag) => Some(tag),
-                _ => None,
-            });
-        let memory = |tag| match self.module.node_operands(tag)[..] {
-            [MdOperand::String(prefix), MdOperand::String(memory)] => {
-                (prefix.trim_matches('"') == self.rules.fence_tag).then(|| memory.trim_matches('"'))
-            }
-            _ => None,
-        };
-        let named: Vec<_> = listed.chain([node]).filter_map(memory).collect();
+        let named = self.module.fenced_memories(self.body, fence, self.rules.fence_tag);
         named.contains(&"local") && !named.contains(&"global")
     }
 }

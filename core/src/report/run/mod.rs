@@ -49,7 +49,7 @@ pub fn run(
             wave_size,
             launch: Declared { size: Some(launch.items()), ..setup.declared },
             lds_bytes: known_bytes.into(),
-            rules: analysis.compilation.settings.rules,
+            rules: setup.rules,
         };
         let mut observer = question.observer(lowered.module);
         let mut outcome = trials::run(module, &launch, &mut observer);

@@ -15,6 +15,7 @@ use crate::report::model::{Code, Diagnostic};
 use crate::report::places::Places;
 use crate::resources::launch::Launch as Declared;
 use crate::resources::target::Target;
+use crate::rules::Rules;
 use crate::run::launch::Launch;
 use crate::words::{bytes, code, short_list};
 
@@ -42,6 +43,7 @@ impl From<Refusal> for RunReport {
 
 pub struct Setup<'a> {
     options: &'a RunOptions,
+    pub rules: &'static Rules,
     pub kernel: GlobalId,
     /// At least one.
     pub targets: Vec<Target>,
@@ -82,6 +84,7 @@ impl<'a> Setup<'a> {
         let dimensions = shape::dimensions(unlowered, &reach.calls, kernel);
         Ok(Self {
             options: run,
+            rules: compilation.settings.rules,
             kernel,
             targets,
             declared,
@@ -107,6 +110,7 @@ impl<'a> Setup<'a> {
             grid_is_made_up: self.options.workgroups.is_none(),
             wave_size: self.wave_size(self.targets[0]),
             generation: self.targets[0].gpu.generation,
+            fence_tag: self.rules.atomics.fence_tag,
             variables: &self.frame.variables,
             static_bytes: self.frame.static_bytes,
             lds_bytes: self.frame.bytes(),

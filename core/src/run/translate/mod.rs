@@ -217,8 +217,15 @@ impl Translator<'_> {
                     matches!(op, Op::Load(_)) && self.swapped.contains(&operands[0].value);
                 self.emit.memory_instruction(op, &operands, ty, starts_loop)
             }
+            Op::Fence(..) if self.leaves_lds_out(inst) => Ok(Slots::new()),
             _ => self.emit.operation(op, &operands, ty),
         }
+    }
+
+    fn leaves_lds_out(&self, fence: InstId) -> bool {
+        let Image { module, launch, .. } = self.emit.image;
+        let named = module.fenced_memories(self.body, fence, launch.fence_tag);
+        named.contains(&"global") && !named.contains(&"local")
     }
 
     fn phi(&mut self, phi: InstId) -> Outcome {
