@@ -27,6 +27,9 @@ const CASES: &str = "
 %r = fptrunc double 0x3FF0020000000001 to half => half 0x3c01
 %r = call float @llvm.fma.f32(float 0x3FF0010000000000, float 0x3FF0010000000000, float 0x39B0000000000000) => float 0x3f801001
 %r = uitofp i64 9223372586610589697 to float => float 0x5f000001
+%r = call half @llvm.ldexp.f16.i16(half 8.0, i16 -2) => half 0x4000
+%r = call float @llvm.ldexp.f32.i32(float 8.0, i32 -2) => float 0x40000000
+%r = call {double, i64} @llvm.frexp.f64.i64(double 0.125) => {double, i64} 0xfffffffffffffffe3fe0000000000000
 %r = frem double 7.5, -2.0 => double 0x3ff8000000000000
 %r = call float @llvm.minimum.f32(float 0.0, float -0.0) => float 0x80000000
 %r = call float @llvm.maxnum.f32(float 0x7FF8000000000000, float 2.0) => float 0x40000000

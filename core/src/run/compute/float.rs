@@ -32,9 +32,9 @@ pub enum FloatFn {
     /// These two keep it.
     Minimum,
     Maximum,
-    /// The second operand is an `i32`.
+    /// The second operand is an `i64`.
     Ldexp,
-    /// The two results of `frexp`. The exponent is an `i32`.
+    /// The two results of `frexp`. The exponent is an `i64`.
     Mantissa,
     Exponent,
 }
@@ -81,9 +81,12 @@ fn through_doubles(out: &mut Row, function: FloatFn, kind: FloatKind, a: &Row, b
         FloatFn::MaxNum => zip(&x, &decode(kind, b), |x, y| pick(x, y, y.is_nan(), false)),
         FloatFn::Minimum => zip(&x, &decode(kind, b), |x, y| pick(x, y, x.is_nan(), true)),
         FloatFn::Maximum => zip(&x, &decode(kind, b), |x, y| pick(x, y, x.is_nan(), false)),
-        FloatFn::Ldexp => std::array::from_fn(|n| libm::ldexp(x[n], b[n] as i32)),
+        FloatFn::Ldexp => {
+            let exponent = |n: usize| (b[n] as i64).clamp(i32::MIN.into(), i32::MAX.into()) as i32;
+            std::array::from_fn(|n| libm::ldexp(x[n], exponent(n)))
+        }
         FloatFn::Mantissa => unary(|x| libm::frexp(x).0),
-        FloatFn::Exponent => return fill(out, |n| (libm::frexp(x[n]).1 as u32).into()),
+        FloatFn::Exponent => return fill(out, |n| i64::from(libm::frexp(x[n]).1) as u64),
     };
     encode(out, kind, &result)
 }

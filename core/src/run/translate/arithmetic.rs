@@ -28,7 +28,6 @@ fn operation(name: &str, part: Part) -> Option<(Pure, usize)> {
             "maxnum" | "maximumnum" | "fmax" => (FloatFn::MaxNum, 2),
             "minimum" | "fminimum" => (FloatFn::Minimum, 2),
             "maximum" | "fmaximum" => (FloatFn::Maximum, 2),
-            "ldexp" => (FloatFn::Ldexp, 2),
             _ => return None,
         };
         return Some((Pure::Float(function, kind), operands));
@@ -163,6 +162,13 @@ impl Emitter<'_> {
         match (part.map(|part| (part, operation(name, part))), name, args) {
             (Some((_, Some((op, count)))), ..) if count <= args.len() => {
                 self.elementwise(op, &args[..count], ty)
+            }
+            (Some((Part { class: Class::Float(kind), .. }, _)), "ldexp", [_, exponent]) => {
+                let extend = Pure::SignExtend { from: self.element(exponent.ty)?.bits, to: 64 };
+                self.each_scalar(args, ty, |this, it| {
+                    let exponent = this.pure(extend, &it[1..]);
+                    this.pure(Pure::Float(FloatFn::Ldexp, kind), &[it[0], exponent])
+                })
             }
             (Some((Part { bits, .. }, _)), "fabs", [_]) => {
                 self.each_scalar(args, ty, |this, it| {
