@@ -1,6 +1,7 @@
 //! Why a text cannot be read as AMDGPU IR.
 
 use crate::source::Span;
+use crate::words::code;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ErrorKind {
@@ -41,20 +42,11 @@ impl InputError {
     }
 }
 
-/// The user's text in backticks, cut short and with nothing in it that could end the quotation or
-/// steer a terminal.
+/// The user's text as [`code`], cut short.
 pub fn quoted(text: &str) -> String {
     const LONGEST: usize = 80;
-    let mut out = String::from('`');
-    for (count, c) in text.chars().enumerate() {
-        if count == LONGEST {
-            out.push('…');
-            break;
-        } else if c == '`' || c.is_control() {
-            out += &format!("\\{:02X}", c as u32);
-        } else {
-            out.push(c);
-        }
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => code(&format!("{}…", &text[..end])),
+        None => code(text),
     }
-    out + "`"
 }

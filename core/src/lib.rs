@@ -146,7 +146,7 @@ pub mod page {
     };
     pub use crate::present::cards::*;
     pub use crate::present::document::{Block, Cell, Column, Document, Table, Tone};
-    pub use crate::present::figures::{self, limit_label};
+    pub use crate::present::figures;
     pub use crate::present::gpus::{Encoding, gpu_table, recorded};
     pub use crate::present::kernel::region_remark;
     pub use crate::present::method::{caveats as occupancy_caveats, provenance, release};
@@ -173,10 +173,10 @@ pub mod page {
         pub use crate::present::builds::headline::headline;
         pub use crate::present::builds::table::{KernelTable, legend, table};
         pub use crate::present::compiled::compiled_code;
-        pub use crate::report::builds::join::{analysis_of, with_launch};
+        pub use crate::report::builds::join::with_launch;
         pub use crate::report::builds::merge::{one_build, report};
         pub use crate::report::builds::pairing::gather;
-        pub use crate::report::builds::query::{Filter, SortKey, usual_order, worst_first};
+        pub use crate::report::builds::query::{Filter, SortKey, worst_first};
         pub use crate::report::builds::row::{Row, rows};
     }
 

@@ -75,6 +75,11 @@ pub fn list_of(items: &[impl AsRef<str>], conjunction: &str) -> String {
     }
 }
 
+/// `` `a` and `b` ``.
+pub fn code_list(items: &[impl AsRef<str>]) -> String {
+    list(&Vec::from_iter(items.iter().map(|item| code(item.as_ref()))))
+}
+
 /// `a, b and 7 more`, from the first `most` of `total` items.
 pub fn short_list(items: impl Iterator<Item = String>, total: usize, most: usize) -> String {
     let shown = if total > most + 1 { most } else { total };
@@ -86,9 +91,9 @@ pub fn short_list(items: impl Iterator<Item = String>, total: usize, most: usize
 }
 
 /// `gfx90a and gfx942`, cut short if there are many.
-pub fn gpu_list(gpus: &[&str]) -> String {
+pub fn gpu_list(gpus: &[impl AsRef<str>]) -> String {
     const SHOWN: usize = 6;
-    short_list(gpus.iter().map(|&gpu| gpu.to_owned()), gpus.len(), SHOWN)
+    short_list(gpus.iter().map(|gpu| gpu.as_ref().to_owned()), gpus.len(), SHOWN)
 }
 
 /// Gathers the items that have equal keys, keeping the order in which keys first appear.

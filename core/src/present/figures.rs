@@ -79,7 +79,7 @@ pub fn llvms_waves(usage: &KernelUsage) -> Option<u32> {
 
 /// What decides the occupancy; `None` where something unknown may well decide it instead.
 pub fn limit(usage: &KernelUsage) -> Option<&'static str> {
-    let limit = usage.residency.hardware_limited_by.unwrap_or(usage.residency.limited_by);
+    let limit = usage.residency.limit();
     let is_open = usage.standing.lacks(Gap::LaunchLds)
         || usage.standing.lacks(Gap::Vgprs) && limit == Limit::WaveSlots;
     (usage.fits && !is_open).then(|| limit_label(limit))

@@ -20,7 +20,8 @@ use document::Document;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use crate::report::model::{Report, SourceLocation, Variable};
+use crate::report::model::{Report, Variable};
+use crate::report::places::place;
 use crate::words::{code, group, list, short_list};
 
 /// Variables with the same story share a paragraph, which names this many.
@@ -41,16 +42,6 @@ fn explanations(document: &mut Document, report: &Report) {
     variables(document, report);
     atomics::atomics(document, report);
     traces(document, report);
-}
-
-/// `line 12`, or ``line 12 (`blur.hip:40`)``.
-pub fn place(line: u32, source: &Option<SourceLocation>) -> String {
-    match source {
-        Some(source) => {
-            format!("line {line} ({})", code(&format!("{}:{}", source.file, source.line)))
-        }
-        None => format!("line {line}"),
-    }
 }
 
 fn variables(document: &mut Document, report: &Report) {

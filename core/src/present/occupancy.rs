@@ -61,7 +61,7 @@ fn arithmetic(gpu: &GpuReport, usage: &KernelUsage) -> String {
 fn what_holds_the_workgroups(gpu: &GpuReport, usage: &KernelUsage) -> String {
     let residency = &usage.residency;
     let unit = unit(residency.mode);
-    match residency.hardware_limited_by.unwrap_or(residency.limited_by) {
+    match residency.limit() {
         Limit::Lds => {
             let rounded = match usage.allocated_bytes == usage.total_bytes {
                 true => String::new(),

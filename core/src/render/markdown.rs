@@ -3,6 +3,7 @@
 use crate::present::builds::{self, Outline, View};
 use crate::present::document::{Block, Document, Table};
 use crate::report::model::{Diagnostic, Report};
+use crate::report::places::place;
 use crate::words::{code, escape, is_invisible};
 
 /// The whole report.
@@ -31,7 +32,7 @@ pub fn markdown_of(mut document: Document, found: &[Diagnostic], last: Document)
 }
 
 fn diagnostic(document: &mut Document, found: &Diagnostic) {
-    let place = found.line.map(|line| format!(", {}", crate::present::place(line, &found.source)));
+    let place = found.line.map(|line| format!(", {}", place(line, &found.source)));
     let (severity, code, place) = (found.severity, found.code, place.unwrap_or_default());
     document.bullet(0, format!("{severity} `{code}`{place}: {}", found.message));
     for related in &found.related {

@@ -66,9 +66,7 @@ pub fn assemble(subject: &Subject, found: impl IntoIterator<Item = Diagnostic>) 
     for (index, id) in entries.into_iter().enumerate() {
         let mut found = capacity::for_kernel(&report, index);
         found.extend(cannot_launch(&report, index, &places.code(id)));
-        let about_kernel =
-            |found| Diagnostic { kernel: Some(places.symbol(id)), ..places.point(found, id) };
-        report.diagnostics.extend(found.into_iter().map(about_kernel));
+        report.diagnostics.extend(found.into_iter().map(|it| places.point_at_kernel(it, id)));
     }
     report.diagnostics.extend(option_errors(&report, options, targets));
     report.diagnostics.extend(release::other_sizes(compilation, &places));

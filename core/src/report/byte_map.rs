@@ -19,6 +19,8 @@ use crate::words::count;
 /// What one listed region counts for in [`MAX_MAP_STEPS`].
 const STEPS_PER_REGION: u64 = 64;
 
+const THE_REST: &str = "the rest, which is too much to list";
+
 /// What the passes and code generation decided for one kernel. A shader has only the last.
 pub struct KernelLds<'a> {
     pub kernel: GlobalId,
@@ -43,22 +45,6 @@ struct Routes {
     users: FxHashMap<GlobalId, usize>,
 }
 
-impl Region {
-    fn new(kind: RegionKind, offset: u64, bytes: u64, label: impl Into<String>) -> Self {
-        let (offset, bytes, label) = (Some(offset), Some(bytes), label.into());
-        Self {
-            kind,
-            offset,
-            bytes,
-            label,
-            variable: None,
-            line: None,
-            unreached: false,
-            path: Vec::new(),
-        }
-    }
-}
-
 impl<'a> ByteMaps<'a> {
     pub fn new(
         module: &'a Module,
@@ -75,12 +61,7 @@ impl<'a> ByteMaps<'a> {
         for (variable, offset) in self.static_variables(lds) {
             let bytes = size_of(self.module, variable);
             if self.is_full(&regions) {
-                regions.push(Region::new(
-                    RegionKind::Omitted,
-                    end,
-                    size - end,
-                    "the rest, which is too much to list",
-                ));
+                regions.push(Region::new(RegionKind::Omitted, end, size - end, THE_REST));
                 end = size;
                 break;
             }
@@ -109,12 +90,7 @@ impl<'a> ByteMaps<'a> {
         for item in &block.items[..block.static_items] {
             if self.is_full(&regions) {
                 let rest = block.static_bytes() - item.offset;
-                regions.push(Region::new(
-                    RegionKind::Omitted,
-                    item.offset,
-                    rest,
-                    "the rest, which is too much to list",
-                ));
+                regions.push(Region::new(RegionKind::Omitted, item.offset, rest, THE_REST));
                 break;
             }
             regions.extend(self.guarded(lds, &routes, item));

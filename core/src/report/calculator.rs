@@ -21,7 +21,7 @@ pub fn calculate(bytes: u64, options: &Options) -> Report {
             report.gpus = gpu_reports(&targets, |_| vec![demand.clone()]);
             report.diagnostics = impossible_registers(demand.launch, &targets);
             report.diagnostics.extend(cannot_launch(&report, 0, "the kernel"));
-            report.diagnostics.extend(capacity::for_size(&report));
+            report.diagnostics.extend(capacity::for_subject(&report, "the kernel".to_owned()));
         }
         Err(error) => report.diagnostics.push(options_error(&error)),
     }

@@ -2,6 +2,7 @@
 
 use std::iter::successors;
 
+use super::model::SourceLocation;
 use crate::ir::{MdId, MdOperand, Module};
 use crate::lexer::unquote;
 
@@ -32,20 +33,20 @@ enum FileKind {
 ///
 /// For inlined code it is the innermost call that is in the user's source file, or failing that in
 /// the user's headers: the line that calls `atomicAdd`, and not the one inside it.
-pub fn debug_location(module: &Module, node: MdId) -> Option<(String, u32)> {
+pub fn debug_location(module: &Module, node: MdId) -> Option<SourceLocation> {
     let node = linked(module, node, "var").unwrap_or(node);
-    let mut best: Option<(FileKind, String, u32)> = None;
+    let mut best: Option<(FileKind, SourceLocation)> = None;
     let calls = successors(Some(node), |&node| linked(module, node, "inlinedAt"));
     for found in calls.take(MAX_INLINED_CALLS).filter_map(|node| own_location(module, node)) {
         if found.0 == FileKind::Source {
-            return Some((found.1, found.2));
+            return Some(found.1);
         }
         best = best.filter(|best| best.0 <= found.0).or(Some(found));
     }
-    best.map(|(_, file, line)| (file, line))
+    best.map(|(_, location)| location)
 }
 
-fn own_location(module: &Module, node: MdId) -> Option<(FileKind, String, u32)> {
+fn own_location(module: &Module, node: MdId) -> Option<(FileKind, SourceLocation)> {
     let Some(MdOperand::Int(line @ 1..)) = module.node_field(node, "line") else {
         return None;
     };
@@ -54,7 +55,8 @@ fn own_location(module: &Module, node: MdId) -> Option<(FileKind, String, u32)> 
     let name = string(module, file, "filename")?;
     let folder = string(module, file, "directory").filter(|_| !name.starts_with('/'));
     let path = format!("{}/{name}", folder.unwrap_or_default());
-    Some((kind_of(&path.replace('\\', "/")), name, line.try_into().ok()?))
+    let location = SourceLocation { file: name, line: line.try_into().ok()? };
+    Some((kind_of(&path.replace('\\', "/")), location))
 }
 
 fn kind_of(path: &str) -> FileKind {
@@ -67,14 +69,14 @@ fn kind_of(path: &str) -> FileKind {
     }
 }
 
-fn linked(module: &Module, node: MdId, field: &str) -> Option<MdId> {
+pub fn linked(module: &Module, node: MdId, field: &str) -> Option<MdId> {
     match module.node_field(node, field)? {
         MdOperand::Node(target) => Some(target),
         _ => None,
     }
 }
 
-fn string(module: &Module, node: MdId, field: &str) -> Option<String> {
+pub fn string(module: &Module, node: MdId, field: &str) -> Option<String> {
     match module.node_field(node, field)? {
         MdOperand::String(text) => Some(String::from_utf8_lossy(&unquote(text)).into_owned()),
         _ => None,

@@ -58,8 +58,7 @@ impl<'a> Places<'a> {
     }
 
     pub fn source(&self, place: impl Into<Place>) -> Option<SourceLocation> {
-        let (file, line) = debug_location(self.module, self.locate(place.into()).1?)?;
-        Some(SourceLocation { file, line })
+        debug_location(self.module, self.locate(place.into()).1?)
     }
 
     /// Makes a diagnostic point at a place.
@@ -67,6 +66,11 @@ impl<'a> Places<'a> {
         let place = place.into();
         let position = position(&self.module.source, self.locate(place).0);
         Diagnostic { source: self.source(place), ..diagnostic.at(position) }
+    }
+
+    /// Likewise at a kernel, which the diagnostic is then about.
+    pub fn point_at_kernel(&self, diagnostic: Diagnostic, kernel: GlobalId) -> Diagnostic {
+        self.point(diagnostic, kernel).about(self.symbol(kernel))
     }
 
     /// The direct call `inst`, in `caller`, as a step of a path.
@@ -87,6 +91,14 @@ impl<'a> Places<'a> {
             Some((body, inst)) => (body[inst].origin.span(), body.attachment(inst, MdKind::DBG)),
             None => (global.name_span, global.attachment(MdKind::DBG)),
         }
+    }
+}
+
+/// `line 12`, or ``line 12 (`blur.hip:40`)``.
+pub fn place(line: u32, source: &Option<SourceLocation>) -> String {
+    match source {
+        Some(source) => format!("line {line} ({})", source.code()),
+        None => format!("line {line}"),
     }
 }
 

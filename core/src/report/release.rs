@@ -73,5 +73,5 @@ fn differs(
     let warning = Diagnostic::warning(Code::ReleaseDiffers, message)
         .help("Up to LLVM 21, `hybrid` puts more variables in the struct that kernels share, so a kernel can pay for some that it never reaches. The `table` strategy avoids that in every release.")
         .help("Choose your release (`--llvm`): ROCm 6.4 has LLVM 19, ROCm 7.0 and 7.1 have 20, and ROCm 7.2 has 22.");
-    Diagnostic { kernel: Some(places.symbol(kernel)), ..places.point(warning, kernel) }
+    places.point_at_kernel(warning, kernel)
 }

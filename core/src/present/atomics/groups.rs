@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
 use super::rows::{AtomicRow, cache_rows, count_rows, verdict_rows};
-use crate::report::model::{Atomic, AtomicKind, AtomicOutcome, Report};
+use crate::report::model::{Atomic, AtomicKind, AtomicOutcome, Report, SourceLocation};
 use crate::words::{code, count, list_of, number, short_list};
 
 const MOST_NAMES: usize = 3;
@@ -152,9 +152,9 @@ fn group(report: &Report, key: &Key, members: &[&Atomic]) -> AtomicGroup {
             cache_rows(report, members),
         ),
         Key::Alike { .. } => {
-            let source = first.source.as_ref().map(|it| format!("{}:{}", it.file, it.line));
+            let source = first.source.as_ref().map(SourceLocation::code);
             let rows = [verdict_rows(members), cache_rows(report, members)].concat();
-            (code(&source.unwrap_or_else(|| first.display_name.clone())), title(members), rows)
+            (source.unwrap_or_else(|| code(&first.display_name)), title(members), rows)
         }
     };
     let remarks =

@@ -43,13 +43,9 @@ pub fn atomics(document: &mut Document, report: &Report) {
         }
         let remarks = footnotes.refer_to_notes(&group.remarks);
         document.bullet(0, format!("{}: {}{remarks}", group.place, group.title));
+        let explains = !group.is_cheap || groups.len() <= MOST_EXPLAINED_GROUPS;
         for row in &group.rows {
-            write_row(
-                document,
-                row,
-                !group.is_cheap || groups.len() <= MOST_EXPLAINED_GROUPS,
-                &mut footnotes,
-            );
+            write_row(document, row, explains, &mut footnotes);
         }
     }
     if left_out > 0 {
@@ -68,7 +64,7 @@ fn write_row<'a>(
     explains: bool,
     footnotes: &mut Footnotes<'a>,
 ) {
-    let gpus = gpu_list(&Vec::from_iter(row.gpus.iter().map(String::as_str)));
+    let gpus = gpu_list(&row.gpus);
     let sentences: String =
         row.sentences.iter().filter(|_| explains).flat_map(|sentence| [" ", sentence]).collect();
     let notes = footnotes.refer_to_notes(&row.notes);

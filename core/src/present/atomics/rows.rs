@@ -7,7 +7,7 @@ use crate::report::model::{
     Atomic, AtomicCacheCost, AtomicCounts, AtomicFix, AtomicKind, AtomicOutcome, AtomicVerdict,
     Report,
 };
-use crate::words::{code, group, list, number};
+use crate::words::{code, code_list, group, list, number};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct AtomicRow {
@@ -26,7 +26,7 @@ pub struct AtomicRow {
 /// The members that are not fences of another's line all have the same verdicts.
 pub fn verdict_rows(members: &[&Atomic]) -> Vec<AtomicRow> {
     let first = members[0];
-    let is_minor = matches!(first.kind, AtomicKind::Fence | AtomicKind::Load | AtomicKind::Store);
+    let is_plain = matches!(first.kind, AtomicKind::Fence | AtomicKind::Load | AtomicKind::Store);
     let row = |(at, verdict): (usize, &AtomicVerdict)| {
         let alike = members.iter().filter(|atomic| atomic.kind == first.kind);
         let verdicts: Vec<_> = alike.filter_map(|atomic| atomic.verdicts.get(at)).collect();
@@ -43,11 +43,11 @@ pub fn verdict_rows(members: &[&Atomic]) -> Vec<AtomicRow> {
         }
     };
     let verdicts = first.verdicts.iter().enumerate();
-    verdicts.filter(|(_, it)| !is_minor || it.outcome != AtomicOutcome::Plain).map(row).collect()
+    verdicts.filter(|(_, it)| !is_plain || it.outcome != AtomicOutcome::Plain).map(row).collect()
 }
 
 fn answer(outcome: AtomicOutcome, instructions: &[String]) -> String {
-    let instructions = list(&codes(instructions));
+    let instructions = code_list(instructions);
     match outcome {
         AtomicOutcome::Native => format!("native, {instructions}"),
         AtomicOutcome::CasLoop => format!("CAS LOOP, {instructions}"),
@@ -102,7 +102,8 @@ fn cache_row(first: &Atomic, costs: &[(&Atomic, &AtomicCacheCost)], is_single: b
                 1 => ", once".into(),
                 times => format!(", {} times", number(times)),
             };
-            format!("{verb}{place} ({}{times})", codes(instructions).join(", then "))
+            let instructions: Vec<_> = instructions.iter().map(|name| code(name)).collect();
+            format!("{verb}{place} ({}{times})", instructions.join(", then "))
         }))
     };
     let parts = [
@@ -148,8 +149,4 @@ fn merged<'a>(fixes: impl Iterator<Item = &'a AtomicFix>) -> Vec<AtomicFix> {
         AtomicFix { edits, ..alike[0].clone() }
     };
     group(fixes.map(|fix| (&fix.title, fix))).into_iter().map(merge).collect()
-}
-
-fn codes(instructions: &[String]) -> Vec<String> {
-    instructions.iter().map(|name| code(name)).collect()
 }

@@ -79,11 +79,7 @@ impl<'a> Describer<'a> {
     /// `None` for a load, store, fence or single `cmpxchg` of which there is nothing to say.
     pub fn site(&self, holder: GlobalId, site: &Site, findings: &[&Finding]) -> Option<Entry> {
         let kind = kind_of(site);
-        let is_minor = !matches!(
-            kind,
-            AtomicKind::Atomicrmw | AtomicKind::CmpxchgLoop | AtomicKind::Intrinsic
-        );
-        if is_minor && !findings.iter().any(|finding| is_costly(finding)) {
+        if kind.is_minor() && !findings.iter().any(|finding| is_costly(finding)) {
             return None;
         }
         let (module, body) = (self.places.module, self.places.module.globals[holder].body()?);

@@ -3,14 +3,14 @@
 use rustc_hash::FxHashSet;
 
 use super::front_end::FrontEnd;
-use super::reason::{flaw, instruction_list};
+use super::reason::flaw;
 use crate::passes::atomic::Unexpandable;
 use crate::passes::atomic::scope::Scope;
 use crate::report::model::{Atomic, AtomicFix, AtomicOutcome, AtomicVerdict, Code, Diagnostic};
 use crate::report::places::position;
 use crate::rules::Rules;
 use crate::source::Source;
-use crate::words::{code, gpu_list};
+use crate::words::{code, code_list, gpu_list};
 
 /// For an atomic that no GPU can take.
 pub fn refused(source: &Source, refusal: Unexpandable) -> Diagnostic {
@@ -66,8 +66,8 @@ fn lost_since_llvm_19(verdict: &AtomicVerdict) -> Option<Diagnostic> {
     let choice = verdict.llvm19.as_ref().filter(|choice| choice.lost)?;
     let message = format!(
         "On {}, LLVM 19 chose {} here, but LLVM 22 takes no promise about memory from `\"amdgpu-unsafe-fp-atomics\"` and makes a compare-and-swap loop.",
-        gpus_of(verdict),
-        instruction_list(&choice.instructions)
+        gpu_list(&verdict.gpus),
+        code_list(&choice.instructions)
     );
     let fix = verdict.fix.as_ref().or(verdict.lost.as_ref().and_then(|lost| lost.fix.as_ref()));
     Some(with_fix(
@@ -81,8 +81,8 @@ fn lost(verdict: &AtomicVerdict, front_end: FrontEnd) -> Option<Diagnostic> {
     let lost = verdict.lost.as_ref()?;
     let message = format!(
         "On {}, this is {} up to LLVM {}, and a compare-and-swap loop from LLVM {} on.",
-        gpus_of(verdict),
-        instruction_list(&lost.instructions),
+        gpu_list(&verdict.gpus),
+        code_list(&lost.instructions),
         lost.last,
         lost.loop_from
     );
@@ -107,8 +107,4 @@ fn with_fix(warning: Diagnostic, fix: Option<&AtomicFix>, purpose: &str) -> Diag
         Some(fix) => warning.help(format!("{} to {purpose}.", fix.title)),
         None => warning,
     }
-}
-
-fn gpus_of(verdict: &AtomicVerdict) -> String {
-    gpu_list(&Vec::from_iter(verdict.gpus.iter().map(String::as_str)))
 }

@@ -1,13 +1,13 @@
 //! What each fix is called, what it promises, and what breaks if that is false.
 
 use super::front_end::FrontEnd;
-use super::recipes::{Written, capitalized};
+use super::recipes::Written;
 use crate::passes::atomic::facts::{
     IGNORE_DENORMALS, NO_FINE_GRAINED, NO_REMOTE, UNSAFE_ATTRIBUTE,
 };
 use crate::passes::atomic::fix::Change;
 use crate::report::model::{AtomicFix, AtomicPromise, TextEdit};
-use crate::words::list;
+use crate::words::{capitalized, list};
 
 pub fn fix(changes: &[Change], written: &Written, edits: Vec<TextEdit>) -> AtomicFix {
     AtomicFix {
@@ -27,7 +27,7 @@ pub fn in_advised_order<'a>(fixes: &'a [Vec<Change>], written: &Written) -> Vec<
     fixes
 }
 
-pub fn title(changes: &[Change]) -> String {
+fn title(changes: &[Change]) -> String {
     capitalized(&steps(changes))
 }
 

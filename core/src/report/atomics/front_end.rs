@@ -5,6 +5,7 @@ use std::iter::successors;
 use crate::ir::{MdId, MdOperand, Module, Ordering};
 use crate::passes::atomic::facts::Facts;
 use crate::passes::atomic::scope::Level;
+use crate::report::debug_loc::linked;
 
 /// Far more than a wrapper and the blocks in it take; a longer chain is a cycle.
 const MAX_LINKS: usize = 8;
@@ -78,13 +79,6 @@ fn is_wrapper(name: &str) -> bool {
 fn subprogram_name(module: &Module, location: MdId) -> Option<&str> {
     let scopes = successors(Some(location), |&node| linked(module, node, "scope"));
     scopes.take(MAX_LINKS).find_map(|scope| text(module, scope, "name"))
-}
-
-fn linked(module: &Module, node: MdId, field: &str) -> Option<MdId> {
-    match module.node_field(node, field)? {
-        MdOperand::Node(target) => Some(target),
-        _ => None,
-    }
 }
 
 fn text<'m>(module: &'m Module, node: MdId, field: &str) -> Option<&'m str> {

@@ -16,7 +16,7 @@ pub use diagnostics::refused;
 
 use std::collections::BTreeMap;
 
-use super::model::{Atomic, AtomicKind, Report};
+use super::model::{Atomic, Report};
 use super::places::Places;
 use crate::analysis::calls::CallGraph;
 use crate::gpu::Gpu;
@@ -43,11 +43,9 @@ pub fn add_to(
         for (gpu, entry) in report.gpus.iter_mut().zip(per_gpu) {
             gpu.atomics.push(entry);
         }
-        match atomic.kind {
-            AtomicKind::Atomicrmw | AtomicKind::CmpxchgLoop | AtomicKind::Intrinsic => {
-                report.atomics.push(atomic)
-            }
-            _ => report.other_atomics.push(atomic),
+        match atomic.kind.is_minor() {
+            true => report.other_atomics.push(atomic),
+            false => report.atomics.push(atomic),
         }
     }
 }

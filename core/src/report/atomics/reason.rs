@@ -8,7 +8,7 @@ use crate::passes::atomic::decide::{Blocker, Check, MemoryRisk, Permit};
 use crate::passes::atomic::facts::{Facts, Form, Operation};
 use crate::passes::atomic::lowering::{End, Flaw, Rewrite};
 use crate::passes::atomic::select::{Failure, Outcome};
-use crate::words::{code, list};
+use crate::words::{code_list, list};
 
 pub fn reason(facts: &Facts, modelled: &Modelled, is_handwritten: bool, gpus: &[String]) -> String {
     let has = subject_has(gpus);
@@ -41,17 +41,12 @@ pub fn reason(facts: &Facts, modelled: &Modelled, is_handwritten: bool, gpus: &[
     sentences.join(" ")
 }
 
-/// `` `a` and `b` ``.
-pub fn instruction_list(instructions: &[impl AsRef<str>]) -> String {
-    list(&Vec::from_iter(instructions.iter().map(|name| code(name.as_ref()))))
-}
-
 /// What a weaker ordering or scope achieves, as the end of its title.
 pub fn leaves(left: CacheOperations) -> String {
     if left.is_empty() {
         ", which removes the cache operations".into()
     } else {
-        format!(", which leaves {}", instruction_list(&[left.before, left.after].concat()))
+        format!(", which leaves {}", code_list(&[left.before, left.after].concat()))
     }
 }
 

@@ -6,7 +6,7 @@ use crate::ir::{AddrSpace, RmwOp};
 use crate::passes::atomic::facts::{Facts, Operation, ValueKind};
 use crate::passes::atomic::fix::Change;
 use crate::rules::atomics::{AtomicRules, ClangPromises, FloatPermit};
-use crate::words::{code, list};
+use crate::words::{capitalized, code, list};
 
 const UNSAFE_FLAG_REACH: &str = "every float and double `atomicAdd`, `atomicSub`, `atomicMin` and `atomicMax` of the file takes its unsafe form, which loses updates to fine-grained memory on MI200";
 
@@ -249,9 +249,4 @@ fn block(options: &[&str]) -> String {
 
 fn sentence(lead: &str, steps: &[String]) -> String {
     capitalized(&format!("{lead}{}.", list(steps)))
-}
-
-pub fn capitalized(text: &str) -> String {
-    let mut characters = text.chars();
-    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }

@@ -25,7 +25,7 @@ pub fn check(report: &Report, gates: &[Gate]) -> Vec<Diagnostic> {
                 let message =
                     format!("{subject}: {measure} is {value}, past the {side} of {bound}");
                 let error = Diagnostic::error(Code::GateFailed, message).on_gpus(&[&row.gpu.gpu]);
-                failures.push(Diagnostic { kernel: Some(row.usage.name.clone()), ..error });
+                failures.push(error.about(&row.usage.name));
             } else if !row.is_certain(measure) {
                 unknown.push(row);
             }

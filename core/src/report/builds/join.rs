@@ -120,9 +120,8 @@ fn explain(
             usage.compiled = Some(compiled::facts(&kernels[index], true));
             let found = [compiled::spills(usage, &gpu.gpu), notes.remove(&index).flatten()];
             report.diagnostics.extend(found.into_iter().flatten().map(|found| Diagnostic {
-                kernel: Some(kernel.name.clone()),
                 source: kernel.source.clone(),
-                ..found.at((kernel.line, 1))
+                ..found.at((kernel.line, 1)).about(&kernel.name)
             }));
         }
     }
@@ -182,8 +181,7 @@ impl Joined {
         if demand.launch_lds == LaunchLds::Unknown {
             found.push(compiled::launch_lds_unknown(usage).on_gpus(&[target.gpu.name]));
         }
-        let about_kernel = |found| Diagnostic { kernel: Some(usage.name.clone()), ..found };
-        self.diagnostics.extend(found.into_iter().map(about_kernel));
+        self.diagnostics.extend(found.into_iter().map(|found| found.about(&usage.name)));
     }
 }
 

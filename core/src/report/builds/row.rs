@@ -222,7 +222,7 @@ impl<'a> Row<'a> {
     /// What holds the occupancy down.
     pub fn limit(&self) -> Limit {
         let residency = &self.usage.residency;
-        residency.hardware_limited_by.filter(|_| !self.by_llvm).unwrap_or(residency.limited_by)
+        if self.by_llvm { residency.limited_by } else { residency.limit() }
     }
 
     /// What would make a figure certain.

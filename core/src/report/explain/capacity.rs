@@ -16,10 +16,6 @@ struct Column<'a> {
     subject: String,
 }
 
-pub fn for_size(report: &Report) -> Vec<Diagnostic> {
-    for_subject(report, "the kernel".to_owned())
-}
-
 /// For a report's only entry, which a sentence calls `subject`.
 pub fn for_subject(report: &Report, subject: String) -> Vec<Diagnostic> {
     let column = Column { report, index: 0, subject };

@@ -42,6 +42,7 @@ pub fn refusal(module: &Module, refusal: &Refusal) -> Diagnostic {
 
 /// [`refusal`], for a caller that has already demangled names.
 pub fn refusal_among(places: &Places, refusal: &Refusal) -> Diagnostic {
+    let invalid = |message: String| Diagnostic::error(Code::InvalidIr, message);
     let (error, at) = match *refusal {
         Refusal::Atomic(atomic) => {
             return crate::report::atomics::refused(&places.module.source, atomic);
@@ -57,25 +58,21 @@ pub fn refusal_among(places: &Places, refusal: &Refusal) -> Diagnostic {
                 "a kernel without a name cannot use LDS, but this one reaches {}",
                 places.code(variable)
             );
-            (
-                Diagnostic::error(Code::InvalidIr, message)
-                    .help("Name the kernel: LLVM finds its frame by that name."),
-                kernel,
-            )
+            (invalid(message).help("Name the kernel: LLVM finds its frame by that name."), kernel)
         }
         Refusal::OldCodeObject { kernel, variable, version } => {
-            (old_code_object(places, kernel, variable, version), variable)
+            let message = format!(
+                "AddressSanitizer needs the launch-time size of {}, which code object version {version} does not pass to {}",
+                places.code(variable),
+                places.code(kernel),
+            );
+            (invalid(message).help("Compile with `-mcode-object-version=5` or later."), variable)
         }
         Refusal::FrameOverflow { kernel } => {
-            let message = format!(
-                "{} needs 4 GiB of LDS or more, far more than any GPU has",
-                places.code(kernel)
-            );
-            (
-                Diagnostic::error(Code::LdsOverLimit, message)
-                    .help("Check the sizes of the arrays that it reaches."),
-                kernel,
-            )
+            let name = places.code(kernel);
+            let message = format!("{name} needs 4 GiB of LDS or more, far more than any GPU has");
+            let error = Diagnostic::error(Code::LdsOverLimit, message);
+            (error.help("Check the sizes of the arrays that it reaches."), kernel)
         }
         Refusal::TooDeep { variable } => {
             let message = format!(
@@ -91,15 +88,9 @@ pub fn refusal_among(places: &Places, refusal: &Refusal) -> Diagnostic {
             (past_limit("calls to follow from its kernels", MAX_CALL_GRAPH_STEPS), kernel)
         }
         Refusal::Misdeclared { global } => {
-            let message = format!(
-                "lowering calls {}, but this is not that function's type",
-                places.code(global)
-            );
-            (
-                Diagnostic::error(Code::InvalidIr, message)
-                    .help("Delete this declaration; LLVM adds the right one."),
-                global,
-            )
+            let name = places.code(global);
+            let message = format!("lowering calls {name}, but this is not that function's type");
+            (invalid(message).help("Delete this declaration; LLVM adds the right one."), global)
         }
         Refusal::TooMuchInlining { function } => {
             (past_limit("lines to copy for `alwaysinline` calls", MAX_INLINED_LINES), function)
@@ -131,21 +122,6 @@ fn shared_variable(places: &Places, variable: GlobalId, kernels: &[GlobalId]) ->
     );
     Diagnostic::error(Code::StrategyImpossible, message)
         .help("Use `hybrid` or `table`, or inline the functions that use the variable.")
-}
-
-fn old_code_object(
-    places: &Places,
-    kernel: GlobalId,
-    variable: GlobalId,
-    version: i128,
-) -> Diagnostic {
-    let message = format!(
-        "AddressSanitizer needs the launch-time size of {}, which code object version {version} does not pass to {}",
-        places.code(variable),
-        places.code(kernel),
-    );
-    Diagnostic::error(Code::InvalidIr, message)
-        .help("Compile with `-mcode-object-version=5` or later.")
 }
 
 fn past_limit(what: &str, limit: u64) -> Diagnostic {

@@ -144,6 +144,13 @@ pub enum AtomicKind {
     Fence,
 }
 
+impl AtomicKind {
+    /// Whether it is listed only where it costs something.
+    pub(crate) fn is_minor(self) -> bool {
+        matches!(self, Self::Cmpxchg | Self::Load | Self::Store | Self::Fence)
+    }
+}
+
 /// The chosen release's answer for an atomic, on the GPUs that share it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

@@ -226,6 +226,11 @@ impl Diagnostic {
         self
     }
 
+    /// `kernel` is a symbol.
+    pub(crate) fn about(self, kernel: impl Into<String>) -> Self {
+        Self { kernel: Some(kernel.into()), ..self }
+    }
+
     pub(crate) fn on_gpus(mut self, gpus: &[&str]) -> Self {
         self.gpus = gpus.iter().map(|&gpu| gpu.to_owned()).collect();
         self

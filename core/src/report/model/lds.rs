@@ -112,6 +112,22 @@ pub struct Region {
     pub path: Vec<CallStep>,
 }
 
+impl Region {
+    pub(crate) fn new(kind: RegionKind, offset: u64, bytes: u64, label: impl Into<String>) -> Self {
+        let (offset, bytes, label) = (Some(offset), Some(bytes), label.into());
+        Self {
+            kind,
+            offset,
+            bytes,
+            label,
+            variable: None,
+            line: None,
+            unreached: false,
+            path: Vec::new(),
+        }
+    }
+}
+
 named_enum! {
     /// What a [`Region`] is for.
     RegionKind {

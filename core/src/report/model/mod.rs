@@ -26,6 +26,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::options::{Abi, Llvm, Options, Strategy};
 use crate::rules::Rules;
+use crate::words::code;
 
 /// Everything that ldscope has to say about one module.
 ///
@@ -100,8 +101,7 @@ impl Report {
 
     /// Whether LLVM would refuse the input, or a kernel does not fit a chosen GPU.
     pub fn has_errors(&self) -> bool {
-        let mut severities = self.diagnostics.iter().map(|d| d.severity);
-        severities.any(|severity| severity == Severity::Error)
+        self.diagnostics.iter().any(|found| found.severity == Severity::Error)
     }
 }
 
@@ -166,6 +166,13 @@ pub struct SourceLocation {
     pub file: String,
     /// The line in that file.
     pub line: u32,
+}
+
+impl SourceLocation {
+    /// `` `blur.hip:40` ``.
+    pub(crate) fn code(&self) -> String {
+        code(&format!("{}:{}", self.file, self.line))
+    }
 }
 
 /// A call to `llvm.amdgcn.s.ttracedata` or `llvm.amdgcn.s.ttracedata.imm`.

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::PrivateMemory;
-use super::{AtomicCounts, CompiledCode, Standings};
+use super::{AtomicCounts, CompiledCode, PrivateMemory, Standings};
 use crate::options::{Llvm, Mode, Strategy};
 pub use crate::resources::occupancy::Limit;
 
@@ -157,6 +156,13 @@ pub struct Residency {
     /// The most work-items for which the registers, as far as they are known, hold one workgroup.
     #[serde(default)]
     pub largest_workgroup: u32,
+}
+
+impl Residency {
+    /// What decides `hardware_occupancy`, as far as the report records it.
+    pub(crate) fn limit(&self) -> Limit {
+        self.hardware_limited_by.unwrap_or(self.limited_by)
+    }
 }
 
 impl KernelUsage {

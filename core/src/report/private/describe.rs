@@ -94,28 +94,19 @@ impl<'a> Describer<'a> {
     }
 
     fn regions(&self, placed: &[Placed]) -> Vec<Region> {
-        let region = |kind, offset, bytes, label: &str, line| Region {
-            kind,
-            offset: Some(offset),
-            bytes: Some(bytes),
-            label: label.to_owned(),
-            variable: None,
-            line,
-            unreached: false,
-            path: Vec::new(),
-        };
         let (mut regions, mut end) = (Vec::new(), self.frame_bytes);
         for &Placed { array, offset, bytes } in placed.iter().take(self.most_listed) {
             if offset > end {
-                regions.push(region(RegionKind::Padding, end, offset - end, "padding", None));
+                regions.push(Region::new(RegionKind::Padding, end, offset - end, "padding"));
             }
             let names::Declared { name, line, .. } = &self.declared[array];
-            regions.push(region(RegionKind::Private, offset, bytes, name, Some(*line)));
+            let copies = Region::new(RegionKind::Private, offset, bytes, name);
+            regions.push(Region { line: Some(*line), ..copies });
             end = offset + bytes;
         }
         if let Some(last) = placed.get(self.most_listed..).and_then(<[_]>::last) {
             let rest = last.offset + last.bytes - end;
-            regions.push(region(RegionKind::Omitted, end, rest, "more private arrays", None));
+            regions.push(Region::new(RegionKind::Omitted, end, rest, "more private arrays"));
         }
         regions
     }

@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{GlobalId, MdId, MdOperand, Module, Name, Op};
-use crate::lexer::{Token, tokens, unquote};
+use crate::ir::{GlobalId, MdId, Module, Name, Op};
+use crate::lexer::{Token, tokens};
 use crate::passes::promote::Array;
-use crate::report::debug_loc::debug_location;
+use crate::report::debug_loc::{debug_location, string};
 use crate::report::model::SourceLocation;
 use crate::report::places::{Places, position};
 
@@ -30,18 +30,10 @@ pub fn declared(places: &Places, kernel: GlobalId, arrays: &[Array]) -> Vec<Decl
         };
         let variables = by_function.entry(function).or_insert_with(|| variables(module, function));
         let variable = variables.get(local.as_str()).copied();
-        let name = match variable.and_then(|variable| module.node_field(variable, "name")) {
-            Some(MdOperand::String(name)) => String::from_utf8_lossy(&unquote(name)).into_owned(),
-            _ => local,
-        };
+        let name = variable.and_then(|variable| string(module, variable, "name")).unwrap_or(local);
         let source = variable.and_then(|variable| debug_location(module, variable));
         let (line, column) = position(&module.source, body[inst].origin.span());
-        Declared {
-            name,
-            line,
-            column,
-            source: source.map(|(file, line)| SourceLocation { file, line }),
-        }
+        Declared { name, line, column, source }
     };
     arrays.iter().map(describe).collect()
 }

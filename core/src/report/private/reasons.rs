@@ -3,8 +3,8 @@
 use crate::ir::{GlobalId, InstId};
 use crate::passes::promote::{Array, Fate, Misuse, Obstacle};
 use crate::report::model::Home;
-use crate::report::places::Places;
-use crate::words::{bytes, code, count, number};
+use crate::report::places::{Places, place};
+use crate::words::{bytes, count, number};
 
 pub fn home(fate: Fate) -> Home {
     match fate {
@@ -105,7 +105,5 @@ fn misuse_clause(places: &Places, kernel: GlobalId, user: InstId, misuse: Misuse
         Misuse::MayLeaveBounds => "computes an address without `inbounds`",
     };
     let at = (kernel, user);
-    let source =
-        places.source(at).map(|it| format!(" ({})", code(&format!("{}:{}", it.file, it.line))));
-    format!("line {}{} {deed}", places.line(at), source.unwrap_or_default())
+    format!("{} {deed}", place(places.line(at), &places.source(at)))
 }

@@ -58,6 +58,6 @@ impl Kernel<'_> {
         let warning = Diagnostic::warning(Code::ReleaseDiffers, message).on_gpus(&gpus).help(
             "Releases differ in which arrays they keep in registers. Choose yours with `--llvm`.",
         );
-        Some(Diagnostic { kernel: Some(places.symbol(self.id)), ..places.point(warning, self.id) })
+        Some(places.point_at_kernel(warning, self.id))
     }
 }

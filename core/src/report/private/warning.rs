@@ -27,8 +27,7 @@ pub fn diagnostics(
         let warning = Diagnostic::warning(Code::NotModelled, message).on_gpus(&gpus).help(caveat);
         places.point(warning, kernel)
     });
-    let of_kernel = |found| Diagnostic { kernel: Some(places.symbol(kernel)), ..found };
-    moves.chain(caveats).map(of_kernel).collect()
+    moves.chain(caveats).map(|found| found.about(places.symbol(kernel))).collect()
 }
 
 fn in_lds(memory: &PrivateMemory) -> impl Iterator<Item = &PrivateArray> {

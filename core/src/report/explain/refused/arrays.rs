@@ -57,7 +57,7 @@ impl Arrays<'_> {
                     let error =
                         Diagnostic::error(Code::BufferPointerInGlobal, message).on_gpus(&gpus);
                     let error = places.point(error.help(BUFFER_POINTER_HELP), (kernel, array.inst));
-                    found.push(Diagnostic { kernel: Some(places.symbol(kernel)), ..error });
+                    found.push(error.about(places.symbol(kernel)));
                     break;
                 }
             }
@@ -130,6 +130,5 @@ fn oversized(
     if let Some((size, array)) = frame.largest {
         found = found.related(places.line(array), format!("this array takes {}", bytes(size)));
     }
-    found.kernel = Some(places.symbol(kernel));
-    places.point(found.on_gpus(gpus).help("Move large arrays to global memory."), kernel)
+    places.point_at_kernel(found.on_gpus(gpus).help("Move large arrays to global memory."), kernel)
 }
