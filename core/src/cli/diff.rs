@@ -7,8 +7,8 @@ use super::flags::{Format, one_of};
 use super::{Failure, Streams};
 use crate::input::{Content, File};
 use crate::options::Options;
-use crate::present::builds::{Outline, diff::diff};
-use crate::render::markdown;
+use crate::present::builds::diff::diff;
+use crate::present::document::Outline;
 use crate::report::builds::diff::compare;
 use crate::report::builds::row::Measure;
 use crate::report::model::{Report, Severity};
@@ -61,16 +61,14 @@ pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
     };
 
     let changes = compare(&old, &new, gated);
-    let diagnostics = changes.diagnostics.iter().collect();
-    let outline =
-        Outline { summary: diff(&changes), diagnostics, names_files: true, ..Outline::default() };
-    match args.format {
-        Format::Text => io.print(&builds::text(&outline, &[])),
-        Format::Json => io.print_json(&changes),
-        Format::Markdown => io.print(&markdown::outline(outline)),
-    }?;
-    let has_errors = changes.diagnostics.iter().any(|found| found.severity == Severity::Error);
-    if has_errors { Err(Failure::reported()) } else { Ok(()) }
+    let outline = || Outline {
+        summary: diff(&changes),
+        diagnostics: changes.diagnostics.iter().collect(),
+        names_files: true,
+        ..Outline::default()
+    };
+    io.print_as(args.format, &changes, outline, &[])?;
+    Failure::if_reported(changes.diagnostics.iter().any(|found| found.severity == Severity::Error))
 }
 
 fn side(

@@ -1,4 +1,4 @@
-//! The flags that `report` and `gpus` share.
+//! The flags that all commands but `opt` share.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 

@@ -3,8 +3,9 @@
 use super::flags::{Format, TargetFlags};
 use super::{Failure, Streams};
 use crate::options::parse_size;
+use crate::present::builds::{View, outline};
+use crate::present::document::Outline;
 use crate::present::gpus::catalogue;
-use crate::render::{markdown, text};
 use crate::report::calculator::calculate;
 
 #[derive(clap::Args)]
@@ -31,12 +32,10 @@ pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
     if is_list {
         report.gpus.iter_mut().for_each(|gpu| gpu.kernels.clear());
     }
-    match (args.format, is_list) {
-        (Format::Json, _) => io.print_json(&report),
-        (Format::Text, true) => io.print(&text::write(&catalogue(&report))),
-        (Format::Text, false) => io.print(&text::text(&report, &text::Excerpts::new("", ""))),
-        (Format::Markdown, true) => io.print(&markdown::write(&catalogue(&report))),
-        (Format::Markdown, false) => io.print(&markdown::markdown(&report)),
-    }?;
-    if report.has_errors() { Err(Failure::reported()) } else { Ok(()) }
+    let outline = || match is_list {
+        true => Outline { summary: catalogue(&report), ..Outline::default() },
+        false => outline(&report, View::default()),
+    };
+    io.print_as(args.format, &report, outline, &[])?;
+    Failure::if_reported(report.has_errors())
 }

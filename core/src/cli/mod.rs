@@ -24,6 +24,7 @@ Examples:
   ldscope report ~/.triton/cache             which configurations fit, their occupancy and spills
   ldscope report libk.so --filter 'spills>0' the kernels of a library that spill
   ldscope report k.ll --gpu gfx950,gfx1100   LDS, occupancy and atomics of IR on other GPUs
+  ldscope run k.ll                           its bank conflicts, races and overruns
   ldscope diff old.s new.s                   the kernels that changed, and why
   ldscope opt -S -passes=amdgpu-lower-module-lds k.ll
                                              the lowered IR, as opt prints it
@@ -72,9 +73,9 @@ impl Failure {
         Self { status: 2, ..Self::error(message) }
     }
 
-    /// A report with errors in it has been printed.
-    fn reported() -> Self {
-        Self { status: 1, message: String::new() }
+    /// For a report that has been printed, and so needs no message.
+    fn if_reported(has_errors: bool) -> Result<(), Self> {
+        if has_errors { Err(Self { status: 1, message: String::new() }) } else { Ok(()) }
     }
 }
 

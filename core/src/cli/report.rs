@@ -4,10 +4,12 @@ use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
 use super::builds::{self, InputFlags};
+use super::flags::Format;
 use super::{Failure, Streams};
 use crate::options::parse_size;
-use crate::present::builds::{Outline, View, outline};
-use crate::render::{markdown, remarks::remarks};
+use crate::present::builds::{View, outline};
+use crate::present::document::Outline;
+use crate::render::{remarks::remarks, text};
 use crate::report::builds::gates::{self, Gate};
 use crate::report::builds::merge::cut_diagnostics;
 use crate::report::builds::query::SortKey;
@@ -22,7 +24,7 @@ pub struct Args {
 
     /// How to write the report
     #[arg(long, default_value = "text")]
-    format: Format,
+    format: ReportFormat,
 
     #[command(flatten)]
     view: ViewFlags,
@@ -35,7 +37,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
+enum ReportFormat {
     Text,
     Json,
     Markdown,
@@ -114,19 +116,17 @@ pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
         most_rows: args.view.top.map(|rows| if rows == 0 { usize::MAX } else { rows }),
         in_full: args.view.details || args.input.kernel.is_some(),
     };
+    let mut print = |format| io.print_as(format, &*report, || outline(&report, view), &modules);
     match args.format {
-        Format::Text => io.print(&builds::text(&outline(&report, view), &modules)),
-        Format::Json => io.print_json(&*report),
-        Format::Markdown => io.print(&markdown::outline(outline(&report, view))),
-        Format::Remarks => {
-            let nested = report.builds.iter().filter_map(|build| build.report.as_ref());
-            io.print(&nested.chain([&*report]).map(remarks).collect::<String>())
+        ReportFormat::Text => print(Format::Text)?,
+        ReportFormat::Json => print(Format::Json)?,
+        ReportFormat::Markdown => print(Format::Markdown)?,
+        ReportFormat::Remarks => {
+            io.print(&remarks(&report))?;
+            // The remarks have no place for diagnostics.
+            let diagnostics = report.diagnostics.iter().collect();
+            io.warn(&text::outline(&Outline { diagnostics, ..Outline::default() }, &modules));
         }
-    }?;
-    // The remarks have no place for diagnostics.
-    if args.format == Format::Remarks {
-        let diagnostics = report.diagnostics.iter().collect();
-        io.warn(&builds::text(&Outline { diagnostics, ..Outline::default() }, &modules));
     }
-    if report.has_errors() { Err(Failure::reported()) } else { Ok(()) }
+    Failure::if_reported(report.has_errors())
 }

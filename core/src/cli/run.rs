@@ -1,23 +1,20 @@
 //! `ldscope run`: one kernel's faults and bank conflicts.
 
-use std::fs::File;
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 use super::builds::load_one;
 use super::flags::{Format, TargetFlags, one_of};
-use super::streams::read_within_limit;
+use super::streams::read_file;
 use super::{Failure, Streams};
 use crate::options::{Options, Strategy};
-use crate::present::document::Document;
+use crate::present::document::Outline;
 use crate::present::run::{details, summary};
-use crate::render::markdown::markdown_of;
-use crate::render::text::{Excerpts, text_of};
 use crate::report::analysis::Analysis;
+use crate::report::builds::join::with_launch;
 use crate::report::run::model::RunReport;
 use crate::report::run::options::{Argument, RunOptions, numbered, positive};
 use crate::report::run::{self, Refusal};
-use crate::source::Source;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -77,46 +74,35 @@ pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
     let (ir, triton) = load_one(&args.path, io)?;
     if let Some(triton) = &triton {
         options.gpu.extend(options.gpu.is_empty().then(|| triton.gpu.clone()));
-        options.workgroup_size.get_or_insert(triton.workgroup_size());
-        options.dynamic_lds.get_or_insert(triton.shared_bytes);
         options.wave_size.get_or_insert(triton.wave_size);
     }
-    let source = Source::new(ir.text);
+    let options = with_launch(&options, triton.as_ref());
     let version = triton.as_ref().and_then(|triton| triton.version.as_deref());
     // The process is about to end, which frees this faster than its destructor does.
-    let analysis =
-        ManuallyDrop::new(Analysis::of_build(source.text().to_owned(), &options, version));
+    let analysis = ManuallyDrop::new(Analysis::of_build(ir.text.clone(), &options, version));
     let analysis = analysis.as_ref().map_err(|error| Refusal::Input(error.clone()));
-    let report: RunReport =
-        match analysis.and_then(|analysis| run::run(analysis, &options, &run_options)) {
-            Err(Refusal::Options(error)) => return Err(error.into()),
-            result => result.unwrap_or_else(RunReport::from),
-        };
-    let [mut first, mut last] = [Document::default(), Document::default()];
-    summary(&mut first, &report);
-    details(&mut last, &report);
-    match args.format {
-        Format::Text => io.print(&text_of(
-            &first,
-            &report.diagnostics,
-            &last,
-            &Excerpts::new(&ir.name, source.text()),
-        )),
-        Format::Json => io.print_json(&report),
-        Format::Markdown => io.print(&markdown_of(first, &report.diagnostics, last)),
-    }?;
+    let report = match analysis.and_then(|analysis| run::run(analysis, &options, &run_options)) {
+        Err(Refusal::Options(error)) => return Err(error.into()),
+        result => result.unwrap_or_else(RunReport::from),
+    };
+    let outline = || {
+        let mut outline =
+            Outline { diagnostics: report.diagnostics.iter().collect(), ..Outline::default() };
+        summary(&mut outline.summary, &report);
+        details(&mut outline.details, &report);
+        outline
+    };
+    io.print_as(args.format, &report, outline, &[ir])?;
     for ((_, file), (_, bytes)) in args.save.iter().zip(&report.buffers) {
         io.write_file(Path::new(file), bytes)?;
     }
-    if report.has_errors() { Err(Failure::reported()) } else { Ok(()) }
+    Failure::if_reported(report.has_errors())
 }
 
 fn argument(value: String) -> Result<Argument, Failure> {
     let Some(path) = value.strip_prefix('@') else {
         return Ok(Argument::Number(value));
     };
-    let read = File::open(path).and_then(|mut file| read_within_limit(&mut file, 0));
-    read.map(Argument::Bytes).map_err(|error| {
-        Failure::error(format!("cannot read {}: {error}", crate::words::code(path)))
-    })
+    let bytes = read_file(Path::new(path)).map_err(|error| Failure::cannot("read", path, error))?;
+    Ok(Argument::Bytes(bytes))
 }

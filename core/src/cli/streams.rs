@@ -7,8 +7,12 @@ use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::path::Path;
 
 use super::Failure;
+use super::flags::Format;
+use crate::input::IrFile;
 use crate::limits::MAX_INPUT_BYTES;
-use crate::render::text::Excerpts;
+use crate::present::document::Outline;
+use crate::render::markdown;
+use crate::render::text::{self, Excerpts};
 use crate::report::model::Diagnostic;
 use crate::source::Source;
 use crate::words::{escape, is_invisible};
@@ -58,8 +62,23 @@ impl Streams<'_> {
         self.print_with(|out| out.write_all(text.as_bytes()))
     }
 
+    /// `report` as JSON, or else its outline, whose diagnostics quote `modules`.
+    pub fn print_as<'r>(
+        &mut self,
+        format: Format,
+        report: &impl serde::Serialize,
+        outline: impl FnOnce() -> Outline<'r>,
+        modules: &[IrFile],
+    ) -> Result<(), Failure> {
+        match format {
+            Format::Text => self.print(&text::outline(&outline(), modules)),
+            Format::Json => self.print_json(report),
+            Format::Markdown => self.print(&markdown::outline(outline())),
+        }
+    }
+
     /// The JSON is several times the size of the module, so it is never held whole.
-    pub fn print_json(&mut self, report: &impl serde::Serialize) -> Result<(), Failure> {
+    fn print_json(&mut self, report: &impl serde::Serialize) -> Result<(), Failure> {
         self.print_with(|out| {
             serde_json::to_writer_pretty(&mut *out, report)?;
             out.write_all(b"\n")
@@ -97,7 +116,7 @@ fn check_written(name: impl Display, outcome: io::Result<()>) -> Result<(), Fail
     }
 }
 
-fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
     let mut file = File::open(path)?;
     let size = file.metadata()?.len();
     read_within_limit(&mut file, size)

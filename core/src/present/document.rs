@@ -4,6 +4,18 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::report::model::Diagnostic;
+
+/// What a command prints: the answer, then what is wrong, then the details.
+#[derive(Default)]
+pub struct Outline<'a> {
+    pub summary: Document,
+    pub diagnostics: Vec<&'a Diagnostic>,
+    pub details: Document,
+    /// Whether a line number needs its file's name.
+    pub names_files: bool,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Document {
     pub blocks: Vec<Block>,

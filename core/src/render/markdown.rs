@@ -1,7 +1,7 @@
 //! Writes a report as GitHub-flavoured Markdown, in which users' text stays text.
 
-use crate::present::builds::{self, Outline, View};
-use crate::present::document::{Block, Document, Table};
+use crate::present::builds::{self, View};
+use crate::present::document::{Block, Document, Outline, Table};
 use crate::report::model::{Diagnostic, Report};
 use crate::report::places::place;
 use crate::words::{code, escape, is_invisible};
@@ -12,36 +12,30 @@ pub fn markdown(report: &Report) -> String {
 }
 
 pub fn outline(outline: Outline) -> String {
-    let with_file = |&found: &&Diagnostic| {
-        let file = found.file.as_deref().filter(|_| outline.names_files && found.line.is_some());
-        let file = file.map(|file| format!(" (in {})", code(file))).unwrap_or_default();
-        Diagnostic { message: format!("{}{file}", found.message), ..found.clone() }
-    };
-    let found: Vec<_> = outline.diagnostics.iter().map(with_file).collect();
-    markdown_of(outline.summary, &found, outline.details)
-}
-
-/// The answer, then what is wrong, then the details.
-pub fn markdown_of(mut document: Document, found: &[Diagnostic], last: Document) -> String {
-    if !found.is_empty() {
+    let mut document = outline.summary;
+    if !outline.diagnostics.is_empty() {
         document.heading(1, "Diagnostics");
     }
-    found.iter().for_each(|found| diagnostic(&mut document, found));
-    document.blocks.extend(last.blocks);
+    for found in outline.diagnostics {
+        diagnostic(&mut document, found, outline.names_files);
+    }
+    document.blocks.extend(outline.details.blocks);
     write(&document)
 }
 
-fn diagnostic(document: &mut Document, found: &Diagnostic) {
+fn diagnostic(document: &mut Document, found: &Diagnostic, names_file: bool) {
     let place = found.line.map(|line| format!(", {}", place(line, &found.source)));
+    let file = found.file.as_deref().filter(|_| names_file && place.is_some());
+    let file = file.map(|file| format!(" (in {})", code(file))).unwrap_or_default();
     let (severity, code, place) = (found.severity, found.code, place.unwrap_or_default());
-    document.bullet(0, format!("{severity} `{code}`{place}: {}", found.message));
+    document.bullet(0, format!("{severity} `{code}`{place}: {}{file}", found.message));
     for related in &found.related {
         document.bullet(1, format!("line {}: {}", related.line, related.message));
     }
     found.help.iter().for_each(|help| document.bullet(1, help));
 }
 
-pub fn write(document: &Document) -> String {
+fn write(document: &Document) -> String {
     document.write(|block| match block {
         Block::Heading(level, text) => format!("{} {}", "#".repeat(level + 1), inline(text)),
         Block::Paragraph(text) => inline(text),

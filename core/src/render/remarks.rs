@@ -1,38 +1,43 @@
 //! Writes the lines of LLVM's `kernel-resource-usage` remarks that ldscope can know.
 
+use rustc_hash::FxHashMap;
+
 use crate::present::figures::gap_label;
-use crate::report::model::{Gap, KernelUsage, Report};
+use crate::report::builds::row::{Row, rows};
+use crate::report::model::{Gap, KernelUsage, Report, SourceLocation};
 use crate::words::{escape, is_invisible, list};
 
-/// One block for each kernel, as `llc` prints it. With several GPUs, a line names each.
+/// One block for each kernel, as `llc` prints it. Among several, a line names each GPU and build.
 pub fn remarks(report: &Report) -> String {
-    let mut out = String::new();
-    for gpu in &report.gpus {
-        if report.gpus.len() > 1 {
-            out += &format!("; {}\n", gpu.gpu);
+    let (rows, mut lines) = (rows(report), Vec::new());
+    for alike in rows.chunk_by(|a, b| (a.target(), a.usage.build) == (b.target(), b.usage.build)) {
+        if alike.len() < rows.len() {
+            let build = alike[0].build_among_others().map(|build| format!(" in {build}"));
+            lines.push(format!("; {}{}", alike[0].target(), build.unwrap_or_default()));
         }
-        for (kernel, usage) in report.kernels.iter().zip(&gpu.kernels) {
-            if usage.is_for_other_gpu {
-                continue;
-            }
-            let place = match &kernel.source {
+        let sources = sources(&alike[0]);
+        for Row { usage, .. } in alike {
+            let place = match sources.get(usage.name.as_str()) {
                 Some(source) => format!("{}:{}:0", source.file, source.line),
                 None => "<unknown>:0:0".to_owned(),
             };
             let dynamic_stack = if usage.dynamic_stack { "True" } else { "False" };
-            for line in [
-                format!("Function Name: {}", kernel.name),
-                format!("    Dynamic Stack: {dynamic_stack}"),
-                format!("    Occupancy [waves/SIMD]: {}", usage.occupancy),
-                format!("    LDS Size [bytes/block]: {}", usage.lds_bytes),
-            ] {
-                out += &escape(&format!("remark: {place}: {line}"), is_invisible);
-                out.push('\n');
-            }
-            out.extend(caveat(usage).map(|caveat| format!("; {caveat}\n")));
+            lines.extend([
+                format!("remark: {place}: Function Name: {}", usage.name),
+                format!("remark: {place}:     Dynamic Stack: {dynamic_stack}"),
+                format!("remark: {place}:     Occupancy [waves/SIMD]: {}", usage.occupancy),
+                format!("remark: {place}:     LDS Size [bytes/block]: {}", usage.lds_bytes),
+            ]);
+            lines.extend(caveat(usage).map(|caveat| format!("; {caveat}")));
         }
     }
-    out
+    lines.iter().map(|line| escape(line, is_invisible) + "\n").collect()
+}
+
+/// Where the kernels of a row's module were defined, by symbol.
+fn sources<'a>(row: &Row<'a>) -> FxHashMap<&'a str, &'a SourceLocation> {
+    let module = row.build().and_then(|build| build.report.as_ref()).unwrap_or(row.report);
+    module.kernels.iter().filter_map(|it| Some((it.name.as_str(), it.source.as_ref()?))).collect()
 }
 
 /// LLVM's lines have no place for a figure's standing, so a comment follows them.

@@ -1,13 +1,15 @@
 //! Writes a report for a terminal.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use rustc_hash::FxHashMap;
 use textwrap::core::display_width;
 
+use crate::input::IrFile;
 use crate::limits::MAX_LINES;
-use crate::present::document::{Block, Document, Table};
-use crate::present::{details, summary};
-use crate::report::model::{Diagnostic, Report, Severity};
-use crate::words::{code, escape, is_invisible};
+use crate::present::document::{Block, Document, Outline, Table};
+use crate::report::model::{Diagnostic, Severity};
+use crate::source::Source;
+use crate::words::{escape, is_invisible};
 
 const WIDTH: usize = 100;
 
@@ -20,28 +22,26 @@ pub struct Excerpts<'a> {
     lines: Vec<&'a str>,
 }
 
-/// The answer, then what is wrong, then the details.
-pub fn text(report: &Report, input: &Excerpts) -> String {
-    let [mut first, mut last] = [Document::default(), Document::default()];
-    summary::summary(&mut first, report);
-    details(&mut last, report);
-    text_of(&first, &report.diagnostics, &last, input)
-}
-
-pub fn text_of(
-    first: &Document,
-    found: &[Diagnostic],
-    last: &Document,
-    input: &Excerpts,
-) -> String {
-    let mut parts = vec![write(first)];
-    parts.extend(found.iter().map(|found| input.diagnostic(found)));
-    parts.push(write(last));
+/// Diagnostics quote their lines from `modules`: from the first, if they name no file.
+pub fn outline(outline: &Outline, modules: &[IrFile]) -> String {
+    let first = modules.first().map_or("", |module| &module.name);
+    let files: Vec<_> =
+        outline.diagnostics.iter().map(|found| found.file.as_deref().unwrap_or(first)).collect();
+    let quoted = modules.iter().filter(|module| files.contains(&module.name.as_str()));
+    let sources: FxHashMap<_, _> =
+        quoted.map(|module| (module.name.as_str(), Source::new(module.text.clone()))).collect();
+    let mut excerpts = FxHashMap::default();
+    let mut parts = vec![write(&outline.summary)];
+    for (found, file) in outline.diagnostics.iter().zip(files) {
+        let new = || Excerpts::new(file, sources.get(file).map_or("", Source::text));
+        parts.push(excerpts.entry(file).or_insert_with(new).diagnostic(found));
+    }
+    parts.push(write(&outline.details));
     parts.retain(|part| !part.is_empty());
     parts.join("\n")
 }
 
-pub fn write(document: &Document) -> String {
+fn write(document: &Document) -> String {
     document.write(|block| match block {
         Block::Heading(level, text) => {
             let title = plain(text);
@@ -115,10 +115,7 @@ impl<'a> Excerpts<'a> {
         if let Some(line) = found.line {
             group = self.quote(group, line as usize, found.column.unwrap_or(1) as usize);
         }
-        let source = found
-            .source
-            .iter()
-            .map(|at| format!("from {}", code(&format!("{}:{}", at.file, at.line))));
+        let source = found.source.iter().map(|at| format!("from {}", at.code()));
         let related = found.related.iter().map(|it| format!("line {}: {}", it.line, it.message));
         let footer = |level: Level<'static>, text: &str| level.message(wrap(text, "", WIDTH - 14));
         group = group

@@ -5,9 +5,10 @@ use std::io::ErrorKind;
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
+use super::shown;
 use crate::cli::{Failure, Streams};
 use crate::input::{self, File, Found};
-use crate::words::{code, escape, is_invisible};
+use crate::words::{escape, is_invisible};
 
 /// Tried in this order. Only HIP source goes to the first.
 const COMPILERS: [&str; 7] =
@@ -159,10 +160,6 @@ impl Compiler<'_> {
 fn target_cpu(ir: &str) -> Option<String> {
     let (_, rest) = ir.split_once("\"target-cpu\"=\"")?;
     Some(rest.split_once('"')?.0.to_owned())
-}
-
-fn shown(path: &Path) -> String {
-    code(&path.display().to_string())
 }
 
 /// A word as it can be pasted into a shell.

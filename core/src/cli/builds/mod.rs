@@ -8,17 +8,12 @@ mod reading;
 
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashMap;
-
 use super::{Failure, Streams};
 use crate::input::{Builds, File, IrFile, ProblemKind, TritonLaunch};
 use crate::options::Options;
-use crate::present::builds::Outline;
-use crate::render::text::{Excerpts, write};
 use crate::report::builds::merge::report_with;
 use crate::report::builds::pairing;
 use crate::report::model::Report;
-use crate::source::Source;
 use crate::words::{code, list};
 pub use flags::{InputFlags, KERNELS};
 use reading::{on_all_cores, progress_bar, read_files};
@@ -28,8 +23,7 @@ pub fn gather(files: Vec<File>, paths: &[PathBuf]) -> Result<Builds, Failure> {
     let builds = pairing::gather(files);
     match (builds.builds.as_slice(), builds.problems.as_slice()) {
         ([], []) => {
-            let names: Vec<_> =
-                paths.iter().map(|path| code(&path.display().to_string())).collect();
+            let names: Vec<_> = paths.iter().map(|path| shown(path)).collect();
             Err(Failure::error(format!("found no IR or code for an AMD GPU in {}", list(&names))))
         }
         ([], [(file, problem)]) if problem.kind == ProblemKind::Limit => {
@@ -46,27 +40,6 @@ pub fn report(input: &Builds, options: &Options) -> Report {
     })
 }
 
-/// Diagnostics quote their lines from `modules`.
-pub fn text(outline: &Outline, modules: &[IrFile]) -> String {
-    let is_quoted =
-        |name: &str| outline.diagnostics.iter().any(|it| it.file.as_deref() == Some(name));
-    let quoted = modules.iter().filter(|module| is_quoted(&module.name));
-    let sources: FxHashMap<_, _> =
-        quoted.map(|module| (module.name.as_str(), Source::new(module.text.clone()))).collect();
-    let mut excerpts = FxHashMap::default();
-    let mut parts = vec![write(&outline.summary)];
-    for found in &outline.diagnostics {
-        let name = found.file.as_deref().unwrap_or_default();
-        let excerpts = excerpts
-            .entry(name)
-            .or_insert_with(|| Excerpts::new(name, sources.get(name).map_or("", Source::text)));
-        parts.push(excerpts.diagnostic(found));
-    }
-    parts.push(write(&outline.details));
-    parts.retain(|part| !part.is_empty());
-    parts.join("\n")
-}
-
 /// The IR of the one build at `path`, and how Triton launches it if it does.
 pub fn load_one(path: &Path, io: &mut Streams) -> Result<(IrFile, Option<TritonLaunch>), Failure> {
     let paths = [path.to_owned()];
@@ -76,7 +49,7 @@ pub fn load_one(path: &Path, io: &mut Streams) -> Result<(IrFile, Option<TritonL
     }
     let mut with_ir: Vec<_> =
         builds.into_iter().filter_map(|build| Some((build.ir?, build.triton))).collect();
-    let path = code(&path.display().to_string());
+    let path = shown(path);
     match with_ir.as_slice() {
         [_] => Ok(with_ir.remove(0)),
         [] => Err(Failure::error(format!("{path} holds compiled code only, and this needs IR"))),
@@ -86,4 +59,8 @@ pub fn load_one(path: &Path, io: &mut Streams) -> Result<(IrFile, Option<TritonL
             code(&first.name)
         ))),
     }
+}
+
+fn shown(path: &Path) -> String {
+    code(&path.display().to_string())
 }

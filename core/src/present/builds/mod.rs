@@ -6,7 +6,7 @@ pub mod diff;
 pub mod headline;
 pub mod table;
 
-use super::document::Document;
+use super::document::{Document, Outline};
 use super::{details, method, summary};
 use crate::report::builds::query::{SortKey, usual_order, worst_first};
 use crate::report::builds::row::{Row, rows};
@@ -31,16 +31,6 @@ pub struct View {
     pub in_full: bool,
 }
 
-/// A report's three parts, in their order.
-#[derive(Default)]
-pub struct Outline<'a> {
-    pub summary: Document,
-    pub diagnostics: Vec<&'a Diagnostic>,
-    pub details: Document,
-    /// Whether a line number needs its file's name.
-    pub names_files: bool,
-}
-
 pub fn outline(report: &Report, view: View) -> Outline<'_> {
     let mut outline =
         Outline { diagnostics: report.diagnostics.iter().collect(), ..Outline::default() };
@@ -50,8 +40,9 @@ pub fn outline(report: &Report, view: View) -> Outline<'_> {
         outline.summary.paragraph("No kernel matches.");
         outline.diagnostics.clear();
     }
-    let is_module = report.passes.is_some();
-    let kernels = if is_module { report.kernels.len() } else { rows.len() };
+    // The calculator's report has neither a module nor builds, and one size on every GPU.
+    let is_of_builds = report.passes.is_none() && !report.builds.is_empty();
+    let kernels = if is_of_builds { rows.len() } else { report.kernels.len() };
     let is_compiled = rows.iter().any(|row| row.usage.compiled.is_some());
     let wants_table = view.sort.is_some() || view.most_rows.is_some();
     if rows.is_empty()
