@@ -54,7 +54,7 @@ pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
     let options = args.input.options()?;
     let mut old = side(&args.old, &args.input, &options, io)?;
     let mut new = side(&args.new, &args.input, &options, io)?;
-    args.input.narrow([&mut old, &mut new])?;
+    args.input.narrow([&mut old, &mut new], io)?;
     let gated = match &args.fail_on_regression {
         Some(named) if named.is_empty() => Measure::REGRESSIONS,
         named => named.as_deref().unwrap_or_default(),

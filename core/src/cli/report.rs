@@ -11,7 +11,6 @@ use crate::present::builds::{View, outline};
 use crate::present::document::Outline;
 use crate::render::{remarks::remarks, text};
 use crate::report::builds::gates::{self, Gate};
-use crate::report::builds::merge::cut_diagnostics;
 use crate::report::builds::query::SortKey;
 use crate::report::builds::row::Measure;
 
@@ -105,10 +104,10 @@ pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
     // The process is about to end, which frees this faster than its destructors do.
     let mut report = ManuallyDrop::new(builds::report(&input, &options));
     let modules: Vec<_> = input.builds.drain(..).filter_map(|build| build.ir).collect();
-    args.input.narrow([&mut report])?;
+    args.input.narrow([&mut report], io)?;
     let failures = gates::check(&report, &args.gates.gates());
     report.diagnostics.extend(failures);
-    cut_diagnostics(&mut report);
+    report.cut_diagnostics();
 
     let view = View {
         sort: args.view.sort,

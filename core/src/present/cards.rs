@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::document::Tone;
-use super::figures::{advice, gap_label, hedged, limit, llvms_waves};
+use super::figures::{advice, gap_label, limit, llvms_waves};
 use super::{atomics, banks, run};
 use crate::report::model::{AtomicCounts, Code, Gap, GpuReport, KernelUsage, Severity, Standing};
 use crate::report::run::banks::model::{Basis, Evidence};
@@ -70,7 +70,7 @@ pub fn occupancy_card(gpu: &GpuReport, usage: &KernelUsage) -> Card {
     ];
     Card {
         title,
-        headline: capitalized(&hedged(&waves, usage.standing.occupancy)),
+        headline: capitalized(&usage.standing.occupancy.hedge(&waves)),
         detail: capitalized(&Vec::from_iter(parts.into_iter().flatten()).join("; ")),
         tone: if usage.standing.occupancy.is_certain() { Tone::Plain } else { Tone::Unsure },
     }
@@ -97,23 +97,21 @@ pub fn registers_card(usage: &KernelUsage) -> Option<Card> {
     Some(Card { title: "Registers, as compiled".to_owned(), headline, detail, tone })
 }
 
-/// The worst of `counts` leads. Nothing if there is no atomic.
+/// The worst of `counts` leads, and the detail has the others. Nothing if there is no atomic.
 pub fn atomics_card(gpu: &str, counts: &AtomicCounts) -> Option<Card> {
-    let (tone, headline) = match *counts {
-        AtomicCounts { unsupported: failed @ 1.., .. } => {
-            (Tone::Error, format!("{} cannot compile", number(failed)))
+    let mut parts = atomics::tallies(counts);
+    let (tone, worst) = match *counts {
+        AtomicCounts { unsupported: 1.., .. } => (Tone::Error, parts.remove(0)),
+        AtomicCounts { cas_loops: 1.., .. } => (Tone::Warning, parts.remove(0)),
+        AtomicCounts { not_modelled: 1.., .. } => (Tone::Unsure, parts.remove(0)),
+        AtomicCounts { with_cache_operations: 1.., .. } => (Tone::Plain, parts.pop()?),
+        AtomicCounts { native: 1.., .. } => {
+            parts.remove(0);
+            (Tone::Good, "No CAS loops".to_owned())
         }
-        AtomicCounts { cas_loops: loops @ 1.., .. } => (Tone::Warning, count(loops, "CAS loop")),
-        AtomicCounts { not_modelled: unknown @ 1.., .. } => {
-            (Tone::Unsure, format!("{} not modelled", number(unknown)))
-        }
-        AtomicCounts { with_cache_operations: costly @ 1.., .. } => {
-            (Tone::Plain, format!("{} with cache operations", number(costly)))
-        }
-        AtomicCounts { native: 1.., .. } => (Tone::Good, "No CAS loops".to_owned()),
         _ => return None,
     };
-    let detail = capitalized(&atomics::headline(counts));
+    let (headline, detail) = (capitalized(&worst.replace('`', "")), capitalized(&parts.join(", ")));
     Some(Card { title: format!("Atomics on {gpu}"), headline, detail, tone })
 }
 
@@ -154,13 +152,11 @@ pub fn run_card(report: &RunReport, gpu: &str) -> Card {
         0 if unaligned => (Tone::Warning, "unaligned LDS access".to_owned()),
         0 => (if is_doubtful { Tone::Unsure } else { Tone::Good }, "no bank conflict".to_owned()),
     };
+    let standing = if is_doubtful { Standing::Assumed } else { Standing::Exact };
     let conflicts = banks::headline(std::slice::from_ref(on_gpu), true);
     Card {
         title: if is_guess { format!("{title}, shape guessed") } else { title },
-        headline: capitalized(&hedged(
-            &answer,
-            if is_doubtful { Standing::Assumed } else { Standing::Exact },
-        )),
+        headline: capitalized(&standing.hedge(&answer)),
         detail: if tone == Tone::Warning {
             format!("{conflicts} {faults}")
         } else {

@@ -16,17 +16,6 @@ pub fn marked(value: impl Into<u64>, standing: Standing) -> String {
     }
 }
 
-/// A phrase as a sentence has it: `at most 8 waves`.
-pub fn hedged(phrase: &str, standing: Standing) -> String {
-    match standing {
-        Standing::Compiled | Standing::Exact => phrase.to_owned(),
-        Standing::AtLeast => format!("at least {phrase}"),
-        Standing::AtMost => format!("at most {phrase}"),
-        Standing::Assumed => format!("probably {phrase}"),
-        Standing::Unknown => "unknown".to_owned(),
-    }
-}
-
 /// `1,024 bytes of LDS, plus 512 at launch`.
 pub fn size(usage: &KernelUsage) -> String {
     let regions = usage.private.iter().flat_map(|memory| &memory.frame);
@@ -48,7 +37,7 @@ pub fn size(usage: &KernelUsage) -> String {
         dynamic if usage.lds_bytes == 0 => format!("{} of LDS at launch", bytes(dynamic)),
         dynamic => format!("{fixed}, plus {} at launch", number(dynamic)),
     };
-    hedged(&size, usage.standing.lds)
+    usage.standing.lds.hedge(&size)
 }
 
 /// Whether the kernel can run at all.

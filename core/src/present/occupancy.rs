@@ -13,11 +13,12 @@ pub fn explain_occupancy(gpu: &GpuReport, usage: &KernelUsage, llvm: Llvm) -> Ve
         return vec![format!("It does not fit: {excess} over the limit of {}.", number(most))];
     }
     if usage.standing.lacks(Gap::LaunchLds) {
-        let (room, free) =
-            (bytes(most - usage.total_bytes), number(usage.residency.hardware_free_bytes));
-        return vec![format!(
-            "It fits if the launch adds at most {room}, and LDS lowers the occupancy from {free} on."
-        )];
+        let (room, free) = (most - usage.total_bytes, usage.residency.hardware_free_bytes);
+        let drop = match free < room {
+            true => format!(", and the occupancy drops if it adds more than {}", number(free)),
+            false => String::new(),
+        };
+        return vec![format!("It fits if the launch adds at most {}{drop}.", bytes(room))];
     }
     let sentences = [
         Some(arithmetic(gpu, usage)),

@@ -1,7 +1,7 @@
 //! The answer that a report opens with.
 
 use super::document::Document;
-use super::figures::{hedged, limit, llvms_waves, size};
+use super::figures::{limit, llvms_waves, size};
 use super::gpus::per_gpu;
 use super::method::release;
 use crate::report::model::{Code, Gap, GpuReport, KernelUsage, Report, Severity, Standing};
@@ -126,7 +126,7 @@ fn occupancy(entries: &[Entry]) -> Option<String> {
     let standings = running.iter().map(|usage| usage.standing.occupancy);
     let standing = standings.max_by_key(|&standing| (standing == Standing::AtMost, standing))?;
     let from = if least == most { String::new() } else { format!("{least} to ") };
-    let mut line = hedged(&format!("{from}{} per SIMD", count(most, "wave")), standing);
+    let mut line = standing.hedge(&format!("{from}{} per SIMD", count(most, "wave")));
     if running.len() < entries.len() {
         line += " elsewhere";
     }

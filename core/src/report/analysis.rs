@@ -51,24 +51,22 @@ impl Analysis {
     }
 
     pub fn report(&self, options: &Options) -> Report {
-        self.report_amended(options, &|_, _| {})
-    }
-
-    /// `amend` has the last word on each kernel's demand on each GPU, as compiled code does.
-    pub(crate) fn report_amended(
-        &self,
-        options: &Options,
-        amend: &dyn Fn(Target, &mut Demand),
-    ) -> Report {
-        self.report_with(options, !options.gpu.is_empty(), amend)
+        self.finished_report(options, !options.gpu.is_empty())
     }
 
     /// The report for GPUs that the user did not choose, which warns if the module's own is unknown.
     pub fn report_on_suggested_gpus(&self, options: &Options) -> Report {
-        self.report_with(options, false, &|_, _| {})
+        self.finished_report(options, false)
     }
 
-    fn report_with(
+    fn finished_report(&self, options: &Options, gpus_are_chosen: bool) -> Report {
+        let mut report = self.uncut_report(options, gpus_are_chosen, &|_, _| {});
+        report.cut_diagnostics();
+        report
+    }
+
+    /// `amend` has the last word on each kernel's demand on each GPU, as compiled code does.
+    pub(crate) fn uncut_report(
         &self,
         options: &Options,
         gpus_are_chosen: bool,

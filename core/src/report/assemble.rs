@@ -4,7 +4,6 @@ use super::demand::{BuiltFor, Demand};
 use super::explain::{asan, capacity, functions, globals, refused, trace, variables};
 use super::kernels::{Described, Kernels};
 use super::launch::{cannot_launch, impossible_registers};
-use super::limits::MAX_DIAGNOSTICS_PER_CODE;
 use super::model::{Code, Diagnostic, Report};
 use super::places::Places;
 use super::private::Private;
@@ -20,7 +19,7 @@ use crate::resources::mentions::LdsMentions;
 use crate::resources::stack::Stacks;
 use crate::resources::target::Target;
 use crate::resources::trace::markers;
-use crate::words::{code, number};
+use crate::words::code;
 
 /// What a report is about.
 pub struct Subject<'a> {
@@ -34,6 +33,7 @@ pub struct Subject<'a> {
     pub amend: &'a dyn Fn(Target, &mut Demand),
 }
 
+/// The diagnostics are left for [`Report::cut_diagnostics`].
 pub fn assemble(subject: &Subject, found: impl IntoIterator<Item = Diagnostic>) -> Report {
     let &Subject { compilation, options, targets, .. } = subject;
     if let Err(error) = super::size::check(compilation, targets.len()) {
@@ -76,7 +76,6 @@ pub fn assemble(subject: &Subject, found: impl IntoIterator<Item = Diagnostic>) 
     report.diagnostics.extend(asan::module_diagnostics(compilation, &places));
     add_traces(&mut report, module, &places, targets);
     add_atomics(&mut report, subject, &places);
-    report.diagnostics = sorted_and_cut(std::mem::take(&mut report.diagnostics));
     report
 }
 
@@ -147,19 +146,4 @@ fn add_atomics(report: &mut Report, subject: &Subject, places: &Places) {
     let choices = Choices { llvm: compilation.settings.rules.llvm, abi: report.abi, features };
     let calls = &compilation.lowered().reach.calls;
     super::atomics::add_to(report, &compilation.input, places, calls, &gpus, choices);
-}
-
-pub fn sorted_and_cut(mut all: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    all.sort_by_key(|found| (found.severity, found.code, found.line));
-    let mut kept = Vec::new();
-    for alike in all.chunk_by_mut(|a, b| (a.severity, a.code) == (b.severity, b.code)) {
-        let (shown, cut) = alike.split_at_mut(alike.len().min(MAX_DIAGNOSTICS_PER_CODE));
-        if let (Some(last), false) = (shown.last_mut(), cut.is_empty()) {
-            last.help
-                .push(format!("{} more with this code are not listed.", number(cut.len() as u64)));
-        }
-        kept.extend_from_slice(shown);
-    }
-    kept.sort_by_key(|found| (found.severity, found.line));
-    kept
 }

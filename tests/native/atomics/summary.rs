@@ -1,7 +1,7 @@
 //! The counts, and the groups that the command line and the page show.
 
 use ldscope::AtomicOutcome;
-use ldscope::page::{atomic_groups, atomic_headline};
+use ldscope::page::{atomic_groups, atomic_headline, atomics_card};
 
 use super::{COARSE, apply, function, report};
 
@@ -23,6 +23,19 @@ fn every_loop_is_counted_and_no_answer_is_not_no_loop() {
         headline(&format!("{SPIN}\n{LOOP}"), "gfx942"),
         "2 CAS loops (1 hand-written), 1 with cache operations"
     );
+}
+
+#[test]
+fn a_card_says_each_count_once() {
+    let card = |instructions: &str| {
+        let report = report(&function(instructions, ""), "gfx942");
+        let card = atomics_card("gfx942", &report.gpus[0].atomic_counts).unwrap();
+        [card.headline, card.detail]
+    };
+    assert_eq!(card(NATIVE), ["No CAS loops", "1 native"]);
+    assert_eq!(card(&format!("{LOOP}\n{NATIVE}")), ["1 CAS loop", "1 native"]);
+    let ordered = NATIVE.replace("monotonic", "seq_cst");
+    assert_eq!(card(&ordered), ["1 with cache operations", "No CAS loop, 1 native"]);
 }
 
 #[test]

@@ -45,6 +45,9 @@ fn the_compiler_is_run_for_ir_and_assembly_without_a_shell() {
     let (_, log) = compile(&["builds/kernels.hip", "--", "--offload-arch=gfx90a,gfx942"]);
     assert_eq!(["arch=gfx90a|", "arch=gfx942|"].map(|flag| log.matches(flag).count()), [2, 2]);
 
+    let (_, log) = compile(&["builds/kernels.hip", "--gpu", "MI300X,GFX90A:xnack-"]);
+    assert!(log.contains("arch=gfx942|") && log.contains("arch=gfx90a:xnack-|"), "{log}");
+
     let (_, log) = compile(&[&bitcode]);
     assert!(log.contains("-mcpu=gfx942|") && log.contains("-disable-llvm-passes"), "{log}");
 

@@ -31,6 +31,13 @@ fn two_forms_of_one_build_do_not_differ() {
 }
 
 #[test]
+fn a_bound_without_registers_is_not_compared_with_one_that_has_them() {
+    let unbounded = text("hip/kernels.s").replace("workgroup_size: 256", "workgroup_size: 1024");
+    let outcome = ldscope(&["diff", "builds/hip/kernels.ll", "-"], unbounded);
+    assert!(outcome.stdout.starts_with("4 kernels unchanged"), "{}", outcome.stdout);
+}
+
+#[test]
 fn a_saved_report_stands_for_its_input() {
     for input in ["builds/hip", "builds/triton", "builds/library.so"] {
         let saved = run(&format!("report {input} --format json")).stdout;

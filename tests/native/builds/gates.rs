@@ -20,6 +20,7 @@ fn each_gate_passes_at_its_bound_and_fails_past_it() {
             "3",
             "`capped` on `gfx942`: occupancy is 2, past the floor of 3",
         ),
+        ("hip --kernel hungry", "min-occupancy", "3", "4", "occupancy is at most 3, past"),
         ("hip", "max-lds", "16k", "16383", "lds is 16,384, past the ceiling of 16,383"),
         ("next", "max-cas-loops", "1", "0", "`counter` on `gfx942`: cas-loops is 1"),
         ("library.so", "max-spills", "1000", "0", "`spilling` on `gfx90a:xnack+`: spills is"),
@@ -39,6 +40,7 @@ fn a_figure_that_is_not_known_does_not_pass() {
         ("builds/hip/kernels.ll", "--min-occupancy 1"),
         ("builds/hip/kernels.ll", "--max-spills 9"),
         ("builds/hip/kernels.hsaco", "--max-cas-loops 9"),
+        ("builds/hip/kernels.ll --gpu gfx1100", "--max-cas-loops 9"),
         (lone.to_str().unwrap(), "--max-lds 64k"),
         (lone.to_str().unwrap(), "--min-occupancy 1"),
     ] {

@@ -74,3 +74,64 @@ fn detail_on_many_kernels_comes_only_on_request() {
     };
     assert_eq!([sections(""), sections("--details"), sections("--gpu gfx942")], [0, 10, 4]);
 }
+
+#[test]
+fn a_mistaken_comparison_is_not_taken_for_a_name() {
+    for filter in ["spill>0", "waves<4", "spills > 0", "spills >0", "vgpr<=64"] {
+        let outcome = ldscope(&["report", "builds/library.so", "--filter", filter], "");
+        assert_eq!(outcome.status, 2, "{filter}");
+    }
+}
+
+#[test]
+fn a_filter_says_which_kernels_it_cannot_judge() {
+    let warning = |arguments| run(&format!("report builds/{arguments}")).stderr;
+    assert!(warning("library.so --filter cas-loops>0").contains("not known for 10 kernels"));
+    assert!(warning("hip/kernels.ll --filter occupancy<2").contains("occupancy is not known"));
+    for decided in ["hip/kernels.ll --filter occupancy>8", "library.so --filter occupancy<4"] {
+        assert_eq!(warning(decided), "");
+    }
+}
+
+#[test]
+fn a_chosen_kernel_keeps_its_error_among_many_and_only_its_own_variables() {
+    let kernel = |n| {
+        format!(
+            "@t{n} = addrspace(3) global [70000 x i8] poison
+             define amdgpu_kernel void @k{n}() {{ store i8 0, ptr addrspace(3) @t{n}  ret void }}\n"
+        )
+    };
+    let ir: String = (0..60).map(kernel).collect();
+    let outcome = ldscope(&["report", "-", "--gpu=gfx942", "--kernel=k55", "--format=json"], ir);
+    let report: Report = serde_json::from_str(&outcome.stdout).unwrap();
+    assert_eq!((outcome.status, codes(&report)), (1, vec![Code::LdsOverLimit]));
+    assert!(report.variables.iter().map(|variable| &variable.name).eq(["t55"]));
+}
+
+#[test]
+fn each_gpu_is_over_its_limit_by_its_own_size() {
+    let ir = "@t = addrspace(3) global [40000 x i8] poison
+              define amdgpu_kernel void @hungry() { store i8 0, ptr addrspace(3) @t  ret void }";
+    let assembly = text("hip/kernels.s").replace("fixed_size: 0", "fixed_size: 70000");
+    let mut options = Options::default();
+    options.gpu = vec!["gfx600".into(), "gfx942".into()];
+    let report = ldscope::analyze_files(&[("k.ll", ir), ("k.s", &assembly)], &options);
+    let says = |text| report.diagnostics.iter().any(|found| found.message.ends_with(text));
+    assert!(says("`hungry` needs 70,000 bytes of LDS: 4,464 over the limit of 65,536 on gfx942"));
+}
+
+#[test]
+fn a_few_builds_are_only_compared() {
+    assert!(!run("report builds/triton").stdout.contains("Registers:"));
+}
+
+#[test]
+fn compiled_code_alone_has_remarks() {
+    let remarks = run("report builds/library.so --kernel hungry --format remarks").stdout;
+    assert!(remarks.starts_with("; gfx942\nremark: <unknown>:0:0: Function Name: hungry\n"));
+}
+
+#[test]
+fn a_size_on_many_gpus_is_no_table_of_kernels() {
+    assert!(run("gpus 40k --format markdown").stdout.starts_with("## Summary for"));
+}

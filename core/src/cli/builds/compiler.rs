@@ -7,6 +7,7 @@ use std::process::{Command, Output, Stdio};
 
 use super::shown;
 use crate::cli::{Failure, Streams};
+use crate::gpu::find_as_typed;
 use crate::input::{self, File, Found};
 use crate::words::{escape, is_invisible};
 
@@ -101,9 +102,9 @@ impl Compiler<'_> {
             }
         }
         if gpus.is_empty() {
-            gpus = self.gpus.to_vec();
+            gpus = self.gpus.iter().map(|name| target_id(name)).collect();
         }
-        if gpus.iter().any(|gpu| gpu == "all") {
+        if gpus.iter().any(|gpu| gpu.eq_ignore_ascii_case("all")) {
             return Err(Failure::usage("--gpu: name the GPUs to compile for, not `all`"));
         }
         let optimizes = flags.iter().any(|flag| flag.as_encoded_bytes().starts_with(b"-O"));
@@ -155,6 +156,12 @@ impl Compiler<'_> {
              --compiler, or give IR, assembly or compiled code",
         ))
     }
+}
+
+/// What a compiler calls a GPU that `--gpu` may name by a product or a triple, with any features.
+fn target_id(name: &str) -> String {
+    let features = name.find(':').map_or("", |at| &name[at..]);
+    find_as_typed(name).map_or_else(|| name.to_owned(), |gpu| format!("{}{features}", gpu.name))
 }
 
 fn target_cpu(ir: &str) -> Option<String> {

@@ -12,8 +12,9 @@ use crate::options::{Options, Strategy};
 use crate::report::builds::query::Filter;
 use crate::report::builds::row::{Row, rows};
 use crate::report::builds::select::{is_named, retain};
+use crate::report::builds::unknown::not_known;
 use crate::report::model::Report;
-use crate::words::{code, short_list};
+use crate::words::{code, group, short_list};
 
 pub const KERNELS: &str = "Choosing kernels";
 const COMPILING: &str = "Source and bitcode";
@@ -94,7 +95,11 @@ impl InputFlags {
     }
 
     /// Applies `--kernel` and `--filter`. It is a wrong call if no report has the kernel.
-    pub fn narrow<const N: usize>(&self, reports: [&mut Report; N]) -> Result<(), Failure> {
+    pub fn narrow<const N: usize>(
+        &self,
+        reports: [&mut Report; N],
+        io: &mut Streams,
+    ) -> Result<(), Failure> {
         if self.kernel.is_none() && self.filter.is_none() {
             return Ok(());
         }
@@ -111,10 +116,15 @@ impl InputFlags {
                 code(name)
             )));
         }
-        let is_chosen = |row: &Row| {
-            self.filter.as_ref().is_none_or(|filter| filter.matches(row))
-                && self.kernel.as_ref().is_none_or(|name| is_named(row, name))
-        };
+        let is_asked_for = |row: &Row| self.kernel.as_ref().is_none_or(|name| is_named(row, name));
+        let undecided = all.iter().filter(|row| is_asked_for(row));
+        let undecided = undecided.filter_map(|row| Some((self.filter.as_ref()?.lacks(row)?, row)));
+        for why in group(undecided).iter().filter_map(|(measure, rows)| not_known(*measure, rows)) {
+            let (why, help) = (why.message, why.help.concat());
+            io.warn(&format!("warning: --filter may miss kernels, as {why}. {help}\n"));
+        }
+        let is_chosen =
+            |row: &Row| self.filter.as_ref().is_none_or(|it| it.matches(row)) && is_asked_for(row);
         reports.into_iter().for_each(|report| retain(report, is_chosen));
         Ok(())
     }

@@ -4,9 +4,13 @@ use crate::present::document::Document;
 use crate::report::model::{AtomicCounts, Report};
 use crate::words::{count, gpu_list, group, number};
 
-/// `2 CAS loops (1 hand-written), 5 native, 3 with cache operations`. It says "no CAS loop" only
-/// where every atomic has an answer.
+/// `2 CAS loops (1 hand-written), 5 native, 3 with cache operations`.
 pub fn headline(counts: &AtomicCounts) -> String {
+    tallies(counts).join(", ")
+}
+
+/// The parts of the [`headline`]. One says "no CAS loop" only where every atomic has an answer.
+pub fn tallies(counts: &AtomicCounts) -> Vec<String> {
     let counted =
         |&(found, label): &(u32, &str)| (found > 0).then(|| format!("{} {label}", number(found)));
     let all = |parts: &[(u32, &str)]| Vec::from_iter(parts.iter().filter_map(counted));
@@ -27,7 +31,7 @@ pub fn headline(counts: &AtomicCounts) -> String {
         (counts.native, "native"),
         (counts.with_cache_operations, "with cache operations"),
     ]));
-    parts.join(", ")
+    parts
 }
 
 /// The summary's lines on the whole module.

@@ -4,7 +4,7 @@ mod counts;
 mod groups;
 mod rows;
 
-pub use counts::{headline, summary};
+pub use counts::{headline, summary, tallies};
 pub use groups::{AtomicGroup, groups};
 pub use rows::AtomicRow;
 

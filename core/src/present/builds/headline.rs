@@ -1,6 +1,7 @@
 //! What a reader of many kernels must know before the table.
 
 use crate::present::document::Document;
+use crate::present::figures::marked;
 use crate::present::method::release;
 use crate::report::builds::row::{Measure, Row, subject};
 use crate::report::model::{Code, Report, Severity, Standing};
@@ -33,8 +34,10 @@ fn findings(document: &mut Document, rows: &[Row]) {
         let name = |row: &&Row| {
             let target = (!has_one_target).then(|| row.target());
             let name = subject(&row.display_name(), target, row.build_among_others());
-            let amount = amount.and_then(|measure| row.value(measure));
-            name + &amount.map(|amount| format!(" ({})", number(amount))).unwrap_or_default()
+            match amount.and_then(|measure| row.figure(measure)) {
+                Some(amount) => format!("{name} ({})", marked(amount.value, amount.standing)),
+                None => name,
+            }
         };
         let those: Vec<_> = rows.iter().filter(|row| applies(row)).collect();
         let which = match those.len() {
@@ -66,7 +69,7 @@ fn findings(document: &mut Document, rows: &[Row]) {
 }
 
 fn reassurance(document: &mut Document, rows: &[Row]) {
-    if !rows.iter().all(|row| row.usage.can_launch() && row.is_certain(Measure::Lds)) {
+    if !rows.iter().all(|row| row.usage.can_launch() && row.is_settled(Measure::Lds)) {
         return;
     }
     let fit = if rows.len() == 1 { "It fits" } else { "All fit" };

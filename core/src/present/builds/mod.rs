@@ -13,7 +13,8 @@ use crate::report::builds::row::{Row, rows};
 use crate::report::model::{Code, Diagnostic, Report, Severity};
 use crate::words::{count, number};
 
-/// Up to this many kernels are shown in full unasked.
+/// Up to this many kernels of one build are shown in full unasked. Several builds are there to be
+/// compared, which the table does.
 const FEW_KERNELS: usize = 4;
 
 /// Rows that a table has unless more are asked for.
@@ -55,16 +56,18 @@ pub fn outline(report: &Report, view: View) -> Outline<'_> {
 
     headline::headline(&mut outline.summary, report, &rows);
     overview(&mut outline.summary, &mut rows, view);
-    if view.in_full || kernels <= FEW_KERNELS {
+    let is_one_build = rows.iter().all(|row| row.usage.build == rows[0].usage.build);
+    if view.in_full || kernels <= FEW_KERNELS && is_one_build {
         detail::in_full(&mut outline.details, report, &rows);
     } else {
         outline.diagnostics = few_of_each(&report.diagnostics);
         let hidden = match report.diagnostics.len() - outline.diagnostics.len() {
             0 => String::new(),
-            hidden => format!(", with {} left out here", count(hidden as u64, "diagnostic")),
+            hidden => format!(", with {}", count(hidden as u64, "more diagnostic")),
         };
         let what = if outline.names_files { "kernel or build" } else { "kernel" };
-        let how = format!("`--kernel NAME` shows one {what} in full, and `--details` all{hidden}.");
+        let how =
+            format!("`--kernel NAME` shows one {what} in full, and `--details` shows all{hidden}.");
         outline.summary.paragraph(how);
     }
     method::method(&mut outline.details, report);

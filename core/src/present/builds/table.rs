@@ -7,7 +7,6 @@ use crate::present::document::{Cell, Column, Document, Table, Tone};
 use crate::present::figures::{advice, limit, marked};
 use crate::report::builds::query::SortKey;
 use crate::report::builds::row::{Measure, Row};
-
 use crate::words::{code, number};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -115,7 +114,7 @@ impl Field {
             Self::Limit if !usage.fits => Cell::toned("DOES NOT FIT", Tone::Error),
             Self::Limit if !usage.can_launch() => Cell::toned("CANNOT LAUNCH", Tone::Error),
             Self::Limit => limit(usage).unwrap_or_default().into(),
-            Self::Advice if !row.is_certain(Measure::Occupancy) || !usage.can_launch() => {
+            Self::Advice if !row.is_settled(Measure::Occupancy) || !usage.can_launch() => {
                 Cell::default()
             }
             Self::Advice => advice(usage).unwrap_or_default().into(),
@@ -128,9 +127,7 @@ fn figure_cell(row: &Row, measure: Measure) -> Cell {
         _ if measure == Measure::Occupancy && !row.usage.can_launch() => {
             Cell::toned("-", Tone::Error)
         }
-        None if matches!(measure, Measure::Warps | Measure::Stages | Measure::Agprs) => {
-            Cell::default()
-        }
+        None if measure.is_optional() => Cell::default(),
         None => Cell::toned("?", Tone::Unsure),
         Some(figure) => {
             let tone = match measure {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::matching::{Matching, matching, template_of};
 use super::row::{Figure, Measure, Row, rows, subject};
 use super::unknown::{left_out, not_known};
-use crate::report::model::{Code, Diagnostic, Limit, Report, Standing};
+use crate::report::model::{Code, Diagnostic, Gap, Limit, Report, Standing};
 use crate::words::short_list;
 
 /// The kernels that differ between two reports.
@@ -124,11 +124,17 @@ fn name_of(row: &Row) -> KernelName {
     }
 }
 
-/// A bound and a certain figure, or counts from IR and from assembly, may differ with no change.
+/// A bound and a certain figure, bounds with and without registers, or counts from IR and from
+/// assembly, may differ with no change.
 fn comparable(old: &Row, new: &Row, measure: Measure) -> Option<(Figure, Figure)> {
     let (before, after) = old.figure(measure).zip(new.figure(measure))?;
-    let are_certain = before.standing.is_certain() && after.standing.is_certain();
-    let same_standing = are_certain || before.standing == after.standing;
+    let lack_the_same = [Gap::LaunchLds, Gap::Vgprs]
+        .into_iter()
+        .all(|gap| old.usage.standing.lacks(gap) == new.usage.standing.lacks(gap));
+    // The first release recorded no gaps.
+    let is_same_bound = measure != Measure::Occupancy || lack_the_same || old.by_llvm;
+    let same_standing = old.is_settled(measure) && new.is_settled(measure)
+        || before.standing == after.standing && is_same_bound;
     let one_is_zero = before.value == 0 || after.value == 0;
     let is_comparable = match measure {
         Measure::Occupancy => same_standing || one_is_zero,
@@ -209,7 +215,7 @@ fn gate(
     let message = format!("{measure} got worse for {}", short_list(names, worse.len(), 3));
     let failure = (!worse.is_empty()).then(|| Diagnostic::error(Code::GateFailed, message));
 
-    let is_exact = |row: &Row| row.is_certain(measure);
+    let is_exact = |row: &Row| row.is_settled(measure);
     let in_pairs = matching.pairs.iter().filter_map(|(old, new)| {
         let inexact = [new, old].into_iter().find(|row| !is_exact(row));
         inexact.or(comparable(old, new, measure).is_none().then_some(new))

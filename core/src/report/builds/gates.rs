@@ -1,4 +1,4 @@
-//! Bounds that make a CI job fail. A figure that is not known exactly never passes one.
+//! Bounds that make a CI job fail. A figure that is not settled never passes one.
 
 use super::row::{Measure, rows};
 use super::unknown::{left_out, not_known};
@@ -18,15 +18,18 @@ pub fn check(report: &Report, gates: &[Gate]) -> Vec<Diagnostic> {
     for &Gate { measure, bound } in gates {
         let mut unknown = Vec::new();
         for row in &rows {
-            if let Some(value) = row.value(measure).filter(|&value| measure.is_worse(value, bound))
+            if let Some(figure) = row.figure(measure).filter(|it| measure.is_worse(it.value, bound))
             {
                 let side = if measure == Measure::Occupancy { "floor" } else { "ceiling" };
-                let (subject, value, bound) = (row.subject(), number(value), number(bound));
-                let message =
-                    format!("{subject}: {measure} is {value}, past the {side} of {bound}");
+                let (subject, value) =
+                    (row.subject(), figure.standing.hedge(&number(figure.value)));
+                let message = format!(
+                    "{subject}: {measure} is {value}, past the {side} of {}",
+                    number(bound)
+                );
                 let error = Diagnostic::error(Code::GateFailed, message).on_gpus(&[&row.gpu.gpu]);
                 failures.push(error.about(&row.usage.name));
-            } else if !row.is_certain(measure) {
+            } else if !row.is_settled(measure) {
                 unknown.push(row);
             }
         }

@@ -108,7 +108,7 @@ fn explain(
             compiled::amend(demand, &kernels[index], target);
         }
     };
-    let mut report = analysis.report_amended(options, &amend);
+    let mut report = analysis.uncut_report(options, !options.gpu.is_empty(), &amend);
 
     let mut notes = notes.into_inner();
     for gpu in &mut report.gpus {
@@ -125,7 +125,6 @@ fn explain(
             }));
         }
     }
-    report.diagnostics.sort_by_key(|found| (found.severity, found.line));
     report
 }
 

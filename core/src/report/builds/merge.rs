@@ -10,19 +10,18 @@ use crate::gpu::{GPUS, Gpu, named_gpus};
 use crate::input::{Build, Builds, Problem, ProblemKind};
 use crate::options::Options;
 use crate::report::analysis::Analysis;
-use crate::report::assemble::sorted_and_cut;
 use crate::report::explain::errors::options_error;
 use crate::report::model::*;
 use crate::words::{code, gpu_list};
 
 pub fn report(builds: &Builds, options: &Options) -> Report {
     let mut report = report_with(builds, options, |builds, join| builds.iter().map(join).collect());
-    cut_diagnostics(&mut report);
+    report.cut_diagnostics();
     report
 }
 
 /// As [`report`], but leaves it to `join_all` to call its second argument on each build, in order,
-/// and to the caller to [`cut_diagnostics`].
+/// and to the caller to [`Report::cut_diagnostics`].
 pub fn report_with(
     Builds { builds, problems }: &Builds,
     options: &Options,
@@ -57,7 +56,9 @@ pub fn one_build(analysis: Option<&Analysis>, build: &Build, options: &Options) 
         Ok(chosen) => {
             let gpus = if analysis.is_some() { &chosen[..] } else { &[] };
             let joined = join(analysis.map(Ok), build, gpus, options);
-            merge(std::slice::from_ref(build), vec![joined], gpus, options)
+            let mut report = merge(std::slice::from_ref(build), vec![joined], gpus, options);
+            report.cut_diagnostics();
+            report
         }
         Err(error) => Report::refusing(options, options_error(&error)),
     }
@@ -155,14 +156,4 @@ fn none_chosen(compiled_for: &[&Gpu]) -> Diagnostic {
     } else {
         error.help(format!("There is code for {}.", gpu_list(&names)))
     }
-}
-
-/// Orders the diagnostics and keeps the first of each kind. A module's own are cut already.
-pub fn cut_diagnostics(report: &mut Report) {
-    let is_module = report.passes.is_some();
-    let (own, more): (Vec<_>, Vec<_>) = (std::mem::take(&mut report.diagnostics).into_iter())
-        .partition(|found| is_module && found.code != Code::GateFailed);
-    report.diagnostics = sorted_and_cut(more);
-    report.diagnostics.extend(own);
-    report.diagnostics.sort_by_key(|found| found.severity);
 }

@@ -13,4 +13,4 @@ pub mod query;
 pub mod row;
 #[cfg(feature = "cli")]
 pub mod select;
-mod unknown;
+pub mod unknown;

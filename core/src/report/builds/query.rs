@@ -7,6 +7,8 @@ use super::row::{Measure, Row};
 use crate::options::parse_size;
 use crate::words::code;
 
+const OPERATORS: [char; 3] = ['<', '>', '='];
+
 /// Words that a row must all match, such as `gemm gfx942 spills>0 lds<=32k`.
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
@@ -26,7 +28,12 @@ impl FromStr for Filter {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let mut filter = Self::default();
-        for word in text.split_whitespace() {
+        let mut words = text.split_whitespace().peekable();
+        while let Some(word) = words.next() {
+            let is_compared = words.peek().is_some_and(|next| next.starts_with(OPERATORS));
+            if is_compared && word.to_lowercase().parse::<Measure>().is_ok() {
+                return Err("write a comparison without spaces, as in `spills>0`".to_owned());
+            }
             match Comparison::parse(word)? {
                 Some(comparison) => filter.comparisons.push(comparison),
                 None => filter.words.push(word.to_lowercase()),
@@ -37,12 +44,19 @@ impl FromStr for Filter {
 }
 
 impl Comparison {
-    /// A word such as `gemm<64,` is part of a name, since no measure is called `gemm`.
+    /// A word such as `gemm<64` is part of a name, since no measure is called `gemm`.
     fn parse(word: &str) -> Result<Option<Self>, String> {
-        let (name, rest) = word.split_at(word.find(['<', '>', '=']).unwrap_or(0));
-        let Ok(measure) = name.to_lowercase().parse() else { return Ok(None) };
-        let bound = rest.trim_start_matches(['<', '>', '=']);
-        let holds: fn(&u64, &u64) -> bool = match &rest[..rest.len() - bound.len()] {
+        let (name, rest) = word.split_at(word.find(OPERATORS).unwrap_or(word.len()));
+        let (name, bound) = (name.to_lowercase(), rest.trim_start_matches(OPERATORS));
+        let operator = &rest[..rest.len() - bound.len()];
+        // Taken for a name, a misspelt figure would match nothing, which reads as an all-clear.
+        let cannot_be_name = (operator != "<" || name == "waves") && parse_size(bound).is_ok();
+        let measure = match name.parse() {
+            Ok(measure) if !rest.is_empty() => measure,
+            Err(why) if cannot_be_name => return Err(format!("in {}: {why}", code(word))),
+            _ => return Ok(None),
+        };
+        let holds: fn(&u64, &u64) -> bool = match operator {
             "<" => u64::lt,
             "<=" => u64::le,
             "=" | "==" => u64::eq,
@@ -53,6 +67,22 @@ impl Comparison {
         let bound = parse_size(bound).map_err(|why| format!("in {}: {why}", code(word)))?;
         Ok(Some(Self { measure, holds, bound }))
     }
+
+    fn holds(&self, row: &Row) -> bool {
+        row.value(self.measure).is_some_and(|value| (self.holds)(&value, &self.bound))
+    }
+
+    /// Whether it holds for any value that the real figure can have.
+    #[cfg(feature = "cli")]
+    fn may_hold(&self, row: &Row) -> bool {
+        let (least, most) = match row.figure(self.measure) {
+            _ if row.is_settled(self.measure) => return self.holds(row),
+            Some(figure) => figure.range(),
+            None if self.measure.is_optional() => return false,
+            None => (0, u64::MAX),
+        };
+        [least, most, self.bound.clamp(least, most)].iter().any(|it| (self.holds)(it, &self.bound))
+    }
 }
 
 impl Filter {
@@ -62,15 +92,24 @@ impl Filter {
 
     /// A figure that is unknown matches no comparison.
     pub fn matches(&self, row: &Row) -> bool {
-        let holds = |it: &Comparison| {
-            row.value(it.measure).is_some_and(|value| (it.holds)(&value, &it.bound))
-        };
+        self.comparisons.iter().all(|it| it.holds(row)) && self.names(row)
+    }
+
+    /// The figure for want of which a row does not match, though the kernel might.
+    #[cfg(feature = "cli")]
+    pub(crate) fn lacks(&self, row: &Row) -> Option<Measure> {
+        let failed = self.comparisons.iter().find(|it| !it.holds(row))?;
+        let may_match = self.comparisons.iter().all(|it| it.may_hold(row)) && self.names(row);
+        may_match.then_some(failed.measure)
+    }
+
+    fn names(&self, row: &Row) -> bool {
         let occurs = |word: &String| {
             let occurs_in = |text: &str| text.to_lowercase().contains(word);
             [row.target(), row.build_name(), &row.usage.name].into_iter().any(occurs_in)
                 || occurs_in(&row.display_name())
         };
-        self.comparisons.iter().all(holds) && self.words.iter().all(occurs)
+        self.words.iter().all(occurs)
     }
 }
 

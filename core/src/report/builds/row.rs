@@ -39,6 +39,11 @@ named_enum! {
 }
 
 impl Measure {
+    /// Whether a kernel may have no such figure at all, as opposed to an unknown one.
+    pub(crate) fn is_optional(self) -> bool {
+        matches!(self, Self::Warps | Self::Stages | Self::Agprs)
+    }
+
     pub(crate) fn is_worse(self, value: u64, than: u64) -> bool {
         if self == Self::Occupancy { value < than } else { value > than }
     }
@@ -52,6 +57,19 @@ pub struct Figure {
     pub value: u64,
     /// What it rests on.
     pub standing: Standing,
+}
+
+#[cfg(feature = "cli")]
+impl Figure {
+    /// The least and the most that the real figure can be.
+    pub(super) fn range(self) -> (u64, u64) {
+        match self.standing {
+            Standing::AtLeast => (self.value, u64::MAX),
+            Standing::AtMost => (0, self.value),
+            Standing::Unknown => (0, u64::MAX),
+            Standing::Compiled | Standing::Exact | Standing::Assumed => (self.value, self.value),
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -141,8 +159,17 @@ impl<'a> Row<'a> {
         self.figure(measure).map(|figure| figure.value)
     }
 
-    pub fn is_certain(&self, measure: Measure) -> bool {
-        self.figure(measure).is_some_and(|figure| figure.standing.is_certain())
+    /// Whether the figure is certain once a kernel is taken to be launched at its launch bounds.
+    pub fn is_settled(&self, measure: Measure) -> bool {
+        let (usage, residency) = (self.usage, &self.usage.residency);
+        let largest = residency.max_workgroup_size;
+        let is_at_its_bound = measure == Measure::Occupancy
+            && usage.standing.gaps == [Gap::WorkgroupSize]
+            && residency.hardware_waves_per_workgroup
+                == largest.div_ceil(residency.wave_size.max(1))
+            // 1,024 may be no bound at all.
+            && (largest < MAX_WORKGROUP_SIZE || usage.total_bytes == 0);
+        is_at_its_bound || self.figure(measure).is_some_and(|figure| figure.standing.is_certain())
     }
 
     /// Absent if nothing is known of it.
@@ -199,20 +226,16 @@ impl<'a> Row<'a> {
                 if usage.occupancy_is_upper_bound { Standing::AtMost } else { Standing::Exact };
             return (if usage.fits { usage.occupancy.into() } else { 0 }, standing);
         }
-        // A kernel with launch bounds is taken to be launched at them. 1,024 may be no bound at all.
-        let largest = residency.max_workgroup_size;
-        let is_at_its_bound = usage.standing.gaps == [Gap::WorkgroupSize]
-            && residency.hardware_waves_per_workgroup
-                == largest.div_ceil(residency.wave_size.max(1))
-            && (largest < MAX_WORKGROUP_SIZE || usage.total_bytes == 0);
-        let standing = if is_at_its_bound { Standing::Exact } else { usage.standing.occupancy };
-        (residency.hardware_occupancy.into(), standing)
+        (residency.hardware_occupancy.into(), usage.standing.occupancy)
     }
 
     fn loops_by_ir(&self) -> Option<(u64, Standing)> {
         let counts = &self.usage.atomic_counts;
         match (counts.cas_loops, counts.not_modelled) {
             _ if self.is_from_first_release() && !self.report.atomics.is_empty() => None,
+            (loops, 0) if self.usage.standing.lacks(Gap::OtherGpu) => {
+                Some((loops.into(), Standing::Assumed))
+            }
             (loops, 0) => Some((loops.into(), Standing::Exact)),
             (0, _) => None,
             (loops, _) => Some((loops.into(), Standing::AtLeast)),

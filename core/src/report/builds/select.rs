@@ -84,7 +84,10 @@ impl Kept {
         }
         let lines: FxHashSet<_> =
             report.atomics.iter().chain(&report.other_atomics).map(|atomic| atomic.line).collect();
-        report.kernels.retain(|kernel| self.kernels.contains(&*kernel.name));
+        if positions.len() < report.kernels.len() {
+            report.kernels.retain(|kernel| self.kernels.contains(&*kernel.name));
+            retain_held_variables(report);
+        }
         report.gpus.retain(|gpu| self.gpus.contains(&*gpu.gpu));
         for gpu in &mut report.gpus {
             gpu.kernels.retain(|usage| self.kernels.contains(&*usage.name));
@@ -96,4 +99,11 @@ impl Kept {
         }
         report.diagnostics.retain(|found| self.concerns(found));
     }
+}
+
+fn retain_held_variables(report: &mut Report) {
+    let blocks = report.kernels.iter().flat_map(|it| &it.asan).flat_map(|block| &block.regions);
+    let regions = report.kernels.iter().flat_map(|kernel| &kernel.frame).chain(blocks);
+    let held: FxHashSet<_> = regions.filter_map(|region| region.variable.as_ref()).collect();
+    report.variables.retain(|variable| held.contains(&variable.name));
 }

@@ -1,4 +1,4 @@
-//! The errors of a gate that cannot tell whether it passes.
+//! The errors of a gate that cannot tell whether it passes. A filter gives the same reasons.
 
 use super::row::{Measure, Row};
 use crate::report::model::{Code, Diagnostic, Report};

@@ -19,9 +19,7 @@ struct Column<'a> {
 /// For a report's only entry, which a sentence calls `subject`.
 pub fn for_subject(report: &Report, subject: String) -> Vec<Diagnostic> {
     let column = Column { report, index: 0, subject };
-    let mut found: Vec<_> = column.over_limit().into_iter().collect();
-    found.extend(column.under_encoded());
-    found
+    column.over_limit().chain(column.under_encoded()).collect()
 }
 
 /// The diagnostics for `report.kernels[index]`, which point at no line yet.
@@ -29,7 +27,7 @@ pub fn for_kernel(report: &Report, index: usize) -> Vec<Diagnostic> {
     let kernel = &report.kernels[index];
     let column = Column { report, index, subject: code(&kernel.display_name) };
     let over_limit = column.over_limit().map(|error| column.with_causes(error, kernel));
-    over_limit.into_iter().chain(column.under_encoded()).collect()
+    over_limit.chain(column.under_encoded()).collect()
 }
 
 impl<'a> Column<'a> {
@@ -37,10 +35,16 @@ impl<'a> Column<'a> {
         self.report.usages_of(self.index)
     }
 
-    fn over_limit(&self) -> Option<Diagnostic> {
-        let too_small = || self.cells().filter(|(_, usage)| !usage.fits);
-        let (_, usage) = too_small().next()?;
-        let limits = too_small().map(|(gpu, usage)| (gpu.limit_for(usage), gpu.gpu.as_str()));
+    /// One error for each size, since compiled code can give each GPU its own.
+    fn over_limit(&self) -> impl Iterator<Item = Diagnostic> {
+        let too_small = self.cells().filter(|(_, usage)| !usage.fits);
+        let by_size = group(too_small.map(|cell| (cell.1.total_bytes, cell)));
+        by_size.into_iter().map(|(_, alike)| self.too_large_for(&alike))
+    }
+
+    fn too_large_for(&self, cells: &[(&GpuReport, &KernelUsage)]) -> Diagnostic {
+        let usage = cells[0].1;
+        let limits = cells.iter().map(|(gpu, usage)| (gpu.limit_for(usage), gpu.gpu.as_str()));
         let excesses: Vec<_> = (group(limits).iter())
             .map(|(limit, gpus)| {
                 let excess = number(usage.total_bytes - limit);
@@ -54,9 +58,9 @@ impl<'a> Column<'a> {
         };
         let (subject, total) = (&self.subject, bytes(usage.total_bytes));
         let message = format!("{subject} needs {total} of LDS{launch}: {}", excesses.join("; "));
-        let gpus: Vec<_> = too_small().map(|(gpu, _)| gpu.gpu.as_str()).collect();
+        let gpus: Vec<_> = cells.iter().map(|(gpu, _)| gpu.gpu.as_str()).collect();
         let error = Diagnostic::error(Code::LdsOverLimit, message).on_gpus(&gpus);
-        Some(error.help(self.gpus_with_room(usage.total_bytes, &gpus)))
+        error.help(self.gpus_with_room(usage.total_bytes, &gpus))
     }
 
     fn gpus_with_room(&self, total: u64, too_small: &[&str]) -> String {

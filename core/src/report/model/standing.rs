@@ -27,6 +27,17 @@ impl Standing {
     pub fn is_certain(self) -> bool {
         matches!(self, Self::Compiled | Self::Exact)
     }
+
+    /// A phrase as a sentence has it: `at most 8 waves`.
+    pub(crate) fn hedge(self, phrase: &str) -> String {
+        match self {
+            Self::Compiled | Self::Exact => phrase.to_owned(),
+            Self::AtLeast => format!("at least {phrase}"),
+            Self::AtMost => format!("at most {phrase}"),
+            Self::Assumed => format!("probably {phrase}"),
+            Self::Unknown => "unknown".to_owned(),
+        }
+    }
 }
 
 named_enum! {
