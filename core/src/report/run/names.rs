@@ -35,10 +35,7 @@ pub fn variable_name(places: &Places, variable: &LdsVariable) -> String {
 impl Names<'_> {
     /// Adds a related line, with its place in the source.
     pub fn relate(&self, diagnostic: Diagnostic, site: Site, message: &str) -> Diagnostic {
-        let source = self
-            .places
-            .source(site)
-            .map(|at| format!(" ({})", code(&format!("{}:{}", at.file, at.line))));
+        let source = self.places.source(site).map(|at| format!(" ({})", at.code()));
         diagnostic
             .related(self.places.line(site), format!("{message}{}", source.unwrap_or_default()))
     }
