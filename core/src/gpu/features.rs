@@ -1,6 +1,6 @@
 //! Lists of features, such as `+wavefrontsize64,-cumode`.
 
-use crate::options::Mode;
+use crate::options::{Mode, Options};
 
 /// Each feature of a `"target-features"` list, and whether it is turned on. Later entries win.
 pub fn switches(list: &str) -> impl DoubleEndedIterator<Item = (&str, bool)> {
@@ -24,6 +24,16 @@ pub struct Features {
 }
 
 impl Features {
+    /// What the options ask for in place of each function's own.
+    pub fn chosen(options: &Options) -> Self {
+        Self { wave_size: options.wave_size, mode: options.mode }
+    }
+
+    /// These requests, and those of `own` where these make none.
+    pub fn or(self, own: Self) -> Self {
+        Self { wave_size: self.wave_size.or(own.wave_size), mode: self.mode.or(own.mode) }
+    }
+
     pub fn parse(list: &str) -> Self {
         let mut features = Self::default();
         for switch in switches(list) {

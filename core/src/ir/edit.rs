@@ -212,9 +212,7 @@ impl<'m> Editor<'m> {
     }
 
     pub fn is_fixed_alloca(&self, id: InstId) -> bool {
-        let is_int =
-            |count: &Value| count.as_const().and_then(|it| self.module.consts.int(it)).is_some();
-        matches!(self[id].op, Op::Alloca(..)) && self.body.operands(id).iter().all(is_int)
+        self.module.is_fixed_alloca(self.body(), id)
     }
 
     /// Inserts before a line. New instructions take their cause and debug location from it.

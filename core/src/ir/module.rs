@@ -199,6 +199,12 @@ impl Module {
         Some((*op, operands.iter().map(|&operand| operand.into()).collect()))
     }
 
+    /// Whether it is an `alloca` of a constant number of elements.
+    pub fn is_fixed_alloca(&self, body: &Body, inst: InstId) -> bool {
+        let is_int = |count: &Value| count.as_const().and_then(|it| self.consts.int(it)).is_some();
+        matches!(body[inst].op, Op::Alloca(..)) && body.operands(inst).iter().all(is_int)
+    }
+
     /// The function that a call names, even if the call's signature is not that function's.
     pub fn callee(&self, body: &Body, call: InstId) -> Option<GlobalId> {
         body.call(call)?;

@@ -2,7 +2,7 @@
 
 use super::settings::Settings;
 use super::targets::abi_of;
-use crate::gpu::{Features, Gpu};
+use crate::gpu::Gpu;
 use crate::ir::{GlobalId, Module, Op};
 use crate::options::{Abi, Options};
 use crate::passes::promote;
@@ -29,11 +29,7 @@ impl Plan {
         let (mentions, abi) = (LdsMentions::new(module), abi_of(module, &Options::default()));
         let target = Target::new(gpu, settings.rules.llvm, abi);
         let plan = |(function, private): (GlobalId, PrivateArrays)| {
-            let own = Launch::declared(module, function).features;
-            let features = Features {
-                wave_size: settings.features.wave_size.or(own.wave_size),
-                mode: settings.features.mode.or(own.mode),
-            };
+            let features = settings.features.or(Launch::declared(module, function).features);
             let outcome = private.outcome(&private.compiled_for(target, features));
             (function, private, outcome)
         };

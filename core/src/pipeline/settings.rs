@@ -28,7 +28,7 @@ impl Settings {
             force_asan: asan,
             asan_checks: asan_instrument_lds,
             promotes_to_lds: options.promote_alloca_to_lds,
-            features: Features { wave_size: options.wave_size, mode: options.mode },
+            features: Features::chosen(options),
         }
     }
 

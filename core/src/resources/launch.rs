@@ -57,8 +57,7 @@ impl Launch {
 
     pub fn with_options(mut self, options: &Options) -> Self {
         self.size = options.workgroup_size.or(self.size);
-        self.features.wave_size = options.wave_size.or(self.features.wave_size);
-        self.features.mode = options.mode.or(self.features.mode);
+        self.features = Features::chosen(options).or(self.features);
         self.registers =
             Registers { vgprs: options.vgprs, agprs: options.agprs, sgprs: options.sgprs };
         self

@@ -11,7 +11,7 @@ use crate::ir::{BlockId, Body, Effect, GlobalId, InstId, Module, Op, Value};
 
 /// The live instructions of `function`, in order.
 pub fn live_instructions(module: &Module, function: GlobalId, body: &Body) -> Vec<InstId> {
-    let optimised = !module.has_attribute(module.globals[function].attrs(), "optnone");
+    let optimised = module.is_optimized(function);
     let reached = reachable_instructions(module, body, optimised);
     let mut live = EntitySet::new();
     let mut pending: Vec<_> =

@@ -100,7 +100,7 @@ impl Stacks {
                 continue;
             }
             let cause = match (body[inst].op, target(module, body, inst)) {
-                (Op::Alloca(..), _) if has_constant_count(module, body, inst) => {
+                (Op::Alloca(..), _) if module.is_fixed_alloca(body, inst) => {
                     Cause::AllocaOutsideEntry
                 }
                 (Op::Alloca(..), _) => Cause::VariableAlloca,
@@ -212,18 +212,12 @@ fn candidates(module: &Module, body: &Body) -> EntitySet<InstId> {
     let mut found = EntitySet::new();
     for (position, (_, insts)) in body.blocks().enumerate() {
         found.extend(insts.iter().copied().filter(|&inst| match body[inst].op {
-            Op::Alloca(..) => position > 0 || !has_constant_count(module, body, inst),
+            Op::Alloca(..) => position > 0 || !module.is_fixed_alloca(body, inst),
             Op::Call(_) => !matches!(target(module, body, inst), Target::Nothing),
             _ => false,
         }));
     }
     found
-}
-
-fn has_constant_count(module: &Module, body: &Body, alloca: InstId) -> bool {
-    let is_int =
-        |count: &Value| count.as_const().and_then(|count| module.consts.int(count)).is_some();
-    body.operands(alloca).iter().all(is_int)
 }
 
 enum Target {

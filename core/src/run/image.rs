@@ -48,7 +48,7 @@ impl<'a> Image<'a> {
                     let start = module.alignment(id).round_up(used);
                     // An array of unstated length needs room too.
                     used = (start + size.max(1 << 24)).min(1 << 43);
-                    (used < 1 << 43).then(|| region_of(module, global) + start)
+                    (used < 1 << 43).then(|| region_of(global) + start)
                 }
                 (GlobalKind::Variable(_), _) => None,
                 _ => Some(region::FUNCTIONS + FUNCTION_SPAN * id.index() as u64),
@@ -90,12 +90,10 @@ impl<'a> Image<'a> {
     }
 }
 
-fn region_of(module: &Module, global: &Global) -> u64 {
+fn region_of(global: &Global) -> u64 {
     match global.variable() {
         Some(variable) if variable.initializer.is_none() => region::DECLARED_VARIABLES,
-        Some(variable) if module.text(variable.head).contains("externally_initialized") => {
-            region::HOST_VARIABLES
-        }
+        Some(variable) if variable.externally_initialized => region::HOST_VARIABLES,
         _ => region::VARIABLES,
     }
 }

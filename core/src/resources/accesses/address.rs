@@ -6,7 +6,7 @@
 use smallvec::SmallVec;
 
 use crate::analysis::offsets::Offset;
-use crate::ir::{BinOp, Body, CastOp, ConstKind, Flags, GlobalId, Module, Op, Value};
+use crate::ir::{BinOp, Body, CastOp, Flags, GlobalId, Module, Op, Value};
 
 /// How many operations one address is followed through.
 const MAX_OPERATIONS: u32 = 96;
@@ -78,16 +78,7 @@ impl Sum<'_> {
     /// What an instruction or a constant expression computes, while the budget lasts.
     fn operation(&mut self, value: Value) -> Option<(Op, SmallVec<[Value; 4]>)> {
         self.budget = self.budget.checked_sub(1)?;
-        match value {
-            Value::Inst(inst) => Some((self.body[inst].op, self.body.operands(inst).into())),
-            Value::Const(constant) => match &self.module.consts[constant].kind {
-                ConstKind::Expr { op, operands, .. } => {
-                    Some((*op, operands.iter().map(|&operand| operand.into()).collect()))
-                }
-                _ => None,
-            },
-            _ => None,
-        }
+        self.module.definition(self.body, value)
     }
 
     fn add_offset(&mut self, offset: Offset) {

@@ -66,7 +66,7 @@ impl Accesses {
         let is_strict = features::switch(module.target_features(function), "unaligned-access-mode")
             == Some(false);
         let target = Target { unaligned: target.unaligned && !is_strict, ..target };
-        let is_optimized = !module.has_attribute(global.attrs(), "optnone");
+        let is_optimized = module.is_optimized(function);
         let mut live = EntitySet::new();
         live.extend(live_instructions(module, function, body));
         let used_bytes = narrow::used_bytes(module, body, &live);
