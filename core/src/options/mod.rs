@@ -10,7 +10,7 @@ use std::fmt;
 
 pub(crate) use named::named_enum;
 pub use size::parse_size;
-pub(crate) use size::{Shape, parse_number, parse_shape};
+pub(crate) use size::{Shape, parse_number, parse_shape, without_separators};
 
 /// The most work-items that a workgroup has on any GPU.
 pub(crate) const MAX_WORKGROUP_SIZE: u32 = 1024;
@@ -117,6 +117,19 @@ impl Options {
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
         self.assign(&name.replace('-', "_"), value.trim())
             .map_err(|problem| OptionError::new(name, problem))
+    }
+
+    /// The defaults with these names and values set in turn, checked as a whole.
+    #[doc(hidden)]
+    pub fn from_pairs<'a>(
+        pairs: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) -> Result<Self, OptionError> {
+        let mut options = Self::default();
+        for (name, value) in pairs {
+            options.set(name, value)?;
+        }
+        options.check()?;
+        Ok(options)
     }
 
     /// Whether the passes that run once for all GPUs treat a module alike under both.

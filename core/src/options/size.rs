@@ -31,7 +31,7 @@ pub fn parse_number(text: &str) -> Result<u32, String> {
 }
 
 /// `None` for a decimal comma: "1,5k" is not 15k.
-fn without_separators(digits: &str) -> Option<String> {
+pub fn without_separators(digits: &str) -> Option<String> {
     digits.split(',').skip(1).all(|group| group.len() == 3).then(|| digits.replace(',', ""))
 }
 

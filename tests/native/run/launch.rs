@@ -146,6 +146,7 @@ fn a_wrong_call_says_what_is_wrong() {
         ("--kernel x", "no kernel is called `x`"),
         ("--kernel k --arg 3=1", "the kernel takes 3 arguments"),
         ("--kernel k --arg 2=0.5", "argument 2 is `i32`: expected a whole number"),
+        ("--kernel k --arg 2=1,5", "expected a whole number"),
         ("--kernel k --arg 2=4294967296", "that fits"),
         ("--kernel k --arg 0=5", "or a file as `@FILE`"),
         ("--kernel k --save 2=file", "argument 2 is no buffer"),

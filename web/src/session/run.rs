@@ -62,7 +62,7 @@ impl Request {
         options.set("gpu", &gpus.join(","));
         options.set("kernel", &answer.kernel()?.name);
         options.set("workgroups", &document.workgroups);
-        options.set("args", &numbers.map(|it| it.replace(',', "")).collect::<Vec<_>>().join(","));
+        options.set("args", &numbers.collect::<Vec<_>>().join(","));
         let options = options.iter().map(|(name, value)| (name.into(), value.into())).collect();
         Some(Self { document: document_of(state), text: document.text.clone(), options })
     }

@@ -4,7 +4,7 @@ use super::model::RunArgument;
 use super::options::{Argument, RunOptions};
 use crate::ir::{AddrSpace, GlobalId, Module, Name, Param, Type, TypeId};
 use crate::limits::MAX_RUN_WRITTEN_BYTES;
-use crate::options::{OptionError, parse_size};
+use crate::options::{OptionError, parse_size, without_separators};
 use crate::run::launch::Argument as Passed;
 use crate::run::{float_bits, passed_type};
 use crate::words::{bytes, code, count};
@@ -160,7 +160,7 @@ fn integer(text: &str, bits: u32) -> Option<u128> {
         text.strip_prefix('-').map_or((text, false), |digits| (digits, true));
     let magnitude = match digits.strip_prefix("0x") {
         Some(hex) => u128::from_str_radix(hex, 16).ok()?,
-        None => digits.parse().ok()?,
+        None => without_separators(digits)?.parse().ok()?,
     };
     let mask = u128::MAX >> (128 - bits);
     match is_negative {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::options::OptionError;
+use crate::options::{OptionError, without_separators};
 
 /// Which kernel to run, and on what. The GPUs, the workgroup's shape and launch-time LDS are in
 /// [`Options`](crate::Options).
@@ -56,9 +56,9 @@ impl RunOptions {
             "workgroups" => self.workgroups = given.map(positive).transpose()?,
             "max_steps" => self.max_steps = given.map(positive).transpose()?,
             "args" => {
-                let entries = value.split(',').filter(|entry| !entry.trim().is_empty());
-                let numbers = entries
-                    .map(|entry| numbered(entry).map(|(at, text)| (at, Argument::Number(text))));
+                let numbers = entries(value)
+                    .into_iter()
+                    .map(|entry| numbered(&entry).map(|(at, text)| (at, Argument::Number(text))));
                 self.arguments = numbers.collect::<Result<_, _>>()?;
             }
             _ => {
@@ -73,10 +73,23 @@ impl RunOptions {
 }
 
 pub fn positive<T: TryFrom<u64>>(text: &str) -> Result<T, String> {
-    let number = text.replace([',', '_'], "").parse::<u64>().ok().filter(|&number| number > 0);
-    number
+    without_separators(&text.replace('_', ""))
+        .and_then(|digits| digits.parse::<u64>().ok())
+        .filter(|&number| number > 0)
         .and_then(|it| it.try_into().ok())
         .ok_or_else(|| format!("expected a whole number from 1, found {text:?}"))
+}
+
+/// Splits `0=1,024,2=8` at the commas that are not part of a number.
+fn entries(list: &str) -> Vec<String> {
+    let mut entries: Vec<String> = Vec::new();
+    for piece in list.split(',').filter(|piece| !piece.trim().is_empty()) {
+        match entries.last_mut() {
+            Some(entry) if !piece.contains('=') => entry.extend([",", piece]),
+            _ => entries.push(piece.to_owned()),
+        }
+    }
+    entries
 }
 
 /// Splits `2=128`.
@@ -87,4 +100,16 @@ pub fn numbered(entry: &str) -> Result<(u32, String), String> {
     split.ok_or_else(|| {
         format!("expected an argument's position from 0, `=` and a value, found {entry:?}")
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_comma_within_a_number_stays_there() {
+        assert_eq!(entries("0=1,024, 2=1,5,"), ["0=1,024", " 2=1,5"]);
+        assert_eq!(positive::<u64>("1,000,000"), Ok(1_000_000));
+        assert!(positive::<u64>("1,5").is_err());
+    }
 }
