@@ -1,7 +1,7 @@
 // Feeds files to web/readers. Of a large one, only the ranges that are asked for are read.
 import { Reading } from "ldscope-readers";
 
-/** @typedef {{ path: string, blob: Blob }} NamedBlob */
+/** @typedef {{ path: string, blob: Blob }} OpenedFile */
 
 /** Each read of a blob is slow to start, so it takes at least this much. */
 const WINDOW_BYTES = 256 << 10;
@@ -29,7 +29,7 @@ async function reader(blob) {
 
 /**
  * The builds that some files hold, in postcard's encoding.
- * @param {NamedBlob[]} files
+ * @param {OpenedFile[]} files
  * @param {import("./engine.js").OnProgress} onProgress
  */
 export async function readFiles(files, onProgress) {

@@ -1,6 +1,6 @@
 // Lists what the user chose or dropped, folders included. web/src/page/shelf.rs binds `gather`.
 
-/** @typedef {import("./saved.js").OpenedFile} OpenedFile */
+/** @typedef {import("./files.js").OpenedFile} OpenedFile */
 
 /** A link cycle looks like a folder with no bottom. */
 const DEEPEST = 32;

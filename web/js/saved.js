@@ -6,7 +6,7 @@
 import { openDB } from "idb";
 import { gather } from "./page-files.js";
 
-/** @typedef {{ path: string, blob: Blob }} OpenedFile */
+/** @typedef {import("./files.js").OpenedFile} OpenedFile */
 /** @typedef {{ text: string, files: OpenedFile[] }} Content */
 /** @typedef {{ id: string, fields: string, size: number, time: number, writer: string }} Entry */
 /** @typedef {Content & { fields: string, id?: string, stored?: string }} Work `stored` is the text that entry `id` was given */

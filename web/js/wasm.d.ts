@@ -47,7 +47,7 @@ declare module "ldscope-readers" {
   export default function init(source: { module_or_path: WebAssembly.Module }): Promise<unknown>;
   type Source = { length: number; read(offset: number, buffer: Uint8Array): void; advance(share: number): void };
   export function analyzeBuilds(builds: Uint8Array, options: string[]): unknown;
-  export function answerBuilds(builds: Uint8Array, options: string[]): Uint8Array;
+  export function answerBuilds(builds: Uint8Array): Uint8Array;
   export class Reading {
     add(path: string, source: Source): void;
     refuse(path: string, reason: string): void;

@@ -4,15 +4,15 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use js_sys::{Error, Function, Reflect, TypeError};
-use ldscope::{OptionError, Options};
+use ldscope::Options;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::{AppHandle, Renderer};
 
 use crate::demo::{Attributes, Demo, DemoProps, Reading};
-use crate::engine::{Engine, to_js};
-use crate::host::Host;
+use crate::engine::Engine;
+use crate::host::{Host, to_js};
 use crate::packed::PackedReport;
 use crate::page::{Page, PageProps, Shelf};
 use crate::share;
@@ -74,13 +74,9 @@ fn pairs(flat: Vec<String>) -> Vec<(String, String)> {
 }
 
 fn read_options(given: Vec<String>) -> Result<Options, TypeError> {
-    let wrong = |error: OptionError| TypeError::new(&error.to_string());
-    let mut options = Options::default();
-    for (name, value) in pairs(given) {
-        options.set(&name, &value).map_err(wrong)?;
-    }
-    options.check().map_err(wrong)?;
-    Ok(options)
+    let given = pairs(given);
+    Options::from_pairs(given.iter().map(|(name, value)| (&**name, &**value)))
+        .map_err(|error| TypeError::new(&error.to_string()))
 }
 
 #[wasm_bindgen(js_name = readFragment)]

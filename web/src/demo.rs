@@ -14,7 +14,7 @@ use crate::session::{Run, Session, use_running, use_session};
 use crate::share;
 use crate::state::{Action, State};
 use crate::view::code::Code;
-use crate::view::{details, gpu_table, options, summary, widgets};
+use crate::view::{THEMES, details, gpu_table, options, summary, widgets};
 
 #[derive(Clone, PartialEq, Properties)]
 pub struct DemoProps {
@@ -131,7 +131,7 @@ fn mistakes(attributes: &Attributes, original: &Document, state: &State) -> Vec<
     let mut found = vec![
         attributes.wrong_panel(&panels),
         attributes.wrong("tab", &tabs),
-        attributes.wrong_theme(),
+        attributes.wrong("theme", &THEMES),
     ];
     // A kernel or a GPU that the reader has taken away is not the author's mistake.
     let is_as_given = |document: &Document| {

@@ -280,12 +280,7 @@ impl Settings {
     }
 
     pub fn options(&self) -> Result<Options, OptionError> {
-        let mut options = Options::default();
-        for (name, value) in self.iter() {
-            options.set(name, value)?;
-        }
-        options.check()?;
-        Ok(options)
+        Options::from_pairs(self.iter())
     }
 
     /// What is wrong with this option, alone or beside the others.

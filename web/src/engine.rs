@@ -7,12 +7,12 @@ use ldscope::page::builds::{one_build, with_launch};
 use ldscope::page::input::Build;
 use ldscope::page::{Analysis, Stage, markdown};
 use ldscope::{Options, Report};
-use serde::Serialize;
 use wasm_bindgen::JsValue;
 
 use crate::answer::Answer;
 use crate::compiled;
 use crate::document::MAX_TEXT_BYTES;
+use crate::host::to_js;
 use crate::overview::{Overview, TableQuery};
 use crate::panes::Rows;
 use crate::protocol::*;
@@ -124,11 +124,6 @@ fn module_of(mut report: Report) -> Report {
 fn too_large() -> String {
     let most = MAX_TEXT_BYTES >> 20;
     format!("The page takes at most {most} MiB of IR. The `ldscope` command takes more.")
-}
-
-/// A value as the JavaScript that its JSON would parse to.
-pub fn to_js(value: &impl Serialize) -> Result<JsValue, serde_wasm_bindgen::Error> {
-    value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())
 }
 
 fn json(report: &Report) -> Result<String, Refusal> {

@@ -3,6 +3,7 @@
 use js_sys::{Promise, Uint8Array};
 use ldscope::page::input::Builds;
 use ldscope::{Report, RunReport};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -28,7 +29,7 @@ extern "C" {
     ) -> Promise;
 
     #[wasm_bindgen(method, js_name = reportBuilds)]
-    fn report_in_worker(this: &Host, builds: Vec<u8>, options: Vec<String>) -> Promise;
+    fn report_in_worker(this: &Host, builds: Vec<u8>) -> Promise;
 
     #[wasm_bindgen(method, js_name = run)]
     fn start_run(this: &Host, ir: &str, options: Vec<String>) -> RunJob;
@@ -115,18 +116,14 @@ impl Host {
     }
 
     /// The report on every kernel of some builds, without each module's own.
-    pub async fn report_builds(
-        &self,
-        builds: &Builds,
-        options: &[(String, String)],
-    ) -> Result<Report, String> {
+    pub async fn report_builds(&self, builds: &Builds) -> Result<Report, String> {
         let builds = postcard::to_allocvec(builds).expect("builds are plain data");
-        decoded(self.report_in_worker(builds, in_turn(options))).await
+        decoded(self.report_in_worker(builds)).await
     }
 
     /// Starts a run, whose options are those of `Options` and `RunOptions` by name.
     pub fn run(&self, ir: &str, options: &[(String, String)]) -> RunJob {
-        self.start_run(ir, in_turn(options))
+        self.start_run(ir, options.iter().cloned().flat_map(<[String; 2]>::from).collect())
     }
 }
 
@@ -144,8 +141,9 @@ impl RunJob {
     }
 }
 
-fn in_turn(options: &[(String, String)]) -> Vec<String> {
-    options.iter().cloned().flat_map(<[String; 2]>::from).collect()
+/// A value as the JavaScript that its JSON would parse to.
+pub fn to_js(value: &impl Serialize) -> Result<JsValue, serde_wasm_bindgen::Error> {
+    value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())
 }
 
 async fn decoded<T: DeserializeOwned>(reply: Promise) -> Result<T, String> {

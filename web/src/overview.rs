@@ -35,6 +35,8 @@ pub struct Overview {
     pub total: usize,
     pub matching: usize,
     pub filter_problem: Option<String>,
+    /// From [`Filter::doubts`].
+    pub filter_doubts: Vec<String>,
     /// The errors of files that gave no row.
     pub unread: Vec<Diagnostic>,
 }
@@ -46,7 +48,9 @@ impl Overview {
         headline(&mut summary, report, &rows);
         legend(&mut notes, &rows);
         let (total, filter) = (rows.len(), query.filter.parse::<Filter>());
+        let mut filter_doubts = Vec::new();
         if let Ok(filter) = &filter {
+            filter_doubts = filter.doubts(&rows);
             rows.retain(|row| filter.matches(row));
         }
         let matching = rows.len();
@@ -67,6 +71,7 @@ impl Overview {
             total,
             matching,
             filter_problem: filter.err(),
+            filter_doubts,
             unread: report.diagnostics.iter().filter(is_unread).cloned().collect(),
         }
     }

@@ -12,8 +12,7 @@ use yew::prelude::*;
 pub use self::run::Run;
 use self::run::use_run;
 use crate::document::Selection;
-use crate::engine::to_js;
-use crate::host::{Host, Panes};
+use crate::host::{Host, Panes, to_js};
 use crate::protocol::{Request, Want};
 use crate::state::{Action, State};
 
@@ -95,7 +94,7 @@ where
         revision: state.revision,
         state,
         host: host.clone(),
-        panes: Rc::default(),
+        panes: use_mut_ref(|| None),
         read_only: true,
         run: Run::Idle,
     }
@@ -106,15 +105,7 @@ pub fn use_session<F>(host: &Host, read_only: bool, initial: F) -> Session
 where
     F: FnOnce() -> State,
 {
-    let state = use_reducer(initial);
-    let session = Session {
-        revision: state.revision,
-        state,
-        host: host.clone(),
-        panes: use_mut_ref(|| None),
-        read_only,
-        run: Run::Idle,
-    };
+    let session = Session { read_only, ..use_idle_session(host, initial) };
     let waiting = use_mut_ref(|| false);
     // Not in an effect: the worker can start while the editor is still busy with a long text.
     if session.state.is_busy() && !waiting.replace(true) {

@@ -13,7 +13,7 @@ pub const MAX_REGIONS: usize = 256;
 pub const MAX_PRIVATE_ARRAYS: usize = 64;
 
 /// Diagnostics with one code.
-const MAX_DIAGNOSTICS_PER_CODE: usize = 50;
+pub const MAX_DIAGNOSTICS_PER_CODE: usize = 50;
 
 /// Work on all of a module's byte maps, which grows with kernels times functions and variables.
 pub const MAX_MAP_STEPS: u64 = 1 << 24;

@@ -12,7 +12,7 @@ pub mod demangle;
 pub mod explain;
 mod kernels;
 pub mod launch;
-mod limits;
+pub mod limits;
 pub mod model;
 mod paste;
 pub mod places;

@@ -6,7 +6,7 @@ use std::io;
 use js_sys::TypeError;
 use ldscope::page::builds;
 use ldscope::page::input::{self, Bytes, File, Found, Problem};
-use ldscope::{OptionError, Options, Report};
+use ldscope::{Options, Report};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -78,31 +78,27 @@ impl Reading {
     }
 }
 
-/// `options` are names and values in turn.
-fn report_on(builds: &[u8], options: &[String]) -> Result<Report, TypeError> {
-    let wrong = |error: OptionError| TypeError::new(&error.to_string());
-    let mut chosen = Options::default();
-    for [name, value] in options.as_chunks().0 {
-        chosen.set(name, value).map_err(wrong)?;
-    }
-    chosen.check().map_err(wrong)?;
-    let builds = postcard::from_bytes(builds).expect("`Reading::finish` wrote them");
-    Ok(builds::report(&builds, &chosen))
+fn report_on(builds: &[u8], options: &Options) -> Report {
+    builds::report(&postcard::from_bytes(builds).expect("`Reading::finish` wrote them"), options)
 }
 
-/// The report on some builds, as the JavaScript that its JSON would parse to.
+/// The report on some builds, as the JavaScript that its JSON would parse to. `options` are names
+/// and values in turn.
 #[wasm_bindgen(js_name = analyzeBuilds)]
 pub fn analyze_builds(builds: &[u8], options: Vec<String>) -> Result<JsValue, JsValue> {
-    Ok(report_on(builds, &options)?.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+    let pairs = options.as_chunks().0.iter().map(|[name, value]| (&**name, &**value));
+    let options = Options::from_pairs(pairs).map_err(|error| TypeError::new(&error.to_string()))?;
+    let report = report_on(builds, &options);
+    Ok(report.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
 }
 
 /// The same for the page, in postcard's encoding.
 #[wasm_bindgen(js_name = answerBuilds)]
-pub fn answer_builds(builds: &[u8], options: Vec<String>) -> Result<Vec<u8>, TypeError> {
-    let mut report = report_on(builds, &options)?;
+pub fn answer_builds(builds: &[u8]) -> Vec<u8> {
+    let mut report = report_on(builds, &Options::default());
     // The page asks for a module's own report when it shows that module.
     for build in &mut report.builds {
         build.report = None;
     }
-    Ok(postcard::to_allocvec(&report).expect("a report is plain data"))
+    postcard::to_allocvec(&report).expect("a report is plain data")
 }

@@ -6,7 +6,6 @@ use crate::document::{Document, FIELDS, field};
 
 /// Those that are no part of a [`Document`], and that a link may set.
 const LOOKS: [&str; 3] = ["panels", "readonly", "theme"];
-const THEMES: [&str; 3] = ["light", "dark", "auto"];
 /// How many of the right values a message lists.
 const MOST_LISTED: usize = 16;
 
@@ -58,10 +57,6 @@ impl Attributes {
 
     pub fn wrong_panel(&self, known: &[&str]) -> Option<String> {
         self.panels().into_iter().find_map(|panel| mistake("panels", panel, known))
-    }
-
-    pub fn wrong_theme(&self) -> Option<String> {
-        self.wrong("theme", &THEMES)
     }
 
     /// What to say if an attribute is given and is none of `known`.

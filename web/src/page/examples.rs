@@ -211,8 +211,8 @@ pub const GALLERY: &[(&str, &[Example])] = &[
             Example {
                 name: "atomic-fmax",
                 title: "fmax on float and double",
-                notice: "From gfx90a on, CDNA has the instruction for `double` but not for `float`; RDNA3 is \
-                         the reverse.",
+                notice: "From gfx90a on, CDNA has the instruction for `double` but not for \
+                         `float`; RDNA3 is the reverse.",
                 fields: "",
                 tab: Tab::Atomics,
             },

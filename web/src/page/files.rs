@@ -42,16 +42,19 @@ pub enum Opened {
     Files(Files),
 }
 
+pub fn unreadable(why: String) -> String {
+    format!("The files could not be read ({why}).")
+}
+
 /// `progress` is told what share of the bytes has been read.
 pub async fn read(
     host: &Host,
     blobs: Array,
     progress: impl Fn(f64) + 'static,
 ) -> Result<Opened, String> {
-    let failed = |error| format!("The files could not be read ({error}).");
     let source = JsValue::from(&blobs);
     let builds = host.read_files(&source, move |done, total| progress(done / total.max(1.0)));
-    let builds = builds.await.map_err(failed)?;
+    let builds = builds.await.map_err(unreadable)?;
     match (&builds.builds[..], builds.problems.first()) {
         ([], Some((file, problem))) => {
             return Err(format!("Cannot read {}: {}.", code(file), problem.message));
@@ -62,7 +65,7 @@ pub async fn read(
         }
         _ => {}
     }
-    let report = host.report_builds(&builds, &[]).await.map_err(failed)?;
+    let report = host.report_builds(&builds).await.map_err(unreadable)?;
     let (key, kernels) = (NEXT_KEY.replace(NEXT_KEY.get() + 1), rows(&report).len());
     Ok(Opened::Files(Files { key, blobs, builds, report: report.into(), kernels }))
 }

@@ -9,6 +9,7 @@ use super::examples::{Example, GALLERY};
 use super::export::ShareMenu;
 use super::recent::RecentMenu;
 use super::work::Work;
+use crate::view::THEMES;
 use crate::view::widgets::{menu, menu_item};
 
 /// The guide reads it too.
@@ -69,7 +70,6 @@ fn gallery(work: &Work) -> Html {
 
 #[component]
 fn ThemeButton() -> Html {
-    const THEMES: [&str; 3] = ["auto", "light", "dark"];
     let storage = || window().local_storage().ok().flatten();
     let index = use_state(|| {
         let saved = storage().and_then(|storage| storage.get_item(THEME_KEY).ok()?);

@@ -98,18 +98,11 @@ fn table(work: &Work, overview: &Overview) -> Html {
         )
     };
     let row = |(cells, place): (&Vec<Cell>, &Place)| {
-        let is_in_view = work.shows(place);
-        let (choosing, chosen) = (work.clone(), place.clone());
-        html! {
-            <tr class={classes!(is_in_view.then_some("selected"))} onclick={move |_| choosing.choose(&chosen)}>
-                <th scope="row">
-                    <button class="link clipped" aria-pressed={is_in_view.to_string()} title={cells[0].text.replace('`', "")}>
-                        {sentence(&cells[0].text)}
-                    </button>
-                </th>
-                {blocks::cells(session, &table.columns[1..], &cells[1..])}
-            </tr>
-        }
+        let (choosing, chosen, name) = (work.clone(), place.clone(), &cells[0].text);
+        let choose = Some(Callback::from(move |_| choosing.choose(&chosen)));
+        let name =
+            html! { <span class="clipped" title={name.replace('`', "")}>{sentence(name)}</span> };
+        blocks::choice_row(session, (table, cells), name, work.shows(place), choose)
     };
     let headings = table.columns.iter().zip(&overview.table.sort_keys).map(heading);
     widgets::table_under(
@@ -127,6 +120,7 @@ fn footnotes(work: &Work, overview: &Overview) -> Html {
             if shown != total {
                 <p>{format!("{matching} of {total} match, and {shown} are listed.")}</p>
             }
+            {for overview.filter_doubts.iter().map(|doubt| paragraph("status warning", &format!("The filter {doubt}")))}
             {for overview.unread.iter().map(|found| {
                 let file = found.line.and(found.file.as_ref()).map(|file| format!("{file}: "));
                 paragraph("status error", &(file.unwrap_or_default() + &found.message))

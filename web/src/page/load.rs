@@ -46,8 +46,7 @@ async fn read(host: &Host, blobs: Array, progress: Progress) -> Result<Opened, S
 /// Several kernels open on their table, with the worst one in view.
 pub async fn files(host: Host, gathering: Promise, progress: Progress) -> Result<Loaded, String> {
     let gathered = JsFuture::from(gathering).await;
-    let gathered =
-        gathered.map_err(|error| format!("The files could not be read ({}).", describe(&error)))?;
+    let gathered = gathered.map_err(|error| files::unreadable(describe(&error)))?;
     let gathered: Gathered = gathered.unchecked_into();
     let file = Some(gathered.name());
     let files = match read(&host, gathered.files(), progress).await? {

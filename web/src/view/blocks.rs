@@ -54,7 +54,30 @@ pub fn table(caption: &str, table: &Table, rows: Html) -> Html {
     widgets::table_under(caption, table.columns.iter().map(heading).collect(), rows)
 }
 
-pub fn cells(session: &Session, columns: &[Column], cells: &[Cell]) -> Html {
+/// A row that a click brings into view. `name` stands for the first of its `cells`.
+pub fn choice_row(
+    session: &Session,
+    (table, cells): (&Table, &[Cell]),
+    name: Html,
+    is_chosen: bool,
+    choose: Option<Callback<MouseEvent>>,
+) -> Html {
+    html! {
+        <tr class={classes!(is_chosen.then_some("selected"))} onclick={choose.clone()}>
+            <th scope="row">
+                if choose.is_some() {
+                    <button class="link" aria-pressed={is_chosen.to_string()}>{name}</button>
+                } else {
+                    {name}
+                }
+                {notes(&cells[0])}
+            </th>
+            {self::cells(session, &table.columns[1..], &cells[1..])}
+        </tr>
+    }
+}
+
+fn cells(session: &Session, columns: &[Column], cells: &[Cell]) -> Html {
     let cell = |(column, cell): (&Column, &Cell)| {
         html! {
             <td class={classes!(column.is_numeric.then_some("number"))}>
@@ -70,7 +93,7 @@ pub fn cells(session: &Session, columns: &[Column], cells: &[Cell]) -> Html {
     columns.iter().zip(cells).map(cell).collect()
 }
 
-pub fn notes(cell: &Cell) -> Html {
+fn notes(cell: &Cell) -> Html {
     cell.notes
         .iter()
         .map(|note| html! { <small title={note.clone()}>{widgets::sentence(note)}</small> })

@@ -12,10 +12,14 @@ fn pick(session: &Session, region: &Region) -> Callback<MouseEvent> {
     session.pick(region.line, region.variable.as_deref())
 }
 
-pub fn is_selected(session: &Session, region: &Region) -> bool {
+/// The variable whose bytes these are. Padding and red zones name one too, but hold none.
+pub fn held_variable(region: &Region) -> Option<&str> {
     let holds_data = matches!(region.kind, RegionKind::Variable | RegionKind::Dynamic);
-    let symbol = session.state.selected_symbol();
-    holds_data && symbol.is_some() && region.variable.as_deref() == symbol
+    region.variable.as_deref().filter(|_| holds_data)
+}
+
+pub fn is_selected(session: &Session, region: &Region) -> bool {
+    held_variable(region).is_some_and(|name| session.state.selected_symbol() == Some(name))
 }
 
 /// One bar, then `waste` bytes that belong to no region. Its whole width stands for `scale` bytes.
@@ -75,7 +79,7 @@ fn segment(session: &Session, region: &Region, scale: u64) -> Html {
 pub fn row(session: &Session, region: &Region, remark: Html) -> Html {
     let figure = |value: Option<u64>| value.map_or("at launch".to_owned(), number);
     let selected = is_selected(session, region);
-    let named = matches!(region.kind, RegionKind::Variable | RegionKind::Dynamic);
+    let named = held_variable(region).is_some();
     html! {
         <tr class={classes!(selected.then_some("selected"))} onclick={pick(session, region)}>
             {number_cell(figure(region.offset))}

@@ -1,7 +1,7 @@
 //! Where a kernel's bytes come from: its LDS frame, and the block that AddressSanitizer makes of it.
 
 use ldscope::page::{figures, region_remark};
-use ldscope::{Code, Kernel, Region, RegionKind, Variable};
+use ldscope::{Code, Kernel, Region, Variable};
 use yew::prelude::*;
 
 use super::widgets::{line_link, paragraph, sentence, status};
@@ -72,9 +72,7 @@ pub fn sanitized(session: &Session, answer: &Answer, kernel: &Kernel) -> Html {
 /// A row for each region, and under the selected variable the reasons for it.
 fn rows(session: &Session, answer: &Answer, kernel: &Kernel, regions: &[Region]) -> Html {
     let row = |region: &Region| {
-        let holds_data = matches!(region.kind, RegionKind::Variable | RegionKind::Dynamic);
-        let variable = region.variable.as_deref().filter(|_| holds_data);
-        let variable = variable.and_then(|name| answer.variable(name));
+        let variable = byte_map::held_variable(region).and_then(|name| answer.variable(name));
         let remark = variable.map(|variable| remark(region, variable));
         html! {
             <>

@@ -3,27 +3,21 @@
 use std::rc::Rc;
 
 use ldscope::page::Stage;
-use ldscope::{AtomicOutcome, Diagnostic, RunReport, Severity};
+use ldscope::{AtomicOutcome, Diagnostic, RunReport};
 use serde::Serialize;
 use wasm_bindgen::closure::Closure;
 use yew::prelude::*;
 
 use super::{widgets, words};
 use crate::document::Selection;
-use crate::engine::to_js;
-use crate::host::Panes;
+use crate::host::{Panes, to_js};
 use crate::panes::{Layout, Shown};
 use crate::protocol::Refusal;
-use crate::session::{Run, Session};
+use crate::session::{Run, Session, SessionProps};
 use crate::state::{Action, State};
 
-#[derive(PartialEq, Properties)]
-pub struct CodeProps {
-    pub session: Session,
-}
-
 #[component]
-pub fn Code(CodeProps { session }: &CodeProps) -> Html {
+pub fn Code(SessionProps { session }: &SessionProps) -> Html {
     let (before, after) = (use_node_ref(), use_node_ref());
     let view = &session.state.document().view;
     use_panes(session, [before.clone(), after.clone()]);
@@ -224,7 +218,7 @@ fn mark(diagnostic: &Diagnostic) -> Option<Mark> {
     Some(Mark {
         line: diagnostic.line?,
         column: diagnostic.column.unwrap_or(1),
-        kind: Severity::name(diagnostic.severity),
+        kind: diagnostic.severity.name(),
         title: diagnostic.message.clone(),
     })
 }

@@ -32,17 +32,9 @@ pub fn table(session: &Session, menu: &'static str, report: &Report, in_view: us
     let entries = report.gpus.iter().filter_map(|gpu| Some((gpu, gpu.kernels.first()?)));
     let table = gpu_table(entries, Encoding::Shown);
     let row = |(index, (gpu, cells)): (usize, (&GpuReport, &Vec<Cell>))| {
-        let (name, is_in_view) = (gpu.gpu.clone(), index == in_view);
-        html! {
-            <tr class={classes!(is_in_view.then_some("selected"))}
-                onclick={session.on(move || Action::ChooseGpu(name.clone()))}>
-                <th scope="row">
-                    <button class="link" aria-pressed={is_in_view.to_string()}>{&gpu.gpu}</button>
-                    {blocks::notes(&cells[0])}
-                </th>
-                {blocks::cells(session, &table.columns[1..], &cells[1..])}
-            </tr>
-        }
+        let name = gpu.gpu.clone();
+        let choose = Some(session.on(move || Action::ChooseGpu(name.clone())));
+        blocks::choice_row(session, (&table, cells), (&gpu.gpu).into(), index == in_view, choose)
     };
     let rows = report.gpus.iter().zip(&table.rows).enumerate().map(row);
     let shown: Vec<_> = report.gpus.iter().map(|gpu| gpu.gpu.clone()).collect();

@@ -21,3 +21,6 @@ mod strategies;
 pub mod summary;
 pub mod widgets;
 pub mod words;
+
+/// The values of `data-theme`, the default first.
+pub const THEMES: [&str; 3] = ["auto", "light", "dark"];

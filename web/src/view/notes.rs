@@ -8,7 +8,8 @@ use super::words;
 use crate::answer::Answer;
 use crate::session::Session;
 
-const MOST_LISTED: usize = 100;
+/// How many notes or markers a panel draws.
+pub const MOST_LISTED: usize = 100;
 
 pub fn panel(session: &Session, answer: &Answer) -> Html {
     let all = &answer.report.diagnostics;
@@ -20,20 +21,25 @@ pub fn panel(session: &Session, answer: &Answer) -> Html {
             {for listed.map(|each| diagnostic(session, each))}
             if all.is_empty() {
                 {paragraph("muted", "No errors, warnings or notes.")}
-            } else if all.len() > MOST_LISTED {
-                {paragraph("muted", &format!("{} more are in the copied report.", all.len() - MOST_LISTED))}
             }
+            {unlisted(all.len())}
         </>
     }
 }
 
-fn severity(severity: Severity, text: &str) -> Html {
+/// Says where the rest are, if `total` is more than a panel draws.
+pub fn unlisted(total: usize) -> Option<Html> {
+    let rest = total.saturating_sub(MOST_LISTED);
+    (rest > 0).then(|| paragraph("muted", &format!("{rest} more are in the copied report.")))
+}
+
+fn severity(severity: Severity) -> Html {
     let sign = match severity {
         Severity::Error => "✕",
         Severity::Warning => "!",
         _ => "i",
     };
-    status(severity.name(), sign, text)
+    status(severity.name(), sign, severity.name())
 }
 
 pub fn diagnostic(session: &Session, diagnostic: &Diagnostic) -> Html {
@@ -41,7 +47,7 @@ pub fn diagnostic(session: &Session, diagnostic: &Diagnostic) -> Html {
     html! {
         <div class={classes!("diagnostic", selected.then_some("selected"))}>
             <p class="row">
-                {severity(diagnostic.severity, diagnostic.severity.name())}
+                {severity(diagnostic.severity)}
                 if let Some(line) = diagnostic.line {
                     <span>
                         {line_link(session, line, diagnostic.source.as_ref())}

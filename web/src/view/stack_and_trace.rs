@@ -4,11 +4,9 @@ use ldscope::{Kernel, Trace};
 use yew::prelude::*;
 
 use super::widgets::{self, call_path, line_link, paragraph, sentence, status};
-use super::words;
+use super::{notes, words};
 use crate::answer::Answer;
 use crate::session::Session;
-
-const MOST_TRACES: usize = 100;
 
 pub fn stack(session: &Session, kernel: &Kernel) -> Html {
     let Some(cause) = &kernel.dynamic_stack else {
@@ -36,15 +34,14 @@ pub fn stack(session: &Session, kernel: &Kernel) -> Html {
 
 pub fn traces(session: &Session, answer: &Answer) -> Html {
     let traces = &answer.report.traces;
-    let each = traces.iter().enumerate().take(MOST_TRACES);
+    let each = traces.iter().enumerate().take(notes::MOST_LISTED);
     html! {
         <>
             {for each.map(|(index, each)| trace(session, answer, index, each))}
             if traces.is_empty() {
                 {paragraph("muted", "This module has no thread-trace marker.")}
-            } else if traces.len() > MOST_TRACES {
-                {paragraph("muted", &format!("{} more are in the copied report.", traces.len() - MOST_TRACES))}
             }
+            {notes::unlisted(traces.len())}
         </>
     }
 }

@@ -8,6 +8,7 @@ use super::blocks;
 use super::widgets::paragraph;
 use crate::answer::Answer;
 use crate::session::Session;
+use crate::state::Action;
 
 pub fn panel(session: &Session, answer: &Answer, kernel: &Kernel) -> Html {
     let Some(usage) = answer.usage().filter(|_| !kernel.strategies.is_empty()) else {
@@ -18,19 +19,9 @@ pub fn panel(session: &Session, answer: &Answer, kernel: &Kernel) -> Html {
     let table = strategy_table(kernel, answer.report.strategy, &[(answer.gpu(), usage)]);
     let row = |(cost, cells): (&StrategyCost, &Vec<Cell>)| {
         let (name, chosen) = (cost.strategy.name(), cost.strategy == answer.report.strategy);
-        let onclick = session.setter("strategy").reform(move |_| name.to_owned());
-        html! {
-            <tr class={classes!(chosen.then_some("selected"))}>
-                <th scope="row">
-                    if cost.impossible.is_some() {
-                        {name}
-                    } else {
-                        <button class="link" aria-pressed={chosen.to_string()} {onclick}>{name}</button>
-                    }
-                </th>
-                {blocks::cells(session, &table.columns[1..], &cells[1..])}
-            </tr>
-        }
+        let choose = session.on(move || Action::Set("strategy", name.to_owned()));
+        let choose = cost.impossible.is_none().then_some(choose);
+        blocks::choice_row(session, (&table, cells), name.into(), chosen, choose)
     };
     blocks::table(
         "Strategies",

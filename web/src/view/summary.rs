@@ -118,7 +118,7 @@ fn worst_note(answer: &Answer) -> Option<Card> {
         answer.diagnostics().filter(is_news).filter(|found| found.severity == worst.severity);
     Some(Card {
         title: "Notes".to_owned(),
-        headline: words::counted(alike.count() as u64, worst.severity.name()),
+        headline: words::count(alike.count() as u64, worst.severity.name()),
         detail: worst.message.clone(),
         tone: if worst.severity == Severity::Error { Tone::Error } else { Tone::Warning },
     })

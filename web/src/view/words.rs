@@ -1,7 +1,7 @@
 //! Numbers and names as the page spells them.
 
 use ldscope::AtomicOutcome;
-pub use ldscope::page::{bytes, capacity, count as counted, number};
+pub use ldscope::page::{bytes, capacity, count, number};
 
 /// What the page calls each option.
 const LABELS: &[(&str, &str)] = &[

@@ -12,9 +12,8 @@ use crate::options::{Options, Strategy};
 use crate::report::builds::query::Filter;
 use crate::report::builds::row::{Row, rows};
 use crate::report::builds::select::{is_named, retain};
-use crate::report::builds::unknown::not_known;
 use crate::report::model::Report;
-use crate::words::{code, group, short_list};
+use crate::words::{code, short_list};
 
 pub const KERNELS: &str = "Choosing kernels";
 const COMPILING: &str = "Source and bitcode";
@@ -117,11 +116,10 @@ impl InputFlags {
             )));
         }
         let is_asked_for = |row: &Row| self.kernel.as_ref().is_none_or(|name| is_named(row, name));
-        let undecided = all.iter().filter(|row| is_asked_for(row));
-        let undecided = undecided.filter_map(|row| Some((self.filter.as_ref()?.lacks(row)?, row)));
-        for why in group(undecided).iter().filter_map(|(measure, rows)| not_known(*measure, rows)) {
-            let (why, help) = (why.message, why.help.concat());
-            io.warn(&format!("warning: --filter may miss kernels, as {why}. {help}\n"));
+        if let Some(filter) = &self.filter {
+            for doubt in filter.doubts(all.iter().filter(|row| is_asked_for(row))) {
+                io.warn(&format!("warning: --filter {doubt}\n"));
+            }
         }
         let is_chosen =
             |row: &Row| self.filter.as_ref().is_none_or(|it| it.matches(row)) && is_asked_for(row);

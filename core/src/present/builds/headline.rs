@@ -4,6 +4,7 @@ use crate::present::document::Document;
 use crate::present::figures::marked;
 use crate::present::method::release;
 use crate::report::builds::row::{Measure, Row, subject};
+use crate::report::limits::MAX_DIAGNOSTICS_PER_CODE;
 use crate::report::model::{Code, Report, Severity, Standing};
 use crate::words::{count, gpu_list, list, number};
 
@@ -94,9 +95,10 @@ fn errors(document: &mut Document, report: &Report) {
             _ => others += u64::from(found.severity == Severity::Error),
         }
     }
+    let or_more = |found| if found < MAX_DIAGNOSTICS_PER_CODE as u64 { "" } else { " or more" };
     let lines = [
-        (unread, format!("NOT READ: {}, named below.", count(unread, "file"))),
-        (others, format!("ERRORS: {}, listed below.", number(others))),
+        (unread, format!("NOT READ: {}{}, named below.", count(unread, "file"), or_more(unread))),
+        (others, format!("ERRORS: {}{}, listed below.", number(others), or_more(others))),
         (gates, "A GATE FAILED, as listed below.".to_owned()),
     ];
     lines

@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::str::FromStr;
 
 use super::row::{Measure, Row};
+use super::unknown::not_known;
 use crate::options::parse_size;
-use crate::words::code;
+use crate::words::{code, group};
 
 const OPERATORS: [char; 3] = ['<', '>', '='];
 
@@ -73,7 +74,6 @@ impl Comparison {
     }
 
     /// Whether it holds for any value that the real figure can have.
-    #[cfg(feature = "cli")]
     fn may_hold(&self, row: &Row) -> bool {
         let (least, most) = match row.figure(self.measure) {
             _ if row.is_settled(self.measure) => return self.holds(row),
@@ -95,9 +95,18 @@ impl Filter {
         self.comparisons.iter().all(|it| it.holds(row)) && self.names(row)
     }
 
+    /// Why some of these rows do not match, though their kernels might, and what would tell.
+    pub fn doubts<'a>(&self, rows: impl IntoIterator<Item = &'a Row<'a>>) -> Vec<String> {
+        let undecided = rows.into_iter().filter_map(|row| Some((self.lacks(row)?, row)));
+        let reasons =
+            group(undecided).into_iter().filter_map(|(measure, rows)| not_known(measure, &rows));
+        reasons
+            .map(|why| format!("may miss kernels, as {}. {}", why.message, why.help.concat()))
+            .collect()
+    }
+
     /// The figure for want of which a row does not match, though the kernel might.
-    #[cfg(feature = "cli")]
-    pub(crate) fn lacks(&self, row: &Row) -> Option<Measure> {
+    fn lacks(&self, row: &Row) -> Option<Measure> {
         let failed = self.comparisons.iter().find(|it| !it.holds(row))?;
         let may_match = self.comparisons.iter().all(|it| it.may_hold(row)) && self.names(row);
         may_match.then_some(failed.measure)

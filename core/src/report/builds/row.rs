@@ -59,7 +59,6 @@ pub struct Figure {
     pub standing: Standing,
 }
 
-#[cfg(feature = "cli")]
 impl Figure {
     /// The least and the most that the real figure can be.
     pub(super) fn range(self) -> (u64, u64) {
