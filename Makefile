@@ -71,7 +71,7 @@ lint: wasm-target $(NODE_MODULES)
 size: site
 	node scripts/check-size.js
 
-# Runs both halves, and fails if a figure misses its target.
+# Runs every benchmark, and fails if a figure misses its target.
 bench: build
 	scripts/need-system-packages opt-22:llvm-22 clang-22:clang-22 oclgrind-kernel:oclgrind /usr/bin/time:time "$${CHROMIUM:-chromium}:chromium"
 	node scripts/bench/native.js; native=$$?; node scripts/bench/run.js || native=1; \

@@ -6,6 +6,7 @@
 // It needs clang-22, and also tries clang-19 and clang-20 where they are installed. Without a folder of HIP's
 // headers it uses the stand-ins below, which follow the logic of HIP's `amd_hip_atomic.h`.
 import { spawnSync } from "node:child_process";
+import { run } from "./programs.js";
 
 /**
  * @typedef {object} Case
@@ -120,35 +121,30 @@ const CASES = [
     flags: ["-munsafe-fp-atomics"], gains: /atomic_add_f32/, loses: LOOP },
 ];
 
-/** @type {(command: string, args: string[], input: string) => string} */
-function run(command, args, input) {
-  const done = spawnSync(command, args, { input, encoding: "utf8", maxBuffer: 2 ** 28 });
-  if (done.status !== 0) throw new Error(`${command}: ${done.error?.message ?? done.stderr}`);
-  return done.stdout;
-}
-
 /** @type {(item: Case, statement: string, flags: string[]) => string} */
 function compile(item, statement, flags) {
   const { gpu, type = "float", language = "hip", clang = 22, baseFlags = [] } = item;
   const common = ["-nogpulib", "-O2", "-S", "-o", "-", ...baseFlags, ...flags];
+  /** @type {(target: string[], input: string) => string} */
+  const compiled = (target, input) => run([`clang-${clang}`, ...target, ...common, "-"], { input }).stdout;
   // Each lane gets an address of its own, which keeps wave-level reduction out of the assembly.
   const body = `{ p += __builtin_amdgcn_workitem_id_x();\n${statement}\n}`;
   if (language === "opencl") {
     const target = ["-x", "cl", "-cl-std=CL2.0", "--target=amdgcn-amd-amdhsa", `-mcpu=${gpu}`];
-    return run(`clang-${clang}`, [...target, ...common, "-"], `kernel void k(global atomic_${type} *p, ${type} v) ${body}`);
+    return compiled(target, `kernel void k(global atomic_${type} *p, ${type} v) ${body}`);
   }
   const real = hipFolder && clang === 22;
   const headers = real ? [`-I${hipFolder}`, "-include", "__clang_hip_runtime_wrapper.h"] : [];
   const target = ["-x", "hip", "--cuda-device-only", "-nogpuinc", `--offload-arch=${gpu}`, ...headers];
   const source = `${real ? "#include <hip/hip_runtime.h>" : STAND_INS}\n__global__ void k(${type} *p, ${type} v) ${body}`;
-  return run(`clang-${clang}`, [...target, ...common, "-"], source);
+  return compiled(target, source);
 }
 
 /** @type {(item: Case) => string[]} */
 function faultsOf(item) {
   const { gpu, before, after = before, flags = [], gains, loses } = item;
   const ir = compile(item, before, ["-emit-llvm", "-gline-tables-only"]);
-  const { atomics, other_atomics: others } = JSON.parse(run(ldscope, ["report", "-", "--gpu", gpu, "--format", "json"], ir));
+  const { atomics, other_atomics: others } = JSON.parse(run([ldscope, "report", "-", "--gpu", gpu, "--format", "json"], { input: ir }).stdout);
   const said = JSON.stringify([atomics, others]);
   const [old, fixed] = [compile(item, before, []), compile(item, after, flags)];
   return [

@@ -1,16 +1,14 @@
 // Fails if the files that the page loads at start grow further. They are past their target, which
 // `make bench` reports as missed; the ceiling is to come down as they shrink.
-import { readFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
+import { TARGET, gzippedBytes } from "./download.js";
 
-const TARGET = 750_000;
 const CEILING = 1_020_000;
 // The browser tests check that the page asks for nothing else.
 const FILES = ["index.html", "style.css", "icon.svg", "page.js", "worker.js", "ldscope-web_bg.wasm"];
 
 let total = 0;
 for (const file of FILES) {
-  const bytes = gzipSync(readFileSync(`dist/${file}`), { level: 9 }).length;
+  const bytes = gzippedBytes(file);
   console.log(`${String(bytes).padStart(8)}  ${file}`);
   total += bytes;
 }

@@ -1,8 +1,8 @@
 // The licences of the libraries inside the site, from what Cargo links and esbuild bundles.
-import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { buildSync } from "esbuild";
+import { run } from "./programs.js";
 
 /** @typedef {{ name: string, version: string, license: string | null, folder: string }} Library */
 
@@ -19,8 +19,8 @@ that includes the Apache License 2.0, ldscope takes that one.
 The guide's frame is mdBook's, under the Mozilla Public License 2.0, with its source at
 https://github.com/rust-lang/mdBook. The scripts and icons that mdBook adds carry their own notices.`;
 
-/** @type {(program: string, ...args: string[]) => string} */
-const output = (program, ...args) => execFileSync(program, args, { encoding: "utf8", maxBuffer: Infinity });
+/** @type {(...command: string[]) => string} */
+const output = (...command) => run(command).stdout;
 
 /** @returns {Library[]} */
 function crates() {

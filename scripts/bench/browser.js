@@ -3,11 +3,11 @@
 // docs/performance.md has the method.
 
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { gzipSync } from "node:zlib";
 import { launch, serve } from "../browser.js";
+import { TARGET, gzippedBytes } from "../download.js";
+import { temporaryFolder } from "../programs.js";
 import { quantile, result } from "./figures.js";
 import { linked } from "./shapes.js";
 
@@ -37,8 +37,8 @@ async function measureSize() {
   const files = new Set(site.requests.map((path) => (path === "/" ? "/index.html" : path)));
   // It is asked for only after the first answer is on the screen.
   files.delete("/ldscope-runner_bg.wasm");
-  const bytes = [...files].reduce((sum, file) => sum + gzipSync(readFileSync(`dist${file}`), { level: 9 }).length, 0);
-  result(bytes <= 750_000, `loaded at start: ${(bytes / 1000).toFixed(0)} KB gzipped, in ${files.size} files`);
+  const bytes = [...files].reduce((sum, file) => sum + gzippedBytes(file), 0);
+  result(bytes <= TARGET, `loaded at start: ${(bytes / 1000).toFixed(0)} KB gzipped, in ${files.size} files`);
 }
 
 /**
@@ -213,16 +213,14 @@ async function measureLarge(file) {
   await page.close();
 }
 
-const folder = mkdtempSync(join(tmpdir(), "ldscope-bench-"));
 try {
   await measureSize();
   await measureReport(MODULE);
   await measureTyping(MODULE);
   await measureRun();
-  const large = join(folder, "linked.ll");
+  const large = join(temporaryFolder(), "linked.ll");
   writeFileSync(large, linked());
   await measureLarge(large);
 } finally {
   await browser.close();
-  rmSync(folder, { recursive: true });
 }

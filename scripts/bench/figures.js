@@ -1,4 +1,4 @@
-// What both halves of the benchmark do with their measurements.
+// What the benchmarks do with their measurements.
 
 /** @type {(values: number[], share?: number) => number} The median, unless another share is given. */
 export const quantile = (values, share = 0.5) => [...values].sort((a, b) => a - b)[Math.floor(values.length * share)];

@@ -1,10 +1,9 @@
 // Measures the command line beside LLVM's opt. Usage: node scripts/bench/native.js
 // Exits with 1 if a figure misses its target. docs/performance.md has the method.
 
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { milliseconds, peakMegabytes, temporaryFolder } from "../programs.js";
 import { quantile, result } from "./figures.js";
 import { SHAPES, linked, tangle } from "./shapes.js";
 
@@ -18,20 +17,6 @@ const WANTED_RATIO = 4;
 /** Not the seed that the optimizer is trained on. */
 const SEED = 2;
 
-/** @type {(command: string[]) => string} */
-function run([program = "", ...args]) {
-  const done = spawnSync(program, args, { stdio: ["ignore", "ignore", "pipe"], encoding: "utf8" });
-  if (done.status !== 0) throw new Error(`${program} ${args.join(" ")}: ${done.error ?? done.stderr}`);
-  return done.stderr;
-}
-
-/** @type {(command: string[]) => number} */
-function milliseconds(command) {
-  const start = performance.now();
-  run(command);
-  return performance.now() - start;
-}
-
 /**
  * The median of each figure over many rounds. A ratio is taken within a round, so that a busy
  * moment slows both of its times alike.
@@ -41,9 +26,6 @@ function medians(round) {
   const rounds = Array.from({ length: RUNS }, round);
   return (rounds[0] ?? []).map((_, at) => quantile(rounds.map((figures) => figures[at] ?? NaN)));
 }
-
-/** @type {(command: string[]) => number} */
-const peakMegabytes = (command) => Number(run(["time", "-f", "%M", ...command])) / 1024;
 
 /** @type {(file: string) => void} */
 function compareWithOpt(file) {
@@ -76,13 +58,9 @@ function measureScaling(folder, name, shape) {
   }
 }
 
-const folder = mkdtempSync(join(tmpdir(), "ldscope-bench-"));
-try {
-  for (const [name, text] of Object.entries({ "dense.ll": tangle(300, SEED), "linked.ll": linked() })) {
-    writeFileSync(join(folder, name), text);
-    compareWithOpt(join(folder, name));
-  }
-  for (const [name, shape] of Object.entries(SHAPES)) measureScaling(folder, name, shape);
-} finally {
-  rmSync(folder, { recursive: true });
+const folder = temporaryFolder();
+for (const [name, text] of Object.entries({ "dense.ll": tangle(300, SEED), "linked.ll": linked() })) {
+  writeFileSync(join(folder, name), text);
+  compareWithOpt(join(folder, name));
 }
+for (const [name, shape] of Object.entries(SHAPES)) measureScaling(folder, name, shape);

@@ -1,10 +1,9 @@
 // Measures `ldscope run` beside Oclgrind, both looking for races. Usage: node scripts/bench/run.js
 // Exits with 1 if a figure misses its target. docs/performance.md has the method.
 
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { peakMegabytes, run, temporaryFolder } from "../programs.js";
 import { quantile, result } from "./figures.js";
 
 const LDSCOPE = process.env.LDSCOPE ?? "target/release/ldscope";
@@ -39,14 +38,6 @@ kernel void k(global uint *out, uint rounds) {
   out[at] = x;
 }`;
 
-/** @type {(command: string[], input?: string) => { stdout: string, stderr: string, milliseconds: number }} */
-function run([program = "", ...args], input = "") {
-  const start = performance.now();
-  const { status, error, stdout, stderr } = spawnSync(program, args, { input, encoding: "utf8" });
-  if (status !== 0) throw new Error(`${program} ${args.join(" ")}: ${error ?? stderr + stdout}`);
-  return { stdout, stderr, milliseconds: performance.now() - start };
-}
-
 /** @type {(folder: string, rounds: number) => string[]} */
 function oclgrind(folder, rounds) {
   const [items, file] = [ITEMS * WORKGROUPS, join(folder, "k.sim")];
@@ -64,7 +55,7 @@ const ldscope = (folder, rounds) => [
 /** @type {(folder: string, name: string, round: string) => void} */
 function compare(folder, name, round) {
   writeFileSync(join(folder, "k.cl"), source(round));
-  run([...CLANG, "-o", join(folder, "k.ll"), "-"], PRELUDE + source(round));
+  run([...CLANG, "-o", join(folder, "k.ll"), "-"], { input: PRELUDE + source(round) });
   const [startUp, theirs] = [run(oclgrind(folder, 0)), run(oclgrind(folder, ROUNDS))];
   const ours = quantile(Array.from({ length: RUNS }, () => run(ldscope(folder, ROUNDS)).milliseconds));
   const wanted = Uint32Array.from(theirs.stdout.matchAll(/out\[\d+\] = (\d+)/g), (match) => Number(match[1]));
@@ -73,14 +64,9 @@ function compare(folder, name, round) {
   const times = `${ours.toFixed(1)} ms against ${time.toFixed(0)} ms`;
   result(time / ours >= WANTED_RATIO, `run, ${name}: ${(time / ours).toFixed(0)} times as fast as Oclgrind (${times})`);
 
-  const peak = (/** @type {number} */ rounds) => Number(run(["time", "-f", "%M", ...ldscope(folder, rounds)]).stderr) / 1024;
-  const [short, long] = [peak(ROUNDS), peak(5 * ROUNDS)];
+  const [short, long] = [ROUNDS, 5 * ROUNDS].map((rounds) => peakMegabytes(ldscope(folder, rounds)));
   result(long <= 1.1 * short, `run, ${name}: peak memory ${short.toFixed(0)} MB, and ${long.toFixed(0)} MB for 5 times the steps`);
 }
 
-const folder = mkdtempSync(join(tmpdir(), "ldscope-bench-"));
-try {
-  for (const [name, round] of Object.entries(KERNELS)) compare(folder, name, round);
-} finally {
-  rmSync(folder, { recursive: true });
-}
+const folder = temporaryFolder();
+for (const [name, round] of Object.entries(KERNELS)) compare(folder, name, round);
