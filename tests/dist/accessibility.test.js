@@ -5,10 +5,10 @@ import { test } from "node:test";
 import { deflateSync } from "node:zlib";
 import axe from "axe-core";
 import { serve } from "../../scripts/browser.js";
-import { browse, editor, started } from "./support.js";
+import { DIST, browse, editor, started } from "./support.js";
 
 const open = await browse();
-const site = await serve("dist");
+const site = await serve(DIST);
 
 /** Returns a function that audits the page as it stands, and the serious faults found so far. */
 async function auditor(page, root = "html") {

@@ -85,13 +85,13 @@ for (const [layout, wrap] of Object.entries({
   });
 }
 
-test("a wrong kernel, GPU or theme is named, with the right ones", async (t) => {
-  for (const [name, value, right] of [["kernel", "gemm", "k"], ["selected-gpu", "gfx9999", "gfx1030"], ["theme", "night", "dark"]]) {
+for (const [name, value, right] of [["kernel", "gemm", "k"], ["selected-gpu", "gfx9999", "gfx1030"], ["theme", "night", "dark"]]) {
+  test(`a wrong ${name} is named, with the right ones`, async (t) => {
     const page = await host(t, demo(`${name}="${value}"`));
     const alerts = await (await started(page.locator("ldscope-demo"))).getByRole("alert").allInnerTexts();
     assert.match(alerts.join(), new RegExp(`${name} cannot be "${value}". Use .*\\b${right}\\b`));
-  }
-});
+  });
+}
 
 for (const file of ["ldscope-web_bg.wasm", "demo.js", "encoding.ll"]) {
   test(`a demo can try again after ${file} failed to download`, async (t) => {

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { deflateSync } from "node:zlib";
 import { serve } from "../../scripts/browser.js";
-import { browse, doc, editor, figure, kernel, recipe, started } from "./support.js";
+import { DIST, browse, doc, editor, figure, kernel, recipe, started } from "./support.js";
 
 const open = await browse();
 const CORS = { "Access-Control-Allow-Origin": "*" };
@@ -21,10 +21,10 @@ const GAP = '<div style="height: 3000px"></div>';
 const OWN_CONTENT = '<div id="own" class="ldscope demo"><button class="link">Own</button><table class="gpus"><tr><td class="number">1</table></div>';
 
 async function hostPage(body, headersFor = () => ({})) {
-  const site = await serve("dist", { under: UNDER, headers: CORS });
+  const site = await serve(DIST, { under: UNDER, headers: CORS });
   const script = `<script type="module" src="${site.url}ldscope.js"></script>`;
   const pages = { "/post": `<!doctype html><title>Host</title>${script}${body}` };
-  const host = await serve("dist", { under: "/unused/", pages, headers: headersFor(site.origin) });
+  const host = await serve(DIST, { under: "/unused/", pages, headers: headersFor(site.origin) });
   return { site, host, url: `${host.origin}/post#section` };
 }
 
@@ -83,18 +83,18 @@ test("without JavaScript the IR still shows", async (t) => {
 
 test("the plain HTML recipe works under its policy", async (t) => {
   const pages = { "/": recipe("Plain HTML")[0] };
-  const site = await serve("dist", { under: "/ldscope/", pages, headers: documentedPolicy("recipes") });
+  const site = await serve(DIST, { under: "/ldscope/", pages, headers: documentedPolicy("recipes") });
   const page = await open(t, site.origin, [site]);
   await figure(await started(page.locator("ldscope-demo")), "gfx1100", "9,216");
   assert.equal(page.workers().length, 1);
 });
 
 test("the iframe form needs no script on the host and no CORS header", async (t) => {
-  const site = await serve("dist", { under: UNDER });
+  const site = await serve(DIST, { under: UNDER });
   const link = `${site.url}embed.html#v=1&amp;gpu=gfx1030&amp;ir=${deflateSync(kernel(8252)).toString("base64url")}`;
   const pages = { "/": `<iframe src="${link}" title="demo" width="100%" height="760"></iframe>` };
   const headers = { "Content-Security-Policy": `default-src 'none'; frame-src ${site.origin}` };
-  const host = await serve("dist", { under: "/unused/", pages, headers });
+  const host = await serve(DIST, { under: "/unused/", pages, headers });
   const page = await open(t, host.origin, [site, host]);
   await figure(page.frameLocator("iframe"), "gfx1030", "9,216");
 });

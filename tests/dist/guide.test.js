@@ -1,18 +1,19 @@
 // The guide, and the recipe for a book of one's own.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { serve } from "../../scripts/browser.js";
+import { temporaryFolder } from "../../scripts/programs.js";
 import { CLAIMS } from "./guide-claims.js";
-import { browse, doc, editor, figure, recipe, started } from "./support.js";
+import { DIST, browse, doc, editor, figure, recipe, started } from "./support.js";
 
 const open = await browse();
-const site = await serve("dist", { under: "/some/path/" });
+const site = await serve(DIST, { under: "/some/path/" });
 const names = readdirSync("docs").filter((file) => file.endsWith(".md") && file !== "SUMMARY.md").map((file) => file.slice(0, -3));
 const htmlFile = (name) => `${name === "README" ? "index" : name}.html`;
+const built = (name) => readFileSync(join(DIST, "guide", htmlFile(name)), "utf8");
 
 /** Each demo's IR unless it has a `src`, and the diagnostic that it is there to show if its heading names one. */
 function demosIn(name) {
@@ -53,24 +54,30 @@ for (const name of names) {
 
 test("every link within the guide leads to a file, and to a heading that it has", () => {
   const broken = names.flatMap((name) => {
-    const [main] = readFileSync(`dist/guide/${htmlFile(name)}`, "utf8").match(/<main>[^]*<\/main>/);
+    const [main] = built(name).match(/<main>[^]*<\/main>/);
     return [...main.matchAll(/<(?:a [^>]*?href|img [^>]*?src)="(?!https?:)([^"#]*)(?:#([^"]*))?"/g)].flatMap(([, file, id]) => {
-      const path = join("dist/guide", file || htmlFile(name));
+      const path = join(DIST, "guide", file || htmlFile(name));
       return existsSync(path) && (!id || readFileSync(path, "utf8").includes(`id="${id}"`)) ? [] : `${name}.md: ${file}#${id}`;
     });
   });
   assert.deepEqual(broken, []);
 });
 
-test("the guide leads to the page, and takes over its theme", async (t) => {
+test("the guide leads to the page, and to no loopback address", async (t) => {
+  for (const name of names) assert.doesNotMatch(built(name), /href="http:\/\/(127\.|localhost)/, name);
+  const page = await open(t, `${site.url}guide/stack.html`, [site]);
+  await page.getByRole("link", { name: "Open ldscope" }).click();
+  await page.waitForURL(`${site.url}index.html`);
+});
+
+test("the guide takes over the page's theme", async (t) => {
   const page = await open(t, `${site.url}guide/stack.html`, [site], { colorScheme: "light" });
   const scheme = async () => (await started(page.locator("ldscope-demo").first())).locator(".demo").evaluate((box) => getComputedStyle(box).colorScheme);
   assert.equal(await scheme(), "light");
-  await page.getByRole("link", { name: "Open ldscope" }).click();
+  await page.goto(site.url);
   for (const theme of ["auto", "light"]) await page.getByRole("button", { name: `Theme: ${theme}` }).click();
   await page.goto(`${site.url}guide/stack.html`);
   assert.equal(await scheme(), "dark");
-  for (const name of names) assert.doesNotMatch(readFileSync(`dist/guide/${htmlFile(name)}`, "utf8"), /href="http:\/\/(127\.|localhost)/, name);
 });
 
 test("keys typed in a demo are not taken for the book's shortcuts", async (t) => {
@@ -84,15 +91,14 @@ test("keys typed in a demo are not taken for the book's shortcuts", async (t) =>
 });
 
 test("the mdBook recipe works", async (t) => {
-  const book = mkdtempSync(join(tmpdir(), "ldscope-book-"));
-  t.after(() => rmSync(book, { recursive: true }));
+  const book = temporaryFolder();
   const [head, chapter] = recipe("mdBook");
   const files = { "book.toml": "", "theme/head.hbs": head, "src/SUMMARY.md": "- [Demo](part/demo.md)", "src/part/demo.md": chapter };
   for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(join(book, path)), { recursive: true });
     writeFileSync(join(book, path), text);
   }
-  cpSync("dist", join(book, "src/ldscope"), { recursive: true });
+  cpSync(DIST, join(book, "src/ldscope"), { recursive: true });
   execFileSync(".tools/bin/mdbook", ["build", book], { stdio: "pipe" });
 
   const server = await serve(join(book, "book"));

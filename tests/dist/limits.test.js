@@ -4,10 +4,10 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { serve } from "../../scripts/browser.js";
-import { browse, kernel } from "./support.js";
+import { DIST, browse, kernel } from "./support.js";
 
 const open = await browse();
-const site = await serve("dist", { pages: { "/blank": "<!doctype html><title>Blank</title>" } });
+const site = await serve(DIST, { pages: { "/blank": "<!doctype html><title>Blank</title>" } });
 
 const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join("\n");
 const variable = (name) => `@${name} = addrspace(3) global i8 poison`;

@@ -1,14 +1,13 @@
 // The npm package, installed in an empty project: it runs in Node, and its types check.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { after, test } from "node:test";
-import { kernel, recipe } from "./support.js";
+import { test } from "node:test";
+import { temporaryFolder } from "../../scripts/programs.js";
+import { doc, kernel, recipe } from "./support.js";
 
-const project = mkdtempSync(join(tmpdir(), "ldscope-package-"));
-after(() => rmSync(project, { recursive: true }));
+const project = temporaryFolder();
 const run = (program, args, cwd = project) => execFileSync(program, args, { cwd, encoding: "utf8", stdio: "pipe" });
 const installed = (file) => readFileSync(join(project, "node_modules/ldscope", file), "utf8");
 
@@ -19,6 +18,13 @@ run("npm", ["install", "--offline", "--no-audit", `./${packed.filename}`]);
 test("the recipe runs in Node", () => {
   writeFileSync(join(project, "main.js"), `const ir = ${JSON.stringify(kernel(8252))};\n${recipe("npm")[0]}`);
   assert.equal(run("node", ["main.js"]), "9216\n");
+});
+
+test("the stated versions of Node are those that have getBuiltinModule, and another is told so", () => {
+  assert.equal(JSON.parse(installed("package.json")).engines.node, "^20.16 || >=22.3");
+  assert.match(doc("embedding"), /Node 20\.16 or a later 20, or 22\.3 or later/);
+  const script = 'delete process.getBuiltinModule; const { analyze } = await import("ldscope"); await analyze("").catch(({ message }) => console.log(message));';
+  assert.match(run("node", ["--input-type=module", "--eval", script]), /needs Node 20\.16 or a later 20, or 22\.3 or later/);
 });
 
 test("the types accept right calls and reject wrong ones", () => {

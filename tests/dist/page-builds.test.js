@@ -1,5 +1,6 @@
 // What builds leave behind, opened on the page, and a run of the kernel in view.
 import assert from "node:assert/strict";
+import { resolve } from "node:path";
 import { test } from "node:test";
 import { serve } from "../../scripts/browser.js";
 import { HOLD, button, click, comment, eventually, fragment, named, newTab, openExample, openFile, openRecent, recent, see, settled, shared, type } from "./page-person.js";
@@ -45,6 +46,16 @@ test("a Triton folder opens on its kernels, and a chosen one survives a reload a
   await eventually(() => cards(page), shown);
   const linked = await newTab(page, link);
   await eventually(() => cards(linked), shown);
+});
+
+test("a folder can be dropped on the page", async (t) => {
+  const page = await open(t, site.url, [site]);
+  await settled(page);
+  const browser = await page.context().newCDPSession(page);
+  const data = { items: [], files: [resolve("tests/builds/triton")], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"]) await browser.send("Input.dispatchDragEvent", { type, x: 300, y: 400, data });
+  await eventually(() => rows(page).count(), 2);
+  assert.deepEqual(await recent(page), ["triton"]);
 });
 
 test("a library's kernels are filtered, sorted and chosen", async (t) => {
@@ -96,6 +107,13 @@ test("a module's own kernels are one step away", async (t) => {
   await see(page, ".kernels tr.selected", "DOES NOT FIT");
   await click(page.locator(".kernels"), "small");
   await see(page, ".card", "Fits: 64 bytes");
+});
+
+test("a filter on a figure that IR does not give is no all-clear", async (t) => {
+  const page = await open(t, site.url + fragment(named("one", 8) + named("two", 16)), [site]);
+  await click(page, "All kernels (2)");
+  await type(page, "Filter", "spills>0");
+  await see(page, ".kernels .warning", "may miss kernels");
 });
 
 test("padding a tile takes its bank conflict away", async (t) => {

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { serve } from "../../scripts/browser.js";
-import { HOLD, button, choose, click, dynamic, eventually, fragment, named, openExample, paste, search, see, settled, type } from "./page-person.js";
+import { HOLD, button, choose, click, dynamic, eventually, fragment, named, openExample, paste, search, see, settled, shared, tick, type } from "./page-person.js";
 import { DIST, browse, editor } from "./support.js";
 
 const open = await browse();
@@ -17,13 +17,33 @@ async function show(t, ir, fields, settings) {
   return page;
 }
 
-test("the kernel search keeps the focus, takes Enter and ends with its menu", async (t) => {
-  const page = await show(t, ["scan", "scale_rows", "scale", "sort"].map((name, index) => named(name, 100 + index)).join(""));
-  await search(page, /^Kernel/, "scale");
+const SEARCHED = ["scan", "scale_rows", "scale", "sort"].map((name, index) => named(name, 100 + index)).join("");
+
+async function searching(t, text) {
+  const page = await show(t, SEARCHED);
+  await click(page, /^Kernel/);
+  await page.keyboard.type(text, { delay: 40 });
+  return page;
+}
+
+test("the kernel search keeps the focus", async (t) => {
+  const page = await searching(t, "scale_r");
+  assert.equal(await page.getByLabel("Search kernels").inputValue(), "scale_r");
+});
+
+test("Enter in the kernel search takes the kernel of that name", async (t) => {
+  const page = await searching(t, "");
+  await page.getByLabel("Search kernels").fill("scale");
+  await page.getByLabel("Search kernels").press("Enter");
   await see(page, ".card", "102 bytes");
+});
+
+test("the kernel search ends with its menu", async (t) => {
+  const page = await searching(t, "s");
+  await click(page, /^Kernel/);
   await paste(page, named("one", 8) + named("two", 16));
   await click(page, /^Kernel/);
-  await eventually(() => page.locator("#kernels .name").allTextContents(), ["one", "two"]);
+  await eventually(() => page.locator("#kernels .menu-item .name").allTextContents(), ["one", "two"]);
 });
 
 test("the kernel in view stays when an edit makes another the largest", async (t) => {
@@ -34,6 +54,22 @@ test("the kernel in view stays when an edit makes another the largest", async (t
   await page.keyboard.press("Delete");
   await page.keyboard.type("1");
   await see(page, ".card", "1,000 bytes");
+});
+
+test("the kernel in view stays when a strategy makes another the largest", async (t) => {
+  const callee = (name, bytes) => named(name, bytes).replace("amdgpu_kernel ", "");
+  const caller = (name) => `define amdgpu_kernel void @calls_${name}() {\n  call void @${name}()\n  ret void\n}\n`;
+  const page = await show(t, named("own", 5000) + callee("f", 3000) + callee("g", 4000) + caller("f") + caller("g"));
+  await choose(page, "Strategy", "module");
+  await see(page, ".pane.after", /module\.lds\.t = type \{ \[\d+ x i8\], /);
+  assert.match(await button(page, /^Kernel/).textContent(), /own/);
+});
+
+test("the kernel in view stays when the sanitizer makes all alike", async (t) => {
+  const page = await show(t, named("first", 5000) + named("second", 9000));
+  await tick(page, "with AddressSanitizer");
+  await see(page, ".card", "16 bytes");
+  assert.match(await button(page, /^Kernel/).textContent(), /second/);
 });
 
 for (const [screen, settings] of [["a wide screen", {}], ["a phone", PHONE]]) {
@@ -72,19 +108,26 @@ test("launch figures that a paste cleared can be kept", async (t) => {
   await see(page, ".card", "8,192 bytes");
 });
 
-test("a double click applies one fix, and the undo key works outside the editor", async (t) => {
+const promises = async (page) => (await editor(page).textContent()).split("!amdgpu.no.fine.grained.memory").length - 1;
+
+test("a double click applies one fix", async (t) => {
   const page = await show(t, withAtomics("k", 1) + withAtomics("other", 1), "selected-gpu=gfx90a");
-  const promises = async () => (await editor(page).textContent()).split("!amdgpu.no.fine.grained.memory").length - 1;
   await button(page, "Apply fix").dblclick({ delay: 20 });
   await settled(page);
-  assert.equal(await promises(), 1);
+  assert.equal(await promises(page), 1);
+});
+
+test("a fix is undone from outside the editor, by the key or by the button", async (t) => {
+  const page = await show(t, withAtomics("k", 1), "selected-gpu=gfx90a");
+  await click(page, "Apply fix");
+  await eventually(() => promises(page), 1);
   await page.getByRole("tab", { name: "Occupancy" }).click(HOLD);
   await page.keyboard.press("ControlOrMeta+z");
-  await eventually(promises, 0);
+  await eventually(() => promises(page), 0);
   await page.getByRole("tab", { name: "Atomics" }).click(HOLD);
   await click(page, "Apply fix");
   await click(page, "Undo fix");
-  await eventually(promises, 0);
+  await eventually(() => promises(page), 0);
 });
 
 test("the Atomics card counts only the kernel in view", async (t) => {
@@ -103,13 +146,19 @@ test("a GPU that the chosen LLVM lacks can be unticked", async (t) => {
   assert.deepEqual(await page.locator(".gpus tbody th button").allTextContents(), ["gfx942"]);
 });
 
-test("a launch figure's fault stands at its field, and 1,024 is a number", async (t) => {
+test("a launch figure's fault stands at its field, under the field's name", async (t) => {
   const page = await show(t, named("k", 64));
   await type(page, "Workgroup size", "many");
+  await eventually(async () => (await page.locator(".refusal").textContent()).split(":")[0], "Workgroup size");
   await see(page, ".text-field:has([aria-invalid=true]) .problem", "many");
-  await see(page, ".refusal", "Workgroup size: ");
+});
+
+test("1,024 is a number", async (t) => {
+  const page = await show(t, named("k", 64));
   await type(page, "Workgroup size", "1,024");
-  await page.locator(".refusal").waitFor({ state: "detached" });
+  await settled(page);
+  assert.deepEqual(await page.locator(".refusal").allTextContents(), []);
+  assert.match(await shared(page, "llc command"), /"1024,1024"/);
 });
 
 test("the GPU search knows products", async (t) => {
@@ -129,14 +178,24 @@ test("on a phone, a GPU's name and its answer are on screen together", async (t)
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
 });
 
-test("the matrix keeps its row names in sight, and is walked with the arrow keys", async (t) => {
+async function matrix(t) {
   const page = await open(t, site.url, [site], PHONE);
   await click(page, "Atomics matrix");
-  assert.equal(await page.locator('.cell:not([tabindex="-1"])').count(), 1);
+  return page;
+}
+
+test("the matrix keeps its row names in sight", async (t) => {
+  const page = await matrix(t);
+  await page.locator(".matrix tbody tr").first().locator(".cell").last().scrollIntoViewIfNeeded();
+  const { x } = await page.locator(".matrix tbody th").first().boundingBox();
+  assert.ok(x >= 0, `the name is at ${x} px`);
+});
+
+test("the matrix is one tab stop, and is walked with the arrow keys", async (t) => {
+  const page = await matrix(t);
   await page.locator(".cell").first().focus();
-  for (const key of [...Array(5).fill("ArrowRight"), "ArrowDown"]) await page.keyboard.press(key);
-  assert.ok((await page.locator(".matrix tbody th").nth(1).boundingBox()).x >= 0);
-  await page.keyboard.press("Enter");
+  assert.equal(await page.locator('.cell:not([tabindex="-1"])').count(), 1);
+  for (const key of [...Array(5).fill("ArrowRight"), "ArrowDown", "Enter"]) await page.keyboard.press(key);
   await see(page, ".pane.before", "fadd ptr addrspace(1) %p, double");
   await see(page, ".card", "gfx1201");
 });

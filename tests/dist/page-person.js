@@ -54,13 +54,16 @@ export async function type(root, label, text) {
   await field.pressSequentially(text, { delay: 40 });
 }
 
-/** Picks from a list under More. */
-export async function choose(page, label, value) {
+async function underMore(page, act) {
   await click(page, /^More/);
-  await page.locator("#more label", { hasText: label }).locator("select").selectOption(value);
+  await act(page.locator("#more"));
   await page.keyboard.press("Escape");
   await settled(page);
 }
+
+export const choose = (page, label, value) => underMore(page, (menu) => menu.locator("label", { hasText: label }).locator("select").selectOption(value));
+
+export const tick = (page, label) => underMore(page, (menu) => menu.getByLabel(label).click(HOLD));
 
 /** Opens a menu that has a search, types, and presses Enter. */
 export async function search(page, menu, text) {

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { serve } from "../../scripts/browser.js";
-import { HOLD, click, eventually, named, newTab, openExample, paste, see, settled, shared, type } from "./page-person.js";
+import { HOLD, click, dynamic, eventually, fragment, named, newTab, openExample, paste, see, settled, shared, type } from "./page-person.js";
 import { DIST, browse } from "./support.js";
 
 const open = await browse();
@@ -60,6 +60,28 @@ test("the element snippet has no line at which Markdown would end it", async (t)
   const snippet = await shared(page, "Element");
   assert.doesNotMatch(snippet, /^\s*$/m);
   assert.equal(await (await host(page, snippet)).locator("ldscope-demo > pre").textContent(), text);
+});
+
+test("a copied command names its release, and stops at the pass in view", async (t) => {
+  const page = await open(t, site.url, [site]);
+  await settled(page);
+  assert.match(await shared(page, "opt command"), /atomic-expand/);
+  await click(page.locator(".stages"), "LDS lowering");
+  await settled(page);
+  assert.match(await shared(page, "opt command"), /\bopt-22 .*=amdgpu-lower-module-lds$/);
+});
+
+test("a copied command carries the launch, or says what it leaves out", async (t) => {
+  const page = await open(t, site.url + fragment(dynamic("k"), "workgroup-size=128&dynamic-lds=8k"), [site]);
+  await settled(page);
+  assert.match(await shared(page, "llc command"), /not count launch-time LDS.*"128,128"/s);
+});
+
+test("a copied command expands the atomics of an optnone function, as the page does", async (t) => {
+  const ir = "define amdgpu_kernel void @k(ptr addrspace(1) %p) noinline optnone {\n  atomicrmw nand ptr addrspace(1) %p, i32 1 monotonic\n  ret void\n}";
+  const page = await open(t, site.url + fragment(ir), [site]);
+  await see(page, ".pane.after", "cmpxchg");
+  assert.match(await shared(page, "opt command"), / -atomic-expand$/);
 });
 
 test("the calculator has an address, which Share gives", async (t) => {

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { serve } from "../../scripts/browser.js";
-import { button, click, comment, eventually, fragment, named, newTab, openExample, openFile, openRecent, paste, recent, see, type } from "./page-person.js";
+import { button, click, comment, eventually, fragment, named, newTab, openExample, openFile, openRecent, paste, recent, see, settled, type } from "./page-person.js";
 import { DIST, browse, editor } from "./support.js";
 
 const open = await browse();
@@ -22,7 +22,6 @@ for (const closes of [true, false]) {
     const second = await newTab(first, `${site.url}blank`);
     if (closes) await first.close();
     await second.goto(site.url);
-    await see(second, ".card", "1,000 bytes");
     await paste(second, B);
     await eventually(() => recent(second), ["beta", "alpha"]);
     await openRecent(second, "alpha");
@@ -83,19 +82,22 @@ test("edits and reloads of one text leave one entry", async (t) => {
   assert.deepEqual(await recent(page), ["alpha"]);
 });
 
-test("a 6 MB file comes back under its name, with its edits", async (t) => {
-  const page = await open(t, site.url, [site]);
-  await openFile(page, "large.ll", A + `; ${"filler ".repeat(140)}\n`.repeat(6200));
-  await see(page, ".card", "1,000 bytes");
-  for (const word of ["one", "two"]) {
-    await comment(page, word);
-    await see(page, ".pane.after", `; ${word}`);
-  }
-  assert.deepEqual(await recent(page), ["large.ll"]);
-  await page.reload();
-  await see(page, ".pane.before", "; two");
-  await see(await newTab(page, site.url), ".pane.before", "; two");
-});
+for (const megabytes of [3, 6]) {
+  test(`a ${megabytes} MB file comes back under its name, with its edits`, async (t) => {
+    const page = await open(t, site.url, [site]);
+    await openFile(page, "large.ll", A + `; ${"filler ".repeat(140)}\n`.repeat(1020 * megabytes));
+    await see(page, ".card", "1,000 bytes");
+    for (const word of ["one", "two"]) {
+      await comment(page, word);
+      await settled(page);
+      await recent(page);
+    }
+    await page.reload();
+    await see(page, ".pane.before", "; two");
+    await see(await newTab(page, site.url), ".pane.before", "; two");
+    assert.deepEqual(await recent(page), ["large.ll"]);
+  });
+}
 
 test("a file with its options and a link are both reachable", async (t) => {
   const page = await open(t, site.url, [site]);

@@ -1,13 +1,12 @@
 // The wheel, installed in a clean virtual environment outside the checkout.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
+import { temporaryFolder } from "../../scripts/programs.js";
 
-const home = mkdtempSync(join(tmpdir(), "ldscope-wheel-"));
-after(() => rmSync(home, { recursive: true }));
+const home = temporaryFolder();
 const run = (program, args, options) => execFileSync(program, args, { encoding: "utf8", stdio: "pipe", ...options });
 
 run("python3", ["-m", "venv", join(home, "venv")]);
