@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { serve } from "../../scripts/browser.js";
-import { HOLD, button, choose, click, dynamic, eventually, fragment, named, openExample, paste, search, see, settled, shared, tick, type } from "./page-person.js";
+import { HOLD, button, choose, click, comment, dynamic, eventually, fragment, named, openExample, paste, search, see, settled, shared, tick, type } from "./page-person.js";
 import { DIST, browse, editor } from "./support.js";
 
 const open = await browse();
@@ -110,12 +110,22 @@ test("launch figures that a paste cleared can be kept", async (t) => {
 
 const promises = async (page) => (await editor(page).textContent()).split("!amdgpu.no.fine.grained.memory").length - 1;
 
-test("a double click applies one fix", async (t) => {
-  const page = await show(t, withAtomics("k", 1) + withAtomics("other", 1), "selected-gpu=gfx90a");
-  await button(page, "Apply fix").dblclick({ delay: 20 });
-  await settled(page);
-  assert.equal(await promises(page), 1);
-});
+for (const [how, clickTwice] of Object.entries({
+  "at a hand's pace": (button) => button.dblclick({ delay: 20 }),
+  "before the page is drawn anew": (button) => button.evaluate((button) => [button.click(), button.click()]),
+})) {
+  test(`two clicks ${how} apply one fix, and undo one`, async (t) => {
+    const page = await show(t, withAtomics("k", 1) + withAtomics("other", 1), "selected-gpu=gfx90a");
+    await comment(page, "mine");
+    await clickTwice(page.locator("button:enabled", { hasText: "Apply fix" }).first());
+    await settled(page);
+    assert.equal(await promises(page), 1);
+    await clickTwice(button(page, "Undo fix"));
+    await settled(page);
+    assert.equal(await promises(page), 0);
+    assert.match(await editor(page).innerText(), /^; mine/);
+  });
+}
 
 test("a fix is undone from outside the editor, by the key or by the button", async (t) => {
   const page = await show(t, withAtomics("k", 1), "selected-gpu=gfx90a");

@@ -1,5 +1,7 @@
 //! Small controls and pieces of text that several views use.
 
+use std::cell::Cell;
+
 use ldscope::{CallStep, SourceLocation};
 use web_sys::{Element, HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
@@ -114,10 +116,12 @@ pub fn TextField(props: &TextFieldProps) -> Html {
     }
 }
 
-/// Ignores a double click's second half, which may land on a button that the first put there.
+/// Ignores a double click's second half. That may land on this button before it is drawn anew, or
+/// on one that the first half put there.
 pub fn once(act: impl Fn() + 'static) -> Callback<MouseEvent> {
+    let has_acted = Cell::new(false);
     Callback::from(move |event: MouseEvent| {
-        if event.detail() <= 1 {
+        if event.detail() <= 1 && !has_acted.replace(true) {
             act();
         }
     })
