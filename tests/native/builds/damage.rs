@@ -111,6 +111,19 @@ fn one_bad_file_in_a_folder_is_named_and_the_rest_are_read() {
 }
 
 #[test]
+fn the_headline_does_not_take_the_files_that_it_names_for_all_the_bad_ones() {
+    for (bad, headline) in [(49, "NOT READ: 49 files,"), (60, "NOT READ: 50 files or more,")] {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("good.s"), fixture("hip/kernels.s")).unwrap();
+        for index in 0..bad {
+            fs::write(folder.path().join(format!("{index}.co")), b"").unwrap();
+        }
+        let printed = ldscope(&["report", folder.path().to_str().unwrap()], "").stdout;
+        assert!(printed.contains(headline), "{printed}");
+    }
+}
+
+#[test]
 fn one_bad_code_object_does_not_hide_the_others_in_its_file() {
     let bytes =
         [bundle(b"\x7fELF\x02\x01 and nothing"), bundle(&fixture("hip/kernels.hsaco"))].concat();
