@@ -21,6 +21,7 @@ for (const closes of [true, false]) {
     const first = await withText(t, A, "1,000 bytes");
     const second = await newTab(first, `${site.url}blank`);
     if (closes) await first.close();
+    else await eventually(() => recent(first), ["alpha"]);
     await second.goto(site.url);
     await paste(second, B);
     await eventually(() => recent(second), ["beta", "alpha"]);
@@ -91,9 +92,9 @@ for (const megabytes of [3, 6]) {
       await comment(page, word);
       await settled(page);
       await recent(page);
+      await page.reload();
+      await see(page, ".pane.before", `; ${word}`);
     }
-    await page.reload();
-    await see(page, ".pane.before", "; two");
     await see(await newTab(page, site.url), ".pane.before", "; two");
     assert.deepEqual(await recent(page), ["large.ll"]);
   });
