@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { serve } from "../../scripts/browser.js";
+import { fragment, see } from "./page-person.js";
 import { DIST, browse, editor, kernel } from "./support.js";
 
 const open = await browse();
@@ -42,6 +43,24 @@ test("after a paste, the panes open on the kernel's first change", async (t) => 
   await inView(page, "after", "define amdgpu_kernel void @k()");
   await inView(page, "before", "define amdgpu_kernel void @k()");
 });
+
+for (const [width, height] of [[390, 500], [1920, 1080]]) {
+  test(`the first change stays in view when a run's findings open the folds above it, at ${width} px`, async (t) => {
+    const ir = `@tile = external addrspace(3) global [0 x i32]
+define amdgpu_kernel void @k(ptr addrspace(1) %out) "amdgpu-flat-work-group-size"="64,64" {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %row = getelementptr [32 x i32], ptr addrspace(3) @tile, i32 %lane
+${lines(8, (n) => `${lines(12, (m) => `  %v${n}.${m} = add i32 %lane, ${m}`)}\n  store volatile i32 %v${n}.0, ptr addrspace(3) %row`)}
+${lines(12, (n) => `  %old${n}.0 = atomicrmw nand ptr addrspace(1) %out, i32 1 monotonic`)}
+  ret void
+}`;
+    const page = await open(t, site.url + fragment(ir, "dynamic-lds=8k"), [site], { viewport: { width, height } });
+    await see(page, ".card", "bank conflict");
+    await page.locator(".pane.before").scrollIntoViewIfNeeded();
+    await see(page, ".pane.before", "%v6.11");
+    await inView(page, "before", "%old0.0");
+  });
+}
 
 test("after a paste that cannot be read, the editor opens on the fault", async (t) => {
   const page = await paste(t, MODULE.replace("store i8", "stor i8"));

@@ -37,6 +37,8 @@ export class Panes {
   #stale = true;
   /** Whether the text is a new one, in which the user has not yet gone anywhere. */
   #unread = true;
+  /** @type {number | undefined} how far a new text was scrolled on opening, until the user types or picks in it */
+  #startTop;
   /** @type {ReturnType<typeof setTimeout> | undefined} set while an edit has not been handed on */
   #pause;
   /** @type {number[]} offsets in the editor that the user has been to */
@@ -87,6 +89,7 @@ export class Panes {
    */
   #updated(side, update) {
     const { state, docChanged, selectionSet, transactions } = update;
+    if (selectionSet || (side === "before" && docChanged)) this.#startTop = undefined;
     if (side === "before" && transactions.some(replacesAll)) return this.#replaced(update);
     if (side === "before" && docChanged) this.#edited(update);
     if (!selectionSet) return;
@@ -228,7 +231,13 @@ export class Panes {
    * @param {Note[]} found
    */
   markFindings(found) {
-    if (this.#setTags(findings, found)) this.#layOut();
+    const isAtStart = this.#views.before.scrollDOM.scrollTop === this.#startTop;
+    if (!this.#setTags(findings, found)) return;
+    this.#layOut();
+    if (!isAtStart) return;
+    // The folds that they open may push the first change out of sight. The editor's own scrolling goes first.
+    const line = this.#layout.firstChange();
+    requestAnimationFrame(() => this.#startAt(line));
   }
 
   /**
@@ -325,6 +334,7 @@ export class Panes {
    */
   #startAt(line) {
     this.#scroll(line, (top, height) => (top < (height * 3) / 4 ? 0 : top - height / 8));
+    this.#views.before.requestMeasure({ read() {}, write: (_, view) => (this.#startTop = view.scrollDOM.scrollTop) });
   }
 
   /**
@@ -334,6 +344,7 @@ export class Panes {
    */
   #scroll(line, place) {
     this.#unread = false;
+    this.#startTop = undefined;
     const view = this.#views.before;
     view.requestMeasure({
       read: () => place(topOf(view, offset(view.state.doc, { line, column: 1 })), view.scrollDOM.clientHeight),
