@@ -117,8 +117,10 @@ fn footnotes(work: &Work, overview: &Overview) -> Html {
         .map(|it| words::number(it as u64));
     html! {
         <>
-            if shown != total {
+            if shown != matching {
                 <p>{format!("{matching} of {total} match, and {shown} are listed.")}</p>
+            } else if shown != total {
+                <p>{format!("{matching} of {total} match.")}</p>
             }
             {for overview.filter_doubts.iter().map(|doubt| paragraph("status warning", &format!("The filter {doubt}")))}
             {for overview.unread.iter().map(|found| {
