@@ -231,8 +231,8 @@ export class Panes {
    * @param {Note[]} found
    */
   markFindings(found) {
-    const isAtStart = this.#views.before.scrollDOM.scrollTop === this.#startTop;
     if (!this.#setTags(findings, found)) return;
+    const isAtStart = this.#views.before.scrollDOM.scrollTop === this.#startTop;
     this.#layOut();
     if (!isAtStart) return;
     // The folds that they open may push the first change out of sight. The editor's own scrolling goes first.
