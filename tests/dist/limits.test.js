@@ -4,12 +4,11 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { serve } from "../../scripts/browser.js";
-import { DIST, browse, kernel } from "./support.js";
+import { DIST, browse, kernel, lines } from "./support.js";
 
 const open = await browse();
 const site = await serve(DIST, { pages: { "/blank": "<!doctype html><title>Blank</title>" } });
 
-const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join("\n");
 const variable = (name) => `@${name} = addrspace(3) global i8 poison`;
 const store = (name) => `store i8 0, ptr addrspace(3) @${name}`;
 const call = (name) => `call void @${name}()`;

@@ -3,11 +3,10 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { serve } from "../../scripts/browser.js";
 import { fragment, see } from "./page-person.js";
-import { DIST, browse, editor, kernel } from "./support.js";
+import { DIST, browse, editor, kernel, lines } from "./support.js";
 
 const open = await browse();
 const site = await serve(DIST);
-const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join("\n");
 
 /** Its changes start far above the kernel, and its text ends far below. */
 const MODULE = [

@@ -13,6 +13,8 @@ define amdgpu_kernel void @k() {
   ret void
 }`;
 
+export const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join("\n");
+
 export const doc = (name) => readFileSync(`docs/${name}.md`, "utf8");
 
 /** The fenced blocks under one heading of docs/recipes.md. */
