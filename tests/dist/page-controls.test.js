@@ -32,9 +32,8 @@ test("the kernel search keeps the focus", async (t) => {
 });
 
 test("Enter in the kernel search takes the kernel of that name", async (t) => {
-  const page = await searching(t, "");
-  await page.getByLabel("Search kernels").fill("scale");
-  await page.getByLabel("Search kernels").press("Enter");
+  const page = await show(t, SEARCHED);
+  await search(page, /^Kernel/, "scale");
   await see(page, ".card", "102 bytes");
 });
 
@@ -161,6 +160,8 @@ test("a launch figure's fault stands at its field, under the field's name", asyn
   await type(page, "Workgroup size", "many");
   await eventually(async () => (await page.locator(".refusal").textContent()).split(":")[0], "Workgroup size");
   await see(page, ".text-field:has([aria-invalid=true]) .problem", "many");
+  await type(page, "Workgroup size", "1,024");
+  await page.locator(".refusal").waitFor({ state: "detached" });
 });
 
 test("1,024 is a number", async (t) => {
@@ -205,7 +206,9 @@ test("the matrix is one tab stop, and is walked with the arrow keys", async (t) 
   const page = await matrix(t);
   await page.locator(".cell").first().focus();
   assert.equal(await page.locator('.cell:not([tabindex="-1"])').count(), 1);
-  for (const key of [...Array(5).fill("ArrowRight"), "ArrowDown", "Enter"]) await page.keyboard.press(key);
+  for (const key of [...Array(5).fill("ArrowRight"), "ArrowDown"]) await page.keyboard.press(key);
+  assert.ok((await page.locator(".matrix tbody th").nth(1).boundingBox()).x >= 0);
+  await page.keyboard.press("Enter");
   await see(page, ".pane.before", "fadd ptr addrspace(1) %p, double");
   await see(page, ".card", "gfx1201");
 });

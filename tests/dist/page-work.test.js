@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { serve } from "../../scripts/browser.js";
-import { button, click, comment, eventually, fragment, named, newTab, openExample, openFile, openRecent, paste, recent, see, settled, type } from "./page-person.js";
+import { button, click, comment, eventually, fragment, named, newTab, openExample, openFile, openRecent, paste, recent, see, type } from "./page-person.js";
 import { DIST, browse, editor } from "./support.js";
 
 const open = await browse();
@@ -23,6 +23,7 @@ for (const closes of [true, false]) {
     if (closes) await first.close();
     else await eventually(() => recent(first), ["alpha"]);
     await second.goto(site.url);
+    await see(second, ".card", "1,000 bytes");
     await paste(second, B);
     await eventually(() => recent(second), ["beta", "alpha"]);
     await openRecent(second, "alpha");
@@ -90,8 +91,8 @@ for (const megabytes of [3, 6]) {
     await see(page, ".card", "1,000 bytes");
     for (const word of ["one", "two"]) {
       await comment(page, word);
-      await settled(page);
-      await recent(page);
+      await see(page, ".pane.after", `; ${word}`);
+      assert.deepEqual(await recent(page), ["large.ll"]);
       await page.reload();
       await see(page, ".pane.before", `; ${word}`);
     }
