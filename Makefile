@@ -29,7 +29,7 @@ build: cli site
 cli: $(PROFILE)/ldscope.profdata
 	CARGO_ENCODED_RUSTFLAGS="-Cprofile-use=$(CURDIR)/$<" $(BUILD_CLI) -- $(STATIC)
 
-$(PROFILE)/ldscope.profdata: $(shell find core/src -name '*.rs') Cargo.lock scripts/train.js scripts/bench/shapes.js
+$(PROFILE)/ldscope.profdata: $(shell find core -name '*.rs') Cargo.lock scripts/train.js scripts/bench/shapes.js
 	@test -x "$(PROFDATA)" || rustup component add llvm-tools
 	LLVM_PROFILE_FILE=/dev/null RUSTFLAGS=-Cprofile-generate $(BUILD_CLI) --target-dir $(PROFILE)
 	rm -rf $(PROFILE)/runs

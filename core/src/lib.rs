@@ -1,34 +1,17 @@
 //! Shows what LLVM's AMDGPU back end does to a kernel's local memory (LDS) and atomics, and why.
 
-// A refusal is returned once, at the end of a run, so boxing it would only burden callers.
-#![allow(clippy::result_large_err)]
-
-mod analysis;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod error;
-mod gpu;
-mod input;
-mod ir;
-mod lexer;
-mod limits;
-mod listing;
-mod options;
-mod passes;
-mod pipeline;
-mod present;
-mod render;
-mod report;
-mod resources;
-mod rules;
-mod run;
-mod source;
-mod syntax;
-mod words;
+#[cfg(test)]
+mod typescript;
 
-pub use gpu::encoding_granule;
-pub use options::{Abi, Llvm, Mode, OptionError, Options, Pass, Strategy};
+use ldscope_builds as input;
+pub use ldscope_gpu::{Abi, Llvm, Mode, encoding_granule};
+use ldscope_ir::{source, syntax};
+pub use ldscope_llc::options::{OptionError, Options, Pass, Strategy};
+use ldscope_llc::pipeline;
+use ldscope_report::report;
 pub use report::builds::diff::{Diff, FigureChange, KernelChange, KernelName};
 pub use report::builds::row::{Figure, Measure};
 pub use report::model::*;
@@ -131,56 +114,4 @@ pub fn optimize(ir: &str, options: &Options) -> Result<String, Diagnostic> {
 pub fn run(ir: &str, options: &Options, run: &RunOptions) -> RunReport {
     let analysis = Analysis::new(ir.to_owned(), options).map_err(report::run::Refusal::Input);
     analysis.and_then(|it| report::run::run(&it, options, run)).unwrap_or_else(RunReport::from)
-}
-
-/// What ldscope's own page needs beyond the stable API. It may change in any release.
-#[doc(hidden)]
-pub mod page {
-    pub use crate::gpu::DEFAULT_GPUS;
-    pub use crate::ir::Step;
-    pub use crate::listing::*;
-    pub use crate::options::parse_size;
-    pub use crate::pipeline::Stage;
-    pub use crate::present::atomics::{
-        AtomicGroup, AtomicRow, groups as atomic_groups, headline as atomic_headline,
-    };
-    pub use crate::present::cards::*;
-    pub use crate::present::document::{Block, Cell, Column, Document, Table, Tone};
-    pub use crate::present::figures;
-    pub use crate::present::gpus::{Encoding, gpu_table, recorded};
-    pub use crate::present::kernel::region_remark;
-    pub use crate::present::method::{caveats as occupancy_caveats, provenance, release};
-    pub use crate::present::occupancy::explain_occupancy;
-    pub use crate::present::private::describe as private_memory;
-    pub use crate::present::strategies::strategy_table;
-    pub use crate::present::{banks, run};
-    pub use crate::render::markdown::markdown;
-    pub use crate::report::analysis::Analysis;
-    pub use crate::report::atomics::matrix::*;
-    pub use crate::report::calculator::{calculate, calculator_curves};
-    pub use crate::report::demangle::{demangle_here, set_demangler};
-    pub use crate::report::stages::Commands;
-    pub use crate::report::usage::GpuCurve;
-    pub use crate::resources::occupancy::CurveStep;
-    pub use crate::words::{bytes, capacity, code, count, gpu_list, group, number};
-
-    /// The most LDS that a kernel may use on a GPU.
-    pub fn lds_limit(gpu: &crate::GpuReport, usage: &crate::KernelUsage) -> u64 {
-        gpu.limit_for(usage)
-    }
-
-    pub mod builds {
-        pub use crate::present::builds::headline::headline;
-        pub use crate::present::builds::table::{KernelTable, legend, table};
-        pub use crate::present::compiled::compiled_code;
-        pub use crate::report::builds::join::with_launch;
-        pub use crate::report::builds::merge::{one_build, report};
-        pub use crate::report::builds::pairing::gather;
-        pub use crate::report::builds::query::{Filter, SortKey, worst_first};
-        pub use crate::report::builds::row::{Row, rows};
-    }
-
-    pub mod input {
-        pub use crate::input::*;
-    }
 }

@@ -1,8 +1,8 @@
 //! Fuzzes the readers of compiled code, and the report on whatever they accept.
 #![no_main]
 
-use ldscope::page::input::{Content, Found, read};
-use ldscope::page::{builds, markdown};
+use ldscope_builds::{Content, Found, read};
+use ldscope_report::render::markdown::markdown;
 use libfuzzer_sys::{Corpus, fuzz_target};
 
 fuzz_target!(|bytes: &[u8]| -> Corpus {
@@ -17,8 +17,11 @@ fuzz_target!(|bytes: &[u8]| -> Corpus {
         }
         _ => 0,
     };
-    let report = builds::report(&builds::gather(vec![file]), &ldscope::Options::default());
-    assert!(builds::rows(&report).len() <= kernels);
+    let report = ldscope_report::report::builds::merge::report(
+        &ldscope_report::report::builds::pairing::gather(vec![file]),
+        &ldscope::Options::default(),
+    );
+    assert!(ldscope_report::report::builds::row::rows(&report).len() <= kernels);
     assert!(!markdown(&report).contains('\x1b'));
     assert_eq!(ldscope::diff(&report, &report).changes, []);
     Corpus::Keep

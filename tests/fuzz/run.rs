@@ -18,6 +18,9 @@ fuzz_target!(|ir: &str| -> Corpus {
     }
     let has_stopped = report.diagnostics.iter().any(|found| found.code == Code::RunIncomplete);
     assert_eq!(report.complete, !has_stopped);
-    assert_eq!(ldscope::page::run::headline(&report).starts_with("Incomplete"), has_stopped);
+    assert_eq!(
+        ldscope_report::present::run::headline(&report).starts_with("Incomplete"),
+        has_stopped
+    );
     Corpus::Keep
 });

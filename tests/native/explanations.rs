@@ -1,7 +1,7 @@
 //! Seeded properties of the report: byte maps add up, and advice does what it promises.
 
-use ldscope::page::calculate;
 use ldscope::{KernelUsage, Llvm, Mode, Options, Region, RegionKind, Strategy, analyze};
+use ldscope_report::report::calculator::calculate;
 use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::*;

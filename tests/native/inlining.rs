@@ -1,7 +1,8 @@
 //! `alwaysinline`, against answers recorded from `llc`.
 
-use ldscope::page::{Analysis, Stage};
 use ldscope::{Code, Options};
+use ldscope_llc::pipeline::Stage;
+use ldscope_report::report::analysis::Analysis;
 
 use crate::command::{ldscope, report};
 

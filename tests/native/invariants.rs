@@ -1,7 +1,8 @@
 //! What must hold for any text at all. The property tests and the fuzzers both call these.
 
-use ldscope::page::{Analysis, Listing};
 use ldscope::{Options, Pass, optimize};
+use ldscope_ir::listing::Listing;
+use ldscope_report::report::analysis::Analysis;
 
 fn with_passes(passes: &[Pass], options: &Options) -> Options {
     let mut options = options.clone();
@@ -39,7 +40,7 @@ pub fn check_passes(ir: &str, options: &Options) {
         }
     }
     if let Ok(analysis) = Analysis::new(ir.into(), options) {
-        assert!(!ldscope::page::markdown(&analysis.report(options)).is_empty());
+        assert!(!ldscope_report::render::markdown::markdown(&analysis.report(options)).is_empty());
         let is_clean = optimize(ir, &with_passes(&[], &Options::default())).is_ok();
         for stage in analysis.stages() {
             let input = ir.replace("\r\n", "\n").replace('\r', "\n");

@@ -1,7 +1,8 @@
 //! What would not fit in memory is refused before it is made, and no limit stops more than it must.
 
-use ldscope::page::{Analysis, Stage};
 use ldscope::{Code, Diagnostic, Options, analyze, optimize};
+use ldscope_llc::pipeline::Stage;
+use ldscope_report::report::analysis::Analysis;
 
 use crate::command::report;
 

@@ -106,8 +106,9 @@ proptest! {
 #[test]
 fn removed_lines_stand_above_those_that_replace_them() {
     let ir = "@v = addrspace(3) global i8 poison\ndefine amdgpu_kernel void @k() {\n store i8 0, ptr addrspace(3) @v\n ret void\n}";
-    let analysis = ldscope::page::Analysis::new(ir.into(), &Options::default()).unwrap();
-    let rows = analysis.listing(ldscope::page::Stage::LdsLowering, "gfx942").rows;
+    let analysis =
+        ldscope_report::report::analysis::Analysis::new(ir.into(), &Options::default()).unwrap();
+    let rows = analysis.listing(ldscope_llc::pipeline::Stage::LdsLowering, "gfx942").rows;
     let lines: Vec<_> = rows[..4].iter().map(|row| (row.before, row.after)).collect();
     assert_eq!(lines, [(Some(1), None), (None, Some(1)), (None, Some(2)), (Some(2), Some(3))]);
 }

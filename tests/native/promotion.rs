@@ -1,7 +1,7 @@
 //! Private arrays, against answers recorded from `llc`.
 
-use ldscope::page::Stage;
 use ldscope::{Code, Home, PrivateMemory, RegionKind, Report, Standing};
+use ldscope_llc::pipeline::Stage;
 
 use crate::command::report;
 use crate::inlining::{after, recorded};

@@ -156,7 +156,7 @@ fn the_gpu_comes_from_the_flag_then_the_kernels_then_the_triple() {
     assert_eq!(gpus(&own, "--gpu fiji,gfx950,gfx803"), ["gfx803", "gfx950"]);
     assert_eq!(gpus(&own, ""), ["gfx1100"]);
     assert_eq!(gpus(triple, ""), ["gfx942"]);
-    assert_eq!(gpus("declare void @f()", ""), ldscope::page::DEFAULT_GPUS);
+    assert_eq!(gpus("declare void @f()", ""), ldscope_gpu::DEFAULT_GPUS);
 }
 
 #[test]

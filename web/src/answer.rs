@@ -1,11 +1,15 @@
 //! What the page asks about a document, and the part of a report that answers it.
 
-use ldscope::page::builds::{Row, rows};
-use ldscope::page::{Analysis, AtomicGroup, DEFAULT_GPUS, GpuCurve, Stage, atomic_groups};
 use ldscope::{
     Atomic, AtomicOutcome, Diagnostic, GpuReport, Kernel, KernelUsage, OptionError, Options,
     PrivateArray, Report, Variable,
 };
+use ldscope_gpu::DEFAULT_GPUS;
+use ldscope_llc::pipeline::Stage;
+use ldscope_report::present::atomics::{AtomicGroup, groups as atomic_groups};
+use ldscope_report::report::analysis::Analysis;
+use ldscope_report::report::builds::row::{Row, rows};
+use ldscope_report::report::usage::GpuCurve;
 use serde::{Deserialize, Serialize};
 
 use crate::document::{Document, Fields};

@@ -33,7 +33,7 @@ extern "C" {
 fn start() {
     // Without a hook, all that a panic says is "unreachable".
     std::panic::set_hook(Box::new(|panic| log_error(&panic.to_string())));
-    ldscope::page::set_demangler(|symbol| {
+    ldscope_report::report::demangle::set_demangler(|symbol| {
         let name = DEMANGLE.with_borrow(|demangle| {
             let name = demangle.as_ref()?.call1(&JsValue::NULL, &symbol.into());
             name.ok()?.as_string()

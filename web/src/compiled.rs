@@ -2,7 +2,7 @@
 //!
 //! Each part is JSON, compressed as a link's text is. Once released, it must open for ever.
 
-use ldscope::page::input::{Build, Builds, CompiledKernel, IrFile};
+use ldscope_builds::{Build, Builds, CompiledKernel, IrFile};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 

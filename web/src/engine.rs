@@ -3,10 +3,13 @@
 use std::rc::Rc;
 
 use js_sys::JSON;
-use ldscope::page::builds::{one_build, with_launch};
-use ldscope::page::input::Build;
-use ldscope::page::{Analysis, Stage, markdown};
 use ldscope::{Options, Report};
+use ldscope_builds::Build;
+use ldscope_llc::pipeline::Stage;
+use ldscope_report::render::markdown::markdown;
+use ldscope_report::report::analysis::Analysis;
+use ldscope_report::report::builds::join::with_launch;
+use ldscope_report::report::builds::merge::one_build;
 use wasm_bindgen::JsValue;
 
 use crate::answer::Answer;

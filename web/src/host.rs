@@ -1,8 +1,8 @@
 //! The JavaScript that the components rely on: the worker's client and the editor.
 
 use js_sys::{Promise, Uint8Array};
-use ldscope::page::input::Builds;
 use ldscope::{Report, RunReport};
+use ldscope_builds::Builds;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;

@@ -2,10 +2,12 @@
 
 use std::rc::Rc;
 
-use ldscope::page::builds::{
-    Filter, KernelTable, Row, SortKey, headline, legend, rows, table, worst_first,
-};
-use ldscope::{Diagnostic, Report, Severity, page};
+use ldscope::{Diagnostic, Report, Severity};
+use ldscope_report::present::builds::headline::headline;
+use ldscope_report::present::builds::table::{KernelTable, legend, table};
+use ldscope_report::present::document::Document;
+use ldscope_report::report::builds::query::{Filter, SortKey, worst_first};
+use ldscope_report::report::builds::row::{Row, rows};
 use serde::{Deserialize, Serialize};
 
 use crate::compiled::Place;
@@ -26,9 +28,9 @@ pub struct TableQuery {
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Overview {
-    pub headline: page::Document,
+    pub headline: Document,
     pub table: KernelTable,
-    pub legend: page::Document,
+    pub legend: Document,
     /// One for each of the table's rows.
     pub places: Vec<Place>,
     /// How many kernels there are, and how many of them pass the filter.

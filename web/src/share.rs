@@ -50,7 +50,7 @@ impl fmt::Display for LinkError {
                 f,
                 "This IR is too long to share: a link holds {} characters after compression. \
                  Send the file.",
-                ldscope::page::number(MAX_FRAGMENT as u64)
+                ldscope_base::words::number(MAX_FRAGMENT as u64)
             ),
         }
     }

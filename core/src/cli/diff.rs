@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use super::builds::{self, InputFlags};
 use super::flags::{Format, one_of};
 use super::{Failure, Streams};
-use crate::input::{Content, File};
-use crate::options::Options;
-use crate::present::builds::diff::diff;
-use crate::present::document::Outline;
-use crate::report::builds::diff::compare;
-use crate::report::builds::row::Measure;
-use crate::report::model::{Report, Severity};
-use crate::words::code;
+use ldscope_base::words::code;
+use ldscope_builds::{Content, File};
+use ldscope_llc::options::Options;
+use ldscope_report::present::builds::diff::diff;
+use ldscope_report::present::document::Outline;
+use ldscope_report::report::builds::diff::compare;
+use ldscope_report::report::builds::row::Measure;
+use ldscope_report::report::model::{Report, Severity};
 
 /// The figures that `--fail-on-regression` can check.
 const COSTS: &[Measure] = &[
@@ -89,7 +89,7 @@ fn side(
             code(&error.to_string())
         ))
     })?;
-    let chosen = crate::gpu::named_gpus(options)?;
+    let chosen = ldscope_llc::options::named_gpus(options)?;
     report.gpus.retain(|gpu| chosen.is_empty() || chosen.iter().any(|it| it.name == gpu.gpu));
     Ok(report)
 }

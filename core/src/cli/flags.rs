@@ -2,9 +2,9 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::options::{
-    Abi, Llvm, Mode, OptionError, Options, Shape, parse_number, parse_shape, parse_size,
-};
+use ldscope_base::numbers::{Shape, parse_number, parse_shape, parse_size};
+use ldscope_gpu::{Abi, Llvm, Mode};
+use ldscope_llc::options::{OptionError, Options};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Format {
@@ -67,19 +67,17 @@ const LAUNCH: &str = "Launch";
 
 impl TargetFlags {
     pub fn into_options(self) -> Result<Options, OptionError> {
-        let mut options = Options {
-            gpu: self.gpu.iter().map(|name| name.trim().to_owned()).collect(),
-            llvm: self.llvm,
-            abi: self.abi,
-            dynamic_lds: self.dynamic_lds,
-            vgprs: self.vgprs,
-            agprs: self.agprs,
-            sgprs: self.sgprs,
-            registers_of: self.registers_of,
-            wave_size: self.wave_size,
-            mode: self.mode,
-            ..Options::default()
-        };
+        let mut options = Options::default();
+        options.gpu = self.gpu.iter().map(|name| name.trim().to_owned()).collect();
+        options.llvm = self.llvm;
+        options.abi = self.abi;
+        options.dynamic_lds = self.dynamic_lds;
+        options.vgprs = self.vgprs;
+        options.agprs = self.agprs;
+        options.sgprs = self.sgprs;
+        options.registers_of = self.registers_of;
+        options.wave_size = self.wave_size;
+        options.mode = self.mode;
         options.set_workgroup(self.workgroup_size);
         options.check().map(|()| options)
     }

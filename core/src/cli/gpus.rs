@@ -2,11 +2,11 @@
 
 use super::flags::{Format, TargetFlags};
 use super::{Failure, Streams};
-use crate::options::parse_size;
-use crate::present::builds::{View, outline};
-use crate::present::document::Outline;
-use crate::present::gpus::catalogue;
-use crate::report::calculator::calculate;
+use ldscope_base::numbers::parse_size;
+use ldscope_report::present::builds::{View, outline};
+use ldscope_report::present::document::Outline;
+use ldscope_report::present::gpus::catalogue;
+use ldscope_report::report::calculator::calculate;
 
 #[derive(clap::Args)]
 pub struct Args {

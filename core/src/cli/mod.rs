@@ -14,7 +14,7 @@ use std::io::{Read, Write};
 
 use clap::{Parser, Subcommand};
 
-use crate::options::OptionError;
+use ldscope_llc::options::OptionError;
 pub use opt::reprint;
 use streams::Streams;
 

@@ -6,11 +6,13 @@ use std::sync::Arc;
 use super::Failure;
 use super::flags::one_of;
 use super::streams::Streams;
-use crate::gpu::known_gpu;
-use crate::options::{Llvm, Options, Pass, Strategy};
-use crate::report::explain::errors::{input_error, refusal};
-use crate::source::Source;
-use crate::{pipeline, syntax};
+use ldscope_gpu::Llvm;
+use ldscope_gpu::known_gpu;
+use ldscope_ir::source::Source;
+use ldscope_ir::syntax;
+use ldscope_llc::options::{Options, Pass, Strategy};
+use ldscope_llc::pipeline;
+use ldscope_report::report::explain::errors::{input_error, refusal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -63,14 +65,12 @@ pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
     let refused = |error| Failure::refusal(&input.name, &source, &error);
     let mut module = syntax::read(&source, args.mtriple.as_deref())
         .map_err(|error| refused(input_error(&source, &error)))?;
-    let options = Options {
-        gpu: args.mcpu.into_iter().collect(),
-        llvm: args.llvm,
-        strategy: args.strategy,
-        asan_instrument_lds: args.instrument,
-        passes: args.passes,
-        ..Options::default()
-    };
+    let mut options = Options::default();
+    options.gpu = args.mcpu.into_iter().collect();
+    options.llvm = args.llvm;
+    options.strategy = args.strategy;
+    options.asan_instrument_lds = args.instrument;
+    options.passes = args.passes;
     pipeline::optimize(&mut module, &options).map_err(|why| refused(refusal(&module, &why)))?;
     let text = if args.reprint { syntax::reprint(&module) } else { syntax::print(&module) };
     let text = text.map_err(|error| refused(input_error(&source, &error)))?;

@@ -6,13 +6,14 @@ use std::path::PathBuf;
 use super::builds::{self, InputFlags};
 use super::flags::Format;
 use super::{Failure, Streams};
-use crate::options::parse_size;
-use crate::present::builds::{View, outline};
-use crate::present::document::Outline;
-use crate::render::{remarks::remarks, text};
-use crate::report::builds::gates::{self, Gate};
-use crate::report::builds::query::SortKey;
-use crate::report::builds::row::Measure;
+use ldscope_base::numbers::parse_size;
+use ldscope_report::present::builds::{View, outline};
+use ldscope_report::present::document::Outline;
+use ldscope_report::render::remarks::remarks;
+use ldscope_report::render::text;
+use ldscope_report::report::builds::gates::{self, Gate};
+use ldscope_report::report::builds::query::SortKey;
+use ldscope_report::report::builds::row::Measure;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -7,14 +7,14 @@ use super::builds::load_one;
 use super::flags::{Format, TargetFlags, one_of};
 use super::streams::read_file;
 use super::{Failure, Streams};
-use crate::options::{Options, Strategy};
-use crate::present::document::Outline;
-use crate::present::run::{details, summary};
-use crate::report::analysis::Analysis;
-use crate::report::builds::join::with_launch;
-use crate::report::run::model::RunReport;
-use crate::report::run::options::{Argument, RunOptions, numbered, positive};
-use crate::report::run::{self, Refusal};
+use ldscope_llc::options::Strategy;
+use ldscope_report::present::document::Outline;
+use ldscope_report::present::run::{details, summary};
+use ldscope_report::report::analysis::Analysis;
+use ldscope_report::report::builds::join::with_launch;
+use ldscope_report::report::run::model::RunReport;
+use ldscope_report::report::run::options::{Argument, RunOptions, numbered, positive};
+use ldscope_report::report::run::{self, Refusal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,7 +38,7 @@ pub struct Args {
     workgroups: Option<u32>,
 
     /// End the run as incomplete after this many steps
-    #[arg(long, value_name = "N", value_parser = positive::<u64>, default_value_t = crate::limits::DEFAULT_RUN_STEPS)]
+    #[arg(long, value_name = "N", value_parser = positive::<u64>, default_value_t = ldscope_base::limits::DEFAULT_RUN_STEPS)]
     max_steps: u64,
 
     /// How to write the report
@@ -58,19 +58,16 @@ pub struct Args {
 }
 
 pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
-    let mut options =
-        Options { strategy: args.strategy, asan: args.asan, ..args.target.into_options()? };
-    let run_options = RunOptions {
-        kernel: args.kernel,
-        workgroups: args.workgroups,
-        max_steps: Some(args.max_steps),
-        arguments: args
-            .arg
-            .into_iter()
-            .map(|(index, value)| Ok((index, argument(value)?)))
-            .collect::<Result<_, Failure>>()?,
-        save: args.save.iter().map(|save| save.0).collect(),
-    };
+    let mut options = args.target.into_options()?;
+    (options.strategy, options.asan) = (args.strategy, args.asan);
+    let mut run_options = RunOptions::default();
+    run_options.kernel = args.kernel;
+    run_options.workgroups = args.workgroups;
+    run_options.max_steps = Some(args.max_steps);
+    run_options.save = args.save.iter().map(|save| save.0).collect();
+    for (index, value) in args.arg {
+        run_options.arguments.insert(index, argument(value)?);
+    }
     let (ir, triton) = load_one(&args.path, io)?;
     if let Some(triton) = &triton {
         options.gpu.extend(options.gpu.is_empty().then(|| triton.gpu.clone()));

@@ -8,14 +8,14 @@ use std::path::Path;
 
 use super::Failure;
 use super::flags::Format;
-use crate::input::IrFile;
-use crate::limits::MAX_INPUT_BYTES;
-use crate::present::document::Outline;
-use crate::render::markdown;
-use crate::render::text::{self, Excerpts};
-use crate::report::model::Diagnostic;
-use crate::source::Source;
-use crate::words::{escape, is_invisible};
+use ldscope_base::limits::MAX_INPUT_BYTES;
+use ldscope_base::words::{escape, is_invisible};
+use ldscope_builds::IrFile;
+use ldscope_ir::source::Source;
+use ldscope_report::present::document::Outline;
+use ldscope_report::render::markdown;
+use ldscope_report::render::text::{self, Excerpts};
+use ldscope_report::report::model::Diagnostic;
 
 pub struct Streams<'a> {
     pub stdin: &'a mut dyn Read,

@@ -5,8 +5,8 @@ mod cost;
 mod releases;
 mod summary;
 
-use ldscope::page::{MatrixQuery, MatrixSpace, atomic_matrix};
 use ldscope::{Atomic, AtomicKind, AtomicOutcome, AtomicVerdict, Code, Options, Report, TextEdit};
+use ldscope_report::report::atomics::matrix::{MatrixQuery, MatrixSpace, atomic_matrix};
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use proptest::test_runner::RngSeed;
@@ -280,7 +280,8 @@ fn a_cell_of_the_matrix_opens_as_ir_with_the_same_verdict() {
 
 #[test]
 fn an_atomic_stands_above_its_expansion() {
-    use ldscope::page::{Analysis, Stage};
+    use ldscope_llc::pipeline::Stage;
+    use ldscope_report::report::analysis::Analysis;
     let ir = "define float @f(ptr addrspace(1) %p, float %v) {
   %old = atomicrmw fmax ptr addrspace(1) %p, float %v monotonic
   ret float %old
@@ -295,7 +296,8 @@ fn an_atomic_stands_above_its_expansion() {
 
 #[test]
 fn the_pane_and_the_report_agree_when_one_atomic_cannot_be_compiled() {
-    use ldscope::page::{Analysis, Stage};
+    use ldscope_llc::pipeline::Stage;
+    use ldscope_report::report::analysis::Analysis;
     let ir = "define void @f(ptr addrspace(1) %p) {
   %loops = atomicrmw nand ptr addrspace(1) %p, i32 1 monotonic
   %fails = atomicrmw nand ptr addrspace(1) %p, i64 1 monotonic, align 4

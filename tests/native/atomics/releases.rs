@@ -1,7 +1,8 @@
 //! What changes with the release of LLVM.
 
-use ldscope::page::{Analysis, Stage};
 use ldscope::{AtomicOutcome, Code, Llvm, Options};
+use ldscope_llc::pipeline::Stage;
+use ldscope_report::report::analysis::Analysis;
 
 use super::{UNSAFE, apply, function, report, verdict};
 

@@ -1,7 +1,8 @@
 //! The counts, and the groups that the command line and the page show.
 
 use ldscope::AtomicOutcome;
-use ldscope::page::{atomic_groups, atomic_headline, atomics_card};
+use ldscope_report::present::atomics::{groups as atomic_groups, headline as atomic_headline};
+use ldscope_report::present::cards::atomics_card;
 
 use super::{COARSE, apply, function, report};
 

@@ -1,7 +1,7 @@
 //! How a run is set up, and how it ends early.
 
-use ldscope::page::run::headline;
 use ldscope::{Code, ShapeSource};
+use ldscope_report::present::run::headline;
 
 use super::{findings, kernel, line_of, run, verdict};
 use crate::command::ldscope;

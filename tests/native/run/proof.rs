@@ -5,8 +5,8 @@
 
 use std::collections::BTreeSet;
 
-use ldscope::page::Analysis;
 use ldscope::{Strategy, optimize};
+use ldscope_report::report::analysis::Analysis;
 use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 

@@ -4,5 +4,5 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 #[wasm_bindgen]
 pub fn demangle(symbol: &str) -> String {
-    ldscope::page::demangle_here(symbol)
+    ldscope_report::report::demangle::demangle_here(symbol)
 }

@@ -4,15 +4,18 @@
 use std::io;
 
 use js_sys::TypeError;
-use ldscope::page::builds;
-use ldscope::page::input::{self, Bytes, File, Found, Problem};
+
 use ldscope::{Options, Report};
+use ldscope_builds as input;
+use ldscope_builds::{Bytes, File, Found, Problem};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(start)]
 fn start() {
-    ldscope::page::set_demangler(ldscope::page::demangle_here);
+    ldscope_report::report::demangle::set_demangler(
+        ldscope_report::report::demangle::demangle_here,
+    );
 }
 
 #[wasm_bindgen]
@@ -74,12 +77,16 @@ impl Reading {
 
     /// The builds that the files make up, in postcard's encoding.
     pub fn finish(self) -> Vec<u8> {
-        postcard::to_allocvec(&builds::gather(self.0)).expect("builds are plain data")
+        postcard::to_allocvec(&ldscope_report::report::builds::pairing::gather(self.0))
+            .expect("builds are plain data")
     }
 }
 
 fn report_on(builds: &[u8], options: &Options) -> Report {
-    builds::report(&postcard::from_bytes(builds).expect("`Reading::finish` wrote them"), options)
+    ldscope_report::report::builds::merge::report(
+        &postcard::from_bytes(builds).expect("`Reading::finish` wrote them"),
+        options,
+    )
 }
 
 /// The report on some builds, as the JavaScript that its JSON would parse to. `options` are names

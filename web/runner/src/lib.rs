@@ -7,7 +7,9 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(start)]
 fn start() {
-    ldscope::page::set_demangler(ldscope::page::demangle_here);
+    ldscope_report::report::demangle::set_demangler(
+        ldscope_report::report::demangle::demangle_here,
+    );
 }
 
 /// A run that is being set up.

@@ -1,6 +1,7 @@
 //! Encoding, allocation and occupancy for a typed size, with no IR.
 
-use ldscope::page::{calculate, calculator_curves, parse_size};
+use ldscope_base::numbers::parse_size;
+use ldscope_report::report::calculator::{calculate, calculator_curves};
 use yew::prelude::*;
 
 use crate::session::{Session, SessionProps};

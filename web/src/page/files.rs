@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use js_sys::Array;
 use ldscope::Report;
-use ldscope::page::builds::rows;
-use ldscope::page::code;
-use ldscope::page::input::{Build, Builds, IrFile};
+use ldscope_base::words::code;
+use ldscope_builds::{Build, Builds, IrFile};
+use ldscope_report::report::builds::row::rows;
 use wasm_bindgen::JsValue;
 
 use crate::answer::Query;

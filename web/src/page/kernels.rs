@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use ldscope::page::{Cell, Column};
+use ldscope_report::present::document::{Cell, Column};
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 

@@ -1,6 +1,9 @@
 //! Atomic operations against GPUs, with no IR. A cell opens as IR in the playground.
 
-use ldscope::page::{MatrixQuery, MatrixRow, MatrixScope, MatrixSpace, atomic_matrix, calculate};
+use ldscope_report::report::atomics::matrix::{
+    MatrixQuery, MatrixRow, MatrixScope, MatrixSpace, atomic_matrix,
+};
+use ldscope_report::report::calculator::calculate;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;

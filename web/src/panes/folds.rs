@@ -1,6 +1,7 @@
 //! The gaps and folds that keep the two panes level.
 
-use ldscope::page::{Step, number};
+use ldscope_base::words::number;
+use ldscope_ir::Step;
 use serde::Serialize;
 
 use super::rows::{Change, Hunk, Lines};

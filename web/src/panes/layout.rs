@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-use ldscope::page::{line_tokens, lines_naming};
+use ldscope_ir::listing::{line_tokens, lines_naming};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 

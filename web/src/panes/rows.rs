@@ -2,7 +2,8 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use ldscope::page::{Row, Step};
+use ldscope_ir::Step;
+use ldscope_ir::listing::Row;
 use serde::{Deserialize, Serialize};
 
 /// Lines of one pane, counted from 1. An empty range lies just above its `start`.

@@ -1,7 +1,7 @@
 //! The atomics that the kernel in view reaches, in groups, each with its cost and its fix.
 
-use ldscope::page::{AtomicGroup, AtomicRow};
 use ldscope::{AtomicFix, AtomicOutcome};
+use ldscope_report::present::atomics::{AtomicGroup, AtomicRow};
 use yew::prelude::*;
 
 use super::widgets::{once, paragraph, sentence, status};

@@ -1,6 +1,6 @@
 //! Draws the core's presentation: its headings, sentences and tables.
 
-use ldscope::page::{Block, Cell, Column, Document, Table, Tone};
+use ldscope_report::present::document::{Block, Cell, Column, Document, Table, Tone};
 use yew::prelude::*;
 
 use super::widgets::{self, marked_up, status};

@@ -1,7 +1,8 @@
 //! Where a kernel's bytes come from: its LDS frame, and the block that AddressSanitizer makes of it.
 
-use ldscope::page::{figures, region_remark};
 use ldscope::{Code, Kernel, Region, Variable};
+use ldscope_report::present::figures;
+use ldscope_report::present::kernel::region_remark;
 use yew::prelude::*;
 
 use super::widgets::{line_link, paragraph, sentence, status};

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use ldscope::page::Stage;
 use ldscope::{AtomicOutcome, Diagnostic, RunReport};
+use ldscope_llc::pipeline::Stage;
 use serde::Serialize;
 use wasm_bindgen::closure::Closure;
 use yew::prelude::*;

@@ -1,6 +1,6 @@
 //! The tabs that give detail on demand.
 
-use ldscope::page::private_memory;
+use ldscope_report::present::private::describe as private_memory;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;

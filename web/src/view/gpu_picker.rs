@@ -15,7 +15,7 @@ fn found(search: &Search, shown: &[String]) -> Vec<GpuReport> {
     let known_to = |llvm| {
         let mut options = Options::default();
         (options.llvm, options.gpu) = (llvm, vec!["all".to_owned()]);
-        ldscope::page::calculate(0, &options).gpus
+        ldscope_report::report::calculator::calculate(0, &options).gpus
     };
     // LLVM has both added and dropped processors.
     let (mut gpus, mut dropped) = (known_to(Llvm::Main), known_to(Llvm::V19));

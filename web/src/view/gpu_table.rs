@@ -1,7 +1,9 @@
 //! One kernel on each GPU: whether it fits, its occupancy, and how its LDS is allocated and encoded.
 
-use ldscope::page::{Cell, Encoding, gpu_table, provenance, recorded, release};
 use ldscope::{GpuReport, Report};
+use ldscope_report::present::document::Cell;
+use ldscope_report::present::gpus::{Encoding, gpu_table, recorded};
+use ldscope_report::present::method::{provenance, release};
 use yew::prelude::*;
 
 use super::blocks;

@@ -1,8 +1,10 @@
 //! One kernel's occupancy: the arithmetic and the plot.
 
 use ldscope::Report;
-use ldscope::page::builds::compiled_code;
-use ldscope::page::{GpuCurve, explain_occupancy, occupancy_caveats};
+use ldscope_report::present::compiled::compiled_code;
+use ldscope_report::present::method::caveats as occupancy_caveats;
+use ldscope_report::present::occupancy::explain_occupancy;
+use ldscope_report::report::usage::GpuCurve;
 use yew::prelude::*;
 
 use super::blocks;

@@ -2,8 +2,10 @@
 
 use std::fmt::Write;
 
-use ldscope::page::{CurveStep, GpuCurve, group, lds_limit};
 use ldscope::{GpuReport, KernelUsage};
+use ldscope_base::words::group;
+use ldscope_gpu::occupancy::CurveStep;
+use ldscope_report::report::usage::GpuCurve;
 use yew::prelude::*;
 
 use super::widgets::svg_text as text;
@@ -51,7 +53,7 @@ impl Axes {
 pub fn plot(session: &Session, gpu: &GpuReport, usage: &KernelUsage, curves: &[GpuCurve]) -> Html {
     let groups = group(curves.iter().map(|c| (&c.steps, c.gpu.clone())));
     let tallest = curves.iter().flat_map(|c| &c.steps).map(|s| s.occupancy).max();
-    let limit = lds_limit(gpu, usage);
+    let limit = gpu.limit_for(usage);
     let axes = Axes {
         bytes: usage.total_bytes.clamp(limit, limit * 8).next_multiple_of(16 << 10).max(1),
         waves: tallest.unwrap_or(0).next_multiple_of(4).max(4).into(),

@@ -47,7 +47,7 @@ pub fn traces(session: &Session, answer: &Answer) -> Html {
 }
 
 fn trace(session: &Session, answer: &Answer, index: usize, trace: &Trace) -> Html {
-    let groups = ldscope::page::group(answer.report.gpus.iter().map(|gpu| {
+    let groups = ldscope_base::words::group(answer.report.gpus.iter().map(|gpu| {
         let code = &gpu.traces[index];
         let assembly = code.instruction.is_some().then_some(&code.assembly);
         (assembly, gpu.gpu.clone())

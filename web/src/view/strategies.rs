@@ -1,7 +1,8 @@
 //! The four strategies compared for one kernel.
 
-use ldscope::page::{Cell, strategy_table};
 use ldscope::{Kernel, StrategyCost};
+use ldscope_report::present::document::Cell;
+use ldscope_report::present::strategies::strategy_table;
 use yew::prelude::*;
 
 use super::blocks;

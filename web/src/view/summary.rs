@@ -1,7 +1,10 @@
 //! The answer that the screen leads with, or why there is none.
 
-use ldscope::page::{Card, Tone, atomics_card, lds_card, occupancy_card, registers_card, run_card};
 use ldscope::{Code, Diagnostic, Severity};
+use ldscope_report::present::cards::{
+    Card, atomics_card, lds_card, occupancy_card, registers_card, run_card,
+};
+use ldscope_report::present::document::Tone;
 use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 

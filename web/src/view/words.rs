@@ -1,7 +1,7 @@
 //! Numbers and names as the page spells them.
 
 use ldscope::AtomicOutcome;
-pub use ldscope::page::{bytes, capacity, count, number};
+pub use ldscope_base::words::{bytes, capacity, count, number};
 
 /// What the page calls each option.
 const LABELS: &[(&str, &str)] = &[
@@ -45,5 +45,5 @@ pub fn outcome(outcome: AtomicOutcome) -> Outcome {
 
 /// A list of GPUs, cut short where it would not fit a line.
 pub fn gpus(names: &[String]) -> String {
-    ldscope::page::gpu_list(&names.iter().map(String::as_str).collect::<Vec<_>>())
+    ldscope_base::words::gpu_list(&names.iter().map(String::as_str).collect::<Vec<_>>())
 }

@@ -7,9 +7,10 @@ use std::process::{Command, Output, Stdio};
 
 use super::shown;
 use crate::cli::{Failure, Streams};
-use crate::gpu::find_as_typed;
-use crate::input::{self, File, Found};
-use crate::words::{escape, is_invisible};
+use ldscope_base::words::{escape, is_invisible};
+use ldscope_builds as input;
+use ldscope_builds::{File, Found};
+use ldscope_gpu::find_as_typed;
 
 /// Tried in this order. Only HIP source goes to the first.
 const COMPILERS: [&str; 7] =

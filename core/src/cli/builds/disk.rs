@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use crate::input::Bytes;
+use ldscope_builds::Bytes;
 
 pub struct OnDisk {
     /// Reading takes little of the time, so threads can take turns at it.

@@ -7,13 +7,13 @@ use super::compiler::{Compiler, Language};
 use super::reading::read_files;
 use crate::cli::flags::{TargetFlags, one_of};
 use crate::cli::{Failure, Streams};
-use crate::input::{Content, File};
-use crate::options::{Options, Strategy};
-use crate::report::builds::query::Filter;
-use crate::report::builds::row::{Row, rows};
-use crate::report::builds::select::{is_named, retain};
-use crate::report::model::Report;
-use crate::words::{code, short_list};
+use ldscope_base::words::{code, short_list};
+use ldscope_builds::{Content, File};
+use ldscope_llc::options::{Options, Strategy};
+use ldscope_report::report::builds::query::Filter;
+use ldscope_report::report::builds::row::{Row, rows};
+use ldscope_report::report::builds::select::{is_named, retain};
+use ldscope_report::report::model::Report;
 
 pub const KERNELS: &str = "Choosing kernels";
 const COMPILING: &str = "Source and bitcode";
@@ -56,12 +56,10 @@ pub struct InputFlags {
 
 impl InputFlags {
     pub fn options(&self) -> Result<Options, Failure> {
-        Ok(Options {
-            strategy: self.strategy,
-            asan: self.asan,
-            promote_alloca_to_lds: !self.disable_promote_alloca_to_lds,
-            ..self.target.clone().into_options()?
-        })
+        let mut options = self.target.clone().into_options()?;
+        (options.strategy, options.asan) = (self.strategy, self.asan);
+        options.promote_alloca_to_lds = !self.disable_promote_alloca_to_lds;
+        Ok(options)
     }
 
     /// Source and bitcode come back as IR and assembly.

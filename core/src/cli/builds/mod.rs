@@ -9,13 +9,13 @@ mod reading;
 use std::path::{Path, PathBuf};
 
 use super::{Failure, Streams};
-use crate::input::{Builds, File, IrFile, ProblemKind, TritonLaunch};
-use crate::options::Options;
-use crate::report::builds::merge::report_with;
-use crate::report::builds::pairing;
-use crate::report::model::Report;
-use crate::words::{code, list};
 pub use flags::{InputFlags, KERNELS};
+use ldscope_base::words::{code, list};
+use ldscope_builds::{Builds, File, IrFile, ProblemKind, TritonLaunch};
+use ldscope_llc::options::Options;
+use ldscope_report::report::builds::merge::report_with;
+use ldscope_report::report::builds::pairing;
+use ldscope_report::report::model::Report;
 use reading::{on_all_cores, progress_bar, read_files};
 
 /// Gathers what belongs to one compile, from the files that were read at `paths`.

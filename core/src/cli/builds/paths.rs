@@ -9,7 +9,8 @@ use walkdir::WalkDir;
 
 use crate::cli::Failure;
 use crate::cli::streams::read_within_limit;
-use crate::input::{self, Content, File, Found, Problem};
+use ldscope_builds as input;
+use ldscope_builds::{Content, File, Found, Problem};
 
 /// The files of a Triton compile that ldscope reads. The first tells how the kernel is launched.
 const TRITON_EXTENSIONS: [&str; 4] = ["json", "llir", "amdgcn", "hsaco"];

@@ -8,7 +8,8 @@ use rayon::prelude::*;
 use super::disk::OnDisk;
 use super::paths::{self, Entry};
 use crate::cli::{Failure, Streams};
-use crate::input::{self, File, Found};
+use ldscope_builds as input;
+use ldscope_builds::{File, Found};
 
 /// A path that was named and cannot be opened is a failure. All else is a problem of its file.
 pub fn read_files(paths: &[PathBuf], io: &mut Streams) -> Result<Vec<File>, Failure> {

@@ -1,0 +1,6 @@
+//! What every layer shares: limits on input, numbers as people type them, and pieces of sentences.
+
+pub mod limits;
+pub mod named;
+pub mod numbers;
+pub mod words;

@@ -1,0 +1,164 @@
+//! What the readers return: plain data, which a worker can pass on.
+
+use serde::{Deserialize, Serialize};
+
+/// One file, read.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct File {
+    /// Its path, as messages show it.
+    pub name: String,
+    pub content: Content,
+    /// Why it, or a part of it, could not be read.
+    pub problem: Option<Problem>,
+}
+
+/// What a file holds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Content {
+    /// Text for the IR reader, which may yet refuse it.
+    Ir(String),
+    Kernels(Vec<CompiledKernel>),
+    Triton(TritonLaunch),
+    /// The text of a report saved as JSON.
+    SavedReport(String),
+    /// LLVM bitcode, which only a compiler can read.
+    Bitcode,
+    Nothing,
+}
+
+/// Why a file cannot be read. The message is a sentence fragment that marks code with backticks.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Problem {
+    pub kind: ProblemKind,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ProblemKind {
+    /// Nothing that ldscope reads. A folder may hold any number of these.
+    Foreign,
+    /// A known form, but cut short, inconsistent or out of reach.
+    Broken,
+    /// Past one of the [`limits`](ldscope_base::limits).
+    Limit,
+}
+
+impl Problem {
+    pub fn foreign(message: impl Into<String>) -> Self {
+        Self { kind: ProblemKind::Foreign, message: message.into() }
+    }
+
+    pub fn broken(message: impl Into<String>) -> Self {
+        Self { kind: ProblemKind::Broken, message: message.into() }
+    }
+
+    pub fn limit(message: impl Into<String>) -> Self {
+        Self { kind: ProblemKind::Limit, message: message.into() }
+    }
+}
+
+impl From<std::io::Error> for Problem {
+    fn from(error: std::io::Error) -> Self {
+        Self::broken(error.to_string())
+    }
+}
+
+impl File {
+    /// A file that could not be opened.
+    pub fn unreadable(name: String, problem: Problem) -> Self {
+        Self { name, content: Content::Nothing, problem: Some(problem) }
+    }
+}
+
+/// What the compiler recorded about one kernel for one target.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CompiledKernel {
+    pub name: String,
+    /// The processor and its features, such as `gfx90a:xnack-`.
+    pub target: String,
+    pub figures: Figures,
+    /// Absent before code object version 5.
+    pub dynamic_stack: Option<bool>,
+    /// Whether it may need LDS at launch; absent if nothing speaks for or against that.
+    pub dynamic_lds: Option<bool>,
+    /// Whether a workgroup may span the two CUs of a WGP, on a GPU that has them.
+    pub wgp_mode: Option<bool>,
+    /// The VGPRs that the hardware is asked for, which LLVM pads to cap the occupancy.
+    pub reserved_vgprs: Option<ReservedVgprs>,
+    /// Counted in assembly only.
+    pub instructions: Option<InstructionCounts>,
+}
+
+/// The figures that every form of one compile agrees on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Figures {
+    pub lds_bytes: u32,
+    pub scratch_bytes: u32,
+    /// With the AGPRs, on a GPU that has them.
+    pub vgprs: u16,
+    pub agprs: Option<u16>,
+    pub sgprs: u16,
+    pub vgpr_spills: Option<u32>,
+    pub sgpr_spills: Option<u32>,
+    pub wave_size: u8,
+    pub max_workgroup_size: u16,
+    /// Work-items, if the source fixes their number.
+    pub required_workgroup_size: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ReservedVgprs {
+    Registers(u16),
+    /// In the GPU's encoding granule.
+    Blocks(u16),
+}
+
+impl CompiledKernel {
+    /// The processor's name, without features.
+    pub fn gpu(&self) -> &str {
+        self.target.split([':', '+']).next().unwrap_or_default()
+    }
+}
+
+/// The instructions in a kernel's assembly and in the functions that it names, each counted once.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct InstructionCounts {
+    /// Atomic instructions, on any memory.
+    pub atomics: u32,
+    /// The compare-and-swap instructions among them that return a value inside a loop.
+    pub cas_loops: u32,
+    /// Cache write-backs and invalidations.
+    pub cache_operations: u32,
+    /// True if it may run code that is not in the assembly, so that each count is a lower bound.
+    pub partial: bool,
+}
+
+/// How Triton launches a kernel, from the JSON file in its cache folder.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct TritonLaunch {
+    /// The kernel's symbol.
+    pub kernel: String,
+    /// The processor that it was compiled for.
+    pub gpu: String,
+    /// Launch-time LDS: Triton's `shared`.
+    pub shared_bytes: u64,
+    /// Waves in a workgroup: `num_warps`.
+    pub warps: u32,
+    /// Lanes in a wave.
+    pub wave_size: u32,
+    /// Stages of the software pipeline: `num_stages`.
+    pub stages: Option<u32>,
+    /// The release of Triton.
+    pub version: Option<String>,
+}
+
+impl TritonLaunch {
+    /// Work-items in a workgroup.
+    pub fn workgroup_size(&self) -> u32 {
+        self.warps.saturating_mul(self.wave_size)
+    }
+}

@@ -1,0 +1,262 @@
+//! Calls: to functions, to intrinsics, and to inline assembly.
+
+use std::borrow::Cow;
+
+use smallvec::smallvec;
+
+use super::emit::MALFORMED;
+use super::{Emitter, Operand, Outcome};
+use crate::code::{Action, Slot, Slots, Sync};
+use crate::compute::Pure;
+use crate::memory::region;
+use crate::pointer::TAG_BITS;
+use crate::reason::Reason;
+use crate::value::ones;
+use ldscope_ir::{
+    AddrSpace, BinOp, CastOp, ConstKind, GlobalId, Intrinsic, MdKind, MdOperand, TypeId, Value,
+};
+
+/// A call to a function that has no body.
+pub struct Call<'a> {
+    pub callee: GlobalId,
+    /// Without `llvm.`.
+    pub name: &'a str,
+    pub args: &'a [Operand],
+    pub ty: TypeId,
+}
+
+impl Call<'_> {
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.name.split('.')
+    }
+
+    pub fn has_word(&self, word: &str) -> bool {
+        self.words().any(|it| it == word)
+    }
+
+    pub fn unsupported(&self) -> Reason {
+        Reason::UnsupportedCall(self.callee)
+    }
+}
+
+impl Emitter<'_> {
+    pub(super) fn call(&mut self, callee: Value, args: &[Operand], ty: TypeId) -> Outcome {
+        let module = self.module;
+        let slots = match callee.as_const().map(|it| &module.consts[it].kind) {
+            Some(&ConstKind::Opaque(text)) => self.assembly(module.text(text), args, ty)?,
+            Some(&ConstKind::Global(callee))
+                if module.globals[callee].is_function()
+                    && module.globals[callee].body().is_none() =>
+            {
+                let name: Cow<str> = module.globals[callee].name.plain();
+                let call =
+                    Call { callee, name: name.strip_prefix("llvm.").unwrap_or(&name), args, ty };
+                match module.globals[callee].intrinsic() {
+                    Some(intrinsic) => self.intrinsic(intrinsic, &call)?,
+                    None => self.library(&call)?,
+                }
+            }
+            _ => {
+                let mut operands = vec![self.scalar(callee)?];
+                operands.extend(self.all_slots(args)?);
+                let count = self.shape(ty)?.len();
+                // A function waits for all memory on entry and before it returns.
+                self.sync(&[Sync::Fence]);
+                let results = self.step(Action::Call, &operands, count);
+                self.sync(&[Sync::Fence]);
+                results
+            }
+        };
+        if slots.len() == self.shape(ty)?.len() { Ok(slots) } else { Err(MALFORMED) }
+    }
+
+    pub(super) fn all_slots(&mut self, args: &[Operand]) -> Outcome {
+        let mut slots = Slots::new();
+        for arg in args.iter().filter(|arg| arg.ty != TypeId::METADATA) {
+            slots.extend(self.value(arg.value)?);
+        }
+        Ok(slots)
+    }
+
+    /// The first `N` arguments, each one row.
+    pub(super) fn scalars<const N: usize>(&mut self, args: &[Operand]) -> Outcome<[Slot; N]> {
+        let slots = args.iter().take(N).map(|arg| self.scalar(arg.value));
+        slots.collect::<Outcome<Vec<_>>>()?.try_into().map_err(|_| MALFORMED)
+    }
+
+    pub(super) fn immediates<const N: usize>(&mut self, args: &[Operand]) -> Outcome<[u64; N]> {
+        let numbers = args.iter().take(N).map(|arg| self.immediate(arg.value));
+        numbers.collect::<Outcome<Vec<_>>>()?.try_into().map_err(|_| MALFORMED)
+    }
+
+    pub(super) fn sync(&mut self, operations: &[Sync]) -> Slots {
+        operations.iter().for_each(|&it| _ = self.step(Action::Sync(it), &[], 0));
+        Slots::new()
+    }
+
+    fn intrinsic(&mut self, intrinsic: Intrinsic, call: &Call) -> Outcome {
+        use Intrinsic::*;
+        let (image, ty) = (self.image, call.ty);
+        let mut number = |number| Ok(smallvec![self.number(number)]);
+        match (intrinsic, call.args) {
+            (DoNothing | Assume | LifetimeStart | LifetimeEnd | NoAliasScope | Debug, _)
+            | (TraceData | TraceDataImmediate | SchedulingHint, _) => Ok(Slots::new()),
+            (Invariant, _) if ty == TypeId::VOID => Ok(Slots::new()),
+            (Invariant | IsConstant | WorkgroupIdY | WorkgroupIdZ, _) => number(0),
+            (DispatchPtr, _) => number(region::DISPATCH),
+            (KernargSegmentPtr, _) => number(region::ARGUMENTS),
+            (ImplicitArgPtr, _) => number(image.hidden_arguments),
+            (WavefrontSize, _) => number(image.launch.wave_size.into()),
+            (StaticLdsSize, _) => number(image.launch.static_bytes.into()),
+            (LdsKernelId, _) => {
+                let node = image.module.globals[image.launch.kernel].attachment(MdKind::KERNEL_ID);
+                match node.map(|node| image.module.node_operands(node)).as_deref() {
+                    Some(&[MdOperand::Int(id)]) => number(id as u32 as u64),
+                    _ => self.unknown(ty, &[]),
+                }
+            }
+            (ObjectSize, [_, wants_least, ..]) => {
+                let size = if self.immediate(wants_least.value)? == 1 {
+                    0
+                } else {
+                    ones(self.element(ty)?.bits)
+                };
+                Ok(smallvec![self.number(size)])
+            }
+            (Expect | LaunderInvariantGroup | StripInvariantGroup | WholeWaveCopy, [first, ..]) => {
+                self.value(first.value)
+            }
+            (WorkitemIdX, _) => Ok(self.step(Action::WorkItemId(0), &[], 1)),
+            (WorkitemIdY, _) => Ok(self.step(Action::WorkItemId(1), &[], 1)),
+            (WorkitemIdZ, _) => Ok(self.step(Action::WorkItemId(2), &[], 1)),
+            (WorkgroupIdX, _) => Ok(self.step(Action::WorkgroupId, &[], 1)),
+            (WaveId, _) => Ok(self.step(Action::WaveId, &[], 1)),
+
+            (MemCpy | MemMove | MemSet, &[to, source, length, ..]) => {
+                self.copy_or_fill(to, source, length)
+            }
+            (MaskedLoad, &[pointer, .., mask, otherwise]) => {
+                self.masked_load(pointer, mask, otherwise)
+            }
+            (MaskedStore, &[value, pointer, .., mask]) => self.masked_store(value, pointer, mask),
+            (OtherMasked, &[pointers, .., mask, otherwise]) if call.has_word("gather") => {
+                self.masked_load(pointers, mask, otherwise)
+            }
+            (OtherMasked, &[value, pointers, .., mask]) if call.has_word("scatter") => {
+                self.masked_store(value, pointers, mask)
+            }
+            (StackSave, _) => Ok(self.step(Action::SaveStack, &[], 1)),
+            (StackRestore, _) => {
+                self.scalars::<1>(call.args).map(|top| self.step(Action::RestoreStack, &top, 0))
+            }
+            (PtrMask, [_, _]) => {
+                let tag = if self.element(ty)?.bits < 64 { TAG_BITS } else { 0 };
+                self.each_scalar(call.args, ty, |this, it| {
+                    let mask = this.with_number(BinOp::Or, 64, it[1], tag);
+                    this.binary(BinOp::And, 64, it[0], mask)
+                })
+            }
+            (IsShared, _) => self.elementwise(Pure::PointsInto(AddrSpace::LOCAL), call.args, ty),
+            (IsPrivate, _) => self.elementwise(Pure::PointsInto(AddrSpace::PRIVATE), call.args, ty),
+            (NonNullCast, &[pointer]) => self.cast(CastOp::AddrSpaceCast, pointer, ty),
+
+            (MakeBuffer, _) => self.make_buffer(call),
+            (RawBufferLoad | StructBufferLoad, _) => self.buffer_load(call),
+            (RawBufferStore | StructBufferStore, _) => self.buffer_store(call),
+            (BufferAtomic, _) => self.buffer_atomic(call),
+            (RawBufferLoadToLds | StructBufferLoadToLds, _) => self.buffer_load_to_lds(call),
+            (GlobalLoadToLds, _) => self.global_load_to_lds(call),
+            (AsyncLoadToLds, _) => self.async_load_to_lds(call),
+            (TransposingRead, _) => self.transposing_read(call),
+
+            (Barrier | BarrierSignal | BarrierWait | BarrierControl, _) => {
+                self.barrier(intrinsic, call)
+            }
+            (WaitCount, [counts]) => {
+                let counts = self.immediate(counts.value)?;
+                Ok(self.wait_count(counts))
+            }
+            (WaitForLds, _) => Ok(self.sync(&[Sync::Fence])),
+            (Sleep, _) => Ok(self.sync(&[Sync::Sleep])),
+            (EndProgram, _) => Ok(self.sync(&[Sync::EndProgram])),
+            (Trap, _) => Err(Reason::Trap),
+            (Other | OtherPure | OtherOfLane | OtherAmdgcn | OtherScalar | OtherCallingBack, _) => {
+                self.arithmetic(call)
+            }
+            _ => self.cross_lane(intrinsic, call),
+        }
+    }
+
+    /// `s_waitcnt` waits for LDS unless its `lgkmcnt` field has all bits set.
+    fn wait_count(&mut self, counts: u64) -> Slots {
+        let (at, bits) = match self.image.launch.generation {
+            ..10 => (8, 4),
+            10 => (8, 6),
+            _ => (4, 6),
+        };
+        self.sync(if counts >> at & ones(bits) == ones(bits) { &[] } else { &[Sync::Fence] })
+    }
+
+    fn barrier(&mut self, intrinsic: Intrinsic, call: &Call) -> Outcome {
+        let operation = match (intrinsic, call.words().nth(3), call.words().nth(4)) {
+            (Intrinsic::Barrier, None, _) => return Ok(self.sync(&[Sync::Signal, Sync::Wait])),
+            (Intrinsic::BarrierSignal, _, Some("var")) => Sync::SignalNamed,
+            (_, Some("init"), _) => Sync::InitNamed,
+            (_, Some("join"), _) => Sync::JoinNamed,
+            (_, Some("leave"), _) => return Ok(self.sync(&[Sync::LeaveNamed])),
+            (Intrinsic::BarrierSignal | Intrinsic::BarrierWait, ..) => {
+                // The workgroup's own barrier is number -1.
+                let operation = match (intrinsic, self.immediates::<1>(call.args)?[0] as i16) {
+                    (Intrinsic::BarrierSignal, -1) => Sync::Signal,
+                    (Intrinsic::BarrierWait, -1) => Sync::Wait,
+                    (Intrinsic::BarrierWait, 0..) => Sync::WaitNamed,
+                    _ => return Err(call.unsupported()),
+                };
+                let count = usize::from(operation == Sync::Signal && call.ty == TypeId::I1);
+                return Ok(self.step(Action::Sync(operation), &[], count));
+            }
+            _ => return Err(call.unsupported()),
+        };
+        let operands = match operation {
+            Sync::JoinNamed => self.scalars::<1>(call.args)?.to_vec(),
+            _ => self.scalars::<2>(call.args)?.to_vec(),
+        };
+        Ok(self.step(Action::Sync(operation), &operands, 0))
+    }
+
+    /// Waits and barriers are understood, and vector arithmetic gives unknown values.
+    fn assembly(&mut self, text: &str, args: &[Operand], ty: TypeId) -> Outcome {
+        let template = text.split('"').nth(1).unwrap_or("").replace("\\09", " ");
+        let mut computes = false;
+        for line in template.split("\\0A").map(|line| line.split(';').next().unwrap_or("").trim()) {
+            let (mnemonic, rest) = line.split_once(' ').unwrap_or((line, ""));
+            match (mnemonic, rest.trim()) {
+                (
+                    "" | "s_nop" | "s_setprio" | "s_sleep" | "s_wait_loadcnt" | "s_wait_storecnt",
+                    _,
+                ) => {}
+                ("s_waitcnt", rest) if !rest.contains("lgkmcnt") && rest != "0" => {}
+                (
+                    "s_waitcnt" | "s_wait_dscnt" | "s_wait_loadcnt_dscnt" | "s_wait_storecnt_dscnt",
+                    _,
+                ) => {
+                    self.sync(&[Sync::Fence]);
+                }
+                ("s_barrier", _) => _ = self.sync(&[Sync::Signal, Sync::Wait]),
+                ("s_barrier_signal", "-1") => _ = self.sync(&[Sync::Signal]),
+                ("s_barrier_wait", "-1") => _ = self.sync(&[Sync::Wait]),
+                _ if mnemonic.starts_with("v_") && !mnemonic.starts_with("v_cmpx") => {
+                    computes = true
+                }
+                _ => return Err(Reason::Unsupported("this inline assembly")),
+            }
+        }
+        let slots = self.all_slots(args)?;
+        match args {
+            _ if ty == TypeId::VOID => Ok(Slots::new()),
+            // `asm("" : "+v"(x))` only hides a value from the optimizer.
+            [only] if only.ty == ty && !computes && text.contains(",0") => Ok(slots),
+            _ => self.unknown(ty, &slots),
+        }
+    }
+}

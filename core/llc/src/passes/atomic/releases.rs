@@ -1,0 +1,90 @@
+//! Compares what the releases of LLVM make of one atomic.
+
+use super::facts::{Form, Operation};
+use super::fix::{Change, smallest_fixes};
+use super::lowering::AtomicLowering;
+use super::select::{Failure, Outcome, Selection, outcome};
+use super::site::Site;
+use super::target::{Choices, OwnTarget, Target};
+use ldscope_gpu::Gpu;
+use ldscope_gpu::Llvm;
+use ldscope_gpu::rules::Rules;
+use ldscope_gpu::rules::atomics::FloatPermit;
+use ldscope_ir::{AddrSpace, RmwOp};
+
+/// One function's target in each release that has rules of its own and knows the GPU, oldest first.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Releases(Vec<Target>);
+
+/// An instruction that one release chooses, and the next does not.
+#[derive(PartialEq)]
+pub struct Lost {
+    pub last: Llvm,
+    pub loop_from: Llvm,
+    pub instructions: Vec<String>,
+    /// The advised fix in the release that makes the loop.
+    pub fix: Option<Vec<Change>>,
+}
+
+/// The choice of the release that obeys `"amdgpu-unsafe-fp-atomics"`.
+#[derive(PartialEq)]
+pub struct ByAttribute {
+    pub selection: Result<Selection, Failure>,
+    /// Whether it is native where the newest release makes a loop.
+    pub is_lost: bool,
+}
+
+impl Releases {
+    pub fn of(own: &OwnTarget, gpu: &Gpu, choices: Choices) -> Self {
+        let modelled =
+            Rules::ALL.into_iter().filter(|it| it.passes_of == it.llvm && gpu.is_known_to(it.llvm));
+        Self(modelled.filter_map(|it| own.on(gpu, Choices { llvm: it.llvm, ..choices })).collect())
+    }
+
+    /// The loss that `chosen` has suffered, or that awaits it.
+    pub fn lost(&self, site: &Site, chosen: Llvm) -> Option<Lost> {
+        if !matches!(site.facts.operation, Operation::Rmw(_)) {
+            return None;
+        }
+        let at = self.0.iter().position(|target| target.llvm == chosen)?;
+        let is = |wanted, index: usize| outcome_on(site, self.0[index]) == Some(wanted);
+        let first_loop = if is(Outcome::Loop, at) {
+            (0..at).rfind(|&index| !is(Outcome::Loop, index))? + 1
+        } else {
+            (at + 1..self.0.len()).find(|&index| is(Outcome::Loop, index))?
+        };
+        let (last, next) = (self.0[first_loop - 1], self.0[first_loop]);
+        let selection = selection_on(site, last).ok().filter(|it| it.outcome == Outcome::Native)?;
+        let fixed_in = self.0[first_loop.max(at)];
+        Some(Lost {
+            last: last.llvm,
+            loop_from: next.llvm,
+            instructions: selection.instructions,
+            fix: smallest_fixes(site.facts_on(fixed_in), fixed_in).into_iter().next(),
+        })
+    }
+
+    /// For the atomics on which the attribute has a say. An old intrinsic always gave its instruction.
+    pub fn by_attribute(&self, site: &Site) -> Option<ByAttribute> {
+        let oldest =
+            *self.0.first().filter(|it| it.rules.float_permit == FloatPermit::Attribute)?;
+        let facts = site.facts_on(oldest);
+        let has_a_say = facts.unsafe_attribute
+            && facts.form == Form::Instruction
+            && matches!(facts.operation, Operation::Rmw(RmwOp::FAdd | RmwOp::FMin | RmwOp::FMax))
+            && matches!(facts.space, AddrSpace::FLAT | AddrSpace::GLOBAL);
+        has_a_say.then(|| ByAttribute {
+            selection: selection_on(site, oldest),
+            is_lost: outcome_on(site, oldest) == Some(Outcome::Native)
+                && self.0.last().is_some_and(|&it| outcome_on(site, it) == Some(Outcome::Loop)),
+        })
+    }
+}
+
+fn outcome_on(site: &Site, target: Target) -> Option<Outcome> {
+    outcome(site.facts_on(target), target)
+}
+
+fn selection_on(site: &Site, target: Target) -> Result<Selection, Failure> {
+    Selection::of(&AtomicLowering::of(site.facts_on(target), target), target)
+}

@@ -1,0 +1,114 @@
+//! What a reader of many kernels must know before the table.
+
+use crate::present::document::Document;
+use crate::present::figures::marked;
+use crate::present::method::release;
+use crate::report::builds::row::{Measure, Row, subject};
+use crate::report::limits::MAX_DIAGNOSTICS_PER_CODE;
+use crate::report::model::{Code, Report, Severity, Standing};
+use ldscope_base::words::{count, gpu_list, list, number};
+
+/// Kernels that a line names before it only counts them.
+const MOST_NAMED: usize = 3;
+
+pub fn headline(document: &mut Document, report: &Report, rows: &[Row]) {
+    let gpus: Vec<_> = report.gpus.iter().map(|gpu| gpu.gpu.as_str()).collect();
+    let builds = match report.builds.len() {
+        builds @ 2.. if builds != rows.len() && is_whole(report, rows) => {
+            format!(" from {}", count(builds as u64, "build"))
+        }
+        _ => String::new(),
+    };
+    let kernels = count(rows.len() as u64, "kernel");
+    document.heading(1, format!("{kernels}{builds} for {}", gpu_list(&gpus)));
+
+    findings(document, rows);
+    reassurance(document, rows);
+    errors(document, report);
+    report.passes.iter().for_each(|passes| document.bullet(0, release(passes)));
+}
+
+/// A line for each trouble that some kernels have.
+fn findings(document: &mut Document, rows: &[Row]) {
+    let has_one_target = rows.iter().all(|row| row.target() == rows[0].target());
+    let mut tell = |what: &str, applies: fn(&Row) -> bool, amount: Option<Measure>| {
+        let name = |row: &&Row| {
+            let target = (!has_one_target).then(|| row.target());
+            let name = subject(&row.display_name(), target, row.build_among_others());
+            match amount.and_then(|measure| row.figure(measure)) {
+                Some(amount) => format!("{name} ({})", marked(amount.value, amount.standing)),
+                None => name,
+            }
+        };
+        let those: Vec<_> = rows.iter().filter(|row| applies(row)).collect();
+        let which = match those.len() {
+            0 => return,
+            1..=MOST_NAMED => list(&those.iter().map(name).collect::<Vec<_>>()),
+            all if all == rows.len() => "all".to_owned(),
+            many => count(many as u64, "kernel"),
+        };
+        document.bullet(0, format!("{what}: {which}."));
+    };
+    tell("TOO MUCH LDS", |row| !row.usage.fits, Some(Measure::Lds));
+    tell("CANNOT LAUNCH", |row| row.usage.fits && !row.usage.can_launch(), None);
+    tell(
+        "FIT UNKNOWN, as a launch may add LDS",
+        |row| row.usage.standing.fits == Standing::Unknown,
+        None,
+    );
+    tell("SPILLS", |row| row.usage.vgpr_spills > Some(0), Some(Measure::Spills));
+    let spills_scalars =
+        |row: &Row| row.usage.vgpr_spills == Some(0) && row.usage.sgpr_spills > Some(0);
+    tell("Spills of scalar registers only", spills_scalars, Some(Measure::Spills));
+    tell("CAS loops", |row| row.value(Measure::CasLoops) > Some(0), Some(Measure::CasLoops));
+    tell("Dynamic stack", |row| row.usage.dynamic_stack, None);
+    tell(
+        "Registers and spills unknown, without compiled code",
+        |row| row.usage.compiled.is_none(),
+        None,
+    );
+}
+
+fn reassurance(document: &mut Document, rows: &[Row]) {
+    if !rows.iter().all(|row| row.usage.can_launch() && row.is_settled(Measure::Lds)) {
+        return;
+    }
+    let fit = if rows.len() == 1 { "It fits" } else { "All fit" };
+    let condition =
+        if rows.iter().any(Row::may_hide_launch_lds) { ", if no launch adds LDS" } else { "" };
+    let spill = if rows.iter().all(|row| row.value(Measure::Spills) == Some(0)) {
+        " Nothing spills."
+    } else {
+        ""
+    };
+    document.bullet(0, format!("{fit}{condition}.{spill}"));
+}
+
+/// The errors that the table does not show.
+fn errors(document: &mut Document, report: &Report) {
+    let (mut unread, mut gates, mut others) = (0u64, 0u64, 0u64);
+    for found in &report.diagnostics {
+        match found.code {
+            Code::LdsOverLimit | Code::WorkgroupCannotLaunch => {}
+            Code::GateFailed => gates += 1,
+            _ if report.passes.is_none() && found.leaves_kernels_out() => unread += 1,
+            _ => others += u64::from(found.severity == Severity::Error),
+        }
+    }
+    let or_more = |found| if found < MAX_DIAGNOSTICS_PER_CODE as u64 { "" } else { " or more" };
+    let lines = [
+        (unread, format!("NOT READ: {}{}, named below.", count(unread, "file"), or_more(unread))),
+        (others, format!("ERRORS: {}{}, listed below.", number(others), or_more(others))),
+        (gates, "A GATE FAILED, as listed below.".to_owned()),
+    ];
+    lines
+        .into_iter()
+        .filter(|&(found, _)| found > 0)
+        .for_each(|(_, line)| document.bullet(0, line));
+}
+
+/// Whether every build has a row.
+fn is_whole(report: &Report, rows: &[Row]) -> bool {
+    let builds: rustc_hash::FxHashSet<_> = rows.iter().map(|row| row.usage.build).collect();
+    builds.len() == report.builds.len()
+}

@@ -1,0 +1,190 @@
+//! The table of all kernels: a row for each kernel and target.
+
+use serde::{Deserialize, Serialize};
+
+use crate::present::compiled::target;
+use crate::present::document::{Cell, Column, Document, Table, Tone};
+use crate::present::figures::{advice, limit, marked};
+use crate::report::builds::query::SortKey;
+use crate::report::builds::row::{Measure, Row};
+use ldscope_base::words::{code, number};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct KernelTable {
+    pub table: Table,
+    /// For each column, the name of the [`SortKey`] that sorts by it.
+    pub sort_keys: Vec<Option<String>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Field {
+    Sortable(SortKey),
+    Workgroup,
+    Limit,
+    Advice,
+}
+
+const fn figure(measure: Measure) -> Field {
+    Field::Sortable(SortKey::Figure(measure))
+}
+
+const FIELDS: [Field; 18] = [
+    Field::Sortable(SortKey::Kernel),
+    Field::Sortable(SortKey::Build),
+    Field::Sortable(SortKey::Gpu),
+    figure(Measure::Warps),
+    figure(Measure::Stages),
+    Field::Workgroup,
+    figure(Measure::Occupancy),
+    Field::Limit,
+    figure(Measure::Lds),
+    figure(Measure::Vgprs),
+    figure(Measure::Agprs),
+    figure(Measure::Sgprs),
+    figure(Measure::Scratch),
+    figure(Measure::Spills),
+    figure(Measure::Atomics),
+    figure(Measure::CasLoops),
+    figure(Measure::CacheOperations),
+    Field::Advice,
+];
+
+/// The rows in their order. Columns with nothing to say are left out, unless they are sorted by.
+pub fn table(rows: &[Row], sorted_by: Option<SortKey>) -> KernelTable {
+    let is_shown = |&field: &Field| match field {
+        Field::Sortable(key) if Some(key) == sorted_by => true,
+        Field::Sortable(SortKey::Figure(Measure::Atomics | Measure::CacheOperations)) => false,
+        Field::Sortable(SortKey::Figure(measure @ (Measure::Agprs | Measure::CasLoops))) => {
+            rows.iter().any(|row| row.value(measure) > Some(0))
+        }
+        Field::Sortable(SortKey::Figure(measure)) => {
+            rows.iter().any(|row| row.figure(measure).is_some())
+        }
+        _ => rows.iter().any(|row| !field.cell(row).text.is_empty()),
+    };
+    let fields: Vec<_> = FIELDS.into_iter().filter(is_shown).collect();
+    let cells = |row| fields.iter().map(|field| field.cell(row)).collect();
+    let sort_key = |field: &Field| match field {
+        Field::Sortable(key) => Some(key.name().to_owned()),
+        _ => None,
+    };
+    KernelTable {
+        table: Table {
+            columns: fields.iter().map(|field| field.column()).collect(),
+            rows: rows.iter().map(cells).collect(),
+        },
+        sort_keys: fields.iter().map(sort_key).collect(),
+    }
+}
+
+/// In a terminal, long names in the first column would push each row's figures out of line.
+pub(super) fn with_long_names_last(mut table: Table) -> Table {
+    if table.rows.iter().any(|row| row[0].text.chars().count() > 50) {
+        table.columns.rotate_left(1);
+        table.rows.iter_mut().for_each(|row| row.rotate_left(1));
+    }
+    table
+}
+
+impl Field {
+    fn column(self) -> Column {
+        let (title, is_numeric) = match self {
+            Self::Sortable(SortKey::Kernel) => ("Kernel", false),
+            Self::Sortable(SortKey::Build) => ("Build", false),
+            Self::Sortable(SortKey::Gpu) => ("GPU", false),
+            Self::Sortable(SortKey::Figure(measure)) => (title(measure), true),
+            Self::Workgroup => ("Size", true),
+            Self::Limit => ("Limited by", false),
+            Self::Advice => ("For more waves", false),
+        };
+        Column { title: title.to_owned(), is_numeric }
+    }
+
+    fn cell(self, row: &Row) -> Cell {
+        let usage = row.usage;
+        match self {
+            Self::Sortable(SortKey::Kernel) => code(&row.display_name()).into(),
+            Self::Sortable(SortKey::Build) => {
+                row.build_among_others().map(code).unwrap_or_default().into()
+            }
+            Self::Sortable(SortKey::Gpu) => target(row.target()).into(),
+            Self::Sortable(SortKey::Figure(measure)) => figure_cell(row, measure),
+            Self::Workgroup if row.figure(Measure::Warps).is_some() => Cell::default(),
+            Self::Workgroup => number(usage.residency.max_workgroup_size).into(),
+            Self::Limit if !usage.fits => Cell::toned("DOES NOT FIT", Tone::Error),
+            Self::Limit if !usage.can_launch() => Cell::toned("CANNOT LAUNCH", Tone::Error),
+            Self::Limit => limit(usage).unwrap_or_default().into(),
+            Self::Advice if !row.is_settled(Measure::Occupancy) || !usage.can_launch() => {
+                Cell::default()
+            }
+            Self::Advice => advice(usage).unwrap_or_default().into(),
+        }
+    }
+}
+
+fn figure_cell(row: &Row, measure: Measure) -> Cell {
+    match row.figure(measure) {
+        _ if measure == Measure::Occupancy && !row.usage.can_launch() => {
+            Cell::toned("-", Tone::Error)
+        }
+        None if measure.is_optional() => Cell::default(),
+        None => Cell::toned("?", Tone::Unsure),
+        Some(figure) => {
+            let tone = match measure {
+                Measure::Spills | Measure::CasLoops if figure.value > 0 => Tone::Warning,
+                _ if figure.standing.is_certain() => Tone::Plain,
+                _ => Tone::Unsure,
+            };
+            Cell::toned(marked(figure.value, figure.standing), tone)
+        }
+    }
+}
+
+pub(super) fn title(measure: Measure) -> &'static str {
+    match measure {
+        Measure::Warps => "Warps",
+        Measure::Stages => "Stages",
+        Measure::Occupancy => "Waves",
+        Measure::Lds => "LDS",
+        Measure::Vgprs => "VGPRs",
+        Measure::Agprs => "AGPRs",
+        Measure::Sgprs => "SGPRs",
+        Measure::Scratch => "Scratch",
+        Measure::Spills => "Spills",
+        Measure::Atomics => "Atomics",
+        Measure::CasLoops => "CAS loops",
+        Measure::CacheOperations => "Cache ops",
+    }
+}
+
+pub fn legend(document: &mut Document, rows: &[Row]) {
+    let any = |holds: fn(&Row) -> bool| rows.iter().any(holds);
+    let sentences = [
+        (
+            true,
+            "Waves are per SIMD, in whole workgroups. LDS is in bytes, with what the launch adds.",
+        ),
+        (
+            any(|row| row.figure(Measure::Warps).is_none()),
+            "Size is the largest workgroup that the kernel allows.",
+        ),
+        (
+            any(|row| row.usage.compiled.is_some()),
+            "Scratch is in bytes for each work-item. Spills count vector and scalar registers.",
+        ),
+        (
+            any(|row| row.value(Measure::Agprs) > Some(0)),
+            "From gfx90a on, VGPRs include the AGPRs.",
+        ),
+        (
+            any(|row| row.namesakes > 0),
+            "#2 marks a second copy of a kernel whose figures differ: from another source file, or a stale one.",
+        ),
+    ];
+    let sentences: Vec<_> =
+        sentences.iter().filter(|(applies, _)| *applies).map(|it| it.1).collect();
+    document.bullet(0, sentences.join(" "));
+    if any(|row| row.may_hide_launch_lds()) {
+        document.bullet(0, "Compiled code does not always record that a launch adds LDS. Where it is silent, the figures assume none; `--dynamic-lds` adds some.");
+    }
+}

@@ -1,0 +1,5 @@
+//! Writes a report's presentation as text or Markdown.
+
+pub mod markdown;
+pub mod remarks;
+pub mod text;

@@ -1,0 +1,121 @@
+//! Where a native instruction can go wrong, and what could be written instead of a loop.
+
+use super::fixes::steps;
+use super::front_end::{Call, FrontEnd};
+use super::recipes::Written;
+use ldscope_gpu::rules::atomics::ClangPromises;
+use ldscope_ir::RmwOp;
+use ldscope_llc::passes::atomic::answer::{Builtin, Modelled, Prospect};
+use ldscope_llc::passes::atomic::decide::Permit;
+use ldscope_llc::passes::atomic::lowering::End;
+use ldscope_llc::passes::atomic::retry::Retry;
+use ldscope_llc::passes::atomic::select::Outcome;
+
+const FINE_GRAINED: &str =
+    "pinned host memory (`hipHostMalloc`) or managed memory (`hipMallocManaged`)";
+
+pub fn notes(modelled: &Modelled, written: &Written, retry: Option<Retry>) -> Vec<String> {
+    let note = match modelled.selection.as_ref().map(|selection| selection.outcome) {
+        Ok(Outcome::Native) => risk(modelled, written),
+        Ok(Outcome::Loop) if retry.is_some() => Some(replacement(modelled, written, retry)),
+        Ok(Outcome::Loop) => {
+            modelled.packed.as_ref().and_then(|prospect| packed(prospect, written))
+        }
+        _ => None,
+    };
+    Vec::from_iter(note)
+}
+
+fn risk(modelled: &Modelled, written: &Written) -> Option<String> {
+    let loss = format!("On {FINE_GRAINED}, the update can be lost without any error.");
+    if modelled.is_unguarded {
+        return Some(format!(
+            "LLVM {} uses this instruction whatever memory the address is in. {loss}",
+            modelled.llvm
+        ));
+    }
+    let End::Kept(Permit::NoFineGrained | Permit::NoRemote) = modelled.lowering.main_path().end
+    else {
+        return None;
+    };
+    let promises = written.facts.promises;
+    // Clang's defaults come as a pair.
+    if !(promises.no_fine_grained
+        && promises.no_remote
+        && written.rules.clang == ClangPromises::Attribute)
+    {
+        return Some(format!("It is native only because of that promise. {loss}"));
+    }
+    let place = match written.call {
+        Call::Builtin => "",
+        Call::Wrapper(_) | Call::Unknown => {
+            " (not `atomicAdd` or its kin, which attributes do not reach)"
+        }
+    };
+    Some(format!(
+        "Clang promises no fine-grained and no remote memory by default, so the source may never have said so. {loss} For such memory, put the builtin{place} in a `[[clang::atomic(fine_grained_memory, remote_memory)]] {{ … }}` block, which gives a loop."
+    ))
+}
+
+/// Whether a hand-written loop should give way to the builtin.
+fn replacement(modelled: &Modelled, written: &Written, retry: Option<Retry>) -> String {
+    let Some(Builtin { op, prospect, drops_result }) = &modelled.builtin else {
+        return "ldscope does not recognise what it computes as one `atomicrmw`, so it advises no replacement.".into();
+    };
+    let unused = if *drops_result { ", if its result is not used," } else { "" };
+    let minimum = retry
+        .filter(|it| it.may_be_minimum)
+        .map(|_| format!(" or `{}`", written.builtin(RmwOp::FMin)));
+    let builtin = format!("`{}`{}{unused}", written.builtin(*op), minimum.unwrap_or_default());
+    let risky = format!(
+        "The loop may be there for {FINE_GRAINED}, on which that instruction can lose updates: keep it unless the address is never in such memory."
+    );
+    match prospect {
+        Prospect::Native => {
+            let nan = if matches!(op, RmwOp::FMin | RmwOp::FMax) {
+                " Check first that its treatment of NaN suits."
+            } else {
+                ""
+            };
+            format!(
+                "{builtin} does the same in one instruction, and needs no promise at this scope.{nan}"
+            )
+        }
+        Prospect::NativeAfter(changes) if changes.is_empty() => {
+            format!("{builtin} would be one instruction. {risky}")
+        }
+        Prospect::NativeAfter(changes) => {
+            format!(
+                "{builtin} is one instruction only if you {}, and clang 21 and later make the promises about memory by default. {risky}",
+                steps(changes)
+            )
+        }
+        Prospect::Loop => {
+            format!("{builtin} would be a loop too, so there is nothing to gain from it.")
+        }
+    }
+}
+
+fn packed(prospect: &Prospect, written: &Written) -> Option<String> {
+    let changes = match prospect {
+        Prospect::Loop => return None,
+        Prospect::Native => &[][..],
+        Prospect::NativeAfter(changes) => changes,
+    };
+    let condition =
+        if changes.is_empty() { String::new() } else { format!(" once you {}", steps(changes)) };
+    let risk = if *prospect == Prospect::Native {
+        String::new()
+    } else {
+        format!(" On {FINE_GRAINED}, it can lose updates.")
+    };
+    let how = match written.front_end {
+        FrontEnd::Hip | FrontEnd::OpenCl => format!(
+            "Call `{}` on the aligned pair, with -0.0 for a neighbour that must not change; it has agent scope.",
+            written.packed_builtin(changes)
+        ),
+        FrontEnd::Triton => "Triton packs the adds where it knows that neighbouring elements are contiguous and aligned.".into(),
+        FrontEnd::PlainIr => "Use the pair that is aligned to 4 bytes, with -0.0 for a neighbour that must not change.".into(),
+    };
+    Some(format!("An add of two 16-bit floats at once is native here{condition}. {how}{risk}"))
+}

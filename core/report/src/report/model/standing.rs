@@ -1,0 +1,122 @@
+//! How far a figure can be trusted, and what is missing where it cannot.
+
+use serde::{Deserialize, Serialize};
+
+use ldscope_base::named_enum;
+
+named_enum! {
+    /// What a figure rests on.
+    Standing {
+        /// Read from compiled code, or computed from nothing but what it records.
+        Compiled = "compiled",
+        /// Computed as LLVM or the GPU does, with all that it depends on at hand.
+        Exact = "exact",
+        /// The real figure is this or more.
+        AtLeast = "at-least",
+        /// The real figure is this or less.
+        AtMost = "at-most",
+        /// It rests on something that may not hold.
+        Assumed = "assumed",
+        /// The value says nothing.
+        Unknown = "unknown",
+    }
+}
+
+impl Standing {
+    /// Whether the figure can be stated without a caveat.
+    pub fn is_certain(self) -> bool {
+        matches!(self, Self::Compiled | Self::Exact)
+    }
+
+    /// A phrase as a sentence has it: `at most 8 waves`.
+    pub fn hedge(self, phrase: &str) -> String {
+        match self {
+            Self::Compiled | Self::Exact => phrase.to_owned(),
+            Self::AtLeast => format!("at least {phrase}"),
+            Self::AtMost => format!("at most {phrase}"),
+            Self::Assumed => format!("probably {phrase}"),
+            Self::Unknown => "unknown".to_owned(),
+        }
+    }
+}
+
+named_enum! {
+    /// Something that a figure depends on and ldscope does not have.
+    Gap {
+        /// The kernel gets LDS at launch, and no size was given.
+        LaunchLds = "launch-lds",
+        /// No count of vector registers was given.
+        Vgprs = "vgprs",
+        /// No count of scalar registers was given, and one could lower the occupancy.
+        Sgprs = "sgprs",
+        /// The kernel allows workgroups of several sizes, and none was given.
+        WorkgroupSize = "workgroup-size",
+        /// The IR was built for another GPU, and may differ when it is built for this one.
+        OtherGpu = "other-gpu",
+        /// A diagnostic says that the kernel's LDS may differ from what is shown.
+        NotModelled = "not-modelled",
+    }
+}
+
+impl Gap {
+    /// Whether what is missing can only lower the occupancy.
+    pub fn bounds_occupancy(self) -> bool {
+        matches!(self, Self::LaunchLds | Self::Vgprs | Self::Sgprs | Self::WorkgroupSize)
+    }
+}
+
+/// The standing of one kernel's main figures on one GPU.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Standings {
+    /// Of `total_bytes`, and of the sizes that follow from it.
+    pub lds: Standing,
+    /// Of `fits`.
+    pub fits: Standing,
+    /// Of `residency.hardware_occupancy`.
+    pub occupancy: Standing,
+    /// What is missing, the weightiest first.
+    pub gaps: Vec<Gap>,
+}
+
+/// For a report that was saved before figures had a standing.
+impl Default for Standings {
+    fn default() -> Self {
+        let unknown = Standing::Unknown;
+        Self { lds: unknown, fits: unknown, occupancy: unknown, gaps: Vec::new() }
+    }
+}
+
+impl Standings {
+    pub fn new(gaps: Vec<Gap>, is_compiled: bool, fits: bool) -> Self {
+        let lacks = |gap| gaps.contains(&gap);
+        let fixed = match is_compiled {
+            true => Standing::Compiled,
+            false if lacks(Gap::NotModelled) || lacks(Gap::OtherGpu) => Standing::Assumed,
+            false => Standing::Exact,
+        };
+        let is_bound = gaps.iter().any(|gap| gap.bounds_occupancy());
+        Self {
+            lds: if lacks(Gap::LaunchLds) { Standing::AtLeast } else { fixed },
+            fits: if lacks(Gap::LaunchLds) && fits { Standing::Unknown } else { fixed },
+            occupancy: if is_bound && fits { Standing::AtMost } else { fixed },
+            gaps,
+        }
+    }
+
+    /// For the occupancy of the same kernel with another size of LDS.
+    pub fn of_occupancy_if_it_fits(&self) -> Standing {
+        let is_bound = self.gaps.iter().any(|gap| gap.bounds_occupancy());
+        if is_bound { Standing::AtMost } else { self.occupancy }
+    }
+
+    /// SGPRs go without saying while the VGPRs are missing too.
+    pub fn gaps_worth_naming(&self) -> impl Iterator<Item = Gap> {
+        self.gaps.iter().copied().filter(|&gap| gap != Gap::Sgprs || !self.lacks(Gap::Vgprs))
+    }
+
+    pub fn lacks(&self, gap: Gap) -> bool {
+        self.gaps.contains(&gap)
+    }
+}

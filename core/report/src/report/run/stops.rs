@@ -1,0 +1,100 @@
+//! Words why a run ended early.
+
+use super::faults::hedge;
+use super::names::Names;
+use super::trials::WaveRun;
+use crate::report::model::{Code, Diagnostic};
+use ldscope_base::limits::{MAX_RUN_CALL_DEPTH, MAX_RUN_STACK_BYTES};
+use ldscope_base::words::{bytes, count, group, number};
+use ldscope_exec::{Reason, Stop};
+
+const UNKNOWN_VALUES: &str = "Matrix instructions, inexact maths, inline assembly and clocks give values that ldscope does not compute.";
+const OTHER_ARGUMENTS: &str = "A made-up value led here. Give the real arguments (`--arg`).";
+
+pub fn diagnostics(names: &Names, runs: &[WaveRun]) -> Vec<Diagnostic> {
+    let stops = runs.iter().filter_map(|run| {
+        run.outcome.stop.as_ref().map(|stop| ((&stop.reason, stop.site), (stop, run)))
+    });
+    let mut all = Vec::new();
+    for (_, alike) in group(stops) {
+        let stop = alike[0].0;
+        let gpus = alike.iter().flat_map(|it| it.1.targets).map(|target| target.gpu.name);
+        let gpus: Vec<_> = gpus.filter(|_| alike.len() < runs.len()).collect();
+        for found in sanitizer_report(names, stop).into_iter().chain([incomplete(names, stop)]) {
+            let found =
+                Diagnostic { gpus: gpus.iter().map(|&it| it.to_owned()).collect(), ..found };
+            all.push(match stop.site {
+                Some(site) => names.places.point(found, site),
+                None => names.places.point(found, names.launch.kernel),
+            });
+        }
+    }
+    all
+}
+
+/// In a run, only the redzones around LDS variables are poisoned.
+fn sanitizer_report(names: &Names, stop: &Stop) -> Option<Diagnostic> {
+    let Reason::SanitizerReport(function) = stop.reason else { return None };
+    let (item, function) = (names.item(stop.item), names.places.code(function));
+    let message = format!(
+        "{item} touches the redzone beside an LDS variable, and AddressSanitizer's check calls {function}"
+    );
+    let found = Diagnostic::error(Code::LdsOutOfBounds, message)
+        .help("Run it without the sanitizer to see the variable and the element.");
+    Some(hedge(found, names, stop.made_up))
+}
+
+fn incomplete(names: &Names, stop: &Stop) -> Diagnostic {
+    let item = names.item(stop.item);
+    let if_made_up = stop.made_up.then_some(OTHER_ARGUMENTS);
+    let (cause, help) = match stop.reason {
+        Reason::UnsupportedCall(callee) if names.places.module.globals[callee].is_intrinsic() => {
+            (format!("ldscope cannot run {}", names.places.code(callee)), None)
+        }
+        Reason::UnsupportedCall(callee) => (
+            format!("{} has no body in this module", names.places.code(callee)),
+            Some("Link the module that defines it first, as with `llvm-link`."),
+        ),
+        Reason::Unsupported(what) => (format!("ldscope cannot run {what}"), None),
+        Reason::UnknownAddress => {
+            ("this address rests on an unknown value".into(), Some(UNKNOWN_VALUES))
+        }
+        Reason::UnknownBranch => {
+            ("this branch rests on an unknown value".into(), Some(UNKNOWN_VALUES))
+        }
+        Reason::BadAddress => (
+            "a private address lies outside the work-item's stack".into(),
+            Some("Check the index, and the arguments that it comes from (`--arg`)."),
+        ),
+        Reason::BadCall => (
+            "this call's target is no function that takes these arguments".into(),
+            Some("A function pointer that comes from the host cannot be made up."),
+        ),
+        Reason::Unreachable => (format!("{item} reaches `unreachable`"), if_made_up),
+        Reason::Trap => (format!("{item} traps"), if_made_up),
+        Reason::SanitizerReport(_) => ("AddressSanitizer's report ends the kernel".into(), None),
+        Reason::Deadlock => {
+            (format!("{item} waits at a barrier that can never complete"), if_made_up)
+        }
+        Reason::StepLimit => (
+            format!("it is past the limit of {}", count(names.launch.max_steps, "step")),
+            Some(
+                "The loop may be endless, or wait for another workgroup. Give smaller sizes (`--arg`), or raise the limit (`--max-steps`).",
+            ),
+        ),
+        Reason::CallDepthLimit => (
+            format!("calls nest deeper than the limit of {}", number(MAX_RUN_CALL_DEPTH as u64)),
+            if_made_up,
+        ),
+        Reason::StackLimit => (
+            format!(
+                "a work-item needs more than the limit of {} of private memory",
+                bytes(MAX_RUN_STACK_BYTES)
+            ),
+            if_made_up,
+        ),
+        Reason::MemoryLimit => ("it needs more memory than a run may take".into(), if_made_up),
+    };
+    let found = Diagnostic::warning(Code::RunIncomplete, format!("the run ends here: {cause}"));
+    help.into_iter().fold(found, Diagnostic::help)
+}
