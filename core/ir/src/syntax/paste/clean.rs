@@ -18,7 +18,7 @@ pub struct Cleaner<'a> {
 pub const BANNER: &str = "*** IR Dump";
 const BUNDLE_MARK: &str = "__CLANG_OFFLOAD_BUNDLE__";
 const DIFF_HEADERS: [&str; 7] =
-    ["diff -", "index ", "--- ", "+++ ", " ", "new file mode ", "\\ No newline"];
+    ["diff -", "index ", "--- ", "+++ ", "@@ ", "new file mode ", "\\ No newline"];
 
 impl<'a> Cleaner<'a> {
     /// From the outside in: a quoted reply can hold a fence, and that a numbered diff.
@@ -93,7 +93,7 @@ impl<'a> Cleaner<'a> {
         }
         let has_new_side = body().any(|line| !line.starts_with('-'));
         let is_later_hunk = |(_, line): &(u32, &str)| {
-            let start = line.trim_start().strip_prefix(" -").and_then(leading_number);
+            let start = line.trim_start().strip_prefix("@@ -").and_then(leading_number);
             start.is_some_and(|(first, _)| first > 1)
         };
         let skip = self.lines().find(is_later_hunk);
