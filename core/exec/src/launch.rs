@@ -1,6 +1,7 @@
 //! All that a run needs besides the module. Whoever builds it has made every choice.
 
 use super::event::LdsVariable;
+use ldscope_gpu::dialect::Dialect;
 use ldscope_ir::GlobalId;
 
 #[derive(Clone, Copy)]
@@ -14,6 +15,7 @@ pub struct Launch<'a> {
     pub wave_size: u32,
     /// Of the GPU, which decides how `s_waitcnt`'s operand is read.
     pub generation: u8,
+    pub dialect: Dialect,
     /// How the release of LLVM starts the `!mmra` tag that limits a fence to one kind of memory.
     pub fence_tag: &'a str,
     pub variables: &'a [LdsVariable],

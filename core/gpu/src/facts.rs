@@ -2,6 +2,7 @@
 
 use super::atomics::{AtomicTarget, Family};
 use super::banks::BankRules;
+use super::dialect::Dialect;
 use crate::Llvm;
 use crate::rules::Rules;
 
@@ -107,6 +108,7 @@ pub struct Gpu {
     /// Absent for a processor that is newer than the atomics on record.
     pub atomics: Option<Family>,
     pub banks: &'static BankRules,
+    pub dialect: Dialect,
     /// Whether, in WGP mode, an LDS access of more than a word needs its natural alignment.
     pub has_lds_alignment_bug: bool,
 }
@@ -160,6 +162,7 @@ impl Gpu {
             generation: _,
             atomics: _,
             banks: _,
+            dialect: _,
             has_lds_alignment_bug: _,
             since,
             until,

@@ -3,6 +3,7 @@
 pub mod atomics;
 pub mod banks;
 mod choices;
+pub mod dialect;
 pub mod encoding;
 mod facts;
 pub mod features;

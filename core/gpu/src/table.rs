@@ -2,6 +2,7 @@
 
 use super::atomics::Family;
 use super::banks;
+use super::dialect::Dialect;
 use super::facts::{Agprs, ByLlvm, Gpu, Lds, Sgprs, Vgprs};
 use crate::Llvm;
 
@@ -33,6 +34,7 @@ const DUMMY: Gpu = Gpu {
     until: Llvm::Main,
     atomics: None,
     banks: &banks::GCN,
+    dialect: Dialect::GCN,
     has_lds_alignment_bug: false,
     lds: ByLlvm::always(lds(32 * KIB, 32 * KIB, 256)),
     simds: ByLlvm::always(4),
@@ -111,6 +113,7 @@ const RDNA1: Gpu = Gpu {
     waits_at_barriers: false,
     has_lds_alignment_bug: true,
     sgprs: None,
+    dialect: Dialect::RDNA,
     ..GCN5
         .family("RDNA1", 10)
         .atomics(Family::GFX10_1)
@@ -129,12 +132,15 @@ const LARGE_VGPRS: Vgprs = vgprs(1536, 24, 256);
 const RDNA3: Gpu = RDNA2.family("RDNA3", 11).atomics(Family::GFX11);
 const RDNA3_5: Gpu = RDNA3.family("RDNA3.5", 11);
 const GFX11_7: Gpu = RDNA3.family("GFX11.7", 11);
-const RDNA4: Gpu =
-    RDNA3.family("RDNA4", 12).atomics(Family::GFX12).banks(&banks::RDNA4).vgprs(LARGE_VGPRS);
+const RDNA4: Gpu = Gpu {
+    dialect: Dialect::RDNA4,
+    ..RDNA3.family("RDNA4", 12).atomics(Family::GFX12).banks(&banks::RDNA4).vgprs(LARGE_VGPRS)
+};
 
 const GFX12_5: Gpu = Gpu {
     lds: ByLlvm::always(lds(320 * KIB, 320 * KIB, 2048)),
     wave_sizes: &[32],
+    dialect: Dialect::GFX12_5,
     has_wgp: false,
     ..RDNA4
         .family("GFX12.5", 12)

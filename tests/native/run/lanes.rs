@@ -77,3 +77,41 @@ fn a_transposing_read_gives_each_lane_a_column() {
         %r = zext i16 %third to i32";
     assert_wave("gfx950", lines, |i| i / 16 * 64 + 2 * 16 + i % 16);
 }
+
+#[test]
+fn a_permute_in_a_wave_of_64_stays_in_its_half_on_gfx10_and_gfx11() {
+    for (gpu, distance) in [("gfx942", 33), ("gfx1030", 1), ("gfx1100", 1), ("gfx1200", 33)] {
+        for name in ["bpermute", "permute"] {
+            let body = format!(
+                "%other = xor i32 %i, 33\n%at = shl i32 %other, 2
+                 %r = call i32 @llvm.amdgcn.ds.{name}(i32 %at, i32 %i)
+                 store i32 %r, ptr addrspace(1) %mine"
+            );
+            let wide = r#"i32 %n) "target-features"="+wavefrontsize64""#;
+            let ir = kernel("", &body).replace("i32 %n)", wide);
+            let words = output(&ir, &format!("gpu={gpu} workgroup_size=64"));
+            assert_eq!(words[..64], (0..64).map(|i| i ^ distance).collect::<Vec<_>>(), "{gpu}");
+        }
+    }
+}
+
+#[test]
+fn only_the_fetching_permute_reads_an_inactive_lane() {
+    for (name, wanted) in [("bpermute", 0), ("bpermute.fi.b32", 5)] {
+        let lines = format!(
+            "%first = icmp eq i32 %i, 0\nbr i1 %first, label %alone, label %all
+             alone: %got = call i32 @llvm.amdgcn.ds.{name}(i32 20, i32 %i)\nbr label %all
+             all: %r = phi i32 [%got, %alone], [9, %entry]"
+        );
+        assert_wave("gfx1200", &lines, |i| if i == 0 { wanted } else { 9 });
+    }
+}
+
+#[test]
+fn one_lanes_vote_counts_for_its_quad() {
+    let lines = "%is = icmp eq i32 %i, 38\n%any = call i1 @llvm.amdgcn.wqm.vote(i1 %is)
+        %r = zext i1 %any to i32";
+    for gpu in ["gfx942", "gfx1100"] {
+        assert_wave(gpu, lines, |i| u32::from(i / 4 == 9));
+    }
+}

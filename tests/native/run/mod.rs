@@ -1,5 +1,6 @@
 //! `ldscope run`: the values that it computes, the faults that it finds, and its limits.
 
+mod buffers;
 mod faults;
 mod lanes;
 mod launch;

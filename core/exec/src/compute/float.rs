@@ -8,7 +8,7 @@ use half::{bf16, f16};
 
 use crate::event::LANES;
 use crate::value::{Row, fill, ones, signed};
-use ldscope_ir::{FloatKind, Predicate};
+use ldscope_ir::{FloatKind, FloatPredicate};
 
 type Doubles = [f64; LANES];
 
@@ -166,13 +166,11 @@ pub fn bits_of(kind: FloatKind, value: f64) -> u64 {
     }
 }
 
-pub fn compare(out: &mut Row, predicate: Predicate, kind: FloatKind, a: &Row, b: &Row) {
-    use Predicate::*;
+pub fn compare(out: &mut Row, predicate: FloatPredicate, kind: FloatKind, a: &Row, b: &Row) {
+    use std::cmp::Ordering::{Equal, Greater, Less};
     let (x, y) = (decode(kind, a), decode(kind, b));
-    let if_less = matches!(predicate, Olt | Ole | One | Ord | Ult | Ule | Une | True);
-    let if_equal = matches!(predicate, Oeq | Ole | Oge | Ord | Ueq | Ule | Uge | True);
-    let if_greater = matches!(predicate, Ogt | Oge | One | Ord | Ugt | Uge | Une | True);
-    let if_nan = matches!(predicate, Uno | Ueq | Une | Ult | Ule | Ugt | Uge | True);
+    let [if_less, if_equal, if_greater, if_nan] =
+        [Some(Less), Some(Equal), Some(Greater), None].map(|order| predicate.holds(order));
     fill(out, |n| {
         let (x, y) = (x[n], y[n]);
         let ordered = (x < y) & if_less | (x == y) & if_equal | (x > y) & if_greater;

@@ -1,7 +1,7 @@
 //! Integer arithmetic. Division by zero gives 0, and a shift takes its count modulo 64.
 
 use crate::value::{Row, fill, ones, signed};
-use ldscope_ir::{BinOp, Predicate};
+use ldscope_ir::{BinOp, IntPredicate};
 
 pub fn binary(out: &mut Row, op: BinOp, bits: u32, a: &Row, b: &Row) {
     let mask = ones(bits);
@@ -60,8 +60,8 @@ pub fn wide(out: &mut Row, op: BinOp, bits: u32, high: bool, rows: [&Row; 4]) {
 }
 
 /// Written with bit operations, since baseline x86-64 cannot compare vectors of 64-bit numbers.
-pub fn compare(out: &mut Row, predicate: Predicate, bits: u32, a: &Row, b: &Row) {
-    use Predicate::*;
+pub fn compare(out: &mut Row, predicate: IntPredicate, bits: u32, a: &Row, b: &Row) {
+    use IntPredicate::*;
     let negate = u64::from(matches!(predicate, Eq | Uge | Ule | Sge | Sle));
     if matches!(predicate, Eq | Ne) {
         return fill(out, |n| ((a[n] ^ b[n]) | (a[n] ^ b[n]).wrapping_neg()) >> 63 ^ negate);

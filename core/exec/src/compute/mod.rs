@@ -11,14 +11,14 @@ use super::pointer;
 use super::value::{Row, fill, ones, signed};
 use float::FloatFn;
 use integer::IntFn;
-use ldscope_ir::{AddrSpace, BinOp, FloatKind, Predicate};
+use ldscope_ir::{AddrSpace, BinOp, FloatKind, FloatPredicate, IntPredicate};
 
 /// A `u32` is a width in bits, unless it is named.
 #[derive(Clone, Copy, Debug)]
 pub enum Pure {
     Binary(BinOp, u32),
     Int(IntFn, u32),
-    Compare(Predicate, u32),
+    Compare(IntPredicate, u32),
     /// On 65 to 128 bits, each operand in two rows. It gives one half of the result.
     Wide {
         op: BinOp,
@@ -46,7 +46,7 @@ pub enum Pure {
     FromFlat,
     PointsInto(AddrSpace),
     Float(FloatFn, FloatKind),
-    FloatCompare(Predicate, FloatKind),
+    FloatCompare(FloatPredicate, FloatKind),
     /// `llvm.is.fpclass`.
     FloatClass(FloatKind),
     FloatToFloat {

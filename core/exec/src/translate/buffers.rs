@@ -1,11 +1,9 @@
 //! Buffer instructions, loads straight into LDS, and transposing reads.
 //!
-//! A descriptor is two rows: the base address with the stride above it, then the size with the
-//! flags above it. Swizzling and format conversion are not modelled.
+//! A descriptor is two rows, laid out as the GPU's [`BufferLayout`] says. Swizzling and format
+//! conversion are not modelled.
 
 use std::rc::Rc;
-
-use smallvec::smallvec;
 
 use super::calls::Call;
 use super::emit::MALFORMED;
@@ -17,114 +15,138 @@ use crate::compute::integer::IntFn;
 use crate::exchange::Exchange;
 use crate::reason::Reason;
 use crate::shape::{Class, Part, words};
-use crate::value::{ones, row, signed};
-use ldscope_ir::{AddrSpace, BinOp, Predicate, RmwOp};
+use crate::value::{row, signed};
+use ldscope_gpu::dialect::{BufferLayout, Field};
+use ldscope_ir::{AddrSpace, Addressing, BinOp, BufferOp, IntPredicate, RmwOp};
 
-const ADDRESS_BITS: u32 = 48;
+/// Room for an access at any offset.
+const ENDLESS: u64 = 1 << 48;
 
 impl Emitter<'_> {
+    fn buffer_layout(&self) -> BufferLayout {
+        *self.image.launch.dialect.buffers
+    }
+
     pub(super) fn make_buffer(&mut self, call: &Call) -> Outcome {
-        let [base, stride, size, flags] = self.scalars(call.args)?;
-        let (base, size) = (self.truncate(base, ADDRESS_BITS), self.truncate(size, 32));
-        let mut join = |low, high, at| {
-            let high = self.with_number(BinOp::Shl, 64, high, at);
-            self.binary(BinOp::Or, 64, low, high)
-        };
-        let mut slots: Slots =
-            smallvec![join(base, stride, ADDRESS_BITS.into()), join(size, flags, 32)];
-        slots.resize(self.shape(call.ty)?.len(), self.number(0));
+        let (BufferLayout { base, stride, size, flags, .. }, zero) =
+            (self.buffer_layout(), self.number(0));
+        let mut rows = [zero; 2];
+        for (value, Field { at, bits }) in
+            self.scalars::<4>(call.args)?.into_iter().zip([base, stride, size, flags])
+        {
+            let value = self.truncate(value, bits);
+            let mut add = |row: usize, shift, by: u32| {
+                let placed = self.with_number(shift, 64, value, by.into());
+                rows[row] = self.binary(BinOp::Or, 64, placed, rows[row]);
+            };
+            add(at as usize / 64, BinOp::Shl, at % 64);
+            if at < 64 && at + bits > 64 {
+                add(1, BinOp::LShr, 64 - at);
+            }
+        }
+        let mut slots = Slots::from_slice(&rows);
+        slots.resize(self.shape(call.ty)?.len(), zero);
         Ok(slots)
     }
 
-    pub(super) fn in_buffer(&mut self, [low, high]: [Slot; 2], offset: Slot) -> Target {
-        let (base, size) = (self.truncate(low, ADDRESS_BITS), self.truncate(high, 32));
+    fn field(&mut self, descriptor: [Slot; 2], Field { at, bits }: Field) -> Slot {
+        let (rows, field): (Vec<_>, Vec<_>) = (words(128).collect(), words(bits).collect());
+        self.repack(&descriptor, &rows, &field, at.into())[0]
+    }
+
+    /// The buffer's size, which counts only as zero or not where the check's mode is one of these.
+    fn checked_size(&mut self, descriptor: [Slot; 2], unchecked_modes: &[usize]) -> Slot {
+        let layout = self.buffer_layout();
+        let size = self.field(descriptor, layout.size);
+        let Some(mode) = layout.check_mode.map(|mode| self.field(descriptor, mode)) else {
+            return size;
+        };
+        let endless = self.number(ENDLESS);
+        let unchecked = self.choose(size, 0, &[size], &[endless]);
+        unchecked_modes.iter().fold(size, |size, &it| self.choose(mode, it, &unchecked, &[size])[0])
+    }
+
+    /// An access by offset alone. Its index is 0, so a check of the index passes too.
+    pub(super) fn in_buffer(&mut self, descriptor: [Slot; 2], offset: Slot) -> Target {
+        let base = self.field(descriptor, self.buffer_layout().base);
+        let size =
+            self.checked_size(descriptor, &[BufferLayout::CHECKS_INDEX, BufferLayout::UNCHECKED]);
         let left = IntFn::Saturating { op: BinOp::Sub, is_signed: false };
-        let room = self.pure(Pure::Int(left, 32), &[size, offset]);
+        let room = self.pure(Pure::Int(left, 64), &[size, offset]);
         Target {
             room: Some(room),
             ..Target::plain(AddrSpace::GLOBAL, self.binary(BinOp::Add, 64, base, offset))
         }
     }
 
-    /// `offsets` start with the index if the buffer is structured. `extra` counts as the lane's own.
+    /// `operands` are the descriptor, the index if there is one, and the lane's and the scalar
+    /// offset. `extra` counts as the lane's own.
     fn buffer_target(
         &mut self,
-        call: &Call,
-        descriptor: Operand,
-        offsets: &[Operand],
+        by: Addressing,
+        operands: &[Operand],
         extra: u64,
     ) -> Outcome<Target> {
+        let (descriptor, index, offsets) = match (by, operands) {
+            (Addressing::Raw, [descriptor, offsets @ ..]) => (descriptor, None, offsets),
+            (_, [descriptor, index, offsets @ ..]) => {
+                (descriptor, Some(self.scalar(index.value)?), offsets)
+            }
+            _ => return Err(MALFORMED),
+        };
         let (slots, parts) = (self.value(descriptor.value)?, self.shape(descriptor.ty)?);
         let rows = self.repack(&slots, &parts, &words(128).collect::<Vec<_>>(), 0);
-        let is_structured = call.has_word("struct");
-        let [offset, scalar_offset] =
-            self.scalars(offsets.get(usize::from(is_structured)..).ok_or(MALFORMED)?)?;
+        let (descriptor, [offset, scalar_offset]) = ([rows[0], rows[1]], self.scalars(offsets)?);
+        // The hardware checks the scalar offset too, though LLVM's comments say otherwise.
         let offset = self.with_number(BinOp::Add, 32, offset, extra);
-        let mut target = self.in_buffer([rows[0], rows[1]], offset);
-        target.address = self.binary(BinOp::Add, 64, target.address, scalar_offset);
-        if is_structured {
-            let ([index], records) = (self.scalars(offsets)?, self.truncate(rows[1], 32));
-            let stride =
-                self.pure(Pure::Field { right: ADDRESS_BITS, left: 0, mask: ones(14) }, &rows[..1]);
+        let offset = self.binary(BinOp::Add, 64, offset, scalar_offset);
+        let mut target = self.in_buffer(descriptor, offset);
+        if let Some(index) = index {
+            let records = self.checked_size(descriptor, &[BufferLayout::UNCHECKED]);
+            let stride = Field { bits: BufferLayout::STRIDE_BITS, ..self.buffer_layout().stride };
+            let stride = self.field(descriptor, stride);
             let start = self.binary(BinOp::Mul, 64, index, stride);
-            let is_in_range = self.pure(Pure::Compare(Predicate::Ult, 32), &[index, records]);
+            let is_in_range = self.pure(Pure::Compare(IntPredicate::Ult, 64), &[index, records]);
             target.address = self.binary(BinOp::Add, 64, target.address, start);
             target.room = Some(self.with_number(BinOp::Shl, 32, is_in_range, 31));
         }
         Ok(target)
     }
 
-    pub(super) fn buffer_load(&mut self, call: &Call) -> Outcome {
-        match call.args {
-            _ if call.has_word("format") => self.unknown(call.ty, &[]),
-            [descriptor, offsets @ ..] => {
-                let target = self.buffer_target(call, *descriptor, offsets, 0)?;
+    pub(super) fn buffer_access(&mut self, by: Addressing, op: BufferOp, call: &Call) -> Outcome {
+        match (op, call.args) {
+            (BufferOp::Load, operands) => {
+                let target = self.buffer_target(by, operands, 0)?;
                 self.load(&target, call.ty)
             }
+            (BufferOp::Store, [value, operands @ ..]) => {
+                let target = self.buffer_target(by, operands, 0)?;
+                self.store(&target, *value)
+            }
+            (BufferOp::LoadToLds(_), [descriptor, lds, size, offsets @ .., extra, _]) => {
+                let extra = self.immediate(extra.value)?;
+                let source = self.buffer_target(by, &[&[*descriptor], offsets].concat(), extra)?;
+                self.load_to_lds(&source, *lds, *size, extra)
+            }
+            (BufferOp::LoadFormat, _) => self.unknown(call.ty, &[]),
+            (BufferOp::StoreFormat, _) => Err(call.unsupported()),
             _ => Err(MALFORMED),
         }
     }
 
-    pub(super) fn buffer_store(&mut self, call: &Call) -> Outcome {
-        match call.args {
-            [value, descriptor, offsets @ ..] if !call.has_word("format") => {
-                let target = self.buffer_target(call, *descriptor, offsets, 0)?;
-                self.store(&target, *value)
-            }
-            _ => Err(call.unsupported()),
-        }
-    }
-
-    pub(super) fn buffer_atomic(&mut self, call: &Call) -> Outcome {
-        let op = match call.words().skip_while(|&word| word != "atomic").nth(1).unwrap_or("") {
-            "cmpswap" => None,
-            "swap" => Some(RmwOp::Xchg),
-            "smin" => Some(RmwOp::Min),
-            "smax" => Some(RmwOp::Max),
-            "inc" => Some(RmwOp::UIncWrap),
-            "dec" => Some(RmwOp::UDecWrap),
-            "cond" => Some(RmwOp::USubCond),
-            "sub" if call.has_word("clamp") => Some(RmwOp::USubSat),
-            word => Some(RmwOp::from_keyword(word).ok_or(call.unsupported())?),
-        };
-        let (values, descriptor, offsets) = match (op, call.args) {
-            (None, [new, expected, descriptor, offsets @ ..]) => {
-                (vec![*expected, *new], descriptor, offsets)
-            }
-            (Some(_), [value, descriptor, offsets @ ..]) => (vec![*value], descriptor, offsets),
+    pub(super) fn buffer_atomic(
+        &mut self,
+        by: Addressing,
+        op: Option<RmwOp>,
+        call: &Call,
+    ) -> Outcome {
+        let (values, operands) = match (op, call.args) {
+            (None, [new, expected, operands @ ..]) => (vec![*expected, *new], operands),
+            (Some(_), [value, operands @ ..]) => (vec![*value], operands),
             _ => return Err(MALFORMED),
         };
-        let target = self.buffer_target(call, *descriptor, offsets, 0)?;
+        let target = self.buffer_target(by, operands, 0)?;
         self.update(&target.atomic(), op, &values)
-    }
-
-    pub(super) fn buffer_load_to_lds(&mut self, call: &Call) -> Outcome {
-        let [descriptor, lds, size, offsets @ .., extra, _] = call.args else {
-            return Err(MALFORMED);
-        };
-        let extra = self.immediate(extra.value)?;
-        let source = self.buffer_target(call, *descriptor, offsets, extra)?;
-        self.load_to_lds(&source, *lds, *size, extra)
     }
 
     pub(super) fn global_load_to_lds(&mut self, call: &Call) -> Outcome {
@@ -157,12 +179,10 @@ impl Emitter<'_> {
     }
 
     /// The form of gfx1250, in which each lane has its own LDS address.
-    pub(super) fn async_load_to_lds(&mut self, call: &Call) -> Outcome {
+    pub(super) fn async_load_to_lds(&mut self, size: u32, call: &Call) -> Outcome {
         let [pointer, lds, extra, ..] = *call.args else {
             return Err(MALFORMED);
         };
-        let sizes = [("b8", 1), ("b32", 4), ("b64", 8), ("b128", 16)];
-        let (_, size) = sizes.into_iter().find(|(word, _)| call.has_word(word)).ok_or(MALFORMED)?;
         let (source, extra) = self.global_source(pointer, extra)?;
         let address = self.scalar(lds.value)?;
         let address = self.advance(address, extra, 32);
@@ -181,16 +201,10 @@ impl Emitter<'_> {
         self.store_parts(&target, dwords(written), &slots)
     }
 
-    /// gfx950's 8-byte forms are computed. The others read as they do, and give unknown values.
-    pub(super) fn transposing_read(&mut self, call: &Call) -> Outcome {
+    /// One of gfx950's 8-byte forms, with elements of `bits`.
+    pub(super) fn transposing_read(&mut self, bits: u32, call: &Call) -> Outcome {
         let target = self.target(*call.args.first().ok_or(MALFORMED)?)?;
         let (slots, parts) = (self.load(&target, call.ty)?, self.shape(call.ty)?);
-        let widths = [("tr16", 16), ("tr8", 8), ("tr4", 4)];
-        let Some((_, bits)) =
-            widths.into_iter().find(|(word, _)| call.has_word(word) && call.has_word("read"))
-        else {
-            return self.unknown(call.ty, &slots);
-        };
         if parts.iter().map(|part| part.bits).sum::<u32>() != 64 {
             return Err(Reason::Unsupported("a transposing read of this type"));
         }

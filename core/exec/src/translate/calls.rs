@@ -13,27 +13,19 @@ use crate::pointer::TAG_BITS;
 use crate::reason::Reason;
 use crate::value::ones;
 use ldscope_ir::{
-    AddrSpace, BinOp, CastOp, ConstKind, GlobalId, Intrinsic, MdKind, MdOperand, TypeId, Value,
+    AddrSpace, BinOp, CastOp, ConstKind, Counter, GlobalId, Intrinsic, MdKind, MdOperand, TypeId,
+    Value,
 };
 
 /// A call to a function that has no body.
 pub struct Call<'a> {
     pub callee: GlobalId,
-    /// Without `llvm.`.
     pub name: &'a str,
     pub args: &'a [Operand],
     pub ty: TypeId,
 }
 
 impl Call<'_> {
-    pub fn words(&self) -> impl Iterator<Item = &str> {
-        self.name.split('.')
-    }
-
-    pub fn has_word(&self, word: &str) -> bool {
-        self.words().any(|it| it == word)
-    }
-
     pub fn unsupported(&self) -> Reason {
         Reason::UnsupportedCall(self.callee)
     }
@@ -49,8 +41,7 @@ impl Emitter<'_> {
                     && module.globals[callee].body().is_none() =>
             {
                 let name: Cow<str> = module.globals[callee].name.plain();
-                let call =
-                    Call { callee, name: name.strip_prefix("llvm.").unwrap_or(&name), args, ty };
+                let call = Call { callee, name: &name, args, ty };
                 match module.globals[callee].intrinsic() {
                     Some(intrinsic) => self.intrinsic(intrinsic, &call)?,
                     None => self.library(&call)?,
@@ -100,7 +91,8 @@ impl Emitter<'_> {
         let mut number = |number| Ok(smallvec![self.number(number)]);
         match (intrinsic, call.args) {
             (DoNothing | Assume | LifetimeStart | LifetimeEnd | NoAliasScope | Debug, _)
-            | (TraceData | TraceDataImmediate | SchedulingHint, _) => Ok(Slots::new()),
+            | (TraceData | TraceDataImmediate | SchedulingHint | SchedulingBarrier, _)
+            | (WaveBarrier | AsyncMark | WaitForMarks, _) => Ok(Slots::new()),
             (Invariant, _) if ty == TypeId::VOID => Ok(Slots::new()),
             (Invariant | IsConstant | WorkgroupIdY | WorkgroupIdZ, _) => number(0),
             (DispatchPtr, _) => number(region::DISPATCH),
@@ -139,12 +131,6 @@ impl Emitter<'_> {
                 self.masked_load(pointer, mask, otherwise)
             }
             (MaskedStore, &[value, pointer, .., mask]) => self.masked_store(value, pointer, mask),
-            (OtherMasked, &[pointers, .., mask, otherwise]) if call.has_word("gather") => {
-                self.masked_load(pointers, mask, otherwise)
-            }
-            (OtherMasked, &[value, pointers, .., mask]) if call.has_word("scatter") => {
-                self.masked_store(value, pointers, mask)
-            }
             (StackSave, _) => Ok(self.step(Action::SaveStack, &[], 1)),
             (StackRestore, _) => {
                 self.scalars::<1>(call.args).map(|top| self.step(Action::RestoreStack, &top, 0))
@@ -161,28 +147,32 @@ impl Emitter<'_> {
             (NonNullCast, &[pointer]) => self.cast(CastOp::AddrSpaceCast, pointer, ty),
 
             (MakeBuffer, _) => self.make_buffer(call),
-            (RawBufferLoad | StructBufferLoad, _) => self.buffer_load(call),
-            (RawBufferStore | StructBufferStore, _) => self.buffer_store(call),
-            (BufferAtomic, _) => self.buffer_atomic(call),
-            (RawBufferLoadToLds | StructBufferLoadToLds, _) => self.buffer_load_to_lds(call),
-            (GlobalLoadToLds, _) => self.global_load_to_lds(call),
-            (AsyncLoadToLds, _) => self.async_load_to_lds(call),
-            (TransposingRead, _) => self.transposing_read(call),
-
-            (Barrier | BarrierSignal | BarrierWait | BarrierControl, _) => {
-                self.barrier(intrinsic, call)
+            (Buffer(by, op), _) => self.buffer_access(by, op, call),
+            (BufferAtomic(by, op), _) => self.buffer_atomic(by, op, call),
+            (GlobalLoadToLds(_), _) => self.global_load_to_lds(call),
+            (AsyncLoadToLds(bytes), _) => self.async_load_to_lds(bytes.into(), call),
+            (TransposingRead(bits @ (4 | 8 | 16)), _) => self.transposing_read(bits.into(), call),
+            (TransposingRead(_) | TransposingLoad(_), &[pointer]) => {
+                let target = self.target(pointer)?;
+                let slots = self.load(&target, ty)?;
+                self.unknown(ty, &slots)
             }
+
+            (Barrier, _) => Ok(self.sync(&[Sync::Signal, Sync::Wait])),
+            (BarrierSignal | BarrierWait, _) => self.split_barrier(intrinsic, call),
+            (NamedBarrierInit, _) => self.named_barrier::<2>(Sync::InitNamed, call),
+            (NamedBarrierJoin, _) => self.named_barrier::<1>(Sync::JoinNamed, call),
+            (NamedBarrierSignal, _) => self.named_barrier::<2>(Sync::SignalNamed, call),
+            (NamedBarrierLeave, _) => Ok(self.sync(&[Sync::LeaveNamed])),
             (WaitCount, [counts]) => {
                 let counts = self.immediate(counts.value)?;
                 Ok(self.wait_count(counts))
             }
-            (WaitForLds, _) => Ok(self.sync(&[Sync::Fence])),
+            (Wait(Counter::Lds), _) => Ok(self.sync(&[Sync::Fence])),
+            (Wait(_), _) => Ok(Slots::new()),
             (Sleep, _) => Ok(self.sync(&[Sync::Sleep])),
             (EndProgram, _) => Ok(self.sync(&[Sync::EndProgram])),
             (Trap, _) => Err(Reason::Trap),
-            (Other | OtherPure | OtherOfLane | OtherAmdgcn | OtherScalar | OtherCallingBack, _) => {
-                self.arithmetic(call)
-            }
             _ => self.cross_lane(intrinsic, call),
         }
     }
@@ -197,30 +187,20 @@ impl Emitter<'_> {
         self.sync(if counts >> at & ones(bits) == ones(bits) { &[] } else { &[Sync::Fence] })
     }
 
-    fn barrier(&mut self, intrinsic: Intrinsic, call: &Call) -> Outcome {
-        let operation = match (intrinsic, call.words().nth(3), call.words().nth(4)) {
-            (Intrinsic::Barrier, None, _) => return Ok(self.sync(&[Sync::Signal, Sync::Wait])),
-            (Intrinsic::BarrierSignal, _, Some("var")) => Sync::SignalNamed,
-            (_, Some("init"), _) => Sync::InitNamed,
-            (_, Some("join"), _) => Sync::JoinNamed,
-            (_, Some("leave"), _) => return Ok(self.sync(&[Sync::LeaveNamed])),
-            (Intrinsic::BarrierSignal | Intrinsic::BarrierWait, ..) => {
-                // The workgroup's own barrier is number -1.
-                let operation = match (intrinsic, self.immediates::<1>(call.args)?[0] as i16) {
-                    (Intrinsic::BarrierSignal, -1) => Sync::Signal,
-                    (Intrinsic::BarrierWait, -1) => Sync::Wait,
-                    (Intrinsic::BarrierWait, 0..) => Sync::WaitNamed,
-                    _ => return Err(call.unsupported()),
-                };
-                let count = usize::from(operation == Sync::Signal && call.ty == TypeId::I1);
-                return Ok(self.step(Action::Sync(operation), &[], count));
-            }
+    fn split_barrier(&mut self, intrinsic: Intrinsic, call: &Call) -> Outcome {
+        // The workgroup's own barrier is number -1.
+        let operation = match (intrinsic, self.immediates::<1>(call.args)?[0] as i16) {
+            (Intrinsic::BarrierSignal, -1) => Sync::Signal,
+            (Intrinsic::BarrierWait, -1) => Sync::Wait,
+            (Intrinsic::BarrierWait, 0..) => Sync::WaitNamed,
             _ => return Err(call.unsupported()),
         };
-        let operands = match operation {
-            Sync::JoinNamed => self.scalars::<1>(call.args)?.to_vec(),
-            _ => self.scalars::<2>(call.args)?.to_vec(),
-        };
+        let count = usize::from(operation == Sync::Signal && call.ty == TypeId::I1);
+        Ok(self.step(Action::Sync(operation), &[], count))
+    }
+
+    fn named_barrier<const OPERANDS: usize>(&mut self, operation: Sync, call: &Call) -> Outcome {
+        let operands = self.scalars::<OPERANDS>(call.args)?;
         Ok(self.step(Action::Sync(operation), &operands, 0))
     }
 

@@ -2,6 +2,7 @@
 
 use smallvec::smallvec;
 
+use super::arithmetic::reduction;
 use super::calls::Call;
 use super::emit::MALFORMED;
 use super::{Emitter, Operand, Outcome};
@@ -11,13 +12,19 @@ use crate::compute::integer::IntFn;
 use crate::exchange::{Exchange, Pattern};
 use crate::shape::Class;
 use crate::value::row;
-use ldscope_ir::Predicate::{self, *};
-use ldscope_ir::{BinOp, Intrinsic, TypeId};
+use ldscope_ir::{BinOp, FloatPredicate, IntPredicate, Intrinsic, TypeId};
 
-/// The predicates of `llvm.amdgcn.fcmp` from 0, and of `llvm.amdgcn.icmp` from 32.
-const FLOAT_PREDICATES: [Predicate; 16] =
-    [False, Oeq, Ogt, Oge, Olt, Ole, One, Ord, Uno, Ueq, Ugt, Uge, Ult, Ule, Une, True];
-const INT_PREDICATES: [Predicate; 10] = [Eq, Ne, Ugt, Uge, Ult, Ule, Sgt, Sge, Slt, Sle];
+/// The predicates of `llvm.amdgcn.fcmp` from 0.
+const FLOAT_PREDICATES: [FloatPredicate; 16] = {
+    use FloatPredicate::*;
+    [False, Oeq, Ogt, Oge, Olt, Ole, One, Ord, Uno, Ueq, Ugt, Uge, Ult, Ule, Une, True]
+};
+
+/// Those of `llvm.amdgcn.icmp` from 32.
+const INT_PREDICATES: [IntPredicate; 10] = {
+    use IntPredicate::*;
+    [Eq, Ne, Ugt, Uge, Ult, Ule, Sgt, Sge, Slt, Sle]
+};
 
 impl Emitter<'_> {
     pub(super) fn cross_lane(&mut self, intrinsic: Intrinsic, call: &Call) -> Outcome {
@@ -31,7 +38,7 @@ impl Emitter<'_> {
                 let count = self.pure(Pure::Int(IntFn::CountOnes, 32), &[counted]);
                 Ok(smallvec![self.binary(BinOp::Add, 32, count, base)])
             }
-            (Ballot, _) => {
+            (Ballot(_), _) => {
                 let [condition] = self.scalars(call.args)?;
                 self.ballot(condition, call.ty)
             }
@@ -55,7 +62,18 @@ impl Emitter<'_> {
                 let condition = self.pure(op.ok_or(MALFORMED)?, &operands);
                 self.ballot(condition, call.ty)
             }
-            (WaveReduce, _) => self.wave_reduce(call),
+            (QuadVote, _) => {
+                let [condition] = self.scalars(call.args)?;
+                let votes = self.step(Action::Ballot, &[condition], 1)[0];
+                let quad = self.constant_row(row(|lane| 15 << (lane & !3)));
+                let (votes, none) = (self.binary(BinOp::And, 64, votes, quad), self.number(0));
+                Ok(smallvec![self.pure(Pure::Compare(IntPredicate::Ne, 64), &[votes, none])])
+            }
+            (WaveReduce(combine), _) => {
+                let op = reduction(combine, self.element(call.ty)?).ok_or(MALFORMED)?;
+                let value = self.scalars::<1>(call.args)?;
+                Ok(self.step(Action::Reduce(op), &value, 1))
+            }
             (ReadFirstLane, &[value]) => self.exchange(Exchange::FirstLane, value, value, &[]),
             (ReadLane | WaveShuffle, &[value, lane]) => {
                 self.exchange(Exchange::Lane, value, value, &[lane])
@@ -66,11 +84,12 @@ impl Emitter<'_> {
                 let (value, old) = (self.value(value.value)?, self.value(old.value)?);
                 Ok(self.choose(distance, 0, &value, &old))
             }
-            (BackwardPermute, &[address, value]) => {
-                self.exchange(Exchange::Pull, value, value, &[address])
-            }
-            (ForwardPermute, &[address, value]) => {
-                self.exchange(Exchange::Push, value, value, &[address])
+            (BackwardPermute, &[address, value]) => self.permute(Exchange::Pull, address, value),
+            (ForwardPermute, &[address, value]) => self.permute(Exchange::Push, address, value),
+            (BackwardPermuteAny, _) => {
+                let [address, value] = self.scalars(call.args)?;
+                let lane = self.with_number(BinOp::LShr, 32, address, 2);
+                Ok(self.step(Action::Exchange(Exchange::Lane), &[value, value, lane], 1))
             }
             (Swizzle, &[value, control]) => {
                 let pattern = Pattern::Swizzle(self.immediate(control.value)? as u32);
@@ -96,51 +115,42 @@ impl Emitter<'_> {
                 self.by_pattern(call, Pattern::Xor(32), [value, value], &[], [1, 0])
             }
             // The upper half of the first changes places with the lower half of the second.
-            (PermLaneSwap, &[first, second, ref flags @ ..]) => {
-                let (distance, flags) =
-                    (if call.has_word("permlane16") { 16 } else { 32 }, self.immediates(flags)?);
+            (PermLaneSwap(distance), &[first, second, ref flags @ ..]) => {
+                let (distance, flags) = (distance.into(), self.immediates(flags)?);
                 let [upper, lower] = [distance, 0].map(|side| Pattern::Swap { distance, side });
                 let mut slots = self.by_pattern(call, upper, [second, first], &[], flags)?;
                 slots.extend(self.by_pattern(call, lower, [first, second], &[], flags)?);
                 Ok(slots)
             }
-            _ => Err(call.unsupported()),
+            // Each lane keeps just its own bit of these masks, which says that it waits for the
+            // `else`, or has left the loop.
+            (IfOrElse, _) => {
+                let [enters] = self.scalars(call.args)?;
+                Ok(smallvec![enters, self.with_number(BinOp::Xor, 1, enters, 1)])
+            }
+            (Break, _) => {
+                let [leaves, has_left] = self.scalars(call.args)?;
+                Ok(smallvec![self.binary(BinOp::Or, 1, leaves, has_left)])
+            }
+            (Loop, [has_left]) => self.value(has_left.value),
+            (Rejoin, _) => Ok(smallvec![]),
+            _ => self.arithmetic(intrinsic, call),
         }
     }
 
-    /// `llvm.amdgcn.if` and its kin. Each lane keeps just its own bit of their masks, which says
-    /// that it waits for the `else`, or has left the loop.
-    pub(super) fn structured_branch(&mut self, call: &Call) -> Outcome {
-        let [first] = self.scalars(call.args)?;
-        Ok(match call.words().nth(1) {
-            Some("end") => smallvec![],
-            Some("loop") => smallvec![first],
-            _ if call.has_word("break") => {
-                let [leaves, has_left] = self.scalars(call.args)?;
-                smallvec![self.binary(BinOp::Or, 1, leaves, has_left)]
-            }
-            _ => smallvec![first, self.with_number(BinOp::Xor, 1, first, 1)],
-        })
+    fn permute(&mut self, kind: Exchange, address: Operand, value: Operand) -> Outcome {
+        let [mut address, value] = self.scalars(&[address, value])?;
+        if self.image.launch.wave_size == 64 && self.image.launch.dialect.permutes_within_halves {
+            let own_half = self.constant_row(row(|lane| (lane as u64 & 32) * 4));
+            address = self.truncate(address, 7);
+            address = self.binary(BinOp::Or, 32, address, own_half);
+        }
+        Ok(self.step(Action::Exchange(kind), &[value, value, address], 1))
     }
 
     fn ballot(&mut self, condition: Slot, ty: TypeId) -> Outcome {
         let (mask, bits) = (self.step(Action::Ballot, &[condition], 1)[0], self.element(ty)?.bits);
         Ok(smallvec![self.truncate(mask, bits)])
-    }
-
-    fn wave_reduce(&mut self, call: &Call) -> Outcome {
-        let (bits, [value]) = (self.element(call.ty)?.bits, self.scalars(call.args)?);
-        let op = match call.words().nth(3).unwrap_or("") {
-            word @ ("min" | "umin") => Pure::Int(IntFn::Min { is_signed: word == "min" }, bits),
-            word @ ("max" | "umax") => Pure::Int(IntFn::Max { is_signed: word == "max" }, bits),
-            word => match BinOp::from_keyword(word) {
-                Some(op @ (BinOp::Add | BinOp::And | BinOp::Or | BinOp::Xor)) => {
-                    Pure::Binary(op, bits)
-                }
-                _ => return self.unknown(call.ty, &[value]),
-            },
-        };
-        Ok(self.step(Action::Reduce(op), &[value], 1))
     }
 
     fn dpp(&mut self, call: &Call, values: [Operand; 2], controls: &[Operand]) -> Outcome {

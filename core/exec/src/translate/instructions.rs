@@ -10,7 +10,8 @@ use crate::compute::float::FloatFn;
 use crate::pointer::TAG_BITS;
 use crate::reason::Reason;
 use crate::shape::{Class, Part};
-use ldscope_ir::{AddrSpace, BinOp, FloatKind, Op, Ordering, Predicate, TypeId};
+use ldscope_ir::scope::Level;
+use ldscope_ir::{AddrSpace, BinOp, FloatKind, IntPredicate, Op, Ordering, TypeId};
 
 impl Emitter<'_> {
     pub(super) fn operation(&mut self, op: Op, operands: &[Operand], ty: TypeId) -> Outcome {
@@ -79,9 +80,8 @@ impl Emitter<'_> {
                 self.alloca(element, align.bytes(), count, ty)
             }
             (Op::Fence(ordering, scope), _) => {
-                let scope = self.module.scope_name(scope);
                 let stays_in_wave =
-                    scope.starts_with("wavefront") || scope.starts_with("singlethread");
+                    self.module.sync_scope(scope).is_some_and(|it| it.level <= Level::Wavefront);
                 Ok(self.sync(match ordering {
                     _ if stays_in_wave => &[],
                     Ordering::Acquire => &[Sync::Fence],
@@ -169,11 +169,11 @@ impl Emitter<'_> {
 
     pub(super) fn compare(
         &mut self,
-        predicate: Predicate,
+        predicate: IntPredicate,
         operands: &[Operand],
         ty: TypeId,
     ) -> Outcome {
-        use Predicate::*;
+        use IntPredicate::*;
         let parts = self.shape(self.module.types.scalar(operands[0].ty))?;
         let unsigned = [(Sgt, Ugt), (Sge, Uge), (Slt, Ult), (Sle, Ule)]
             .into_iter()

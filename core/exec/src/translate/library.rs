@@ -12,14 +12,30 @@ use crate::compute::Pure;
 use crate::compute::integer::IntFn;
 use crate::memory::region;
 use crate::reason::Reason;
-use ldscope_ir::{AddrSpace, BinOp, RmwOp, TypeId};
+use ldscope_ir::{AddrSpace, BinOp, Math, RmwOp, Sign, TypeId};
 
 /// The built-in functions that are computed by name. Any other, such as `add`, may be the user's.
-#[rustfmt::skip]
-const ARITHMETIC: [&str; 18] = [
-    "abs", "ceil", "clz", "copysign", "ctz", "fabs", "floor", "fma", "fmax", "fmin", "ldexp", "mad",
-    "nearbyint", "popcount", "rint", "round", "sqrt", "trunc",
-];
+fn math_named(name: &str) -> Option<Math> {
+    Some(match name {
+        "abs" => Math::Abs,
+        "ceil" => Math::Ceil,
+        "clz" => Math::LeadingZeros,
+        "copysign" => Math::CopySign,
+        "ctz" => Math::TrailingZeros,
+        "fabs" => Math::FloatAbs,
+        "floor" => Math::Floor,
+        "fma" | "mad" => Math::Fma,
+        "fmax" => Math::MaxNum,
+        "fmin" => Math::MinNum,
+        "ldexp" => Math::Ldexp,
+        "nearbyint" | "rint" => Math::RoundEven,
+        "popcount" => Math::CountOnes,
+        "round" => Math::Round,
+        "sqrt" => Math::Sqrt,
+        "trunc" => Math::Trunc,
+        _ => return None,
+    })
+}
 
 /// `get_local_id` from `_Z12get_local_idj` or `__ockl_get_local_id`, and `sqrt` from `__ocml_sqrt_f32`.
 fn plain_name(symbol: &str) -> &str {
@@ -63,7 +79,8 @@ impl Emitter<'_> {
                 Ok(chosen)
             }
             ("min" | "max", [_, _]) if self.module.types.int_bits(call.ty).is_some() => {
-                self.named_function(&format!("{}{name}", if is_signed { "s" } else { "u" }), call)
+                let sign = if is_signed { Sign::Signed } else { Sign::Unsigned };
+                self.math(if name == "min" { Math::Min(sign) } else { Math::Max(sign) }, call)
             }
             ("abs", [value]) if call.name.ends_with(['h', 't', 'j', 'm']) => {
                 self.value(value.value)
@@ -95,8 +112,10 @@ impl Emitter<'_> {
                 self.value(to.value)
             }
             _ if name.starts_with("__asan_report_") => Err(Reason::SanitizerReport(call.callee)),
-            _ if ARITHMETIC.contains(&name) => self.named_function(name, call),
-            _ => self.uncomputed(call),
+            _ => match math_named(name) {
+                Some(function) => self.math(function, call),
+                None => self.uncomputed(call),
+            },
         }
     }
 

@@ -7,7 +7,7 @@ use crate::compute::Pure;
 use crate::event::Owner;
 use crate::pointer::into_variable;
 use ldscope_ir::analysis::offsets::Offset;
-use ldscope_ir::{Predicate, Type, TypeId};
+use ldscope_ir::{IntPredicate, Type, TypeId};
 
 impl Emitter<'_> {
     /// `if_so` in the lanes where `index` is `number`.
@@ -22,7 +22,7 @@ impl Emitter<'_> {
             Some(index) => if index == number as u64 { if_so } else { otherwise }.into(),
             None => {
                 let number = self.number(number as u64);
-                let is_it = self.pure(Pure::Compare(Predicate::Eq, 64), &[index, number]);
+                let is_it = self.pure(Pure::Compare(IntPredicate::Eq, 64), &[index, number]);
                 if_so
                     .iter()
                     .zip(otherwise)

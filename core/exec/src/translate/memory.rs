@@ -10,7 +10,7 @@ use crate::code::{Access, Action, Mode, Slot, Slots};
 use crate::compute::Pure;
 use crate::reason::Reason;
 use crate::shape::{Part, words};
-use ldscope_ir::{AddrSpace, BinOp, Op, Ordering, Predicate, RmwOp, TypeId};
+use ldscope_ir::{AddrSpace, BinOp, IntPredicate, Op, Ordering, RmwOp, TypeId};
 
 /// Where an access goes.
 #[derive(Clone, Copy)]
@@ -81,7 +81,7 @@ impl Emitter<'_> {
                 let mut succeeded = self.number(1);
                 for (n, part) in self.shape(operands[1].ty)?.iter().enumerate() {
                     let pair = [old[n], expected[n]].map(|slot| self.truncate(slot, part.bits));
-                    let is_equal = self.pure(Pure::Compare(Predicate::Eq, part.bits), &pair);
+                    let is_equal = self.pure(Pure::Compare(IntPredicate::Eq, part.bits), &pair);
                     succeeded = self.binary(BinOp::And, 1, succeeded, is_equal);
                 }
                 old.push(succeeded);

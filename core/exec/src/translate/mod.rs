@@ -27,6 +27,7 @@ use super::image::Image;
 use super::reason::Reason;
 use super::shape::Part;
 use super::value::Register;
+use ldscope_ir::analysis::loops::Blocks;
 use ldscope_ir::{
     AddrSpace, BlockId, Body, ConstId, ControlFlow, Function, GlobalId, InstId, Module, Op,
     Pointee, TypeId, Value,
@@ -74,14 +75,14 @@ pub fn translate(image: &Image, id: GlobalId) -> Outcome<Code> {
     let global = &image.module.globals[id];
     let (function, body) =
         global.function().zip(global.body()).ok_or(Reason::UnsupportedCall(id))?;
-    let flow = ControlFlow::of(body);
+    let blocks = Blocks::as_executed(body);
     let swaps = body.iter().filter(|(_, inst)| matches!(inst.op, Op::CmpXchg { .. }));
     let mut translator = Translator {
         emit: Emitter::new(image),
         function,
         body,
-        order: Order::of(&flow),
-        flow,
+        order: Order::of(&blocks),
+        flow: blocks.flow,
         lines: body.blocks().map(|(_, insts)| insts).collect(),
         swapped: swaps.map(|(inst, _)| body.operands(inst)[0]).collect(),
     };

@@ -11,7 +11,7 @@
 //! Any order gives each lane the right values. This one also gives barriers and cross-lane
 //! operations the lanes that they have on the GPU, where LLVM's structurizer has done the like.
 
-use ldscope_ir::ControlFlow;
+use ldscope_ir::analysis::loops::Blocks;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
@@ -28,19 +28,15 @@ pub struct Order {
 }
 
 impl Order {
-    pub fn of(flow: &ControlFlow) -> Self {
-        let sorted = reverse_postorder(flow);
-        let mut ranks = vec![usize::MAX; flow.blocks().len()];
-        sorted.iter().enumerate().for_each(|(rank, &block)| ranks[block as usize] = rank);
-        let mut predecessors = vec![Vec::new(); sorted.len()];
-        for (rank, &block) in sorted.iter().enumerate() {
-            flow.successors(block).for_each(|to| predecessors[ranks[to as usize]].push(rank));
+    pub fn of(blocks: &Blocks) -> Self {
+        // What is directly in each loop, last first. An inner loop is listed as its header.
+        let (mut pending, mut members) = (Vec::new(), vec![Vec::new(); blocks.count()]);
+        for &block in blocks.forward.iter().rev() {
+            let list = blocks.enclosing[block].map_or(&mut pending, |header| &mut members[header]);
+            list.push(Place::Block(block as u32));
         }
-        let (outermost, members) = loops(&predecessors);
         let mut order =
-            Self { places: Vec::new(), positions: vec![(usize::MAX, None); ranks.len()] };
-        let as_place = |&rank: &usize| Place::Block(sorted[rank]);
-        let mut pending: Vec<Place> = outermost.iter().rev().map(as_place).collect();
+            Self { places: Vec::new(), positions: vec![(usize::MAX, None); blocks.count()] };
         while let Some(place) = pending.pop() {
             match place {
                 Place::Repeat(header) => {
@@ -48,9 +44,9 @@ impl Order {
                 }
                 Place::Block(block) => {
                     order.positions[block as usize].0 = order.places.len();
-                    if let Some(members) = &members[ranks[block as usize]] {
+                    if blocks.is_header[block as usize] {
                         pending.push(Place::Repeat(block));
-                        pending.extend(members.iter().rev().map(as_place));
+                        pending.append(&mut members[block as usize]);
                     }
                 }
             }
@@ -70,49 +66,4 @@ impl Order {
             (start, _) => start,
         }
     }
-}
-
-/// Of the two sides of a branch, the first comes first.
-fn reverse_postorder(flow: &ControlFlow) -> Vec<u32> {
-    let (mut seen, mut finished) = (vec![false; flow.blocks().len()], Vec::new());
-    let mut pending = vec![(0, false)];
-    while let Some((block, is_finished)) = pending.pop() {
-        if is_finished {
-            finished.push(block);
-        } else if !std::mem::replace(&mut seen[block as usize], true) {
-            pending.push((block, true));
-            pending.extend(flow.successors(block).map(|to| (to, false)));
-        }
-    }
-    finished.reverse();
-    finished
-}
-
-/// The blocks outside all loops, and for each header the blocks directly in its loop. Blocks are
-/// ranks in reverse postorder, and an inner loop is listed as its header.
-fn loops(predecessors: &[Vec<usize>]) -> (Vec<usize>, Vec<Option<Vec<usize>>>) {
-    let count = predecessors.len();
-    let (mut members, mut outer) = (vec![None; count], (0..count).collect::<Vec<_>>());
-    for header in (0..count).rev() {
-        let mut pending: Vec<_> =
-            predecessors[header].iter().copied().filter(|&it| it >= header).collect();
-        if pending.is_empty() {
-            continue;
-        }
-        let mut found = Vec::new();
-        while let Some(mut block) = pending.pop() {
-            while outer[block] != block {
-                outer[block] = outer[outer[block]];
-                block = outer[block];
-            }
-            if block > header {
-                outer[block] = header;
-                found.push(block);
-                pending.extend(&predecessors[block]);
-            }
-        }
-        found.sort();
-        members[header] = Some(found);
-    }
-    ((0..count).filter(|&block| outer[block] == block).collect(), members)
 }

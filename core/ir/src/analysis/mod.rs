@@ -2,6 +2,7 @@
 
 pub mod calls;
 pub mod effects;
+pub mod front_end;
 pub mod liveness;
 pub mod loops;
 pub mod numbers;

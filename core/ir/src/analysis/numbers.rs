@@ -4,7 +4,7 @@
 //! Where it sees less, a branch that it keeps would be dropped here. So, as in LLVM, an operation is
 //! bounded by its constant alone: `and %x, 15` is at most 15, but half of that is not at most 7.
 
-use crate::ir::{BinOp, BlockId, Body, CastOp, InstId, Module, Op, Predicate, TypeId, Value};
+use crate::ir::{BinOp, BlockId, Body, CastOp, InstId, IntPredicate, Module, Op, TypeId, Value};
 
 /// How many instructions are looked through.
 const MAX_DEPTH: u32 = 4;
@@ -76,8 +76,8 @@ impl Range {
         Some(Self::exactly(number, bits))
     }
 
-    fn compare(self, predicate: Predicate, right: Self) -> Option<bool> {
-        use Predicate::*;
+    fn compare(self, predicate: IntPredicate, right: Self) -> Option<bool> {
+        use IntPredicate::*;
         fn is_less<T: PartialOrd>(left: (T, T), right: (T, T)) -> Option<bool> {
             (left.1 < right.0 || left.0 >= right.1).then_some(left.1 < right.0)
         }
@@ -93,7 +93,6 @@ impl Range {
             Sge => self.compare(Slt, right).map(|holds| !holds),
             Ule => right.compare(Uge, self),
             Sle => right.compare(Sge, self),
-            _ => None,
         }
     }
 }

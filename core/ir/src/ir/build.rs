@@ -6,7 +6,7 @@
 
 use super::{
     Access, Attachment, BinOp, BlockId, Bundle, Call, CallKind, CastOp, Editor, Flags, Inst,
-    InstId, MdId, MdKind, Module, Name, Op, Origin, Predicate, Slice, Step, Text, TypeId, Value,
+    InstId, IntPredicate, MdId, MdKind, Module, Name, Op, Origin, Slice, Step, Text, TypeId, Value,
 };
 use crate::source::Span;
 
@@ -158,7 +158,7 @@ impl<'e, 'm> Builder<'e, 'm> {
     }
 
     /// Compares scalars. Does not fold.
-    pub fn icmp(&mut self, predicate: Predicate, left: Value, right: Value) -> Value {
+    pub fn icmp(&mut self, predicate: IntPredicate, left: Value, right: Value) -> Value {
         self.emit(Op::ICmp(predicate, Flags::NONE), TypeId::I1, [left, right]).into()
     }
 

@@ -48,9 +48,10 @@ impl ControlFlow {
         &self.edges
     }
 
-    pub fn successors(&self, block: u32) -> impl Iterator<Item = u32> {
+    pub fn successors(&self, block: u32) -> impl DoubleEndedIterator<Item = u32> {
         let from_here = &self.edges[self.edges.partition_point(|edge| edge.0 < block)..];
-        from_here.iter().take_while(move |edge| edge.0 == block).map(|edge| edge.1)
+        let count = from_here.iter().take_while(|edge| edge.0 == block).count();
+        from_here[..count].iter().map(|edge| edge.1)
     }
 
     pub fn dominators(&self) -> Dominators {

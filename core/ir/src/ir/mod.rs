@@ -21,6 +21,7 @@ mod numbered;
 mod op;
 mod origin;
 pub mod promises;
+pub mod scope;
 mod types;
 mod verify;
 
@@ -38,13 +39,17 @@ pub use global::{
     ShaderStage, Symbol, Variable,
 };
 pub use integers::integer_list;
-pub use intrinsics::{Effect, Intrinsic, Lanes};
+pub use intrinsics::{
+    Addressing, BufferOp, Combine, Counter, Effect, Intrinsic, Lanes, Math, Sign, Tracking,
+};
 pub use layout::{Align, DataLayout, Layout, LayoutError};
 pub use literal::{float_bits, wide_int_words};
 pub use metadata::{Attachment, HiddenUse, Holder, MdId, MdKind, MdOperand, Metadata, Node};
 pub use module::{Module, NewVariable, Text};
 pub use numbered::Numbered;
-pub use op::{Access, BinOp, CastOp, Flags, Op, Ordering, Predicate, RmwOp, ScopeId};
+pub use op::{
+    Access, BinOp, CastOp, Flags, FloatPredicate, IntPredicate, Op, Ordering, RmwOp, ScopeId,
+};
 pub use origin::{Origin, Step};
 pub use types::{AddrSpace, FloatKind, Type, TypeId, Types};
 pub use verify::{verify_body, verify_module};

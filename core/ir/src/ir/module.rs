@@ -7,6 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
+use super::scope::Scope;
 use super::{
     AddrSpace, Align, Body, CallingConv, ConstId, ConstKind, Consts, Function, Global, GlobalId,
     GlobalKind, Group, InstId, Intrinsic, Linkage, Metadata, Op, Origin, ScopeId, Step, Symbol,
@@ -138,6 +139,11 @@ impl Module {
                 .get_index_of(name)
                 .unwrap_or_else(|| self.scopes.insert_full(name.into()).0),
         )
+    }
+
+    /// What the scope means, if AMDGPU knows it.
+    pub fn sync_scope(&self, scope: ScopeId) -> Option<Scope> {
+        Scope::named(self.scope_name(scope))
     }
 
     pub fn scope_name(&self, scope: ScopeId) -> &str {

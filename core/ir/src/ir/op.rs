@@ -1,5 +1,6 @@
 //! Opcodes and their modifiers, shared by instructions and constant expressions.
 
+use std::cmp;
 use std::ops::BitOr;
 
 use cranelift_entity::entity_impl;
@@ -24,8 +25,8 @@ pub enum Op {
     FNeg(Flags),
     Binary(BinOp, Flags),
     Cast(CastOp, Flags),
-    ICmp(Predicate, Flags),
-    FCmp(Predicate, Flags),
+    ICmp(IntPredicate, Flags),
+    FCmp(FloatPredicate, Flags),
     Select(Flags),
     /// `value, edge` pairs: see [`Value::Edge`](super::Value::Edge).
     Phi(Flags),
@@ -172,15 +173,31 @@ keyword_enum!(CastOp {
     BitCast = "bitcast", AddrSpaceCast = "addrspacecast",
 });
 
+keyword_enum!(IntPredicate {
+    Eq = "eq", Ne = "ne", Sgt = "sgt", Sge = "sge", Slt = "slt", Sle = "sle",
+    Ugt = "ugt", Uge = "uge", Ult = "ult", Ule = "ule",
+});
+
 keyword_enum!(
-    /// Of `icmp` and `fcmp` together: they share the spelling of the unsigned and unordered ones.
-    Predicate {
-        Eq = "eq", Ne = "ne", Sgt = "sgt", Sge = "sge", Slt = "slt", Sle = "sle",
-        Ugt = "ugt", Uge = "uge", Ult = "ult", Ule = "ule",
-        False = "false", True = "true", Ord = "ord", Uno = "uno", Ueq = "ueq", Une = "une",
-        Oeq = "oeq", One = "one", Ogt = "ogt", Oge = "oge", Olt = "olt", Ole = "ole",
+    /// Numbered as in LLVM, with one bit each for equal, greater, less and unordered.
+    FloatPredicate {
+        False = "false", Oeq = "oeq", Ogt = "ogt", Oge = "oge", Olt = "olt", Ole = "ole", One = "one", Ord = "ord",
+        Uno = "uno", Ueq = "ueq", Ugt = "ugt", Uge = "uge", Ult = "ult", Ule = "ule", Une = "une", True = "true",
     }
 );
+
+impl FloatPredicate {
+    /// Whether it is true of operands in this order, where `None` stands for a NaN.
+    pub fn holds(self, order: Option<cmp::Ordering>) -> bool {
+        let bit = match order {
+            Some(cmp::Ordering::Equal) => 0,
+            Some(cmp::Ordering::Greater) => 1,
+            Some(cmp::Ordering::Less) => 2,
+            None => 3,
+        };
+        self as u8 >> bit & 1 == 1
+    }
+}
 
 keyword_enum!(Ordering {
     Unordered = "unordered", Monotonic = "monotonic", Acquire = "acquire", Release = "release",

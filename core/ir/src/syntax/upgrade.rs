@@ -6,29 +6,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::error::{ErrorKind, InputError, InputResult};
 use crate::ir::promises::{IGNORE_DENORMALS, NO_FINE_GRAINED, NOALIAS_ADDRSPACE, NOT_PRIVATE};
 use crate::ir::{
-    Access, AddrSpace, Align, CastOp, Editor, Global, InstId, Module, Op, Ordering, RmwOp, Step,
-    Type, TypeId, Value,
+    Access, AddrSpace, Align, CastOp, Editor, Global, InstId, Intrinsic, Module, Op, Ordering,
+    RmwOp, Step, Type, TypeId, Value,
 };
 
-/// The operation for each start of a name, after `llvm.amdgcn.`.
-const OPERATIONS: &[(&[&str], RmwOp)] = &[
-    (&["atomic.inc"], RmwOp::UIncWrap),
-    (&["atomic.dec"], RmwOp::UDecWrap),
-    (&["atomic.cond.sub"], RmwOp::USubCond),
-    (&["atomic.csub"], RmwOp::USubSat),
-    (&["ds.fadd", "flat.atomic.fadd", "global.atomic.fadd"], RmwOp::FAdd),
-    (&["ds.fmin", "flat.atomic.fmin", "global.atomic.fmin"], RmwOp::FMin),
-    (&["ds.fmax", "flat.atomic.fmax", "global.atomic.fmax"], RmwOp::FMax),
-];
-
-/// What replaces calls to this function. The `.num` forms of `fmin` and `fmax` are still current.
+/// What replaces calls to this function.
 fn replacement(global: &Global) -> Option<RmwOp> {
-    let name =
-        global.name.bytes().strip_prefix(b"llvm.amdgcn.").filter(|_| global.is_function())?;
-    let matches = |start: &&str| {
-        name.strip_prefix(start.as_bytes()).is_some_and(|rest| !rest.starts_with(b".num"))
-    };
-    OPERATIONS.iter().find(|(starts, _)| starts.iter().any(matches)).map(|&(_, op)| op)
+    match global.intrinsic() {
+        Some(Intrinsic::OldAtomic(op)) if global.is_function() => Some(op),
+        _ => None,
+    }
 }
 
 pub fn atomic_intrinsics(module: &mut Module) -> InputResult<()> {

@@ -22,7 +22,7 @@ pub use self::tally::Tally;
 use crate::event::{AccessKind, LdsAccess, Observer, lanes_of};
 use ldscope_base::limits::{MAX_BANK_PATTERNS, MAX_BANK_PATTERNS_PER_ACCESS};
 use ldscope_gpu::banks::BankRules;
-use ldscope_ir::{Align, GlobalId, Intrinsic, Module, Site};
+use ldscope_ir::{Align, BufferOp, GlobalId, Intrinsic, Module, Site};
 use ldscope_llc::resources::accesses::{Accesses, Piece, Target, likely_width};
 
 /// One GPU, as far as its banks and its code are concerned.
@@ -97,7 +97,6 @@ impl<'a> Banks<'a> {
     }
 
     fn open_log(&mut self, access: &LdsAccess) -> Log {
-        use Intrinsic::{GlobalLoadToLds, RawBufferLoadToLds, StructBufferLoadToLds};
         let (module, (function, inst)) = (self.lowered, access.site);
         let body = module.globals[function].body().expect("the function is running");
         let is_read = access.kind == AccessKind::Read;
@@ -111,7 +110,7 @@ impl<'a> Banks<'a> {
             guessed_width: None,
             has_fixed_lanes: matches!(
                 module.intrinsic(body, inst),
-                Some(RawBufferLoadToLds | StructBufferLoadToLds | GlobalLoadToLds)
+                Some(Intrinsic::Buffer(_, BufferOp::LoadToLds(_)) | Intrinsic::GlobalLoadToLds(_))
             ),
             patterns: IndexMap::default(),
             has_all_patterns: true,

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::Parser;
 use super::typing::Operand;
 use crate::error::{ErrorKind, InputResult};
-use crate::ir::{BinOp, CallKind, CastOp, Flags, Op, Predicate, TypeId, Value};
+use crate::ir::{BinOp, CallKind, CastOp, Flags, FloatPredicate, IntPredicate, Op, TypeId, Value};
 use crate::lexer::Token;
 use crate::source::Span;
 
@@ -14,8 +14,8 @@ use crate::source::Span;
 pub(super) fn pure_op(word: &str) -> Option<Op> {
     Some(match word {
         "getelementptr" => Op::Gep(TypeId::VOID, Flags::NONE),
-        "icmp" => Op::ICmp(Predicate::Eq, Flags::NONE),
-        "fcmp" => Op::FCmp(Predicate::Oeq, Flags::NONE),
+        "icmp" => Op::ICmp(IntPredicate::Eq, Flags::NONE),
+        "fcmp" => Op::FCmp(FloatPredicate::Oeq, Flags::NONE),
         "select" => Op::Select(Flags::NONE),
         "fneg" => Op::FNeg(Flags::NONE),
         "extractelement" => Op::ExtractElement,
@@ -90,20 +90,21 @@ impl Parser<'_> {
         read(self)
     }
 
+    fn predicate<T>(&mut self, named: fn(&str) -> Option<T>, example: &str) -> InputResult<T> {
+        self.eat_keyword(named)
+            .ok_or_else(|| self.expected(&format!("a predicate such as `{example}`")))
+    }
+
     /// Fills in an operation's flags and predicate.
     #[inline]
     pub(super) fn modifiers(&mut self, op: Op) -> InputResult<Op> {
         let flags = self.flags();
-        let mut predicate = || {
-            self.eat_keyword(Predicate::from_keyword)
-                .ok_or_else(|| self.expected("a predicate such as `eq`"))
-        };
         Ok(match op {
             Op::Gep(element, _) => Op::Gep(element, flags),
             Op::Binary(op, _) => Op::Binary(op, flags),
             Op::Cast(op, _) => Op::Cast(op, flags),
-            Op::ICmp(..) => Op::ICmp(predicate()?, flags),
-            Op::FCmp(..) => Op::FCmp(predicate()?, flags),
+            Op::ICmp(..) => Op::ICmp(self.predicate(IntPredicate::from_keyword, "eq")?, flags),
+            Op::FCmp(..) => Op::FCmp(self.predicate(FloatPredicate::from_keyword, "oeq")?, flags),
             Op::Select(_) => Op::Select(flags),
             Op::FNeg(_) => Op::FNeg(flags),
             _ => op,

@@ -3,7 +3,7 @@
 
 use super::Parser;
 use crate::error::{ErrorKind, InputError, InputResult};
-use crate::ir::{CastOp, ConstId, ConstKind, Op, Predicate, Type, TypeId, Value};
+use crate::ir::{CastOp, ConstId, ConstKind, Op, Type, TypeId, Value};
 use crate::source::Span;
 
 /// An operand, with where it is written. A local that is not yet defined has a stand-in value.
@@ -70,7 +70,7 @@ impl Parser<'_> {
             (Op::Gep(element, _), [base, indices @ ..]) => {
                 self.gep_type(element, *base, indices, at)
             }
-            (Op::ICmp(predicate, _) | Op::FCmp(predicate, _), &[left, right]) => {
+            (Op::ICmp(..) | Op::FCmp(..), &[left, right]) => {
                 let is_for_floats = matches!(op, Op::FCmp(..));
                 let is_comparable = if is_for_floats {
                     is_float(left)
@@ -83,16 +83,6 @@ impl Parser<'_> {
                     if is_for_floats { "a float" } else { "an integer or a pointer" },
                 )?;
                 self.require_type(right, left.ty)?;
-                if !suits(predicate, is_for_floats) {
-                    return Err(InputError::new(
-                        ErrorKind::Syntax,
-                        at,
-                        format!(
-                            "`{}` belongs to the other kind of comparison",
-                            predicate.keyword()
-                        ),
-                    ));
-                }
                 Ok(self.module.types.shaped_like(left.ty, TypeId::I1))
             }
             (Op::Select(_), &[condition, if_true, if_false]) => {
@@ -241,14 +231,5 @@ impl Parser<'_> {
             | (CastOp::IntToPtr, Type::Int(_), Type::Ptr(_)) => true,
             _ => false,
         }
-    }
-}
-
-fn suits(predicate: Predicate, floats: bool) -> bool {
-    use Predicate::*;
-    match predicate {
-        Ugt | Uge | Ult | Ule => true,
-        Eq | Ne | Sgt | Sge | Slt | Sle => !floats,
-        _ => floats,
     }
 }

@@ -46,8 +46,10 @@ impl Printer<'_> {
         };
         self.out.push(opcode);
         self.flags(flags);
-        if let Op::ICmp(predicate, _) | Op::FCmp(predicate, _) = op {
-            self.out.write([" ", predicate.keyword()]);
+        match op {
+            Op::ICmp(predicate, _) => self.out.write([" ", predicate.keyword()]),
+            Op::FCmp(predicate, _) => self.out.write([" ", predicate.keyword()]),
+            _ => {}
         }
     }
 

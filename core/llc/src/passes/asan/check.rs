@@ -1,7 +1,7 @@
 //! The test of the shadow memory that precedes a redirected access.
 
 use ldscope_ir::{
-    Access, Align, BinOp, Builder, CastOp, MdKind, Op, Predicate, Step, TypeId, Value,
+    Access, Align, BinOp, Builder, CastOp, IntPredicate, MdKind, Op, Step, TypeId, Value,
 };
 
 /// One shadow byte describes this many bytes: 0 if all are valid, else how many of the first are.
@@ -40,7 +40,7 @@ fn check_within_granules(at: &mut Builder, kind: &str, pointer: Value, size: u64
         at.named("lanes").call("llvm.amdgcn.ballot.i64", TypeId::I64, &[is_bad]).into(),
         at.int(TypeId::I64, 0),
     );
-    let is_any_bad = at.icmp(Predicate::Ne, lanes, none);
+    let is_any_bad = at.icmp(IntPredicate::Ne, lanes, none);
     let [wave, lane, reported, checked] =
         ["asan.report", "asan.lane", "asan.reported", "asan.checked"]
             .map(|name| at.new_block(name));
@@ -69,12 +69,12 @@ fn is_poisoned(at: &mut Builder, address: Value, size: u64, align: Align) -> Val
         at.named("shadow").emit(Op::Load(access), shadow_ty, [shadow_at]).into(),
         at.int(shadow_ty, 0),
     );
-    let is_partial = at.icmp(Predicate::Ne, shadow, zero);
+    let is_partial = at.icmp(IntPredicate::Ne, shadow, zero);
     let mut last_byte = at.binary_with(BinOp::And, address, GRANULE - 1);
     if size > 1 {
         last_byte = at.binary_with(BinOp::Add, last_byte, size - 1);
     }
     let last_byte = at.cast(CastOp::Trunc, last_byte, shadow_ty);
-    let is_past_valid = at.icmp(Predicate::Sge, last_byte, shadow);
+    let is_past_valid = at.icmp(IntPredicate::Sge, last_byte, shadow);
     at.named("poisoned").binary(BinOp::And, is_partial, is_past_valid)
 }

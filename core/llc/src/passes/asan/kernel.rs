@@ -4,8 +4,8 @@ use super::plan::Block;
 use super::redirect::{lds_accesses, redirect, replace_variables};
 use crate::passes::common::mark_used;
 use ldscope_ir::{
-    BinOp, BlockId, Builder, CastOp, Editor, GlobalId, InstId, MdId, MdKind, MdOperand, Node, Op,
-    Predicate, Step, TypeId, Value,
+    BinOp, BlockId, Builder, CastOp, Editor, GlobalId, InstId, IntPredicate, MdId, MdKind,
+    MdOperand, Node, Op, Step, TypeId, Value,
 };
 
 /// The fields of an item in the layout global.
@@ -108,7 +108,7 @@ fn prologue(
     });
     let xy = at.binary(BinOp::Or, x, y);
     let (xyz, zero) = (at.binary(BinOp::Or, xy, z), at.int(TypeId::I32, 0));
-    let is_first = at.named("first").icmp(Predicate::Eq, xyz, zero);
+    let is_first = at.named("first").icmp(IntPredicate::Eq, xyz, zero);
     let skipped = at.cond_br(is_first, allocate, body);
 
     at.start(allocate);

@@ -5,9 +5,9 @@
 
 use super::facts::{Facts, Operation};
 use super::lowering::{AtomicLowering, End};
-use super::scope::Level;
 use super::target::Target;
 use ldscope_gpu::atomics::Caches;
+use ldscope_ir::scope::Level;
 use ldscope_ir::{AddrSpace, Ordering};
 
 type Instructions = &'static [&'static str];

@@ -1,8 +1,8 @@
 //! All that the rules may know about an atomic: a small value, free of IR.
 
-use super::scope::{Level, Scope};
 use ldscope_gpu::rules::atomics::{AtomicRules, Support};
 pub use ldscope_ir::promises::*;
+use ldscope_ir::scope::{Level, Scope};
 use ldscope_ir::{AddrSpace, Module, Ordering, RmwOp, Type, TypeId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

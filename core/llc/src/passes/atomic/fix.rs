@@ -3,12 +3,12 @@
 use super::cache::CacheOperations;
 use super::facts::{Facts, Operation};
 use super::lowering::AtomicLowering;
-use super::scope::{Level, Scope};
 use super::select::would_be_native;
 use super::target::{Choices, OwnTarget, Target};
 use ldscope_gpu as gpu;
 use ldscope_gpu::Llvm;
 use ldscope_gpu::rules::atomics::FloatPermit;
+use ldscope_ir::scope::{Level, Scope};
 use ldscope_ir::{AddrSpace, Ordering};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,7 +6,9 @@ use rustc_hash::FxHashMap;
 use super::facts::ValueKind;
 use ldscope_ir::analysis::loops::Blocks;
 use ldscope_ir::analysis::users::Users;
-use ldscope_ir::{Body, CastOp, InstId, Module, Op, Predicate, RmwOp, Value};
+use ldscope_ir::{
+    Body, CastOp, FloatPredicate, InstId, Intrinsic, Math, Module, Op, RmwOp, Sign, Value,
+};
 
 /// A `cmpxchg` that runs again with what it found, or until it succeeds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -82,7 +84,7 @@ fn compared_value(
     users: &Users,
     informed: &EntitySet<InstId>,
 ) -> Option<ValueKind> {
-    use Predicate::{Oge, Ogt, Ole, Olt, Uge, Ugt, Ule, Ult};
+    use FloatPredicate::{Oge, Ogt, Ole, Olt, Uge, Ugt, Ule, Ult};
     let [expected, new] = [1, 2].map(|at| without_bitcast(body, body.operands(exchange)[at]));
     let expected = expected.as_inst()?;
     // The loop tests what it expects, or what it will expect on the next round.
@@ -100,14 +102,14 @@ fn compared_value(
 }
 
 fn of_call(module: &Module, body: &Body, call: InstId) -> Option<RmwOp> {
-    let name = module.globals[module.callee(body, call)?].name.plain();
-    Some(match name.strip_prefix("llvm.")?.split('.').next()? {
-        "maxnum" => RmwOp::FMax,
-        "minnum" => RmwOp::FMin,
-        "smax" => RmwOp::Max,
-        "smin" => RmwOp::Min,
-        "umax" => RmwOp::UMax,
-        "umin" => RmwOp::UMin,
+    let Intrinsic::Math(function) = module.intrinsic(body, call)? else { return None };
+    Some(match function {
+        Math::MaxNum => RmwOp::FMax,
+        Math::MinNum => RmwOp::FMin,
+        Math::Max(Sign::Signed) => RmwOp::Max,
+        Math::Min(Sign::Signed) => RmwOp::Min,
+        Math::Max(Sign::Unsigned) => RmwOp::UMax,
+        Math::Min(Sign::Unsigned) => RmwOp::UMin,
         _ => return None,
     })
 }

@@ -7,7 +7,7 @@ use super::facts::{
     Promises, UNSAFE_ATTRIBUTE, ValueKind,
 };
 use super::retry::Retry;
-use super::scope::Scope;
+use super::scope;
 use super::target::Target;
 use super::wave::{self, Reduction};
 use ldscope_gpu::rules::atomics::AtomicRules;
@@ -17,19 +17,6 @@ use ldscope_ir::{
 };
 
 pub const WAVE_SIZES: [u32; 2] = [32, 64];
-
-/// What follows `buffer.atomic.` in an intrinsic's name.
-#[rustfmt::skip]
-const BUFFER_OPERATIONS: [(&str, Operation); 18] = {
-    use {Operation::{CmpXchg, Rmw}, RmwOp::*};
-    [
-        ("swap", Rmw(Xchg)), ("cmpswap", CmpXchg), ("add", Rmw(Add)), ("sub.clamp", Rmw(USubSat)),
-        ("sub", Rmw(Sub)), ("cond.sub", Rmw(USubCond)), ("and", Rmw(And)), ("or", Rmw(Or)),
-        ("xor", Rmw(Xor)), ("smin", Rmw(Min)), ("smax", Rmw(Max)), ("umin", Rmw(UMin)),
-        ("umax", Rmw(UMax)), ("inc", Rmw(UIncWrap)), ("dec", Rmw(UDecWrap)), ("fadd", Rmw(FAdd)),
-        ("fmin", Rmw(FMin)), ("fmax", Rmw(FMax)),
-    ]
-};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Site {
@@ -114,12 +101,10 @@ pub fn scope_name(module: &Module, op: Op) -> Option<&str> {
 }
 
 pub fn buffer_operation(module: &Module, body: &Body, inst: InstId) -> Option<Operation> {
-    module.intrinsic(body, inst).filter(|&it| it == Intrinsic::BufferAtomic)?;
-    let name = module.globals[module.callee(body, inst)?].name.plain();
-    let (_, rest) = name.split_once(".atomic.")?;
-    let is_named =
-        |word| rest.strip_prefix(word).is_some_and(|it| it.is_empty() || it.starts_with('.'));
-    BUFFER_OPERATIONS.into_iter().find(|&(word, _)| is_named(word)).map(|(_, operation)| operation)
+    match module.intrinsic(body, inst)? {
+        Intrinsic::BufferAtomic(_, op) => Some(op.map_or(Operation::CmpXchg, Operation::Rmw)),
+        _ => None,
+    }
 }
 
 pub fn is_atomic(inst: &Inst) -> bool {
@@ -229,7 +214,7 @@ impl<'a> Reader<'a> {
             value: ValueKind::of(module, value_type(module, self.function, body, inst)),
             space: AddrSpace::FLAT,
             form: Form::Instruction,
-            scope: Scope::named(scope, self.rules),
+            scope: scope::known(scope, self.rules),
             ordering,
             aligned: true,
             idempotent: false,

@@ -5,7 +5,7 @@
 
 use ldscope_ir::analysis::numbers::Numbers;
 use ldscope_ir::{
-    AddrSpace, BinOp, CastOp, ConstKind, Editor, Linkage, Module, Op, Predicate, TypeId, Value,
+    AddrSpace, BinOp, CastOp, ConstKind, Editor, IntPredicate, Linkage, Module, Op, TypeId, Value,
 };
 
 /// Keeps the search for one member of an aggregate from walking a whole function.
@@ -77,8 +77,8 @@ fn binary(module: &mut Module, op: BinOp, ty: TypeId, left: Value, right: Value)
 }
 
 /// The comparisons whose answer does not come from a range of numbers.
-fn compare(module: &Module, predicate: Predicate, left: Value, right: Value) -> Option<bool> {
-    use Predicate::*;
+fn compare(module: &Module, predicate: IntPredicate, left: Value, right: Value) -> Option<bool> {
+    use IntPredicate::*;
     let is_null = right.as_const().is_some_and(|it| module.consts.is_zero(it));
     match predicate {
         _ if left == right => Some(matches!(predicate, Eq | Sge | Sle | Uge | Ule)),

@@ -285,11 +285,12 @@ fn kind_of(site: &Site) -> AtomicKind {
 
 /// The name, after `llvm.amdgcn.`, of the atomic intrinsic that an instruction calls.
 fn intrinsic_name<'m>(module: &'m Module, body: &Body, inst: InstId) -> Option<&'m [u8]> {
-    let name =
-        module.globals[module.callee(body, inst)?].name.bytes().strip_prefix(b"llvm.amdgcn.")?;
-    let mut words = name.split(|&byte| byte == b'.');
-    (words.clone().any(|word| word == b"atomic") && !words.any(|word| word == b"load"))
-        .then_some(name)
+    let callee = &module.globals[module.callee(body, inst)?];
+    callee
+        .name
+        .bytes()
+        .strip_prefix(b"llvm.amdgcn.")
+        .filter(|_| callee.intrinsic().is_some_and(|it| it.is_atomic()))
 }
 
 fn failure(finding: &Finding) -> Option<Failure> {

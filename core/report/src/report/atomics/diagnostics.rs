@@ -8,9 +8,10 @@ use crate::report::model::{Atomic, AtomicFix, AtomicOutcome, AtomicVerdict, Code
 use crate::report::places::position;
 use ldscope_base::words::{code, code_list, gpu_list};
 use ldscope_gpu::rules::Rules;
+use ldscope_ir::scope::Scope;
 use ldscope_ir::source::Source;
 use ldscope_llc::passes::atomic::Unexpandable;
-use ldscope_llc::passes::atomic::scope::Scope;
+use ldscope_llc::passes::atomic::scope;
 
 /// For an atomic that no GPU can take.
 pub fn refused(source: &Source, refusal: Unexpandable) -> Diagnostic {
@@ -24,7 +25,7 @@ pub fn unknown_scope(atomic: &Atomic, rules: &Rules) -> Diagnostic {
         rules.llvm,
         code(&atomic.scope)
     );
-    let help = match Scope::meant_by(&atomic.scope, &rules.atomics).map(Scope::name) {
+    let help = match scope::meant_by(&atomic.scope, &rules.atomics).map(Scope::name) {
         Some(name) if name.is_empty() => "Leave the `syncscope` out: the system's scope is the default, and has no name.".into(),
         Some(name) => format!("Write `syncscope(\"{name}\")`."),
         None => "Use `agent` for the whole GPU, `workgroup`, `wavefront` or `singlethread`, or no `syncscope` for the system.".to_owned(),

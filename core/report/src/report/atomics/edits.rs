@@ -6,10 +6,10 @@ use super::fixes::metadata;
 use crate::report::model::TextEdit;
 use ldscope_ir::Ordering;
 use ldscope_ir::lexer::{Token, tokens};
+use ldscope_ir::scope::{Level, Scope};
 use ldscope_ir::source::{Source, Span};
 use ldscope_llc::passes::atomic::facts::UNSAFE_ATTRIBUTE;
 use ldscope_llc::passes::atomic::fix::Change;
-use ldscope_llc::passes::atomic::scope::{Level, Scope};
 
 pub struct TextEditor<'a> {
     source: &'a Source,

@@ -3,9 +3,10 @@
 use std::iter::successors;
 
 use crate::report::debug_loc::linked;
+use ldscope_ir::analysis::front_end::is_triton;
+use ldscope_ir::scope::Level;
 use ldscope_ir::{MdId, MdOperand, Module, Ordering};
 use ldscope_llc::passes::atomic::facts::Facts;
-use ldscope_llc::passes::atomic::scope::Level;
 
 /// Far more than a wrapper and the blocks in it take; a longer chain is a cycle.
 const MAX_LINKS: usize = 8;
@@ -31,13 +32,8 @@ pub enum Call {
 
 impl FrontEnd {
     pub fn of(module: &Module) -> Self {
-        let is_from_triton = |function| {
-            let subprogram = module.globals[function].attachment(ldscope_ir::MdKind::DBG);
-            let unit = subprogram.and_then(|node| linked(module, node, "unit"));
-            unit.and_then(|unit| text(module, unit, "producer")) == Some("triton")
-        };
         let mut names = module.globals.values().map(|global| global.name.bytes());
-        if module.find(b"global_smem").is_some() || module.entry_points().any(is_from_triton) {
+        if is_triton(module) {
             Self::Triton
         } else if names.any(|name| name.starts_with(b"__hip_cuid_")) {
             Self::Hip

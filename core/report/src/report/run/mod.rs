@@ -43,6 +43,7 @@ pub fn run(
     let (mut runs, mut gpus) = (Vec::new(), Vec::new());
     for &(wave_size, ref targets) in &by_wave_size {
         (launch.wave_size, launch.generation) = (wave_size, targets[0].gpu.generation);
+        launch.dialect = targets[0].gpu.dialect;
         let known_bytes = if frame.dynamic_is_made_up { frame.static_bytes } else { frame.bytes() };
         let question = BankQuestion {
             targets,

@@ -16,6 +16,7 @@ use ldscope_gpu::Features;
 use ldscope_gpu::Target;
 use ldscope_gpu::launch::Launch as Declared;
 use ldscope_gpu::rules::Rules;
+use ldscope_ir::analysis::front_end;
 use ldscope_ir::{GlobalId, Module};
 use ldscope_llc::options::{OptionError, Options};
 use ldscope_llc::resources::launch::declared_launch;
@@ -111,6 +112,7 @@ impl<'a> Setup<'a> {
             grid_is_made_up: self.options.workgroups.is_none(),
             wave_size: self.wave_size(self.targets[0]),
             generation: self.targets[0].gpu.generation,
+            dialect: self.targets[0].gpu.dialect,
             fence_tag: self.rules.atomics.fence_tag,
             variables: &self.frame.variables,
             static_bytes: self.frame.static_bytes,
@@ -185,13 +187,14 @@ fn keep_to_tritons_wave_size(
     targets: &mut Vec<Target>,
     features: &mut Features,
 ) -> bool {
-    if !shape::is_triton(module) {
+    if !front_end::is_triton(module) {
         return false;
     }
     let usual = |target: &Target| target.gpu.wave_sizes[0];
     let agreed =
         targets.iter().all(|it| usual(it) == usual(&targets[0])).then(|| usual(&targets[0]));
-    let known = features.wave_size.or_else(|| shape::wave_size_by_instructions(module)).or(agreed);
+    let known =
+        features.wave_size.or_else(|| front_end::wave_size_by_instructions(module)).or(agreed);
     let wave_size = known.unwrap_or(64);
     if targets.iter().any(|target| usual(target) == wave_size) {
         targets.retain(|target| usual(target) == wave_size);

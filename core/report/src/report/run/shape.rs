@@ -4,6 +4,7 @@ use super::frame::variables_of;
 use super::model::ShapeSource;
 use ldscope_gpu::MAX_WORKGROUP_SIZE;
 use ldscope_ir::analysis::calls::CallGraph;
+use ldscope_ir::analysis::front_end::is_triton;
 use ldscope_ir::analysis::reach::Reach;
 use ldscope_ir::{GlobalId, Intrinsic, Module, Type};
 use ldscope_llc::options::Options;
@@ -114,26 +115,4 @@ pub fn dimensions(module: &Module, calls: &CallGraph, kernel: GlobalId) -> usize
         }
     }
     most
-}
-
-/// Triton's IR names neither its GPU nor its wave size, yet is written for one.
-pub fn is_triton(module: &Module) -> bool {
-    module.find(b"global_smem").is_some()
-}
-
-/// The wave size of the GPUs that have the instructions that the module calls for.
-pub fn wave_size_by_instructions(module: &Module) -> Option<u32> {
-    const SIGNS: [(&str, u32); 7] = [
-        ("llvm.amdgcn.mfma.", 64),
-        ("llvm.amdgcn.permlane32.swap", 64),
-        ("llvm.amdgcn.ds.read.tr", 64),
-        ("llvm.amdgcn.ballot.i64", 64),
-        ("llvm.amdgcn.wmma.", 32),
-        ("llvm.amdgcn.permlanex16", 32),
-        ("llvm.amdgcn.ballot.i32", 32),
-    ];
-    let is_named = |start: &str| {
-        module.globals.values().any(|it| it.name.bytes().starts_with(start.as_bytes()))
-    };
-    SIGNS.into_iter().find(|(start, _)| is_named(start)).map(|sign| sign.1)
 }

@@ -5,7 +5,7 @@ use super::emitter::{Emitter, Style};
 use crate::passes::atomic::facts::{NOALIAS_ADDRSPACE, NOT_PRIVATE};
 use crate::passes::atomic::lowering::{AtomicLowering, End, Rewrite};
 use ldscope_ir::{
-    Access, AddrSpace, Attachment, CastOp, Flags, Op, Predicate, RmwOp, TypeId, Value,
+    Access, AddrSpace, Attachment, CastOp, Flags, IntPredicate, Op, RmwOp, TypeId, Value,
 };
 
 impl Emitter<'_, '_> {
@@ -100,7 +100,7 @@ impl Emitter<'_, '_> {
         let (expected, replacement, access) =
             (atomic.values[0], atomic.values[1], Access::plain(atomic.access.align));
         let old = self.emit("loaded", Op::Load(access), self.type_of(expected), &[pointer]);
-        let equal = self.builder.icmp(Predicate::Eq, old, expected);
+        let equal = self.builder.icmp(IntPredicate::Eq, old, expected);
         let new = self.select(equal, replacement, old);
         self.emit("", Op::Store(access), TypeId::VOID, &[new, pointer]);
         self.pair(old, equal)

@@ -3,7 +3,7 @@
 use super::atomic::{Atomic, LASTING};
 use super::emitter::{Emitter, Known, Style};
 use ldscope_ir::{
-    Access, AddrSpace, Align, BinOp, CastOp, Flags, Op, Predicate, RmwOp, TypeId, Value,
+    Access, AddrSpace, Align, BinOp, CastOp, Flags, IntPredicate, Op, RmwOp, TypeId, Value,
 };
 
 const WORD: TypeId = TypeId::I32;
@@ -168,7 +168,7 @@ impl Emitter<'_, '_> {
         let found_others = self.binary("", BinOp::And, found, field.other_bits);
         let changed = match self.known(found_others) {
             Known::Poison => self.builder.module().poison(TypeId::I1).into(),
-            _ => self.builder.icmp(Predicate::Ne, others.into(), found_others),
+            _ => self.builder.icmp(IntPredicate::Ne, others.into(), found_others),
         };
         let again = self.builder.cond_br(changed, start, end);
         self.builder.editor.add_incoming(others, found_others, again);

@@ -5,7 +5,7 @@
 
 use super::emitter::{Emitter, Known};
 use super::float::{self, Special};
-use ldscope_ir::{BinOp, ConstKind, Predicate, RmwOp, TypeId, Value};
+use ldscope_ir::{BinOp, ConstKind, IntPredicate, RmwOp, TypeId, Value};
 
 impl Emitter<'_, '_> {
     pub fn update(&mut self, op: RmwOp, old: Value, operand: Value) -> Value {
@@ -37,10 +37,10 @@ impl Emitter<'_, '_> {
         let bits = self.module().types.int_bits(self.type_of(old)).unwrap_or(128);
         let signed_least = i128::MIN >> (128 - bits);
         let (keeps_old, least) = match op {
-            RmwOp::Max => (Predicate::Sgt, signed_least),
-            RmwOp::Min => (Predicate::Sle, signed_least),
-            RmwOp::UMax => (Predicate::Ugt, 0),
-            _ => (Predicate::Ule, 0),
+            RmwOp::Max => (IntPredicate::Sgt, signed_least),
+            RmwOp::Min => (IntPredicate::Sle, signed_least),
+            RmwOp::UMax => (IntPredicate::Ugt, 0),
+            _ => (IntPredicate::Ule, 0),
         };
         let (is_max, known) = (matches!(op, RmwOp::Max | RmwOp::UMax), self.known(operand));
         if known == Known::Poison {
@@ -63,7 +63,7 @@ impl Emitter<'_, '_> {
             Known::Poison => limit,
             Known::Int(0) | Known::Undef => zero,
             _ => {
-                let wraps = self.builder.icmp(Predicate::Uge, old, limit);
+                let wraps = self.builder.icmp(IntPredicate::Uge, old, limit);
                 self.select(wraps, zero, next)
             }
         }
@@ -72,13 +72,13 @@ impl Emitter<'_, '_> {
     fn decrement(&mut self, old: Value, limit: Value) -> Value {
         let next = self.binary_with("", BinOp::Sub, old, 1);
         let zero = self.builder.int(self.type_of(old), 0);
-        let is_zero = self.builder.icmp(Predicate::Eq, old, zero);
+        let is_zero = self.builder.icmp(IntPredicate::Eq, old, zero);
         match self.known(limit) {
             Known::Poison => return limit,
             Known::Int(-1) | Known::Undef => return next,
             _ => {}
         }
-        let is_past = self.builder.icmp(Predicate::Ugt, old, limit);
+        let is_past = self.builder.icmp(IntPredicate::Ugt, old, limit);
         if self.known(limit) == Known::Int(0) {
             return zero;
         }
@@ -91,7 +91,7 @@ impl Emitter<'_, '_> {
             Known::Int(0) => old,
             Known::Undef | Known::Poison => operand,
             _ => {
-                let possible = self.builder.icmp(Predicate::Uge, old, operand);
+                let possible = self.builder.icmp(IntPredicate::Uge, old, operand);
                 let difference = self.binary("", BinOp::Sub, old, operand);
                 self.select(possible, difference, old)
             }
