@@ -6,14 +6,14 @@ use crate::options::Options;
 use crate::passes::promote;
 use crate::resources::launch::declared_launch;
 use crate::resources::mentions::LdsMentions;
-use crate::resources::promotion::{Outcome, PrivateArrays};
+use crate::resources::promotion::{PrivateArrays, Promoted};
 use ldscope_gpu::Abi;
 use ldscope_gpu::Gpu;
 use ldscope_gpu::Target;
 use ldscope_ir::{GlobalId, Module, Op};
 
 pub struct Plan {
-    functions: Vec<(GlobalId, PrivateArrays, Outcome)>,
+    functions: Vec<(GlobalId, PrivateArrays, Promoted)>,
     abi: Abi,
 }
 
@@ -41,7 +41,7 @@ impl Plan {
     }
 
     pub fn apply(&self, module: &mut Module) {
-        for (function, private, Outcome { fates, work_items }) in &self.functions {
+        for (function, private, Promoted { fates, work_items }) in &self.functions {
             let planned: Vec<_> = private.arrays.iter().zip(fates.iter().copied()).collect();
             let rules = &private.rules.promotion;
             promote::apply(module, *function, &planned, *work_items, self.abi, rules);

@@ -48,7 +48,7 @@ pub struct PrivateArrays {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Outcome {
+pub struct Promoted {
     /// One for each array.
     pub fates: Vec<Fate>,
     /// How many copies of an array LDS holds.
@@ -115,7 +115,7 @@ impl PrivateArrays {
         Occupancy::new(target, Launch { features, ..self.declared })
     }
 
-    pub fn outcome(&self, occupancy: &Occupancy) -> Outcome {
+    pub fn outcome(&self, occupancy: &Occupancy) -> Promoted {
         self.outcome_with(occupancy, 0)
     }
 
@@ -125,7 +125,7 @@ impl PrivateArrays {
     }
 
     /// The outcome if lowering had given the kernel this many more bytes of LDS.
-    fn outcome_with(&self, occupancy: &Occupancy, more_lds: i64) -> Outcome {
+    fn outcome_with(&self, occupancy: &Occupancy, more_lds: i64) -> Promoted {
         let (target, work_items) = (&occupancy.target, occupancy.workgroup_size().1);
         let lds_used = self.own_lds.map_or(0, |own| own.saturating_add_signed(more_lds));
         let (fewest_waves, most_waves) = wave_range(occupancy, lds_used);
@@ -142,11 +142,11 @@ impl PrivateArrays {
             Some(_) => Ok(u64::from(target.lds.pool / workgroups.max(1))),
         };
         let budget = Budget { register_bytes, work_items, lds_used, lds_limit };
-        Outcome { fates: promote::plan(&self.arrays, budget, &self.rules.promotion), work_items }
+        Promoted { fates: promote::plan(&self.arrays, budget, &self.rules.promotion), work_items }
     }
 
     /// The arrays in LDS, one after another from the end of a frame of this size.
-    pub fn place(&self, outcome: &Outcome, frame_bytes: u64) -> Vec<Placed> {
+    pub fn place(&self, outcome: &Promoted, frame_bytes: u64) -> Vec<Placed> {
         let mut end = frame_bytes;
         let in_lds = self.used.iter().filter(|&&it| matches!(outcome.fates[it], Fate::Lds { .. }));
         let placed = |&array: &usize| {

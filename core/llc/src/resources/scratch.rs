@@ -3,7 +3,7 @@
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 
-use super::promotion::{Outcome, PrivateArrays};
+use super::promotion::{PrivateArrays, Promoted};
 use super::stack::Call;
 use crate::passes::promote::Fate;
 use ldscope_ir::{GlobalId, Site};
@@ -24,7 +24,7 @@ pub struct Frame {
 
 impl Frame {
     /// One function's own frame. Without an outcome, every array counts.
-    pub fn own(function: GlobalId, private: &PrivateArrays, outcome: Option<&Outcome>) -> Self {
+    pub fn own(function: GlobalId, private: &PrivateArrays, outcome: Option<&Promoted>) -> Self {
         let stays = |&&at: &&usize| {
             outcome.is_none_or(|outcome| matches!(outcome.fates[at], Fate::Scratch { .. }))
         };

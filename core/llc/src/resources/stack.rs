@@ -99,15 +99,15 @@ impl Stacks {
             if !candidates.contains(inst) {
                 continue;
             }
-            let cause = match (body[inst].op, target(module, body, inst)) {
+            let cause = match (body[inst].op, callee(module, body, inst)) {
                 (Op::Alloca(..), _) if module.is_fixed_alloca(body, inst) => {
                     Cause::AllocaOutsideEntry
                 }
                 (Op::Alloca(..), _) => Cause::VariableAlloca,
-                (_, Target::Nothing) => continue,
-                (_, Target::Unknown) => Cause::IndirectCall,
-                (_, Target::Declared(callee)) => Cause::ExternalCall(callee),
-                (_, Target::Defined(callee)) => {
+                (_, Callee::Nothing) => continue,
+                (_, Callee::Unknown) => Cause::IndirectCall,
+                (_, Callee::Declared(callee)) => Cause::ExternalCall(callee),
+                (_, Callee::Defined(callee)) => {
                     self.calls.push(Call { caller, inst, callee });
                     continue;
                 }
@@ -213,14 +213,14 @@ fn candidates(module: &Module, body: &Body) -> EntitySet<InstId> {
     for (position, (_, insts)) in body.blocks().enumerate() {
         found.extend(insts.iter().copied().filter(|&inst| match body[inst].op {
             Op::Alloca(..) => position > 0 || !module.is_fixed_alloca(body, inst),
-            Op::Call(_) => !matches!(target(module, body, inst), Target::Nothing),
+            Op::Call(_) => !matches!(callee(module, body, inst), Callee::Nothing),
             _ => false,
         }));
     }
     found
 }
 
-enum Target {
+enum Callee {
     /// An intrinsic, inline assembly, or a null or undefined pointer: no call is emitted.
     Nothing,
     Unknown,
@@ -228,27 +228,27 @@ enum Target {
     Defined(GlobalId),
 }
 
-fn target(module: &Module, body: &Body, call: InstId) -> Target {
+fn callee(module: &Module, body: &Body, call: InstId) -> Callee {
     let Some(&written) = body.operands(call).first() else {
-        return Target::Nothing;
+        return Callee::Nothing;
     };
     let hops = std::iter::successors(Some(written), |&value| same_pointer(module, body, value));
     let Some(Value::Const(callee)) = hops.take(MAX_HOPS_TO_CALLEE).last() else {
-        return Target::Unknown;
+        return Callee::Unknown;
     };
     match module.consts[callee].kind {
         ConstKind::Zero | ConstKind::Undef | ConstKind::Poison | ConstKind::Opaque(_) => {
-            Target::Nothing
+            Callee::Nothing
         }
-        ConstKind::Global(id) if module.globals[id].is_intrinsic() => Target::Nothing,
+        ConstKind::Global(id) if module.globals[id].is_intrinsic() => Callee::Nothing,
         ConstKind::Global(id) if module.globals[id].is_function() => {
             let global = &module.globals[id];
             match global.body().is_some() && global.linkage != Linkage::AvailableExternally {
-                true => Target::Defined(id),
-                false => Target::Declared(id),
+                true => Callee::Defined(id),
+                false => Callee::Declared(id),
             }
         }
-        _ => Target::Unknown,
+        _ => Callee::Unknown,
     }
 }
 

@@ -12,7 +12,7 @@ use ldscope_ir::analysis::paths::{CallTree, Hop};
 use ldscope_ir::analysis::reach::{KernelReach, Reach};
 use ldscope_ir::analysis::variables::{is_dynamic, size_of};
 use ldscope_ir::{GlobalId, Module, TypeId};
-use ldscope_llc::passes::asan::{Block, Item};
+use ldscope_llc::passes::asan::{Allocation, Item};
 use ldscope_llc::passes::lds::{Frame, Struct};
 use ldscope_llc::resources::frame::{FinalFrame, absolute_address, declared_alignment};
 
@@ -84,7 +84,7 @@ impl<'a> ByteMaps<'a> {
         regions
     }
 
-    pub fn block(&self, lds: &KernelLds, block: &Block) -> Vec<Region> {
+    pub fn block(&self, lds: &KernelLds, block: &Allocation) -> Vec<Region> {
         let routes = self.routes(lds);
         let mut regions = Vec::new();
         for item in &block.items[..block.static_items] {

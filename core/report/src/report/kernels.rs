@@ -13,7 +13,7 @@ use ldscope_gpu::Abi;
 use ldscope_gpu::launch::Registers;
 use ldscope_ir::GlobalId;
 use ldscope_llc::options::{Options, Strategy};
-use ldscope_llc::passes::asan::Block;
+use ldscope_llc::passes::asan::Allocation;
 use ldscope_llc::pipeline::{Compilation, FrameCost, Lowered};
 use ldscope_llc::resources::frame::FinalFrame;
 use ldscope_llc::resources::mentions::LdsMentions;
@@ -41,7 +41,7 @@ pub struct Kernels<'a> {
     maps: ByteMaps<'a>,
     /// Each kernel's position in the passes' lists. Shaders have none.
     positions: SecondaryMap<GlobalId, Option<usize>>,
-    blocks: SecondaryMap<GlobalId, Option<&'a Block>>,
+    blocks: SecondaryMap<GlobalId, Option<&'a Allocation>>,
     /// Empty where the strategy makes no difference.
     alternatives: Vec<Alternative>,
     /// A sanitized module as it would be lowered without the sanitizer.
@@ -186,7 +186,7 @@ impl<'a> Kernels<'a> {
         self.alternatives.iter().map(cost).collect()
     }
 
-    fn asan_block(&self, block: &Block, sanitized: &FinalFrame) -> AsanBlock {
+    fn asan_block(&self, block: &Allocation, sanitized: &FinalFrame) -> AsanBlock {
         let id = block.kernel;
         let plain = self.plain.as_ref().map(|(plain, mentions)| {
             let plain = plain.lowered();

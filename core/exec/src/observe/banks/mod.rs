@@ -23,20 +23,20 @@ use crate::event::{AccessKind, LdsAccess, Observer, lanes_of};
 use ldscope_base::limits::{MAX_BANK_PATTERNS, MAX_BANK_PATTERNS_PER_ACCESS};
 use ldscope_gpu::banks::BankRules;
 use ldscope_ir::{Align, BufferOp, GlobalId, Intrinsic, Module, Site};
-use ldscope_llc::resources::accesses::{Accesses, Piece, Target, likely_width};
+use ldscope_llc::resources::accesses::{AccessRules, Accesses, Piece, likely_width};
 
 /// One GPU, as far as its banks and its code are concerned.
 #[derive(Clone, Copy)]
 pub struct BankTarget {
     pub rules: &'static BankRules,
-    pub code: Target,
+    pub code: AccessRules,
 }
 
 pub struct Banks<'a> {
     lowered: &'a Module,
     targets: Vec<BankTarget>,
     wave_size: u32,
-    emitted: FxHashMap<(GlobalId, Target), Accesses>,
+    emitted: FxHashMap<(GlobalId, AccessRules), Accesses>,
     logs: IndexMap<Subject, Log, FxBuildHasher>,
     kept_patterns: usize,
 }

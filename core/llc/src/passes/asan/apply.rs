@@ -1,7 +1,7 @@
 //! Carries a plan out: the globals, the tables, and the functions that read them.
 
 use super::kernel::{self, KernelGlobals};
-use super::plan::{Block, Idle, Plan};
+use super::plan::{Allocation, Idle, Plan};
 use super::redirect::{lds_accesses, redirect, replace_variables};
 use crate::passes::common::{self, NO_KERNEL_ID, because_of, kernel_id, name_for};
 use crate::passes::const_expr;
@@ -27,7 +27,7 @@ pub fn apply(module: &mut Module, reach: &Reach, plan: &Plan, checks: bool) {
         return;
     }
     let kernels =
-        |test: fn(&&Block) -> bool| plan.blocks.iter().filter(test).map(|block| block.kernel);
+        |test: fn(&&Allocation) -> bool| plan.blocks.iter().filter(test).map(|block| block.kernel);
     common::withdraw_promises(
         module,
         &reach.calls,
@@ -63,7 +63,7 @@ pub fn apply(module: &mut Module, reach: &Reach, plan: &Plan, checks: bool) {
     common::remove_unused_variables(module, Step::AsanLayout);
 }
 
-fn add_globals(module: &mut Module, block: &Block) -> KernelGlobals {
+fn add_globals(module: &mut Module, block: &Allocation) -> KernelGlobals {
     let (step, kernel) = (Step::AsanLayout, block.kernel);
     let origin = because_of(module, kernel, step);
     let poison = module.poison(TypeId::FLAT_PTR);

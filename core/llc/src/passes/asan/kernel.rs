@@ -1,6 +1,6 @@
 //! A kernel's prologue, in which one work-item allocates the block, and its epilogue, which frees it.
 
-use super::plan::Block;
+use super::plan::Allocation;
 use super::redirect::{lds_accesses, redirect, replace_variables};
 use crate::passes::common::mark_used;
 use ldscope_ir::{
@@ -24,7 +24,12 @@ pub(super) struct KernelGlobals {
     pub layout: GlobalId,
 }
 
-pub(super) fn rewrite(editor: &mut Editor, block: &Block, globals: &KernelGlobals, checks: bool) {
+pub(super) fn rewrite(
+    editor: &mut Editor,
+    block: &Allocation,
+    globals: &KernelGlobals,
+    checks: bool,
+) {
     let accesses = lds_accesses(editor);
     let returns: Vec<_> =
         editor.body().iter().filter(|(_, inst)| inst.op == Op::Ret).map(|(id, _)| id).collect();
@@ -97,7 +102,7 @@ fn first_line_of_function(editor: &mut Editor) -> Option<MdId> {
 /// Returns the branches into `body`: from the other work-items, and from the first.
 fn prologue(
     at: &mut Builder,
-    block: &Block,
+    block: &Allocation,
     globals: &KernelGlobals,
     body: BlockId,
 ) -> [InstId; 2] {
@@ -132,7 +137,7 @@ fn prologue(
 }
 
 /// Adds up the size, and fills in the items of dynamic variables. Each gets all of the launch's bytes.
-fn block_size(at: &mut Builder, block: &Block, globals: &KernelGlobals) -> Value {
+fn block_size(at: &mut Builder, block: &Allocation, globals: &KernelGlobals) -> Value {
     let [offset, padded] = [OFFSET, PADDED].map(|field| {
         let stored_at = item_field(at, globals, block.static_items as u32 - 1, field);
         at.load(TypeId::I32, stored_at)

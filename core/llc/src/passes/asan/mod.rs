@@ -9,4 +9,4 @@ mod redirect;
 
 pub use apply::apply;
 pub use enable::enable;
-pub use plan::{Block, Idle, Item, Plan, is_instrumented, plan};
+pub use plan::{Allocation, Idle, Item, Plan, is_instrumented, plan};

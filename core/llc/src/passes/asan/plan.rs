@@ -36,7 +36,7 @@ pub struct Item {
 }
 
 #[derive(Clone, Debug)]
-pub struct Block {
+pub struct Allocation {
     pub kernel: GlobalId,
     /// Static variables before dynamic ones, the kernel's own before its callees', each by name.
     pub items: Vec<Item>,
@@ -53,7 +53,7 @@ pub struct Block {
     pub asked: bool,
 }
 
-impl Block {
+impl Allocation {
     /// The bytes that each workgroup allocates before any dynamic LDS.
     pub fn static_bytes(&self) -> u64 {
         let last = self.items[self.static_items - 1];
@@ -68,7 +68,7 @@ impl Block {
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
     pub idle: Option<Idle>,
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<Allocation>,
     /// The non-kernel functions to rewrite: those that use a variable in `table_columns`, and those
     /// that take an LDS pointer straight from a kernel with a block.
     pub functions: Vec<GlobalId>,
@@ -133,7 +133,7 @@ fn block(
     reach: &Reach,
     kernel: &KernelReach,
     asked: bool,
-) -> Result<Block, Refusal> {
+) -> Result<Allocation, Refusal> {
     let is_direct = |variable: GlobalId| {
         kernel
             .direct
@@ -173,7 +173,7 @@ fn block(
     }
     variables.retain(|&variable| is_direct(variable));
     let (static_items, has_indirect) = (static_variables + 1, !kernel.indirect.is_empty());
-    Ok(Block {
+    Ok(Allocation {
         kernel: kernel.kernel,
         items,
         static_items,
@@ -198,7 +198,7 @@ fn red_zone(size: u64) -> u64 {
     (size.div_ceil(LINE).max(1) + guard_lines) * LINE - size
 }
 
-fn with_tables(module: &Module, reach: &Reach, blocks: Vec<Block>) -> Result<Plan, Refusal> {
+fn with_tables(module: &Module, reach: &Reach, blocks: Vec<Allocation>) -> Result<Plan, Refusal> {
     let takes_lds_pointer = |&callee: &GlobalId| {
         let global = &module.globals[callee];
         global.function().is_some_and(|function| {
@@ -208,7 +208,7 @@ fn with_tables(module: &Module, reach: &Reach, blocks: Vec<Block>) -> Result<Pla
         })
     };
     let pointer_takers =
-        |block: &Block| reach.calls.callees(block.kernel).filter(takes_lds_pointer);
+        |block: &Allocation| reach.calls.callees(block.kernel).filter(takes_lds_pointer);
     let mut in_tables = EntitySet::new();
     in_tables.extend(reach.kernels.iter().flat_map(|kernel| kernel.indirect.iter().copied()));
     in_tables.extend(blocks.iter().flat_map(pointer_takers));

@@ -5,8 +5,8 @@ use super::facts::{Facts, Form, Operation, Promises, ValueKind};
 use super::fix::{Change, could_be_native, families_with_instruction, smallest_fixes};
 use super::lowering::{AtomicLowering, End};
 use super::retry::Retry;
-use super::select::{Failure, Outcome, Selection, would_be_native};
-use super::target::Target;
+use super::select::{Failure, Mechanism, Selection, would_be_native};
+use super::target::AtomicBackend;
 use ldscope_gpu::Llvm;
 use ldscope_gpu::atomics::Caches;
 use ldscope_ir::{AddrSpace, RmwOp};
@@ -80,14 +80,14 @@ pub struct Question {
     pub facts: Facts,
     pub lowering: AtomicLowering,
     pub retry: Option<Retry>,
-    pub target: Target,
+    pub target: AtomicBackend,
 }
 
 impl Question {
     pub fn answer(&self) -> Answer {
         let &Self { facts, ref lowering, retry, target } = self;
         let mut selection = Selection::of(lowering, target);
-        let honest = Target { gpu: target.gpu.without_claims(), ..target };
+        let honest = AtomicBackend { gpu: target.gpu.without_claims(), ..target };
         if facts.is_newer_than_llvm_22() {
             return Answer::NotModelled(Gap::NewOperation);
         } else if selection == Err(Failure::Region) {
@@ -98,17 +98,17 @@ impl Question {
         let is = |selection: &Result<Selection, _>, outcome| {
             selection.as_ref().is_ok_and(|it| it.outcome == outcome)
         };
-        if let (Ok(selection @ Selection { outcome: Outcome::Native, .. }), Some(_)) =
+        if let (Ok(selection @ Selection { outcome: Mechanism::Native, .. }), Some(_)) =
             (&mut selection, retry)
         {
-            selection.outcome = Outcome::Loop;
+            selection.outcome = Mechanism::Loop;
         }
-        let fixable = facts.operation != Operation::CmpXchg && is(&selection, Outcome::Loop);
+        let fixable = facts.operation != Operation::CmpXchg && is(&selection, Mechanism::Loop);
         let never_private =
             Facts { promises: Promises { no_private: true, ..facts.promises }, ..facts };
         let builtin = retry.and_then(|it| Some(Builtin::of(it.computes?, facts, honest)));
         let fixes = if fixable { smallest_fixes(facts, honest) } else { Vec::new() };
-        let is_hopeless = is(&selection, Outcome::Loop) && retry.is_none() && fixes.is_empty();
+        let is_hopeless = is(&selection, Mechanism::Loop) && retry.is_none() && fixes.is_empty();
         Answer::Modelled(Box::new(Modelled {
             llvm: target.llvm,
             flushes_denormals: needs_denormal_waiver(&lowering.main_path().facts, target),
@@ -130,7 +130,7 @@ impl Question {
             packed: pair_of(facts).filter(|_| fixable).map(|pair| Prospect::of(pair, honest)),
             builtin,
             is_unfinished: target.gpu.caches == Caches::Gfx12_5 && !target.rules.completes_gfx12_5,
-            is_unguarded: is(&selection, Outcome::Native) && is_unguarded(facts, honest),
+            is_unguarded: is(&selection, Mechanism::Native) && is_unguarded(facts, honest),
             lowering: lowering.clone(),
             selection,
         }))
@@ -149,7 +149,7 @@ impl Answer {
 
 impl Builtin {
     /// It takes the loop's pointer, scope and ordering, and makes no promise about memory.
-    fn of((op, value): (RmwOp, ValueKind), exchange: Facts, target: Target) -> Self {
+    fn of((op, value): (RmwOp, ValueKind), exchange: Facts, target: AtomicBackend) -> Self {
         let promises = Promises { no_private: exchange.promises.no_private, ..Promises::default() };
         let facts = Facts {
             operation: Operation::Rmw(op),
@@ -166,7 +166,7 @@ impl Builtin {
 }
 
 impl Prospect {
-    fn of(facts: Facts, target: Target) -> Self {
+    fn of(facts: Facts, target: AtomicBackend) -> Self {
         if !would_be_native(facts, target) {
             let advised = smallest_fixes(facts, target).into_iter().next();
             advised.map_or(Self::Loop, Self::NativeAfter)
@@ -178,7 +178,7 @@ impl Prospect {
     }
 }
 
-fn would_differ(facts: Facts, one: Target, other: Target) -> bool {
+fn would_differ(facts: Facts, one: AtomicBackend, other: AtomicBackend) -> bool {
     let [one, other] = [one, other].map(|target| {
         let lowering = AtomicLowering::of(facts, target);
         (Selection::of(&lowering, target).is_ok(), lowering)
@@ -197,7 +197,7 @@ fn pair_of(facts: Facts) -> Option<Facts> {
 }
 
 /// Asks the newest rules about the same operation, at device scope if it is an intrinsic.
-fn is_unguarded(facts: Facts, target: Target) -> bool {
+fn is_unguarded(facts: Facts, target: AtomicBackend) -> bool {
     let mut written = Facts { form: Form::Instruction, idempotent: false, ..facts };
     written.promises.ignore_denormals = true;
     if facts.form == Form::BufferIntrinsic {

@@ -5,7 +5,7 @@
 
 use super::facts::{Facts, Operation};
 use super::lowering::{AtomicLowering, End};
-use super::target::Target;
+use super::target::AtomicBackend;
 use ldscope_gpu::atomics::Caches;
 use ldscope_ir::scope::Level;
 use ldscope_ir::{AddrSpace, Ordering};
@@ -20,7 +20,7 @@ pub struct CacheOperations {
 
 impl CacheOperations {
     /// Those on the path that reaches global memory. In a loop they surround each try.
-    pub fn of(lowering: &AtomicLowering, target: Target) -> Self {
+    pub fn of(lowering: &AtomicLowering, target: AtomicBackend) -> Self {
         let path = lowering.main_path();
         let facts = &path.facts;
         let level = match path.end {
@@ -59,7 +59,7 @@ fn level_for_global_memory(facts: &Facts) -> Option<Level> {
     }
 }
 
-fn write_back(level: Level, target: Target) -> Instructions {
+fn write_back(level: Level, target: AtomicBackend) -> Instructions {
     let rules = target.rules;
     match (target.gpu.caches, level) {
         (Caches::Gfx90a, Level::System) => &["buffer_wbl2"],
@@ -81,7 +81,7 @@ fn write_back(level: Level, target: Target) -> Instructions {
     }
 }
 
-fn invalidate(level: Level, target: Target) -> Instructions {
+fn invalidate(level: Level, target: AtomicBackend) -> Instructions {
     // The waves of a workgroup on one compute unit share its cache.
     if level < Level::Workgroup || level == Level::Workgroup && !target.splits_workgroups {
         return &[];

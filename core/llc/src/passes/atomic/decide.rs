@@ -2,7 +2,7 @@
 
 use super::facts::{Facts, Operation, ValueKind};
 use super::hardware::{Instruction, instruction};
-use super::target::Target;
+use super::target::AtomicBackend;
 use ldscope_gpu::atomics::Ability;
 use ldscope_gpu::rules::atomics::{FloatPermit, Support};
 use ldscope_ir::{AddrSpace, RmwOp};
@@ -78,7 +78,7 @@ pub enum Check {
     ZeroToAdd,
 }
 
-pub fn decide(facts: &Facts, target: Target) -> Decision {
+pub fn decide(facts: &Facts, target: AtomicBackend) -> Decision {
     if facts.space == AddrSpace::PRIVATE {
         return if target.has(Ability::SharedScratch) {
             Decision::ScratchToFlat
@@ -99,7 +99,7 @@ pub fn decide(facts: &Facts, target: Target) -> Decision {
     }
 }
 
-fn decide_rmw(op: RmwOp, facts: &Facts, target: Target) -> Decision {
+fn decide_rmw(op: RmwOp, facts: &Facts, target: AtomicBackend) -> Decision {
     let permit = permit(op, facts, target);
     let may_fail = if target.rules.integers_need_promises {
         permit.is_err()
@@ -133,7 +133,7 @@ fn decide_rmw(op: RmwOp, facts: &Facts, target: Target) -> Decision {
 }
 
 /// Whether the instruction flushes denormals whatever the function's mode.
-pub fn needs_denormal_waiver(facts: &Facts, target: Target) -> bool {
+pub fn needs_denormal_waiver(facts: &Facts, target: AtomicBackend) -> bool {
     facts.is(RmwOp::FAdd)
         && facts.value == ValueKind::F32
         && facts.space != AddrSpace::LOCAL
@@ -141,7 +141,7 @@ pub fn needs_denormal_waiver(facts: &Facts, target: Target) -> bool {
 }
 
 /// Whether the operation works on all the memory that the pointer may reach.
-fn permit(op: RmwOp, facts: &Facts, target: Target) -> Result<Permit, MemoryRisk> {
+fn permit(op: RmwOp, facts: &Facts, target: AtomicBackend) -> Result<Permit, MemoryRisk> {
     let float = matches!(op, RmwOp::FAdd | RmwOp::FMin | RmwOp::FMax);
     let agent_scope_works = target.has(Ability::AgentScopeAnywhere);
     // Older float atomics fail on fine-grained memory even when it is the device's own.
@@ -174,7 +174,11 @@ fn permit(op: RmwOp, facts: &Facts, target: Target) -> Result<Permit, MemoryRisk
 
 /// Packed adds that return a value need no attribute, and neither does any add on gfx942, the one
 /// GPU of the time with both a flat `float` add and a `double` add.
-fn permit_by_attribute(op: RmwOp, facts: &Facts, target: Target) -> Result<Permit, MemoryRisk> {
+fn permit_by_attribute(
+    op: RmwOp,
+    facts: &Facts,
+    target: AtomicBackend,
+) -> Result<Permit, MemoryRisk> {
     let returning = Facts { result_used: true, ..*facts };
     let trusted = op == RmwOp::FAdd
         && match facts.value {

@@ -13,10 +13,10 @@ use super::fix::{Change, lighter_orderings};
 use super::lowering::AtomicLowering;
 use super::plan::lower;
 use super::releases::{ByAttribute, Lost, Releases};
-use super::select::Outcome;
+use super::select::Mechanism;
 use super::site::Site;
 use super::survey::{called_in_loops, survey};
-use super::target::{Choices, OwnTarget, Target};
+use super::target::{AtomicBackend, Choices, OwnTarget};
 use super::wave::Reduction;
 use ldscope_gpu::Gpu;
 use ldscope_gpu::rules::Rules;
@@ -89,11 +89,13 @@ impl<'a> Examiner<'a> {
             targets.iter().map(|(target, _)| target.map(|it| (it, lower(&sites, it)))).collect();
         for (at, site) in sites.iter().enumerate() {
             let finding =
-                |((_, releases), lowered): (&(_, _), &Option<(Target, Vec<_>)>)| match lowered {
-                    Some((target, lowerings)) => {
-                        self.finding(site, &lowerings[at], *target, releases)
+                |((_, releases), lowered): (&(_, _), &Option<(AtomicBackend, Vec<_>)>)| {
+                    match lowered {
+                        Some((target, lowerings)) => {
+                            self.finding(site, &lowerings[at], *target, releases)
+                        }
+                        None => Finding::not_modelled(Gap::UnknownGpu),
                     }
-                    None => Finding::not_modelled(Gap::UnknownGpu),
                 };
             let findings: Vec<_> = targets.iter().zip(&lowerings).map(finding).collect();
             visit(site, &Vec::from_iter(target_of_gpu.iter().map(|&target| &findings[target])));
@@ -104,7 +106,7 @@ impl<'a> Examiner<'a> {
         &mut self,
         site: &Site,
         lowering: &AtomicLowering,
-        target: Target,
+        target: AtomicBackend,
         releases: &Releases,
     ) -> Finding {
         let (facts, retry) = (site.facts_on(target), site.context.retry);
@@ -117,11 +119,11 @@ impl<'a> Examiner<'a> {
         let operations = CacheOperations::of(lowering, target);
         let cache = selection.filter(|_| !operations.is_empty()).map(|selection| CacheCost {
             operations,
-            on_every_try: selection.outcome == Outcome::Loop,
+            on_every_try: selection.outcome == Mechanism::Loop,
             lighter: lighter_orderings(facts, target),
         });
         let is_single_exchange = facts.operation == Operation::CmpXchg
-            && selection.is_some_and(|it| it.outcome == Outcome::Native);
+            && selection.is_some_and(|it| it.outcome == Mechanism::Native);
         if is_single_exchange && site.context.called_in_loop {
             return Finding { cache, ..Finding::not_modelled(Gap::CallerMayRetry) };
         }

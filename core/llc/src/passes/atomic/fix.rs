@@ -4,7 +4,7 @@ use super::cache::CacheOperations;
 use super::facts::{Facts, Operation};
 use super::lowering::AtomicLowering;
 use super::select::would_be_native;
-use super::target::{Choices, OwnTarget, Target};
+use super::target::{AtomicBackend, Choices, OwnTarget};
 use ldscope_gpu as gpu;
 use ldscope_gpu::Llvm;
 use ldscope_gpu::rules::atomics::FloatPermit;
@@ -28,7 +28,7 @@ pub enum Change {
 impl Change {
     /// The changes that can remove a loop. Of two fixes of one size, the one with the earlier
     /// changes is advised: it helps on more GPUs, or changes less of the program's meaning.
-    fn against_loops(target: Target) -> &'static [Self] {
+    fn against_loops(target: AtomicBackend) -> &'static [Self] {
         use Change::*;
         match target.rules.float_permit {
             FloatPermit::Attribute => &[UnsafeAttribute, AgentScope, GlobalPointer],
@@ -60,7 +60,7 @@ impl Change {
 }
 
 /// Every smallest set of changes that makes the atomic native, the advised one first.
-pub fn smallest_fixes(facts: Facts, target: Target) -> Vec<Vec<Change>> {
+pub fn smallest_fixes(facts: Facts, target: AtomicBackend) -> Vec<Vec<Change>> {
     if !could_be_native(facts, target) {
         return Vec::new();
     }
@@ -79,7 +79,7 @@ pub fn smallest_fixes(facts: Facts, target: Target) -> Vec<Vec<Change>> {
 }
 
 /// Whether the atomic is native once every change is made.
-pub fn could_be_native(facts: Facts, target: Target) -> bool {
+pub fn could_be_native(facts: Facts, target: AtomicBackend) -> bool {
     let all = Change::against_loops(target).iter().copied();
     // A global pointer may lose an instruction, so try with and without it.
     would_be_native(changed(facts, all.clone().filter(|&it| it != Change::GlobalPointer)), target)
@@ -102,7 +102,7 @@ pub fn families_with_instruction(facts: Facts, release: Llvm) -> Vec<&'static st
 }
 
 /// The changes that remove cache operations, each with those that it leaves.
-pub fn lighter_orderings(facts: Facts, target: Target) -> Vec<(Change, CacheOperations)> {
+pub fn lighter_orderings(facts: Facts, target: AtomicBackend) -> Vec<(Change, CacheOperations)> {
     let around = |facts| CacheOperations::of(&AtomicLowering::of(facts, target), target);
     let present = around(facts);
     let ordering = match (facts.operation, facts.scope.map(|scope| scope.level)) {

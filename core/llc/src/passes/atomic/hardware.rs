@@ -1,7 +1,7 @@
 //! Whether a GPU has an instruction for an `atomicrmw`, whatever memory it might meet.
 
 use super::facts::{Facts, ValueKind};
-use super::target::Target;
+use super::target::AtomicBackend;
 use ldscope_gpu::atomics::Ability::{self, *};
 use ldscope_ir::{AddrSpace, RmwOp};
 
@@ -16,7 +16,7 @@ pub enum Instruction {
 }
 
 /// What LLVM's expansion believes; for a few atomics its instruction selection then disagrees.
-pub fn instruction(op: RmwOp, facts: &Facts, target: Target) -> Instruction {
+pub fn instruction(op: RmwOp, facts: &Facts, target: AtomicBackend) -> Instruction {
     let word_or_two = matches!(facts.value, ValueKind::Int { bits: 32 | 64 });
     let word = facts.value == ValueKind::Int { bits: 32 };
     present_if(match op {
@@ -33,7 +33,7 @@ fn present_if(present: bool) -> Instruction {
     if present { Instruction::Present } else { Instruction::Absent }
 }
 
-fn float_min_max(facts: &Facts, target: Target) -> bool {
+fn float_min_max(facts: &Facts, target: AtomicBackend) -> bool {
     let in_memory = facts.space.is_global_memory() || facts.space == AddrSpace::BUFFER;
     match (facts.value, facts.space) {
         (ValueKind::F32 | ValueKind::F64, AddrSpace::LOCAL) => true,
@@ -45,7 +45,7 @@ fn float_min_max(facts: &Facts, target: Target) -> bool {
     }
 }
 
-fn float_add(facts: &Facts, target: Target) -> Instruction {
+fn float_add(facts: &Facts, target: AtomicBackend) -> Instruction {
     use ValueKind::{BfloatPair, F32, F64, HalfPair};
     let has = |ability: Ability| target.has(ability);
     let in_memory = facts.space.is_global_memory() || facts.space == AddrSpace::BUFFER;

@@ -2,7 +2,7 @@
 
 use super::decide::{Blocker, Check, Decision, Permit, decide};
 use super::facts::{Facts, Operation, Promises, ValueKind, WORD_BITS};
-use super::target::Target;
+use super::target::AtomicBackend;
 use ldscope_gpu::atomics::Ability;
 use ldscope_gpu::rules::atomics::Support;
 use ldscope_ir::{AddrSpace, RmwOp};
@@ -58,7 +58,7 @@ pub enum Flaw {
 }
 
 impl Flaw {
-    fn of(facts: &Facts, target: Target) -> Option<Self> {
+    fn of(facts: &Facts, target: AtomicBackend) -> Option<Self> {
         if facts.support(target.rules) == Support::Unreadable {
             Some(Self::UnknownOperation)
         } else if facts.value.bits() > MAX_BITS {
@@ -71,7 +71,7 @@ impl Flaw {
 
 impl AtomicLowering {
     /// The result of LLVM's first look at an atomic.
-    pub fn of(facts: Facts, target: Target) -> Self {
+    pub fn of(facts: Facts, target: AtomicBackend) -> Self {
         let end = End::Kept(Permit::Unexamined);
         let mut lowering = Self { rewrites: Vec::new(), facts, end };
         lowering.visit(target);
@@ -88,7 +88,7 @@ impl AtomicLowering {
         self.end == End::Kept(Permit::Unexamined)
     }
 
-    pub fn visit(&mut self, target: Target) {
+    pub fn visit(&mut self, target: AtomicBackend) {
         let facts = self.facts;
         if facts.is_intrinsic(target.rules) {
             self.end = End::Kept(Permit::Intrinsic);
@@ -110,7 +110,7 @@ impl AtomicLowering {
         self.end = self.expand(target);
     }
 
-    fn expand(&mut self, target: Target) -> End {
+    fn expand(&mut self, target: AtomicBackend) -> End {
         let bitwise = [RmwOp::And, RmwOp::Or, RmwOp::Xor].iter().any(|&op| self.facts.is(op));
         let last = match decide(&self.facts, target) {
             Decision::Keep(permit) => return End::Kept(permit),
@@ -128,7 +128,7 @@ impl AtomicLowering {
         End::Kept(Permit::Unexamined)
     }
 
-    fn check_address(&mut self, why: Check, target: Target) -> End {
+    fn check_address(&mut self, why: Check, target: AtomicBackend) -> End {
         if self.facts.could_add_zero() {
             self.rewrite(Rewrite::ZeroToAdd);
         }
@@ -181,7 +181,10 @@ impl AtomicLowering {
 /// LLVM walks a block backwards, and then the blocks that it has just made. So it meets an
 /// atomic again only if an earlier one splits the block, and only then finishes what
 /// [`Permit::Unexamined`] left undone.
-pub fn lower_block(atomics: impl Iterator<Item = Facts>, target: Target) -> Vec<AtomicLowering> {
+pub fn lower_block(
+    atomics: impl Iterator<Item = Facts>,
+    target: AtomicBackend,
+) -> Vec<AtomicLowering> {
     let mut block: Vec<_> = atomics.map(|facts| AtomicLowering::of(facts, target)).collect();
     let mut visited = vec![block.as_mut_slice()];
     while let Some(stretch) = visited.pop() {

@@ -2,8 +2,8 @@
 //!
 //! `site` reads [`facts::Facts`] from the IR, and `survey` adds what the rest of the function says
 //! (`spaces`, `wave`, `retry`). The rules (`hardware`, `decide`, `lowering`, `select`, `cache`) see
-//! only facts and a [`target::Target`], so `fix` and `answer` can ask them about atomics that no one
-//! wrote. `apply` carries out a plan and decides nothing.
+//! only facts and a [`target::AtomicBackend`], so `fix` and `answer` can ask them about atomics that
+//! no one wrote. `apply` carries out a plan and decides nothing.
 
 pub mod answer;
 mod apply;

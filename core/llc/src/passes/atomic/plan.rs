@@ -3,7 +3,7 @@
 use super::lowering::{AtomicLowering, End, Flaw, Rewrite, lower_block};
 use super::site::{Site, sites};
 use super::survey::survey;
-use super::target::{Choices, OwnTarget, Target};
+use super::target::{AtomicBackend, Choices, OwnTarget};
 use ldscope_gpu as gpu;
 use ldscope_gpu::rules::Rules;
 use ldscope_gpu::rules::atomics::AtomicRules;
@@ -83,7 +83,7 @@ pub fn plan(module: &Module, processor: Processor, rules: &Rules) -> Result<Plan
 }
 
 /// One lowering for each of a function's sites. The rewritten IR and the report both follow these.
-pub fn lower(sites: &[Site], target: Target) -> Vec<AtomicLowering> {
+pub fn lower(sites: &[Site], target: AtomicBackend) -> Vec<AtomicLowering> {
     let blocks = sites.chunk_by(|one, next| one.block == next.block);
     let lowerings = blocks
         .flat_map(|block| lower_block(block.iter().map(|site| site.facts_on(target)), target));

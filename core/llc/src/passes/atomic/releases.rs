@@ -3,9 +3,9 @@
 use super::facts::{Form, Operation};
 use super::fix::{Change, smallest_fixes};
 use super::lowering::AtomicLowering;
-use super::select::{Failure, Outcome, Selection, outcome};
+use super::select::{Failure, Mechanism, Selection, outcome};
 use super::site::Site;
-use super::target::{Choices, OwnTarget, Target};
+use super::target::{AtomicBackend, Choices, OwnTarget};
 use ldscope_gpu::Gpu;
 use ldscope_gpu::Llvm;
 use ldscope_gpu::rules::Rules;
@@ -14,7 +14,7 @@ use ldscope_ir::{AddrSpace, RmwOp};
 
 /// One function's target in each release that has rules of its own and knows the GPU, oldest first.
 #[derive(PartialEq, Eq, Hash)]
-pub struct Releases(Vec<Target>);
+pub struct Releases(Vec<AtomicBackend>);
 
 /// An instruction that one release chooses, and the next does not.
 #[derive(PartialEq)]
@@ -48,13 +48,14 @@ impl Releases {
         }
         let at = self.0.iter().position(|target| target.llvm == chosen)?;
         let is = |wanted, index: usize| outcome_on(site, self.0[index]) == Some(wanted);
-        let first_loop = if is(Outcome::Loop, at) {
-            (0..at).rfind(|&index| !is(Outcome::Loop, index))? + 1
+        let first_loop = if is(Mechanism::Loop, at) {
+            (0..at).rfind(|&index| !is(Mechanism::Loop, index))? + 1
         } else {
-            (at + 1..self.0.len()).find(|&index| is(Outcome::Loop, index))?
+            (at + 1..self.0.len()).find(|&index| is(Mechanism::Loop, index))?
         };
         let (last, next) = (self.0[first_loop - 1], self.0[first_loop]);
-        let selection = selection_on(site, last).ok().filter(|it| it.outcome == Outcome::Native)?;
+        let selection =
+            selection_on(site, last).ok().filter(|it| it.outcome == Mechanism::Native)?;
         let fixed_in = self.0[first_loop.max(at)];
         Some(Lost {
             last: last.llvm,
@@ -75,16 +76,16 @@ impl Releases {
             && matches!(facts.space, AddrSpace::FLAT | AddrSpace::GLOBAL);
         has_a_say.then(|| ByAttribute {
             selection: selection_on(site, oldest),
-            is_lost: outcome_on(site, oldest) == Some(Outcome::Native)
-                && self.0.last().is_some_and(|&it| outcome_on(site, it) == Some(Outcome::Loop)),
+            is_lost: outcome_on(site, oldest) == Some(Mechanism::Native)
+                && self.0.last().is_some_and(|&it| outcome_on(site, it) == Some(Mechanism::Loop)),
         })
     }
 }
 
-fn outcome_on(site: &Site, target: Target) -> Option<Outcome> {
+fn outcome_on(site: &Site, target: AtomicBackend) -> Option<Mechanism> {
     outcome(site.facts_on(target), target)
 }
 
-fn selection_on(site: &Site, target: Target) -> Result<Selection, Failure> {
+fn selection_on(site: &Site, target: AtomicBackend) -> Result<Selection, Failure> {
     Selection::of(&AtomicLowering::of(site.facts_on(target), target), target)
 }

@@ -6,14 +6,14 @@ use super::facts::{Facts, Form, Operation, ValueKind};
 use super::hardware::{Instruction, instruction};
 use super::lowering::{AtomicLowering, End, Flaw};
 use super::mnemonic::{Mnemonic, Unit};
-use super::target::Target;
+use super::target::AtomicBackend;
 use ldscope_gpu::atomics::{Ability, Spelling};
 use ldscope_gpu::rules::atomics::Support;
 use ldscope_ir::{AddrSpace, Ordering, RmwOp};
 
 /// How an atomic is carried out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum Mechanism {
     /// By hardware atomics, with no loop.
     Native,
     Loop,
@@ -23,7 +23,7 @@ pub enum Outcome {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Selection {
-    pub outcome: Outcome,
+    pub outcome: Mechanism,
     /// Sorted.
     pub instructions: Vec<String>,
 }
@@ -42,7 +42,7 @@ pub enum Failure {
 }
 
 impl Selection {
-    pub fn of(lowering: &AtomicLowering, target: Target) -> Result<Self, Failure> {
+    pub fn of(lowering: &AtomicLowering, target: AtomicBackend) -> Result<Self, Failure> {
         let paths = Paths::of(lowering, target)?;
         let mut instructions: Vec<_> = paths.instructions.iter().map(Mnemonic::spell).collect();
         instructions.sort();
@@ -51,12 +51,12 @@ impl Selection {
 }
 
 /// What would become of an atomic that no one wrote. It spells nothing, as searches ask it often.
-pub fn outcome(facts: Facts, target: Target) -> Option<Outcome> {
+pub fn outcome(facts: Facts, target: AtomicBackend) -> Option<Mechanism> {
     Paths::of(&AtomicLowering::of(facts, target), target).ok().map(|paths| paths.outcome())
 }
 
-pub fn would_be_native(facts: Facts, target: Target) -> bool {
-    outcome(facts, target) == Some(Outcome::Native)
+pub fn would_be_native(facts: Facts, target: AtomicBackend) -> bool {
+    outcome(facts, target) == Some(Mechanism::Native)
 }
 
 /// What the paths through an expanded atomic end in.
@@ -67,21 +67,21 @@ struct Paths {
 }
 
 impl Paths {
-    fn of(lowering: &AtomicLowering, target: Target) -> Result<Self, Failure> {
+    fn of(lowering: &AtomicLowering, target: AtomicBackend) -> Result<Self, Failure> {
         let mut paths = Self::default();
         paths.add(lowering, target)?;
         Ok(paths)
     }
 
-    fn outcome(&self) -> Outcome {
+    fn outcome(&self) -> Mechanism {
         match (self.cas_loop, self.instructions.is_empty()) {
-            (true, _) => Outcome::Loop,
-            (false, false) => Outcome::Native,
-            (false, true) => Outcome::Plain,
+            (true, _) => Mechanism::Loop,
+            (false, false) => Mechanism::Native,
+            (false, true) => Mechanism::Plain,
         }
     }
 
-    fn add(&mut self, path: &AtomicLowering, target: Target) -> Result<(), Failure> {
+    fn add(&mut self, path: &AtomicLowering, target: AtomicBackend) -> Result<(), Failure> {
         let facts = &path.facts;
         // Only a fence takes a buffer pointer's scope.
         let has_scope = facts.space != AddrSpace::BUFFER
@@ -114,7 +114,7 @@ impl Paths {
     }
 }
 
-fn unit(space: AddrSpace, target: Target) -> Result<Unit, Failure> {
+fn unit(space: AddrSpace, target: AtomicBackend) -> Result<Unit, Failure> {
     let flat_for_global = target.has(Ability::FlatPointers)
         && (target.has(Ability::FlatForGlobal) || !target.has(Ability::BufferAddress64));
     match space {
@@ -129,7 +129,7 @@ fn unit(space: AddrSpace, target: Target) -> Result<Unit, Failure> {
 }
 
 /// `op` is `None` for a compare-and-swap.
-fn has_pattern(op: Option<RmwOp>, facts: &Facts, unit: Unit, target: Target) -> bool {
+fn has_pattern(op: Option<RmwOp>, facts: &Facts, unit: Unit, target: AtomicBackend) -> bool {
     let is_intrinsic = facts.is_intrinsic(target.rules);
     let Some(op) = op else {
         return !is_intrinsic || matches!(facts.value, ValueKind::Int { bits: 32 | 64 });

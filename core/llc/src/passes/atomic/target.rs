@@ -11,7 +11,7 @@ use ldscope_ir::{GlobalId, Module};
 
 /// Holds no GPU's name, so that GPUs which behave alike compare equal and share their answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Target {
+pub struct AtomicBackend {
     pub gpu: AtomicTarget,
     pub llvm: Llvm,
     pub rules: &'static AtomicRules,
@@ -55,7 +55,7 @@ impl<'a> OwnTarget<'a> {
 
     /// As `llc` would see the function if its source were compiled again for this GPU, by the nearest
     /// release that knows the GPU. `None` if the GPU's atomics are not on record.
-    pub fn on(&self, gpu: &Gpu, choices: Choices) -> Option<Target> {
+    pub fn on(&self, gpu: &Gpu, choices: Choices) -> Option<AtomicBackend> {
         // clang lists its own GPU's features, which say nothing of another GPU.
         let is_own =
             self.cpu.is_none_or(|cpu| gpu::find(cpu).is_some_and(|own| own.name == gpu.name));
@@ -67,28 +67,28 @@ impl<'a> OwnTarget<'a> {
             (_, mode) => gpu.has_wgp && mode != Some(Mode::Cu),
         };
         let wave_size = chosen.wave_size.or(own.wave_size.filter(|_| is_own));
-        Some(Target {
+        Some(AtomicBackend {
             wave_size: wave_size
                 .filter(|it| gpu.wave_sizes.contains(it))
                 .unwrap_or(gpu.wave_sizes[0]),
             splits_workgroups,
             graphics_abi: choices.abi != Abi::Hsa,
-            ..Target::new(hardware, gpu.nearest_release(choices.llvm))
+            ..AtomicBackend::new(hardware, gpu.nearest_release(choices.llvm))
         })
     }
 
     /// As `opt` sees the function: `-mcpu` serves if it names no GPU.
-    pub fn or(&self, mcpu: Option<&str>, llvm: Llvm) -> Target {
+    pub fn or(&self, mcpu: Option<&str>, llvm: Llvm) -> AtomicBackend {
         let gpu = self.cpu.or(mcpu).and_then(gpu::find).filter(|gpu| gpu.is_known_to(llvm));
         let hardware = gpu.and_then(|gpu| gpu.atomic_target(true));
-        Target::new(
+        AtomicBackend::new(
             hardware.unwrap_or(AtomicTarget::FEATURELESS).with_features(self.features),
             llvm,
         )
     }
 }
 
-impl Target {
+impl AtomicBackend {
     fn new(gpu: AtomicTarget, llvm: Llvm) -> Self {
         let release = Rules::for_passes(llvm);
         Self {

@@ -56,13 +56,13 @@ pub(super) fn span(run: &[Link]) -> u32 {
     run.iter().fold(0, |bytes, link| bytes.max((link.end - run[0].start) as u32))
 }
 
-pub(super) struct Block<'a> {
+pub(super) struct BlockAccesses<'a> {
     module: &'a Module,
     body: &'a Body,
     entries: Vec<Entry>,
 }
 
-impl<'a> Block<'a> {
+impl<'a> BlockAccesses<'a> {
     pub fn new(module: &'a Module, function: GlobalId, body: &'a Body, insts: &[InstId]) -> Self {
         let mut stretch = 0;
         let entry = |&inst: &InstId| {

@@ -1,7 +1,7 @@
 //! The accesses that a `memcpy` or `memset` of a known, small length is expanded to.
 
 use super::split::{Pieces, Shape, speed, split};
-use super::{Piece, Target};
+use super::{AccessRules, Piece};
 use ldscope_ir::{AddrSpace, Align, Body, GlobalId, InstId, Intrinsic, Module};
 
 /// A longer one becomes a loop.
@@ -13,7 +13,7 @@ pub(super) fn expanded(
     function: GlobalId,
     body: &Body,
     call: InstId,
-    target: Target,
+    target: AccessRules,
 ) -> Option<[Option<Pieces>; 2]> {
     let attributes = &body.arg_attrs[body.call(call)?.args.range()];
     let intrinsic = module.intrinsic(body, call)?;
@@ -50,7 +50,7 @@ pub(super) fn expanded(
 }
 
 /// Steps of 16 bytes or fewer. A tail that would take several smaller ones overlaps the last.
-fn steps(length: u32, align: Align, target: Target) -> impl Iterator<Item = Piece> {
+fn steps(length: u32, align: Align, target: AccessRules) -> impl Iterator<Item = Piece> {
     let (mut offset, mut bytes) = (0, 16);
     std::iter::from_fn(move || {
         let rest = Some(length - offset).filter(|&rest| rest > 0)?;

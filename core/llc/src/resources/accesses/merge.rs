@@ -6,8 +6,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Target;
-use super::block::{Block, LdsAccess, Link, span};
+use super::AccessRules;
+use super::block::{BlockAccesses, LdsAccess, Link, span};
 use super::split::speed;
 
 /// The widest access that the vectorizer makes in LDS.
@@ -16,7 +16,7 @@ const MAX_BYTES: i64 = 16;
 const MAX_CHAINS_TRIED: usize = 64;
 
 /// The runs of accesses that each become one, the lowest address first.
-pub(super) fn merged(block: &Block, target: Target) -> Vec<Vec<Link>> {
+pub(super) fn merged(block: &BlockAccesses, target: AccessRules) -> Vec<Vec<Link>> {
     let mut runs = Vec::new();
     for chain in chains(block) {
         for mut movable in cut_at_hazards(block, chain) {
@@ -32,7 +32,7 @@ pub(super) fn merged(block: &Block, target: Target) -> Vec<Vec<Link>> {
 }
 
 /// The chains of two or more accesses, each in the block's order.
-fn chains(block: &Block) -> impl Iterator<Item = Vec<Link>> {
+fn chains(block: &BlockAccesses) -> impl Iterator<Item = Vec<Link>> {
     // For each class of accesses that may join, its chains with the most recently used last.
     let mut classes = FxHashMap::<_, Vec<Vec<Link>>>::default();
     for (position, access) in block.accesses().filter(|(_, access)| can_join(access)) {
@@ -57,7 +57,7 @@ fn can_join(access: &LdsAccess) -> bool {
 }
 
 /// Loads move up to the first of their run, and stores down to the last.
-fn cut_at_hazards(block: &Block, mut chain: Vec<Link>) -> Vec<Vec<Link>> {
+fn cut_at_hazards(block: &BlockAccesses, mut chain: Vec<Link>) -> Vec<Vec<Link>> {
     if !block.access(chain[0].position).is_load {
         chain.reverse();
     }
@@ -85,7 +85,12 @@ fn cut_at_gaps(links: &[Link], may_overlap: bool) -> Vec<&[Link]> {
     parts
 }
 
-fn cut_by_speed(block: &Block, target: Target, mut links: &[Link], runs: &mut Vec<Vec<Link>>) {
+fn cut_by_speed(
+    block: &BlockAccesses,
+    target: AccessRules,
+    mut links: &[Link],
+    runs: &mut Vec<Vec<Link>>,
+) {
     while let [first, _, ..] = links {
         let access = block.access(first.position);
         let element_bytes = access.element_bits / 8;

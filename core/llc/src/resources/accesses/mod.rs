@@ -16,7 +16,7 @@ mod tests;
 use cranelift_entity::EntitySet;
 use rustc_hash::FxHashMap;
 
-use self::block::Block;
+use self::block::BlockAccesses;
 use self::split::{Pieces, Shape, split};
 use super::live::live_instructions;
 use ldscope_gpu::rules::Rules;
@@ -26,7 +26,7 @@ use ldscope_ir::{Align, GlobalId, InstId, Module};
 
 /// All that decides which accesses a GPU gets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Target {
+pub struct AccessRules {
     /// Whether it has accesses of 12 and 16 bytes.
     wide: bool,
     /// Whether an access may lack its natural alignment.
@@ -36,7 +36,7 @@ pub struct Target {
     merges_overlapping_loads: bool,
 }
 
-impl Target {
+impl AccessRules {
     pub fn new(gpu: &Gpu, abi: Abi, mode: Mode, rules: &Rules) -> Self {
         Self {
             wide: gpu.generation >= 7,
@@ -60,19 +60,19 @@ pub struct Accesses(FxHashMap<(InstId, IsRead), Pieces>);
 type IsRead = bool;
 
 impl Accesses {
-    pub fn of(module: &Module, function: GlobalId, target: Target) -> Self {
+    pub fn of(module: &Module, function: GlobalId, target: AccessRules) -> Self {
         let global = &module.globals[function];
         let body = global.body().expect("only a function with a body has accesses");
         let is_strict = features::switch(module.target_features(function), "unaligned-access-mode")
             == Some(false);
-        let target = Target { unaligned: target.unaligned && !is_strict, ..target };
+        let target = AccessRules { unaligned: target.unaligned && !is_strict, ..target };
         let is_optimized = module.is_optimized(function);
         let mut live = EntitySet::new();
         live.extend(live_instructions(module, function, body));
         let used_bytes = narrow::used_bytes(module, body, &live);
         let mut emitted = FxHashMap::default();
         for (_, insts) in body.blocks() {
-            let mut block = Block::new(module, function, body, insts);
+            let mut block = BlockAccesses::new(module, function, body, insts);
             // Each starts with no piece, which is how those that vanish or are merged away end.
             emitted.extend(
                 block.accesses().map(|(_, access)| ((access.inst, access.is_load), Pieces::new())),

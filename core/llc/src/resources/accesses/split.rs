@@ -2,14 +2,14 @@
 
 use smallvec::SmallVec;
 
-use super::{Piece, Target};
+use super::{AccessRules, Piece};
 use ldscope_ir::Align;
 
 pub(super) type Pieces = SmallVec<[Piece; 2]>;
 
 /// How LLVM ranks an access against the narrower ones that could replace it; `None` if the GPU
 /// cannot do it at all. Paired instructions count, so 8 bytes need only 4-byte alignment.
-pub(super) fn speed(target: Target, bytes: u32, align: Align) -> Option<u32> {
+pub(super) fn speed(target: AccessRules, bytes: u32, align: Align) -> Option<u32> {
     let (align, natural) = (align.bytes(), u64::from(bytes.next_power_of_two()));
     let needed = match bytes {
         ..=4 => natural,
@@ -42,7 +42,7 @@ pub(super) struct Shape {
     pub loaded_element: Option<u32>,
 }
 
-pub(super) fn split(target: Target, shape: Shape) -> Pieces {
+pub(super) fn split(target: AccessRules, shape: Shape) -> Pieces {
     let mut pieces = Pieces::new();
     let mut offset = 0;
     while offset < shape.bytes {
@@ -62,7 +62,7 @@ pub(super) fn split(target: Target, shape: Shape) -> Pieces {
 }
 
 /// Halves a piece until an instruction fits. A paired instruction comes out as its two halves.
-fn select(target: Target, piece: Piece, align: Align, pieces: &mut Pieces) {
+fn select(target: AccessRules, piece: Piece, align: Align, pieces: &mut Pieces) {
     let is_single = match speed(target, piece.bytes, align) {
         Some(_) if piece.bytes <= 4 => true,
         Some(_) => align.bytes() < 4 || align.bytes() >= piece.bytes.next_power_of_two().into(),

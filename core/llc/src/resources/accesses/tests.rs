@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Accesses, Target};
+use super::{AccessRules, Accesses};
 use ldscope_gpu::rules::Rules;
 use ldscope_gpu::{Abi, Llvm, Mode};
 use ldscope_ir::source::Source;
@@ -15,7 +15,7 @@ fn cases() -> Module {
 }
 
 fn emitted(module: &Module, function: GlobalId, gpu: &str, abi: Abi, llvm: Llvm) -> String {
-    let target = Target::new(ldscope_gpu::find(gpu).unwrap(), abi, Mode::Wgp, Rules::of(llvm));
+    let target = AccessRules::new(ldscope_gpu::find(gpu).unwrap(), abi, Mode::Wgp, Rules::of(llvm));
     let accesses = Accesses::of(module, function, target);
     let mut found = Vec::new();
     for (inst, _) in module.globals[function].body().unwrap().iter() {

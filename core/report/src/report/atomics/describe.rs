@@ -20,7 +20,7 @@ use ldscope_llc::passes::atomic::answer::{Answer, Gap};
 use ldscope_llc::passes::atomic::examine::{CacheCost, Finding, Verdict};
 use ldscope_llc::passes::atomic::facts::{Form, Operation};
 use ldscope_llc::passes::atomic::fix::Change;
-use ldscope_llc::passes::atomic::select::{Failure, Outcome, Selection};
+use ldscope_llc::passes::atomic::select::{Failure, Mechanism, Selection};
 use ldscope_llc::passes::atomic::site::{
     Site, buffer_operation, is_site, pointer, scope_name, value_type,
 };
@@ -299,7 +299,7 @@ fn failure(finding: &Finding) -> Option<Failure> {
 
 fn is_costly(finding: &Finding) -> bool {
     let is_cheap = |selection: &Result<Selection, _>| {
-        selection.as_ref().is_ok_and(|it| it.outcome != Outcome::Loop)
+        selection.as_ref().is_ok_and(|it| it.outcome != Mechanism::Loop)
     };
     finding.cache.is_some()
         || *finding.verdict.answer == Answer::NotModelled(Gap::CallerMayRetry)
@@ -311,9 +311,9 @@ fn outcome_of(selection: &Result<Selection, Failure>) -> (AtomicOutcome, Vec<Str
         return (AtomicOutcome::Unsupported, Vec::new());
     };
     let outcome = match selection.outcome {
-        Outcome::Native => AtomicOutcome::Native,
-        Outcome::Loop => AtomicOutcome::CasLoop,
-        Outcome::Plain => AtomicOutcome::Plain,
+        Mechanism::Native => AtomicOutcome::Native,
+        Mechanism::Loop => AtomicOutcome::CasLoop,
+        Mechanism::Plain => AtomicOutcome::Plain,
     };
     (outcome, selection.instructions.clone())
 }

@@ -9,16 +9,16 @@ use ldscope_llc::passes::atomic::answer::{Builtin, Modelled, Prospect};
 use ldscope_llc::passes::atomic::decide::Permit;
 use ldscope_llc::passes::atomic::lowering::End;
 use ldscope_llc::passes::atomic::retry::Retry;
-use ldscope_llc::passes::atomic::select::Outcome;
+use ldscope_llc::passes::atomic::select::Mechanism;
 
 const FINE_GRAINED: &str =
     "pinned host memory (`hipHostMalloc`) or managed memory (`hipMallocManaged`)";
 
 pub fn notes(modelled: &Modelled, written: &Written, retry: Option<Retry>) -> Vec<String> {
     let note = match modelled.selection.as_ref().map(|selection| selection.outcome) {
-        Ok(Outcome::Native) => risk(modelled, written),
-        Ok(Outcome::Loop) if retry.is_some() => Some(replacement(modelled, written, retry)),
-        Ok(Outcome::Loop) => {
+        Ok(Mechanism::Native) => risk(modelled, written),
+        Ok(Mechanism::Loop) if retry.is_some() => Some(replacement(modelled, written, retry)),
+        Ok(Mechanism::Loop) => {
             modelled.packed.as_ref().and_then(|prospect| packed(prospect, written))
         }
         _ => None,

@@ -8,7 +8,7 @@ use ldscope_llc::passes::atomic::cache::CacheOperations;
 use ldscope_llc::passes::atomic::decide::{Blocker, Check, MemoryRisk, Permit};
 use ldscope_llc::passes::atomic::facts::{Facts, Form, Operation};
 use ldscope_llc::passes::atomic::lowering::{End, Flaw, Rewrite};
-use ldscope_llc::passes::atomic::select::{Failure, Outcome};
+use ldscope_llc::passes::atomic::select::{Failure, Mechanism};
 
 pub fn reason(facts: &Facts, modelled: &Modelled, is_handwritten: bool, gpus: &[String]) -> String {
     let has = subject_has(gpus);
@@ -20,7 +20,7 @@ pub fn reason(facts: &Facts, modelled: &Modelled, is_handwritten: bool, gpus: &[
         _ if is_handwritten => {
             return "This compare-and-swap loop is written out in the input, so no promise can remove it.".into();
         }
-        (Operation::Rmw(_), _) | (_, Outcome::Loop) => {}
+        (Operation::Rmw(_), _) | (_, Mechanism::Loop) => {}
         (Operation::Fence, _) => return "A fence only waits, and keeps the caches in step.".into(),
         _ => return "It needs no loop.".into(),
     }
@@ -31,11 +31,11 @@ pub fn reason(facts: &Facts, modelled: &Modelled, is_handwritten: bool, gpus: &[
     let mut sentences: Vec<String> =
         rewrites.filter_map(|&step| rewrite(step)).map(String::from).collect();
     sentences.extend(main_path(modelled, &has));
-    if selection.outcome == Outcome::Loop && modelled.fixes.is_empty() {
+    if selection.outcome == Mechanism::Loop && modelled.fixes.is_empty() {
         sentences.push(no_fix(facts, modelled));
     }
     sentences.extend(address_checks(modelled));
-    if modelled.is_unfinished && selection.outcome == Outcome::Loop {
+    if modelled.is_unfinished && selection.outcome == Mechanism::Loop {
         sentences.push(format!("LLVM {} knows this GPU only in part: that its `llc` crashes on some loops is not modelled.", modelled.llvm));
     }
     sentences.join(" ")

@@ -6,10 +6,10 @@ use crate::report::model::{AsanBlock, Code, Diagnostic};
 use crate::report::places::Places;
 use ldscope_base::words::{bytes, number};
 use ldscope_ir::{Effect, Global, TypeId, Value};
-use ldscope_llc::passes::asan::{Block, Idle};
+use ldscope_llc::passes::asan::{Allocation, Idle};
 use ldscope_llc::pipeline::Compilation;
 
-pub fn lowered(places: &Places, block: &Block, described: &AsanBlock) -> Diagnostic {
+pub fn lowered(places: &Places, block: &Allocation, described: &AsanBlock) -> Diagnostic {
     let plain = described.plain_lds_bytes.map(|size| format!(" in place of {}", number(size)));
     let message = format!(
         "AddressSanitizer moves the LDS of {} into {} of global memory for each workgroup, and leaves {} of LDS{}",

@@ -5,22 +5,22 @@ use crate::report::model::Home;
 use ldscope_base::words::list_of;
 use ldscope_gpu::occupancy::Occupancy;
 use ldscope_llc::passes::promote::{Fate, Obstacle};
-use ldscope_llc::resources::promotion::{Outcome, PrivateArrays};
+use ldscope_llc::resources::promotion::{PrivateArrays, Promoted};
 
 const LAUNCH_BOUNDS: [u32; 4] = [512, 256, 128, 64];
 
 pub struct Changes<'a> {
-    now: &'a Outcome,
+    now: &'a Promoted,
     /// The outcome under each smaller maximum workgroup size, largest first.
-    by_bounds: Vec<Outcome>,
+    by_bounds: Vec<Promoted>,
     /// The fewest waves that the kernel is compiled for.
     fewest_waves: u32,
     /// The outcome under each lower maximum of waves, highest first.
-    by_waves: Vec<(u32, Outcome)>,
+    by_waves: Vec<(u32, Promoted)>,
 }
 
 impl<'a> Changes<'a> {
-    pub fn new(private: &PrivateArrays, compiled: &Occupancy, now: &'a Outcome) -> Self {
+    pub fn new(private: &PrivateArrays, compiled: &Occupancy, now: &'a Promoted) -> Self {
         let (smallest, largest) = compiled.workgroup_size();
         let (fewest_waves, most_waves) = private.planned_waves(compiled);
         let with_bound = |bound: &u32| {
@@ -54,8 +54,8 @@ impl<'a> Changes<'a> {
     }
 
     fn by_bounds(&self, array: usize, now: Home) -> Option<String> {
-        let home_in = |outcome: &Outcome| home(outcome.fates[array]);
-        let clause = |alike: &[Outcome]| {
+        let home_in = |outcome: &Promoted| home(outcome.fates[array]);
+        let clause = |alike: &[Promoted]| {
             let effect = match (now, home_in(&alike[0])) {
                 (Home::Scratch, Home::Scratch) => return None,
                 (Home::Lds, Home::Lds) => "its LDS shrinks in proportion",
@@ -73,7 +73,7 @@ impl<'a> Changes<'a> {
     }
 
     fn by_waves(&self, array: usize, now: Home) -> Option<String> {
-        let moves = |(_, outcome): &&(u32, Outcome)| {
+        let moves = |(_, outcome): &&(u32, Promoted)| {
             now == Home::Scratch && home(outcome.fates[array]) == Home::Lds
         };
         let (most, _) = self.by_waves.iter().find(moves)?;

@@ -13,7 +13,7 @@ use ldscope_gpu::launch::Launch;
 use ldscope_gpu::occupancy::Occupancy;
 use ldscope_gpu::residency::LdsSize;
 use ldscope_ir::GlobalId;
-use ldscope_llc::resources::promotion::{Outcome, Placed, PrivateArrays};
+use ldscope_llc::resources::promotion::{Placed, PrivateArrays, Promoted};
 
 /// The launch to reckon with where none is given, and the kernel allows larger ones too.
 const USUAL_WORKGROUP_SIZE: u32 = 256;
@@ -76,7 +76,7 @@ impl<'a> Describer<'a> {
         }
     }
 
-    fn array(&self, at: usize, outcome: &Outcome, changes: &advice::Changes) -> PrivateArray {
+    fn array(&self, at: usize, outcome: &Promoted, changes: &advice::Changes) -> PrivateArray {
         let (array, fate) = (&self.private.arrays[at], outcome.fates[at]);
         let names::Declared { name, line, column, source } = self.declared[at].clone();
         let copies = if home(fate) == Home::Lds { outcome.work_items.into() } else { 0 };

@@ -10,7 +10,7 @@ use ldscope_ir::{GlobalId, Module, Op};
 use ldscope_llc::options::Options;
 use ldscope_llc::passes::promote::Fate;
 use ldscope_llc::resources::launch::declared_launch;
-use ldscope_llc::resources::promotion::{ArraysByFunction, Outcome, PrivateArrays};
+use ldscope_llc::resources::promotion::{ArraysByFunction, PrivateArrays, Promoted};
 use ldscope_llc::resources::refused::holds_buffer_pointer;
 use ldscope_llc::resources::scratch::{Frame, kernel_frames};
 use ldscope_llc::resources::stack::Stacks;
@@ -31,7 +31,7 @@ impl Arrays<'_> {
         self.options.launch(declared_launch(self.module, function))
     }
 
-    fn outcome(&self, function: GlobalId, private: &PrivateArrays, target: Target) -> Outcome {
+    fn outcome(&self, function: GlobalId, private: &PrivateArrays, target: Target) -> Promoted {
         private.outcome(&private.compiled_for(target, self.launch(function).features))
     }
 

@@ -43,7 +43,7 @@ impl BankQuestion<'_> {
     pub fn observer(self, lowered: &Module) -> Banks<'_> {
         let bank_target = |target: &Target| {
             let mode = target.subtarget(self.launch.features).mode;
-            let code = accesses::Target::new(target.gpu, target.abi, mode, self.rules);
+            let code = accesses::AccessRules::new(target.gpu, target.abi, mode, self.rules);
             BankTarget { rules: target.gpu.banks, code }
         };
         Banks::new(lowered, self.targets.iter().map(bank_target).collect(), self.wave_size)
