@@ -1,8 +1,37 @@
 //! All that a run needs besides the module. Whoever builds it has made every choice.
 
-use super::event::LdsVariable;
 use ldscope_gpu::dialect::Dialect;
-use ldscope_ir::GlobalId;
+use ldscope_ir::{GlobalId, Module, TypeId};
+use ldscope_sim::Dispatch;
+use ldscope_sim::memory::{LdsMap, LdsRange};
+
+/// A piece of a workgroup's LDS that pointers can come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LdsVariable {
+    pub owner: Owner,
+    /// Which field it is, of a struct into which LDS lowering had already merged variables.
+    pub member: Option<u32>,
+    pub address: u32,
+    pub size: u32,
+    /// Whether `size` is ldscope's choice, as for launch-time LDS of no given size.
+    pub size_is_made_up: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owner {
+    Global(GlobalId),
+    /// The launch-time LDS that this argument of the kernel points at.
+    Argument(u32),
+}
+
+impl LdsVariable {
+    /// What it holds. An argument's LDS has no type.
+    pub fn ty(&self, module: &Module) -> Option<TypeId> {
+        let Owner::Global(global) = self.owner else { return None };
+        let whole = module.globals[global].value_ty;
+        self.member.map_or(Some(whole), |field| module.types.member(whole, field.into()))
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Launch<'a> {
@@ -53,6 +82,28 @@ impl Launch<'_> {
     pub fn default_integer(&self) -> u64 {
         self.smaller_integer
             .unwrap_or((u64::from(self.items()) * u64::from(self.workgroups)).max(256))
+    }
+
+    pub fn lds_map(&self) -> LdsMap {
+        let range = |&LdsVariable { address, size, size_is_made_up, .. }: &_| LdsRange {
+            address,
+            size,
+            size_is_made_up,
+        };
+        LdsMap { variables: self.variables.iter().map(range).collect(), bytes: self.lds_bytes }
+    }
+
+    pub fn dispatch<'d>(&self, lds: &'d LdsMap) -> Dispatch<'d> {
+        let Self { wave_size, workgroups, junk, max_steps, .. } = *self;
+        Dispatch {
+            items: self.items(),
+            wave_size,
+            workgroups,
+            lds,
+            junk,
+            max_steps,
+            keeps_order: true,
+        }
     }
 
     pub fn waves(&self) -> u32 {

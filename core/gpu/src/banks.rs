@@ -25,6 +25,13 @@ named_enum! {
     }
 }
 
+/// One access by each lane, at an offset from the address of the load or store that it stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Piece {
+    pub offset: u32,
+    pub bytes: u32,
+}
+
 /// How one kind of access is served.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Service {

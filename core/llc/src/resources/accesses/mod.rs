@@ -19,6 +19,7 @@ use rustc_hash::FxHashMap;
 use self::block::BlockAccesses;
 use self::split::{Pieces, Shape, split};
 use super::live::live_instructions;
+pub use ldscope_gpu::banks::Piece;
 use ldscope_gpu::rules::Rules;
 use ldscope_gpu::{Abi, Mode};
 use ldscope_gpu::{Gpu, features};
@@ -45,13 +46,6 @@ impl AccessRules {
             merges_overlapping_loads: rules.merges_overlapping_loads,
         }
     }
-}
-
-/// One access by each lane, at an offset from the address of the load or store that it stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Piece {
-    pub offset: u32,
-    pub bytes: u32,
 }
 
 /// What becomes of one function's loads and stores.

@@ -5,8 +5,8 @@ use super::options::{Argument, RunOptions};
 use ldscope_base::limits::MAX_RUN_WRITTEN_BYTES;
 use ldscope_base::numbers::{parse_size, without_separators};
 use ldscope_base::words::{bytes, code, count};
+use ldscope_exec::ir::{float_bits, passed_type};
 use ldscope_exec::launch::Argument as Passed;
-use ldscope_exec::{float_bits, passed_type};
 use ldscope_ir::{AddrSpace, GlobalId, Module, Name, Param, Type, TypeId};
 use ldscope_llc::options::OptionError;
 

@@ -12,12 +12,10 @@ use super::names::Names;
 use super::trials::WaveRun;
 use crate::report::model::{Code, Diagnostic, Severity};
 use ldscope_base::words::{bytes, count, number, short_list};
-use ldscope_exec::event::AccessKind;
-use ldscope_exec::observe::barriers::DivergentBarrier;
-use ldscope_exec::observe::bounds::{Overrun, variable_at};
-use ldscope_exec::observe::races::Race;
-use ldscope_exec::observe::unwritten::{UnwrittenRead, Use};
+use ldscope_exec::ir::site_of;
 use ldscope_ir::Site;
+use ldscope_sim::AccessKind;
+use ldscope_sim::observe::{DivergentBarrier, Hazard, Overrun, Race, UnwrittenUse, Use};
 
 const MOST_DIAGNOSTICS_PER_CODE: usize = 10;
 const MOST_OTHER_LINES: usize = 6;
@@ -26,14 +24,16 @@ const MOST_OTHER_LINES: usize = 6;
 enum Fault<'a> {
     Race(&'a Race),
     Overrun(&'a Overrun),
-    Unwritten(&'a UnwrittenRead),
+    Unwritten(&'a UnwrittenUse),
     Barrier(&'a DivergentBarrier),
 }
 
 impl Fault<'_> {
     fn code(self) -> Code {
         match self {
-            Self::Race(race) if race.lacks_only_fence => Code::BarrierWithoutFence,
+            Self::Race(race) if race.hazard == Hazard::InFlightAtBarrier => {
+                Code::BarrierWithoutFence
+            }
             Self::Race(_) => Code::LdsRace,
             Self::Overrun(_) => Code::LdsOutOfBounds,
             Self::Unwritten(_) => Code::LdsUninitializedRead,
@@ -45,7 +45,7 @@ impl Fault<'_> {
         match self {
             Self::Race(it) => it.made_up,
             Self::Overrun(it) => it.made_up,
-            Self::Unwritten(it) => it.made_up,
+            Self::Unwritten(it) => it.read.made_up,
             Self::Barrier(it) => it.made_up,
         }
     }
@@ -53,10 +53,10 @@ impl Fault<'_> {
     /// Its variable and its instructions.
     fn subject(self) -> (u16, Vec<Site>) {
         match self {
-            Self::Race(it) => (it.variable, it.touches.map(|touch| touch.site).into()),
-            Self::Overrun(it) => (it.variable, vec![it.site]),
-            Self::Unwritten(it) => (it.variable, vec![it.site]),
-            Self::Barrier(it) => (0, vec![it.site]),
+            Self::Race(it) => (it.variable, it.touches.map(|touch| site_of(touch.site)).into()),
+            Self::Overrun(it) => (it.variable, vec![site_of(it.site)]),
+            Self::Unwritten(it) => (it.read.variable, vec![site_of(it.read.site)]),
+            Self::Barrier(it) => (0, vec![site_of(it.site)]),
         }
     }
 }
@@ -64,7 +64,7 @@ impl Fault<'_> {
 pub fn diagnostics(names: &Names, runs: &[WaveRun]) -> Vec<Diagnostic> {
     let mut groups = IndexMap::<_, Vec<(Fault, &WaveRun)>, FxBuildHasher>::default();
     for run in runs {
-        let found = &run.outcome.findings;
+        let found = &run.outcome.faults;
         let faults = (found.races.iter().map(Fault::Race))
             .chain(found.overruns.iter().map(Fault::Overrun))
             .chain(found.unwritten.iter().map(Fault::Unwritten))
@@ -104,7 +104,7 @@ fn describe(names: &Names, group: &[(Fault, &WaveRun)], runs: &[WaveRun]) -> Opt
     let mut gpus: Vec<_> =
         runs.iter().filter(is_in).flat_map(|run| run.targets).map(|target| target.gpu).collect();
     let mut found = match fault {
-        Fault::Race(race) if race.lacks_only_fence => {
+        Fault::Race(race) if race.hazard == Hazard::InFlightAtBarrier => {
             gpus.retain(|gpu| !gpu.waits_at_barriers);
             unfenced(names, race)
         }
@@ -172,7 +172,7 @@ fn verb(kind: AccessKind) -> &'static str {
 
 fn race(names: &Names, race: &Race, wave_size: u32, is_safe_otherwise: bool) -> Diagnostic {
     let mut touches = race.touches;
-    touches.sort_by_key(|touch| names.places.line(touch.site));
+    touches.sort_by_key(|touch| names.places.line(site_of(touch.site)));
     let ([other, this], element) =
         (touches, names.element(names.variable(race.variable), race.address));
     let (this_item, other_item) = (names.item(this.item), names.item(other.item));
@@ -182,10 +182,10 @@ fn race(names: &Names, race: &Race, wave_size: u32, is_safe_otherwise: bool) -> 
         verb(this.kind),
         verb(other.kind)
     );
-    let found = names.places.point(Diagnostic::error(Code::LdsRace, message), this.site);
+    let found = names.places.point(Diagnostic::error(Code::LdsRace, message), site_of(this.site));
     let found = names.relate(
         found,
-        other.site,
+        site_of(other.site),
         &format!("{other_item}, of another wave, {} it here", verb(other.kind)),
     );
     let found = match is_safe_otherwise {
@@ -209,9 +209,10 @@ fn unfenced(names: &Names, race: &Race) -> Diagnostic {
     let (reader, writer) = (names.item(read.item), names.item(write.item));
     let message =
         format!("{reader} reads {element} after a barrier that does not wait for {writer}'s write");
-    let found =
-        names.places.point(Diagnostic::warning(Code::BarrierWithoutFence, message), read.site);
-    names.relate(found, write.site, "neither a fence nor a wait lies between this write and the barrier").help(
+    let found = names
+        .places
+        .point(Diagnostic::warning(Code::BarrierWithoutFence, message), site_of(read.site));
+    names.relate(found, site_of(write.site), "neither a fence nor a wait lies between this write and the barrier").help(
         "`s_barrier` alone orders no memory. Use `__syncthreads()`, or put \
          `fence syncscope(\"workgroup\") release` before the barrier and an `acquire` fence after it.",
     )
@@ -225,7 +226,7 @@ fn overrun(names: &Names, overrun: &Overrun) -> Diagnostic {
         ..0 => ("before the start", overrun.address),
         _ => ("past the end", start.wrapping_add(size.max(offset as u32))),
     };
-    let lands = match variable_at(launch.variables, outside) {
+    let lands = match launch.lds_map().variable_at(outside) {
         Some(other) => {
             format!("it lands on {}", names.element(Some(&launch.variables[other]), outside))
         }
@@ -239,19 +240,22 @@ fn overrun(names: &Names, overrun: &Overrun) -> Diagnostic {
         "{item} {} {width} at {element}, {side} of {name} ({size}); {lands}",
         verb(overrun.kind)
     );
-    let found = names.places.point(Diagnostic::error(Code::LdsOutOfBounds, message), overrun.site);
+    let found =
+        names.places.point(Diagnostic::error(Code::LdsOutOfBounds, message), site_of(overrun.site));
     match variable.is_some_and(|it| it.address >= launch.static_bytes) {
         true => found.help("Check the index, and the size of launch-time LDS (`--dynamic-lds`)."),
         false => found.help("Check the index, and that the workgroup's shape is the one that the kernel was written for."),
     }
 }
 
-fn unwritten(names: &Names, read: &UnwrittenRead) -> Diagnostic {
+fn unwritten(names: &Names, &UnwrittenUse { read, user, what, .. }: &UnwrittenUse) -> Diagnostic {
     let element = names.element(names.variable(read.variable), read.address);
     let message = format!("{} reads {element}, which nobody has written", names.item(read.item));
-    let mut found =
-        names.places.point(Diagnostic::warning(Code::LdsUninitializedRead, message), read.site);
-    if let Some((site, what)) = read.first_use {
+    let mut found = names
+        .places
+        .point(Diagnostic::warning(Code::LdsUninitializedRead, message), site_of(read.site));
+    {
+        let site = site_of(user);
         let effect = match what {
             Use::Branch => "the value decides this branch",
             Use::Address => "the value decides this address",
@@ -272,7 +276,7 @@ fn divergent(names: &Names, barrier: &DivergentBarrier) -> Diagnostic {
             number(fewer)
         ),
     };
-    names.places.point(Diagnostic::warning(Code::DivergentBarrier, message), barrier.site).help(
+    names.places.point(Diagnostic::warning(Code::DivergentBarrier, message), site_of(barrier.site)).help(
         "Every work-item must meet the same barriers. Move this one out of the condition, and let no \
          work-item return before it.",
     )

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use ldscope_base::limits::MAX_RUN_LDS_BYTES;
-use ldscope_exec::event::{LdsVariable, Owner};
+use ldscope_exec::launch::{LdsVariable, Owner};
 use ldscope_gpu::Abi;
 use ldscope_ir::analysis::reach::Reach;
 use ldscope_ir::analysis::variables::{is_dynamic, is_named_barrier, size_of};

@@ -3,8 +3,8 @@
 use crate::report::model::Diagnostic;
 use crate::report::places::Places;
 use ldscope_base::words::code;
-use ldscope_exec::event::{LdsVariable, Owner};
 use ldscope_exec::launch::{Launch, coordinates};
+use ldscope_exec::launch::{LdsVariable, Owner};
 use ldscope_ir::{Site, Type, TypeId};
 
 pub struct Names<'a> {

@@ -3,10 +3,12 @@
 use super::faults::hedge;
 use super::names::Names;
 use super::trials::WaveRun;
+use crate::report::demangle::demangle;
 use crate::report::model::{Code, Diagnostic};
 use ldscope_base::limits::{MAX_RUN_CALL_DEPTH, MAX_RUN_STACK_BYTES};
-use ldscope_base::words::{bytes, count, group, number};
-use ldscope_exec::{Reason, Stop};
+use ldscope_base::words::{bytes, code, count, group, number};
+use ldscope_exec::ir::site_of;
+use ldscope_sim::{Reason, Stop};
 
 const UNKNOWN_VALUES: &str = "Matrix instructions, inexact maths, inline assembly and clocks give values that ldscope does not compute.";
 const OTHER_ARGUMENTS: &str = "A made-up value led here. Give the real arguments (`--arg`).";
@@ -24,7 +26,7 @@ pub fn diagnostics(names: &Names, runs: &[WaveRun]) -> Vec<Diagnostic> {
             let found =
                 Diagnostic { gpus: gpus.iter().map(|&it| it.to_owned()).collect(), ..found };
             all.push(match stop.site {
-                Some(site) => names.places.point(found, site),
+                Some(site) => names.places.point(found, site_of(site)),
                 None => names.places.point(found, names.launch.kernel),
             });
         }
@@ -34,8 +36,8 @@ pub fn diagnostics(names: &Names, runs: &[WaveRun]) -> Vec<Diagnostic> {
 
 /// In a run, only the redzones around LDS variables are poisoned.
 fn sanitizer_report(names: &Names, stop: &Stop) -> Option<Diagnostic> {
-    let Reason::SanitizerReport(function) = stop.reason else { return None };
-    let (item, function) = (names.item(stop.item), names.places.code(function));
+    let Reason::SanitizerReport(ref function) = stop.reason else { return None };
+    let (item, function) = (names.item(stop.item), code(function));
     let message = format!(
         "{item} touches the redzone beside an LDS variable, and AddressSanitizer's check calls {function}"
     );
@@ -48,11 +50,9 @@ fn incomplete(names: &Names, stop: &Stop) -> Diagnostic {
     let item = names.item(stop.item);
     let if_made_up = stop.made_up.then_some(OTHER_ARGUMENTS);
     let (cause, help) = match stop.reason {
-        Reason::UnsupportedCall(callee) if names.places.module.globals[callee].is_intrinsic() => {
-            (format!("ldscope cannot run {}", names.places.code(callee)), None)
-        }
-        Reason::UnsupportedCall(callee) => (
-            format!("{} has no body in this module", names.places.code(callee)),
+        Reason::Unrunnable(ref name) => (format!("ldscope cannot run {}", code(name)), None),
+        Reason::NoBody(ref callee) => (
+            format!("{} has no body in this module", code(&demangle(callee))),
             Some("Link the module that defines it first, as with `llvm-link`."),
         ),
         Reason::Unsupported(what) => (format!("ldscope cannot run {what}"), None),
@@ -93,7 +93,9 @@ fn incomplete(names: &Names, stop: &Stop) -> Diagnostic {
             ),
             if_made_up,
         ),
-        Reason::MemoryLimit => ("it needs more memory than a run may take".into(), if_made_up),
+        Reason::GlobalMemoryLimit | Reason::RegisterLimit | Reason::FunctionSizeLimit => {
+            ("it needs more memory than a run may take".into(), if_made_up)
+        }
     };
     let found = Diagnostic::warning(Code::RunIncomplete, format!("the run ends here: {cause}"));
     help.into_iter().fold(found, Diagnostic::help)

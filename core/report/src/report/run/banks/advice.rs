@@ -1,7 +1,7 @@
 //! A layout as an instruction to the programmer, in elements where the variable has them.
 
 use ldscope_base::words::{code, count, number};
-use ldscope_exec::observe::banks::{Change, Rows};
+use ldscope_sim::observe::banks::{Change, Rows};
 
 pub(super) fn advice(variable: &str, rows: Rows, change: Change) -> String {
     let (name, each) = (code(variable), rows.element_bytes);

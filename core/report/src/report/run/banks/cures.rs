@@ -9,11 +9,12 @@ use super::Counted;
 use super::advice::advice;
 use super::model::{Basis, Cure};
 use super::totals::Totals;
-use ldscope_exec::event::{LdsVariable, Owner};
-use ldscope_exec::observe::banks::{Log, Rows, cures};
+use ldscope_exec::ir::banks::rows;
+use ldscope_exec::launch::{LdsVariable, Owner};
 use ldscope_gpu::Target;
 use ldscope_gpu::occupancy::Occupancy;
 use ldscope_gpu::residency::LdsSize;
+use ldscope_sim::observe::banks::{Log, cures};
 
 /// Launch-time LDS of no given size is taken to end at the next multiple of this after its last use.
 const MADE_UP_ROW_BYTES: u32 = 256;
@@ -51,7 +52,7 @@ impl Counted<'_> {
             Owner::Argument(_) => None,
         };
         let size = size_in_use(variable, logs);
-        let rows = Rows::of(&module.types, variable.ty(module), size);
+        let rows = rows(&module.types, variable.ty(module), size);
         let bytes = self.question.lds_bytes.max(u64::from(variable.address) + u64::from(size));
         let waves = |total| occupancy.resident(LdsSize { fixed: total, total }).waves;
         let totals =

@@ -16,13 +16,15 @@ use self::model::{AccessGroup, LdsAccess, LdsAccessKind, RunGpu};
 use self::totals::Totals;
 use super::names::variable_name;
 use crate::report::places::{Places, position};
-use ldscope_exec::event::{AccessKind, LdsVariable};
-use ldscope_exec::observe::banks::{BankTarget, Banks, Log, Subject, Tally};
+use ldscope_exec::ir::{banks::emit, site_of};
+use ldscope_exec::launch::LdsVariable;
 use ldscope_gpu::Target;
 use ldscope_gpu::launch::Launch;
 use ldscope_gpu::rules::Rules;
 use ldscope_ir::{Module, Site};
 use ldscope_llc::resources::accesses;
+use ldscope_sim::AccessKind;
+use ldscope_sim::observe::banks::{Banks, Log, Subject, Tally};
 
 /// How many of the ranked groups get a picture.
 const PICTURES: usize = 20;
@@ -43,10 +45,13 @@ impl BankQuestion<'_> {
     pub fn observer(self, lowered: &Module) -> Banks<'_> {
         let bank_target = |target: &Target| {
             let mode = target.subtarget(self.launch.features).mode;
-            let code = accesses::AccessRules::new(target.gpu, target.abi, mode, self.rules);
-            BankTarget { rules: target.gpu.banks, code }
+            accesses::AccessRules::new(target.gpu, target.abi, mode, self.rules)
         };
-        Banks::new(lowered, self.targets.iter().map(bank_target).collect(), self.wave_size)
+        Banks::new(
+            self.targets.iter().map(|it| it.gpu.banks).collect(),
+            self.wave_size,
+            emit(lowered, self.targets.iter().map(bank_target).collect()),
+        )
     }
 
     /// An entry for each target, from what its observer has seen.
@@ -95,7 +100,7 @@ impl Counted<'_> {
     }
 
     fn emitted<'t>(&self, subject: Subject, log: &Log, tally: &'t Tally) -> Emitted<'t> {
-        let (place, totals) = (subject.site, Totals::of(log, tally));
+        let (place, totals) = (site_of(subject.site), Totals::of(log, tally));
         let access = LdsAccess {
             line: self.places.line(place),
             source: self.places.source(place),
@@ -144,7 +149,7 @@ impl Counted<'_> {
         widths.dedup();
         AccessGroup {
             line: access.line,
-            column: self.column(subject.site),
+            column: self.column(site_of(subject.site)),
             lines,
             source: access.source.clone(),
             variable: access.variable.clone(),

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::report::model::SourceLocation;
 use ldscope_base::named_enum;
-pub use ldscope_exec::observe::banks::{Change, LaneWords, Phase, Picture};
 pub use ldscope_gpu::banks::Evidence;
+pub use ldscope_sim::observe::banks::{Change, LaneWords, Phase, Picture};
 
 /// The bank conflicts of a run on one GPU.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 use std::iter::Sum;
 
 use super::model::{Basis, Evidence};
-use ldscope_exec::observe::banks::{Log, Tally};
+use ldscope_sim::observe::banks::{Log, Tally};
 
 #[derive(Clone, Copy)]
 pub(super) struct Totals {

@@ -1,0 +1,22 @@
+//! Notes which LDS accesses and barriers have run, since a run says nothing about the others.
+
+use rustc_hash::FxHashSet;
+
+use super::{LdsAccess, Observer};
+use crate::{Actor, SiteId};
+
+#[derive(Default)]
+pub struct Coverage {
+    pub accesses: FxHashSet<SiteId>,
+    pub barriers: FxHashSet<SiteId>,
+}
+
+impl Observer for Coverage {
+    fn lds_access(&mut self, access: &LdsAccess) {
+        self.accesses.insert(access.site);
+    }
+
+    fn barrier(&mut self, actor: Actor, _: u64) {
+        self.barriers.insert(actor.site);
+    }
+}
