@@ -88,7 +88,7 @@ fn counts_that_a_gpu_cannot_have_are_refused_for_that_gpu() {
         ("--vgprs 300", &["gfx1100"][..]),
         ("--vgprs 300 --agprs 8", &["gfx942", "gfx1100"]),
         ("--agprs 8", &["gfx1100"]),
-        ("--sgprs 109", &["gfx942", "gfx1100"]),
+        ("--sgprs 113", &["gfx942", "gfx1100"]),
     ] {
         let report = report(&kernel(4, ""), &format!("--gpu gfx942,gfx1100 {flags}"));
         let errors = report.diagnostics.iter().filter(|found| found.code == Code::InvalidOption);

@@ -86,8 +86,12 @@ mod tests {
             "stages":2,"version":"3.9.0"}"#;
         let [compiled, launch] = [kernels, triton].map(|json| Some(share::pack(json)));
         let build = build(&Document { compiled, triton: launch, ..Document::default() }).unwrap();
-        let json = |text| serde_json::from_str::<serde_json::Value>(text).unwrap();
-        assert_eq!(serde_json::to_value(&build.kernels).unwrap(), json(kernels));
-        assert_eq!(serde_json::to_value(&build.triton).unwrap(), json(triton));
+        let mut expected: serde_json::Value = serde_json::from_str(kernels).unwrap();
+        for added_since in ["llvm_major", "loaded_on"] {
+            expected[0][added_since] = serde_json::Value::Null;
+        }
+        assert_eq!(serde_json::to_value(&build.kernels).unwrap(), expected);
+        let expected: serde_json::Value = serde_json::from_str(triton).unwrap();
+        assert_eq!(serde_json::to_value(&build.triton).unwrap(), expected);
     }
 }

@@ -50,6 +50,12 @@ pub const MAX_INFLATION: u64 = 1000;
 /// Entries in one offload bundle, which has one for each target.
 pub const MAX_BUNDLE_ENTRIES: u64 = 1024;
 
+/// Bytes that the macros and repetitions of an assembly text expand to.
+pub const MAX_EXPANDED_BYTES: usize = 64 << 20;
+
+/// Macros and repetitions within each other. LLVM's assembler allows 20.
+pub const MAX_MACRO_DEPTH: u32 = 64;
+
 /// Lines that inlining may add to a module.
 pub const MAX_INLINED_LINES: u64 = if cfg!(target_arch = "wasm32") { 1 << 19 } else { 1 << 21 };
 

@@ -1,24 +1,22 @@
-//! A code object's kernels, from its metadata note and its kernel descriptors. The code is not read.
+//! A code object's kernels, from its kernel descriptors and its metadata note.
 
+use ldscope_gpu::Gpu;
 use object::elf::{self, FileHeader64};
 use object::read::ReadCache;
 use object::read::elf::{FileHeader, SectionHeader, SectionTable, Sym};
 use object::{LittleEndian as LE, ReadRef};
-use rustc_hash::FxHashMap;
 
-use super::bytes::{Window, within_limit};
-use super::metadata::{Metadata, not_hsa};
-use super::{CompiledKernel, Problem, ReservedVgprs, machines};
+use super::bytes::{Window, past_the_end, within_limit};
+use super::descriptor::{DESCRIPTOR_BYTES, Descriptor};
+use super::metadata::{Metadata, from_message_pack, not_hsa};
+use super::module::{Module, gpu_of, pair, target_in};
+use super::{CompiledKernel, Problem, machines};
 use ldscope_base::limits::MAX_INPUT_BYTES;
 
 pub type Header = FileHeader64<LE>;
 
+const HSA: elf::OsAbi = elf::OsAbi(64);
 const METADATA_NOTE: elf::NoteType = elf::NoteType(32);
-
-/// Where a kernel descriptor holds `COMPUTE_PGM_RSRC1`, and the fields of that register.
-const RSRC1_OFFSET: u64 = 48;
-const VGPR_BLOCKS_LESS_ONE: u32 = 0x3f;
-const WGP_MODE: u32 = 1 << 29;
 
 impl From<object::Error> for Problem {
     fn from(error: object::Error) -> Self {
@@ -27,14 +25,22 @@ impl From<object::Error> for Problem {
 }
 
 pub fn kernels(window: Window) -> Result<Vec<CompiledKernel>, Problem> {
+    describe(window)?.compiled(|_| None)
+}
+
+pub fn describe(window: Window) -> Result<Module, Problem> {
     within_limit(window.size(), MAX_INPUT_BYTES)?;
     let data = &ReadCache::new(window.reader());
     let header = Header::parse(data)?;
+    let ident = header.e_ident();
+    // Version 2 of the code object is version 0 of the ABI.
+    if ident.os_abi != HSA || ident.abi_version == 0 {
+        return Err(not_hsa());
+    }
     let sections = header.sections(LE, data)?;
-    let target = machines::target(header.e_flags(LE).0, header.e_ident().abi_version);
 
     // Linking several objects leaves a note for each.
-    let mut notes = Vec::new();
+    let mut notes = Vec::<Metadata>::new();
     let mut note_bytes = 0u64;
     for section in sections.iter().filter(|section| section.sh_type(LE) == elf::SHT_NOTE) {
         note_bytes = note_bytes.saturating_add(section.sh_size(LE));
@@ -42,44 +48,35 @@ pub fn kernels(window: Window) -> Result<Vec<CompiledKernel>, Problem> {
         for note in section.notes(LE, data)?.into_iter().flatten() {
             let note = note?;
             if note.name() == b"AMDGPU" && note.n_type(LE) == METADATA_NOTE {
-                let metadata = Metadata::from_message_pack(note.desc())?;
-                notes.push(metadata.into_kernels(target.as_deref())?);
+                notes.push(from_message_pack(note.desc())?);
             }
         }
     }
-    if notes.is_empty() {
-        return Err(not_hsa());
-    }
 
-    let mut kernels: Vec<_> = notes.into_iter().flatten().collect();
-    let registers = descriptor_registers(&sections, data)?;
+    let noted = || notes.iter().find_map(|note| target_in(note.target.as_ref()?));
+    let target = machines::target(header.e_flags(LE).0, ident.abi_version);
+    let target = target.or_else(|| noted().map(str::to_owned));
+    let target = target.ok_or_else(|| Problem::broken("it names no known processor"))?;
     let comment = sections.section_by_name(LE, b".comment");
     let comment = comment.map_or(Ok(&[][..]), |(_, section)| section.data(LE, data))?;
-    let is_from_clang = memchr::memmem::find(comment, b"clang version").is_some();
-    for kernel in &mut kernels {
-        // Triton's kernels look like this: all their LDS comes at launch, and nothing says so.
-        if !is_from_clang && kernel.figures.lds_bytes == 0 {
-            kernel.dynamic_lds = Some(true);
-        }
-        if let Some(&rsrc1) = registers.get(kernel.name.as_bytes()) {
-            let blocks = (rsrc1 & VGPR_BLOCKS_LESS_ONE) as u16 + 1;
-            kernel.reserved_vgprs = Some(ReservedVgprs::Blocks(blocks));
-            kernel.wgp_mode = Some(rsrc1 & WGP_MODE != 0);
-        }
-    }
-    Ok(kernels)
+    Ok(Module {
+        kernels: pair(notes, descriptors(&sections, data, gpu_of(&target))?)?,
+        producer: String::from_utf8_lossy(comment).into_owned(),
+        target,
+    })
 }
 
-/// Each kernel's `COMPUTE_PGM_RSRC1`, from the descriptor at the symbol `NAME.kd`.
-fn descriptor_registers<'a, R: ReadRef<'a>>(
+/// Those at the symbols `NAME.kd`, by address.
+fn descriptors<'a, R: ReadRef<'a>>(
     sections: &SectionTable<'a, Header, R>,
     data: R,
-) -> Result<FxHashMap<&'a [u8], u32>, Problem> {
-    let mut symbols = sections.symbols(LE, data, elf::SHT_DYNSYM)?;
+    gpu: &Gpu,
+) -> Result<Vec<(String, Descriptor)>, Problem> {
+    let mut symbols = sections.symbols(LE, data, elf::SHT_SYMTAB)?;
     if symbols.is_empty() {
-        symbols = sections.symbols(LE, data, elf::SHT_SYMTAB)?;
+        symbols = sections.symbols(LE, data, elf::SHT_DYNSYM)?;
     }
-    let mut registers = FxHashMap::default();
+    let mut found = Vec::new();
     for (index, symbol) in symbols.enumerate() {
         if symbol.st_type() != elf::STT_OBJECT {
             continue;
@@ -91,10 +88,13 @@ fn descriptor_registers<'a, R: ReadRef<'a>>(
         };
         let section = sections.section(section)?;
         let within_section = symbol.st_value(LE).wrapping_sub(section.sh_addr(LE));
-        let at = section.sh_offset(LE).saturating_add(within_section).saturating_add(RSRC1_OFFSET);
-        let register = data.read_at::<object::U32<LE>>(at);
-        let register = register.map_err(|()| super::bytes::past_the_end("a kernel descriptor"))?;
-        registers.insert(kernel, register.get(LE));
+        found.push((section.sh_offset(LE).saturating_add(within_section), kernel));
     }
-    Ok(registers)
+    found.sort_unstable();
+    let read = |(offset, kernel)| {
+        let bytes = data.read_at::<[u8; DESCRIPTOR_BYTES]>(offset);
+        let bytes = bytes.map_err(|()| past_the_end("a kernel descriptor"))?;
+        Ok((String::from_utf8_lossy(kernel).into_owned(), Descriptor::from_bytes(bytes, gpu)))
+    };
+    found.into_iter().map(read).collect()
 }

@@ -84,7 +84,10 @@ fn read_plain(name: &str, window: Window, head: &[u8], found: Found) -> Result<C
         _ if is_ir || is_launch => true,
         _ if head.contains('\0') => false,
         Found::ByName => true,
-        Found::InFolder => assembly::starts_as_assembly(name, &head),
+        Found::InFolder => {
+            name.ends_with(".s")
+                || head.trim_start().starts_with(['.', ';', '#']) && assembly::is_assembly(&head)
+        }
     };
     if !worth_reading {
         return Err(foreign());
@@ -102,7 +105,12 @@ fn read_plain(name: &str, window: Window, head: &[u8], found: Found) -> Result<C
     } else if is_launch {
         triton::launch(&text).map(Content::Triton)
     } else if !is_ir && assembly::is_assembly(&text) {
-        let kernels = assembly::kernels(&text)?;
+        let kernels = assembly::kernels(&text, &[]).map_err(|stop| match stop {
+            assembly::Stop::Refused(problem) | assembly::Stop::NotFor(problem) => problem,
+            assembly::Stop::NeedsAssembler(why) => {
+                Problem::broken(format!("{why}; assemble it first"))
+            }
+        })?;
         if kernels.is_empty() { Err(no_kernels()) } else { Ok(Content::Kernels(kernels)) }
     } else if is_ir || found == Found::ByName {
         within_limit(text.len() as u64, MAX_IR_BYTES)?;

@@ -119,6 +119,7 @@ impl Build {
                 Some(false) => Some(false),
                 other => kernel.dynamic_lds.or(other),
             };
+            kernel.llvm_major = kernel.llvm_major.or(again.llvm_major);
             kernel.wgp_mode = kernel.wgp_mode.or(again.wgp_mode);
             kernel.reserved_vgprs = kernel.reserved_vgprs.or(again.reserved_vgprs);
             kernel.instructions = kernel.instructions.or(again.instructions);

@@ -40,54 +40,64 @@ pub struct Tally {
 }
 
 #[derive(Default)]
-struct Block<'a> {
-    branches_to: Option<&'a str>,
+struct Block {
+    branches_to: Option<String>,
     ends_flow: bool,
     /// Compare-and-swap instructions that return the old value, as one that is retried must.
     swaps: u32,
 }
 
 #[derive(Default)]
-struct Function<'a> {
+struct Function {
     tally: Tally,
-    blocks: Vec<Block<'a>>,
-    labels: FxHashMap<&'a str, usize>,
+    blocks: Vec<Block>,
+    labels: FxHashMap<String, usize>,
     /// The symbols whose addresses it takes.
-    mentions: FxHashSet<&'a str>,
+    mentions: FxHashSet<String>,
     calls: bool,
     /// LLVM says that it calls through a pointer, or calls a function that is defined elsewhere.
     calls_unknown: bool,
     /// The label that a branch too long for `s_branch` is about to jump to.
-    far_target: Option<&'a str>,
+    far_target: Option<String>,
 }
 
 /// Takes a module's statements in order.
 #[derive(Default)]
-pub struct Functions<'a> {
-    declared: FxHashSet<&'a str>,
-    by_name: FxHashMap<&'a str, usize>,
-    functions: Vec<Function<'a>>,
-    /// Macros are not expanded, so nothing can be counted.
-    pub has_macros: bool,
+pub struct Functions {
+    declared: FxHashSet<String>,
+    by_name: FxHashMap<String, usize>,
+    functions: Vec<Function>,
 }
 
-impl<'a> Functions<'a> {
-    pub fn declare(&mut self, name: &'a str) {
-        self.declared.insert(name);
+impl Functions {
+    pub fn statement(&mut self, code: &str) {
+        let (word, rest) = code.split_once([' ', '\t']).unwrap_or((code, ""));
+        match word {
+            ".type" => match rest.rsplit_once(',') {
+                Some((name, kind)) if kind.trim() == "@function" => {
+                    self.declared.insert(name.trim().trim_matches('"').to_owned());
+                }
+                _ => {}
+            },
+            ".set" => self.set(rest),
+            _ if code.ends_with(':') => self.label(code[..code.len() - 1].trim_matches('"')),
+            _ if word.starts_with('.') => {}
+            _ => self.instruction(word, rest.trim()),
+        }
     }
 
-    pub fn label(&mut self, name: &'a str) {
+    fn label(&mut self, name: &str) {
         if self.declared.contains(name) {
-            self.by_name.insert(name, self.functions.len());
+            self.by_name.insert(name.to_owned(), self.functions.len());
             self.functions.push(Function::default());
         }
         if let Some(function) = self.functions.last_mut() {
-            function.labels.insert(name, function.blocks.len());
+            function.labels.insert(name.to_owned(), function.blocks.len());
             function.blocks.push(Block::default());
         }
     }
 
-    pub fn instruction(&mut self, mnemonic: &'a str, operands: &'a str) {
+    fn instruction(&mut self, mnemonic: &str, operands: &str) {
         if let Some(function) = self.functions.last_mut() {
             function.count(mnemonic, operands);
             function.follow(mnemonic, operands);
@@ -95,7 +105,7 @@ impl<'a> Functions<'a> {
     }
 
     /// Reads a `.set` directive, in which LLVM sums up the function that it has just written.
-    pub fn set(&mut self, operands: &str) {
+    fn set(&mut self, operands: &str) {
         if let Some(function) = self.functions.last_mut() {
             function.calls_unknown |= operands.ends_with(".has_indirect_call, 1");
         }
@@ -111,7 +121,7 @@ impl<'a> Functions<'a> {
 
     /// The sum over a kernel and the functions that it names, directly or not.
     pub fn reached_from(&self, kernel: &str) -> Option<Tally> {
-        let start = *self.by_name.get(kernel).filter(|_| !self.has_macros)?;
+        let start = *self.by_name.get(kernel)?;
         let (mut seen, mut pending) = (FxHashSet::from_iter([start]), vec![start]);
         let mut sum = Tally::default();
         while let Some(index) = pending.pop() {
@@ -129,11 +139,13 @@ impl<'a> Functions<'a> {
     }
 }
 
-impl<'a> Function<'a> {
+impl Function {
     fn count(&mut self, mnemonic: &str, operands: &str) {
         let starts_with_one = |text: &str, of: &[&str]| of.iter().any(|it| text.starts_with(it));
         let on_lds = mnemonic.strip_prefix("ds_").filter(|op| !starts_with_one(op, &LANE_MOVES));
-        self.tally.uses_lds |= on_lds.is_some();
+        let is_copy =
+            mnemonic.contains("lds") || operands.split([' ', '\t', ',']).any(|it| it == "lds");
+        self.tally.uses_lds |= on_lds.is_some() || is_copy;
         self.tally.uses_flat |= mnemonic.starts_with("flat_");
         if starts_with_one(mnemonic, &CACHE_OPERATIONS) {
             self.tally.counts.cache_operations += 1;
@@ -151,9 +163,9 @@ impl<'a> Function<'a> {
     }
 
     /// Notes branches, calls and the addresses that they use.
-    fn follow(&mut self, mnemonic: &str, operands: &'a str) {
+    fn follow(&mut self, mnemonic: &str, operands: &str) {
         match mnemonic {
-            "s_branch" => self.end_block(Some(operands), true),
+            "s_branch" => self.end_block(Some(operands.to_owned()), true),
             "s_endpgm" => self.end_block(None, true),
             "s_setpc_b64" | "s_set_pc_i64" => {
                 let target = self.far_target.take();
@@ -161,23 +173,27 @@ impl<'a> Function<'a> {
             }
             "s_add_pc_i64" => self.end_block(label_in(operands), true),
             "s_swappc_b64" | "s_swap_pc_i64" => self.calls = true,
-            _ if mnemonic.starts_with("s_cbranch") => self.end_block(Some(operands), false),
+            _ if mnemonic.starts_with("s_cbranch") => {
+                self.end_block(Some(operands.to_owned()), false)
+            }
             _ if mnemonic.starts_with("s_add") => {
                 let last = operands.rsplit(", ").next().unwrap_or(operands);
                 match last.rsplit_once("@gotpcrel").or(last.rsplit_once("@rel")) {
-                    Some((symbol, _)) => _ = self.mentions.insert(symbol.trim_matches('"')),
-                    None => self.far_target = label_in(last).or(self.far_target),
+                    Some((symbol, _)) => {
+                        _ = self.mentions.insert(symbol.trim_matches('"').to_owned())
+                    }
+                    None => self.far_target = label_in(last).or(self.far_target.take()),
                 }
             }
             _ => {}
         }
     }
 
-    fn last_block(&mut self) -> &mut Block<'a> {
+    fn last_block(&mut self) -> &mut Block {
         self.blocks.last_mut().expect("a function starts with its label")
     }
 
-    fn end_block(&mut self, target: Option<&'a str>, ends_flow: bool) {
+    fn end_block(&mut self, target: Option<String>, ends_flow: bool) {
         let block = self.last_block();
         (block.branches_to, block.ends_flow) = (target, ends_flow);
         self.blocks.push(Block::default());
@@ -195,7 +211,8 @@ impl<'a> Function<'a> {
             *steps += 1;
             let block = &self.blocks[index];
             let next = Some(index + 1).filter(|&next| !block.ends_flow && next < self.blocks.len());
-            let target = block.branches_to.and_then(|label| self.labels.get(label).copied());
+            let target =
+                block.branches_to.as_ref().and_then(|label| self.labels.get(label).copied());
             if target == Some(start) || next == Some(start) || *steps > MAX_LOOP_STEPS {
                 return true;
             }
@@ -206,7 +223,7 @@ impl<'a> Function<'a> {
 }
 
 /// The target in a long branch's `(.LBB0_3-.Lpost_getpc0)&4294967295`.
-fn label_in(operand: &str) -> Option<&str> {
+fn label_in(operand: &str) -> Option<String> {
     let (target, _) = operand.split_once('-')?;
-    target.find(".L").map(|at| &target[at..])
+    target.find(".L").map(|at| target[at..].to_owned())
 }

@@ -4,21 +4,23 @@
 //! [`read`] tells one file's form by its content, and [`group`] gathers the files of one compile.
 //! Only `read` needs the libraries for ELF, MessagePack, YAML and decompression.
 
-mod assembly;
+pub mod assembly;
 mod bundle;
 mod bytes;
-mod code_object;
+pub mod code_object;
 mod compressed;
 mod containers;
+pub mod descriptor;
 mod file;
 mod group;
 mod instructions;
 mod machines;
-mod metadata;
+pub mod metadata;
 mod model;
+pub mod module;
 mod triton;
 
-pub use bytes::Bytes;
+pub use bytes::{Bytes, Window};
 pub use file::{Found, read, read_with};
 pub use group::{Build, Builds, IrFile, group, stem};
 pub use model::*;

@@ -1,128 +1,148 @@
 //! The HSA metadata: MessagePack in a code object, and the same as YAML in assembly.
 
-use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{Deserialize, Deserializer};
 
-use super::{CompiledKernel, Figures, Problem};
+use super::Problem;
 use ldscope_base::words::quoted;
 
 #[derive(Deserialize)]
 pub struct Metadata {
-    #[serde(rename = "amdhsa.kernels", default)]
-    kernels: Vec<Kernel>,
+    #[serde(rename = "amdhsa.kernels")]
+    pub kernels: Option<Vec<KernelMetadata>>,
     /// Absent in code object version 3, and in much hand-written assembly.
     #[serde(rename = "amdhsa.target")]
-    target: Option<String>,
+    pub target: Option<String>,
     #[serde(rename = "amdpal.pipelines")]
-    pal_pipelines: Option<serde::de::IgnoredAny>,
+    pub pal_pipelines: Option<IgnoredAny>,
 }
 
-#[derive(Deserialize)]
-struct Kernel {
+/// People leave out what the descriptor also says, or put anything there.
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct KernelMetadata {
     #[serde(rename = ".name")]
-    name: String,
-    #[serde(rename = ".args", default)]
-    arguments: Vec<Argument>,
+    pub name: String,
+    /// That of its descriptor.
+    #[serde(rename = ".symbol")]
+    pub symbol: Option<String>,
+    #[serde(rename = ".args")]
+    pub arguments: Option<Vec<Argument>>,
+    #[serde(rename = ".kernarg_segment_size")]
+    pub argument_bytes: Option<Count>,
     #[serde(rename = ".group_segment_fixed_size")]
-    lds_bytes: u32,
+    pub lds_bytes: Option<Count>,
     #[serde(rename = ".private_segment_fixed_size")]
-    scratch_bytes: u32,
+    pub scratch_bytes: Option<Count>,
     #[serde(rename = ".vgpr_count")]
-    vgprs: u16,
+    pub vgprs: Option<Count>,
     #[serde(rename = ".agpr_count")]
-    agprs: Option<u16>,
+    pub agprs: Option<Count>,
     #[serde(rename = ".sgpr_count")]
-    sgprs: u16,
+    pub sgprs: Option<Count>,
     #[serde(rename = ".vgpr_spill_count")]
-    vgpr_spills: Option<u32>,
+    pub vgpr_spills: Option<u32>,
     #[serde(rename = ".sgpr_spill_count")]
-    sgpr_spills: Option<u32>,
+    pub sgpr_spills: Option<u32>,
     #[serde(rename = ".wavefront_size")]
-    wave_size: u8,
+    pub wave_size: Option<u8>,
     #[serde(rename = ".max_flat_workgroup_size")]
-    max_workgroup_size: u16,
+    pub max_workgroup_size: Option<u16>,
     #[serde(rename = ".reqd_workgroup_size")]
-    required_workgroup_size: Option<[u32; 3]>,
+    pub required_workgroup_size: Option<[u32; 3]>,
     #[serde(rename = ".uses_dynamic_stack")]
-    dynamic_stack: Option<bool>,
+    pub dynamic_stack: Option<bool>,
 }
 
-#[derive(Deserialize)]
-struct Argument {
+/// A number, or nothing where a symbol stands in its place.
+#[derive(Clone, Copy, Debug)]
+pub struct Count(Option<u32>);
+
+impl Count {
+    pub fn known(count: Option<Self>) -> Option<u32> {
+        count?.0
+    }
+}
+
+impl<'de> Deserialize<'de> for Count {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let value = serde_json::Value::deserialize(input)?;
+        Ok(Self(value.as_u64().and_then(|count| count.try_into().ok())))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+pub struct Argument {
+    #[serde(rename = ".name")]
+    pub name: Option<String>,
+    #[serde(rename = ".offset")]
+    pub offset: u32,
+    #[serde(rename = ".size")]
+    pub size: u32,
     #[serde(rename = ".value_kind")]
-    kind: ArgumentKind,
+    pub kind: ArgumentKind,
+    /// Of what a pointer into LDS points to.
+    #[serde(rename = ".pointee_align")]
+    pub pointee_align: Option<u32>,
 }
 
-#[derive(Deserialize, PartialEq)]
+/// The hidden ones are those that the runtime fills in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(field_identifier, rename_all = "snake_case")]
-enum ArgumentKind {
+pub enum ArgumentKind {
+    ByValue,
+    GlobalBuffer,
     DynamicSharedPointer,
+    Sampler,
+    Image,
+    Pipe,
+    Queue,
+    HiddenBlockCountX,
+    HiddenBlockCountY,
+    HiddenBlockCountZ,
+    HiddenGroupSizeX,
+    HiddenGroupSizeY,
+    HiddenGroupSizeZ,
+    HiddenRemainderX,
+    HiddenRemainderY,
+    HiddenRemainderZ,
+    HiddenGlobalOffsetX,
+    HiddenGlobalOffsetY,
+    HiddenGlobalOffsetZ,
+    HiddenGridDims,
     HiddenDynamicLdsSize,
+    HiddenPrivateBase,
+    HiddenSharedBase,
     #[serde(other)]
-    Other,
+    OtherHidden,
 }
 
-impl Metadata {
-    pub fn from_message_pack(bytes: &[u8]) -> Result<Self, Problem> {
-        let mut reader = rmp_serde::Deserializer::from_read_ref(bytes);
-        reader.set_max_depth(16);
-        Self::deserialize(&mut reader).map_err(malformed)
-    }
-
-    pub fn from_yaml(text: &str) -> Result<Self, Problem> {
-        // The defaults are for small files. No text has more nodes than twice its bytes.
-        let most = text.len().saturating_mul(2) + 16;
-        let options = serde_saphyr::options! {
-            budget: serde_saphyr::budget! { max_events: most, max_nodes: most, max_total_scalar_bytes: most },
-            with_snippet: false,
-        };
-        serde_saphyr::from_str_with_options(text, options).map_err(malformed)
-    }
-
-    /// `target` stands in if the metadata names none.
-    pub fn into_kernels(self, target: Option<&str>) -> Result<Vec<CompiledKernel>, Problem> {
-        if self.pal_pipelines.is_some() {
-            return Err(not_hsa());
-        }
-        // As in `amdgcn-amd-amdhsa--gfx90a:xnack-`.
-        let target = self.target.as_deref().or(target).and_then(|id| Some(&id[id.find("gfx")?..]));
-        let target = target.ok_or_else(|| Problem::broken("it names no known processor"))?;
-        Ok(self.kernels.into_iter().map(|kernel| kernel.compiled_for(target)).collect())
+impl KernelMetadata {
+    /// LLVM lists no hidden argument for a kernel that reads none, so a no proves nothing.
+    pub fn takes_launch_lds(&self) -> bool {
+        use ArgumentKind::{DynamicSharedPointer, HiddenDynamicLdsSize};
+        let mut arguments = self.arguments.iter().flatten();
+        arguments.any(|it| matches!(it.kind, DynamicSharedPointer | HiddenDynamicLdsSize))
     }
 }
 
-impl Kernel {
-    fn compiled_for(self, target: &str) -> CompiledKernel {
-        let size = |sides: [u32; 3]| sides.into_iter().fold(1, u32::saturating_mul);
-        // LLVM lists no hidden argument for a kernel that reads none, so silence proves nothing.
-        let takes_lds = self.arguments.iter().any(|argument| argument.kind != ArgumentKind::Other);
-        CompiledKernel {
-            name: self.name,
-            target: target.to_owned(),
-            figures: Figures {
-                lds_bytes: self.lds_bytes,
-                scratch_bytes: self.scratch_bytes,
-                vgprs: self.vgprs,
-                agprs: self.agprs,
-                sgprs: self.sgprs,
-                vgpr_spills: self.vgpr_spills,
-                sgpr_spills: self.sgpr_spills,
-                wave_size: self.wave_size,
-                max_workgroup_size: self.max_workgroup_size,
-                required_workgroup_size: self.required_workgroup_size.map(size).filter(|&n| n > 0),
-            },
-            dynamic_stack: self.dynamic_stack,
-            dynamic_lds: takes_lds.then_some(true),
-            wgp_mode: None,
-            reserved_vgprs: None,
-            instructions: None,
-        }
-    }
+pub fn from_message_pack<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Problem> {
+    let mut reader = rmp_serde::Deserializer::from_read_ref(bytes);
+    reader.set_max_depth(16);
+    T::deserialize(&mut reader).map_err(malformed)
+}
+
+pub fn from_yaml(text: &str) -> Result<Metadata, Problem> {
+    // The defaults are for small files. No text has more nodes than twice its bytes.
+    let most = text.len().saturating_mul(2) + 16;
+    let options = serde_saphyr::options! {
+        budget: serde_saphyr::budget! { max_events: most, max_nodes: most, max_total_scalar_bytes: most },
+        with_snippet: false,
+    };
+    serde_saphyr::from_str_with_options(text, options).map_err(malformed)
 }
 
 pub fn not_hsa() -> Problem {
-    Problem::foreign(
-        "it has no HSA metadata; code for Mesa or PAL, and code object version 2, are not read",
-    )
+    Problem::foreign("code for Mesa or PAL, and code object version 2, are not read")
 }
 
 /// A library's message may quote the file.

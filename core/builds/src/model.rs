@@ -87,6 +87,10 @@ pub struct CompiledKernel {
     pub reserved_vgprs: Option<ReservedVgprs>,
     /// Counted in assembly only.
     pub instructions: Option<InstructionCounts>,
+    /// The major version of the LLVM that wrote it, if it says.
+    pub llvm_major: Option<u8>,
+    /// For generic code, the chosen processor that loads it.
+    pub loaded_on: Option<String>,
 }
 
 /// The figures that every form of one compile agrees on.
@@ -109,15 +113,20 @@ pub struct Figures {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ReservedVgprs {
     Registers(u16),
-    /// In the GPU's encoding granule.
+    /// In the descriptor's blocks, as stored work may hold it.
     Blocks(u16),
 }
 
 impl CompiledKernel {
-    /// The processor's name, without features.
+    /// The name of the processor that runs it, without features.
     pub fn gpu(&self) -> &str {
-        self.target.split([':', '+']).next().unwrap_or_default()
+        self.loaded_on.as_deref().unwrap_or_else(|| processor(&self.target))
     }
+}
+
+/// A target without its features.
+pub fn processor(target: &str) -> &str {
+    target.split([':', '+']).next().unwrap_or_default()
 }
 
 /// The instructions in a kernel's assembly and in the functions that it names, each counted once.

@@ -1,12 +1,12 @@
 //! How register counts limit occupancy, and how LLVM pads them to hold a kernel to a limit.
 
 use crate::launch::Registers;
-use crate::{Agprs, Sgprs, Subtarget, Vgprs};
+use crate::{Agprs, Subtarget, Vgprs};
 
 /// The most of either kind that a wave has on a GPU with AGPRs.
 const MOST_OF_EACH_KIND: u32 = 256;
-/// On any GPU, with `vcc` and the other special ones.
-const MOST_SGPRS: u32 = 108;
+/// On any GPU, with `vcc` and the other special ones, in a descriptor's whole blocks.
+pub const MOST_SGPRS: u32 = 112;
 
 /// A count that a GPU cannot have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,7 +88,7 @@ pub fn waves_with_all_sgprs(target: &Subtarget) -> u32 {
 /// address enough VGPRs to be alone on a large SIMD, and from LLVM 23 the SGPRs that rule out a
 /// tenth wave on gfx8 and gfx9 also rule out the ninth.
 pub fn waves_after_padding(max_waves: u32, target: &Subtarget) -> u32 {
-    let sgprs = target.sgprs.map_or(1, |sgprs| padded_sgprs(max_waves, &sgprs, target));
+    let sgprs = padded_sgprs(max_waves, target);
     waves_by_vgprs(padded_vgprs(max_waves, target), target).min(waves_by_sgprs(sgprs, target))
 }
 
@@ -103,10 +103,11 @@ pub fn padded_vgprs(max_waves: u32, target: &Subtarget) -> u32 {
     (most_for(waves + 1).min(most_for(waves) - granule) + 1).min(addressable)
 }
 
-fn padded_sgprs(max_waves: u32, sgprs: &Sgprs, target: &Subtarget) -> u32 {
-    if max_waves >= target.waves_per_simd {
+/// Likewise for SGPRs.
+pub fn padded_sgprs(max_waves: u32, target: &Subtarget) -> u32 {
+    let Some(sgprs) = target.sgprs.filter(|_| max_waves < target.waves_per_simd) else {
         return 1;
-    }
+    };
     let one_more_wave = (sgprs.count / (max_waves + 1)).saturating_sub(target.trap_sgprs);
     (one_more_wave / sgprs.granule * sgprs.granule + 1).min(sgprs.addressable)
 }

@@ -25,10 +25,10 @@ fn a_binary_cut_anywhere_is_an_error() {
 }
 
 #[test]
-fn assembly_without_all_its_metadata_says_what_is_missing() {
+fn assembly_that_is_cut_short_says_what_is_missing() {
     let whole = text("hip/kernels.s");
     for (end, missing) in
-        [("\t.amdgpu_metadata", "no `.amdgpu_metadata`"), ("amdhsa.target", "cut short")]
+        [("\t.amdhsa_kernel", "no `.amdhsa_kernel`"), (".amdhsa_accum", "cut short"), ("amdhsa.target", "cut short")]
     {
         let (code, message) = only_message(whole.split(end).next().unwrap().as_bytes());
         assert!(code == Code::UnreadableFile && message.contains(missing), "{message}");

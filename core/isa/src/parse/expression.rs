@@ -12,12 +12,19 @@ const OPERATORS: [(&str, u8); 19] = [
     (">", 3), ("+", 4), ("-", 4), ("|", 5), ("^", 5), ("&", 5), ("*", 6), ("/", 6), ("%", 6),
 ];
 
+const FUNCTIONS: [&str; 3] = ["alignto", "extrasgprs", "totalnumvgprs"];
+
 /// What names stand for.
 pub trait Symbols {
     fn value(&self, name: &str) -> Option<i64>;
 
     /// The address of a slot that holds the symbol's address, for `@gotpcrel`.
     fn slot(&self, _name: &str) -> Option<i64> {
+        None
+    }
+
+    /// The value of a function that depends on the GPU, such as `totalnumvgprs`.
+    fn function(&self, _name: &str, _arguments: &[i64]) -> Option<i64> {
         None
     }
 
@@ -88,6 +95,8 @@ impl Cursor<'_> {
             self.arguments(|all, next| all | next)?
         } else if self.rest.starts_with(|it: char| it.is_ascii_digit()) {
             self.number()?
+        } else if let Some(name) = FUNCTIONS.into_iter().find(|name| self.eat_call(name)) {
+            self.function(name)?
         } else {
             self.symbol()?
         };
@@ -101,6 +110,15 @@ impl Cursor<'_> {
             value = join(value, self.expression()?);
         }
         self.expect("`)`").map(|()| value)
+    }
+
+    fn function(&mut self, name: &str) -> Result<i64, Error> {
+        let mut arguments = vec![self.expression()?];
+        while self.eat(",") {
+            arguments.push(self.expression()?);
+        }
+        self.expect("`)`")?;
+        self.symbols.function(name, &arguments).ok_or_else(|| Error::UndefinedSymbol(name.into()))
     }
 
     fn number(&mut self) -> Result<i64, Error> {
