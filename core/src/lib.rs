@@ -61,7 +61,10 @@ pub fn analyze(ir: &str, options: &Options) -> Report {
 /// ```
 pub fn analyze_files(files: &[(impl AsRef<str>, impl AsRef<[u8]>)], options: &Options) -> Report {
     let found = if files.len() == 1 { input::Found::ByName } else { input::Found::InFolder };
-    let files = files.iter().map(|(name, bytes)| input::read(name.as_ref(), bytes.as_ref(), found));
+    let reader = input::Reader::new(&options.gpu);
+    let files = files.iter().flat_map(|(name, bytes)| {
+        reader.read(name.as_ref(), &bytes.as_ref(), found, &input::InMemory)
+    });
     report::builds::merge::report(&report::builds::pairing::gather(files.collect()), options)
 }
 

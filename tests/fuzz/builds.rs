@@ -1,24 +1,25 @@
 //! Fuzzes the readers of compiled code, and the report on whatever they accept.
 #![no_main]
 
-use ldscope_builds::{Content, Found, read};
+use ldscope_builds::{Content, Found, InMemory, Reader};
 use ldscope_report::render::markdown::markdown;
 use libfuzzer_sys::{Corpus, fuzz_target};
 
 fuzz_target!(|bytes: &[u8]| -> Corpus {
-    let file = read("input", bytes, Found::ByName);
-    let kernels = match &file.content {
-        // IR has a target of its own.
-        Content::Ir(_) => return Corpus::Reject,
-        Content::Kernels(kernels) => kernels.len(),
-        Content::Nothing => {
-            assert!(file.problem.is_some(), "a file that gives nothing says why");
-            0
+    let files = Reader::default().read("input", &bytes, Found::ByName, &InMemory);
+    let mut kernels = 0;
+    for file in &files {
+        match &file.content {
+            // IR has a target of its own.
+            Content::Ir(_) => return Corpus::Reject,
+            Content::Kernels(found) => kernels += found.len(),
+            _ => {}
         }
-        _ => 0,
-    };
+    }
+    let tells = |file: &ldscope_builds::File| file.content != Content::Nothing || file.problem.is_some();
+    assert!(files.iter().any(tells), "a file that gives nothing says why");
     let report = ldscope_report::report::builds::merge::report(
-        &ldscope_report::report::builds::pairing::gather(vec![file]),
+        &ldscope_report::report::builds::pairing::gather(files),
         &ldscope::Options::default(),
     );
     assert!(ldscope_report::report::builds::row::rows(&report).len() <= kernels);

@@ -44,7 +44,7 @@ const CALLS = {
   answerBuilds,
   run: ({ ir, buffers }, options) => setUpRun(options, buffers).report(ir),
   answerRun: (ir, options) => setUpRun(options).answer(ir),
-  readFiles: (files, _, onProgress) => readFiles(files, onProgress),
+  readFiles,
   analyze: (ir, options) => withDemangler(demanglerUrl, (demangle) => analyze(ir, options, demangle)),
   // Offline, the page is still of use with mangled names. The API promises the whole report.
   answer: (request) => withDemangler(demanglerUrl, (demangle) => answer(request, demangle), { optional: true }),

@@ -30,10 +30,11 @@ async function reader(blob) {
 /**
  * The builds that some files hold, in postcard's encoding.
  * @param {OpenedFile[]} files
+ * @param {string[]} options Names and values in turn.
  * @param {import("./engine.js").OnProgress} onProgress
  */
-export async function readFiles(files, onProgress) {
-  const reading = new Reading();
+export async function readFiles(files, options, onProgress) {
+  const reading = new Reading(options);
   const total = files.reduce((sum, { blob }) => sum + blob.size, 0);
   let [before, toldAt] = [0, -Infinity];
   for (const { path, blob } of files.toSorted((a, b) => (a.path < b.path ? -1 : 1))) {

@@ -71,7 +71,7 @@ function named(file) {
 export async function analyzeFiles(files, options) {
   const { signal, onProgress, ...rest } = checked(options);
   const [input, client] = [[...files].map(named), await readers()];
-  const builds = await client.call({ name: "readFiles", input }, { signal, onProgress });
+  const builds = await client.call({ name: "readFiles", input, options: asText(rest) }, { signal, onProgress });
   return client.call({ name: "analyzeBuilds", input: builds, options: asText(rest) }, { signal });
 }
 

@@ -49,6 +49,7 @@ declare module "ldscope-readers" {
   export function analyzeBuilds(builds: Uint8Array, options: string[]): unknown;
   export function answerBuilds(builds: Uint8Array): Uint8Array;
   export class Reading {
+    constructor(options: string[]);
     add(path: string, source: Source): void;
     refuse(path: string, reason: string): void;
     finish(): Uint8Array;

@@ -87,7 +87,7 @@ mod tests {
         let [compiled, launch] = [kernels, triton].map(|json| Some(share::pack(json)));
         let build = build(&Document { compiled, triton: launch, ..Document::default() }).unwrap();
         let mut expected: serde_json::Value = serde_json::from_str(kernels).unwrap();
-        for added_since in ["llvm_major", "loaded_on"] {
+        for added_since in ["has_reserved_counts", "llvm_major", "loaded_on"] {
             expected[0][added_since] = serde_json::Value::Null;
         }
         assert_eq!(serde_json::to_value(&build.kernels).unwrap(), expected);

@@ -4,7 +4,7 @@
 /// Bytes of a file that is read whole. A browser tab has little memory to give.
 pub const MAX_INPUT_BYTES: usize = if cfg!(target_arch = "wasm32") { 32 << 20 } else { 1 << 30 };
 
-/// Bytes of IR text, of which a paste takes three copies to clean.
+/// Bytes of IR or other text, of which a paste takes three copies to clean.
 pub const MAX_IR_BYTES: usize = if cfg!(target_arch = "wasm32") { 32 << 20 } else { 256 << 20 };
 
 /// Lines of IR text.
@@ -44,8 +44,19 @@ pub const MAX_CALL_GRAPH_STEPS: u64 = 1 << 27;
 /// Bytes that one compressed bundle inflates to. Only one of its code objects is held at a time.
 pub const MAX_INFLATED_BYTES: u64 = 8 << 30;
 
-/// How many times its own size a compressed bundle may inflate to, once past its first megabyte.
+/// What one file may inflate to whatever its size: a table of zeros takes almost no room.
+pub const FREE_INFLATED_BYTES: u64 = 2 << 30;
+
+/// How many times its own size it may inflate to beyond that.
 pub const MAX_INFLATION: u64 = 1000;
+
+/// Bytes of IR text and of kernels' figures that all the files of one input hold.
+pub const MAX_HELD_BYTES: u64 = 512 << 20;
+
+/// Bytes that the threads which read files work on together. A larger piece is read alone.
+pub const MAX_WORKING_BYTES: u64 = 768 << 20;
+
+pub const MAX_WHEEL_MEMBERS: usize = 1 << 20;
 
 /// Entries in one offload bundle, which has one for each target.
 pub const MAX_BUNDLE_ENTRIES: u64 = 1024;

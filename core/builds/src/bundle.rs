@@ -1,9 +1,9 @@
 //! The table of contents of clang's offload bundle.
 
-use std::io::{self, Read};
+use std::io::Read;
 
 use super::Problem;
-use super::bytes::{past_the_end, read_number};
+use super::bytes::{cut_short, read_number};
 use ldscope_base::limits::MAX_BUNDLE_ENTRIES;
 
 pub const MAGIC: &[u8] = b"__CLANG_OFFLOAD_BUNDLE__";
@@ -45,8 +45,7 @@ pub fn contents(input: &mut impl Read) -> Result<Contents, Problem> {
         input.read_exact(&mut id).map_err(cut_short)?;
         table_end += 3 * 8 + id_size;
         end = offset.saturating_add(size).max(end);
-        // Newer triples start with `amdgpu`, older ones with `amdgcn`.
-        if size > 0 && memchr::memmem::find(&id, b"-amdg").is_some() {
+        if size > 0 && is_for_gpu(&id) {
             device_code.push((offset, size));
         }
     }
@@ -62,9 +61,8 @@ pub fn contents(input: &mut impl Read) -> Result<Contents, Problem> {
     Ok(Contents { table_end, end: end.max(table_end), device_code })
 }
 
-pub fn cut_short(error: io::Error) -> Problem {
-    match error.kind() {
-        io::ErrorKind::UnexpectedEof => past_the_end("a bundle"),
-        _ => Problem::broken(format!("a bundle is cut short or damaged ({error})")),
-    }
+/// Newer triples start with `amdgpu`, older ones with `amdgcn`. SPIR-V is compiled only at load.
+pub fn is_for_gpu(id: &[u8]) -> bool {
+    let holds = |part: &[u8]| memchr::memmem::find(id, part).is_some();
+    holds(b"-amdg") && !holds(b"spirv")
 }

@@ -3,6 +3,7 @@
 use std::io::{self, Read, Seek, SeekFrom};
 
 use super::Problem;
+use ldscope_base::limits::MAX_INPUT_BYTES;
 
 /// A file's bytes, in memory or not.
 pub trait Bytes: Sync {
@@ -20,6 +21,16 @@ impl Bytes for &[u8] {
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
         buffer.copy_from_slice(&self[offset as usize..][..buffer.len()]);
         Ok(())
+    }
+}
+
+impl Bytes for Vec<u8> {
+    fn size(&self) -> u64 {
+        self.len() as u64
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        self.as_slice().read_at(offset, buffer)
     }
 }
 
@@ -61,6 +72,11 @@ impl<'a> Window<'a> {
         Ok(head)
     }
 
+    /// The little-endian number of `width` bytes at `offset`.
+    pub fn number(self, offset: u64, width: usize) -> Result<u64, Problem> {
+        read_number(&mut self.after(offset).reader(), width).map_err(cut_short)
+    }
+
     pub fn reader(self) -> Reader<'a> {
         Reader { window: self, position: 0 }
     }
@@ -76,6 +92,22 @@ pub fn within_limit(size: u64, most: usize) -> Result<usize, Problem> {
         .ok()
         .filter(|&size| size <= most)
         .ok_or_else(|| Problem::limit(format!("it is larger than the limit of {} MiB", most >> 20)))
+}
+
+/// The next `size` bytes of a stream.
+pub fn read_whole(input: &mut dyn Read, size: u64) -> Result<Vec<u8>, Problem> {
+    let mut bytes = Vec::with_capacity(within_limit(size, MAX_INPUT_BYTES)?);
+    match input.take(size).read_to_end(&mut bytes).map_err(cut_short)? as u64 {
+        count if count == size => Ok(bytes),
+        _ => Err(past_the_end("a compressed part")),
+    }
+}
+
+pub fn cut_short(error: io::Error) -> Problem {
+    match error.kind() {
+        io::ErrorKind::UnexpectedEof => past_the_end("a part of it"),
+        _ => Problem::broken(format!("a part of it is cut short or damaged ({error})")),
+    }
 }
 
 pub struct Reader<'a> {

@@ -76,12 +76,15 @@ fn descriptors<'a, R: ReadRef<'a>>(
     if symbols.is_empty() {
         symbols = sections.symbols(LE, data, elf::SHT_DYNSYM)?;
     }
+    // One read of the whole table is quicker than one for each name.
+    let names = sections.section(symbols.string_section()).and_then(|it| it.data(LE, data));
+    let names = object::StringTable::<R>::new(names.unwrap_or_default());
     let mut found = Vec::new();
     for (index, symbol) in symbols.enumerate() {
         if symbol.st_type() != elf::STT_OBJECT {
             continue;
         }
-        let kernel = symbols.symbol_name(LE, symbol)?.strip_suffix(b".kd");
+        let kernel = symbol.name(LE, names)?.strip_suffix(b".kd");
         let (Some(kernel), Some(section)) = (kernel, symbols.symbol_section(LE, symbol, index)?)
         else {
             continue;

@@ -1,16 +1,18 @@
-//! A compressed offload bundle. It is inflated as a stream, one code object in memory at a time.
+//! Compressed offload bundles and code objects. One code object is in memory at a time.
 
 use std::io::{self, BufReader, Read};
 
-use super::Problem;
-use super::bundle::{self, cut_short};
-use super::bytes::{Window, past_the_end, read_number, within_limit};
-use ldscope_base::limits::{MAX_INFLATED_BYTES, MAX_INFLATION, MAX_INPUT_BYTES};
+use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
+
+use super::bytes::{Window, cut_short, past_the_end, read_number, read_whole, within_limit};
+use super::memory::Inflation;
+use super::{Problem, bundle};
+use ldscope_base::limits::MAX_INPUT_BYTES;
 
 pub const MAGIC: &[u8] = b"CCOB";
 
-/// A bundle this small may inflate by any factor: most of it is padding.
-const SMALL_BUNDLE: u64 = 1 << 20;
+/// The decoder sets a whole window aside. No level of zstd chooses a larger one.
+const LARGEST_WINDOW: u64 = 128 << 20;
 
 #[derive(Clone, Copy)]
 enum Method {
@@ -22,14 +24,14 @@ enum Method {
 pub struct Compressed<'a> {
     method: Method,
     stream: Window<'a>,
-    inflated_size: u64,
+    pub inflated_size: u64,
     /// With its header.
     pub size: u64,
 }
 
 impl<'a> Compressed<'a> {
     /// The bundle that `window` starts with.
-    pub fn parse(window: Window<'a>) -> Result<Self, Problem> {
+    pub fn parse(window: Window<'a>, inflation: &Inflation) -> Result<Self, Problem> {
         let head = window.head(32)?;
         let mut rest = head.get(MAGIC.len()..).unwrap_or_default();
         let mut field = |width| read_number(&mut rest, width).map_err(cut_short);
@@ -50,16 +52,7 @@ impl<'a> Compressed<'a> {
 
         let whole = window.part(0, size.unwrap_or(window.size()), "a compressed bundle")?;
         let stream = whole.after(header_size);
-        let most =
-            stream.size().saturating_mul(MAX_INFLATION).clamp(SMALL_BUNDLE, MAX_INFLATED_BYTES);
-        if inflated_size > most {
-            return Err(Problem::limit(format!(
-                "a compressed bundle of {} bytes would inflate to {inflated_size}; the limit is \
-                 {MAX_INFLATION} times its size, and {} GiB",
-                whole.size(),
-                MAX_INFLATED_BYTES >> 30
-            )));
-        }
+        inflation.take(inflated_size)?;
         let mut bundle =
             Self { method, stream, inflated_size, size: whole.size().max(header_size) };
         if size.is_none() {
@@ -82,14 +75,7 @@ impl<'a> Compressed<'a> {
     fn inflate<'r>(self, input: impl io::BufRead + 'r) -> Result<Box<dyn Read + 'r>, Problem> {
         Ok(match self.method {
             Method::Zlib => Box::new(flate2::bufread::ZlibDecoder::new(input)),
-            Method::Zstd => {
-                // The decoder sets a whole window aside, and none need be larger than the content.
-                let window = self.inflated_size.next_power_of_two().max(8 * SMALL_BUNDLE);
-                let window = window.min(MAX_INPUT_BYTES as u64 * 4);
-                let decoder =
-                    ruzstd::decoding::StreamingDecoder::new_with_max_window_size(input, window);
-                Box::new(decoder.map_err(|error| cut_short(io::Error::other(error)))?)
-            }
+            Method::Zstd => Box::new(zstd(input)?),
         })
     }
 
@@ -103,18 +89,47 @@ impl<'a> Compressed<'a> {
         if contents.end > self.inflated_size {
             return Err(past_the_end("a bundle's entry"));
         }
-        let (mut position, mut entry) = (contents.table_end, Vec::new());
+        let mut position = contents.table_end;
         for (offset, size) in contents.device_code {
-            within_limit(size, MAX_INPUT_BYTES)?;
             let mut gap = inflated.by_ref().take(offset - position);
             io::copy(&mut gap, &mut io::sink()).map_err(cut_short)?;
-            entry.clear();
-            inflated.by_ref().take(size).read_to_end(&mut entry).map_err(cut_short)?;
-            visit(Window::new(&entry.as_slice()).part(0, size, "a bundle's entry")?)?;
+            visit(Window::new(&read_whole(&mut inflated, size)?))?;
             position = offset + size;
         }
         Ok(())
     }
+}
+
+/// One code object, compressed by itself with zstd.
+#[derive(Clone, Copy)]
+pub struct Frame<'a> {
+    stream: Window<'a>,
+    pub inflated_size: u64,
+}
+
+impl<'a> Frame<'a> {
+    /// Without a `size`, the frame's own header must have it.
+    pub fn new(
+        stream: Window<'a>,
+        size: Option<u64>,
+        inflation: &Inflation,
+    ) -> Result<Self, Problem> {
+        let inflated_size = match size {
+            Some(size) => size,
+            None => zstd(stream.reader())?.decoder.content_size(),
+        };
+        inflation.take(within_limit(inflated_size, MAX_INPUT_BYTES)? as u64)?;
+        Ok(Self { stream, inflated_size })
+    }
+
+    pub fn inflate(self) -> Result<Vec<u8>, Problem> {
+        read_whole(&mut zstd(BufReader::new(self.stream.reader()))?, self.inflated_size)
+    }
+}
+
+fn zstd<R: Read>(input: R) -> Result<StreamingDecoder<R, FrameDecoder>, Problem> {
+    StreamingDecoder::new_with_max_window_size(input, LARGEST_WINDOW)
+        .map_err(|error| cut_short(io::Error::other(error)))
 }
 
 fn unknown(what: &str, value: u64) -> Problem {

@@ -3,7 +3,10 @@
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::{CompiledKernel, Content, File, Problem, TritonLaunch};
+use super::form::has_extension;
+use super::{
+    CompiledKernel, Content, Elsewhere, File, Problem, ProblemKind, TritonLaunch, temporaries,
+};
 
 /// What one compile left behind. It has IR, compiled kernels or both.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -34,21 +37,16 @@ pub fn stem(name: &str) -> &str {
     &name[..extension.unwrap_or(name.len())]
 }
 
-pub fn group(files: Vec<File>) -> Builds {
+pub fn group(mut files: Vec<File>) -> Builds {
+    temporaries::excuse_bitcode(&mut files);
+    excuse_by_others(&mut files);
     let mut by_stem = indexmap::IndexMap::<String, Build, FxBuildHasher>::default();
     let mut problems = Vec::new();
     for File { name, content, problem } in files {
-        let problem = problem.or_else(|| match content {
-            Content::Bitcode => Some(Problem::foreign(
-                "it is LLVM bitcode; turn it into text first: `llvm-dis kernel.bc -o kernel.ll`",
-            )),
-            Content::SavedReport(_) => {
-                Some(Problem::foreign("it is a saved report, which only `ldscope diff` reads"))
-            }
-            _ => None,
-        });
-        problems.extend(problem.map(|problem| (name.clone(), problem)));
-        if matches!(content, Content::Bitcode | Content::SavedReport(_) | Content::Nothing) {
+        let is_saved = matches!(content, Content::SavedReport(_));
+        let saved = || Problem::foreign("it is a saved report, which only `ldscope diff` reads");
+        problems.extend(problem.or(is_saved.then(saved)).map(|problem| (name.clone(), problem)));
+        if !matches!(content, Content::Ir(_) | Content::Kernels(_) | Content::Triton(_)) {
             continue;
         }
         let has_ir = by_stem.get(stem(&name)).is_some_and(|build| build.ir.is_some());
@@ -67,36 +65,41 @@ pub fn group(files: Vec<File>) -> Builds {
         by_stem.into_values().partition(|build| build.ir.is_some() || !build.kernels.is_empty());
     for file in lone_launches.into_iter().flat_map(|build| build.files) {
         let problem =
-            Problem::foreign("it tells how Triton launches a kernel whose code is missing");
+            Problem::unread("it tells how Triton launches a kernel whose code is missing");
         problems.push((file, problem));
     }
-    drop_packed_copies(&mut builds);
+    temporaries::drop_copies(&mut builds);
+    // With nothing else to report, what was not read is an error.
+    for (_, problem) in problems.iter_mut().filter(|_| builds.is_empty()) {
+        if problem.kind == ProblemKind::Unread {
+            problem.kind = ProblemKind::Foreign;
+        }
+    }
     Builds { builds, problems }
 }
 
-/// What clang's `-save-temps` puts between a source's name and its GPU's.
-const TEMPORARY: &str = "-hip-amdg";
-
-/// `-save-temps` leaves a kernel in its GPU's own files, and again in the bundle and the host object.
-fn drop_packed_copies(builds: &mut Vec<Build>) {
-    let source_of = |build: &Build| {
-        let file = &build.files[0];
-        stem(file.rsplit_once(TEMPORARY).map_or(file, |(source, _)| source)).to_owned()
-    };
-    let is_packed = |build: &Build| {
-        build.ir.is_none() && build.kernels.iter().all(|kernel| kernel.instructions.is_none())
-    };
-    let identity = |it: &CompiledKernel| (it.name.clone(), it.target.clone(), it.figures);
-    let mut unpacked = FxHashMap::<_, FxHashSet<_>>::default();
-    for build in builds.iter().filter(|it| it.files[0].contains(TEMPORARY) && !is_packed(it)) {
-        unpacked.entry(source_of(build)).or_default().extend(build.kernels.iter().map(identity));
-    }
-    builds.retain_mut(|build| {
-        if let Some(known) = unpacked.get(&source_of(build)).filter(|_| is_packed(build)) {
-            build.kernels.retain(|kernel| !known.contains(&identity(kernel)));
+/// Drops the problems of the files whose code others hold, and of JSON that no build needs.
+fn excuse_by_others(files: &mut [File]) {
+    let base_name = |path: &str| path.rsplit(['/', '\\']).next().unwrap_or(path).to_owned();
+    let (mut names, mut packed, mut tritons) =
+        (FxHashSet::default(), FxHashSet::default(), FxHashSet::default());
+    for File { name, .. } in &*files {
+        names.insert(base_name(name));
+        packed.extend(name.rsplit_once(".kpack/").map(|(_, binary)| binary.to_owned()));
+        if has_extension(name, &["llir", "amdgcn", "hsaco"]) {
+            tritons.insert(stem(name).to_owned());
         }
-        build.ir.is_some() || !build.kernels.is_empty()
-    });
+    }
+    for File { name, content, problem } in files {
+        problem.take_if(|_| match content {
+            Content::DamagedJson => !tritons.contains(stem(name)),
+            Content::Elsewhere(Elsewhere::Kpack { binary, .. }) => packed.contains(binary),
+            Content::Elsewhere(Elsewhere::Members(paths)) => {
+                paths.iter().all(|path| names.contains(&base_name(path)))
+            }
+            _ => false,
+        });
+    }
 }
 
 impl Build {
@@ -109,7 +112,11 @@ impl Build {
         let mut first = FxHashMap::default();
         let indexed = self.kernels.iter().enumerate();
         let firsts: Vec<usize> = indexed
-            .map(|(index, it)| *first.entry((&it.name, &it.target, &it.figures)).or_insert(index))
+            .map(|(index, it)| {
+                *first
+                    .entry((&it.name, &it.target, it.gpu(), it.comparable_figures()))
+                    .or_insert(index)
+            })
             .collect();
         for (index, &first) in firsts.iter().enumerate().filter(|&(index, &first)| index != first) {
             let again = self.kernels[index].clone();

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use ldscope_base::words::quoted;
+
 /// One file, read.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct File {
@@ -23,7 +25,38 @@ pub enum Content {
     SavedReport(String),
     /// LLVM bitcode, which only a compiler can read.
     Bitcode,
+    /// A bundle or an object whose GPU code is bitcode until it is linked.
+    PackedBitcode,
+    /// Assembly that only an assembler can read.
+    Unassembled {
+        target: Option<String>,
+        needs_preprocessor: bool,
+    },
+    Elsewhere(Elsewhere),
+    /// It matters only beside the files of a Triton compile.
+    DamagedJson,
     Nothing,
+}
+
+/// Where a file says that its code is. Paths start from its folder.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Elsewhere {
+    /// Those of a thin archive.
+    Members(Vec<String>),
+    /// In these archives, under the name `binary`. `@GFXARCH@` in a path stands for any target.
+    Kpack { binary: String, archives: Vec<String> },
+}
+
+impl Elsewhere {
+    /// The file's problem, until those others have been read.
+    pub fn not_found(&self) -> Problem {
+        let (what, paths) = match self {
+            Self::Members(paths) => ("it is a thin archive, whose code is in other files", paths),
+            Self::Kpack { archives, .. } => ("its GPU code is in `.kpack` archives", archives),
+        };
+        let example = paths.first().map(|path| format!(", such as {}", quoted(path)));
+        Problem::unread(format!("{what}{}; give those too", example.unwrap_or_default()))
+    }
 }
 
 /// Why a file cannot be read. The message is a sentence fragment that marks code with backticks.
@@ -41,6 +74,8 @@ pub enum ProblemKind {
     Broken,
     /// Past one of the [`limits`](ldscope_base::limits).
     Limit,
+    /// It may hold kernels that the report lacks. That is no error, but no gate can pass.
+    Unread,
 }
 
 impl Problem {
@@ -50,6 +85,10 @@ impl Problem {
 
     pub fn broken(message: impl Into<String>) -> Self {
         Self { kind: ProblemKind::Broken, message: message.into() }
+    }
+
+    pub fn unread(message: impl Into<String>) -> Self {
+        Self { kind: ProblemKind::Unread, message: message.into() }
     }
 
     pub fn limit(message: impl Into<String>) -> Self {
@@ -87,6 +126,8 @@ pub struct CompiledKernel {
     pub reserved_vgprs: Option<ReservedVgprs>,
     /// Counted in assembly only.
     pub instructions: Option<InstructionCounts>,
+    /// Whether its counts of registers are what the descriptor reserves, for lack of better ones.
+    pub has_reserved_counts: Option<bool>,
     /// The major version of the LLVM that wrote it, if it says.
     pub llvm_major: Option<u8>,
     /// For generic code, the chosen processor that loads it.
@@ -121,6 +162,15 @@ impl CompiledKernel {
     /// The name of the processor that runs it, without features.
     pub fn gpu(&self) -> &str {
         self.loaded_on.as_deref().unwrap_or_else(|| processor(&self.target))
+    }
+
+    /// The figures that assembly and its code object agree on. The latter reserves whole blocks.
+    pub fn comparable_figures(&self) -> Figures {
+        let vgprs = self.figures.vgprs.div_ceil(16);
+        match self.has_reserved_counts {
+            Some(true) => Figures { vgprs, agprs: None, sgprs: 0, ..self.figures },
+            _ => self.figures,
+        }
     }
 }
 

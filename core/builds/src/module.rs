@@ -81,7 +81,7 @@ impl Module {
         let llvm_major = clang.or_else(|| major_after("LLD "));
         let compile = |kernel: &Kernel| {
             let Kernel { descriptor, metadata, .. } = kernel;
-            let (figures, tally) = (kernel.figures(gpu)?, tally(kernel));
+            let ((figures, has_reserved_counts), tally) = (kernel.figures(gpu)?, tally(kernel));
             let has_dynamic_stack = descriptor.as_ref().is_some_and(|it| it.dynamic_stack);
             let reserved = descriptor.as_ref().map(|it| narrow(it.vgprs));
             Ok(CompiledKernel {
@@ -93,6 +93,7 @@ impl Module {
                 wgp_mode: descriptor.as_ref().and_then(|it| it.wgp_mode),
                 reserved_vgprs: reserved.map(ReservedVgprs::Registers),
                 instructions: tally.map(|it| it.counts),
+                has_reserved_counts: Some(has_reserved_counts),
                 llvm_major,
                 loaded_on: None,
             })
@@ -123,10 +124,12 @@ struct Registers {
     vgprs: u32,
     agprs: Option<u32>,
     sgprs: u32,
+    are_reserved: bool,
 }
 
 impl Kernel {
-    fn figures(&self, gpu: &Gpu) -> Result<Figures, Problem> {
+    /// And whether a count of registers among them is the descriptor's.
+    fn figures(&self, gpu: &Gpu) -> Result<(Figures, bool), Problem> {
         let metadata = &self.metadata;
         let stand_in = || {
             Some(Descriptor {
@@ -144,7 +147,7 @@ impl Kernel {
         let registers = registers(&descriptor, metadata, gpu);
         let size = |sides: [u32; 3]| sides.into_iter().fold(1, u32::saturating_mul);
         let largest = metadata.max_workgroup_size.filter(|&size| size > 0);
-        Ok(Figures {
+        let figures = Figures {
             lds_bytes: descriptor.lds_bytes,
             scratch_bytes: descriptor.scratch_bytes,
             vgprs: narrow(registers.vgprs),
@@ -155,7 +158,8 @@ impl Kernel {
             wave_size: descriptor.wave_size as u8,
             max_workgroup_size: largest.unwrap_or(MAX_WORKGROUP_SIZE as u16),
             required_workgroup_size: metadata.required_workgroup_size.map(size).filter(|&n| n > 0),
-        })
+        };
+        Ok((figures, registers.are_reserved))
     }
 }
 
@@ -191,9 +195,10 @@ fn registers(descriptor: &Descriptor, metadata: &KernelMetadata, gpu: &Gpu) -> R
         vgprs: total,
         agprs: agprs.or(descriptor.first_agpr.map(|first| total.saturating_sub(first))),
         sgprs: sgprs.unwrap_or(descriptor.sgprs),
+        are_reserved: vgprs.is_none() || sgprs.is_none(),
     }
 }
 
-fn narrow(count: u32) -> u16 {
+pub(crate) fn narrow(count: u32) -> u16 {
     count.try_into().unwrap_or(u16::MAX)
 }

@@ -40,6 +40,12 @@ pub fn find_as_typed(name: &str) -> Option<&'static Gpu> {
     find(&name.to_ascii_lowercase()).or_else(|| GPUS.iter().find(is_product))
 }
 
+/// What a compiler calls a processor that a person names, with any features: `gfx942:xnack-`.
+pub fn target_id(name: &str) -> Option<String> {
+    let features = name.find(':').map_or("", |at| &name[at..]);
+    Some(format!("{}{features}", find_as_typed(name).filter(|gpu| !gpu.is_dummy())?.name))
+}
+
 /// The processors with a product whose name holds this text.
 fn resembling(name: &str) -> impl Iterator<Item = &'static Gpu> {
     let wanted = model(name);

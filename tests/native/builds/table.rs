@@ -112,7 +112,7 @@ fn a_chosen_kernel_keeps_its_error_among_many_and_only_its_own_variables() {
 fn each_gpu_is_over_its_limit_by_its_own_size() {
     let ir = "@t = addrspace(3) global [40000 x i8] poison
               define amdgpu_kernel void @hungry() { store i8 0, ptr addrspace(3) @t  ret void }";
-    let assembly = text("hip/kernels.s").replace("fixed_size: 0", "fixed_size: 70000");
+    let assembly = text("hip/kernels.s").replace("fixed_size 0", "fixed_size 70000");
     let mut options = Options::default();
     options.gpu = vec!["gfx600".into(), "gfx942".into()];
     let report = ldscope::analyze_files(&[("k.ll", ir), ("k.s", &assembly)], &options);

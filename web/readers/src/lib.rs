@@ -6,8 +6,7 @@ use std::io;
 use js_sys::TypeError;
 
 use ldscope::{Options, Report};
-use ldscope_builds as input;
-use ldscope_builds::{Bytes, File, Found, Problem};
+use ldscope_builds::{Bytes, File, Found, Host, Problem, Reader};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -45,41 +44,54 @@ impl Bytes for Source {
     }
 }
 
+impl Host for Source {
+    fn each(&self, count: usize, work: &(dyn Fn(usize) + Sync)) {
+        for index in 0..count {
+            work(index);
+            // A wheel's members mostly have one part each, and those must not fill the bar.
+            if count > 1 {
+                self.advance((index + 1) as f64 / count as f64);
+            }
+        }
+    }
+}
+
 /// Files that were opened together.
 #[wasm_bindgen]
-#[derive(Default)]
-pub struct Reading(Vec<File>);
+pub struct Reading {
+    reader: Reader,
+    files: Vec<File>,
+}
 
 #[wasm_bindgen]
 impl Reading {
+    /// `options` are names and values in turn. Only the GPUs count.
     #[wasm_bindgen(constructor)]
-    pub fn new() -> Self {
-        Self::default()
+    pub fn new(options: Vec<String>) -> Result<Self, JsValue> {
+        Ok(Self { reader: Reader::new(&parse(&options)?.gpu), files: Vec::new() })
     }
 
     /// A path with a `/` lies in a folder, where foreign files are passed over.
     pub fn add(&mut self, path: &str, source: &Source) {
         let found = if path.contains('/') { Found::InFolder } else { Found::ByName };
-        self.0.push(input::read_with(path, source, found, |parts| {
-            let mut results = Vec::with_capacity(parts.len());
-            for part in parts {
-                results.push(part.read());
-                source.advance(results.len() as f64 / parts.len() as f64);
-            }
-            results
-        }));
+        self.files.append(&mut self.reader.read(path, source, found, source));
     }
 
     /// Records a file that could not be opened.
     pub fn refuse(&mut self, path: String, reason: String) {
-        self.0.push(File::unreadable(path, Problem::broken(reason)));
+        self.files.push(File::unreadable(path, Problem::broken(reason)));
     }
 
     /// The builds that the files make up, in postcard's encoding.
     pub fn finish(self) -> Vec<u8> {
-        postcard::to_allocvec(&ldscope_report::report::builds::pairing::gather(self.0))
+        postcard::to_allocvec(&ldscope_report::report::builds::pairing::gather(self.files))
             .expect("builds are plain data")
     }
+}
+
+fn parse(options: &[String]) -> Result<Options, JsValue> {
+    let pairs = options.as_chunks().0.iter().map(|[name, value]| (&**name, &**value));
+    Options::from_pairs(pairs).map_err(|error| TypeError::new(&error.to_string()).into())
 }
 
 fn report_on(builds: &[u8], options: &Options) -> Report {
@@ -93,9 +105,7 @@ fn report_on(builds: &[u8], options: &Options) -> Report {
 /// and values in turn.
 #[wasm_bindgen(js_name = analyzeBuilds)]
 pub fn analyze_builds(builds: &[u8], options: Vec<String>) -> Result<JsValue, JsValue> {
-    let pairs = options.as_chunks().0.iter().map(|[name, value]| (&**name, &**value));
-    let options = Options::from_pairs(pairs).map_err(|error| TypeError::new(&error.to_string()))?;
-    let report = report_on(builds, &options);
+    let report = report_on(builds, &parse(&options)?);
     Ok(report.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
 }
 

@@ -3,14 +3,14 @@
 mod assembly;
 mod figures;
 
-use ldscope_builds::{CompiledKernel, Content, Found, Problem, read};
+use ldscope_builds::{CompiledKernel, Content, Found, InMemory, Problem, Reader};
 
 fn fixture(name: &str) -> Vec<u8> {
     std::fs::read(format!("../../tests/builds/{name}")).unwrap()
 }
 
 fn try_kernels(bytes: impl AsRef<[u8]>) -> Result<Vec<CompiledKernel>, Problem> {
-    let file = read("k", bytes.as_ref(), Found::ByName);
+    let file = Reader::default().read("k", &bytes.as_ref(), Found::ByName, &InMemory).remove(0);
     match (file.content, file.problem) {
         (_, Some(problem)) => Err(problem),
         (Content::Kernels(kernels), None) => Ok(kernels),

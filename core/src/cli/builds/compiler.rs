@@ -1,16 +1,19 @@
-//! Runs the user's own compiler on source or bitcode, for both IR and assembly. No shell is used.
+//! Runs the user's own compiler on source or bitcode, for both IR and assembly, and on assembly that
+//! only an assembler can read. No shell is used.
 
 use std::ffi::OsString;
+use std::fs;
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+
+use rustc_hash::FxHashMap;
 
 use super::shown;
 use crate::cli::{Failure, Streams};
 use ldscope_base::words::{escape, is_invisible};
-use ldscope_builds as input;
-use ldscope_builds::{File, Found};
-use ldscope_gpu::find_as_typed;
+use ldscope_builds::{Content, File, Found, InMemory, Reader};
+use ldscope_gpu::target_id;
 
 /// Tried in this order. Only HIP source goes to the first.
 const COMPILERS: [&str; 7] =
@@ -21,23 +24,36 @@ pub enum Language {
     Hip,
     OpenCl,
     Bitcode,
+    Assembly { needs_preprocessor: bool },
 }
 
 impl Language {
     /// Source goes by its extension, as it does for a compiler.
-    pub fn of_source(path: &Path) -> Option<Self> {
-        match path.extension()?.to_str()? {
-            "hip" | "cu" | "cpp" | "cc" | "cxx" => Some(Self::Hip),
-            "cl" => Some(Self::OpenCl),
+    fn of(file: &File, path: &Path, is_named: bool, has_flags: bool) -> Option<Self> {
+        let extension = path.extension().and_then(|extension| extension.to_str());
+        match (extension, &file.content) {
+            (Some("hip" | "cu" | "cpp" | "cc" | "cxx"), _) if is_named => Some(Self::Hip),
+            (Some("cl"), _) if is_named => Some(Self::OpenCl),
+            (_, Content::Bitcode) if is_named => Some(Self::Bitcode),
+            (_, &Content::Unassembled { needs_preprocessor, .. }) => {
+                Some(Self::Assembly { needs_preprocessor })
+            }
+            // The flags may define symbols.
+            (Some("s" | "S" | "asm"), _) if is_named && has_flags => {
+                Some(Self::Assembly { needs_preprocessor: false })
+            }
             _ => None,
         }
     }
 
     fn flags(self) -> &'static [&'static str] {
+        const TARGET: &str = "--target=amdgcn-amd-amdhsa";
         match self {
             Self::Hip => &["-x", "hip", "--cuda-device-only"],
-            Self::OpenCl => &["-x", "cl", "--target=amdgcn-amd-amdhsa"],
-            Self::Bitcode => &["-x", "ir", "--target=amdgcn-amd-amdhsa", "-nogpulib"],
+            Self::OpenCl => &["-x", "cl", TARGET],
+            Self::Bitcode => &["-x", "ir", TARGET, "-nogpulib"],
+            Self::Assembly { needs_preprocessor: false } => &["-x", "assembler", TARGET],
+            Self::Assembly { .. } => &["-x", "assembler-with-cpp", TARGET, "-nogpulib"],
         }
     }
 
@@ -52,42 +68,107 @@ pub struct Compiler<'a> {
     pub flags: &'a [OsString],
     /// What `--gpu` names.
     pub gpus: &'a [String],
+    pub reader: &'a Reader,
+}
+
+/// One file, with the flags for all its compiles.
+struct Job<'a> {
+    path: &'a Path,
+    language: Language,
+    flags: Vec<OsString>,
 }
 
 impl Compiler<'_> {
+    /// Replaces each file that needs the compiler by what that makes of it. `named` are the paths
+    /// on the command line.
+    pub fn complete(
+        &self,
+        files: Vec<File>,
+        named: &[PathBuf],
+        io: &mut Streams,
+    ) -> Result<Vec<File>, Failure> {
+        let by_name: FxHashMap<_, _> =
+            named.iter().map(|path| (path.display().to_string(), path)).collect();
+        let is_for_assembler = named
+            .iter()
+            .all(|path| path.extension().is_some_and(|it| it == "s" || it == "S" || it == "asm"));
+        let has_flags = is_for_assembler && !self.flags.is_empty();
+        let mut complete = Vec::with_capacity(files.len());
+        for file in files {
+            let named = by_name.get(&file.name);
+            let path = named.map_or(Path::new(&file.name), |path| path);
+            let language = Language::of(&file, path, named.is_some(), has_flags);
+            match language.filter(|_| path.is_file()) {
+                None => complete.push(file),
+                Some(language @ Language::Assembly { .. }) => {
+                    match self.assemble(&file, path, language, io) {
+                        Ok(mut objects) => complete.append(&mut objects),
+                        Err(failure) if named.is_some() => return Err(failure),
+                        // It keeps its problem, and the rest of its folder is still reported.
+                        Err(_) => complete.push(file),
+                    }
+                }
+                Some(language) => complete.append(&mut self.compile(path, language, io)?),
+            }
+        }
+        Ok(complete)
+    }
+
     /// One file of IR and one of assembly for each GPU.
-    pub fn compile(
+    fn compile(
         &self,
         path: &Path,
         language: Language,
         io: &mut Streams,
     ) -> Result<Vec<File>, Failure> {
         let (gpus, flags) = self.gpus_and_flags(language)?;
-        let mut files = Vec::new();
+        let (job, mut files) = (Job { path, language, flags }, Vec::new());
         for gpu in gpus {
-            let arguments = |gpu: Option<&str>, output: &[&str]| {
-                let mut all: Vec<OsString> = language.flags().iter().map(Into::into).collect();
-                all.extend(gpu.map(|gpu| format!("{}{gpu}", language.gpu_flag()).into()));
-                // Joined to `.`, a name that starts with a dash is not taken for a flag.
-                let is_flag = path.as_os_str().as_encoded_bytes().starts_with(b"-");
-                all.push(if is_flag { Path::new(".").join(path).into() } else { path.into() });
-                all.extend(flags.iter().cloned());
-                all.extend(output.iter().chain(&["-S", "-o", "-"]).map(Into::into));
-                all
-            };
-            let ir = self.run(language, &arguments(gpu.as_deref(), &["-emit-llvm"]), &[], io)?;
+            let ir = self.run(&job, gpu.as_deref(), &["-emit-llvm", "-S"], &[], io)?;
             // Bitcode names its GPU, but the assembly's metadata takes it from the flags alone.
             let gpu = gpu.or_else(|| target_cpu(&String::from_utf8_lossy(&ir.stdout)));
-            let gpu = gpu.ok_or_else(|| {
-                Failure::usage(format!("{} names no GPU; choose one with --gpu", shown(path)))
-            })?;
-            let assembly = self.run(language, &arguments(Some(&gpu), &[]), &ir.stderr, io)?;
-            for (extension, output) in [("ll", ir), ("s", assembly)] {
-                let name = format!("{}.{gpu}.{extension}", path.display());
-                files.push(input::read(&name, &output.stdout, Found::ByName));
+            let gpu = gpu.ok_or_else(|| names_no_gpu(path))?;
+            let assembly = self.run(&job, Some(&gpu), &["-S"], &ir.stderr, io)?;
+            let name = |extension| format!("{}.{gpu}.{extension}", path.display());
+            files.append(&mut self.read(&name("ll"), ir));
+            match &self.read(&name("s"), assembly)[..] {
+                [File { content: Content::Ir(_), .. }] => io.warn(
+                    "warning: with these flags the linker makes the code, so registers are known only from the linked file\n",
+                ),
+                code => files.extend_from_slice(code),
             }
         }
         Ok(files)
+    }
+
+    /// A code object for the GPU that the text names, or else for each chosen one.
+    fn assemble(
+        &self,
+        file: &File,
+        path: &Path,
+        language: Language,
+        io: &mut Streams,
+    ) -> Result<Vec<File>, Failure> {
+        let own = match &file.content {
+            Content::Unassembled { target, .. } => target.clone(),
+            Content::Kernels(kernels) if self.gpus.is_empty() => Some(kernels[0].target.clone()),
+            _ => None,
+        };
+        let gpus = own.as_slice();
+        let compiler = Compiler { gpus: if gpus.is_empty() { self.gpus } else { gpus }, ..*self };
+        let (gpus, mut flags) = compiler.gpus_and_flags(language)?;
+        // An assembler looks for included files only where it is told to.
+        flags.extend(["-I".into(), as_argument(&path.with_file_name("."))]);
+        let (job, mut files) = (Job { path, language, flags }, Vec::new());
+        for gpu in gpus {
+            let gpu = gpu.ok_or_else(|| names_no_gpu(path))?;
+            files.append(&mut self.read(&file.name, self.run(&job, Some(&gpu), &["-c"], &[], io)?));
+        }
+        Ok(files)
+    }
+
+    fn read(&self, name: &str, output: Output) -> Vec<File> {
+        self.reader.read(name, &output.stdout, Found::ByName, &InMemory)
     }
 
     /// A compiler writes text for one GPU at a time, so the flags that choose GPUs are taken out.
@@ -103,7 +184,11 @@ impl Compiler<'_> {
             }
         }
         if gpus.is_empty() {
-            gpus = self.gpus.iter().map(|name| target_id(name)).collect();
+            gpus = self
+                .gpus
+                .iter()
+                .map(|name| target_id(name).unwrap_or_else(|| name.clone()))
+                .collect();
         }
         if gpus.iter().any(|gpu| gpu.eq_ignore_ascii_case("all")) {
             return Err(Failure::usage("--gpu: name the GPUs to compile for, not `all`"));
@@ -120,16 +205,19 @@ impl Compiler<'_> {
     /// Shows the command and passes its messages on, unless they repeat those `already_shown`.
     fn run(
         &self,
-        language: Language,
-        arguments: &[OsString],
+        job: &Job,
+        gpu: Option<&str>,
+        output: &[&str],
         already_shown: &[u8],
         io: &mut Streams,
     ) -> Result<Output, Failure> {
-        let usual = COMPILERS[usize::from(language != Language::Hip)..].iter().map(Path::new);
+        let usual = COMPILERS[usize::from(job.language != Language::Hip)..].iter().map(Path::new);
         let programs: Vec<_> = self.program.map_or_else(|| usual.collect(), |named| vec![named]);
         for program in programs {
             let mut command = Command::new(program);
-            command.args(arguments).stdin(Stdio::null());
+            job.set_up(&mut command, gpu)
+                .map_err(|error| Failure::cannot("read", job.path.display(), error))?;
+            command.args(output).args(["-o", "-"]);
             let cannot_run =
                 |error| Failure::error(format!("cannot run {}: {error}", shown(program)));
             let child = match command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn() {
@@ -152,17 +240,43 @@ impl Compiler<'_> {
                 }
             };
         }
-        Err(Failure::error(
-            "source and bitcode need `hipcc` or `clang`, and neither is on the PATH; name one with \
-             --compiler, or give IR, assembly or compiled code",
-        ))
+        Err(Failure::error(format!(
+            "{} needs `hipcc` or `clang`, and neither is on the PATH; name one with \
+             --compiler, or give IR or compiled code",
+            shown(job.path)
+        )))
     }
 }
 
-/// What a compiler calls a GPU that `--gpu` may name by a product or a triple, with any features.
-fn target_id(name: &str) -> String {
-    let features = name.find(':').map_or("", |at| &name[at..]);
-    find_as_typed(name).map_or_else(|| name.to_owned(), |gpu| format!("{}{features}", gpu.name))
+impl Job<'_> {
+    fn set_up(&self, command: &mut Command, gpu: Option<&str>) -> std::io::Result<()> {
+        command.args(self.language.flags()).stdin(Stdio::null());
+        command.args(gpu.map(|gpu| format!("{}{gpu}", self.language.gpu_flag())));
+        // Clang hands its own stages the file's name without its folder, and they read a name that
+        // starts with `@` as that of a list of flags.
+        let name = self.path.file_name().unwrap_or_default().as_encoded_bytes();
+        match self.language {
+            _ if !name.starts_with(b"@") => command.arg(as_argument(self.path)),
+            Language::Hip | Language::OpenCl => {
+                command.arg("-include").arg(as_argument(self.path)).arg("-")
+            }
+            _ => command.arg("-").stdin(fs::File::open(self.path)?),
+        };
+        command.args(&self.flags);
+        Ok(())
+    }
+}
+
+/// Joined to `.`, a path is taken neither for a flag nor for a list of flags.
+fn as_argument(path: &Path) -> OsString {
+    match path.as_os_str().as_encoded_bytes() {
+        [b'-' | b'@', ..] => Path::new(".").join(path).into(),
+        _ => path.into(),
+    }
+}
+
+fn names_no_gpu(path: &Path) -> Failure {
+    Failure::usage(format!("{} names no GPU; choose one with --gpu", shown(path)))
 }
 
 fn target_cpu(ir: &str) -> Option<String> {

@@ -3,12 +3,12 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use super::compiler::{Compiler, Language};
+use super::compiler::Compiler;
 use super::reading::read_files;
 use crate::cli::flags::{TargetFlags, one_of};
 use crate::cli::{Failure, Streams};
 use ldscope_base::words::{code, short_list};
-use ldscope_builds::{Content, File};
+use ldscope_builds::{File, Reader};
 use ldscope_llc::options::{Options, Strategy};
 use ldscope_report::report::builds::query::Filter;
 use ldscope_report::report::builds::row::{Row, rows};
@@ -69,26 +69,10 @@ impl InputFlags {
         options: &Options,
         io: &mut Streams,
     ) -> Result<Vec<File>, Failure> {
-        let compiler = Compiler {
-            program: self.compiler.as_deref(),
-            flags: &self.compiler_flags,
-            gpus: &options.gpu,
-        };
-        let mut files = Vec::new();
-        for file in read_files(paths, io)? {
-            let path =
-                paths.iter().find(|path| path.is_file() && path.display().to_string() == file.name);
-            let language = path.and_then(|path| match &file.content {
-                Content::Bitcode => Some(Language::Bitcode),
-                Content::Ir(_) => Language::of_source(path),
-                _ => None,
-            });
-            match path.zip(language) {
-                Some((path, language)) => files.append(&mut compiler.compile(path, language, io)?),
-                None => files.push(file),
-            }
-        }
-        Ok(files)
+        let reader = &Reader::new(&options.gpu);
+        let (program, flags) = (self.compiler.as_deref(), &self.compiler_flags);
+        let compiler = Compiler { program, flags, gpus: &options.gpu, reader };
+        compiler.complete(read_files(paths, reader, io)?, paths, io)
     }
 
     /// Applies `--kernel` and `--filter`. It is a wrong call if no report has the kernel.

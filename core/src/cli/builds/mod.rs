@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use super::{Failure, Streams};
 pub use flags::{InputFlags, KERNELS};
 use ldscope_base::words::{code, list};
-use ldscope_builds::{Builds, File, IrFile, ProblemKind, TritonLaunch};
+use ldscope_builds::{Builds, File, IrFile, ProblemKind, Reader, TritonLaunch};
 use ldscope_llc::options::Options;
 use ldscope_report::report::builds::merge::report_with;
 use ldscope_report::report::builds::pairing;
@@ -43,7 +43,7 @@ pub fn report(input: &Builds, options: &Options) -> Report {
 /// The IR of the one build at `path`, and how Triton launches it if it does.
 pub fn load_one(path: &Path, io: &mut Streams) -> Result<(IrFile, Option<TritonLaunch>), Failure> {
     let paths = [path.to_owned()];
-    let Builds { builds, problems } = gather(read_files(&paths, io)?, &paths)?;
+    let Builds { builds, problems } = gather(read_files(&paths, &Reader::default(), io)?, &paths)?;
     if let Some((file, problem)) = problems.first() {
         return Err(Failure::cannot("read", file, &problem.message));
     }

@@ -7,65 +7,106 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 use walkdir::WalkDir;
 
+use super::reading::gone;
 use crate::cli::Failure;
-use crate::cli::streams::read_within_limit;
-use ldscope_builds as input;
-use ldscope_builds::{Content, File, Found, Problem};
+use crate::cli::streams::{read_file, read_within_limit};
+use ldscope_builds::{
+    Content, Elsewhere, File, Found, InMemory, Problem, Reader, is_being_written,
+};
 
 /// The files of a Triton compile that ldscope reads. The first tells how the kernel is launched.
 const TRITON_EXTENSIONS: [&str; 4] = ["json", "llir", "amdgcn", "hsaco"];
 
+/// In the name of a `.kpack` archive, this stands for any target.
+const ANY_TARGET: &str = "@GFXARCH@";
+
 pub enum Entry {
     OnDisk(PathBuf, Found),
+    /// What a `.kpack` archive holds for one library.
+    Packed {
+        archive: PathBuf,
+        binary: String,
+    },
     /// A pipe, which can be read only once, or something that cannot be read.
-    Read(File),
+    Read(Vec<File>),
 }
 
 #[derive(Default)]
-struct Listing {
-    entries: Vec<Entry>,
+pub struct Listing {
+    pub entries: Vec<Entry>,
     /// A library is often there under three names.
     seen: FxHashSet<PathBuf>,
 }
 
-pub fn expand(paths: &[PathBuf], stdin: &mut dyn Read) -> Result<Vec<Entry>, Failure> {
-    let mut listing = Listing::default();
-    for path in paths {
-        let name = if path == "-" { "<stdin>".into() } else { path.display().to_string() };
-        let added = if path == "-" { listing.add_pipe(&name, stdin) } else { listing.add(path) };
-        added.map_err(|error| Failure::cannot("read", &name, error))?;
-    }
-    for path in paths {
-        listing.add_triton_siblings(path);
-    }
-    Ok(listing.entries)
-}
-
 impl Listing {
-    fn add(&mut self, path: &Path) -> io::Result<()> {
+    pub fn of(
+        paths: &[PathBuf],
+        read_pipe: impl Fn(&str, Vec<u8>) -> Vec<File>,
+        stdin: &mut dyn Read,
+    ) -> Result<Self, Failure> {
+        let mut listing = Self::default();
+        for path in paths {
+            let name = if path == "-" { "<stdin>".into() } else { path.display().to_string() };
+            let piped =
+                if path == "-" { read_within_limit(stdin, 0).map(Some) } else { listing.add(path) };
+            let piped = piped.map_err(|error| Failure::cannot("read", &name, error))?;
+            listing.entries.extend(piped.map(|bytes| Entry::Read(read_pipe(&name, bytes))));
+        }
+        for path in paths {
+            listing.add_triton_siblings(path);
+        }
+        Ok(listing)
+    }
+
+    /// Returns the bytes of a pipe.
+    fn add(&mut self, path: &Path) -> io::Result<Option<Vec<u8>>> {
         let kind = fs::metadata(path)?;
         if kind.is_dir() {
             self.add_folder(path);
-            return Ok(());
+            return Ok(None);
         }
         let mut file = fs::File::open(path)?;
         if !kind.is_file() {
-            return self.add_pipe(&path.display().to_string(), &mut file);
+            return read_within_limit(&mut file, 0).map(Some);
         }
-        if self.is_new(path) {
-            self.entries.push(Entry::OnDisk(path.to_owned(), Found::ByName));
-        }
-        Ok(())
+        self.add_file(path.to_owned(), Found::ByName);
+        Ok(None)
     }
 
-    fn is_new(&mut self, path: &Path) -> bool {
-        self.seen.insert(real_path(path))
+    fn add_file(&mut self, path: PathBuf, found: Found) {
+        if self.seen.insert(real_path(&path)) {
+            self.entries.push(Entry::OnDisk(path, found));
+        }
     }
 
-    fn add_pipe(&mut self, name: &str, pipe: &mut dyn Read) -> io::Result<()> {
-        let bytes = read_within_limit(pipe, 0)?;
-        self.entries.push(Entry::Read(input::read(name, &bytes, Found::ByName)));
-        Ok(())
+    /// Lists the files that the one at `path` points to. Returns whether that settles its problem.
+    pub fn follow(&mut self, path: &Path, elsewhere: &Elsewhere) -> bool {
+        let beside = |path: &Path, other| path.parent().unwrap_or(path).join(other);
+        match elsewhere {
+            Elsewhere::Members(members) => {
+                for member in members.iter().map(|member| beside(path, member)) {
+                    if member.is_file() {
+                        self.add_file(member, Found::InFolder);
+                    } else {
+                        let problem =
+                            Problem::broken("a thin archive lists it, and it is not there");
+                        let file = File::unreadable(member.display().to_string(), problem);
+                        self.entries.push(Entry::Read(vec![file]));
+                    }
+                }
+                true
+            }
+            Elsewhere::Kpack { binary, archives } => {
+                let library = real_path(path);
+                for archive in archives.iter().flat_map(|it| for_any_target(beside(&library, it))) {
+                    if !self.seen.contains(&archive) && self.seen.insert(archive.join(binary)) {
+                        self.entries.push(Entry::Packed { archive, binary: binary.clone() });
+                    }
+                }
+                // Only reading them shows whether they have this library.
+                false
+            }
+        }
     }
 
     fn add_folder(&mut self, folder: &Path) {
@@ -83,19 +124,25 @@ impl Listing {
                     ancestors.push(real);
                 }
                 Ok(entry) => {
-                    if entry.file_type().is_file() && self.is_new(entry.path()) {
-                        self.entries.push(Entry::OnDisk(entry.into_path(), Found::InFolder));
+                    if entry.file_type().is_file()
+                        && !is_being_written(&entry.path().to_string_lossy())
+                    {
+                        self.add_file(entry.into_path(), Found::InFolder);
                     }
                 }
                 Err(error) => {
                     let name = error.path().unwrap_or(folder).display().to_string();
                     let problem = match error.into_io_error() {
-                        // Build folders are full of links to what has been cleaned away.
-                        Some(error) if error.kind() == io::ErrorKind::NotFound => continue,
+                        _ if is_being_written(&name) => continue,
+                        Some(error) if error.kind() == io::ErrorKind::NotFound => {
+                            let file = gone(name, "it is a link to nothing");
+                            self.entries.push(Entry::Read(Vec::from_iter(file)));
+                            continue;
+                        }
                         Some(error) => error.into(),
                         None => Problem::broken("it is a link to a folder that holds it"),
                     };
-                    self.entries.push(Entry::Read(File::unreadable(name, problem)));
+                    self.entries.push(Entry::Read(vec![File::unreadable(name, problem)]));
                 }
             }
         }
@@ -108,18 +155,39 @@ impl Listing {
             return;
         }
         let siblings = TRITON_EXTENSIONS.map(|extension| path.with_extension(extension));
-        let is_launch = |json: &Path| {
-            let bytes = json.is_file().then(|| fs::read(json).ok()).flatten().unwrap_or_default();
-            matches!(input::read("", &bytes, Found::InFolder).content, Content::Triton(_))
+        // One that is damaged is to be named.
+        let may_be_launch = |json: &Path| {
+            let Some(bytes) = json.is_file().then(|| read_file(json).ok()).flatten() else {
+                return false;
+            };
+            let files = Reader::default().read(".json", &bytes, Found::InFolder, &InMemory);
+            files.iter().any(|it| matches!(it.content, Content::Triton(_)) || it.problem.is_some())
         };
-        if siblings[1] == path || is_launch(&siblings[0]) {
-            for sibling in siblings {
-                if sibling.is_file() && self.is_new(&sibling) {
-                    self.entries.push(Entry::OnDisk(sibling, Found::InFolder));
-                }
+        if siblings[1] == path || may_be_launch(&siblings[0]) {
+            for sibling in siblings.into_iter().filter(|sibling| sibling.is_file()) {
+                self.add_file(sibling, Found::InFolder);
             }
         }
     }
+}
+
+/// The real paths of the files that a path stands for.
+fn for_any_target(pattern: PathBuf) -> Vec<PathBuf> {
+    let name = pattern.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let mut paths = match name.split_once(ANY_TARGET) {
+        None => vec![pattern],
+        Some((before, after)) => {
+            let is_match = |name: &str| {
+                let target = name.strip_prefix(before).and_then(|rest| rest.strip_suffix(after));
+                target.is_some_and(|target| target.starts_with("gfx"))
+            };
+            let entries = fs::read_dir(pattern.with_file_name(".")).into_iter().flatten().flatten();
+            let matches = entries.filter(|entry| is_match(&entry.file_name().to_string_lossy()));
+            matches.map(|entry| entry.path()).collect()
+        }
+    };
+    paths.sort();
+    paths.iter().filter(|path| path.is_file()).map(|path| real_path(path)).collect()
 }
 
 fn real_path(path: &Path) -> PathBuf {

@@ -143,9 +143,11 @@ fn unreadable(file: &str, problem: &Problem) -> Diagnostic {
         ProblemKind::Foreign => Code::NotIr,
         ProblemKind::Broken => Code::UnreadableFile,
         ProblemKind::Limit => Code::LimitExceeded,
+        ProblemKind::Unread => Code::FileNotRead,
     };
+    let new = if kind == Code::FileNotRead { Diagnostic::warning } else { Diagnostic::error };
     let message = format!("cannot read {}: {}", code(file), problem.message);
-    Diagnostic { file: Some(file.to_owned()), ..Diagnostic::error(kind, message) }
+    Diagnostic { file: Some(file.to_owned()), ..new(kind, message) }
 }
 
 fn none_chosen(compiled_for: &[&Gpu]) -> Diagnostic {

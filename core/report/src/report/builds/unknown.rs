@@ -5,6 +5,10 @@ use crate::report::model::{Code, Diagnostic, Report};
 use ldscope_base::words::{count, short_list};
 
 pub fn left_out(report: &Report) -> Option<Diagnostic> {
+    if report.diagnostics.iter().any(|found| found.code == Code::FileNotRead) {
+        let message = "the files that were not read cannot be checked";
+        return Some(Diagnostic::error(Code::GateFailed, message));
+    }
     let is_incomplete = report.diagnostics.iter().any(|found| found.code == Code::UnknownGpu);
     let message = "the kernels for an unknown processor cannot be checked";
     let error = Diagnostic::error(Code::GateFailed, message);

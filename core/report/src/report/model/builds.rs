@@ -51,7 +51,8 @@ impl Diagnostic {
     /// Whether it says that a file or module could not be read or lowered at all.
     pub fn leaves_kernels_out(&self) -> bool {
         let is_general = self.kernel.is_none() && self.gpus.is_empty();
-        is_general && self.severity == Severity::Error && self.code != Code::GateFailed
+        let is_error = self.severity == Severity::Error && self.code != Code::GateFailed;
+        is_general && (is_error || self.code == Code::FileNotRead)
     }
 }
 

@@ -170,6 +170,8 @@ named_enum! {
         UnknownSyncScope = "unknown-sync-scope",
         /// A file is truncated, damaged or of a kind that ldscope does not read.
         UnreadableFile = "unreadable-file",
+        /// A file may hold kernels that the report lacks.
+        FileNotRead = "file-not-read",
         /// Compiled code gives another figure than its IR does.
         CompiledDiffers = "compiled-differs",
         /// A code object says nothing of its atomics and cache operations.
