@@ -16,7 +16,8 @@ fuzz_target!(|bytes: &[u8]| -> Corpus {
             _ => {}
         }
     }
-    let tells = |file: &ldscope_builds::File| file.content != Content::Nothing || file.problem.is_some();
+    let tells =
+        |file: &ldscope_builds::File| file.content != Content::Nothing || file.problem.is_some();
     assert!(files.iter().any(tells), "a file that gives nothing says why");
     let report = ldscope_report::report::builds::merge::report(
         &ldscope_report::report::builds::pairing::gather(files),

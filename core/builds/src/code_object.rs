@@ -25,7 +25,7 @@ impl From<object::Error> for Problem {
 }
 
 pub fn kernels(window: Window) -> Result<Vec<CompiledKernel>, Problem> {
-    describe(window)?.compiled(|_| None)
+    super::code::counted(window)
 }
 
 pub fn describe(window: Window) -> Result<Module, Problem> {

@@ -124,7 +124,7 @@ pub struct CompiledKernel {
     pub wgp_mode: Option<bool>,
     /// The VGPRs that the hardware is asked for, which LLVM pads to cap the occupancy.
     pub reserved_vgprs: Option<ReservedVgprs>,
-    /// Counted in assembly only.
+    /// Absent where the instructions cannot be read, as before gfx900.
     pub instructions: Option<InstructionCounts>,
     /// Whether its counts of registers are what the descriptor reserves, for lack of better ones.
     pub has_reserved_counts: Option<bool>,
@@ -179,18 +179,18 @@ pub fn processor(target: &str) -> &str {
     target.split([':', '+']).next().unwrap_or_default()
 }
 
-/// The instructions in a kernel's assembly and in the functions that it names, each counted once.
+/// The instructions in a kernel and in the functions that it names, each counted once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct InstructionCounts {
     /// Atomic instructions, on any memory.
     pub atomics: u32,
-    /// The compare-and-swap instructions among them that return a value inside a loop.
+    /// The compare-and-swap instructions among them whose results decide a retry.
     pub cas_loops: u32,
     /// Cache write-backs and invalidations.
     pub cache_operations: u32,
-    /// True if it may run code that is not in the assembly, so that each count is a lower bound.
+    /// True if it may run code that is not in the file, so that each count is a lower bound.
     pub partial: bool,
 }
 

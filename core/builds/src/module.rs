@@ -7,8 +7,8 @@ use ldscope_gpu::registers::{padded_sgprs, padded_vgprs, waves_by_sgprs, waves_b
 use ldscope_gpu::{Abi, Agprs, Features, GPUS, Gpu, Llvm, MAX_WORKGROUP_SIZE, Subtarget};
 use rustc_hash::FxHashMap;
 
+use super::code::Tally;
 use super::descriptor::{Descriptor, SGPR_BLOCK, vgpr_block};
-use super::instructions::Tally;
 use super::metadata::{Count, KernelMetadata, Metadata, not_hsa};
 use super::{CompiledKernel, Figures, Problem, ReservedVgprs, processor};
 

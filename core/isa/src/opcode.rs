@@ -17,6 +17,11 @@ impl Opcode {
         LINES.binary_search_by_key(&name, |line| line.0).ok().map(|at| Self(at as u16))
     }
 
+    /// From a mnemonic that may have a suffix.
+    pub fn spelled(mnemonic: &str) -> Option<Self> {
+        Self::named(crate::Suffix::split(mnemonic).0)
+    }
+
     /// In the order of [`Opcode::index`].
     pub fn all() -> impl Iterator<Item = Self> {
         (0..LINES.len() as u16).map(Self)

@@ -28,9 +28,11 @@ impl InstructionSet {
     pub fn of(gpu: &str, wave_size: u32) -> Option<Self> {
         let column =
             SETS.iter().position(|(_, names)| names.iter().any(|it| gpu.starts_with(it)))?;
-        let mut set = Self { column: column as u8, is_wave64: false };
-        set.is_wave64 = set.generation() == 9 || wave_size == 64 && !set.is_gfx1250();
-        Some(set)
+        Some(Self { column: column as u8, is_wave64: false }.with_wave_size(wave_size))
+    }
+
+    pub fn with_wave_size(self, wave_size: u32) -> Self {
+        Self { is_wave64: self.generation() == 9 || wave_size == 64 && !self.is_gfx1250(), ..self }
     }
 
     /// 9 to 12.

@@ -2,6 +2,7 @@
 
 mod builds;
 mod diff;
+mod disassemble;
 mod flags;
 mod gpus;
 mod opt;
@@ -49,6 +50,8 @@ enum Command {
     Run(run::Args),
     /// List the kernels that changed between two builds
     Diff(diff::Args),
+    /// Print the instructions of compiled code, with their addresses and source lines
+    Disassemble(disassemble::Args),
     /// List the GPUs and their granules, or show what an LDS size costs on each
     Gpus(gpus::Args),
     /// Print the IR after LLVM's passes, taking the flags of LLVM's own opt
@@ -108,6 +111,7 @@ fn dispatch(args: Vec<OsString>, io: &mut Streams) -> Result<(), Failure> {
         Ok(Command::Report(args)) => report::run(args, io),
         Ok(Command::Run(args)) => run::run(args, io),
         Ok(Command::Diff(args)) => diff::run(args, io),
+        Ok(Command::Disassemble(args)) => disassemble::run(args, io),
         Ok(Command::Gpus(args)) => gpus::run(args, io),
         Err(help) if !help.use_stderr() => io.print(&help.to_string()),
         Err(error) => Err(Failure { status: 2, message: error.to_string() }),

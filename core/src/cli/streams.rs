@@ -7,10 +7,11 @@ use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::path::Path;
 
 use super::Failure;
+use super::builds::OnDisk;
 use super::flags::Format;
 use ldscope_base::limits::MAX_INPUT_BYTES;
 use ldscope_base::words::{escape, is_invisible};
-use ldscope_builds::IrFile;
+use ldscope_builds::{Bytes, IrFile};
 use ldscope_ir::source::Source;
 use ldscope_report::present::document::Outline;
 use ldscope_report::render::markdown;
@@ -53,6 +54,19 @@ impl Streams<'_> {
         Ok(Input { name, text })
     }
 
+    /// A file's name, and its bytes to be read on demand. `-` is standard input.
+    pub fn open(&mut self, path: &Path) -> Result<(String, Box<dyn Bytes>), Failure> {
+        let name = if path == "-" { "<stdin>".to_owned() } else { path.display().to_string() };
+        let bytes: io::Result<Box<dyn Bytes>> = match path {
+            _ if path == "-" => read_within_limit(self.stdin, 0).map(|it| Box::new(it) as _),
+            _ if path.is_file() => {
+                File::open(path).and_then(OnDisk::new).map(|it| Box::new(it) as _)
+            }
+            _ => read_file(path).map(|it| Box::new(it) as _),
+        };
+        bytes.map_err(|error| Failure::cannot("read", &name, error)).map(|it| (name, it))
+    }
+
     /// If standard error is closed, the exit status is all that can be said.
     pub fn warn(&mut self, message: &str) {
         let _ = self.stderr.write_all(message.as_bytes());
@@ -85,7 +99,7 @@ impl Streams<'_> {
         })
     }
 
-    fn print_with(
+    pub fn print_with(
         &mut self,
         write: impl FnOnce(&mut BufWriter<&mut dyn Write>) -> io::Result<()>,
     ) -> Result<(), Failure> {

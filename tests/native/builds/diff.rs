@@ -91,7 +91,7 @@ fn a_regression_fails_only_on_request_and_only_in_the_named_figures() {
 
 #[test]
 fn what_cannot_be_compared_does_not_pass() {
-    let failed = gate_failures("builds/bundle.co builds/bundle.co --fail-on-regression");
+    let failed = gate_failures("builds/polaris.s builds/polaris.s --fail-on-regression=cas-loops");
     assert!(failed.len() == 1 && failed[0].starts_with("cas-loops is not known"), "{failed:?}");
     let failed = gate_failures("builds/triton builds/hip --fail-on-regression=spills");
     assert_eq!(failed, ["the two have no kernel in common"]);

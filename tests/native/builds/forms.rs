@@ -50,7 +50,7 @@ fn each_version_and_method_of_compression_is_read_up_to_the_next_bundle() {
         file.resize(file.len().next_multiple_of(4096), 0);
         file.extend(fixture("bundle.co"));
         let report = analyze(&[("fat", &file)]);
-        assert_eq!(codes(&report), [Code::InstructionsNotRead], "{version} {method}");
+        assert_eq!(codes(&report), [], "{version} {method}");
         assert_eq!(kernel_count(&report), 8, "a kernel in both bundles is listed once");
     }
 }
@@ -71,8 +71,14 @@ fn a_static_library_is_read_member_by_member() {
 fn a_text_bundle_of_assembly_gives_each_target_its_kernels() {
     let one = text("hip/kernels.s");
     let (other, host) = (one.replace("gfx942", "gfx950"), "counter:\n\t.quad stub");
-    let entry = |id, text| format!("\n# __CLANG_OFFLOAD_BUNDLE____START__ {id}\n{text}\n# __CLANG_OFFLOAD_BUNDLE____END__ {id}\n");
-    let bundle = entry("host-x86_64", host) + &entry("hip-amdgcn--gfx942", &one) + &entry("hip-amdgcn--gfx950", &other);
+    let entry = |id, text| {
+        format!(
+            "\n# __CLANG_OFFLOAD_BUNDLE____START__ {id}\n{text}\n# __CLANG_OFFLOAD_BUNDLE____END__ {id}\n"
+        )
+    };
+    let bundle = entry("host-x86_64", host)
+        + &entry("hip-amdgcn--gfx942", &one)
+        + &entry("hip-amdgcn--gfx950", &other);
     let report = analyze(&[("k.s", bundle.as_bytes())]);
     assert_eq!(kernel(&report, "gfx950", "hungry").vgprs, Some(138));
     assert_eq!(kernel_count(&report), 8);

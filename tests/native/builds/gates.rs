@@ -39,7 +39,7 @@ fn a_figure_that_is_not_known_does_not_pass() {
     for (input, gate) in [
         ("builds/hip/kernels.ll", "--min-occupancy 1"),
         ("builds/hip/kernels.ll", "--max-spills 9"),
-        ("builds/hip/kernels.hsaco", "--max-cas-loops 9"),
+        ("builds/polaris.s", "--max-cas-loops 9"),
         ("builds/hip/kernels.ll --gpu gfx1100", "--max-cas-loops 9"),
         (lone.to_str().unwrap(), "--max-lds 64k"),
         (lone.to_str().unwrap(), "--min-occupancy 1"),

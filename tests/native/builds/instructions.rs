@@ -1,4 +1,4 @@
-//! What is counted in assembly.
+//! What is counted in machine code.
 
 use super::*;
 
@@ -35,31 +35,38 @@ fn atomics_and_cache_operations_are_told_from_their_lookalikes() {
 }
 
 #[test]
-fn a_swap_is_a_loop_only_if_it_returns_a_value_and_can_be_reached_again() {
-    let loops = |body: &str| counts(&body.replace("SWAP", SWAP)).0[1];
-    assert_eq!(loops(".L1: | SWAP | s_cbranch_execnz .L1"), 1);
-    assert_eq!(
-        loops(".L1: | ds_cmpstore_rtn_b64 v0, v1 | s_cbranch_execz .L2 | s_branch .L1 | .L2:"),
-        1
-    );
+fn a_swap_is_a_loop_only_if_its_result_decides_a_retry() {
+    let loops = |body: &str| {
+        let test = "v_cmp_eq_u32 vcc, v0, v1";
+        counts(&body.replace("SWAP", SWAP).replace("TEST", test)).0[1]
+    };
+    assert_eq!(loops(".L1: | SWAP | TEST | s_andn2_b64 exec, exec, vcc | s_cbranch_execnz .L1"), 1);
     assert_eq!(
         loops(
-            ".L1: | SWAP | s_add_u32 s0, s0, (.L1-.Lpost_getpc0)&4294967295 | s_setpc_b64 s[0:1]"
+            ".L1: | ds_cmpst_rtn_b32 v0, v2, v1, v3 | TEST | s_cbranch_vccnz .L2 | s_branch .L1 | .L2:"
         ),
         1
     );
-    assert_eq!(loops("SWAP"), 0);
-    assert_eq!(loops(".L1: | global_atomic_cmpswap v2, v[0:1], s[0:1] | s_cbranch_execnz .L1"), 0);
-    // A branch backwards that closes no loop.
-    assert_eq!(loops("s_branch .L2 | .L1: | SWAP | s_endpgm | .L2: | s_branch .L1"), 0);
+    assert_eq!(loops("SWAP | TEST"), 0);
+    assert_eq!(
+        loops(".L1: | global_atomic_cmpswap v0, v[0:1], s[0:1] | TEST | s_cbranch_vccz .L1"),
+        0
+    );
+    // A counted loop, in which the result only guards a store.
+    let guarded =
+        "s_and_saveexec_b64 s[2:3], vcc | s_cbranch_execz .L2 | ds_write_b32 v1, v1 | .L2:";
+    let counted = "s_or_b64 exec, exec, s[2:3] | s_cmp_lt_u32 s4, s5 | s_cbranch_scc1 .L1";
+    assert_eq!(loops(&format!(".L1: | SWAP | TEST | {guarded} | {counted}")), 0);
 }
 
 #[test]
 fn a_callee_counts_once_and_an_unknown_one_leaves_a_lower_bound() {
-    let call = "s_add_u32 s0, s0, helper@rel32@lo+4 | s_swappc_b64 s[30:31], s[0:1]";
+    let call = "s_getpc_b64 s[0:1] | s_add_u32 s0, s0, helper@rel32@lo+4 | \
+                s_addc_u32 s1, s1, helper@rel32@hi+12 | s_swappc_b64 s[30:31], s[0:1]";
     assert_eq!(counts(&format!("{call} | {call}")), ([1, 0, 0], false));
+    assert_eq!(counts(&call.replace("rel32", "gotpcrel32")), ([1, 0, 0], false));
     assert_eq!(counts(&call.replace("helper", "elsewhere")), ([0, 0, 0], true));
-    assert_eq!(counts(&format!("{call} | .set k.has_indirect_call, 1")), ([1, 0, 0], true));
+    assert_eq!(counts("s_swappc_b64 s[30:31], s[4:5]"), ([0, 0, 0], true));
 }
 
 #[test]
@@ -71,7 +78,11 @@ fn clangs_own_loop_and_cache_operations_are_counted() {
 }
 
 #[test]
-fn a_code_object_alone_says_that_they_are_not_read() {
-    assert_eq!(codes(&report("builds/hip/kernels.hsaco")), [Code::InstructionsNotRead]);
-    assert_eq!(codes(&report("builds/hip/kernels.hsaco builds/hip/kernels.s")), []);
+fn a_code_object_has_the_counts_of_its_assembly() {
+    let counts = |file: &str| {
+        let report = report(&format!("builds/hip/{file}"));
+        kernel(&report, "gfx942", "counter").compiled.as_ref().unwrap().instructions.unwrap()
+    };
+    assert!(counts("kernels.hsaco").atomics > 0);
+    assert_eq!(counts("kernels.hsaco"), counts("kernels.s"));
 }

@@ -4,6 +4,7 @@
 mod compiler;
 mod damage;
 mod diff;
+mod disassemble;
 mod forms;
 mod gates;
 mod instructions;

@@ -86,7 +86,7 @@ fn a_mistaken_comparison_is_not_taken_for_a_name() {
 #[test]
 fn a_filter_says_which_kernels_it_cannot_judge() {
     let warning = |arguments| run(&format!("report builds/{arguments}")).stderr;
-    assert!(warning("library.so --filter cas-loops>0").contains("not known for 10 kernels"));
+    assert!(warning("polaris.s --filter cas-loops>0").contains("cas-loops is not known"));
     assert!(warning("hip/kernels.ll --filter occupancy<2").contains("occupancy is not known"));
     for decided in ["hip/kernels.ll --filter occupancy>8", "library.so --filter occupancy<4"] {
         assert_eq!(warning(decided), "");

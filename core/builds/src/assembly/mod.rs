@@ -11,7 +11,7 @@ pub use self::expand::Stop;
 use self::expand::{Expander, METADATA, Statement};
 use self::lines::{split_word, uncommented, unquoted};
 use self::symbols::Symbols;
-use super::instructions::Functions;
+use super::code::Modules;
 use super::module::{Module, gpu_of};
 use super::{CompiledKernel, Problem};
 
@@ -93,35 +93,21 @@ pub fn describe(text: &str, target: Option<&str>, code: &mut dyn Code) -> Result
 
 /// A text that names no target is read for each of `targets` that could run it.
 pub fn kernels(text: &str, targets: &[String]) -> Result<Vec<CompiledKernel>, Stop> {
-    let (mut counted, mut first_stop) = (Counted::default(), None);
+    let (mut kernels, mut first_stop) = (Vec::new(), None);
     let targets = targets.iter().map(|target| Some(target.as_str()));
     for target in targets.clone().chain(targets.clone().next().is_none().then_some(None)) {
-        counted.functions = Functions::default();
-        match describe(text, target, &mut counted) {
+        let mut modules = Modules::new(|code| {
+            let mut found =
+                code.map_or_else(|(module, _)| module.compiled(|_| None), |it| it.compiled())?;
+            kernels.append(&mut found);
+            Ok(())
+        });
+        match describe(text, target, &mut modules) {
             Ok(true) => break,
             Ok(false) => {}
             Err(stop @ Stop::NotFor(_)) => _ = first_stop.get_or_insert(stop),
             Err(stop) => return Err(stop),
         }
     }
-    first_stop.filter(|_| counted.kernels.is_empty()).map_or(Ok(counted.kernels), Err)
-}
-
-#[derive(Default)]
-struct Counted {
-    functions: Functions,
-    kernels: Vec<CompiledKernel>,
-}
-
-impl Code for Counted {
-    fn statement(&mut self, _: u32, code: &str) -> Result<(), Problem> {
-        self.functions.statement(code);
-        Ok(())
-    }
-
-    fn end_module(&mut self, module: Module) -> Result<(), Problem> {
-        let functions = std::mem::take(&mut self.functions).finish();
-        self.kernels.append(&mut module.compiled(|kernel| functions.reached_from(&kernel.symbol))?);
-        Ok(())
-    }
+    first_stop.filter(|_| kernels.is_empty()).map_or(Ok(kernels), Err)
 }

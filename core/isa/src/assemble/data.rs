@@ -64,7 +64,7 @@ impl Assembler {
     pub(super) fn fill(&mut self, count: u64, width: u64, value: u64) -> Result<(), Error> {
         let (bytes, section) = (count.saturating_mul(width), &mut self.sections[self.current]);
         let size = section.size.saturating_add(bytes);
-        let is_stored = section.is_code || value != 0;
+        let is_stored = section.is_code || section.holds_slots || value != 0;
         self.stored_bytes +=
             if is_stored { size.min(SECTION_BYTES) - section.bytes.len() as u64 } else { 0 };
         if size >= SECTION_BYTES || self.stored_bytes > super::MAX_STORED_BYTES {

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::data::Fixup;
 pub use self::text::Text;
 use self::text::{Definition, Statement};
-use crate::{Error, InstructionSet, Opcode, Program, Segment, Suffix, Symbol, Symbols};
+use crate::{Error, InstructionSet, Opcode, Program, Segment, Symbol, Symbols};
 
 /// The distance between two sections.
 const SECTION_BYTES: u64 = 1 << 32;
@@ -134,6 +134,7 @@ impl Assembler {
                 address: self.sections.len() as u64 * SECTION_BYTES,
                 is_code: kind == "text",
                 is_writable: kind == "data" || kind == "bss",
+                holds_slots: kind == "got",
                 ..Segment::default()
             });
             self.sections.len() - 1
@@ -167,7 +168,7 @@ impl Assembler {
     fn skip_to(&mut self, address: u64) -> Result<(), Error> {
         let section = &mut self.sections[self.current];
         if section.size == 0 {
-            section.address = address.min(u64::MAX - SECTION_BYTES);
+            section.address = address.min(u64::MAX / 2);
         }
         self.fill(address.saturating_sub(self.here()), 1, 0)
     }
@@ -186,8 +187,7 @@ impl Assembler {
         let (order, address) = (self.order(), self.here());
         let parsed = crate::parse(self.set, code, &Provisional(self.text.scope(order, address)));
         let size = listed.map(|it| it.1).or(parsed.as_ref().ok().map(|it| it.size)).unwrap_or(8);
-        let opcode =
-            parsed.map(|it| it.opcode).ok().or_else(|| Opcode::named(Suffix::split(mnemonic).0));
+        let opcode = parsed.map(|it| it.opcode).ok().or_else(|| Opcode::spelled(mnemonic));
         if let Some((before, _)) = code.split_once("@gotpcrel") {
             let name = before.rsplit([',', ' ', '\t']).next().unwrap_or(before);
             self.text.slots.insert(name.trim_matches('"').to_owned(), 0);
@@ -226,7 +226,6 @@ impl Assembler {
         }
         self.labels.iter_mut().for_each(|it| it.is_function = self.functions.contains(&it.name));
         self.text.statements.sort_by_key(|it| it.address);
-        self.sections.retain(|it| it.size > 0);
         Ok(Program { text: Some(self.text), ..Program::new(self.sections, self.labels) })
     }
 }

@@ -66,10 +66,6 @@ impl Text {
         self.statement(address).map(|it| (it.line, &self.texts[it.text.clone()]))
     }
 
-    pub fn evaluate(&self, expression: &str) -> Result<i64, Error> {
-        evaluate(expression, &self.scope(u32::MAX, 0))
-    }
-
     pub fn scope(&self, order: u32, address: u64) -> Scope<'_> {
         Scope { text: self, order, address, lookups: Cell::new(0) }
     }

@@ -9,6 +9,7 @@ mod reading;
 use std::path::{Path, PathBuf};
 
 use super::{Failure, Streams};
+pub use disk::OnDisk;
 pub use flags::{InputFlags, KERNELS};
 use ldscope_base::words::{code, list};
 use ldscope_builds::{Builds, File, IrFile, ProblemKind, Reader, TritonLaunch};

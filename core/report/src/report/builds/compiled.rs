@@ -132,10 +132,9 @@ pub fn disagreement(by_ir: &Demand, kernel: &CompiledKernel) -> Option<Diagnosti
 }
 
 pub fn instructions_not_read() -> Diagnostic {
-    let message = "atomics, CAS loops and cache operations are not read from a code object";
+    let message = "some kernels' instructions cannot be read, so they have no counts";
     Diagnostic::note(Code::InstructionsNotRead, message).help(
-        "Give the assembly too: `-save-temps` or `--cuda-device-only -S` writes it, and Triton's \
-         is the `.amdgcn` file. IR (`-S -emit-llvm`) also explains them.",
+        "Instructions are read for gfx900 to gfx1250. IR (`-S -emit-llvm`) gives the atomics on any GPU.",
     )
 }
 

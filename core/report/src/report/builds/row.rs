@@ -258,10 +258,10 @@ impl<'a> Row<'a> {
                 "Give the LDS that the launch adds (`--dynamic-lds`), or Triton's whole folder."
             }
             Measure::CasLoops if self.instructions().is_some() => {
-                "It calls code that is not in the assembly."
+                "It calls code that is not in the file."
             }
             Measure::CasLoops if self.usage.compiled.is_some() => {
-                "A code object's instructions are not read. Add its assembly (`-save-temps`) or IR."
+                "Instructions are read for gfx900 to gfx1250 only. Add the kernel's IR."
             }
             _ if self.usage.compiled.is_none() => {
                 "IR does not settle it. Add the assembly or code object of the same build."

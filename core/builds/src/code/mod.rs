@@ -1,0 +1,137 @@
+//! The machine code of a code object or of assembly text.
+
+mod counts;
+mod elf;
+mod retry;
+mod sources;
+mod taint;
+mod text;
+
+use ldscope_base::limits::MAX_INPUT_BYTES;
+use ldscope_base::words::code;
+use ldscope_isa::{InstructionSet, Program};
+use rustc_hash::FxHashMap;
+
+pub use self::counts::{Atomic, Tally};
+pub use self::sources::{Location, Locator, Sources};
+pub(crate) use self::text::Modules;
+use crate::bytes::{Bytes, Window, within_limit};
+use crate::module::{Kernel, Module};
+use crate::{CompiledKernel, Problem, ProblemKind, code_object, containers, processor};
+
+/// One code object, or one module of assembly.
+pub struct Code {
+    /// A listing, or text with no directives, declares no kernels.
+    pub module: Module,
+    pub program: Program,
+    pub sources: Sources,
+    /// By their symbols.
+    entries: FxHashMap<String, u64>,
+    /// Each holds from its address on. There is at least one.
+    sets: Vec<(u64, InstructionSet)>,
+}
+
+impl Code {
+    /// `set` is that of the code before the first kernel.
+    fn new(module: Module, set: InstructionSet, program: Program, sources: Sources) -> Self {
+        let addresses: FxHashMap<_, _> =
+            program.symbols.iter().rev().map(|it| (&*it.name, it.address)).collect();
+        let entry = |kernel: &Kernel| match addresses.get(&*format!("{}.kd", kernel.symbol)) {
+            // The descriptor says how far it is from the code, and the hardware goes by that.
+            Some(&at) => Some(at.wrapping_add(u64::from_le_bytes(
+                *program.data_from(at).get(16..)?.first_chunk()?,
+            ))),
+            None => addresses.get(&*kernel.symbol).copied(),
+        };
+        let (mut entries, mut sets) = (FxHashMap::default(), Vec::new());
+        for (kernel, entry) in module.kernels.iter().filter_map(|it| Some((it, entry(it)?))) {
+            entries.insert(kernel.symbol.clone(), entry);
+            sets.extend(
+                kernel.descriptor.as_ref().map(|it| (entry, set.with_wave_size(it.wave_size))),
+            );
+        }
+        sets.sort_by_key(|it| it.0);
+        sets.insert(0, (0, sets.first().map_or(set, |it| it.1)));
+        Self { module, program, sources, entries, sets }
+    }
+
+    /// The address of a kernel's first instruction.
+    pub fn entry(&self, kernel: &Kernel) -> Option<u64> {
+        self.entries.get(&kernel.symbol).copied()
+    }
+
+    /// At the wave size of the kernel at or before an address.
+    pub fn set_at(&self, address: u64) -> InstructionSet {
+        self.sets[self.sets.partition_point(|it| it.0 <= address) - 1].1
+    }
+
+    /// The kernels' figures, with their counts.
+    pub fn compiled(&self) -> Result<Vec<CompiledKernel>, Problem> {
+        let mut survey = counts::Survey::new(self);
+        self.module.compiled(|kernel| survey.tally(kernel))
+    }
+
+    /// Those of a kernel and of the functions that it names.
+    pub fn atomics(&self, kernel: &Kernel) -> Vec<Atomic> {
+        self.entry(kernel).map_or(Vec::new(), |entry| counts::Survey::new(self).atomics(entry))
+    }
+}
+
+fn instruction_set(target: &str) -> Result<InstructionSet, Problem> {
+    InstructionSet::of(processor(target), 32).ok_or_else(|| {
+        let gpu = code(processor(target));
+        Problem::foreign(format!(
+            "it is for {gpu}, and instructions are read for gfx900 to gfx1250"
+        ))
+    })
+}
+
+/// A code object's kernels. They have no counts if their instructions cannot be read.
+pub(crate) fn counted(window: Window) -> Result<Vec<CompiledKernel>, Problem> {
+    let bytes = window.head(within_limit(window.size(), MAX_INPUT_BYTES)?)?;
+    let module = code_object::describe(Window::new(&bytes))?;
+    match instruction_set(&module.target)
+        .and_then(|set| Ok((set, elf::Object::parse(&bytes)?.program()?)))
+    {
+        Ok((set, program)) => {
+            drop(bytes);
+            Code::new(module, set, program, Sources::None).compiled()
+        }
+        Err(_) => module.compiled(|_| None),
+    }
+}
+
+fn of_object(window: Window) -> Result<Code, Problem> {
+    let module = code_object::describe(window)?;
+    let (set, bytes) = (instruction_set(&module.target)?, window.head(MAX_INPUT_BYTES)?);
+    let object = elf::Object::parse(&bytes)?;
+    Ok(Code::new(module, set, object.program()?, object.sources()?))
+}
+
+/// Hands over each code object or module of a file, one at a time. `target` stands in where text
+/// names none, as a listing does not.
+pub fn read(
+    bytes: &dyn Bytes,
+    target: Option<&str>,
+    visit: &mut dyn FnMut(Code),
+) -> Result<(), Problem> {
+    let window = Window::new(bytes);
+    if !containers::is_container(&window.head(64)?) {
+        let bytes = window.head(within_limit(window.size(), MAX_INPUT_BYTES)?)?;
+        return text::read(&encoding_rs::UTF_8.decode(&bytes).0, target, visit);
+    }
+    let inflation = crate::memory::Inflation::for_file(window.size());
+    let mut search = containers::Search::new(&inflation);
+    search.find(window)?;
+    let (mut has_visited, mut passed_over) = (false, None);
+    let mut read_object = |object: Result<Window, Problem>| {
+        match object.and_then(of_object) {
+            Ok(code) => (has_visited, ()) = (true, visit(code)),
+            Err(problem) if problem.kind == ProblemKind::Foreign => passed_over = Some(problem),
+            Err(problem) => return Err(problem),
+        }
+        Ok(())
+    };
+    search.parts.iter().try_for_each(|part| part.for_each_object(&mut read_object))?;
+    passed_over.filter(|_| !has_visited).map_or(Ok(()), Err)
+}
