@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::text::BUNDLE_START;
 use super::{assembly, bitcode, containers, json, kpack, wheel};
 
 /// How much of a file decides whether the rest is worth reading.
@@ -65,12 +66,8 @@ impl Form {
         let is_json = head.trim_start().starts_with('{');
         match triple(head) {
             Some(triple) if triple.contains("\"amdg") => Self::Ir,
-            _ if !is_named && head.contains(super::text::BUNDLE_START) => {
-                let is_bundle = head.trim_start().get(2..);
-                match is_bundle.is_some_and(|it| it.starts_with(super::text::BUNDLE_START)) {
-                    true => Self::Text,
-                    false => Self::Foreign,
-                }
+            _ if head.trim_start().get(2..).is_some_and(|it| it.starts_with(BUNDLE_START)) => {
+                Self::Text
             }
             _ if is_json && (is_named || json::may_be_launch(head)) => Self::Json,
             _ if head.contains('\0') => Self::Foreign,
@@ -80,6 +77,19 @@ impl Form {
             _ if is_named || may_be_assembly() => Self::Text,
             _ => Self::Foreign,
         }
+    }
+}
+
+/// For a command that takes IR alone: what else these bytes are, if they are of a binary form.
+pub fn why_not_text(bytes: &[u8]) -> Option<&'static str> {
+    match Form::of("", &bytes[..bytes.len().min(HEAD_BYTES)], Found::ByName) {
+        Form::Bitcode => {
+            Some("it is LLVM bitcode; turn it into text first: `llvm-dis kernel.bc -o kernel.ll`")
+        }
+        Form::Container | Form::Kpack | Form::Wheel => {
+            Some("it holds compiled code, not IR; compile the source again with `-S -emit-llvm`")
+        }
+        _ => None,
     }
 }
 

@@ -38,7 +38,7 @@ pub fn stem(name: &str) -> &str {
 }
 
 pub fn group(mut files: Vec<File>) -> Builds {
-    temporaries::excuse_bitcode(&mut files);
+    temporaries::excuse_compiled(&mut files);
     excuse_by_others(&mut files);
     let mut by_stem = indexmap::IndexMap::<String, Build, FxBuildHasher>::default();
     let mut problems = Vec::new();

@@ -31,7 +31,7 @@ mod text;
 mod wheel;
 
 pub use bytes::{Bytes, Window};
-pub use form::{Found, has_build_extension, is_being_written};
+pub use form::{Found, has_build_extension, is_being_written, why_not_text};
 pub use group::{Build, Builds, IrFile, group, stem};
 pub use model::*;
 pub use reader::{Host, InMemory, Reader};

@@ -142,7 +142,7 @@ pub fn from_yaml(text: &str) -> Result<Metadata, Problem> {
 }
 
 pub fn not_hsa() -> Problem {
-    Problem::foreign("code for Mesa or PAL, and code object version 2, are not read")
+    Problem::foreign("code for Mesa or PAL, and binaries of code object version 2, are not read")
 }
 
 /// A library's message may quote the file.

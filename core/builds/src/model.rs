@@ -25,8 +25,8 @@ pub enum Content {
     SavedReport(String),
     /// LLVM bitcode, which only a compiler can read.
     Bitcode,
-    /// A bundle or an object whose GPU code is bitcode until it is linked.
-    PackedBitcode,
+    /// Code that is not yet for one GPU: bitcode in an unlinked object, or assembly that names none.
+    Uncompiled,
     /// Assembly that only an assembler can read.
     Unassembled {
         target: Option<String>,

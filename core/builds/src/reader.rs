@@ -173,7 +173,7 @@ impl Reading<'_> {
         let problem = problems.into_iter().min_by_key(|it| it.kind == ProblemKind::Unread);
         if kernels.is_empty() {
             let is_bitcode = problem.as_ref().is_some_and(|it| it.kind == ProblemKind::Unread);
-            let content = if is_bitcode { Content::PackedBitcode } else { Content::Nothing };
+            let content = if is_bitcode { Content::Uncompiled } else { Content::Nothing };
             return File { name, content, problem };
         }
         let in_one_part = |Problem { kind, message }| Problem {

@@ -66,8 +66,8 @@ pub fn drop_copies(builds: &mut Vec<Build>) {
     builds.retain(|build| build.ir.is_some() || !build.kernels.is_empty());
 }
 
-/// Bitcode hides nothing if what was compiled from it lies beside it.
-pub fn excuse_bitcode(files: &mut [File]) {
+/// Bitcode or assembly hides nothing if what was compiled from it lies beside it.
+pub fn excuse_compiled(files: &mut [File]) {
     let origin_of = |name: &str| origin(name).unwrap_or(stem(name)).to_owned();
     let (mut stems, mut gpus) = (FxHashSet::default(), FxHashMap::<_, FxHashSet<_>>::default());
     for File { name, content, .. } in &*files {
@@ -79,9 +79,10 @@ pub fn excuse_bitcode(files: &mut [File]) {
             gpus.entry(origin_of(name)).or_default().extend(names.into_iter().map(str::to_owned));
         }
     }
-    let is_bitcode =
-        |it: &&mut File| matches!(it.content, Content::Bitcode | Content::PackedBitcode);
-    for file in files.iter_mut().filter(is_bitcode) {
+    let is_source = |it: &&mut File| {
+        matches!(it.content, Content::Bitcode | Content::Uncompiled | Content::Unassembled { .. })
+    };
+    for file in files.iter_mut().filter(is_source) {
         let (_, name) = split_folder(&file.name);
         let is_compiled = gpus.get(&origin_of(&file.name)).is_some_and(|gpus| {
             !name.contains("gfx") || gpus.iter().any(|gpu| name.contains(gpu.as_str()))

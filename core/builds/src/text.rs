@@ -2,7 +2,7 @@
 
 use super::assembly::{self, Stop};
 use super::bytes::{Window, within_limit};
-use super::form::{Form, Found, decode};
+use super::form::{Form, Found, decode, has_extension};
 use super::memory::{Held, with_room};
 use super::module::target_in;
 use super::{CompiledKernel, Content, File, Problem, bundle, json, processor, remarks};
@@ -39,6 +39,15 @@ impl Input<'_> {
             _ if !entries.is_empty() => vec![self.assembly(entries.iter().map(|it| it.text))?],
             _ if assembly::is_assembly(text) => vec![self.assembly([text].into_iter())?],
             _ if !is_named => Vec::new(),
+            _ if has_extension(self.name, &["s", "asm"]) && assembly::may_be_assembly(text) => {
+                let file = self.assembly([text].into_iter())?;
+                if file.content == Content::Nothing && file.problem.is_none() {
+                    let message = "it has no `.amdhsa_kernel` block, which holds the figures; give \
+                                   the whole source, or the code object";
+                    return Err(Problem::broken(message));
+                }
+                vec![file]
+            }
             _ if remarks::is_log(text) => {
                 vec![self.kernels(remarks::kernels(text, self.targets)?)?]
             }
@@ -81,22 +90,24 @@ impl Input<'_> {
     fn assembly<'t>(&self, texts: impl Iterator<Item = &'t str>) -> Result<File, Problem> {
         let mut kernels = Vec::new();
         for text in texts {
-            match assembly::kernels(text, self.targets) {
-                Ok(mut more) => kernels.append(&mut more),
-                Err(Stop::Refused(problem) | Stop::NotFor(problem)) => return Err(problem),
+            let (content, message) = match assembly::kernels(text, self.targets) {
+                Ok(mut more) => {
+                    kernels.append(&mut more);
+                    continue;
+                }
+                Err(Stop::Refused(problem)) => return Err(problem),
+                Err(Stop::NotFor(problem)) => (Content::Uncompiled, problem.message),
                 Err(Stop::NeedsAssembler(why)) => {
-                    let content = Content::Unassembled {
-                        target: assembly::written_target(text),
-                        needs_preprocessor: assembly::needs_preprocessor(text),
-                    };
+                    let target = assembly::written_target(text);
+                    let needs_preprocessor = assembly::needs_preprocessor(text);
                     let message =
                         format!("{why}, so it needs an assembler; give the assembled file");
-                    return Ok(File {
-                        problem: Some(Problem::broken(message)),
-                        ..self.file(content)
-                    });
+                    (Content::Unassembled { target, needs_preprocessor }, message)
                 }
-            }
+            };
+            let problem =
+                if self.found == Found::ByName { Problem::broken } else { Problem::unread };
+            return Ok(File { problem: Some(problem(message)), ..self.file(content) });
         }
         self.kernels(kernels)
     }

@@ -49,6 +49,9 @@ impl Streams<'_> {
             false => (path.display().to_string(), read_file(path)),
         };
         let bytes = bytes.map_err(|error| Failure::cannot("read", &name, error))?;
+        if let Some(why) = ldscope_builds::why_not_text(&bytes) {
+            return Err(Failure::cannot("read", &name, why));
+        }
         // The input lasts as long as the process, and borrowing it saves a copy.
         let text = encoding_rs::UTF_8.decode(bytes.leak()).0;
         Ok(Input { name, text })

@@ -8,7 +8,8 @@ const COMPILER: &str = r#"#!/bin/sh
 printf '%s\n' "$@" >> "$0.log"
 case "$*" in
 *-DBROKEN*) echo "kernels.hip:1:1: error: it is broken" >&2; exit 3 ;;
-*-emit-llvm*) echo "warning: once" >&2; cat builds/hip/kernels.ll ;;
+*assembler*) cat builds/hip/kernels.hsaco ;;
+*-emit-llvm* | *-fgpu-rdc*) echo "warning: once" >&2; cat builds/hip/kernels.ll ;;
 *) echo "warning: once" >&2; cat builds/hip/kernels.s ;;
 esac
 "#;
@@ -50,6 +51,29 @@ fn the_compiler_is_run_for_ir_and_assembly_without_a_shell() {
 
     let (_, log) = compile(&[&bitcode]);
     assert!(log.contains("-mcpu=gfx942|") && log.contains("-disable-llvm-passes"), "{log}");
+
+    let kernels = |outcome: Outcome| kernel_count(&serde_json::from_str(&outcome.stdout).unwrap());
+    assert_eq!(kernels(compile(&["builds/kernels.hip", "--gpu=gfx942", "--", "-fgpu-rdc"]).0), 4);
+
+    let write = |name, text: &str| {
+        fs::write(folder.path().join(name), text).unwrap();
+        folder.path().join(name).display().to_string()
+    };
+    let source = write("@r.hip", "");
+    let (_, log) = compile(&[&source, "--gpu=gfx942"]);
+    assert!(log.contains(&format!("|-include|{source}|-|")), "{log}");
+
+    let (outcome, log) = compile(&[&write("k.s", ".include \"all.inc\""), "--gpu=gfx942"]);
+    assert!(
+        log.starts_with("-x|assembler|") && log.contains("|-mcpu=gfx942|") && log.contains("|-I|"),
+        "{log}"
+    );
+    assert_eq!(kernels(outcome), 4);
+    let own_target = write("k.S", "#define A\n.amdgcn_target \"amdgcn-amd-amdhsa--gfx942:xnack-\"");
+    let (_, log) = compile(&[&own_target]);
+    assert!(log.starts_with("-x|assembler-with-cpp|") && log.contains("=gfx942:xnack-|"), "{log}");
+    assert_eq!(compile(&["builds/hip/kernels.s"]).1, "");
+    assert!(compile(&["builds/hip/kernels.s", "--", "-Wa,-defsym,A=1"]).1.contains("A=1"));
 
     let (outcome, _) = compile(&["builds/kernels.hip", "--", "-DBROKEN"]);
     assert!(

@@ -27,9 +27,11 @@ fn a_binary_cut_anywhere_is_an_error() {
 #[test]
 fn assembly_that_is_cut_short_says_what_is_missing() {
     let whole = text("hip/kernels.s");
-    for (end, missing) in
-        [("\t.amdhsa_kernel", "no `.amdhsa_kernel`"), (".amdhsa_accum", "cut short"), ("amdhsa.target", "cut short")]
-    {
+    for (end, missing) in [
+        ("\t.amdhsa_kernel", "no `.amdhsa_kernel`"),
+        (".amdhsa_accum", "cut short"),
+        ("amdhsa.target", "cut short"),
+    ] {
         let (code, message) = only_message(whole.split(end).next().unwrap().as_bytes());
         assert!(code == Code::UnreadableFile && message.contains(missing), "{message}");
     }
@@ -161,5 +163,49 @@ fn names_in_a_file_stay_text() {
     for format in ["text", "markdown"] {
         let output = ldscope(&["report", "-", "--format", format], &assembly).stdout;
         assert!(output.contains(r"<b>\60\1B[2J") && !output.contains('\x1b'), "{output}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn no_gate_passes_a_folder_with_a_file_that_may_hide_kernels() {
+    let link = |path: &Path| std::os::unix::fs::symlink("nothing", path);
+    let (empty, bitcode) =
+        (|path: &Path| fs::write(path, ""), |path: &Path| fs::write(path, b"BC\xc0\xde"));
+    let cases: [(&str, &dyn Fn(&Path) -> std::io::Result<()>, u8); 5] = [
+        ("b.s", &empty, 1),
+        ("b.so", &link, 1),
+        ("b.bc", &bitcode, 1),
+        ("b.txt", &empty, 0),
+        ("b.h", &link, 0),
+    ];
+    for (name, write, status) in cases {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("a.s"), fixture("hip/kernels.s")).unwrap();
+        write(&folder.path().join(name)).unwrap();
+        let path = folder.path().display();
+        assert_eq!(run(&format!("report {path}")).status, 0, "{name}");
+        assert_eq!(run(&format!("report {path} --max-spills 0")).status, status, "{name}");
+        let diff = format!("diff builds/hip/kernels.s {path} --fail-on-regression");
+        assert_eq!(run(&diff).status, status, "{name}");
+    }
+}
+
+#[test]
+fn a_saved_run_is_not_taken_for_a_report() {
+    let saved =
+        ldscope(&["run", "-", "--format=json"], "define amdgpu_kernel void @k() { ret void }");
+    let outcome = ldscope(&["diff", "-", "builds/hip"], saved.stdout);
+    let printed = outcome.stdout + &outcome.stderr;
+    assert!(outcome.status == 1 && printed.contains("it is a saved run"), "{printed}");
+}
+
+#[test]
+fn opt_names_a_binary_form_and_quotes_none_of_it() {
+    for (bytes, expected) in
+        [(b"BC\xc0\xde".to_vec(), "llvm-dis"), (fixture("library.so"), "-emit-llvm")]
+    {
+        let outcome = ldscope(&["opt", "-"], bytes);
+        assert!(outcome.stderr.contains(expected) && outcome.stderr.lines().count() == 1);
     }
 }

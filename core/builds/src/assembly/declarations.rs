@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::expand::{Stop, no_value};
 use super::lines::unquoted;
 use super::symbols::{Symbols, Value};
+use super::version_2;
 use crate::Problem;
 use crate::descriptor::Descriptor;
 use crate::metadata::{Metadata, from_yaml, not_hsa};
@@ -23,13 +24,16 @@ pub struct Declarations {
     metadata: Vec<Metadata>,
     blocks: Vec<Block>,
     is_in_block: bool,
+    /// What `.amdgpu_hsa_kernel` has named last.
+    version_2_kernel: String,
 }
 
 /// An `.amdhsa_kernel` block. Its values may rest on symbols that are defined after it.
 struct Block {
     kernel: String,
     line: u32,
-    /// By their names after `.amdhsa_`, each with its line.
+    is_version_2: bool,
+    /// By their names after any `.amdhsa_`, each with its line.
     directives: FxHashMap<String, (u32, Value)>,
 }
 
@@ -69,19 +73,27 @@ impl Declarations {
                 }
             }
             ".ident" => self.producer += rest,
-            ".amd_kernel_code_t" | ".amdgpu_pal_metadata" => return Err(not_hsa()),
-            DESCRIPTOR => {
-                let kernel = unquoted(rest).to_owned();
-                self.blocks.push(Block { kernel, line, directives: FxHashMap::default() });
+            ".amdgpu_pal_metadata" => return Err(not_hsa()),
+            ".hsa_code_object_isa" => self.target = version_2::processor(rest),
+            ".amdgpu_hsa_kernel" => unquoted(rest).clone_into(&mut self.version_2_kernel),
+            DESCRIPTOR | version_2::BLOCK => {
+                let is_version_2 = word != DESCRIPTOR;
+                let kernel = if is_version_2 { &self.version_2_kernel } else { unquoted(rest) };
+                let (kernel, directives) = (kernel.to_owned(), FxHashMap::default());
+                self.blocks.push(Block { kernel, line, is_version_2, directives });
                 self.is_in_block = true;
             }
-            DESCRIPTOR_END => self.is_in_block = false,
-            _ => match word.strip_prefix(".amdhsa_").zip(self.blocks.last_mut()) {
-                Some((name, block)) if self.is_in_block => {
-                    block.directives.insert(name.to_owned(), (line, symbols.capture(rest)));
-                }
-                _ => return Ok(false),
-            },
+            DESCRIPTOR_END | version_2::BLOCK_END => self.is_in_block = false,
+            _ => {
+                let block = self.blocks.last_mut().filter(|_| self.is_in_block);
+                let Some(block) = block else { return Ok(false) };
+                let field = match block.is_version_2 {
+                    true => rest.strip_prefix('=').map(|value| (word, value)),
+                    false => word.strip_prefix(".amdhsa_").map(|name| (name, rest)),
+                };
+                let Some((name, value)) = field else { return Ok(false) };
+                block.directives.insert(name.to_owned(), (line, symbols.capture(value)));
+            }
         }
         Ok(true)
     }
@@ -94,7 +106,7 @@ impl Declarations {
     ) -> Result<Option<Module>, Stop> {
         let broken = |message: String| Err(Problem::broken(message).into());
         if self.is_in_block {
-            return broken(format!("the assembly is cut short: it has no `{DESCRIPTOR_END}`"));
+            return broken("the assembly is cut short: a descriptor has no end".into());
         }
         if self.blocks.is_empty() && self.metadata.is_empty() {
             return match self.target {
@@ -107,7 +119,8 @@ impl Declarations {
             };
         }
         let Some(target) = self.own_target().or(chosen).map(str::to_owned) else {
-            return broken(format!("it has no `{TARGET}`; choose its GPU (`--gpu`)"));
+            let message = format!("it has no `{TARGET}`; choose its GPU (`--gpu`)");
+            return Err(Stop::NotFor(Problem::broken(message)));
         };
         let gpu = gpu_of(&target);
         symbols.choose(gpu);
@@ -151,23 +164,28 @@ impl Block {
         symbols: &mut Symbols,
     ) -> Result<Descriptor, Stop> {
         for required in ["next_free_vgpr", "next_free_sgpr"] {
-            if !self.directives.contains_key(required) {
+            if !self.is_version_2 && !self.directives.contains_key(required) {
                 let line = self.line;
                 let message = format!("the descriptor on line {line} has no `.amdhsa_{required}`");
                 return Err(Problem::broken(message).into());
             }
         }
         let mut unknown = None;
-        let value = |name: &str| {
+        let mut written = |name: &str| {
             let (line, value) = self.directives.get(name)?;
             let number = symbols.resolve(value).and_then(|number| number.try_into().ok());
             if number.is_none() {
-                unknown.get_or_insert_with(|| no_value(*line, &format!(".amdhsa_{name}")));
+                unknown.get_or_insert_with(|| no_value(*line, name));
             }
             number
         };
+        let gpu = gpu_of(target);
+        let value = |name: &str| match self.is_version_2 {
+            true => version_2::directive(name, gpu, &mut written),
+            false => written(name),
+        };
         let has_xnack = !target.contains("xnack-");
-        let descriptor = Descriptor::from_directives(gpu_of(target), has_xnack, wave_size, value);
+        let descriptor = Descriptor::from_directives(gpu, has_xnack, wave_size, value);
         unknown.map_or(Ok(descriptor), Err)
     }
 }

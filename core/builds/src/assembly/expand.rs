@@ -29,7 +29,7 @@ pub enum Statement<'a> {
 
 pub enum Stop {
     Refused(Problem),
-    /// The text names no target, and cannot be for the chosen one.
+    /// The text names no target, and none that it could be for is chosen.
     NotFor(Problem),
     /// The reason is a sentence fragment.
     NeedsAssembler(String),

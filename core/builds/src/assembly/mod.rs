@@ -5,6 +5,7 @@ mod expand;
 mod lines;
 mod macros;
 mod symbols;
+mod version_2;
 
 use self::declarations::{DESCRIPTOR, Declarations, TARGET};
 pub use self::expand::Stop;
@@ -16,13 +17,18 @@ use super::module::{Module, gpu_of};
 use super::{CompiledKernel, Problem};
 
 /// One of these starts a line of any assembly that declares a kernel for an AMD GPU.
-const DIRECTIVES: [&str; 4] = [TARGET, METADATA, DESCRIPTOR, ".amd_kernel_code_t"];
+const DIRECTIVES: [&str; 4] = [TARGET, METADATA, DESCRIPTOR, version_2::BLOCK];
 
 const PREPROCESSOR: [&str; 5] = ["#include ", "#define ", "#if ", "#ifdef ", "#ifndef "];
 
 pub fn is_assembly(text: &str) -> bool {
     let is_declared_elsewhere = || line_with(text, ".include") && line_with(text, "s_endpgm");
     DIRECTIVES.iter().any(|directive| line_with(text, directive)) || is_declared_elsewhere()
+}
+
+/// Whether a text that is named as assembly could be any for an AMD GPU.
+pub fn may_be_assembly(text: &str) -> bool {
+    line_with(text, ".include") || line_with(text, "s_endpgm")
 }
 
 pub fn needs_preprocessor(text: &str) -> bool {

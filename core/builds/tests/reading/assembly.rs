@@ -1,7 +1,5 @@
 //! Assembly as people write it. Each count is the one that `llvm-mc` gives.
 
-use ldscope_builds::ProblemKind;
-
 use super::*;
 
 /// The VGPRs of a kernel whose descriptor has `count` after `code`.
@@ -88,7 +86,7 @@ fn what_only_an_assembler_can_tell_is_named_with_its_line() {
     for (code, expected) in [
         (".include \"sizes.inc\"", "line 4 includes"),
         (".if DEFINED_BY_A_FLAG|.endif", "`DEFINED_BY_A_FLAG` on line 4"),
-        (".set n, n + 1", "`.amdhsa_next_free_vgpr` on line 8"),
+        (".set n, n + 1", "`next_free_vgpr` on line 8"),
         ("#define n 8", "the C preprocessor"),
         (".macro m", "the `.macro` on line 4 has no `.endm`"),
     ] {
@@ -101,4 +99,52 @@ fn macros_without_end_are_refused() {
     for code in [".macro m|m|.endm|m", ".rept 1 << 40|.endr", r".macro m a|m \a\a\a\a|.endm|m x"] {
         assert_eq!(problem(code).kind, ProblemKind::Limit, "{code}");
     }
+}
+
+#[test]
+fn a_text_without_a_target_is_read_for_each_chosen_gpu_that_it_could_be_for() {
+    let with_target = assembly("", &registers(8, 4, 8), "");
+    let (_, text) = with_target.split_once('\n').unwrap();
+    let targets = |gpus, text| {
+        Vec::from_iter(kernels_for(gpus, text).unwrap().into_iter().map(|it| it.target))
+    };
+    assert_eq!(targets("MI300X gfx1100 gfx90a:xnack-", text), ["gfx942", "gfx90a:xnack-"]);
+    assert_eq!(targets("gfx90a gfx950", &with_target), ["gfx942"]);
+    assert!(kernels_for("gfx1100", text).unwrap_err().message.contains("is not one for gfx1100"));
+    for gpus in ["", "all"] {
+        assert!(kernels_for(gpus, text).unwrap_err().message.contains("`--gpu`"));
+    }
+}
+
+#[test]
+fn the_block_of_code_object_version_2_is_a_descriptor() {
+    let kernel = only_kernel(
+        ".hsa_code_object_isa 9, 0, 6, \"AMD\", \"AMDGPU\"
+        .amdgpu_hsa_kernel old
+        .set last, 83
+        old:
+        .amd_kernel_code_t
+            workgroup_group_segment_byte_size = 16384
+            granulated_workitem_vgpr_count = last / 4
+            granulated_wavefront_sgpr_count = 2
+        .end_amd_kernel_code_t
+        s_endpgm",
+    );
+    assert_eq!((&*kernel.name, &*kernel.target), ("old", "gfx906"));
+    assert_eq!(
+        (kernel.figures.lds_bytes, kernel.figures.vgprs, kernel.figures.sgprs),
+        (16384, 84, 24)
+    );
+}
+
+#[test]
+fn generic_code_is_listed_under_the_chosen_gpus_that_load_it_and_have_none_of_their_own() {
+    let descriptor = ".amdhsa_next_free_vgpr 8|.amdhsa_next_free_sgpr 8";
+    let text =
+        ["gfx11-generic", "gfx1101"].map(|gpu| assembly("", descriptor, "").replace("gfx942", gpu));
+    let kernels = kernels_for("gfx1100 gfx1101 gfx1201", text.concat()).unwrap();
+    assert_eq!(
+        Vec::from_iter(kernels.iter().map(|it| (it.gpu(), &*it.target))),
+        [("gfx11-generic", "gfx11-generic"), ("gfx1101", "gfx1101"), ("gfx1100", "gfx11-generic")]
+    );
 }

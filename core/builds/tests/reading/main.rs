@@ -1,21 +1,50 @@
 //! Each form, from its bytes to its kernels.
 
 mod assembly;
+mod containers;
 mod figures;
+mod folders;
+mod logs;
 
-use ldscope_builds::{CompiledKernel, Content, Found, InMemory, Problem, Reader};
+use ldscope_builds::{
+    Builds, CompiledKernel, Content, File, Found, InMemory, Problem, ProblemKind, Reader,
+};
 
 fn fixture(name: &str) -> Vec<u8> {
     std::fs::read(format!("../../tests/builds/{name}")).unwrap()
 }
 
-fn try_kernels(bytes: impl AsRef<[u8]>) -> Result<Vec<CompiledKernel>, Problem> {
-    let file = Reader::default().read("k", &bytes.as_ref(), Found::ByName, &InMemory).remove(0);
+/// `gpus` are parted by spaces.
+fn read_for(gpus: &str, name: &str, bytes: impl AsRef<[u8]>) -> Vec<File> {
+    let gpus: Vec<_> = gpus.split_whitespace().map(str::to_owned).collect();
+    Reader::new(&gpus).read(name, &bytes.as_ref(), Found::ByName, &InMemory)
+}
+
+fn kernels_for(gpus: &str, bytes: impl AsRef<[u8]>) -> Result<Vec<CompiledKernel>, Problem> {
+    let [file] = read_for(gpus, "k", bytes).try_into().unwrap();
     match (file.content, file.problem) {
         (_, Some(problem)) => Err(problem),
         (Content::Kernels(kernels), None) => Ok(kernels),
         (other, None) => panic!("{other:?}"),
     }
+}
+
+fn try_kernels(bytes: impl AsRef<[u8]>) -> Result<Vec<CompiledKernel>, Problem> {
+    kernels_for("", bytes)
+}
+
+fn folder(files: &[(&str, &[u8])]) -> Builds {
+    let reader = Reader::default();
+    let read = |(name, bytes): &(&str, &[u8])| reader.read(name, bytes, Found::InFolder, &InMemory);
+    ldscope_builds::group(files.iter().flat_map(read).collect())
+}
+
+fn kernel_counts(builds: &Builds) -> Vec<usize> {
+    builds.builds.iter().map(|build| build.kernels.len()).collect()
+}
+
+fn problems(builds: &Builds) -> Vec<(&str, ProblemKind)> {
+    builds.problems.iter().map(|(file, problem)| (&**file, problem.kind)).collect()
 }
 
 fn only_kernel(bytes: impl AsRef<[u8]>) -> CompiledKernel {
