@@ -7,6 +7,7 @@ pub mod cli;
 mod typescript;
 
 use ldscope_builds as input;
+pub use ldscope_exec::options::{Argument, RunOptions};
 pub use ldscope_gpu::{Abi, Llvm, Mode, encoding_granule};
 use ldscope_ir::{source, syntax};
 pub use ldscope_llc::options::{OptionError, Options, Pass, Strategy};
@@ -17,7 +18,6 @@ pub use report::builds::row::{Figure, Measure};
 pub use report::model::*;
 pub use report::run::banks::model::*;
 pub use report::run::model::*;
-pub use report::run::options::{Argument, RunOptions};
 
 use report::analysis::{Analysis, report_of};
 use report::explain::errors;

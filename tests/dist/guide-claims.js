@@ -35,7 +35,7 @@ export const CLAIMS = {
     ],
     [
       ["work-item 63 touches a red zone, and its check calls `__asan_report_store4`", /work-item 63 touches the red ?zone.*__asan_report_store4/],
-      ["65 elements long, and the run reaches its end", /No race, overrun or barrier fault/, retype("64", "65")],
+      ["65 elements long, and the run reaches its end", /No race, missing wait, overrun or barrier fault/, retype("64", "65")],
     ],
   ],
   atomics: [
@@ -75,9 +75,9 @@ export const CLAIMS = {
     [["no access conflicts", /[Nn]o bank conflict/]],
     [
       ["That is a race", /Found 1 race/],
-      ["Remove the semicolons", /No race, overrun or barrier fault/, uncomment(["release", "s.barrier()", "acquire"])],
+      ["Remove the semicolons", /No race, missing wait, overrun or barrier fault/, uncomment(["release", "s.barrier()", "acquire"])],
     ],
-    [["reaches the kernel's end and finds no race", /No race, overrun or barrier fault/]],
+    [["reaches the kernel's end and finds no race", /No race, missing wait, overrun or barrier fault/]],
   ],
   stack: [[["it lacks `norecurse`, and that is enough", /Dynamic Stack: True.*leaf, which does not recurse but lacks norecurse/]]],
   trace: [

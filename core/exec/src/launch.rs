@@ -1,59 +1,24 @@
-//! All that a run needs besides the module. Whoever builds it has made every choice.
+//! One launch of a kernel, in which every choice has been made, and what running it gives.
 
-use ldscope_gpu::dialect::Dialect;
-use ldscope_ir::{GlobalId, Module, TypeId};
-use ldscope_sim::Dispatch;
-use ldscope_sim::memory::{LdsMap, LdsRange};
-
-/// A piece of a workgroup's LDS that pointers can come from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct LdsVariable {
-    pub owner: Owner,
-    /// Which field it is, of a struct into which LDS lowering had already merged variables.
-    pub member: Option<u32>,
-    pub address: u32,
-    pub size: u32,
-    /// Whether `size` is ldscope's choice, as for launch-time LDS of no given size.
-    pub size_is_made_up: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Owner {
-    Global(GlobalId),
-    /// The launch-time LDS that this argument of the kernel points at.
-    Argument(u32),
-}
-
-impl LdsVariable {
-    /// What it holds. An argument's LDS has no type.
-    pub fn ty(&self, module: &Module) -> Option<TypeId> {
-        let Owner::Global(global) = self.owner else { return None };
-        let whole = module.globals[global].value_ty;
-        self.member.map_or(Some(whole), |field| module.types.member(whole, field.into()))
-    }
-}
+use crate::arguments::Passed;
+use crate::frame::Frame;
+use crate::shapes::Shape;
+use ldscope_base::limits::MAX_RUN_WRITTEN_BYTES;
+use ldscope_sim::marks::Shadow;
+use ldscope_sim::memory::{GlobalMemory, LdsMap, LdsRange, region};
+use ldscope_sim::observe::{Faults, Observer, Race};
+use ldscope_sim::{Dispatch, Reason, Simulator, Stop};
 
 #[derive(Clone, Copy)]
 pub struct Launch<'a> {
-    pub kernel: GlobalId,
     /// At most 1,024 work-items in all.
-    pub shape: [u32; 3],
-    /// Along x.
-    pub workgroups: u32,
-    pub grid_is_made_up: bool,
+    pub shape: Shape,
+    /// Along x. With no number, one runs, and the grid counts as made up.
+    pub workgroups: Option<u32>,
     pub wave_size: u32,
-    /// Of the GPU, which decides how `s_waitcnt`'s operand is read.
-    pub generation: u8,
-    pub dialect: Dialect,
-    /// How the release of LLVM starts the `!mmra` tag that limits a fence to one kind of memory.
-    pub fence_tag: &'a str,
-    pub variables: &'a [LdsVariable],
-    pub static_bytes: u32,
-    /// With what the launch adds.
-    pub lds_bytes: u32,
-    pub lds_size_is_made_up: bool,
+    pub frame: &'a Frame,
     /// One for each parameter.
-    pub arguments: &'a [Argument<'a>],
+    pub arguments: &'a [Passed<'a>],
     /// The arguments whose buffers to give back.
     pub saved: &'a [u32],
     /// Replaces [`Launch::default_integer`].
@@ -61,16 +26,36 @@ pub struct Launch<'a> {
     pub max_steps: u64,
     /// What each byte of LDS holds before it is written.
     pub junk: u8,
+    /// Made-up inputs that are to count as given, to see which findings rest on the others.
+    pub trusted: &'a [Input],
 }
 
-pub enum Argument<'a> {
-    /// Integers are [`Launch::default_integer`] or, if narrow, 1. Floats are 1, and each pointer
-    /// has a buffer of its own, with no end.
-    MadeUp,
-    /// The argument's own bytes.
-    Value(Vec<u8>),
-    /// What it points at.
-    Buffer(&'a [u8]),
+/// What ldscope may have to make up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Input {
+    /// A value, or the contents of a buffer.
+    Argument(u32),
+    Grid,
+    LdsSize,
+}
+
+/// One launch, run once.
+pub struct Execution {
+    /// `None` if every wave ran to its end.
+    pub stop: Option<Stop>,
+    pub faults: Faults,
+    pub steps: u64,
+    /// One for each of [`Launch::saved`].
+    pub buffers: Vec<SavedBuffer>,
+}
+
+/// What an argument points at after the run.
+pub struct SavedBuffer {
+    pub bytes: Vec<u8>,
+    /// How many of them rest on values that ldscope does not compute. Those are zero.
+    pub unknown: usize,
+    /// How many were written before its start or past the limit on its size, and so are left out.
+    pub left_out: u64,
 }
 
 impl Launch<'_> {
@@ -78,40 +63,110 @@ impl Launch<'_> {
         self.shape.iter().product()
     }
 
-    /// Large enough for every work-item to pass a test such as `i < n`, and for a tiled loop to repeat.
-    pub fn default_integer(&self) -> u64 {
-        self.smaller_integer
-            .unwrap_or((u64::from(self.items()) * u64::from(self.workgroups)).max(256))
-    }
-
-    pub fn lds_map(&self) -> LdsMap {
-        let range = |&LdsVariable { address, size, size_is_made_up, .. }: &_| LdsRange {
-            address,
-            size,
-            size_is_made_up,
-        };
-        LdsMap { variables: self.variables.iter().map(range).collect(), bytes: self.lds_bytes }
-    }
-
-    pub fn dispatch<'d>(&self, lds: &'d LdsMap) -> Dispatch<'d> {
-        let Self { wave_size, workgroups, junk, max_steps, .. } = *self;
-        Dispatch {
-            items: self.items(),
-            wave_size,
-            workgroups,
-            lds,
-            junk,
-            max_steps,
-            keeps_order: true,
-        }
-    }
-
     pub fn waves(&self) -> u32 {
         self.items().div_ceil(self.wave_size)
     }
+
+    pub fn workgroup_count(&self) -> u32 {
+        self.workgroups.unwrap_or(1).max(1)
+    }
+
+    /// Large enough for every work-item to pass a test such as `i < n`, and for a tiled loop to repeat.
+    pub fn default_integer(&self) -> u64 {
+        let all = u64::from(self.items()) * u64::from(self.workgroup_count());
+        self.smaller_integer.unwrap_or(all.max(256))
+    }
+
+    pub fn made_up_inputs(&self) -> Vec<Input> {
+        let is_in_lds = |index| self.frame.position(crate::frame::Owner::Argument(index)).is_some();
+        let arguments = self.arguments.iter().zip(0..).filter_map(|(argument, index)| {
+            (matches!(argument, Passed::MadeUp) && !is_in_lds(index))
+                .then_some(Input::Argument(index))
+        });
+        let has_open_size = self.frame.variables.iter().any(|it| it.range.size_is_made_up);
+        arguments
+            .chain(self.workgroups.is_none().then_some(Input::Grid))
+            .chain((self.frame.dynamic_is_made_up || has_open_size).then_some(Input::LdsSize))
+            .collect()
+    }
+
+    /// The marks of a value that stands for this input.
+    pub fn shadow(&self, input: Input) -> Shadow {
+        let is_given = match input {
+            Input::Argument(index) => !matches!(self.arguments[index as usize], Passed::MadeUp),
+            Input::Grid => self.workgroups.is_some(),
+            Input::LdsSize => !self.frame.dynamic_is_made_up,
+        };
+        if is_given || self.trusted.contains(&input) { Shadow::KNOWN } else { Shadow::MADE_UP }
+    }
+
+    pub fn lds_map(&self) -> LdsMap {
+        let is_trusted = self.trusted.contains(&Input::LdsSize);
+        let range = |range: LdsRange| LdsRange {
+            size_is_made_up: range.size_is_made_up && !is_trusted,
+            ..range
+        };
+        let variables = self.frame.variables.iter().map(|it| range(it.range)).collect();
+        LdsMap { variables, bytes: self.frame.bytes() }
+    }
+
+    /// Sets a simulator up with the given buffers, and lets `run` fill the rest of memory and run it.
+    pub fn simulate(
+        &self,
+        keeps_order: bool,
+        observer: &mut dyn Observer,
+        run: impl FnOnce(&mut Simulator) -> Result<(), Stop>,
+        is_real: impl FnMut(&Race) -> bool,
+    ) -> Execution {
+        let (Self { wave_size, junk, max_steps, .. }, lds) = (*self, &self.lds_map());
+        let (items, workgroups) = (self.items(), self.workgroup_count());
+        let dispatch = Dispatch { items, wave_size, workgroups, lds, junk, max_steps, keeps_order };
+        let mut sim = Simulator::new(dispatch, observer);
+        let filled = self.fill_buffers(&mut sim.global).map_err(Stop::from);
+        Execution {
+            stop: filled.and_then(|()| run(&mut sim)).err(),
+            steps: sim.steps,
+            buffers: self.saved.iter().map(|&index| saved_buffer(&sim.global, index)).collect(),
+            faults: sim.finish(is_real),
+        }
+    }
+
+    fn fill_buffers(&self, memory: &mut GlobalMemory) -> Result<(), Reason> {
+        for (argument, index) in self.arguments.iter().zip(0..) {
+            if let Passed::Buffer(bytes) = argument {
+                memory.give_buffer(index, bytes)?;
+            } else if self.trusted.contains(&Input::Argument(index)) {
+                memory.trust_buffer(index);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A given buffer keeps its length. A made-up one ends with the last byte written to it.
+fn saved_buffer(memory: &GlobalMemory, index: u32) -> SavedBuffer {
+    let start = region::buffer_address(index);
+    let (mut length, mut left_out) = (0, 0);
+    match memory.given_size(index) {
+        Some(size) => length = size,
+        None => {
+            memory.written_to_buffer(index).for_each(|address| match address.wrapping_sub(start) {
+                offset @ ..MAX_RUN_WRITTEN_BYTES => length = length.max(offset + 1),
+                _ => left_out += 1,
+            })
+        }
+    }
+    let mut unknown = 0;
+    let byte = |address| {
+        let (byte, shadow) = memory.read_stored(address, 1);
+        unknown += usize::from(shadow.has(Shadow::UNKNOWN));
+        if shadow.has(Shadow::UNKNOWN) { 0 } else { byte as u8 }
+    };
+    let bytes = (start..start + length).map(byte).collect();
+    SavedBuffer { bytes, unknown, left_out }
 }
 
 /// A work-item's x, y and z, from its position in the workgroup.
-pub fn coordinates(item: u32, [x, y, _]: [u32; 3]) -> [u32; 3] {
+pub fn coordinates(item: u32, [x, y, _]: Shape) -> [u32; 3] {
     [item % x, item / x % y, item / (x * y)]
 }

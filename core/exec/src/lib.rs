@@ -1,24 +1,15 @@
-//! Runs a kernel on the simulator. It words nothing.
+//! Chooses a kernel's launch, runs it on the simulator, and gives typed findings. It words nothing.
+//!
+//! ```text
+//! ir::plan ─▶ RunPlan ─ shapes, trials ─▶ Program::execute ─▶ RunFindings
+//! ```
 
+pub mod arguments;
+pub mod findings;
+pub mod frame;
 pub mod ir;
 pub mod launch;
-
-use ldscope_sim::Stop;
-use ldscope_sim::observe::Faults;
-
-/// One launch, run once.
-pub struct Execution {
-    /// `None` if every wave ran to its end.
-    pub stop: Option<Stop>,
-    pub faults: Faults,
-    pub steps: u64,
-    /// One for each of [`Launch::saved`](launch::Launch::saved).
-    pub buffers: Vec<Buffer>,
-}
-
-/// What an argument points at after the run.
-pub struct Buffer {
-    pub bytes: Vec<u8>,
-    /// How many of them rest on values that ldscope does not compute.
-    pub unknown: usize,
-}
+pub mod options;
+pub mod plan;
+pub mod shapes;
+mod trials;

@@ -50,11 +50,16 @@ pub struct BankRules {
     /// The wave size that the evidence is for.
     wave_size: u32,
     reads: [Service; 3],
+    /// Where a source covers it. Otherwise it counts as a read of 16 bytes.
+    twelve_byte_read: Option<Service>,
     writes: [Service; 3],
 }
 
 impl BankRules {
     pub fn service(&self, is_read: bool, bytes: u32, wave_size: u32) -> Service {
+        if let Some(service) = self.twelve_byte_read.filter(|_| is_read && bytes == 12) {
+            return service;
+        }
         let by_width = if is_read { &self.reads } else { &self.writes };
         let service = match bytes {
             ..=4 => by_width[0],
@@ -70,7 +75,12 @@ impl BankRules {
         const fn all([a, b, c]: [Service; 3]) -> [Service; 3] {
             [a.assumed(), b.assumed(), c.assumed()]
         }
-        Self { wave_size: self.wave_size, reads: all(self.reads), writes: all(self.writes) }
+        Self {
+            wave_size: self.wave_size,
+            reads: all(self.reads),
+            twelve_byte_read: None,
+            writes: all(self.writes),
+        }
     }
 }
 
@@ -136,6 +146,7 @@ const fn plain(evidence: Evidence) -> [Service; 3] {
 pub(super) const CDNA3: BankRules = BankRules {
     wave_size: 64,
     reads: [plain(Measured)[0], plain(Measured)[1], Service::new(Measured, 32, CROSSED_BY_8)],
+    twelve_byte_read: None,
     writes: plain(Documented),
 };
 
@@ -148,13 +159,14 @@ pub(super) const GCN_16_BANKS: BankRules = {
         Service::new(Assumed, 16, BY_8),
         Service::new(Assumed, 16, BY_4),
     ];
-    BankRules { wave_size: 64, reads: services, writes: services }
+    BankRules { wave_size: 64, reads: services, writes: services, ..CDNA3 }
 };
 
 pub(super) const CDNA2: BankRules = BankRules {
     wave_size: 64,
     reads: [CDNA3.reads[0], GCN.reads[1], GCN.reads[2]],
     writes: [CDNA3.writes[0], GCN.writes[1], GCN.writes[2]],
+    ..CDNA3
 };
 
 pub(super) const CDNA4: BankRules = BankRules {
@@ -166,11 +178,12 @@ pub(super) const CDNA4: BankRules = BankRules {
         Service::new(Measured, 64, BY_32),
         Service::new(Measured, 64, CROSSED_BY_16),
     ],
+    twelve_byte_read: Some(Service::new(Measured, 32, CROSSED_BY_8)),
     ..CDNA3
 };
 
 pub(super) const GFX1100: BankRules =
-    BankRules { wave_size: 32, reads: CDNA3.reads, writes: plain(Assumed) };
+    BankRules { wave_size: 32, reads: CDNA3.reads, writes: plain(Assumed), ..CDNA3 };
 
 pub(super) const RDNA: BankRules = GFX1100.assumed();
 
@@ -185,7 +198,7 @@ pub(super) const GFX12_5: BankRules = {
         Service::new(Assumed, 64, BY_32),
         Service::new(Assumed, 64, BY_16),
     ];
-    BankRules { wave_size: 32, reads: services, writes: services }
+    BankRules { wave_size: 32, reads: services, writes: services, ..CDNA3 }
 };
 
 #[cfg(test)]

@@ -99,8 +99,8 @@ pub struct Gpu {
     pub waves_per_simd: u32,
     /// Whether workgroups share a pair of CUs, unless the kernel asks for CU mode.
     pub has_wgp: bool,
-    /// Whether `llc` waits for all memory before each `s_barrier`, with no fence to ask for it.
-    pub waits_at_barriers: bool,
+    /// Whether every release waits before each `s_barrier`: see [`Rules::waits_at_barriers`].
+    pub(crate) waits_at_barriers: bool,
     /// At the default wave size.
     pub vgprs: ByLlvm<Vgprs>,
     pub agprs: Agprs,

@@ -47,6 +47,13 @@ pub enum Pattern {
     Xor(usize),
 }
 
+impl Exchange {
+    /// These go through the LDS's crossbar, and count in its queue.
+    pub fn is_lds_instruction(self) -> bool {
+        matches!(self, Self::Pull | Self::Push | Self::Pattern { pattern: Pattern::Swizzle(_), .. })
+    }
+}
+
 enum Source {
     Lane(usize),
     Missing,

@@ -20,6 +20,7 @@ mod route;
 mod schedule;
 mod simulator;
 mod stop;
+pub mod tensor;
 
 pub use access::{Content, Scalar};
 pub use route::{AccessKind, Atomicity, Request, Route, Space};

@@ -2,7 +2,8 @@
 //!
 //! A pointer to LDS carries a tag, which is one more than the position of the variable that it came
 //! from, or 0 if that is not known. The tag lies in bits that no address uses, so it survives
-//! arithmetic, `phi`s, calls and casts to and from flat pointers.
+//! arithmetic, `phi`s, calls and casts to and from flat pointers. A private pointer with a tag is
+//! to an array that has moved into LDS.
 
 use crate::Space;
 use crate::marks::Shadow;
@@ -45,7 +46,7 @@ pub fn space_of(flat: u64) -> Space {
 pub fn to_flat(pointer: u64, space: Space) -> u64 {
     match space {
         _ if pointer == SEGMENT_NULL => 0,
-        Space::Lds => pointer | LDS_APERTURE,
+        _ if space == Space::Lds || tag_of(pointer) != 0 => pointer | LDS_APERTURE,
         _ => pointer | PRIVATE_APERTURE,
     }
 }

@@ -182,6 +182,17 @@ impl Queues {
         }
     }
 
+    /// The most that a wait may leave, if it is to cover an operation once the queue has had
+    /// `issued`. It counts groups where the operation is in one.
+    pub fn later_than(&self, Ticket { queue, ordinal }: Ticket, issued: u32) -> (Counted, u32) {
+        let closing =
+            self.marks.iter().filter(|it| (ordinal..=issued).contains(&it[queue as usize]));
+        match closing.count() {
+            0 => (Counted::Operations(queue), issued - ordinal),
+            groups => (Counted::Groups, groups as u32 - 1),
+        }
+    }
+
     /// The last wait that let an operation stay, up to the point where its queue had had `issued`.
     pub fn weak_wait(&self, Ticket { queue, ordinal }: Ticket, issued: u32) -> Option<WeakWait> {
         let group = self.marks.partition_point(|mark| mark[queue as usize] < ordinal);

@@ -1,6 +1,6 @@
 //! Sends each lane of an access to its kind of memory, and tells the observers.
 
-use crate::lanes::{LANES, Row, lanes_of, lanes_where};
+use crate::lanes::{LANES, Row, first_of, lanes_of, lanes_where};
 use crate::marks::Marks;
 use crate::memory::NO_VARIABLE;
 use crate::observe::{GlobalAccess, LdsAccess, NewByte, Use};
@@ -27,8 +27,8 @@ pub enum AccessKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Atomicity {
     Plain,
-    /// Its scope is one wave at most, so it hands nothing to another.
-    WithinWave,
+    /// By its scope or its ordering, it hands nothing to another wave.
+    Unordered,
     Atomic {
         acquires: bool,
         releases: bool,
@@ -97,13 +97,17 @@ impl Simulator<'_> {
         marks: Marks,
     ) -> Result<Route, Reason> {
         let Request { actor, space, kind, bytes, .. } = request;
+        let has_moved =
+            space == Space::Private && pointer::tag_of(pointers[first_of(actor.lanes)]) != 0;
         let mut marks = marks.only(actor.lanes);
         // What is read from an unknown place in global memory is only unknown.
         if kind != AccessKind::Read || space != Space::Global || marks.unknown == 0 {
             self.decide(pointers, marks, actor, Use::Address)?;
         }
         marks.made_up |= std::mem::take(&mut marks.unwritten);
+        let moved_space = |pointer| pointer::space_of(pointer::to_flat(pointer, space));
         let lanes_in = |wanted| match space {
+            _ if has_moved => actor.lanes & lanes_where(|n| moved_space(pointers[n]) == wanted),
             Space::Flat => actor.lanes & lanes_where(|n| pointer::space_of(pointers[n]) == wanted),
             _ if space == wanted => actor.lanes,
             _ => 0,

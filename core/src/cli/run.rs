@@ -1,20 +1,25 @@
 //! `ldscope run`: one kernel's faults and bank conflicts.
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 use super::builds::load_one;
 use super::flags::{Format, TargetFlags, one_of};
-use super::streams::read_file;
 use super::{Failure, Streams};
-use ldscope_llc::options::Strategy;
+use ldscope_base::limits::MAX_RUN_WRITTEN_BYTES;
+use ldscope_exec::options::{Argument, RunOptions, numbered, positive};
+use ldscope_llc::options::{OptionError, Strategy};
 use ldscope_report::present::document::Outline;
 use ldscope_report::present::run::{details, summary};
 use ldscope_report::report::analysis::Analysis;
 use ldscope_report::report::builds::join::with_launch;
 use ldscope_report::report::run::model::RunReport;
-use ldscope_report::report::run::options::{Argument, RunOptions, numbered, positive};
 use ldscope_report::report::run::{self, Refusal};
+
+/// The exit status of a run that found no error, and did not reach its end.
+const INCOMPLETE: u8 = 3;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -65,8 +70,10 @@ pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
     run_options.workgroups = args.workgroups;
     run_options.max_steps = Some(args.max_steps);
     run_options.save = args.save.iter().map(|save| save.0).collect();
+    check_saves(&args.save, &args.path, &args.arg)?;
+    let mut room = MAX_RUN_WRITTEN_BYTES;
     for (index, value) in args.arg {
-        run_options.arguments.insert(index, argument(value)?);
+        run_options.arguments.insert(index, argument(value, &mut room)?);
     }
     let (ir, triton) = load_one(&args.path, io)?;
     if let Some(triton) = &triton {
@@ -93,13 +100,54 @@ pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
     for ((_, file), (_, bytes)) in args.save.iter().zip(&report.buffers) {
         io.write_file(Path::new(file), bytes)?;
     }
-    Failure::if_reported(report.has_errors())
+    Failure::if_reported(report.has_errors())?;
+    if report.complete {
+        Ok(())
+    } else {
+        Err(Failure { status: INCOMPLETE, message: String::new() })
+    }
 }
 
-fn argument(value: String) -> Result<Argument, Failure> {
+/// Refuses to save over an input, or twice to one file.
+fn check_saves(
+    saves: &[(u32, String)],
+    input: &Path,
+    arguments: &[(u32, String)],
+) -> Result<(), OptionError> {
+    let resolve = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    let buffers = arguments.iter().filter_map(|it| it.1.strip_prefix('@')).map(Path::new);
+    let inputs: Vec<_> = buffers.chain([input]).filter_map(resolve).collect();
+    let mut outputs = Vec::new();
+    for (_, name) in saves {
+        let Some(file) = resolve(Path::new(name)) else { continue };
+        if file.is_file() && inputs.iter().any(|input| file.starts_with(input)) {
+            return Err(OptionError::new("save", format!("{name:?} is an input of this run")));
+        }
+        if outputs.contains(&file) {
+            return Err(OptionError::new("save", format!("{name:?} is named twice")));
+        }
+        outputs.push(file);
+    }
+    Ok(())
+}
+
+/// `room` is what the files so far have left of a run's global memory.
+fn argument(value: String, room: &mut u64) -> Result<Argument, Failure> {
     let Some(path) = value.strip_prefix('@') else {
         return Ok(Argument::Number(value));
     };
-    let bytes = read_file(Path::new(path)).map_err(|error| Failure::cannot("read", path, error))?;
+    let bytes = read_buffer(path, *room).map_err(|error| Failure::cannot("read", path, error))?;
+    *room -= bytes.len() as u64;
     Ok(Argument::Bytes(bytes))
+}
+
+/// A pipe states no size, so it is read up to the limit.
+fn read_buffer(path: &str, room: u64) -> io::Result<Vec<u8>> {
+    let (file, mut bytes) = (File::open(path)?, Vec::new());
+    if file.metadata()?.len() <= room && file.take(room + 1).read_to_end(&mut bytes)? as u64 <= room
+    {
+        return Ok(bytes);
+    }
+    let most = MAX_RUN_WRITTEN_BYTES >> 20;
+    Err(io::Error::other(format!("it takes the run past its limit of {most} MiB of global memory")))
 }

@@ -4,10 +4,10 @@ use ldscope::{Code, optimize};
 
 use super::{findings, kernel, line_of, options, run, verdict};
 
-const SOUND: [&str; 0] = [];
+pub const SOUND: [&str; 0] = [];
 
 /// Each work-item writes its word, and after `between` reads the one at `%i ^ distance`.
-fn exchange(between: &str, distance: u32) -> String {
+pub fn exchange(between: &str, distance: u32) -> String {
     let body = format!(
         "store i32 %i, ptr addrspace(3) %slot
          {between}
@@ -20,7 +20,7 @@ fn exchange(between: &str, distance: u32) -> String {
 }
 
 /// `inside` runs in the work-items for which `condition` holds.
-fn when(name: &str, condition: &str, inside: &str) -> String {
+pub fn when(name: &str, condition: &str, inside: &str) -> String {
     format!(
         "%{name}.c = icmp {condition}
          br i1 %{name}.c, label %{name}, label %{name}.end
@@ -49,7 +49,7 @@ fn a_race_names_both_lines_the_element_and_two_work_items() {
 
 #[test]
 fn code_that_is_safe_at_one_wave_size_says_so() {
-    let ir = exchange("", 32);
+    let ir = exchange("call void @llvm.amdgcn.wave.barrier()", 32);
     assert_eq!(verdict(&ir, ""), SOUND);
     for (gpus, only) in [("gfx1100", &[][..]), ("gfx942,gfx1100", &["gfx1100"])] {
         let report = run(&ir, &format!("gpu={gpus}"));
@@ -123,7 +123,7 @@ fn a_barrier_needs_a_fence_or_a_wait_where_llc_adds_none() {
     for wait in
         ["", "fence syncscope(\"wavefront\") release", "call void @llvm.amdgcn.s.waitcnt(i32 3952)"]
     {
-        assert_eq!(after(wait, ""), ["warning barrier-without-fence"], "{wait}");
+        assert_eq!(after(wait, ""), ["error barrier-without-fence"], "{wait}");
     }
     assert_eq!(after("", "gpu=gfx906"), SOUND);
     assert_eq!(after("call void @llvm.amdgcn.s.waitcnt(i32 49279)", ""), SOUND);
@@ -134,7 +134,7 @@ fn a_barrier_needs_a_fence_or_a_wait_where_llc_adds_none() {
 fn a_fence_for_global_memory_alone_does_not_wait_for_lds() {
     let between = "fence syncscope(\"workgroup\") release, !mmra !0
         call void @llvm.amdgcn.s.barrier()";
-    for (memory, wanted) in [("global", &["warning barrier-without-fence"][..]), ("local", &[])] {
+    for (memory, wanted) in [("global", &["error barrier-without-fence"][..]), ("local", &[])] {
         let tag = format!("!0 = !{{!\"amdgpu-synchronize-as\", !\"{memory}\"}}");
         assert_eq!(verdict(&(exchange(between, 64) + &tag), "llvm=22"), wanted);
     }
@@ -242,8 +242,8 @@ fn an_unwritten_value_counts_only_where_it_matters() {
         verdict(&kernel("", &body), "")
     };
     let kept = "store i32 %r, ptr addrspace(1) %mine";
-    assert_eq!(then(&format!("%r = lshr i32 %v, 8\n{kept}")), ["warning lds-uninitialized-read"]);
-    assert_eq!(then(&when("large", "ugt i32 %v, 1", "")), ["warning lds-uninitialized-read"]);
+    assert_eq!(then(&format!("%r = lshr i32 %v, 8\n{kept}")), ["error lds-uninitialized-read"]);
+    assert_eq!(then(&when("large", "ugt i32 %v, 1", "")), ["error lds-uninitialized-read"]);
     assert_eq!(then(&format!("%r = and i32 %v, 255\n{kept}")), SOUND);
     assert_eq!(
         then(&format!(

@@ -33,7 +33,10 @@ fn the_shape_comes_from_the_ir_or_is_a_guess_that_fits() {
 #[test]
 fn a_guessed_shape_is_in_the_headline_and_makes_no_error() {
     let report = run(&kernel("", "store i32 %i, ptr addrspace(3) @s"), "workgroup_size=");
-    assert_eq!(headline(&report), "Found 1 possible race, in a guessed workgroup of 256.");
+    assert_eq!(
+        headline(&report),
+        "Found 1 possible race in LDS, in a guessed workgroup of 256. It ran 1 of 1 LDS access."
+    );
     assert!(!report.has_errors());
 }
 
@@ -79,7 +82,7 @@ fn what_cannot_be_run_ends_the_run_at_its_line_with_the_findings_so_far() {
         ("%huge = alloca i8, i64 1099511627776, addrspace(5) ; here", "private memory"),
         (
             "call void @llvm.memset.p1.i64(ptr addrspace(1) %out, i8 0, i64 -1, i1 false) ; here",
-            "more memory",
+            "256 MiB on the global memory",
         ),
         ("call void @forever()", "calls nest"),
         ("call void @llvm.trap() ; here", "traps"),
@@ -108,7 +111,7 @@ fn what_cannot_be_run_ends_the_run_at_its_line_with_the_findings_so_far() {
                 if ir.contains("; here") { "; here" } else { "define void @forever" }
             ))
         );
-        assert!(headline(&report).starts_with("Incomplete: 1 overrun before"));
+        assert!(headline(&report).starts_with("Incomplete: 1 overrun in LDS before"));
     }
 }
 

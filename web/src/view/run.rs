@@ -1,7 +1,6 @@
 //! A run of the kernel in view: its faults, its bank conflicts, and what it was given.
 
 use ldscope::{Code, RunArgument, RunGpu, RunReport};
-use ldscope_report::present::document::Block;
 use ldscope_report::present::{banks, run};
 use yew::prelude::*;
 
@@ -35,12 +34,7 @@ pub fn panel(session: &Session, answer: &Answer) -> Html {
 fn findings(session: &Session, answer: &Answer, report: &RunReport) -> Html {
     let in_view = report.gpus.iter().find(|gpu| gpu.gpu == answer.gpu().gpu);
     let mut details = ldscope_report::present::document::Document::default();
-    banks::details(&mut details, &report.gpus);
-    // The text's small picture and its caption give way to the page's own.
-    let diagram = details.blocks.iter().position(|block| matches!(block, Block::Diagram(_)));
-    if let Some(at) = diagram {
-        details.blocks.drain(at - 1..=at);
-    }
+    banks::details(&mut details, report, false);
     let diagnostics = |conflicts: bool| {
         let wanted =
             report.diagnostics.iter().filter(|it| (it.code == Code::LdsBankConflict) == conflicts);

@@ -2,35 +2,30 @@
 
 use super::code::{Access, Mode, Step};
 use super::machine::Machine;
+use super::parts::Part;
 use super::pure::{atomic_op, space};
-use super::shape::Part;
-use super::wave::{Registers, Wave};
+use super::registers::Registers;
+use super::wave::Wave;
 use ldscope_ir::{AddrSpace, RmwOp};
 use ldscope_sim::compute::atomic::updated;
 use ldscope_sim::lanes::{lanes_of, lanes_where, ones};
 use ldscope_sim::marks::{Marks, Register, Shadow};
-use ldscope_sim::observe::{NO_BYTES, NewByte, Use};
-use ldscope_sim::queues::Queue;
+use ldscope_sim::observe::{NO_BYTES, Use};
 use ldscope_sim::{AccessKind, Actor, Atomicity, Reason, Request, Route, Simulator};
 
-impl Machine<'_> {
-    /// Puts an access in its queue, and tells the observers.
-    pub fn issue(&self, sim: &mut Simulator, route: &Route, mode: Mode, new_byte: NewByte) {
-        let queues = &mut sim.wave(route.request.actor.wave).queues;
-        let ticket = queues.issue(if mode == Mode::Direct { Queue::Load } else { Queue::Lds }, 1);
-        queues.empty(Queue::Load);
-        sim.announce(route, ticket, new_byte);
-    }
+/// Its lanes take turns, which costs as much time as this many other steps.
+const STEPS_OF_AN_UPDATE: u64 = 32;
 
+impl Machine<'_> {
     pub fn load(
-        &self,
+        &mut self,
         sim: &mut Simulator,
         wave: &mut Wave,
         (step, access): (&Step, &Access),
         actor: Actor,
     ) -> Result<(), Reason> {
         let route = route(sim, &wave.registers, (step, access), AccessKind::Read, actor)?;
-        self.issue(sim, &route, access.mode, NO_BYTES);
+        let ticket = self.issue(sim, &mut wave.copies, (&route, access.mode), NO_BYTES);
         for (&part, &slot) in access.parts.iter().zip(&step.results) {
             let lanes = lanes_with_room(&wave.registers, (step, access), part, actor.lanes);
             let result = wave.registers.get_mut(slot);
@@ -39,11 +34,12 @@ impl Machine<'_> {
                 sim.load(&route, &wave.stacks, (part.scalar(), lanes), &mut result.lanes)?;
             result.marks = marks | result.marks.only(!actor.lanes);
         }
+        wave.registers.expect(&step.results, ticket);
         Ok(())
     }
 
     pub fn store(
-        &self,
+        &mut self,
         sim: &mut Simulator,
         wave: &mut Wave,
         (step, access): (&Step, &Access),
@@ -58,7 +54,7 @@ impl Machine<'_> {
             (shift < access.parts[at].bits)
                 .then(|| ((value.lanes[lane] >> shift) as u8, value.marks.lane(lane)))
         };
-        self.issue(sim, &route, access.mode, &new_byte);
+        self.issue(sim, &mut wave.copies, (&route, access.mode), &new_byte);
         for (&part, &slot) in access.parts.iter().zip(values) {
             let lanes = lanes_with_room(registers, (step, access), part, actor.lanes);
             let Register { lanes: row, marks } = registers.get(slot);
@@ -69,7 +65,7 @@ impl Machine<'_> {
 
     /// The lanes take their turns from the lowest. With no `op` it is a `cmpxchg`.
     pub fn update(
-        &self,
+        &mut self,
         sim: &mut Simulator,
         wave: &mut Wave,
         (step, access): (&Step, &Access),
@@ -78,7 +74,8 @@ impl Machine<'_> {
     ) -> Result<(), Reason> {
         let registers = &wave.registers;
         let route = route(sim, registers, (step, access), AccessKind::Update, actor)?;
-        self.issue(sim, &route, access.mode, NO_BYTES);
+        let ticket = self.issue(sim, &mut wave.copies, (&route, access.mode), NO_BYTES);
+        sim.spend(STEPS_OF_AN_UPDATE)?;
         let operands: Vec<_> = access.values(step).iter().map(|&it| registers.get(it)).collect();
         let marks =
             operands.iter().fold(route.written_marks(), |all, it| all | it.marks.only(actor.lanes));
@@ -108,6 +105,7 @@ impl Machine<'_> {
             }
         }
         wave.registers.assign(&step.results, &olds, actor.lanes);
+        wave.registers.expect(&step.results, ticket);
         Ok(())
     }
 }

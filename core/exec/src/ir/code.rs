@@ -4,11 +4,13 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
+use super::parts::Part;
 use super::pure::Pure;
-use super::shape::Part;
 use ldscope_ir::{AddrSpace, GlobalId, InstId, RmwOp};
 use ldscope_sim::exchange::Exchange;
 use ldscope_sim::marks::Register;
+use ldscope_sim::queues::{Counted, Queue};
+use ldscope_sim::tensor::Direction;
 use ldscope_sim::{Atomicity, Reason};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,8 +74,11 @@ pub struct Step {
 
 pub enum Action {
     Pure(Pure),
-    /// Results that ldscope does not compute.
-    Unknown,
+    /// A result that ldscope does not compute. The salt tells one operation from another.
+    Unknown {
+        part: Part,
+        salt: u64,
+    },
     WorkItemId(usize),
     WorkgroupId,
     WaveId,
@@ -81,6 +86,8 @@ pub enum Action {
     Ballot,
     Reduce(Pure),
     Transpose,
+    /// The operands are the descriptor's words.
+    TensorCopy(Direction),
     /// `pointer`, then `room` if the access is bounded.
     Load(Access),
     /// The same, then the value.
@@ -128,16 +135,35 @@ impl Access {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
     Plain,
+    Volatile,
     Atomic(Atomicity),
-    /// The write of a load straight into LDS.
-    Direct,
+    /// Either side of a copy straight between global memory and LDS.
+    Copy(CopyKind),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CopyKind {
+    /// `llc` waits for it where its own wave may need it.
+    Plain,
+    /// The program waits for it, by marks.
+    Marked,
+    /// Likewise, with gfx1250's counter.
+    Async,
+}
+
+/// No LDS access moves across any of these.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sync {
-    /// A fence or a wait, after which the wave's LDS writes are done.
-    Fence,
-    /// The same, and the wave's next atomic writes hand on what came before.
+    /// It does nothing else.
+    OrderLanes,
+    /// Two waits that `llc` adds.
+    Empty(Queue),
+    AwaitPlainCopies,
+    /// A wait in the program, until at most this many are left.
+    Await(Counted, u32),
+    /// It closes a group of copies.
+    Mark,
+    Acquire,
     Release,
     /// The two halves of the workgroup's barrier.
     Signal,

@@ -17,7 +17,7 @@ type Byte = (u8, Shadow);
 impl Machine<'_> {
     /// With no `from`, the second operand is the byte to fill with.
     pub fn copy(
-        &self,
+        &mut self,
         sim: &mut Simulator,
         wave: &mut Wave,
         step: &Step,
@@ -44,7 +44,7 @@ impl Machine<'_> {
             let mut moved: [Vec<Byte>; LANES] = std::array::from_fn(|_| Vec::new());
             if let Some(from) = from {
                 let read = route(sim, from, AccessKind::Read, source)?;
-                self.issue(sim, &read, Mode::Plain, NO_BYTES);
+                self.issue(sim, &mut wave.copies, (&read, Mode::Plain), NO_BYTES);
                 for lane in lanes_of(actor.lanes) {
                     moved[lane] = read_bytes(sim, &read, &wave.stacks, lane)?;
                 }
@@ -56,7 +56,7 @@ impl Machine<'_> {
             }
             let written = route(sim, to, AccessKind::Write, target)?;
             let new_byte = |lane: usize, offset| moved[lane].get(offset as usize).copied();
-            self.issue(sim, &written, Mode::Plain, &new_byte);
+            self.issue(sim, &mut wave.copies, (&written, Mode::Plain), &new_byte);
             for lane in lanes_of(actor.lanes) {
                 write_bytes(sim, &written, &mut wave.stacks, lane, &mut moved[lane])?;
             }

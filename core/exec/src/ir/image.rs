@@ -2,8 +2,9 @@
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 
+use super::IrKernel;
+use crate::frame::Owner;
 use crate::launch::Launch;
-use crate::launch::Owner;
 use ldscope_ir::{AddrSpace, Global, GlobalId, GlobalKind, Module, Param, Pointee, TypeId};
 use ldscope_sim::lanes::ones;
 use ldscope_sim::memory::region;
@@ -15,6 +16,7 @@ const OUTSIDE_FRAME: u32 = 1 << 23;
 
 pub struct Image<'a> {
     pub module: &'a Module,
+    pub kernel: &'a IrKernel<'a>,
     pub launch: &'a Launch<'a>,
     pub addresses: SecondaryMap<GlobalId, Option<u64>>,
     /// The address of each of the kernel's arguments.
@@ -32,7 +34,8 @@ pub fn passed_type(param: &Param) -> TypeId {
 
 impl<'a> Image<'a> {
     /// Aliases are left for `resolve_aliases`.
-    pub fn new(module: &'a Module, launch: &'a Launch) -> Self {
+    pub fn new(kernel: &'a IrKernel, launch: &'a Launch) -> Self {
+        let module = kernel.lowered.before;
         let (mut addresses, mut used) = (SecondaryMap::new(), 0u64);
         for (id, global) in module.globals.iter() {
             addresses[id] = match (&global.kind, global.space) {
@@ -54,13 +57,13 @@ impl<'a> Image<'a> {
                 _ => Some(region::FUNCTIONS + FUNCTION_SPAN * id.index() as u64),
             };
         }
-        for (index, variable) in launch.variables.iter().enumerate() {
-            if let (Owner::Global(id), None | Some(0)) = (variable.owner, variable.member) {
-                addresses[id] = Some(pointer::into_variable(variable.address, index));
+        for (index, variable) in launch.frame.variables.iter().enumerate() {
+            if let Owner::Global(id) | Owner::Member(id, 0) = variable.owner {
+                addresses[id] = Some(pointer::into_variable(variable.range.address, index));
             }
         }
         let mut image =
-            Self { module, launch, addresses, arguments: Vec::new(), hidden_arguments: 0 };
+            Self { module, kernel, launch, addresses, arguments: Vec::new(), hidden_arguments: 0 };
         let mut end = region::ARGUMENTS;
         for param in image.params() {
             let layout = module.types.layout(passed_type(param)).ok();
@@ -75,7 +78,7 @@ impl<'a> Image<'a> {
     }
 
     pub fn params(&self) -> &'a [Param] {
-        self.module.globals[self.launch.kernel].function().map_or(&[], |it| &it.params)
+        self.module.globals[self.kernel.kernel].function().map_or(&[], |it| &it.params)
     }
 
     pub fn address(&self, global: GlobalId) -> Option<u64> {

@@ -1,9 +1,13 @@
 //! Takes a step whose lanes do not depend on each other, and passes its operands' marks on.
 
 use super::code::Step;
+use super::parts::Part;
 use super::pure::Pure;
 use super::wave::Wave;
 use ldscope_ir::BinOp;
+use ldscope_sim::Actor;
+use ldscope_sim::compute::{mix, stand_in};
+use ldscope_sim::lanes::LANES;
 use ldscope_sim::lanes::{lanes_holding, mask_of};
 use ldscope_sim::marks::{Marks, Register};
 
@@ -26,6 +30,18 @@ pub fn take_step(wave: &mut Wave, op: Pure, step: &Step) {
     } else {
         result.assign(&Register { lanes: op.compute(rows), marks }, lanes);
     }
+}
+
+/// A stand-in for a result that ldscope does not compute. With no operands, as from a clock, each
+/// wave gets another.
+pub fn unknown(part: Part, salt: u64, operands: &[&Register], actor: Actor) -> Register {
+    let mut mixed = [if operands.is_empty() { mix(salt, actor.wave.into()) } else { salt }; LANES];
+    let mut marks = Marks { unknown: actor.lanes, ..Marks::default() };
+    for operand in operands {
+        mixed.iter_mut().zip(&operand.lanes).for_each(|(all, &value)| *all = mix(*all, value));
+        marks = marks | operand.marks;
+    }
+    Register { lanes: mixed.map(|all| stand_in(all, part.scalar())), marks }
 }
 
 /// An operand's marks do not count in a lane where its value cannot.

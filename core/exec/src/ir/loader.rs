@@ -1,13 +1,13 @@
-//! Fills global memory as a launch does: variables, the dispatch packet, arguments and buffers.
+//! Fills global memory as a launch does: variables, the dispatch packet and arguments.
 
 use super::image::{Image, passed_type};
+use super::parts::{Class, Part, parts_of};
 use super::pure::bits_of;
-use super::shape::{Class, Part, parts_of};
 use super::translate::evaluate;
-use crate::Buffer;
-use crate::launch::Argument;
-use crate::launch::Owner;
-use ldscope_base::limits::{MAX_NESTING, MAX_RUN_WRITTEN_BYTES};
+use crate::arguments::Passed;
+use crate::frame::Owner;
+use crate::launch::Input;
+use ldscope_base::limits::MAX_NESTING;
 use ldscope_ir::{AddrSpace, ConstId, ConstKind, Global, GlobalId, GlobalKind, MdOperand, Type};
 use ldscope_sim::Reason;
 use ldscope_sim::lanes::ones;
@@ -89,8 +89,7 @@ impl Image<'_> {
     /// The HSA dispatch packet and the hidden arguments. Their other fields are zero.
     fn describe_launch(&self, memory: &mut GlobalMemory) -> Result<(), Reason> {
         let (launch, packet, hidden) = (self.launch, region::DISPATCH, self.hidden_arguments);
-        let grid = if launch.grid_is_made_up { Shadow::MADE_UP } else { Shadow::KNOWN };
-        let dynamic = if launch.lds_size_is_made_up { Shadow::MADE_UP } else { Shadow::KNOWN };
+        let (grid, dynamic) = (launch.shadow(Input::Grid), launch.shadow(Input::LdsSize));
         let flags = ["amdhsa_code_object_version", "amdgpu_code_object_version"];
         let version = flags.into_iter().find_map(|name| self.module.module_flag(name));
         // Up to version 4, the hidden arguments start with the grid's offset, which is zero.
@@ -98,13 +97,13 @@ impl Image<'_> {
         let dimensions = launch.shape.iter().rposition(|&size| size > 1).unwrap_or(0) as u64 + 1;
         let mut fields = vec![
             (packet + 2, 2, dimensions, Shadow::KNOWN),
-            (packet + 28, 4, launch.lds_bytes.into(), dynamic),
+            (packet + 28, 4, launch.frame.bytes().into(), dynamic),
             (packet + 40, 8, region::ARGUMENTS, Shadow::KNOWN),
             (hidden + 64, 2, dimensions, Shadow::KNOWN),
-            (hidden + 120, 4, (launch.lds_bytes - launch.static_bytes).into(), dynamic),
+            (hidden + 120, 4, (launch.frame.bytes() - launch.frame.static_bytes).into(), dynamic),
         ];
         for (axis, size) in (0..).zip(launch.shape.map(u64::from)) {
-            let groups = if axis == 0 { launch.workgroups.into() } else { 1 };
+            let groups = if axis == 0 { launch.workgroup_count().into() } else { 1 };
             fields.extend([
                 (packet + 4 + 2 * axis, 2, size, Shadow::KNOWN),
                 (packet + 12 + 4 * axis, 4, size * groups, grid),
@@ -124,12 +123,11 @@ impl Image<'_> {
         let mut spare = (launch.arguments.len() as u32..).map(buffer_address);
         for ((argument, &address), index) in launch.arguments.iter().zip(&self.arguments).zip(0..) {
             match argument {
-                Argument::Value(bytes) => memory.write_bytes(address, bytes, Shadow::KNOWN)?,
-                Argument::Buffer(bytes) => {
+                Passed::Value(bytes) => memory.write_bytes(address, bytes, Shadow::KNOWN)?,
+                Passed::Buffer(_) => {
                     memory.write(address, 8, buffer_address(index), Shadow::KNOWN)?;
-                    memory.give_buffer(index, bytes)?;
                 }
-                Argument::MadeUp => {
+                Passed::MadeUp => {
                     let ty = passed_type(&self.params()[index as usize]);
                     let parts = parts_of(&self.module.types, ty)?;
                     let mut buffer = || match parts.len() {
@@ -147,33 +145,17 @@ impl Image<'_> {
 
     /// One part of an argument. `buffer` gives a pointer something to point at.
     fn make_up(&self, index: u32, part: Part, buffer: impl FnOnce() -> u64) -> (u64, Shadow) {
-        let variables = self.launch.variables;
-        if let Some(at) = variables.iter().position(|it| it.owner == Owner::Argument(index)) {
-            return (pointer::into_variable(variables[at].address, at), Shadow::KNOWN);
+        let (frame, made_up) = (self.launch.frame, self.launch.shadow(Input::Argument(index)));
+        if let Some(at) = frame.position(Owner::Argument(index)) {
+            return (pointer::into_variable(frame.variables[at].range.address, at), Shadow::KNOWN);
         }
         match part.class {
-            Class::Pointer(_) if part.bits < 64 => (0, Shadow::MADE_UP),
+            Class::Pointer(_) if part.bits < 64 => (0, made_up),
             Class::Pointer(_) => (buffer(), Shadow::KNOWN),
-            Class::Float(kind) => (bits_of(kind, 1.0), Shadow::MADE_UP),
-            Class::Int if part.bits <= 8 => (1, Shadow::MADE_UP),
-            Class::Int => (self.launch.default_integer() & ones(part.bits), Shadow::MADE_UP),
+            Class::Float(kind) => (bits_of(kind, 1.0), made_up),
+            Class::Int if part.bits <= 8 => (1, made_up),
+            Class::Int => (self.launch.default_integer() & ones(part.bits), made_up),
         }
-    }
-
-    /// A given buffer keeps its length. A made-up one ends with the last byte written to it.
-    pub fn buffer(&self, memory: &GlobalMemory, index: u32) -> Buffer {
-        let start = buffer_address(index);
-        let length = match self.launch.arguments[index as usize] {
-            Argument::Buffer(bytes) => bytes.len() as u64,
-            _ => memory.extent(start, start + MAX_RUN_WRITTEN_BYTES),
-        };
-        let (mut bytes, mut unknown) = (Vec::with_capacity(length as usize), 0);
-        for address in start..start + length {
-            let (byte, shadow) = memory.read_stored(address, 1);
-            bytes.push(byte as u8);
-            unknown += usize::from(shadow.has(Shadow::UNKNOWN));
-        }
-        Buffer { bytes, unknown }
     }
 }
 

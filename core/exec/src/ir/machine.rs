@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::code::{Action, Block, Code, Exit, Sanitizer, Step, Sync};
 use super::image::Image;
+use super::sites::is_barrier_wrapper;
 use super::translate::translate;
 use super::wave::{Frame, Wave};
 use super::{lanewise, site_id};
@@ -14,10 +15,11 @@ use ldscope_base::limits::MAX_RUN_REGISTER_BYTES;
 use ldscope_ir::{GlobalId, Module, Site};
 use ldscope_sim::exchange::{ballot, exchange, reduce, transpose};
 use ldscope_sim::lanes::{Row, first_of, lanes_holding, lanes_of, row};
-use ldscope_sim::marks::{Marks, Register, Shadow};
+use ldscope_sim::marks::{Register, Shadow};
 use ldscope_sim::memory::region;
 use ldscope_sim::observe::Use;
-use ldscope_sim::{Actor, Executor, Pause, Reason, Simulator};
+use ldscope_sim::queues::Queue;
+use ldscope_sim::{Actor, Executor, Pause, Reason, Simulator, SiteId};
 
 /// The steps after which a wave lets the others run, in case it is waiting for one of them.
 const TURN: u64 = 1 << 16;
@@ -26,6 +28,8 @@ pub struct Machine<'a> {
     pub image: &'a Image<'a>,
     codes: FxHashMap<GlobalId, Rc<Code>>,
     constant_bytes: usize,
+    /// Whether alias scopes keep a copy into LDS and an access apart.
+    pub apart: FxHashMap<[SiteId; 2], bool>,
     heap_top: u64,
 }
 
@@ -33,7 +37,7 @@ impl Executor for Machine<'_> {
     type Wave = Wave;
 
     fn start(&mut self, sim: &mut Simulator, index: u32) -> Result<Wave, Reason> {
-        let code = self.code(self.image.launch.kernel)?;
+        let code = self.code(self.image.kernel.kernel)?;
         sim.spend(code.registers as u64)?;
         Wave::new(index, code, self.image.launch)
     }
@@ -53,6 +57,9 @@ impl Executor for Machine<'_> {
             };
             for step in &block.steps[wave.frame.step..] {
                 wave.frame.step += 1;
+                if wave.registers.expects_loads() {
+                    wave.registers.await_loads(&step.operands, &mut sim.wave(index).queues);
+                }
                 match step.action {
                     Action::Pure(op) => lanewise::take_step(wave, op, step),
                     Action::Call => {
@@ -72,7 +79,9 @@ impl Executor for Machine<'_> {
                         if sync == Sync::Signal {
                             actor.site = site_id(barrier_site(self.image.module, wave));
                         }
-                        if let Some(pause) = self.sync(sim, sync, actor, operands) {
+                        if let Some(pause) =
+                            self.sync(sim, &mut wave.copies, (sync, operands), actor)
+                        {
                             return Ok(pause);
                         }
                     }
@@ -96,7 +105,13 @@ impl Executor for Machine<'_> {
 
 impl<'a> Machine<'a> {
     pub fn new(image: &'a Image) -> Self {
-        Self { image, codes: FxHashMap::default(), constant_bytes: 0, heap_top: region::HEAP }
+        Self {
+            image,
+            codes: FxHashMap::default(),
+            constant_bytes: 0,
+            apart: FxHashMap::default(),
+            heap_top: region::HEAP,
+        }
     }
 
     fn code(&mut self, function: GlobalId) -> Result<Rc<Code>, Reason> {
@@ -133,15 +148,23 @@ impl<'a> Machine<'a> {
                 return self.copy(sim, wave, step, (to, Some(from)), actor);
             }
             &Action::Fill(to) => return self.copy(sim, wave, step, (to, None), actor),
-            Action::Unknown => {
-                let unknown = Marks { unknown: lanes, ..Marks::default() };
-                let marks = all().iter().fold(unknown, |marks, it| marks | it.marks);
-                Register { marks, ..Register::ZERO }
-            }
+            &Action::Unknown { part, salt } => lanewise::unknown(part, salt, &all(), actor),
             &Action::WorkItemId(axis) => Register::known(wave.ids[axis]),
             Action::WorkgroupId => Register::known([sim.workgroup.into(); _]),
             Action::WaveId => Register::known([wave.index.into(); _]),
-            &Action::Exchange(kind) => exchange(kind, &all(), lanes, launch.wave_size),
+            &Action::Exchange(kind) => {
+                let result = exchange(kind, &all(), lanes, launch.wave_size);
+                if kind.is_lds_instruction() {
+                    let ticket = sim.wave(wave.index).queues.issue(Queue::Lds, 1);
+                    wave.registers.expect(&step.results, ticket);
+                }
+                result
+            }
+            &Action::TensorCopy(direction) => {
+                let lane = first_of(lanes);
+                let word = |n| (operand(n).lanes[lane] as u32, operand(n).marks.lane(lane));
+                return sim.copy_tensor(actor, direction, &std::array::from_fn(word));
+            }
             Action::Ballot => ballot(operand(0), lanes),
             &Action::Reduce(op) => {
                 reduce(|a: &Row, b: &Row| op.compute([a, b, b, b]), operand(0), lanes)
@@ -187,6 +210,7 @@ impl<'a> Machine<'a> {
         match &block.exit {
             Exit::Jump(edge) => wave.take(edge, actor.lanes),
             Exit::Switch { value, cases, default } => {
+                wave.registers.await_loads(&[*value], &mut sim.wave(wave.index).queues);
                 let Register { lanes, marks } = wave.registers.get(*value);
                 if sim.decide(lanes, *marks, actor, Use::Branch)? {
                     wave.frame.assumed_until = wave.frame.assumed_until.max(block.join);
@@ -260,12 +284,9 @@ impl<'a> Machine<'a> {
     }
 }
 
-/// Without optimization, every barrier is in a header's wrapper. This is the call to that.
+/// The barrier itself, or the call to the header's function that it is in.
 fn barrier_site(module: &Module, wave: &Wave) -> Site {
-    let is_wrapper = |frame: &&Frame| {
-        let name = module.globals[frame.code.function].name.plain();
-        name.contains("__syncthreads") || name.contains("barrier") && name.contains("__")
-    };
+    let is_wrapper = |frame: &&Frame| is_barrier_wrapper(module, frame.code.function);
     let mut frames = [&wave.frame].into_iter().chain(wave.callers.iter().rev());
     let kernel = wave.callers.first().unwrap_or(&wave.frame);
     frames.find(|frame| wave.callers.is_empty() || !is_wrapper(frame)).unwrap_or(kernel).site()

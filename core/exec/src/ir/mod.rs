@@ -1,36 +1,50 @@
-//! Runs a kernel from its IR. It knows no pass, so that it can check them.
+//! Runs a kernel from its IR.
+//!
+//! The module runs as it is before LDS lowering, with each variable at the address that lowering
+//! and code generation give it. So banks are right, each variable keeps its own bounds, and the
+//! interpreter can check the passes.
 //!
 //! ```text
-//! Module ─ translate ─▶ Code ─ machine, wave, access ─▶ Simulator
+//! Module ─ translate ─▶ Code ─ machine, wave, access, waits ─▶ Simulator
 //! ```
 
 mod access;
-pub mod banks;
+mod banks;
 mod code;
 mod copy;
+mod declared;
+mod frame;
 mod image;
+mod lane_races;
 mod lanewise;
 mod loader;
 mod machine;
+mod parts;
+mod plan;
 mod pure;
-mod shape;
-mod sync;
+mod registers;
+mod sites;
 mod translate;
+mod waits;
 mod wave;
 
 use cranelift_entity::EntityRef;
 
 use self::image::Image;
-pub use self::image::passed_type;
 use self::machine::Machine;
-pub use self::pure::bits_of as float_bits;
-use crate::Execution;
-use crate::launch::Launch;
-use ldscope_ir::{GlobalId, InstId, Module, Site};
+pub use self::plan::{PlanError, plan};
+use crate::launch::{Execution, Launch};
+use crate::plan::Program;
+use ldscope_gpu::Gpu;
+use ldscope_gpu::rules::Rules;
+use ldscope_ir::{GlobalId, InstId, Site};
+use ldscope_llc::pipeline::Lowered;
+use ldscope_llc::resources::accesses::AccessRules;
 use ldscope_sim::observe::Observer;
-use ldscope_sim::{Simulator, SiteId, Stop};
+use ldscope_sim::observe::banks::Emit;
+use ldscope_sim::{Simulator, SiteId};
 
-pub fn site_id((function, inst): Site) -> SiteId {
+fn site_id((function, inst): Site) -> SiteId {
     SiteId((function.index() as u64) << 32 | inst.index() as u64)
 }
 
@@ -38,17 +52,37 @@ pub fn site_of(SiteId(id): SiteId) -> Site {
     (GlobalId::new((id >> 32) as usize), InstId::new(id as u32 as usize))
 }
 
-pub fn execute(module: &Module, launch: &Launch, observer: &mut dyn Observer) -> Execution {
-    let mut image = Image::new(module, launch);
-    image.resolve_aliases();
-    let lds = launch.lds_map();
-    let mut sim = Simulator::new(launch.dispatch(&lds), observer);
-    let loaded = image.load(&mut sim.global).map_err(Stop::from);
-    let stop = loaded.and_then(|()| sim.run(&mut Machine::new(&image))).err();
-    Execution {
-        stop,
-        steps: sim.steps,
-        buffers: launch.saved.iter().map(|&index| image.buffer(&sim.global, index)).collect(),
-        faults: sim.finish(|_| false),
+/// A kernel's IR, for GPUs that run it alike.
+struct IrKernel<'a> {
+    lowered: Lowered<'a>,
+    kernel: GlobalId,
+    /// The first of them.
+    gpu: &'static Gpu,
+    rules: &'static Rules,
+    /// One for each of them.
+    access_rules: Vec<AccessRules>,
+    /// Triton relies on the order that `llc` gives the exchanges that it writes.
+    trusts_lane_order: bool,
+    has_copies_into_lds: bool,
+}
+
+impl Program for IrKernel<'_> {
+    fn execute(&self, launch: &Launch, observer: &mut dyn Observer) -> Execution {
+        let mut image = Image::new(self, launch);
+        image.resolve_aliases();
+        let run = |sim: &mut Simulator| {
+            image.load(&mut sim.global)?;
+            sim.run(&mut Machine::new(&image))
+        };
+        let is_real = |race: &_| lane_races::is_real(self.lowered.before, race);
+        launch.simulate(self.trusts_lane_order, observer, run, is_real)
+    }
+
+    fn emit(&self) -> Emit<'_> {
+        banks::emit(self.lowered.module, &self.access_rules)
+    }
+
+    fn sites(&self) -> [Vec<SiteId>; 2] {
+        sites::accesses_and_barriers(self.lowered, self.kernel)
     }
 }

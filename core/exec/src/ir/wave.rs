@@ -1,8 +1,10 @@
-//! A wave's registers and calls, and which of its lanes run where.
+//! A wave's calls, and which of its lanes run where.
 
 use std::rc::Rc;
 
 use super::code::{Code, Edge, Slot};
+use super::registers::Registers;
+use super::waits::PlainCopies;
 use crate::launch::{Launch, coordinates};
 use ldscope_base::limits::{MAX_RUN_CALL_DEPTH, MAX_RUN_REGISTER_BYTES};
 use ldscope_ir::Site;
@@ -21,67 +23,8 @@ pub struct Wave {
     pub frame: Frame,
     pub callers: Vec<Frame>,
     pub stacks: Stacks,
+    pub copies: PlainCopies,
     most_registers: usize,
-}
-
-/// The registers of all calls, and the view that the innermost has of them.
-pub struct Registers {
-    all: Vec<Register>,
-    base: usize,
-    code: Rc<Code>,
-}
-
-impl Registers {
-    #[inline]
-    pub fn get(&self, slot: Slot) -> &Register {
-        match slot {
-            Slot::Own(number) => &self.all[self.base + number as usize],
-            Slot::Constant(number) => &self.code.constants[number as usize],
-        }
-    }
-
-    #[inline]
-    pub fn get_mut(&mut self, slot: Slot) -> &mut Register {
-        match slot {
-            Slot::Own(number) => &mut self.all[self.base + number as usize],
-            Slot::Constant(_) => unreachable!("no step writes a constant"),
-        }
-    }
-
-    /// Gives each slot its value in these lanes.
-    pub fn assign(&mut self, slots: &[Slot], values: &[Register], lanes: u64) {
-        for (&slot, value) in slots.iter().zip(values) {
-            self.get_mut(slot).assign(value, lanes);
-        }
-    }
-
-    /// One register to write, and all the others to read.
-    #[inline]
-    pub fn split(&mut self, written: Slot) -> (&mut Register, Others<'_>) {
-        let Slot::Own(number) = written else { unreachable!("no step writes a constant") };
-        let (below, rest) = self.all[self.base..].split_at_mut(number as usize);
-        let (written, above) = rest.split_at_mut(1);
-        (&mut written[0], Others { below, above, constants: &self.code.constants })
-    }
-}
-
-pub struct Others<'a> {
-    below: &'a [Register],
-    above: &'a [Register],
-    constants: &'a [Register],
-}
-
-impl<'a> Others<'a> {
-    #[inline]
-    pub fn get(&self, slot: Slot) -> &'a Register {
-        match slot {
-            Slot::Own(number) => match self.below.get(number as usize) {
-                Some(register) => register,
-                None => &self.above[number as usize - self.below.len() - 1],
-            },
-            Slot::Constant(number) => &self.constants[number as usize],
-        }
-    }
 }
 
 /// One call.
@@ -151,10 +94,11 @@ impl Wave {
             ids: [0, 1, 2].map(|axis| {
                 row(|lane| coordinates(first + lane as u32, launch.shape)[axis].into())
             }),
-            registers: Registers { all: Vec::new(), base: 0, code: kernel.clone() },
+            registers: Registers::new(kernel.clone()),
             frame: Frame::new(kernel, 0, lanes, false, &stacks),
             callers: Vec::new(),
             stacks,
+            copies: Vec::new(),
             most_registers: MAX_RUN_REGISTER_BYTES
                 / size_of::<Register>()
                 / launch.waves() as usize,
@@ -167,7 +111,7 @@ impl Wave {
         if registers > self.most_registers {
             return Err(Reason::RegisterLimit);
         }
-        self.registers.all.resize(registers.max(self.registers.all.len()), Register::ZERO);
+        self.registers.reserve(registers);
         Ok(())
     }
 
@@ -175,6 +119,7 @@ impl Wave {
     pub fn take(&mut self, edge: &Edge, lanes: u64) {
         let assumed = if self.frame.is_assumed() { lanes } else { 0 };
         for &(to, from) in &edge.moves {
+            self.registers.set_load(to, self.registers.load_of(from));
             let (to, others) = self.registers.split(to);
             to.assign(others.get(from), lanes);
             to.marks.made_up |= assumed;

@@ -5,7 +5,7 @@ pub mod atomics;
 mod promotion;
 
 pub use self::promotion::{Promotion, VectorLimit};
-use crate::Llvm;
+use crate::{Gpu, Llvm};
 use atomics::AtomicRules;
 
 /// One release's answer to each question on which releases differ.
@@ -21,6 +21,10 @@ pub struct Rules {
     pub hybrid_shares_subsets: bool,
     /// Whether the vectorizer also merges loads that overlap.
     pub merges_overlapping_loads: bool,
+    /// Whether `llc` waits for all memory before each barrier on gfx11 and later too.
+    barriers_wait_from_gfx11: bool,
+    /// Whether a release fence waits for plain copies into LDS, whatever its scope.
+    pub releases_wait_for_copies: bool,
     pub atomics: AtomicRules,
     pub promotion: Promotion,
     pub lds_rounding: LdsRounding,
@@ -47,6 +51,8 @@ const LLVM_19: Rules = Rules {
     is_measured: true,
     hybrid_shares_subsets: true,
     merges_overlapping_loads: false,
+    barriers_wait_from_gfx11: true,
+    releases_wait_for_copies: false,
     promotion: Promotion::IN_19,
     lds_rounding: LdsRounding::None,
     takes_best_workgroup_size: false,
@@ -78,6 +84,8 @@ const LLVM_22: Rules = Rules {
     atomics: AtomicRules::V22,
     hybrid_shares_subsets: false,
     merges_overlapping_loads: true,
+    barriers_wait_from_gfx11: false,
+    releases_wait_for_copies: true,
     promotion: Promotion::FROM_22,
     ..LLVM_21
 };
@@ -110,6 +118,11 @@ impl Rules {
             Llvm::V23 => &LLVM_23,
             Llvm::Main | Llvm::Auto => &MAIN,
         }
+    }
+
+    /// Whether `llc` waits for all memory before each barrier, with no fence to ask for it.
+    pub fn waits_at_barriers(&self, gpu: &Gpu) -> bool {
+        gpu.waits_at_barriers || self.barriers_wait_from_gfx11 && gpu.generation >= 11
     }
 
     /// The rules by which this release's passes are run.

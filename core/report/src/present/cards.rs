@@ -120,10 +120,7 @@ pub fn run_card(report: &RunReport, gpu: &str) -> Card {
     let title = format!("Run on {gpu}");
     let finding = report.diagnostics.iter().find(|found| found.code != Code::LdsBankConflict);
     let faults = run::headline(report);
-    let has_faults = report
-        .diagnostics
-        .iter()
-        .any(|found| run::FAULTS.iter().any(|fault| fault.0 == found.code));
+    let has_faults = report.diagnostics.iter().any(run::is_fault);
     let (Some(launch), true, false) = (&report.launch, report.complete, has_faults) else {
         let tone = match finding {
             Some(found) if found.severity == Severity::Error => Tone::Error,

@@ -3,54 +3,98 @@
 use super::banks;
 use super::document::Document;
 use crate::report::model::{Code, Diagnostic, Severity};
-use crate::report::run::model::{RunArgument, RunLaunch, RunReport, ShapeSource};
+use crate::report::run::model::{Coverage, RunArgument, RunLaunch, RunReport, ShapeSource};
 use crate::report::run::names::shape;
-use ldscope_base::words::{bytes, code, count, group, list};
+use ldscope_base::words::{bytes, code, count, group, list, number};
 
-pub(super) const FAULTS: [(Code, &str); 5] = [
+const FAULTS: [(Code, &str); 7] = [
     (Code::LdsRace, "race"),
+    (Code::MissingWait, "missing wait"),
     (Code::LdsOutOfBounds, "overrun"),
     (Code::LdsUninitializedRead, "uninitialized read"),
     (Code::DivergentBarrier, "divergent barrier"),
     (Code::BarrierWithoutFence, "unfenced barrier"),
+    (Code::BufferOutOfBounds, "overrun"),
 ];
 
-/// The faults in one sentence, which says if the run is incomplete or its shape a guess.
+pub(super) fn is_fault(found: &Diagnostic) -> bool {
+    FAULTS.iter().any(|fault| fault.0 == found.code) || cannot_launch(found)
+}
+
+fn cannot_launch(found: &Diagnostic) -> bool {
+    matches!(found.code, Code::LdsOverLimit | Code::WorkgroupCannotLaunch)
+        && found.severity == Severity::Error
+}
+
+/// The faults in one sentence, which says if the run is incomplete or its shape a guess, and then
+/// how much of the kernel ran.
 pub fn headline(report: &RunReport) -> String {
     let Some(launch) = &report.launch else {
         return "Nothing ran.".into();
     };
-    let mut faults = Vec::new();
-    for (code, noun) in FAULTS {
-        let found = report.diagnostics.iter().filter(|it| it.code == code);
-        let may_be_error = matches!(code, Code::LdsRace | Code::LdsOutOfBounds);
-        let by_doubt = group(found.map(|it| (may_be_error && it.severity != Severity::Error, ())));
-        for (is_doubtful, all) in by_doubt {
-            faults.push(count(
-                all.len() as u64,
-                &format!("{}{noun}", if is_doubtful { "possible " } else { "" }),
-            ));
-        }
-    }
     let guess = match launch.shape_source {
         ShapeSource::Guessed => format!(", in a guessed workgroup of {}", shape(launch.workgroup)),
         _ => String::new(),
     };
     let stop = report.diagnostics.iter().find(|it| it.code == Code::RunIncomplete);
-    match (stop, list(&faults)) {
-        (Some(stop), faults) if faults.is_empty() => {
+    let verdict = match (stop, faults(report)) {
+        (Some(stop), None) => {
             format!("Incomplete: the run ends {}{guess}, so the rest is unchecked.", at(stop))
         }
-        (Some(stop), faults) => {
+        (Some(stop), Some(faults)) => {
             format!("Incomplete: {faults} before the run ends {}{guess}.", at(stop))
         }
-        (None, faults) if !faults.is_empty() => format!("Found {faults}{guess}."),
-        (None, _) => {
+        (None, Some(faults)) => format!("Found {faults}{guess}."),
+        (None, None) => {
             let data =
                 if launch.arguments.iter().all(|it| it.given) { "" } else { " on made-up data" };
-            format!("No race, overrun or barrier fault in this run{data}{guess}.")
+            format!(
+                "No race, missing wait, overrun or barrier fault in LDS in this run{data}{guess}."
+            )
+        }
+    };
+    let refusal = report
+        .diagnostics
+        .iter()
+        .any(cannot_launch)
+        .then(|| "The kernel cannot launch.".to_owned());
+    let sentences: Vec<_> =
+        [refusal, Some(verdict), coverage(report.coverage)].into_iter().flatten().collect();
+    sentences.join(" ")
+}
+
+fn faults(report: &RunReport) -> Option<String> {
+    let (mut in_lds, mut in_buffers) = (Vec::new(), Vec::new());
+    for (code, noun) in FAULTS {
+        let found = report.diagnostics.iter().filter(|it| it.code == code);
+        let counts = if code == Code::BufferOutOfBounds { &mut in_buffers } else { &mut in_lds };
+        for (is_sure, all) in group(found.map(|it| (it.severity == Severity::Error, ()))) {
+            counts.push(count(
+                all.len() as u64,
+                &format!("{}{noun}", if is_sure { "" } else { "possible " }),
+            ));
         }
     }
+    let places = [(in_lds, "in LDS"), (in_buffers, "of a given buffer")];
+    let places = places.iter().filter(|it| !it.0.is_empty());
+    let all: Vec<_> = places.map(|(counts, place)| format!("{} {place}", list(counts))).collect();
+    (!all.is_empty()).then(|| all.join(", and "))
+}
+
+fn coverage(
+    Coverage { accesses, accesses_run, barriers, barriers_run }: Coverage,
+) -> Option<String> {
+    let part = |ran: u32, all: u32, [one, many]: [&str; 2]| {
+        (all > 0).then(|| {
+            format!("{} of {} {}", number(ran), number(all), if all == 1 { one } else { many })
+        })
+    };
+    let parts = [
+        part(accesses_run, accesses, ["LDS access", "LDS accesses"]),
+        part(barriers_run, barriers, ["barrier", "barriers"]),
+    ];
+    let parts: Vec<_> = parts.into_iter().flatten().collect();
+    (!parts.is_empty()).then(|| format!("It ran {}.", list(&parts)))
 }
 
 fn at(stop: &Diagnostic) -> String {
@@ -68,7 +112,7 @@ pub fn summary(document: &mut Document, report: &RunReport) {
 
 /// What comes after them.
 pub fn details(document: &mut Document, report: &RunReport) {
-    banks::details(document, &report.gpus);
+    banks::details(document, report, true);
     if let Some(launch) = &report.launch {
         document.heading(2, "Launch");
         document.paragraph(launch_sentences(report, launch));
@@ -109,6 +153,9 @@ pub fn launch_sentences(report: &RunReport, launch: &RunLaunch) -> String {
         }
         (Some(size), false) => text += &format!(" Launch-time LDS is {}.", bytes(size)),
         (None, _) => {}
+    }
+    if launch.is_tritons && launch.dynamic_lds.is_some_and(|size| size > 0) {
+        text += " Triton's buffers share it, so an overrun from one into the next shows only as a race.";
     }
     if launch.arguments.iter().any(|it| !it.given) {
         text += " Other arguments (`--arg N=VALUE`) may take other paths.";

@@ -46,6 +46,15 @@ pub fn debug_location(module: &Module, node: MdId) -> Option<SourceLocation> {
     best.map(|(_, location)| location)
 }
 
+/// The innermost line of a `!dbg` location that is the user's, if that is in a header which
+/// [`debug_location`] passes over.
+pub fn location_in_header(module: &Module, node: MdId) -> Option<SourceLocation> {
+    let calls = successors(Some(node), |&node| linked(module, node, "inlinedAt"));
+    let mut all = calls.take(MAX_INLINED_CALLS).filter_map(|node| own_location(module, node));
+    let (kind, innermost) = all.find(|found| found.0 != FileKind::Toolchain)?;
+    (kind == FileKind::Header && all.any(|found| found.0 == FileKind::Source)).then_some(innermost)
+}
+
 fn own_location(module: &Module, node: MdId) -> Option<(FileKind, SourceLocation)> {
     let Some(MdOperand::Int(line @ 1..)) = module.node_field(node, "line") else {
         return None;

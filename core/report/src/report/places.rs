@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use cranelift_entity::EntityRef;
 
-use super::debug_loc::debug_location;
+use super::debug_loc::{debug_location, location_in_header};
 use super::demangle::demangle;
 use super::model::{CallStep, Diagnostic, SourceLocation};
 use ldscope_base::words::code;
@@ -71,6 +71,15 @@ impl<'a> Places<'a> {
     /// Likewise at a kernel, which the diagnostic is then about.
     pub fn point_at_kernel(&self, diagnostic: Diagnostic, kernel: GlobalId) -> Diagnostic {
         self.point(diagnostic, kernel).about(self.symbol(kernel))
+    }
+
+    pub fn position(&self, place: Place) -> (u32, u32) {
+        position(&self.module.source, self.locate(place).0)
+    }
+
+    /// The line of a user's header that [`source`](Self::source) has inlined.
+    pub fn in_header(&self, place: Place) -> Option<SourceLocation> {
+        location_in_header(self.module, self.locate(place).1?)
     }
 
     /// The direct call `inst`, in `caller`, as a step of a path.

@@ -55,6 +55,8 @@ pub struct GlobalMemory {
     last_used: Cell<Option<(u64, usize)>>,
     /// The size of each buffer that has one, by its argument's position.
     given: FxHashMap<u32, u64>,
+    /// The buffers whose made-up contents are not marked.
+    trusted: Vec<u32>,
 }
 
 impl GlobalMemory {
@@ -62,6 +64,16 @@ impl GlobalMemory {
     pub fn give_buffer(&mut self, argument: u32, bytes: &[u8]) -> Result<(), Reason> {
         self.given.insert(argument, bytes.len() as u64);
         self.write_bytes(region::buffer_address(argument), bytes, Shadow::KNOWN)
+    }
+
+    pub fn trust_buffer(&mut self, argument: u32) {
+        self.trusted.push(argument);
+    }
+
+    #[inline]
+    fn shadow_of_blank(&self, address: u64) -> Shadow {
+        let is_trusted = self.trusted.iter().any(|&it| Some(it) == region::buffer_at(address));
+        if is_trusted { Shadow::KNOWN } else { Shadow::MADE_UP }
     }
 
     pub fn has_given_buffers(&self) -> bool {
@@ -107,8 +119,8 @@ impl GlobalMemory {
     #[inline(always)]
     pub fn read(&self, address: u64, length: usize, content: Content) -> (u64, Shadow) {
         match self.read_stored(address, length) {
-            (0, Shadow::BLANK) => (make_up(address, content), Shadow::MADE_UP),
-            (value, Shadow::BLANK) => (value, Shadow::MADE_UP),
+            (0, Shadow::BLANK) => (make_up(address, content), self.shadow_of_blank(address)),
+            (value, Shadow::BLANK) => (value, self.shadow_of_blank(address)),
             stored => stored,
         }
     }
@@ -117,7 +129,7 @@ impl GlobalMemory {
     pub fn read_byte(&self, address: u64) -> (u64, Shadow) {
         match self.read_stored(address, 1) {
             (_, Shadow::BLANK) if address.is_multiple_of(4) => self.read(address, 1, Content::Int),
-            (_, Shadow::BLANK) => (0, Shadow::MADE_UP),
+            (_, Shadow::BLANK) => (0, self.shadow_of_blank(address)),
             stored => stored,
         }
     }
@@ -166,13 +178,13 @@ impl GlobalMemory {
         Ok(self.pages.len() - 1)
     }
 
-    /// How many bytes from `start` on reach the last one written before `end`.
-    pub fn extent(&self, start: u64, end: u64) -> u64 {
-        let pages =
-            self.positions.keys().filter(|&&page| (start / PAGE..end / PAGE).contains(&page));
-        let last_page = pages.max().map_or(0..0, |page| page * PAGE..(page + 1) * PAGE);
-        let last = last_page.rev().find(|&address| self.read_stored(address, 1).1 != Shadow::BLANK);
-        last.map_or(0, |last| last + 1 - start)
+    /// The address of each byte that was written to a made-up buffer, or near it.
+    pub fn written_to_buffer(&self, argument: u32) -> impl Iterator<Item = u64> {
+        let pages = self.positions.keys().map(|page| page * PAGE);
+        pages
+            .filter(move |&start| region::buffer_at(start) == Some(argument))
+            .flat_map(|start| start..start + PAGE)
+            .filter(|&address| self.read_stored(address, 1).1 != Shadow::BLANK)
     }
 }
 

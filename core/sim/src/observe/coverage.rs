@@ -9,11 +9,16 @@ use crate::{Actor, SiteId};
 pub struct Coverage {
     pub accesses: FxHashSet<SiteId>,
     pub barriers: FxHashSet<SiteId>,
+    /// The first access whose pointer came from no known variable.
+    pub untagged: Option<SiteId>,
 }
 
 impl Observer for Coverage {
     fn lds_access(&mut self, access: &LdsAccess) {
         self.accesses.insert(access.site);
+        if access.untagged != 0 {
+            self.untagged.get_or_insert(access.site);
+        }
     }
 
     fn barrier(&mut self, actor: Actor, _: u64) {

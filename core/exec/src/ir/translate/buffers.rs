@@ -1,30 +1,26 @@
-//! Buffer instructions, loads straight into LDS, and transposing reads.
+//! Buffer instructions and transposing reads.
 //!
 //! A descriptor is two rows, laid out as the GPU's [`BufferLayout`] says. Swizzling and format
 //! conversion are not modelled.
-
-use std::rc::Rc;
 
 use super::calls::Call;
 use super::emit::MALFORMED;
 use super::memory::Target;
 use super::{Emitter, Operand, Outcome};
-use crate::ir::code::{Action, Mode, Slot, Slots};
+use crate::ir::code::{Action, Slot, Slots};
+use crate::ir::parts::{Class, Part, words};
 use crate::ir::pure::Pure;
-use crate::ir::shape::{Class, Part, words};
 use ldscope_gpu::dialect::{BufferLayout, Field};
 use ldscope_ir::{AddrSpace, Addressing, BinOp, BufferOp, IntPredicate, RmwOp};
 use ldscope_sim::Reason;
 use ldscope_sim::compute::integer::{IntFn, IntOp};
-use ldscope_sim::exchange::Exchange;
-use ldscope_sim::lanes::{row, signed};
 
 /// Room for an access at any offset.
 const ENDLESS: u64 = 1 << 48;
 
 impl Emitter<'_> {
     fn buffer_layout(&self) -> BufferLayout {
-        *self.image.launch.dialect.buffers
+        *self.image.kernel.gpu.dialect.buffers
     }
 
     pub(super) fn make_buffer(&mut self, call: &Call) -> Outcome {
@@ -123,10 +119,10 @@ impl Emitter<'_> {
                 let target = self.buffer_target(by, operands, 0)?;
                 self.store(&target, *value)
             }
-            (BufferOp::LoadToLds(_), [descriptor, lds, size, offsets @ .., extra, _]) => {
+            (BufferOp::LoadToLds(tracking), [descriptor, lds, size, offsets @ .., extra, _]) => {
                 let extra = self.immediate(extra.value)?;
                 let source = self.buffer_target(by, &[&[*descriptor], offsets].concat(), extra)?;
-                self.load_to_lds(&source, *lds, *size, extra)
+                self.load_to_lds(tracking, source, [*lds, *size], extra)
             }
             (BufferOp::LoadFormat, _) => self.unknown(call.ty, &[]),
             (BufferOp::StoreFormat, _) => Err(call.unsupported()),
@@ -147,58 +143,6 @@ impl Emitter<'_> {
         };
         let target = self.buffer_target(by, operands, 0)?;
         self.update(&target.atomic(), op, &values)
-    }
-
-    pub(super) fn global_load_to_lds(&mut self, call: &Call) -> Outcome {
-        let [pointer, lds, size, extra, ..] = *call.args else {
-            return Err(MALFORMED);
-        };
-        let (source, extra) = self.global_source(pointer, extra)?;
-        self.load_to_lds(&source, lds, size, extra)
-    }
-
-    /// Where a load into LDS reads, and the signed offset that it adds to both of its addresses.
-    fn global_source(&mut self, pointer: Operand, extra: Operand) -> Outcome<(Target, u64)> {
-        let (source, extra) =
-            (self.target(pointer)?, signed(self.immediate(extra.value)?, 32) as u64);
-        Ok((Target { address: self.advance(source.address, extra, 64), ..source }, extra))
-    }
-
-    /// The lanes write side by side from the first one's address, at least four bytes each.
-    fn load_to_lds(&mut self, source: &Target, lds: Operand, size: Operand, extra: u64) -> Outcome {
-        let (size, base) = (self.immediate(size.value)?, self.scalar(lds.value)?);
-        if ![1, 2, 4, 12, 16].contains(&size) {
-            return Err(MALFORMED);
-        }
-        let base = self.step(Action::Exchange(Exchange::FirstLane), &[base, base], 1)[0];
-        let stride = size.max(4).next_power_of_two();
-        let offsets = self.constant_row(row(|lane| extra.wrapping_add(lane as u64 * stride)));
-        let address =
-            self.pure(Pure::Offset { scale: 1, index_bits: 64, bits: 32 }, &[base, offsets]);
-        Ok(self.copy_to_lds(source, address, size as u32, size.max(4) as u32))
-    }
-
-    /// The form of gfx1250, in which each lane has its own LDS address.
-    pub(super) fn async_load_to_lds(&mut self, size: u32, call: &Call) -> Outcome {
-        let [pointer, lds, extra, ..] = *call.args else {
-            return Err(MALFORMED);
-        };
-        let (source, extra) = self.global_source(pointer, extra)?;
-        let address = self.scalar(lds.value)?;
-        let address = self.advance(address, extra, 32);
-        Ok(self.copy_to_lds(&source, address, size, size))
-    }
-
-    fn copy_to_lds(&mut self, source: &Target, address: Slot, read: u32, written: u32) -> Slots {
-        let dwords = |bytes: u32| -> Rc<[Part]> {
-            (0..bytes)
-                .step_by(4)
-                .map(|offset| Part { class: Class::Int, bits: bytes.min(4) * 8, offset })
-                .collect()
-        };
-        let slots = self.load_parts(source, dwords(read));
-        let target = Target { mode: Mode::Direct, ..Target::plain(AddrSpace::LOCAL, address) };
-        self.store_parts(&target, dwords(written), &slots)
     }
 
     /// One of gfx950's 8-byte forms, with elements of `bits`.

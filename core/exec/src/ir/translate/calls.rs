@@ -1,21 +1,22 @@
-//! Calls: to functions, to intrinsics, and to inline assembly.
+//! Calls: to functions and to intrinsics.
 
 use std::borrow::Cow;
 
+use cranelift_entity::EntityRef;
 use smallvec::smallvec;
 
 use super::emit::MALFORMED;
 use super::{Emitter, Operand, Outcome};
-use crate::ir::code::{Action, Slot, Slots, Sync};
+use crate::ir::code::{Action, Slot, Slots};
 use crate::ir::pure::Pure;
 use ldscope_ir::{
-    AddrSpace, BinOp, CastOp, ConstKind, Counter, GlobalId, Intrinsic, MdKind, MdOperand, TypeId,
-    Value,
+    AddrSpace, BinOp, CastOp, ConstKind, GlobalId, Intrinsic, MdKind, MdOperand, TypeId, Value,
 };
 use ldscope_sim::Reason;
 use ldscope_sim::lanes::ones;
 use ldscope_sim::memory::region;
 use ldscope_sim::pointer::TAG_BITS;
+use ldscope_sim::tensor::Direction;
 
 /// A call to a function that has no body.
 pub struct Call<'a> {
@@ -37,6 +38,7 @@ impl Call<'_> {
 impl Emitter<'_> {
     pub(super) fn call(&mut self, callee: Value, args: &[Operand], ty: TypeId) -> Outcome {
         let module = self.module;
+        self.salt = callee.as_const().map_or(0, |it| it.index() as u64);
         let slots = match callee.as_const().map(|it| &module.consts[it].kind) {
             Some(&ConstKind::Opaque(text)) => self.assembly(module.text(text), args, ty)?,
             Some(&ConstKind::Global(callee))
@@ -54,10 +56,9 @@ impl Emitter<'_> {
                 let mut operands = vec![self.scalar(callee)?];
                 operands.extend(self.all_slots(args)?);
                 let count = self.shape(ty)?.len();
-                // A function waits for all memory on entry and before it returns.
-                self.sync(&[Sync::Fence]);
+                self.wait_for_all();
                 let results = self.step(Action::Call, &operands, count);
-                self.sync(&[Sync::Fence]);
+                self.wait_for_all();
                 results
             }
         };
@@ -83,28 +84,22 @@ impl Emitter<'_> {
         numbers.collect::<Outcome<Vec<_>>>()?.try_into().map_err(|_| MALFORMED)
     }
 
-    pub(super) fn sync(&mut self, operations: &[Sync]) -> Slots {
-        operations.iter().for_each(|&it| _ = self.step(Action::Sync(it), &[], 0));
-        Slots::new()
-    }
-
     fn intrinsic(&mut self, intrinsic: Intrinsic, call: &Call) -> Outcome {
         use Intrinsic::*;
         let (image, ty) = (self.image, call.ty);
         let mut number = |number| Ok(smallvec![self.number(number)]);
         match (intrinsic, call.args) {
             (DoNothing | Assume | LifetimeStart | LifetimeEnd | NoAliasScope | Debug, _)
-            | (TraceData | TraceDataImmediate | SchedulingHint | SchedulingBarrier, _)
-            | (WaveBarrier | AsyncMark | WaitForMarks, _) => Ok(Slots::new()),
+            | (TraceData | TraceDataImmediate | SchedulingHint, _) => Ok(Slots::new()),
             (Invariant, _) if ty == TypeId::VOID => Ok(Slots::new()),
             (Invariant | IsConstant | WorkgroupIdY | WorkgroupIdZ, _) => number(0),
             (DispatchPtr, _) => number(region::DISPATCH),
             (KernargSegmentPtr, _) => number(region::ARGUMENTS),
             (ImplicitArgPtr, _) => number(image.hidden_arguments),
             (WavefrontSize, _) => number(image.launch.wave_size.into()),
-            (StaticLdsSize, _) => number(image.launch.static_bytes.into()),
+            (StaticLdsSize, _) => number(image.launch.frame.static_bytes.into()),
             (LdsKernelId, _) => {
-                let node = image.module.globals[image.launch.kernel].attachment(MdKind::KERNEL_ID);
+                let node = image.module.globals[image.kernel.kernel].attachment(MdKind::KERNEL_ID);
                 match node.map(|node| image.module.node_operands(node)).as_deref() {
                     Some(&[MdOperand::Int(id)]) => number(id as u32 as u64),
                     _ => self.unknown(ty, &[]),
@@ -152,8 +147,13 @@ impl Emitter<'_> {
             (MakeBuffer, _) => self.make_buffer(call),
             (Buffer(by, op), _) => self.buffer_access(by, op, call),
             (BufferAtomic(by, op), _) => self.buffer_atomic(by, op, call),
-            (GlobalLoadToLds(_), _) => self.global_load_to_lds(call),
-            (AsyncLoadToLds(bytes), _) => self.async_load_to_lds(bytes.into(), call),
+            (GlobalLoadToLds(tracking), _) => self.global_load_to_lds(tracking, call),
+            (AsyncLoadToLds(bytes), _) => self.async_copy(Direction::IntoLds, bytes.into(), call),
+            (AsyncStoreFromLds(bytes), _) => {
+                self.async_copy(Direction::OutOfLds, bytes.into(), call)
+            }
+            (TensorLoadToLds, _) => self.tensor_copy(Direction::IntoLds, call),
+            (TensorStoreFromLds, _) => self.tensor_copy(Direction::OutOfLds, call),
             (TransposingRead(bits @ (4 | 8 | 16)), _) => self.transposing_read(bits.into(), call),
             (TransposingRead(_) | TransposingLoad(_), &[pointer]) => {
                 let target = self.target(pointer)?;
@@ -161,85 +161,10 @@ impl Emitter<'_> {
                 self.unknown(ty, &slots)
             }
 
-            (Barrier, _) => Ok(self.sync(&[Sync::Signal, Sync::Wait])),
-            (BarrierSignal | BarrierWait, _) => self.split_barrier(intrinsic, call),
-            (NamedBarrierInit, _) => self.named_barrier::<2>(Sync::InitNamed, call),
-            (NamedBarrierJoin, _) => self.named_barrier::<1>(Sync::JoinNamed, call),
-            (NamedBarrierSignal, _) => self.named_barrier::<2>(Sync::SignalNamed, call),
-            (NamedBarrierLeave, _) => Ok(self.sync(&[Sync::LeaveNamed])),
-            (WaitCount, [counts]) => {
-                let counts = self.immediate(counts.value)?;
-                Ok(self.wait_count(counts))
-            }
-            (Wait(Counter::Lds), _) => Ok(self.sync(&[Sync::Fence])),
-            (Wait(_), _) => Ok(Slots::new()),
-            (Sleep, _) => Ok(self.sync(&[Sync::Sleep])),
-            (EndProgram, _) => Ok(self.sync(&[Sync::EndProgram])),
             (Trap, _) => Err(Reason::Trap),
-            _ => self.cross_lane(intrinsic, call),
-        }
-    }
-
-    /// `s_waitcnt` waits for LDS unless its `lgkmcnt` field has all bits set.
-    fn wait_count(&mut self, counts: u64) -> Slots {
-        let (at, bits) = match self.image.launch.generation {
-            ..10 => (8, 4),
-            10 => (8, 6),
-            _ => (4, 6),
-        };
-        self.sync(if counts >> at & ones(bits) == ones(bits) { &[] } else { &[Sync::Fence] })
-    }
-
-    fn split_barrier(&mut self, intrinsic: Intrinsic, call: &Call) -> Outcome {
-        // The workgroup's own barrier is number -1.
-        let operation = match (intrinsic, self.immediates::<1>(call.args)?[0] as i16) {
-            (Intrinsic::BarrierSignal, -1) => Sync::Signal,
-            (Intrinsic::BarrierWait, -1) => Sync::Wait,
-            (Intrinsic::BarrierWait, 0..) => Sync::WaitNamed,
-            _ => return Err(call.unsupported()),
-        };
-        let count = usize::from(operation == Sync::Signal && call.ty == TypeId::I1);
-        Ok(self.step(Action::Sync(operation), &[], count))
-    }
-
-    fn named_barrier<const OPERANDS: usize>(&mut self, operation: Sync, call: &Call) -> Outcome {
-        let operands = self.scalars::<OPERANDS>(call.args)?;
-        Ok(self.step(Action::Sync(operation), &operands, 0))
-    }
-
-    /// Waits and barriers are understood, and vector arithmetic gives unknown values.
-    fn assembly(&mut self, text: &str, args: &[Operand], ty: TypeId) -> Outcome {
-        let template = text.split('"').nth(1).unwrap_or("").replace("\\09", " ");
-        let mut computes = false;
-        for line in template.split("\\0A").map(|line| line.split(';').next().unwrap_or("").trim()) {
-            let (mnemonic, rest) = line.split_once(' ').unwrap_or((line, ""));
-            match (mnemonic, rest.trim()) {
-                (
-                    "" | "s_nop" | "s_setprio" | "s_sleep" | "s_wait_loadcnt" | "s_wait_storecnt",
-                    _,
-                ) => {}
-                ("s_waitcnt", rest) if !rest.contains("lgkmcnt") && rest != "0" => {}
-                (
-                    "s_waitcnt" | "s_wait_dscnt" | "s_wait_loadcnt_dscnt" | "s_wait_storecnt_dscnt",
-                    _,
-                ) => {
-                    self.sync(&[Sync::Fence]);
-                }
-                ("s_barrier", _) => _ = self.sync(&[Sync::Signal, Sync::Wait]),
-                ("s_barrier_signal", "-1") => _ = self.sync(&[Sync::Signal]),
-                ("s_barrier_wait", "-1") => _ = self.sync(&[Sync::Wait]),
-                _ if mnemonic.starts_with("v_") && !mnemonic.starts_with("v_cmpx") => {
-                    computes = true
-                }
-                _ => return Err(Reason::Unsupported("this inline assembly")),
-            }
-        }
-        let slots = self.all_slots(args)?;
-        match args {
-            _ if ty == TypeId::VOID => Ok(Slots::new()),
-            // `asm("" : "+v"(x))` only hides a value from the optimizer.
-            [only] if only.ty == ty && !computes && text.contains(",0") => Ok(slots),
-            _ => self.unknown(ty, &slots),
+            _ => self
+                .synchronizing(intrinsic, call)
+                .unwrap_or_else(|| self.cross_lane(intrinsic, call)),
         }
     }
 }

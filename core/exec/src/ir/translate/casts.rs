@@ -5,8 +5,8 @@ use smallvec::smallvec;
 use super::emit::MALFORMED;
 use super::{Emitter, Operand, Outcome};
 use crate::ir::code::{Slot, Slots};
+use crate::ir::parts::{Class, Part};
 use crate::ir::pure::Pure;
-use crate::ir::shape::{Class, Part};
 use ldscope_ir::{AddrSpace, BinOp, CastOp, TypeId};
 use ldscope_sim::Reason;
 

@@ -7,8 +7,8 @@ use super::calls::Call;
 use super::emit::MALFORMED;
 use super::{Emitter, Operand, Outcome};
 use crate::ir::code::{Action, Slot};
+use crate::ir::parts::Class;
 use crate::ir::pure::Pure;
-use crate::ir::shape::Class;
 use ldscope_ir::{BinOp, FloatPredicate, IntPredicate, Intrinsic, TypeId};
 use ldscope_sim::compute::integer::IntFn;
 use ldscope_sim::exchange::{Exchange, Pattern};
@@ -140,7 +140,8 @@ impl Emitter<'_> {
 
     fn permute(&mut self, kind: Exchange, address: Operand, value: Operand) -> Outcome {
         let [mut address, value] = self.scalars(&[address, value])?;
-        if self.image.launch.wave_size == 64 && self.image.launch.dialect.permutes_within_halves {
+        if self.image.launch.wave_size == 64 && self.image.kernel.gpu.dialect.permutes_within_halves
+        {
             let own_half = self.constant_row(row(|lane| (lane as u64 & 32) * 4));
             address = self.truncate(address, 7);
             address = self.binary(BinOp::Or, 32, address, own_half);

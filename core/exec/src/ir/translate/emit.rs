@@ -8,8 +8,8 @@ use smallvec::smallvec;
 use super::{Emitter, Operand, Outcome};
 use crate::ir::code::{Action, Slot, Slots, Step};
 use crate::ir::image::Image;
+use crate::ir::parts::{Part, parts_of};
 use crate::ir::pure::Pure;
-use crate::ir::shape::{Part, parts_of};
 use ldscope_base::limits::{MAX_RUN_FUNCTION_PARTS, MAX_RUN_REGISTER_BYTES};
 use ldscope_ir::{BinOp, ConstId, ConstKind, InstId, TypeId, Value};
 use ldscope_sim::Reason;
@@ -26,6 +26,7 @@ impl<'a> Emitter<'a> {
             module: image.module,
             steps: Vec::new(),
             inst: InstId::new(0),
+            salt: 0,
             registers: 0,
             size: 0,
             constants: Vec::new(),
@@ -180,8 +181,15 @@ impl<'a> Emitter<'a> {
     }
 
     pub(super) fn unknown(&mut self, ty: TypeId, operands: &[Slot]) -> Outcome {
-        let count = self.shape(ty)?.len();
-        Ok(smallvec![self.step(Action::Unknown, operands, 1)[0]; count])
+        let (salt, mut slots) = (self.salt, Slots::new());
+        // Neighbours of one type share a stand-in.
+        for alike in
+            self.shape(ty)?.chunk_by(|one, next| (one.class, one.bits) == (next.class, next.bits))
+        {
+            let slot = self.step(Action::Unknown { part: alike[0], salt }, operands, 1)[0];
+            slots.extend(alike.iter().map(|_| slot));
+        }
+        Ok(slots)
     }
 
     /// There are one to four operands.

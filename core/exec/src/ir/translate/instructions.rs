@@ -4,11 +4,11 @@ use smallvec::smallvec;
 
 use super::emit::MALFORMED;
 use super::{Emitter, Operand, Outcome};
-use crate::ir::code::{Slot, Slots, Sync};
+use crate::ir::code::{Slot, Slots};
+use crate::ir::parts::{Class, Part};
 use crate::ir::pure::Pure;
-use crate::ir::shape::{Class, Part};
 use ldscope_ir::scope::Level;
-use ldscope_ir::{AddrSpace, BinOp, FloatKind, IntPredicate, Op, Ordering, TypeId};
+use ldscope_ir::{AddrSpace, BinOp, FloatKind, IntPredicate, Op, TypeId};
 use ldscope_sim::Reason;
 use ldscope_sim::compute::float::FloatFn;
 use ldscope_sim::pointer::TAG_BITS;
@@ -80,13 +80,8 @@ impl Emitter<'_> {
                 self.alloca(element, align.bytes(), count, ty)
             }
             (Op::Fence(ordering, scope), _) => {
-                let stays_in_wave =
-                    self.module.sync_scope(scope).is_some_and(|it| it.level <= Level::Wavefront);
-                Ok(self.sync(match ordering {
-                    _ if stays_in_wave => &[],
-                    Ordering::Acquire => &[Sync::Fence],
-                    _ => &[Sync::Release],
-                }))
+                let level = self.module.sync_scope(scope).map_or(Level::System, |it| it.level);
+                Ok(self.fence(ordering, level))
             }
             _ => Err(Reason::Unsupported("this instruction")),
         }

@@ -6,10 +6,11 @@ use smallvec::smallvec;
 use super::calls::Call;
 use super::emit::MALFORMED;
 use super::memory::Target;
-use super::{Emitter, Outcome};
+use super::{Emitter, Operand, Outcome};
 use crate::ir::code::{Action, Sanitizer, Slot, Slots, Sync};
 use crate::ir::pure::Pure;
-use ldscope_ir::{AddrSpace, BinOp, Math, RmwOp, Sign, TypeId};
+use ldscope_ir::scope::Level;
+use ldscope_ir::{AddrSpace, BinOp, Math, Ordering, RmwOp, Sign, TypeId};
 use ldscope_sim::Reason;
 use ldscope_sim::compute::integer::IntFn;
 use ldscope_sim::memory::region;
@@ -48,21 +49,40 @@ fn plain_name(symbol: &str) -> &str {
     mangled().or_else(maths).or(symbol.strip_prefix("__ockl_")).unwrap_or(symbol)
 }
 
+/// OpenCL's `CLK_LOCAL_MEM_FENCE`.
+const FENCES_LDS: u64 = 1;
+
+pub fn is_library_barrier(symbol: &str) -> bool {
+    matches!(plain_name(symbol), "barrier" | "work_group_barrier")
+}
+
 impl Emitter<'_> {
+    /// Flags that are no constant are taken to name LDS.
+    fn opencl_fence(&mut self, ordering: Ordering, flags: Operand) -> Slots {
+        match self.immediate(flags.value) {
+            Ok(flags) if flags & FENCES_LDS == 0 => self.sync(&[Sync::OrderLanes]),
+            _ => self.fence(ordering, Level::Workgroup),
+        }
+    }
+
     pub(super) fn library(&mut self, call: &Call) -> Outcome {
         let name = plain_name(call.name);
         // A mangled name ends with the last parameter's type, or with `S_` if that repeats a vector.
         let is_signed = call.name.trim_end_matches("S_").ends_with(['c', 's', 'i', 'l']);
         // Like any function, those of the runtime wait for all memory on entry.
         if name.starts_with("__asan_") {
-            self.sync(&[Sync::Fence]);
+            self.wait_for_all();
         }
         match (name, call.args) {
-            ("barrier" | "work_group_barrier", _) => {
-                Ok(self.sync(&[Sync::Fence, Sync::Signal, Sync::Wait]))
+            (_, [flags, ..]) if is_library_barrier(call.name) => {
+                self.opencl_fence(Ordering::Release, *flags);
+                self.barrier();
+                Ok(self.opencl_fence(Ordering::Acquire, *flags))
             }
-            ("mem_fence" | "write_mem_fence", _) => Ok(self.sync(&[Sync::Release])),
-            ("read_mem_fence" | "__asan_free_impl", _) => Ok(Slots::new()),
+            ("mem_fence", &[flags]) => Ok(self.opencl_fence(Ordering::AcqRel, flags)),
+            ("write_mem_fence", &[flags]) => Ok(self.opencl_fence(Ordering::Release, flags)),
+            ("read_mem_fence", &[flags]) => Ok(self.opencl_fence(Ordering::Acquire, flags)),
+            ("__asan_free_impl", _) => Ok(Slots::new()),
             ("__assert_fail" | "abort", _) => Err(Reason::Trap),
             _ if name == "printf" || name.starts_with("printf_") => self.unknown(call.ty, &[]),
             ("lane_u32", []) => Ok(smallvec![self.lane_numbers()]),

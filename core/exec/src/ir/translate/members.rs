@@ -2,9 +2,9 @@
 
 use super::emit::MALFORMED;
 use super::{Emitter, Operand, Outcome};
+use crate::frame::Owner;
 use crate::ir::code::{Slot, Slots};
 use crate::ir::pure::Pure;
-use crate::launch::Owner;
 use ldscope_ir::analysis::offsets::Offset;
 use ldscope_ir::{IntPredicate, Type, TypeId};
 use ldscope_sim::pointer::into_variable;
@@ -130,12 +130,10 @@ impl Emitter<'_> {
         pointer: Operand,
         indices: &[Operand],
     ) -> Option<Slot> {
-        let (module, variables) = (self.module, self.image.launch.variables);
+        let (module, frame) = (self.module, self.image.launch.frame);
         let global = module.consts.global(pointer.value.as_const()?)?;
         let field = module.consts.int(indices.get(1)?.value.as_const()?)? as u32;
-        let position = variables
-            .iter()
-            .position(|it| (it.owner, it.member) == (Owner::Global(global), Some(field)))?;
+        let position = frame.position(Owner::Member(global, field))?;
         let base = into_variable(self.image.address(global)? as u32, position);
         (module.globals[global].value_ty == element).then(|| self.number(base))
     }

@@ -7,9 +7,11 @@ use smallvec::smallvec;
 use super::emit::MALFORMED;
 use super::{Emitter, Operand, Outcome};
 use crate::ir::code::{Access, Action, Mode, Slot, Slots};
+use crate::ir::parts::{Part, words};
 use crate::ir::pure::Pure;
-use crate::ir::shape::{Part, words};
-use ldscope_ir::{AddrSpace, BinOp, IntPredicate, Op, Ordering, RmwOp, TypeId};
+use ldscope_ir::scope::Level;
+use ldscope_ir::{AddrSpace, BinOp, IntPredicate, Op, Ordering, RmwOp, ScopeId, TypeId};
+use ldscope_sim::pointer::into_variable;
 use ldscope_sim::{Atomicity, Reason};
 
 /// Where an access goes.
@@ -64,13 +66,12 @@ impl Emitter<'_> {
     ) -> Outcome {
         let (access, pointer) = op.access().ok_or(MALFORMED)?;
         let mut target = self.target(operands[pointer])?;
-        if access.ordering.is_some() || counts_as_atomic {
-            let releases = matches!(
-                access.ordering,
-                Some(Ordering::Release | Ordering::AcqRel | Ordering::SeqCst)
-            );
-            target.mode = Mode::Atomic(Atomicity::Atomic { acquires: true, releases });
-        }
+        target.mode = match access.ordering {
+            Some(ordering) => Mode::Atomic(self.atomicity(op, ordering, access.scope)),
+            None if counts_as_atomic => Mode::Atomic(Atomicity::RELAXED),
+            None if access.volatile => Mode::Volatile,
+            None => Mode::Plain,
+        };
         match op {
             Op::Load(_) => self.load(&target, ty),
             Op::Store(_) => self.store(&target, operands[0]),
@@ -87,6 +88,20 @@ impl Emitter<'_> {
                 old.push(succeeded);
                 Ok(old)
             }
+        }
+    }
+
+    fn atomicity(&self, op: Op, ordering: Ordering, scope: ScopeId) -> Atomicity {
+        use Ordering::{AcqRel, Acquire, Release, SeqCst};
+        let stays_in_wave =
+            self.module.sync_scope(scope).is_some_and(|it| it.level <= Level::Wavefront);
+        if stays_in_wave || ordering == Ordering::Unordered {
+            return Atomicity::Unordered;
+        }
+        let acquires_on_failure = matches!(op, Op::CmpXchg { failure: Acquire | SeqCst, .. });
+        Atomicity::Atomic {
+            acquires: acquires_on_failure || matches!(ordering, Acquire | AcqRel | SeqCst),
+            releases: matches!(ordering, Release | AcqRel | SeqCst),
         }
     }
 
@@ -192,6 +207,21 @@ impl Emitter<'_> {
             }
             _ => Err(Reason::Unsupported("an `alloca` in this address space")),
         }
+    }
+
+    /// The work-item's copy of the private array at this position in the frame. `llc` lets z run
+    /// fastest here, unlike the order in which work-items form waves.
+    pub(super) fn own_row(&mut self, position: usize) -> Slot {
+        let launch = self.image.launch;
+        let array = &launch.frame.variables[position];
+        let mut pointer = self.number(into_variable(array.range.address, position));
+        let mut scale = array.strides.iter().flatten().next().map_or(0, |&row| u64::from(row));
+        for axis in (0..3).rev() {
+            let id = self.step(Action::WorkItemId(axis), &[], 1)[0];
+            pointer = self.pure(Pure::Offset { scale, index_bits: 32, bits: 32 }, &[pointer, id]);
+            scale *= u64::from(launch.shape[axis]);
+        }
+        pointer
     }
 
     /// What a function does with a `byval` parameter.

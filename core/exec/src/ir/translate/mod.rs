@@ -4,27 +4,32 @@
 //! takes no step. What cannot be run ends its block, and stops the run if it is ever reached.
 
 mod arithmetic;
+mod assembly;
 mod buffers;
 mod calls;
 mod casts;
 mod cross_lane;
 mod emit;
 mod instructions;
+mod lds_copies;
 mod library;
 mod members;
 mod memory;
 mod order;
 mod slots;
+mod sync;
 
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::smallvec;
 
+pub use self::library::is_library_barrier;
 use self::order::{Order, Place};
 use super::code::{Action, Block, Code, Edge, Exit, Slot, Slots, Step, Sync};
 use super::image::Image;
-use super::shape::Part;
+use super::parts::Part;
+use crate::frame::Owner;
 use ldscope_ir::analysis::loops::Blocks;
 use ldscope_ir::{
     AddrSpace, BlockId, Body, ConstId, ControlFlow, Function, GlobalId, InstId, Module, Op,
@@ -42,6 +47,8 @@ pub struct Emitter<'a> {
     steps: Vec<Step>,
     /// What the new steps are for.
     inst: InstId,
+    /// Stands for the function that it calls.
+    salt: u64,
     registers: u32,
     /// The slots that all values so far are made of, which bounds the work.
     size: usize,
@@ -60,6 +67,7 @@ struct Operand {
 
 struct Translator<'a> {
     emit: Emitter<'a>,
+    id: GlobalId,
     function: &'a Function,
     body: &'a Body,
     flow: ControlFlow,
@@ -81,6 +89,7 @@ pub fn translate(image: &Image, id: GlobalId) -> Outcome<Code> {
     let swaps = body.iter().filter(|(_, inst)| matches!(inst.op, Op::CmpXchg { .. }));
     let mut translator = Translator {
         emit: Emitter::new(image),
+        id,
         function,
         body,
         order: Order::of(&blocks),
@@ -89,7 +98,7 @@ pub fn translate(image: &Image, id: GlobalId) -> Outcome<Code> {
         swapped: swaps.map(|(inst, _)| body.operands(inst)[0]).collect(),
     };
     translator.emit.inst = translator.lines[0][0];
-    let params = translator.params(id == image.launch.kernel)?;
+    let params = translator.params(id == image.kernel.kernel)?;
     let blocks = translator.blocks()?;
     let Emitter { constants, registers, .. } = translator.emit;
     let mut code = Code { function: id, blocks, params, constants, registers: registers as usize };
@@ -220,14 +229,22 @@ impl Translator<'_> {
                     matches!(op, Op::Load(_)) && self.swapped.contains(&operands[0].value);
                 self.emit.memory_instruction(op, &operands, ty, starts_loop)
             }
-            Op::Fence(..) if self.leaves_lds_out(inst) => Ok(Slots::new()),
+            Op::Fence(..) if self.leaves_lds_out(inst) => Ok(self.emit.sync(&[Sync::OrderLanes])),
+            Op::Alloca(..) if let Some(at) = self.moved_array(inst) => {
+                Ok(smallvec![self.emit.own_row(at)])
+            }
             _ => self.emit.operation(op, &operands, ty),
         }
     }
 
+    /// Its position in the frame, if `llc` moves this `alloca` to LDS.
+    fn moved_array(&self, alloca: InstId) -> Option<usize> {
+        self.emit.image.launch.frame.position(Owner::PrivateArray((self.id, alloca)))
+    }
+
     fn leaves_lds_out(&self, fence: InstId) -> bool {
-        let Image { module, launch, .. } = self.emit.image;
-        let named = module.fenced_memories(self.body, fence, launch.fence_tag);
+        let Image { module, kernel, .. } = self.emit.image;
+        let named = module.fenced_memories(self.body, fence, kernel.rules.atomics.fence_tag);
         named.contains(&"global") && !named.contains(&"local")
     }
 

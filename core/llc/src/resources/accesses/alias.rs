@@ -6,7 +6,7 @@ use super::address::Address;
 use ldscope_ir::analysis::effects::MemoryEffects;
 use ldscope_ir::{
     AddrSpace, Body, GlobalId, InstId, Intrinsic, MdId, MdKind, MdOperand, Module, Node, Op,
-    Ordering, TypeId, Value,
+    Ordering, Site, TypeId, Value,
 };
 
 /// Type trees are shallow, so a longer chain of parents is a cycle.
@@ -83,6 +83,37 @@ pub(super) fn footprint(
     })
 }
 
+/// Whether LLVM must keep two accesses of one function in order, as they may touch the same LDS.
+pub fn may_alias(module: &Module, one: Site, other: Site) -> bool {
+    let of = |(function, inst): Site| {
+        footprint(module, function, module.globals[function].body()?, inst)
+    };
+    of(one).zip(of(other)).is_none_or(|(one, other)| one.may_meet(&other, module))
+}
+
+/// Whether alias scopes say that two instructions touch different memory.
+pub fn scopes_are_apart(module: &Module, one: Site, other: Site) -> bool {
+    let of = |(function, inst): Site| {
+        let body = module.globals[function].body();
+        [MdKind::ALIAS_SCOPE, MdKind::NOALIAS].map(|kind| {
+            body.and_then(|it| it.attachment(inst, kind))
+                .map_or_else(Vec::new, |it| scopes(module, it))
+        })
+    };
+    let (one, other) = (of(one), of(other));
+    excludes(&one, &other) || excludes(&other, &one)
+}
+
+/// Whether, in some domain, the first is apart from every scope that the second is in.
+fn excludes([_, apart]: &[Scopes; 2], [within, _]: &[Scopes; 2]) -> bool {
+    within.iter().any(|&(domain, _)| {
+        within
+            .iter()
+            .filter(|scope| scope.0 == domain)
+            .all(|scope| apart.binary_search_by_key(&scope.1, |it| it.1).is_ok())
+    })
+}
+
 impl Footprint {
     pub fn may_meet(&self, other: &Self, module: &Module) -> bool {
         if let (Some((here, bytes)), Some((there, other_bytes))) = (&self.place, &other.place) {
@@ -95,18 +126,9 @@ impl Footprint {
                 return true;
             }
         }
-        !(self.excludes(other) || other.excludes(self) || self.has_other_type_than(other))
-    }
-
-    /// Whether, in some domain, this is apart from every scope that `other` is in.
-    fn excludes(&self, other: &Self) -> bool {
-        let ([_, apart], [within, _]) = (&self.scopes, &other.scopes);
-        within.iter().any(|&(domain, _)| {
-            within
-                .iter()
-                .filter(|scope| scope.0 == domain)
-                .all(|scope| apart.binary_search_by_key(&scope.1, |it| it.1).is_ok())
-        })
+        !(excludes(&self.scopes, &other.scopes)
+            || excludes(&other.scopes, &self.scopes)
+            || self.has_other_type_than(other))
     }
 
     fn has_other_type_than(&self, other: &Self) -> bool {

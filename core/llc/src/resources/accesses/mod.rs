@@ -16,6 +16,7 @@ mod tests;
 use cranelift_entity::EntitySet;
 use rustc_hash::FxHashMap;
 
+pub use self::alias::{may_alias, scopes_are_apart};
 use self::block::BlockAccesses;
 use self::split::{Pieces, Shape, split};
 use super::live::live_instructions;

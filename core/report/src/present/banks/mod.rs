@@ -6,6 +6,7 @@ mod ranking;
 
 use super::document::Document;
 use crate::report::run::banks::model::{Basis, Evidence, RunGpu};
+use crate::report::run::model::RunReport;
 use ldscope_base::words::{code, count, gpu_list, number};
 
 pub use self::picture::caption;
@@ -32,14 +33,19 @@ pub fn headline(gpus: &[RunGpu], complete: bool) -> String {
 }
 
 /// The details behind the headline. There are none if every access is aligned and free of conflicts.
-pub fn details(document: &mut Document, gpus: &[RunGpu]) {
+/// The page draws a picture of its own.
+pub fn details(document: &mut Document, report: &RunReport, has_picture: bool) {
+    let gpus = &report.gpus[..];
     if !gpus.iter().any(|gpu| ranking::is_costly(gpu.conflict_cycles, gpu.basis)) {
         return;
     }
     document.heading(2, "Bank conflicts");
     ranking::ranking(document, gpus);
-    if let Some(gpu) = worst(gpus) {
+    let Some(gpu) = worst(gpus) else { return };
+    if has_picture {
         picture::picture(document, gpu);
+    }
+    if report.launch.as_ref().is_some_and(|launch| !launch.is_tritons) {
         cures::cures(document, gpus);
     }
 }
@@ -67,10 +73,6 @@ fn doubts(gpus: &[RunGpu]) -> String {
         doubt("with unaligned accesses, which are slow", |basis| basis.unaligned),
         doubt("with made-up values", |basis| basis.made_up),
     ];
-    bracketed(doubts)
-}
-
-fn bracketed(doubts: impl IntoIterator<Item = Option<String>>) -> String {
     let doubts: Vec<_> = doubts.into_iter().flatten().collect();
     if doubts.is_empty() { String::new() } else { format!(" ({})", doubts.join("; ")) }
 }

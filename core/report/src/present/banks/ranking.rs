@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::names;
 use crate::present::document::Document;
-use crate::report::run::banks::model::{AccessGroup, Basis, Evidence, RunGpu};
+use crate::report::run::banks::model::{AccessGroup, Basis, Evidence, LdsAccessKind, RunGpu};
 use ldscope_base::words::{code, group, number};
 
 const SHOWN_ROWS: usize = 10;
@@ -36,17 +36,44 @@ impl<'a> Row<'a> {
         }
     }
 
-    fn access(&self) -> String {
-        let widths: BTreeSet<_> = self.present().flat_map(|it| &it.widths).collect();
-        let widths: Vec<_> = widths.iter().map(ToString::to_string).collect();
-        let unaligned =
-            if self.present().any(|it| it.basis.unaligned) { ", unaligned" } else { "" };
-        format!("{}-byte {}{unaligned}", widths.join("/"), self.first().kind)
+    /// Its widths, its kind, and whether it is ever unaligned.
+    fn access(&self) -> (Vec<u32>, LdsAccessKind, bool) {
+        let widths: BTreeSet<_> = self.present().flat_map(|it| &it.widths).copied().collect();
+        (Vec::from_iter(widths), self.first().kind, self.present().any(|it| it.basis.unaligned))
     }
 
-    fn cell(&self, gpu: usize) -> String {
-        self.groups[gpu]
-            .map_or_else(|| "-".to_owned(), |it| cell(it.conflict_cycles, it.ways, it.basis))
+    fn access_in_words(&self) -> String {
+        let (widths, kind, is_unaligned) = self.access();
+        let widths: Vec<_> = widths.iter().map(ToString::to_string).collect();
+        format!("{}-byte {kind}{}", widths.join("/"), if is_unaligned { ", unaligned" } else { "" })
+    }
+
+    fn figure(&self, gpu: usize) -> Option<Figure> {
+        self.groups[gpu].map(|it| Figure::new(it.conflict_cycles, it.ways, it.basis))
+    }
+}
+
+/// What one cell of the table says.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Figure {
+    cycles: u64,
+    ways: u32,
+    is_assumed: bool,
+    rival: Option<u64>,
+}
+
+impl Figure {
+    fn new(cycles: u64, ways: u32, basis: Basis) -> Self {
+        let (is_assumed, rival) =
+            (basis.evidence == Evidence::Assumed, basis.rival_conflict_cycles);
+        Self { cycles, ways, is_assumed, rival }
+    }
+
+    fn in_words(self) -> String {
+        let assumed = if self.is_assumed { "~" } else { "" };
+        let ways = if self.ways > 1 { format!(" ({})", self.ways) } else { String::new() };
+        let rival = self.rival.map(|cycles| format!(" or {}", number(cycles)));
+        format!("{assumed}{}{ways}{}", number(self.cycles), rival.unwrap_or_default())
     }
 }
 
@@ -57,17 +84,19 @@ pub(super) fn is_costly(conflict_cycles: u64, basis: Basis) -> bool {
 pub(super) fn ranking(document: &mut Document, gpus: &[RunGpu]) {
     let rows = rows(gpus);
     let (shown, omitted) = rows.split_at(rows.len().min(SHOWN_ROWS));
-    let column = |at: usize, gpu: &RunGpu| -> Vec<String> {
-        let totals = [cell(gpu.conflict_cycles, 1, gpu.basis), number(gpu.cycles)];
-        shown.iter().map(|row| row.cell(at)).chain(totals).collect()
+    let column = |at: usize, gpu: &RunGpu| -> Vec<Option<Figure>> {
+        let all = Figure { cycles: gpu.cycles, ways: 1, is_assumed: false, rival: None };
+        let totals = [Figure::new(gpu.conflict_cycles, 1, gpu.basis), all].map(Some);
+        shown.iter().map(|row| row.figure(at)).chain(totals).collect()
     };
     let columns = group(gpus.iter().enumerate().map(|(at, gpu)| (column(at, gpu), gpu)));
     let all = match omitted.iter().map(|row| row.lines).sum::<u64>() {
         0 => "All conflicts".to_owned(),
         more => format!("All, with {} more", number(more)),
     };
-    let labels =
-        shown.iter().map(|row| vec![row.place(), code(&row.first().variable), row.access()]);
+    let labels = shown
+        .iter()
+        .map(|row| vec![row.place(), code(&row.first().variable), row.access_in_words()]);
     let totals =
         [all, "All LDS cycles".to_owned()].map(|it| vec![it, String::new(), String::new()]);
     let mut table: Vec<_> = labels.chain(totals).collect();
@@ -75,7 +104,7 @@ pub(super) fn ranking(document: &mut Document, gpus: &[RunGpu]) {
     for (cells, alike) in &columns {
         titles.push(format!(">{}", alike[0].gpu));
         for (row, cell) in table.iter_mut().zip(cells) {
-            row.push(cell.clone());
+            row.push(cell.map_or("-".into(), Figure::in_words));
         }
     }
     document.paragraph("The cycles that conflicts add, and in brackets the most ways:");
@@ -104,7 +133,7 @@ fn rows(gpus: &[RunGpu]) -> Vec<Row<'_>> {
     let costs = |row: &Row| row.present().any(|it| is_costly(it.conflict_cycles, it.basis));
     for row in joined.into_values().filter(costs) {
         let (first, cells) =
-            (row.first(), (0..gpus.len()).map(|at| row.cell(at)).collect::<Vec<_>>());
+            (row.first(), (0..gpus.len()).map(|at| row.figure(at)).collect::<Vec<_>>());
         let key = (
             first.source.as_ref().map(|at| (&at.file, at.line)),
             &first.variable,
@@ -126,13 +155,6 @@ pub(super) fn place(group: &AccessGroup) -> String {
         }
         None => format!("line {}", group.line),
     }
-}
-
-fn cell(conflict_cycles: u64, ways: u32, basis: Basis) -> String {
-    let assumed = if basis.evidence == Evidence::Assumed { "~" } else { "" };
-    let ways = if ways > 1 { format!(" ({ways})") } else { String::new() };
-    let rival = basis.rival_conflict_cycles.map(|cycles| format!(" or {}", number(cycles)));
-    format!("{assumed}{}{ways}{}", number(conflict_cycles), rival.unwrap_or_default())
 }
 
 fn notes(document: &mut Document, gpus: &[RunGpu]) {

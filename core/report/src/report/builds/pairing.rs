@@ -33,8 +33,8 @@ fn pair_by_kernel(builds: &mut Vec<Build>) {
     }
     let definer = |kernel: &CompiledKernel| {
         let candidates = definers.get(&kernel.name)?.iter();
-        let mut candidates =
-            candidates.filter(|(_, gpu)| gpu.is_none_or(|gpu| gpu == input::processor(&kernel.target)));
+        let mut candidates = candidates
+            .filter(|(_, gpu)| gpu.is_none_or(|gpu| gpu == input::processor(&kernel.target)));
         Some(candidates.next()?.0).filter(|_| candidates.next().is_none())
     };
 

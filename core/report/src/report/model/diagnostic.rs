@@ -142,15 +142,21 @@ named_enum! {
         StackFrameOverLimit = "stack-frame-over-limit",
         /// `llc` removes a function, because it asks for a feature that a GPU lacks.
         FunctionDropped = "function-dropped",
-        /// Two waves touch the same LDS, one of them writing, with no barrier between.
+        /// Two work-items touch the same LDS, one of them writing, with nothing to order them.
         LdsRace = "lds-race",
+        /// LDS is used while a copy into it or out of it may still be in flight.
+        MissingWait = "missing-wait",
+        /// An access lies outside a buffer that a run was given.
+        BufferOutOfBounds = "buffer-out-of-bounds",
+        /// Many lanes of an atomic update one word of LDS, which they can only do in turn.
+        LdsAtomicContention = "lds-atomic-contention",
         /// An access lies outside its LDS variable.
         LdsOutOfBounds = "lds-out-of-bounds",
         /// A read of LDS that nobody wrote gives a value that matters.
         LdsUninitializedRead = "lds-uninitialized-read",
         /// Only part of a workgroup reaches a barrier.
         DivergentBarrier = "divergent-barrier",
-        /// A barrier has neither a fence nor a wait between an LDS write and another wave's read.
+        /// An LDS access may still be in flight at a barrier, and another wave then touches its bytes.
         BarrierWithoutFence = "barrier-without-fence",
         /// The lanes of an access wait for each other at an LDS bank.
         LdsBankConflict = "lds-bank-conflict",

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::banks::model::RunGpu;
 use crate::report::model::{Diagnostic, Severity};
-use ldscope_base::named_enum;
+pub use ldscope_exec::shapes::ShapeSource;
 
 /// What happened when one kernel ran.
 ///
@@ -19,13 +19,15 @@ pub struct RunReport {
     pub display_name: String,
     /// Whether every wave ran to its end, on every GPU. If not, the findings are those so far.
     pub complete: bool,
+    /// How much of it ran.
+    pub coverage: Coverage,
     /// What the kernel was given.
     pub launch: Option<RunLaunch>,
     /// The bank conflicts on each chosen GPU.
     pub gpus: Vec<RunGpu>,
     /// Errors, then warnings, then notes.
     pub diagnostics: Vec<Diagnostic>,
-    /// The arguments that [`RunOptions::save`](crate::report::run::options::RunOptions::save) names, each with what it
+    /// The arguments that [`RunOptions::save`](ldscope_exec::options::RunOptions::save) names, each with what it
     /// points at after the run on the first GPU. They are no part of the JSON.
     #[serde(skip)]
     pub buffers: Vec<(u32, Vec<u8>)>,
@@ -53,22 +55,27 @@ pub struct RunLaunch {
     pub dynamic_lds: Option<u64>,
     /// Whether no size was given for it, so that the kernel got all that the GPU has left.
     pub dynamic_lds_is_made_up: bool,
+    /// Whether Triton wrote the kernel, and so lays out all its buffers in one array of LDS.
+    pub is_tritons: bool,
     /// The kernel's arguments, in order.
     pub arguments: Vec<RunArgument>,
     /// The most steps that the run took on one GPU.
     pub steps: u64,
 }
 
-named_enum! {
-    /// Where a run's workgroup shape came from.
-    ShapeSource {
-        /// The options, or Triton's metadata.
-        Given = "given",
-        /// The kernel's attributes or metadata.
-        Ir = "ir",
-        /// ldscope chose it, so every finding is at most a warning.
-        Guessed = "guessed",
-    }
+/// How much of a kernel's code has run. The findings say nothing of the rest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Coverage {
+    /// The instructions that access LDS, in the kernel and what it calls.
+    pub accesses: u32,
+    /// Those of them that ran, on the GPU where most did not.
+    pub accesses_run: u32,
+    /// The barriers.
+    pub barriers: u32,
+    /// Those of them that ran, likewise.
+    pub barriers_run: u32,
 }
 
 /// One argument of a kernel.

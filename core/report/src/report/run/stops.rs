@@ -1,34 +1,29 @@
 //! Words why a run ended early.
 
 use super::faults::hedge;
-use super::names::Names;
-use super::trials::WaveRun;
+use super::names::{Names, only_gpus};
 use crate::report::demangle::demangle;
 use crate::report::model::{Code, Diagnostic};
-use ldscope_base::limits::{MAX_RUN_CALL_DEPTH, MAX_RUN_STACK_BYTES};
+use ldscope_base::limits::{
+    MAX_RUN_CALL_DEPTH, MAX_RUN_FUNCTION_PARTS, MAX_RUN_REGISTER_BYTES, MAX_RUN_STACK_BYTES,
+    MAX_RUN_WRITTEN_BYTES,
+};
 use ldscope_base::words::{bytes, code, count, group, number};
-use ldscope_exec::ir::site_of;
 use ldscope_sim::{Reason, Stop};
 
 const UNKNOWN_VALUES: &str = "Matrix instructions, inexact maths, inline assembly and clocks give values that ldscope does not compute.";
 const OTHER_ARGUMENTS: &str = "A made-up value led here. Give the real arguments (`--arg`).";
 
-pub fn diagnostics(names: &Names, runs: &[WaveRun]) -> Vec<Diagnostic> {
-    let stops = runs.iter().filter_map(|run| {
-        run.outcome.stop.as_ref().map(|stop| ((&stop.reason, stop.site), (stop, run)))
+pub fn diagnostics(runs: &[Names]) -> Vec<Diagnostic> {
+    let stops = runs.iter().filter_map(|names| {
+        names.run.stop.as_ref().map(|stop| ((&stop.reason, stop.site), (stop, names)))
     });
     let mut all = Vec::new();
     for (_, alike) in group(stops) {
-        let stop = alike[0].0;
-        let gpus = alike.iter().flat_map(|it| it.1.targets).map(|target| target.gpu.name);
-        let gpus: Vec<_> = gpus.filter(|_| alike.len() < runs.len()).collect();
+        let (stop, names) = alike[0];
+        let gpus = only_gpus(&Vec::from_iter(alike.iter().map(|it| it.1)), runs);
         for found in sanitizer_report(names, stop).into_iter().chain([incomplete(names, stop)]) {
-            let found =
-                Diagnostic { gpus: gpus.iter().map(|&it| it.to_owned()).collect(), ..found };
-            all.push(match stop.site {
-                Some(site) => names.places.point(found, site_of(site)),
-                None => names.places.point(found, names.launch.kernel),
-            });
+            all.push(names.point(Diagnostic { gpus: gpus.clone(), ..found }, stop.site));
         }
     }
     all
@@ -43,7 +38,7 @@ fn sanitizer_report(names: &Names, stop: &Stop) -> Option<Diagnostic> {
     );
     let found = Diagnostic::error(Code::LdsOutOfBounds, message)
         .help("Run it without the sanitizer to see the variable and the element.");
-    Some(hedge(found, names, stop.made_up))
+    Some(hedge(found, names, stop.made_up.then_some(&[])))
 }
 
 fn incomplete(names: &Names, stop: &Stop) -> Diagnostic {
@@ -77,7 +72,7 @@ fn incomplete(names: &Names, stop: &Stop) -> Diagnostic {
             (format!("{item} waits at a barrier that can never complete"), if_made_up)
         }
         Reason::StepLimit => (
-            format!("it is past the limit of {}", count(names.launch.max_steps, "step")),
+            format!("it is past the limit of {}", count(names.run.launch.max_steps, "step")),
             Some(
                 "The loop may be endless, or wait for another workgroup. Give smaller sizes (`--arg`), or raise the limit (`--max-steps`).",
             ),
@@ -93,9 +88,28 @@ fn incomplete(names: &Names, stop: &Stop) -> Diagnostic {
             ),
             if_made_up,
         ),
-        Reason::GlobalMemoryLimit | Reason::RegisterLimit | Reason::FunctionSizeLimit => {
-            ("it needs more memory than a run may take".into(), if_made_up)
-        }
+        Reason::GlobalMemoryLimit => (
+            format!(
+                "it is past the limit of {} MiB on the global memory that a run is given, writes or copies at once",
+                MAX_RUN_WRITTEN_BYTES >> 20
+            ),
+            if_made_up,
+        ),
+        Reason::RegisterLimit => (
+            format!(
+                "it is past the limit of {} MiB on the values of all waves, or on the constants of the code",
+                MAX_RUN_REGISTER_BYTES >> 20
+            ),
+            None,
+        ),
+        Reason::FunctionSizeLimit => (
+            format!(
+                "a function is past the limit of {} scalars in its values, or of {} MiB in its constants",
+                number(MAX_RUN_FUNCTION_PARTS as u64),
+                MAX_RUN_REGISTER_BYTES >> 20
+            ),
+            None,
+        ),
     };
     let found = Diagnostic::warning(Code::RunIncomplete, format!("the run ends here: {cause}"));
     help.into_iter().fold(found, Diagnostic::help)

@@ -28,30 +28,6 @@ pub struct Replayed {
     pub estimated: bool,
 }
 
-/// The best padding and the best swizzle, where they help.
-///
-/// `logs` are all that concern the variable, which starts at the address `start`.
-pub fn cures(logs: &[&Log], target: usize, start: u32, rows: Rows) -> Vec<Replayed> {
-    let tallies = || logs.iter().flat_map(|log| &log.tallies[target]);
-    let before: u64 = tallies().map(|tally| tally.conflict_cycles).sum();
-    if before == 0 {
-        return Vec::new();
-    }
-    let width = tallies().map(|tally| tally.piece.bytes.next_power_of_two()).max().unwrap_or(1);
-    let replay = Replay::new(logs, target, start..start.saturating_add(rows.size));
-    let scaled =
-        |cycles| (u128::from(before) * u128::from(cycles) / u128::from(replay.all.cycles)) as u64;
-    let replayed = |(change, after): (Change, u64)| Replayed {
-        change,
-        before,
-        after: scaled(after),
-        rival_after: replay.rival_cycles(change).filter(|&rival| rival != after).map(scaled),
-        estimated: logs.iter().any(|log| !log.has_all_patterns),
-    };
-    let best = [replay.best(rows.paddings(width)), replay.best(rows.swizzles(width))];
-    best.into_iter().flatten().map(replayed).collect()
-}
-
 /// One access with one pattern, and how often that ran.
 #[derive(Clone, Copy)]
 struct Execution<'a> {
@@ -79,14 +55,22 @@ impl<'a> Executions<'a> {
     }
 }
 
-struct Replay<'a> {
+/// The recorded accesses to one variable on one GPU.
+pub struct Replay<'a> {
     variable: Range<u32>,
+    rows: Rows,
+    /// Of the widest access.
+    width: u32,
+    /// The conflict cycles of the run, which may have had more patterns than were kept.
+    before: u64,
+    estimated: bool,
     all: Executions<'a>,
     sample: Executions<'a>,
 }
 
 impl<'a> Replay<'a> {
-    fn new(logs: &[&'a Log], target: usize, variable: Range<u32>) -> Self {
+    /// `logs` are all that concern the variable, which starts at the address `start`.
+    pub fn new(logs: &[&'a Log], target: usize, start: u32, rows: Rows) -> Self {
         let (mut conflicting, mut free) = (Vec::new(), Vec::new());
         for &log in logs {
             for tally in &log.tallies[target] {
@@ -103,7 +87,46 @@ impl<'a> Replay<'a> {
             // An odd step does not keep meeting the same wave.
             sample.extend(&list, (list.len() / SAMPLE) | 1);
         }
-        Self { variable, all, sample }
+        let tallies = || logs.iter().flat_map(|log| &log.tallies[target]);
+        Self {
+            variable: start..start.saturating_add(rows.size),
+            rows,
+            width: tallies().map(|it| it.piece.bytes.next_power_of_two()).max().unwrap_or(1),
+            before: tallies().map(|it| it.conflict_cycles).sum(),
+            estimated: logs.iter().any(|log| !log.has_all_patterns),
+            all,
+            sample,
+        }
+    }
+
+    /// The best padding and the best swizzle, where they help.
+    pub fn cures(&self) -> impl Iterator<Item = Replayed> {
+        let best =
+            [self.best(self.rows.paddings(self.width)), self.best(self.rows.swizzles(self.width))];
+        best.into_iter().flatten().map(|(change, after)| self.replayed(change, after))
+    }
+
+    /// What any layout does, unless it would break an access up or misalign it.
+    pub fn with(&self, change: Change) -> Option<Replayed> {
+        let after = self
+            .cycles(&self.all, change, u64::MAX)
+            .filter(|_| change.keeps_aligned(self.width))?;
+        Some(self.replayed(change, after))
+    }
+
+    fn replayed(&self, change: Change, after: u64) -> Replayed {
+        let scaled = |cycles| {
+            let share =
+                (u128::from(self.before) * u128::from(cycles)).checked_div(self.all.cycles.into());
+            share.map_or(cycles, |it| it as u64)
+        };
+        Replayed {
+            change,
+            before: self.before,
+            after: scaled(after),
+            rival_after: self.rival_cycles(change).filter(|&rival| rival != after).map(scaled),
+            estimated: self.estimated,
+        }
     }
 
     /// The first layout that no later one clearly beats, and the conflict cycles that it leaves.

@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::lanes::{LANES, lanes_of};
+use crate::lanes::{LANES, first_of, lanes_of, lanes_where};
 use ldscope_gpu::banks::{MAX_BANKS, Piece, Service, WORD_BYTES};
 
 /// The addresses of one wave's access. An idle lane's is 0, so that equal accesses compare equal.
@@ -41,6 +41,18 @@ impl Pattern {
             self.lanes().map(|(lane, address)| address.wrapping_sub(other.addresses[lane]));
         let first = shifts.next();
         shifts.all(|shift| Some(shift) == first)
+    }
+
+    /// The most lanes that have one word in common.
+    pub fn lanes_in_one_word(&self) -> u32 {
+        let (words, mut left, mut most) =
+            (self.addresses.map(|it| it / WORD_BYTES), self.active, 0);
+        while left.count_ones() > most {
+            let word = words[first_of(left)];
+            let alike = left & lanes_where(|lane| words[lane] == word);
+            (left, most) = (left & !alike, most.max(alike.count_ones()));
+        }
+        most
     }
 
     pub fn cost(&self, piece: Piece, service: &Service) -> Cost {

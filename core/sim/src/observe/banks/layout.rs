@@ -10,7 +10,7 @@ const BANK_SPAN: u32 = 256;
 const MAX_PADDINGS: u32 = 32;
 
 /// Another layout for a variable, which is seen as rows of `row_bytes`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Change {
@@ -47,6 +47,12 @@ impl Change {
                     .then_some(offset ^ (step * chunk_bytes))
             }
         }
+    }
+
+    pub(super) fn keeps_aligned(self, width: u32) -> bool {
+        let (Self::Padding { pad_bytes: step, .. } | Self::Swizzle { chunk_bytes: step, .. }) =
+            self;
+        step.is_multiple_of(width)
     }
 
     pub fn extra_bytes(self, size: u32) -> u64 {

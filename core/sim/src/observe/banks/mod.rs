@@ -14,7 +14,7 @@ mod tests;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-pub use self::cure::cures;
+pub use self::cure::{Replay, Replayed};
 use self::cycles::Pattern;
 pub use self::cycles::{LaneWords, Phase, Picture};
 pub use self::layout::{Change, Rows};
@@ -59,6 +59,8 @@ pub struct Log {
     /// For each GPU, the accesses that the instruction becomes.
     pub tallies: Vec<Vec<Tally>>,
     pub made_up: bool,
+    /// For an atomic, the most lanes of one wave that have updated the same word.
+    pub lanes_in_one_word: u32,
     /// The width of the steps in which it covers its bytes, if those are a guess.
     guessed_width: Option<u32>,
     /// Whether the hardware, not the program, puts each lane after the one before.
@@ -114,6 +116,7 @@ impl<'a> Banks<'a> {
         Log {
             tallies: self.gpus.iter().zip(&pieces).map(tallies).collect(),
             made_up: false,
+            lanes_in_one_word: 0,
             guessed_width: pieces.contains(&None).then_some(likely_width),
             has_fixed_lanes,
             patterns: IndexMap::default(),
@@ -144,7 +147,12 @@ impl Observer for Banks<'_> {
             (Pattern::new(access.lanes, access.addresses), Runs { count, wave: access.wave });
         if let Some(known) = log.patterns.get_mut(&pattern) {
             known.count += count;
-        } else if log.patterns.len() < MAX_BANK_PATTERNS_PER_ACCESS
+            return;
+        }
+        if access.kind == AccessKind::Update {
+            log.lanes_in_one_word = log.lanes_in_one_word.max(pattern.lanes_in_one_word());
+        }
+        if log.patterns.len() < MAX_BANK_PATTERNS_PER_ACCESS
             && self.kept_patterns < MAX_BANK_PATTERNS
         {
             log.patterns.insert(pattern, runs);

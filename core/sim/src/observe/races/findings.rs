@@ -5,7 +5,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::{Stamp, Visit};
 use crate::lanes::LANES;
-use crate::queues::{Queue, Ticket, WeakWait};
+use crate::queues::{Counted, Ticket, WeakWait};
 use crate::{AccessKind, SiteId};
 use ldscope_base::limits::MAX_RUN_FINDINGS;
 
@@ -55,11 +55,10 @@ pub struct Race {
 #[derive(Clone, Copy, Debug)]
 pub struct MissingWait {
     pub copy: Touch,
-    pub queue: Queue,
     /// The copying wave's last wait before the use, or before the barrier that leads to it.
     pub wait: Option<WeakWait>,
-    /// How many later operations that wave had then put in the queue.
-    pub later: u32,
+    /// The most that a new wait at that point could leave in flight.
+    pub later: (Counted, u32),
     pub user: Touch,
     pub is_own_wave: bool,
     pub address: u32,
@@ -70,7 +69,7 @@ pub struct MissingWait {
 impl MissingWait {
     /// The lower, the stricter the wait that it calls for.
     pub fn slack(&self) -> Option<u32> {
-        self.wait.map_or(Some(self.later), |wait| wait.enough)
+        self.wait.map_or(Some(self.later.1), |wait| wait.enough)
     }
 }
 
@@ -156,12 +155,12 @@ impl Log {
         }
         let (queue, issued) = (copy.stream.queue(), visit.known.issued[copy.stream.index()]);
         let queues = &visit.access.waves[copy.stream.wave() as usize].queues;
-        let (address, variable) = visit.place();
+        let ((address, variable), ticket) =
+            (visit.place(), Ticket { queue, ordinal: copy.ordinal });
         let found = MissingWait {
             copy: self.touch(copy),
-            queue,
-            wait: queues.weak_wait(Ticket { queue, ordinal: copy.ordinal }, issued),
-            later: issued - copy.ordinal,
+            wait: queues.weak_wait(ticket, issued),
+            later: queues.later_than(ticket, issued),
             user: self.touch(visit.stamp),
             is_own_wave: copy.stream.wave() == visit.access.wave,
             address,

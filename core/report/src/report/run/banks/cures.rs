@@ -1,92 +1,126 @@
-//! Each variable's cures on one GPU, with what they cost in LDS and occupancy.
+//! Each variable's cures on each GPU, with what they cost in LDS and occupancy, and what they do on
+//! the other GPUs.
 
 use std::cmp::Reverse;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
-use super::Counted;
+use super::OnGpu;
 use super::advice::advice;
-use super::model::{Basis, Cure};
+use super::model::{Basis, Change, Cure};
 use super::totals::Totals;
-use ldscope_exec::ir::banks::rows;
-use ldscope_exec::launch::{LdsVariable, Owner};
-use ldscope_gpu::Target;
+use ldscope_exec::frame::{LdsVariable, Owner};
+use ldscope_gpu::launch::Launch;
 use ldscope_gpu::occupancy::Occupancy;
 use ldscope_gpu::residency::LdsSize;
-use ldscope_sim::observe::banks::{Log, cures};
+use ldscope_sim::observe::banks::{Log, Replay, Replayed};
 
 /// Launch-time LDS of no given size is taken to end at the next multiple of this after its last use.
 const MADE_UP_ROW_BYTES: u32 = 256;
 
-impl Counted<'_> {
-    /// The variables that lose the most cycles come first, each with its better cure first.
-    pub(super) fn cures(&self, index: usize, target: Target) -> Vec<Cure> {
-        let mut by_variable = IndexMap::<u16, Vec<&Log>, FxBuildHasher>::default();
-        for (subject, log) in &self.logs {
-            by_variable.entry(subject.variable).or_default().push(log);
+/// The accesses to one variable on one GPU.
+struct Accessed<'a> {
+    on: &'a OnGpu<'a>,
+    position: u16,
+    variable: &'a LdsVariable,
+    logs: Vec<&'a Log>,
+}
+
+/// For each GPU, its own cures and the others'. The variables that lose the most cycles come first,
+/// each with its better cure first.
+pub(super) fn cures(gpus: &[OnGpu]) -> Vec<[Vec<Cure>; 2]> {
+    let accessed: Vec<_> = gpus.iter().map(by_variable).collect();
+    let own: Vec<Vec<Vec<Cure>>> =
+        accessed.iter().map(|all| all.iter().map(Accessed::best_cures).collect()).collect();
+    let mut offered = IndexSet::<(Owner, Change), FxBuildHasher>::default();
+    for (accessed, cures) in accessed.iter().flatten().zip(own.iter().flatten()) {
+        offered.extend(cures.iter().map(|cure| (accessed.variable.owner, cure.change)));
+    }
+    let on_gpu = |(accessed, mut own): (&Vec<Accessed>, Vec<Vec<Cure>>)| {
+        let mut others = Vec::new();
+        for (accessed, own) in accessed.iter().zip(&own) {
+            let is_new = |it: &&(Owner, Change)| {
+                it.0 == accessed.variable.owner && own.iter().all(|cure| cure.change != it.1)
+            };
+            let replay = std::cell::LazyCell::new(|| accessed.replay());
+            let replayed = offered.iter().filter(is_new).filter_map(|it| replay.with(it.1));
+            others.extend(replayed.map(|it| accessed.cure(it)));
         }
-        let occupancy = Occupancy::new(target, self.question.launch);
-        let of_variable = |(&number, logs): (&u16, &Vec<&Log>)| {
-            let variable = self.variables.get(usize::from(number))?;
-            Some(self.cures_of(&self.name(number), variable, logs, index, &occupancy))
-        };
-        let mut found: Vec<_> = by_variable.iter().filter_map(of_variable).collect();
-        found.sort_by_key(|own| {
-            Reverse(own.first().map(|it| it.saved_cycles + it.remaining_cycles))
-        });
-        found.concat()
+        own.sort_by_key(|own| Reverse(own.first().map(Cure::cycles_before)));
+        [own.concat(), others]
+    };
+    accessed.iter().zip(own).map(on_gpu).collect()
+}
+
+fn by_variable<'a>(on: &'a OnGpu) -> Vec<Accessed<'a>> {
+    let mut logs = IndexMap::<u16, Vec<&Log>, FxBuildHasher>::default();
+    for (subject, log) in &on.names.run.banks {
+        logs.entry(subject.variable).or_default().push(log);
+    }
+    let accessed = |(position, logs)| {
+        Some(Accessed { on, position, variable: on.names.variable(position)?, logs })
+    };
+    logs.into_iter().filter_map(accessed).collect()
+}
+
+impl<'a> Accessed<'a> {
+    fn size_in_use(&self) -> u32 {
+        let range = self.variable.range;
+        if !range.size_is_made_up {
+            return range.size;
+        }
+        let used = self.logs.iter().map(|log| log.extent(range.address)).max().unwrap_or(0);
+        used.min(range.size).next_multiple_of(MADE_UP_ROW_BYTES)
     }
 
-    fn cures_of(
-        &self,
-        name: &str,
-        variable: &LdsVariable,
-        logs: &[&Log],
-        index: usize,
-        occupancy: &Occupancy,
-    ) -> Vec<Cure> {
-        let module = self.places.module;
-        let global = match variable.owner {
-            Owner::Global(global) => Some(global),
-            Owner::Argument(_) => None,
-        };
-        let size = size_in_use(variable, logs);
-        let rows = rows(&module.types, variable.ty(module), size);
-        let bytes = self.question.lds_bytes.max(u64::from(variable.address) + u64::from(size));
-        let waves = |total| occupancy.resident(LdsSize { fixed: total, total }).waves;
-        let totals =
-            logs.iter().flat_map(|log| log.tallies[index].iter().map(|it| Totals::of(log, it)));
-        let basis = totals.sum::<Totals>().basis();
-        let mut found = Vec::new();
-        for replayed in cures(logs, index, variable.address, rows) {
-            let extra_bytes = replayed.change.extra_bytes(size);
-            found.push(Cure {
-                variable: name.to_owned(),
-                line: global.map(|global| self.places.line(global)),
-                change: replayed.change,
-                advice: advice(name, rows, replayed.change),
-                saved_cycles: replayed.before - replayed.after,
-                remaining_cycles: replayed.after,
-                basis: Basis { rival_conflict_cycles: replayed.rival_after, ..basis },
-                estimated: replayed.estimated,
-                extra_bytes,
-                occupancy_before: waves(bytes),
-                occupancy_after: waves(bytes + extra_bytes),
-                occupancy_is_upper_bound: occupancy.launch.registers.vgprs.is_none(),
-                fits: bytes + extra_bytes <= occupancy.target.lds.per_workgroup.into(),
-            });
+    fn totals(&self) -> Totals {
+        let of_log =
+            |&log: &&'a Log| log.tallies[self.on.index].iter().map(move |it| Totals::of(log, it));
+        self.logs.iter().flat_map(of_log).sum()
+    }
+
+    fn replay(&self) -> Replay<'a> {
+        let rows = self.variable.rows(self.size_in_use());
+        Replay::new(&self.logs, self.on.index, self.variable.range.address, rows)
+    }
+
+    fn best_cures(&self) -> Vec<Cure> {
+        if self.totals().conflict_cycles == 0 {
+            return Vec::new();
         }
+        let mut found: Vec<_> = self.replay().cures().map(|it| self.cure(it)).collect();
         found
             .sort_by_key(|cure| (!cure.fits, cure.remaining_cycles, Reverse(cure.occupancy_after)));
         found
     }
-}
 
-fn size_in_use(variable: &LdsVariable, logs: &[&Log]) -> u32 {
-    if !variable.size_is_made_up {
-        return variable.size;
+    fn cure(&self, replayed: Replayed) -> Cure {
+        let (names, size) = (self.on.names, self.size_in_use());
+        let (name, launch) = (names.variable_name(self.position), &names.run.launch);
+        let occupancy = Occupancy::new(
+            self.on.target,
+            Launch { size: Some(launch.items()), ..names.plan.declared },
+        );
+        let end = u64::from(self.variable.range.address) + u64::from(size);
+        let (bytes, extra_bytes) =
+            (end.max(launch.frame.known_bytes().into()), replayed.change.extra_bytes(size));
+        let waves = |total| occupancy.resident(LdsSize { fixed: total, total }).waves;
+        Cure {
+            line: names.code.variable(self.variable.owner).map(|it| it.1),
+            change: replayed.change,
+            advice: advice(&name, self.variable.rows(size), replayed.change),
+            variable: name,
+            saved_cycles: replayed.before.saturating_sub(replayed.after),
+            added_cycles: replayed.after.saturating_sub(replayed.before),
+            remaining_cycles: replayed.after,
+            basis: Basis { rival_conflict_cycles: replayed.rival_after, ..self.totals().basis() },
+            estimated: replayed.estimated,
+            extra_bytes,
+            occupancy_before: waves(bytes),
+            occupancy_after: waves(bytes + extra_bytes),
+            occupancy_is_upper_bound: occupancy.launch.registers.vgprs.is_none(),
+            fits: bytes + extra_bytes <= occupancy.target.lds.per_workgroup.into(),
+        }
     }
-    let used = logs.iter().map(|log| log.extent(variable.address)).max().unwrap_or(0);
-    used.min(variable.size).next_multiple_of(MADE_UP_ROW_BYTES)
 }

@@ -3,6 +3,7 @@
 mod advice;
 mod cures;
 mod diagnostics;
+pub mod effects;
 pub mod model;
 mod totals;
 
@@ -14,97 +15,78 @@ use rustc_hash::FxBuildHasher;
 pub use self::diagnostics::diagnostics;
 use self::model::{AccessGroup, LdsAccess, LdsAccessKind, RunGpu};
 use self::totals::Totals;
-use super::names::variable_name;
-use crate::report::places::{Places, position};
-use ldscope_exec::ir::{banks::emit, site_of};
-use ldscope_exec::launch::LdsVariable;
+use super::names::{Names, Spot};
+use ldscope_exec::plan::Language;
 use ldscope_gpu::Target;
-use ldscope_gpu::launch::Launch;
-use ldscope_gpu::rules::Rules;
-use ldscope_ir::{Module, Site};
-use ldscope_llc::resources::accesses;
 use ldscope_sim::AccessKind;
-use ldscope_sim::observe::banks::{Banks, Log, Subject, Tally};
+use ldscope_sim::observe::banks::{Log, Subject, Tally};
 
 /// How many of the ranked groups get a picture.
 const PICTURES: usize = 20;
 
-/// One kernel on GPUs that share a wave size.
-#[derive(Clone, Copy)]
-pub struct BankQuestion<'a> {
-    pub targets: &'a [Target],
-    pub wave_size: u32,
-    pub launch: Launch,
-    /// The static frame, and the launch-time LDS whose size is known.
-    pub lds_bytes: u64,
-    /// Those by which the passes ran.
-    pub rules: &'static Rules,
+/// One GPU of a run.
+struct OnGpu<'a> {
+    names: &'a Names<'a>,
+    /// Its position among those that share the run.
+    index: usize,
+    target: Target,
 }
 
-impl BankQuestion<'_> {
-    pub fn observer(self, lowered: &Module) -> Banks<'_> {
-        let bank_target = |target: &Target| {
-            let mode = target.subtarget(self.launch.features).mode;
-            accesses::AccessRules::new(target.gpu, target.abi, mode, self.rules)
-        };
-        Banks::new(
-            self.targets.iter().map(|it| it.gpu.banks).collect(),
-            self.wave_size,
-            emit(lowered, self.targets.iter().map(bank_target).collect()),
-        )
+pub fn on_each_gpu(runs: &[Names]) -> Vec<RunGpu> {
+    let mut gpus = Vec::new();
+    for names in runs {
+        let targets = names.run.variant.targets.iter().enumerate();
+        gpus.extend(targets.map(|(index, &target)| OnGpu { names, index, target }));
     }
-
-    /// An entry for each target, from what its observer has seen.
-    pub fn answer(self, banks: Banks, variables: &[LdsVariable], places: &Places) -> Vec<RunGpu> {
-        let counted = Counted { logs: banks.finish(), question: self, variables, places };
-        let targets = self.targets.iter().enumerate();
-        targets.map(|(index, &target)| counted.on_gpu(index, target)).collect()
+    let mut entries: Vec<_> = gpus.iter().map(OnGpu::entry).collect();
+    // Triton's users cannot lay its LDS out.
+    if runs[0].plan.language != Language::Triton {
+        for (entry, [own, others]) in entries.iter_mut().zip(cures::cures(&gpus)) {
+            (entry.cures, entry.cures_of_others) = (own, others);
+        }
     }
-}
-
-struct Counted<'a> {
-    logs: Vec<(Subject, Log)>,
-    question: BankQuestion<'a>,
-    variables: &'a [LdsVariable],
-    places: &'a Places<'a>,
+    entries
 }
 
 /// An emitted access, with what it was made from.
 struct Emitted<'a> {
     access: LdsAccess,
+    column: u32,
     subject: Subject,
     tally: &'a Tally,
     totals: Totals,
 }
 
-impl Counted<'_> {
-    fn on_gpu(&self, index: usize, target: Target) -> RunGpu {
+impl OnGpu<'_> {
+    fn entry(&self) -> RunGpu {
         let mut emitted = Vec::new();
-        for (subject, log) in &self.logs {
-            let ran = log.tallies[index].iter().filter(|tally| tally.executions > 0);
+        for (subject, log) in &self.names.run.banks {
+            let ran = log.tallies[self.index].iter().filter(|tally| tally.executions > 0);
             emitted.extend(ran.map(|tally| self.emitted(*subject, log, tally)));
         }
         emitted.sort_by_key(|it| it.access.line);
         let totals: Totals = emitted.iter().map(|it| it.totals).sum();
         RunGpu {
-            gpu: target.gpu.name.to_owned(),
-            wave_size: self.question.wave_size,
+            gpu: self.target.gpu.name.to_owned(),
+            wave_size: self.names.run.launch.wave_size,
             cycles: totals.cycles,
             conflict_cycles: totals.conflict_cycles,
             ways: totals.ways,
             basis: totals.basis(),
             groups: self.groups(&emitted),
             accesses: emitted.into_iter().map(|it| it.access).collect(),
-            cures: self.cures(index, target),
+            cures: Vec::new(),
+            cures_of_others: Vec::new(),
         }
     }
 
     fn emitted<'t>(&self, subject: Subject, log: &Log, tally: &'t Tally) -> Emitted<'t> {
-        let (place, totals) = (site_of(subject.site), Totals::of(log, tally));
+        let (Spot { line, column, source, .. }, totals) =
+            (self.names.code.spot(Some(subject.site)), Totals::of(log, tally));
         let access = LdsAccess {
-            line: self.places.line(place),
-            source: self.places.source(place),
-            variable: self.name(subject.variable),
+            line,
+            source,
+            variable: self.names.variable_name(subject.variable),
             kind: match subject.kind {
                 AccessKind::Read => LdsAccessKind::Read,
                 AccessKind::Write => LdsAccessKind::Write,
@@ -117,7 +99,7 @@ impl Counted<'_> {
             ways: totals.ways,
             basis: totals.basis(),
         };
-        Emitted { access, subject, tally, totals }
+        Emitted { access, column, subject, tally, totals }
     }
 
     fn groups(&self, emitted: &[Emitted]) -> Vec<AccessGroup> {
@@ -140,7 +122,7 @@ impl Counted<'_> {
 
     fn group(&self, members: &[&Emitted], has_picture: bool) -> AccessGroup {
         let costliest = members.iter().min_by_key(|it| Reverse(it.totals.conflict_cycles));
-        let Emitted { access, subject, tally, .. } = costliest.expect("a group has a member");
+        let Emitted { access, column, tally, .. } = costliest.expect("a group has a member");
         let totals: Totals = members.iter().map(|it| it.totals).sum();
         let mut lines: Vec<_> = members.iter().map(|it| it.access.line).collect();
         lines.dedup();
@@ -149,7 +131,7 @@ impl Counted<'_> {
         widths.dedup();
         AccessGroup {
             line: access.line,
-            column: self.column(site_of(subject.site)),
+            column: *column,
             lines,
             source: access.source.clone(),
             variable: access.variable.clone(),
@@ -159,18 +141,8 @@ impl Counted<'_> {
             conflict_cycles: totals.conflict_cycles,
             ways: totals.ways,
             basis: totals.basis(),
+            lanes_in_one_word: totals.lanes_in_one_word,
             picture: has_picture.then(|| tally.picture()).flatten(),
         }
-    }
-
-    fn column(&self, (function, inst): Site) -> u32 {
-        let module = self.places.module;
-        let body = module.globals[function].body().expect("the function ran");
-        position(&module.source, body[inst].origin.span()).1
-    }
-
-    fn name(&self, variable: u16) -> String {
-        let variable = self.variables.get(usize::from(variable));
-        variable.map_or_else(|| "LDS".to_owned(), |variable| variable_name(self.places, variable))
     }
 }

@@ -30,6 +30,8 @@ pub struct RunGpu {
     pub groups: Vec<AccessGroup>,
     /// For each variable with conflicts, the padding and the swizzle that help, the better first.
     pub cures: Vec<Cure>,
+    /// What the cures for the other GPUs do on this one. One that would break up an access is left out.
+    pub cures_of_others: Vec<Cure>,
 }
 
 /// How far a count of bank conflicts can be trusted.
@@ -101,6 +103,8 @@ pub struct AccessGroup {
     pub ways: u32,
     /// What the figures rest on.
     pub basis: Basis,
+    /// For atomics, the most lanes of one wave that update the same word; else 0.
+    pub lanes_in_one_word: u32,
     /// The costliest access at its worst. Only the first 20 groups have one.
     pub picture: Option<Picture>,
 }
@@ -120,6 +124,8 @@ pub struct Cure {
     pub advice: String,
     /// The conflict cycles that it saves, over all accesses to the variable.
     pub saved_cycles: u64,
+    /// Those that it adds, which only another GPU's cure does.
+    pub added_cycles: u64,
     /// Those that remain.
     pub remaining_cycles: u64,
     /// What those that remain rest on.
@@ -136,6 +142,13 @@ pub struct Cure {
     pub occupancy_is_upper_bound: bool,
     /// Whether the kernel then fits.
     pub fits: bool,
+}
+
+impl Cure {
+    /// The variable's conflict cycles as it is.
+    pub fn cycles_before(&self) -> u64 {
+        self.remaining_cycles + self.saved_cycles - self.added_cycles
+    }
 }
 
 named_enum! {

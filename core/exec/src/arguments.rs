@@ -1,0 +1,149 @@
+//! Checks the options against a kernel's parameters.
+
+use crate::options::{Argument, RunOptions};
+use ldscope_base::limits::MAX_RUN_WRITTEN_BYTES;
+use ldscope_base::numbers::{parse_size, without_separators};
+use ldscope_base::words::{bytes, code, count};
+use ldscope_llc::options::OptionError;
+use ldscope_sim::compute::float::{FloatFormat, bits_of};
+
+pub struct Parameter {
+    pub name: Option<String>,
+    /// As the input spells it.
+    pub ty: String,
+    pub kind: ParameterKind,
+    pub bytes: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ParameterKind {
+    /// Of at most 128 bits.
+    Int(u32),
+    Float(FloatFormat),
+    /// A pointer to global memory.
+    Buffer,
+    /// A pointer to launch-time LDS.
+    Lds,
+    Other,
+}
+
+pub enum Passed<'a> {
+    /// Integers are the launch's default or, if narrow, 1. Floats are 1, and each pointer has a
+    /// buffer of its own, with no end.
+    MadeUp,
+    /// The argument's own bytes.
+    Value(Vec<u8>),
+    /// What it points at.
+    Buffer(&'a [u8]),
+}
+
+pub struct Arguments<'a> {
+    pub parameters: Vec<Parameter>,
+    /// One for each of them.
+    pub passed: Vec<Passed<'a>>,
+    /// Each pointer to LDS, with the bytes that the options give it.
+    pub lds: Vec<(u32, Option<u64>)>,
+}
+
+impl<'a> Arguments<'a> {
+    pub fn new(params: Vec<Parameter>, options: &'a RunOptions) -> Result<Self, OptionError> {
+        let mut arguments = Self { parameters: Vec::new(), passed: Vec::new(), lds: Vec::new() };
+        let missing = |index| {
+            format!(
+                "there is no argument {index}: the kernel takes {}",
+                count(params.len() as u64, "argument")
+            )
+        };
+        if let Some(&index) =
+            options.arguments.keys().find(|&&index| index as usize >= params.len())
+        {
+            return Err(OptionError::new("arg", missing(index)));
+        }
+        for (param, index) in params.iter().zip(0..) {
+            let passed = arguments.pass(index, param, options.arguments.get(&index));
+            arguments.passed.push(passed.map_err(|problem| {
+                OptionError::new(
+                    "arg",
+                    format!("argument {index} is {}: {problem}", code(&param.ty)),
+                )
+            })?);
+        }
+        for &index in &options.save {
+            let param = params
+                .get(index as usize)
+                .ok_or_else(|| OptionError::new("save", missing(index)))?;
+            if param.kind != ParameterKind::Buffer
+                || matches!(arguments.passed[index as usize], Passed::Value(_))
+            {
+                let problem = format!("argument {index} is no buffer in global memory");
+                return Err(OptionError::new("save", problem));
+            }
+        }
+        Ok(Self { parameters: params, ..arguments })
+    }
+
+    fn pass(
+        &mut self,
+        index: u32,
+        param: &Parameter,
+        given: Option<&'a Argument>,
+    ) -> Result<Passed<'a>, String> {
+        Ok(match (given, param.kind) {
+            (Some(Argument::Bytes(_)), ParameterKind::Lds) => {
+                return Err("give its size in bytes".into());
+            }
+            (Some(Argument::Number(text)), ParameterKind::Lds) => {
+                self.lds.push((index, Some(parse_size(text)?)));
+                Passed::MadeUp
+            }
+            (None, kind) => {
+                self.lds.extend((kind == ParameterKind::Lds).then_some((index, None)));
+                Passed::MadeUp
+            }
+            (Some(Argument::Bytes(given)), _) if given.len() as u64 > MAX_RUN_WRITTEN_BYTES => {
+                let most = MAX_RUN_WRITTEN_BYTES >> 20;
+                return Err(format!("it is past the limit of {most} MiB on a run's global memory"));
+            }
+            (Some(Argument::Bytes(given)), ParameterKind::Buffer) => Passed::Buffer(given),
+            (Some(Argument::Bytes(given)), _) if given.len() as u64 == param.bytes => {
+                Passed::Value(given.clone())
+            }
+            (Some(Argument::Bytes(given)), _) => {
+                return Err(format!("expected {}, found {}", bytes(param.bytes), given.len()));
+            }
+            (Some(Argument::Number(text)), kind) => {
+                let all = number(kind, text)?.to_le_bytes();
+                Passed::Value(all.into_iter().take(param.bytes as usize).collect())
+            }
+        })
+    }
+}
+
+fn number(kind: ParameterKind, text: &str) -> Result<u128, String> {
+    match kind {
+        ParameterKind::Int(bits) => integer(text, bits)
+            .ok_or_else(|| format!("expected a whole number that fits, found {text:?}")),
+        ParameterKind::Float(format) => {
+            let value = text.parse().map_err(|_| format!("expected a number, found {text:?}"))?;
+            Ok(bits_of(format, value).into())
+        }
+        ParameterKind::Buffer if text == "0" => Ok(0),
+        ParameterKind::Buffer => Err("give 0 for a null pointer, or a file as `@FILE`".into()),
+        _ => Err("give its bytes in a file, as `@FILE`".into()),
+    }
+}
+
+/// It may be signed or not, as IR's integers are.
+fn integer(text: &str, bits: u32) -> Option<u128> {
+    let (digits, is_negative) =
+        text.strip_prefix('-').map_or((text, false), |digits| (digits, true));
+    let magnitude = match digits.strip_prefix("0x") {
+        Some(hex) => u128::from_str_radix(hex, 16).ok()?,
+        None => without_separators(digits)?.parse().ok()?,
+    };
+    let mask = u128::MAX >> (128 - bits);
+    match is_negative {
+        true => (magnitude <= mask / 2 + 1).then(|| magnitude.wrapping_neg() & mask),
+        false => (magnitude <= mask).then_some(magnitude),
+    }
+}
