@@ -3,9 +3,9 @@
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-#[cfg(test)]
-mod typescript;
+mod json;
 
+pub use json::*;
 use ldscope_builds as input;
 pub use ldscope_exec::options::{Argument, RunOptions};
 pub use ldscope_gpu::{Abi, Llvm, Mode, encoding_granule};
@@ -15,11 +15,10 @@ use ldscope_llc::pipeline;
 use ldscope_report::report;
 pub use report::builds::diff::{Diff, FigureChange, KernelChange, KernelName};
 pub use report::builds::row::{Figure, Measure};
-pub use report::model::*;
 pub use report::run::banks::model::*;
 pub use report::run::model::*;
 
-use report::analysis::{Analysis, report_of};
+use report::analysis::Analysis;
 use report::explain::errors;
 
 /// Explains a module: each kernel's LDS, occupancy and stack, and each atomic, on each GPU.
@@ -39,7 +38,11 @@ use report::explain::errors;
 /// assert_eq!(report.gpus[0].kernels[0].allocated_bytes, 9216);
 /// ```
 pub fn analyze(ir: &str, options: &Options) -> Report {
-    report_of(&Analysis::new(ir.to_owned(), options), options)
+    let checked = options.check().map_err(|error| errors::options_error(&error));
+    Report::of(
+        checked.and_then(|()| Analysis::new(ir.to_owned(), options)?.report(options)),
+        options,
+    )
 }
 
 /// Explains what builds leave behind. Each file is a path and its bytes.
@@ -65,12 +68,13 @@ pub fn analyze_files(files: &[(impl AsRef<str>, impl AsRef<[u8]>)], options: &Op
     let files = files.iter().flat_map(|(name, bytes)| {
         reader.read(name.as_ref(), &bytes.as_ref(), found, &input::InMemory)
     });
-    report::builds::merge::report(&report::builds::pairing::gather(files.collect()), options)
+    let builds = report::builds::pairing::gather(files.collect());
+    Report::of(report::builds::merge::report(&builds, options), options)
 }
 
 /// The kernels whose figures differ between two reports.
 pub fn diff(old: &Report, new: &Report) -> Diff {
-    report::builds::diff::compare(old, new, &[])
+    report::builds::diff::compare(&old.kernel_list(), &new.kernel_list(), &[], |_| true)
 }
 
 /// Runs [`Options::passes`] on a module as LLVM 22's `opt` does, and returns the IR.

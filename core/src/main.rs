@@ -9,5 +9,6 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     let args = std::env::args_os();
-    ldscope::cli::run(args, &mut stdin(), &mut stdout(), &mut stderr()).into()
+    let width = console::Term::stdout().size_checked().map(|(_, columns)| columns);
+    ldscope::cli::run(args, &mut stdin(), &mut stdout(), &mut stderr(), width).into()
 }

@@ -22,9 +22,11 @@ fuzz_target!(|bytes: &[u8]| -> Corpus {
     let report = ldscope_report::report::builds::merge::report(
         &ldscope_report::report::builds::pairing::gather(files),
         &ldscope::Options::default(),
-    );
-    assert!(ldscope_report::report::builds::row::rows(&report).len() <= kernels);
+    )
+    .expect("one file is within the limits");
+    assert!(report.list.kernels.len() <= kernels);
     assert!(!markdown(&report).contains('\x1b'));
+    let report = report.into();
     assert_eq!(ldscope::diff(&report, &report).changes, []);
     Corpus::Keep
 });

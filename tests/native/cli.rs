@@ -159,6 +159,7 @@ fn a_closed_pipe_is_no_failure_but_a_full_disk_is() {
             &mut KERNEL.as_bytes(),
             &mut Failing(kind),
             &mut stderr,
+            None,
         );
         (status, stderr.is_empty())
     };

@@ -9,7 +9,7 @@ pub struct Outcome {
 pub fn ldscope(args: &[&str], stdin: impl AsRef<[u8]>) -> Outcome {
     let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
     let args = ["ldscope"].iter().chain(args);
-    let status = ldscope::cli::run(args, &mut stdin.as_ref(), &mut stdout, &mut stderr);
+    let status = ldscope::cli::run(args, &mut stdin.as_ref(), &mut stdout, &mut stderr, None);
     let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     Outcome { status, stdout, stderr }
 }

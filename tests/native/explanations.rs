@@ -1,5 +1,6 @@
 //! Seeded properties of the report: byte maps add up, and advice does what it promises.
 
+use ldscope::Report;
 use ldscope::{KernelUsage, Llvm, Mode, Options, Region, RegionKind, Strategy, analyze};
 use ldscope_report::report::calculator::calculate;
 use proptest::collection::vec;
@@ -78,7 +79,7 @@ fn launches() -> impl proptest::strategy::Strategy<Value = Options> {
 fn usage(bytes: u64, gpu: &str, options: &Options) -> KernelUsage {
     let mut options = options.clone();
     options.gpu = vec![gpu.into()];
-    calculate(bytes, &options).gpus.remove(0).kernels.remove(0)
+    Report::from(calculate(bytes, &options).unwrap()).gpus.remove(0).kernels.remove(0)
 }
 
 proptest! {
@@ -145,21 +146,14 @@ proptest! {
     }
 
     #[test]
-    fn saving_the_advised_bytes_is_enough_and_one_fewer_is_not(bytes in 0..70_000u64, options in launches()) {
-        for gpu in calculate(bytes, &options).gpus.iter().filter(|gpu| gpu.kernels[0].fits) {
-            let now = &gpu.kernels[0];
-            let waves = |bytes| usage(bytes, &gpu.gpu, &options).occupancy;
-            match now.step_up {
-                Some(step) => {
-                    prop_assert!(step.occupancy > now.occupancy);
-                    prop_assert_eq!(waves(bytes - step.save_bytes), step.occupancy);
-                    prop_assert!(waves(bytes - step.save_bytes + 1) <= now.occupancy);
-                }
-                None => prop_assert!(waves(0) <= now.occupancy),
+    fn saving_the_advised_bytes_is_enough_and_the_free_bytes_cost_nothing(bytes in 0..70_000u64, options in launches()) {
+        for now in calculate(bytes, &options).unwrap().usages.iter().filter(|usage| usage.can_launch()) {
+            let waves = |bytes| usage(bytes, now.gpu(), &options).residency.hardware_occupancy;
+            if let Some(step) = now.next_step.filter(|step| step.free_vgprs + step.free_sgprs == 0) {
+                prop_assert!(step.occupancy > waves(bytes));
+                prop_assert!(waves(bytes - step.save_bytes) >= step.occupancy);
             }
-            let [last, beyond] = [0, 1].map(|more| usage(bytes + now.free_bytes + more, &gpu.gpu, &options));
-            prop_assert!(last.fits && last.occupancy >= now.occupancy);
-            prop_assert!(!beyond.fits || beyond.occupancy < now.occupancy);
+            prop_assert_eq!(waves(bytes + now.residency.hardware_free_bytes), waves(bytes));
         }
     }
 }

@@ -2,6 +2,8 @@
 
 use ldscope::{Options, Pass, optimize};
 use ldscope_ir::listing::Listing;
+use ldscope_report::present::module_outline;
+use ldscope_report::render::markdown;
 use ldscope_report::report::analysis::Analysis;
 
 fn with_passes(passes: &[Pass], options: &Options) -> Options {
@@ -40,7 +42,10 @@ pub fn check_passes(ir: &str, options: &Options) {
         }
     }
     if let Ok(analysis) = Analysis::new(ir.into(), options) {
-        assert!(!ldscope_report::render::markdown::markdown(&analysis.report(options)).is_empty());
+        if let Ok(report) = analysis.report(options) {
+            assert!(!markdown::outline(module_outline(&report, &report.diagnostics)).is_empty());
+            assert!(!ldscope::Report::from(report).gpus.is_empty());
+        }
         let is_clean = optimize(ir, &with_passes(&[], &Options::default())).is_ok();
         for stage in analysis.stages() {
             let input = ir.replace("\r\n", "\n").replace('\r', "\n");

@@ -44,7 +44,7 @@ fn registers_admit_only_whole_workgroups() {
     ] {
         let usage = usage(&kernel(4, ""), &format!("--gpu gfx942 {flags}"));
         assert_eq!((usage.occupancy, usage.residency.hardware_occupancy), (llvm, hardware));
-        assert_eq!(usage.residency.hardware_limited_by, Some(Limit::Vgprs));
+        assert_eq!(usage.residency.hardware_limited_by, Limit::Vgprs);
     }
     let summary = text(&kernel(4, ""), "--gpu gfx942 --vgprs 72 --sgprs 20 --workgroup-size 1024");
     assert!(summary.contains("LDS; 4 waves per SIMD (LLVM says 7), limited by VGPRs"), "{summary}");
@@ -160,19 +160,21 @@ fn advice_keeps_to_one_workgroup_size_and_names_it_unless_it_is_the_largest() {
 #[test]
 fn the_limit_over_a_range_of_sizes_is_what_holds_every_size_back() {
     let residency = usage(&kernel(16384, ""), "--gpu gfx942 --vgprs 72").residency;
-    assert_eq!(
-        (residency.hardware_occupancy, residency.hardware_limited_by),
-        (7, Some(Limit::Vgprs))
-    );
+    assert_eq!((residency.hardware_occupancy, residency.hardware_limited_by), (7, Limit::Vgprs));
 }
 
 #[test]
 fn advice_is_conditional_until_the_registers_are_known() {
     let flags = "--gpu gfx942 --workgroup-size 256";
     let unknown = text(&kernel(21800, ""), flags);
-    assert!(unknown.contains("Save 296 bytes for 3 waves, if it needs at most 168 VGPRs."));
+    assert!(unknown.contains(
+        "Save 296 bytes (`tile[21800 → 21504]`) for 3 waves, if it needs at most 168 VGPRs."
+    ));
     let known = text(&kernel(21800, ""), &format!("{flags} --vgprs 200"));
-    assert!(known.contains("Save 296 bytes and free 32 VGPRs for 3 waves."), "{known}");
+    assert!(
+        known.contains("Save 296 bytes (`tile[21800 → 21504]`) and free 32 VGPRs for 3 waves."),
+        "{known}"
+    );
 }
 
 #[test]

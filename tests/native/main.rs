@@ -1,8 +1,8 @@
 //! Tests that run on the host, through the public API and the command line.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod advice;
 mod atomics;
-
 mod banks;
 mod builds;
 mod cli;

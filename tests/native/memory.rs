@@ -49,7 +49,7 @@ fn the_limit_on_noalias_lists_stops_only_what_prints_them() {
     assert_limit(&optimize(&ir, &options).unwrap_err(), "8,388,608 `!noalias`");
 
     let analysis = Analysis::new(ir, &options).unwrap();
-    let report = analysis.report(&options);
+    let report = ldscope::Report::from(analysis.report(&options).unwrap());
     assert!(!report.has_errors() && report.kernels[0].lds_bytes == 2900);
     assert!(analysis.listing(Stage::LdsLowering, "gfx942").text.contains("8,388,608"));
 }

@@ -1,100 +1,46 @@
-//! What the page asks about a document, and the part of a report that answers it.
+//! The part of a report that answers a query.
 
-use ldscope::{
-    Atomic, AtomicOutcome, Diagnostic, GpuReport, Kernel, KernelUsage, OptionError, Options,
-    PrivateArray, Report, Variable,
-};
-use ldscope_gpu::DEFAULT_GPUS;
+use crate::query::Query;
+use ldscope::{AtomicOutcome, Diagnostic, Options};
+use ldscope_gpu::Target;
+use ldscope_llc::pipeline::Release;
 use ldscope_llc::pipeline::Stage;
 use ldscope_report::present::atomics::{AtomicGroup, groups as atomic_groups};
 use ldscope_report::report::analysis::Analysis;
-use ldscope_report::report::builds::row::{Row, rows};
+use ldscope_report::report::demangle::demangle;
+use ldscope_report::report::model::Atomic;
+use ldscope_report::report::model::AtomicCounts;
+use ldscope_report::report::model::Kernel;
+use ldscope_report::report::model::KernelList;
+use ldscope_report::report::model::Listed;
+use ldscope_report::report::model::ModuleReport;
+use ldscope_report::report::model::Premises;
+use ldscope_report::report::model::PrivateArray;
+use ldscope_report::report::model::Trace;
+use ldscope_report::report::model::Usage;
+use ldscope_report::report::model::Variable;
 use ldscope_report::report::usage::GpuCurve;
 use serde::{Deserialize, Serialize};
 
-use crate::document::{Document, Fields};
+use crate::document::Fields;
 
-/// The GPU in view when nothing points to another.
-const USUAL_GPU: &str = "gfx942";
 /// How many groups of atomics an answer explains at a time.
 pub const ATOMICS_PER_PAGE: usize = 40;
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Query {
-    pub document: Document,
-    /// Where the kernel in view stood among the kernels. It finds one that is being renamed.
-    pub kernel_place: Option<usize>,
-}
-
-impl PartialEq for Query {
-    fn eq(&self, other: &Self) -> bool {
-        self.document.asks_like(&other.document)
-    }
-}
-
-impl Query {
-    /// The options, for the GPUs to show: those chosen, or else `own` and the usual ones, and
-    /// always the one in view.
-    pub fn options(&self, own: Vec<String>) -> Result<Options, OptionError> {
-        let mut options = self.document.settings.options()?;
-        let mut probe = Options::default();
-        probe.llvm = options.llvm;
-        let is_known = |name: &String| {
-            probe.gpu = vec![name.clone()];
-            probe.check().is_ok()
-        };
-        if self.document.all_gpus {
-            options.gpu = vec!["all".to_owned()];
-        } else if options.gpu.is_empty() {
-            options.gpu = own;
-            options.gpu.retain(|name| !DEFAULT_GPUS.contains(&name.as_str()));
-            options.gpu.extend(DEFAULT_GPUS.iter().map(|&name| name.to_owned()));
-            options.gpu.retain(is_known);
-        }
-        let mut with_chosen = options.clone();
-        with_chosen.gpu.extend(self.document.gpu.clone());
-        Ok(if with_chosen.check().is_ok() { with_chosen } else { options })
-    }
-
-    /// The index of the GPU in view: the user's choice, the module's `own`, or a common one.
-    pub fn gpu_in_view(&self, report: &Report, own: &[String]) -> usize {
-        let common = self.document.settings.get("gpu").is_empty();
-        let common = common.then_some(USUAL_GPU);
-        let chosen = self.document.gpu.iter().chain(own).map(String::as_str);
-        let position = |name| report.gpus.iter().position(|gpu| gpu.gpu == name);
-        chosen.chain(common).find_map(position).unwrap_or(0)
-    }
-
-    /// The named kernel, or the one in its place, or else the first of those with the most LDS.
-    fn kernel_in_view(&self, kernels: &[KernelEntry]) -> Option<usize> {
-        let named = kernels.iter().position(|k| Some(&k.name) == self.document.kernel.as_ref());
-        let largest = || (0..kernels.len()).rev().max_by_key(|&i| kernels[i].bytes);
-        named.or(self.kernel_place.filter(|&place| place < kernels.len())).or_else(largest)
-    }
-
-    /// The chosen one of a module's `stages`, or else the last.
-    pub fn stage(&self, stages: &[Stage]) -> Option<Stage> {
-        let chosen = stages.iter().find(|s| Some(s.name()) == self.document.stage.as_deref());
-        chosen.or(stages.last()).copied()
-    }
-
-    /// Whether both give the same listing, which is most of a response's size.
-    pub fn lists_like(&self, other: &Self) -> bool {
-        let (a, b) = (&self.document, &other.document);
-        (&a.text, &a.settings, &a.gpu) == (&b.text, &b.settings, &b.gpu)
-            && (&a.stage, a.all_gpus, &a.triton) == (&b.stage, b.all_gpus, &b.triton)
-    }
-}
 
 /// The part of a report that is on the screen, with an index to the rest.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Answer {
-    /// Holds only the kernel in view and its variables, and no atomics.
-    pub report: Report,
-    /// The GPU in view, as an index into `report.gpus`.
-    pub gpu: usize,
-    /// The name of the kernel in view in its source language.
-    pub title: Option<String>,
+    pub premises: Premises,
+    /// Whose passes were followed, if there is IR.
+    pub release: Option<Release>,
+    pub targets: Vec<Target>,
+    /// The GPU in view, as an index into `targets`.
+    pub in_view: usize,
+    pub subject: Subject,
+    /// Those of the kernel in view.
+    pub variables: Vec<Variable>,
+    pub traces: Vec<Trace>,
+    pub diagnostics: Vec<Diagnostic>,
     /// The options that Triton's launch stands for, unless the user gave others.
     pub launch: Fields,
     /// The kernel's occupancy against its LDS size, on each GPU.
@@ -112,53 +58,52 @@ pub struct Answer {
     pub commands: Vec<(String, String)>,
 }
 
+/// What is in view.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Subject {
+    Kernel(Box<Kernel>),
+    /// A kernel that has no IR, under its name in the source language.
+    Code(String, Box<Usage>),
+    /// A module that has no kernel, with the counts of its atomics.
+    Functions(AtomicCounts),
+}
+
 impl Answer {
-    /// Cuts `report`, made for `options`, to what `query` shows on GPU `gpu`. Compiled code alone
-    /// has no `analysis`.
-    pub fn new(
-        analysis: Option<&Analysis>,
+    /// Cuts `report`, made for `options`, to what `query` shows on the GPU at `in_view`.
+    pub fn of_module(
+        analysis: &Analysis,
         options: &Options,
         query: &Query,
-        mut report: Report,
-        gpu: usize,
+        mut report: ModuleReport,
+        in_view: usize,
     ) -> Self {
-        let name = report.gpus[gpu].gpu.clone();
-        let kernels = kernel_entries(&report, gpu);
+        let gpu = report.targets[in_view].gpu.name;
+        let kernels: Vec<_> =
+            report.kernels.iter().map(|kernel| KernelEntry::new(kernel, in_view)).collect();
         let kernel = query.kernel_in_view(&kernels);
-        let title = match kernel {
-            Some(index) => Some(kernels[index].display_name.clone()),
-            None => rows(&report).first().map(Row::display_name),
-        };
         let groups = groups_for(&report, kernel);
         let last_page = groups.len().saturating_sub(1) / ATOMICS_PER_PAGE;
         let atomics_page = query.document.atomics_page.min(last_page);
-        let atomics = atomic_entries(&report, &groups, &name);
-        trim(&mut report, kernel);
+        let atomics = atomic_entries(&report, &groups, gpu);
+        let subject = match kernel {
+            Some(index) => Subject::Kernel(report.kernels.swap_remove(index).into()),
+            None => Subject::Functions(report.atomic_counts(gpu)),
+        };
+        // The core keeps a byte map short, however many variables there are.
+        let held: Vec<_> = subject.kernel().iter().flat_map(|kernel| kernel.variables()).collect();
+        report.variables.retain(|variable| held.contains(&&*variable.name.symbol));
 
-        let stages = analysis.map(Analysis::stages).unwrap_or_default();
-        let commands =
-            analysis.zip(query.stage(&stages)).map(|(it, last)| it.commands(options, &name, last));
+        let stages = analysis.stages();
+        let commands = query.stage(&stages).map(|last| analysis.commands(options, gpu, last));
         let commands = commands.map(|it| vec![("opt".into(), it.opt), ("llc".into(), it.llc)]);
-        let launch = [
-            ("dynamic-lds", options.dynamic_lds),
-            ("workgroup-size", options.workgroup_size.map(u64::from)),
-        ];
-        let launch =
-            launch.into_iter().filter(|(name, _)| query.document.settings.get(name).is_empty());
         // A curve knows nothing of the compiler's registers.
-        let is_compiled = query.document.compiled.is_some();
-        let curves = analysis
-            .zip(kernel)
-            .filter(|_| !is_compiled)
-            .map(|(it, index)| it.curves(index, options));
+        let drawn = kernel.filter(|_| query.document.compiled.is_none());
         Self {
-            report,
-            gpu,
-            title,
-            launch: launch
-                .filter_map(|(name, value)| Some((name.into(), value?.to_string())))
-                .collect(),
-            curves: curves.unwrap_or_default(),
+            release: Some(report.release),
+            in_view,
+            variables: report.variables,
+            traces: report.traces,
+            curves: drawn.map(|index| analysis.curves(index, options)).unwrap_or_default(),
             kernels,
             atomics,
             atomic_group_count: groups.len(),
@@ -170,11 +115,75 @@ impl Answer {
             atomics_page,
             stages,
             commands: commands.unwrap_or_default(),
+            diagnostics: report.diagnostics,
+            ..Self::new(subject, report.premises, report.targets, options, query)
+        }
+    }
+
+    /// For the first kernel of compiled code, if it has one.
+    pub fn of_code(
+        list: KernelList,
+        options: &Options,
+        query: &Query,
+    ) -> Result<Self, Vec<Diagnostic>> {
+        let Some(Listed { usage, .. }) = list.kernels.into_iter().next() else {
+            return Err(list.diagnostics);
+        };
+        let (targets, subject) =
+            (vec![usage.target], Subject::Code(demangle(&usage.name), usage.into()));
+        Ok(Self {
+            diagnostics: list.diagnostics,
+            ..Self::new(subject, list.premises, targets, options, query)
+        })
+    }
+
+    fn new(
+        subject: Subject,
+        premises: Premises,
+        targets: Vec<Target>,
+        options: &Options,
+        query: &Query,
+    ) -> Self {
+        let launch = [
+            ("dynamic-lds", options.dynamic_lds),
+            ("workgroup-size", options.workgroup_size.map(u64::from)),
+        ];
+        let launch =
+            launch.into_iter().filter(|(name, _)| query.document.settings.get(name).is_empty());
+        Self {
+            premises,
+            release: None,
+            targets,
+            in_view: 0,
+            subject,
+            variables: Vec::new(),
+            traces: Vec::new(),
+            diagnostics: Vec::new(),
+            launch: launch
+                .filter_map(|(name, value)| Some((name.into(), value?.to_string())))
+                .collect(),
+            curves: Vec::new(),
+            kernels: Vec::new(),
+            atomics: Vec::new(),
+            atomic_groups: Vec::new(),
+            atomic_group_count: 0,
+            atomics_page: 0,
+            stages: Vec::new(),
+            commands: Vec::new(),
+        }
+    }
+
+    /// The name of the kernel in view in its source language.
+    pub fn title(&self) -> Option<&str> {
+        match &self.subject {
+            Subject::Kernel(kernel) => Some(&kernel.name.display),
+            Subject::Code(name, _) => Some(name),
+            Subject::Functions(_) => None,
         }
     }
 
     pub fn is_code_only(&self) -> bool {
-        self.kernel().is_none() && self.usage().is_some()
+        matches!(self.subject, Subject::Code(..))
     }
 
     pub fn uses_lds(&self) -> bool {
@@ -191,7 +200,7 @@ impl Answer {
             let mut others = self
                 .kernels
                 .iter()
-                .filter(|it| self.kernel().is_some_and(|own| own.name != it.name));
+                .filter(|it| self.kernel().is_some_and(|own| own.name.symbol != it.name));
             others.any(|other| (other.line..=other.last_line).contains(&line))
         };
         match &diagnostic.kernel {
@@ -200,30 +209,55 @@ impl Answer {
         }
     }
 
-    pub fn gpu(&self) -> &GpuReport {
-        &self.report.gpus[self.gpu]
+    pub fn gpu(&self) -> &'static str {
+        self.targets[self.in_view].gpu.name
     }
 
     pub fn kernel(&self) -> Option<&Kernel> {
-        self.report.kernels.first()
+        self.subject.kernel()
     }
 
-    pub fn usage(&self) -> Option<&KernelUsage> {
-        self.gpu().kernels.first()
+    /// The kernel in view on each GPU.
+    pub fn usages(&self) -> &[Usage] {
+        match &self.subject {
+            Subject::Kernel(kernel) => &kernel.usages,
+            Subject::Code(_, usage) => std::slice::from_ref(usage),
+            Subject::Functions(_) => &[],
+        }
+    }
+
+    pub fn usage(&self) -> Option<&Usage> {
+        self.usages().get(self.in_view)
+    }
+
+    pub fn atomic_counts(&self) -> &AtomicCounts {
+        match &self.subject {
+            Subject::Functions(counts) => counts,
+            _ => &self.usages()[self.in_view].atomic_counts,
+        }
     }
 
     pub fn variable(&self, name: &str) -> Option<&Variable> {
-        self.report.variables.iter().find(|v| v.name == name)
+        self.variables.iter().find(|v| v.name.symbol == name)
     }
 
     /// Whether the diagnostic holds for the GPU in view.
     pub fn concerns(&self, diagnostic: &Diagnostic) -> bool {
-        diagnostic.gpus.is_empty() || diagnostic.gpus.contains(&self.gpu().gpu)
+        diagnostic.gpus.is_empty() || diagnostic.gpus.iter().any(|gpu| gpu == self.gpu())
     }
 
     /// The diagnostics that hold for the GPU in view.
     pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.report.diagnostics.iter().filter(|d| self.concerns(d))
+        self.diagnostics.iter().filter(|d| self.concerns(d))
+    }
+}
+
+impl Subject {
+    fn kernel(&self) -> Option<&Kernel> {
+        match self {
+            Self::Kernel(kernel) => Some(kernel),
+            _ => None,
+        }
     }
 }
 
@@ -248,10 +282,10 @@ pub struct AtomicEntry {
 }
 
 /// The kernel's groups, and then those that no kernel reaches.
-fn groups_for(report: &Report, kernel: Option<usize>) -> Vec<AtomicGroup> {
+fn groups_for(report: &ModuleReport, kernel: Option<usize>) -> Vec<AtomicGroup> {
     let mut groups = atomic_groups(report, kernel);
-    let unreached = report.atomics.iter().filter(|atomic| atomic.kernels.is_empty());
-    let unreached: Vec<_> = unreached.map(|atomic| atomic.line).collect();
+    let unreached = report.atomics.iter().filter(|it| it.kernels.is_empty() && !it.kind.is_minor());
+    let unreached: Vec<_> = unreached.map(|atomic| atomic.at.line).collect();
     if kernel.is_some() && !unreached.is_empty() {
         let all = atomic_groups(report, None).into_iter();
         groups.extend(all.filter(|group| unreached.binary_search(&group.lines[0]).is_ok()));
@@ -259,13 +293,11 @@ fn groups_for(report: &Report, kernel: Option<usize>) -> Vec<AtomicGroup> {
     groups
 }
 
-fn atomic_entries(report: &Report, groups: &[AtomicGroup], gpu: &String) -> Vec<AtomicEntry> {
-    let entry = |atomic: &Atomic| {
-        let verdict = atomic.verdicts.iter().find(|verdict| verdict.gpus.contains(gpu));
-        let outcome = verdict.map_or(AtomicOutcome::NotModelled, |verdict| verdict.outcome);
-        AtomicEntry { line: atomic.line, outcome, page: 0 }
-    };
-    let mut entries: Vec<_> = report.atomics.iter().map(entry).collect();
+fn atomic_entries(report: &ModuleReport, groups: &[AtomicGroup], gpu: &str) -> Vec<AtomicEntry> {
+    let entry =
+        |it: &Atomic| AtomicEntry { line: it.at.line, outcome: it.verdict(gpu).outcome, page: 0 };
+    let mut entries: Vec<_> =
+        report.atomics.iter().filter(|it| !it.kind.is_minor()).map(entry).collect();
     for (index, group) in groups.iter().enumerate() {
         for line in &group.lines {
             if let Ok(at) = entries.binary_search_by_key(line, |entry| entry.line) {
@@ -276,37 +308,15 @@ fn atomic_entries(report: &Report, groups: &[AtomicGroup], gpu: &String) -> Vec<
     entries
 }
 
-fn kernel_entries(report: &Report, gpu: usize) -> Vec<KernelEntry> {
-    let pairs = report.kernels.iter().zip(&report.gpus[gpu].kernels);
-    let entries = pairs.map(|(kernel, usage)| KernelEntry {
-        name: kernel.name.clone(),
-        display_name: kernel.display_name.clone(),
-        line: kernel.line,
-        last_line: kernel.last_line,
-        bytes: usage.total_bytes,
-        fits: usage.fits,
-    });
-    entries.collect()
-}
-
-/// Drops what is not on the screen, which in a large module is nearly everything.
-fn trim(report: &mut Report, kernel: Option<usize>) {
-    fn keep<T>(items: &mut Vec<T>, index: usize) {
-        items.truncate(index + 1);
-        items.drain(..index);
+impl KernelEntry {
+    fn new(kernel: &Kernel, gpu: usize) -> Self {
+        Self {
+            name: kernel.name.symbol.clone(),
+            display_name: kernel.name.display.clone(),
+            line: kernel.at.line,
+            last_line: kernel.last_line,
+            bytes: kernel.usages[gpu].total_bytes,
+            fits: kernel.usages[gpu].fits,
+        }
     }
-    let index = kernel.unwrap_or(0);
-    keep(&mut report.kernels, index);
-    (report.atomics, report.other_atomics) = Default::default();
-    for gpu in &mut report.gpus {
-        keep(&mut gpu.kernels, index);
-        gpu.atomics.clear();
-    }
-    let regions = report.kernels.iter().flat_map(|kernel| {
-        let sanitized = kernel.asan.iter().flat_map(|block| &block.regions);
-        kernel.frame.iter().chain(sanitized)
-    });
-    // The core keeps a byte map short, however many variables there are.
-    let names: Vec<_> = regions.filter_map(|r| r.variable.as_ref()).collect();
-    report.variables.retain(|variable| names.contains(&&variable.name));
 }

@@ -20,7 +20,7 @@ pub struct Place {
     pub target: String,
     /// How many earlier kernels of the build have the same name and target.
     pub namesakes: usize,
-    /// The kernel's line, in a report on one module.
+    /// The kernel's line, if it has IR.
     pub line: Option<u32>,
 }
 

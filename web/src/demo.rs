@@ -142,7 +142,7 @@ fn mistakes(attributes: &Attributes, original: &Document, state: &State) -> Vec<
         && answered.is_some_and(|query| is_as_given(&query.document))
     {
         let kernels: Vec<_> = answer.kernels.iter().map(|kernel| kernel.name.as_str()).collect();
-        let gpus: Vec<_> = answer.report.gpus.iter().map(|gpu| gpu.gpu.as_str()).collect();
+        let gpus: Vec<_> = answer.targets.iter().map(|target| target.gpu.name).collect();
         let passes: Vec<_> = answer.stages.iter().map(|stage| stage.name()).collect();
         found.push(attributes.wrong("pass", &passes));
         found.push(attributes.wrong("kernel", &kernels));

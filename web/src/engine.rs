@@ -1,5 +1,10 @@
 //! Answers requests from the core, and keeps the last analysis for the next one.
 
+use ldscope_builds::Builds;
+use ldscope_report::report::analysis::Setting;
+use ldscope_report::report::limits::cut;
+use ldscope_report::report::model::BuildsReport;
+use ldscope_report::report::model::KernelList;
 use std::rc::Rc;
 
 use js_sys::JSON;
@@ -9,7 +14,7 @@ use ldscope_llc::pipeline::Stage;
 use ldscope_report::render::markdown::markdown;
 use ldscope_report::report::analysis::Analysis;
 use ldscope_report::report::builds::join::with_launch;
-use ldscope_report::report::builds::merge::one_build;
+use ldscope_report::report::builds::merge;
 use wasm_bindgen::JsValue;
 
 use crate::answer::Answer;
@@ -23,8 +28,8 @@ use crate::protocol::*;
 #[derive(Default)]
 pub struct Engine {
     last: Option<Analysed>,
-    /// The report on the files that were last opened, under their key.
-    files: Option<(u32, Rc<Report>)>,
+    /// The kernels of the files that were last opened, under their key.
+    files: Option<(u32, Rc<KernelList>)>,
 }
 
 struct Analysed {
@@ -45,11 +50,11 @@ impl Engine {
     }
 
     fn table_of_files(&mut self, key: u32, table: &TableQuery) -> Response {
-        if let Some(report) = &table.report {
-            self.files = Some((key, report.clone()));
+        if let Some(list) = &table.list {
+            self.files = Some((key, list.clone()));
         }
         let known = self.files.as_ref().filter(|(known, _)| *known == key);
-        Response::Table(known.map(|(_, report)| Overview::new(report, table).into()))
+        Response::Table(known.map(|(_, list)| Overview::new(list, table).into()))
     }
 
     fn respond(&mut self, Request { query, want }: &Request) -> Result<Response, Refusal> {
@@ -64,34 +69,47 @@ impl Engine {
         let own = analysis.map(|it| it.own_gpus(chosen.llvm)).unwrap_or_default();
         let options =
             with_launch(&query.options(own.clone()).map_err(wrong)?, build.triton.as_ref());
-        let report = match analysis {
-            Some(_) if build != Build::default() => {
-                module_of(one_build(analysis, &build, &options))
-            }
-            Some(analysis) if chosen.gpu.is_empty() => analysis.report_on_suggested_gpus(&options),
-            Some(analysis) => analysis.report(&options),
-            None => one_build(None, &build, &options),
+        let refused = |error| Refusal::Input(vec![error]);
+        let Some(analysis) = analysis else {
+            let mut options = options;
+            options.gpu.clear();
+            let builds = Builds { builds: vec![build], problems: Vec::new() };
+            let report = merge::report(&builds, &options).map_err(refused)?;
+            return match want {
+                Want::Answer | Want::AnswerAndListing => {
+                    let answer =
+                        Answer::of_code(report.list, &options, query).map_err(Refusal::Input)?;
+                    Ok(Response::Answer(Rc::new(answer), None))
+                }
+                _ => export(report, want),
+            };
         };
-        if report.gpus.is_empty() {
-            return Err(Refusal::Input(report.diagnostics));
-        }
-        let gpu = query.gpu_in_view(&report, &own);
-        Ok(match want {
-            Want::Markdown => Response::Text(markdown(&report)),
-            Want::Json => Response::Text(json(&report)?),
-            Want::Table(table) => {
-                let mut report = report;
-                report.gpus = vec![report.gpus.swap_remove(gpu)];
-                Response::Table(Some(Overview::new(&report, table).into()))
-            }
+
+        let has_build = build != Build::default();
+        let gpus_are_chosen = has_build || !chosen.gpu.is_empty();
+        let setting = Setting { gpus_are_chosen, ..Setting::in_build(&build, &options) };
+        let mut module = analysis.uncut_report(&options, &setting).map_err(refused)?;
+        cut(&mut module.diagnostics);
+        let in_view = query.gpu_in_view(&module.targets, &own);
+        let gpu = module.targets[in_view].gpu.name;
+        match want {
             Want::Answer | Want::AnswerAndListing => {
-                let listing = analysis.filter(|_| *want == Want::AnswerAndListing).and_then(|it| {
-                    Some(listing_of(it, query.stage(&it.stages())?, &report.gpus[gpu].gpu))
-                });
-                let answer = Answer::new(analysis, &options, query, report, gpu);
-                Response::Answer(Rc::new(answer), listing.map(Rc::new))
+                let stage =
+                    query.stage(&analysis.stages()).filter(|_| *want == Want::AnswerAndListing);
+                let listing = stage.map(|stage| Rc::new(listing_of(analysis, stage, gpu)));
+                let answer = Answer::of_module(analysis, &options, query, module, in_view);
+                Ok(Response::Answer(Rc::new(answer), listing))
             }
-        })
+            Want::Json if !has_build => json(&module.into()).map(Response::Text),
+            _ => {
+                let mut report = BuildsReport::of_module(module, &build, &options);
+                if let Want::Table(_) = want {
+                    report.list.kernels.retain(|it| it.usage.gpu() == gpu);
+                    report.list.targets.retain(|it| it.gpu.name == gpu);
+                }
+                export(report, want)
+            }
+        }
     }
 
     /// `triton` is the version of Triton that wrote the text.
@@ -119,9 +137,13 @@ impl Engine {
     }
 }
 
-/// Where compiled code has kernels that the IR lacks, the IR's own report lies under its build.
-fn module_of(mut report: Report) -> Report {
-    report.builds.first_mut().and_then(|build| build.report.take()).unwrap_or(report)
+/// All of a report, in the form that is wanted.
+fn export(report: BuildsReport, want: &Want) -> Result<Response, Refusal> {
+    Ok(match want {
+        Want::Table(table) => Response::Table(Some(Overview::new(&report.list, table).into())),
+        Want::Json => Response::Text(json(&report.into())?),
+        _ => Response::Text(markdown(&report)),
+    })
 }
 
 fn too_large() -> String {

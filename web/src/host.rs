@@ -1,8 +1,9 @@
 //! The JavaScript that the components rely on: the worker's client and the editor.
 
 use js_sys::{Promise, Uint8Array};
-use ldscope::{Report, RunReport};
+use ldscope::RunReport;
 use ldscope_builds::Builds;
+use ldscope_report::report::model::KernelList;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -115,10 +116,10 @@ impl Host {
         decoded(self.read_in_worker(files, &progress)).await
     }
 
-    /// The report on every kernel of some builds, without each module's own.
-    pub async fn report_builds(&self, builds: &Builds) -> Result<Report, String> {
+    /// Every kernel of some builds.
+    pub async fn list_kernels(&self, builds: &Builds) -> Result<KernelList, String> {
         let builds = postcard::to_allocvec(builds).expect("builds are plain data");
-        decoded(self.report_in_worker(builds)).await
+        decoded::<Result<_, String>>(self.report_in_worker(builds)).await?
     }
 
     /// Starts a run, whose options are those of `Options` and `RunOptions` by name.

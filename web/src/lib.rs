@@ -15,6 +15,7 @@ mod packed;
 mod page;
 mod panes;
 mod protocol;
+mod query;
 mod session;
 pub mod share;
 mod state;

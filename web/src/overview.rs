@@ -1,8 +1,9 @@
 //! The table of all kernels, of one module or of opened files, filtered and sorted in the worker.
 
+use ldscope_report::report::model::KernelList;
 use std::rc::Rc;
 
-use ldscope::{Diagnostic, Report, Severity};
+use ldscope::{Diagnostic, Severity};
 use ldscope_report::present::builds::headline::headline;
 use ldscope_report::present::builds::table::{KernelTable, legend, table};
 use ldscope_report::present::document::Document;
@@ -19,8 +20,8 @@ const MOST_ROWS: usize = 200;
 pub struct TableQuery {
     /// Tells one set of opened files from the next; absent for the document's own kernels.
     pub files: Option<u32>,
-    /// The report on those files. It is sent only to an engine that has asked for it.
-    pub report: Option<Rc<Report>>,
+    /// The kernels of those files. They are sent only to an engine that has asked for them.
+    pub list: Option<Rc<KernelList>>,
     /// A [`SortKey`]'s name, after a `-` for descending order. The worst come first without one.
     pub sort: String,
     pub filter: String,
@@ -44,10 +45,10 @@ pub struct Overview {
 }
 
 impl Overview {
-    pub fn new(report: &Report, query: &TableQuery) -> Self {
-        let mut rows = rows(report);
+    pub fn new(list: &KernelList, query: &TableQuery) -> Self {
+        let mut rows = rows(list);
         let (mut summary, mut notes) = Default::default();
-        headline(&mut summary, report, &rows);
+        headline(&mut summary, list, &rows);
         legend(&mut notes, &rows);
         let (total, filter) = (rows.len(), query.filter.parse::<Filter>());
         let mut filter_doubts = Vec::new();
@@ -74,20 +75,19 @@ impl Overview {
             matching,
             filter_problem: filter.err(),
             filter_doubts,
-            unread: report.diagnostics.iter().filter(is_unread).cloned().collect(),
+            unread: list.diagnostics.iter().filter(is_unread).cloned().collect(),
         }
     }
 }
 
 fn place(row: &Row) -> Place {
-    let kernel = row.report.kernels.iter().find(|kernel| kernel.name == row.usage.name);
     Place {
         id: row.id(),
-        build: row.usage.build.unwrap_or(0) as usize,
+        build: row.listed.build as usize,
         kernel: row.usage.name.clone(),
-        gpu: row.gpu.gpu.clone(),
+        gpu: row.usage.gpu().to_owned(),
         target: row.target().to_owned(),
         namesakes: row.namesakes as usize,
-        line: kernel.map(|kernel| kernel.line),
+        line: row.listed.definition.as_ref().map(|it| it.line),
     }
 }

@@ -6,9 +6,10 @@ use std::rc::Rc;
 use ldscope::Diagnostic;
 use serde::{Deserialize, Serialize};
 
-use crate::answer::{Answer, Query};
+use crate::answer::Answer;
 use crate::overview::{Overview, TableQuery};
 use crate::panes::Rows;
+use crate::query::Query;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Request {

@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use yew::Reducible;
 
-use crate::answer::{Answer, Query};
+use crate::answer::Answer;
 use crate::document::{Document, Fields, Selection, Tab};
 use crate::protocol::{Listing, Refusal, Response};
+use crate::query::Query;
 
 /// The options that describe one kernel's launch, and would be false of other IR.
 const LAUNCH_FACTS: &[&str] =
@@ -221,7 +222,7 @@ impl State {
 
     /// Keeps the kernel that came into view there, whichever has the most LDS from now on.
     fn hold_kernel(&mut self, answer: &Answer) {
-        let name = answer.kernel().map(|kernel| kernel.name.clone());
+        let name = answer.kernel().map(|kernel| kernel.name.symbol.clone());
         self.query.kernel_place =
             answer.kernels.iter().position(|k| Some(&k.name) == name.as_ref());
         self.query.document.kernel = name;
@@ -243,8 +244,8 @@ impl State {
             if let Some(atomic) = answer.atomics.iter().find(|atomic| atomic.line == line) {
                 document.atomics_page = atomic.page;
             }
-            let variable = answer.report.variables.iter().find(|v| v.line == line);
-            selection.symbol = selection.symbol.or(variable.map(|found| found.name.clone()));
+            let variable = answer.variables.iter().find(|v| v.at.line == line);
+            selection.symbol = selection.symbol.or(variable.map(|found| found.name.symbol.clone()));
         }
         self.query.document.view.selection = selection;
     }
@@ -257,9 +258,9 @@ impl State {
         let here = |line| self.selection().line == Some(line);
         let tab = if answer.atomics.iter().any(|atomic| here(atomic.line)) {
             Tab::Atomics
-        } else if answer.report.traces.iter().any(|trace| here(trace.line)) {
+        } else if answer.traces.iter().any(|trace| here(trace.at.line)) {
             Tab::Trace
-        } else if answer.private_arrays().iter().any(|array| here(array.line)) {
+        } else if answer.private_arrays().iter().any(|array| here(array.at.line)) {
             Tab::Private
         } else if self.document().view.tab == Some(Tab::Run) {
             // There the cursor chooses the access that is drawn.

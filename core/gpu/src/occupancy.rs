@@ -183,13 +183,8 @@ impl Occupancy {
         requested.filter(valid).map_or((least, by_groups), |(min, max)| (min, max.min(by_groups)))
     }
 
-    /// Every change of occupancy from 0 bytes up to the most that fits.
-    pub fn curve(&self) -> Curve {
-        self.curve_of(self.target.occupancy_granule, |bytes| self.waves(bytes))
-    }
-
     /// `waves` may change only where the pool holds one workgroup fewer, in units of `granule`.
-    pub(super) fn curve_of(&self, granule: u32, waves: impl Fn(u64) -> u32) -> Curve {
+    pub(super) fn curve_of(&self, granule: u32, waves: impl Fn(u64) -> u32) -> Vec<CurveStep> {
         let lds = &self.target.lds;
         let most_groups = self.groups_of(self.workgroup_size().0, u32::MAX).count;
         let shares = (1..=most_groups).rev().map(|groups| lds.pool / groups / granule * granule);
@@ -202,31 +197,6 @@ impl Occupancy {
                 _ => steps.push(CurveStep { max_bytes, occupancy }),
             }
         }
-        Curve(steps)
-    }
-}
-
-/// Steps by rising size. Occupancy mostly falls, but LLVM's best case over a range of workgroup
-/// sizes can also rise.
-#[derive(Clone, Debug)]
-pub struct Curve(pub Vec<CurveStep>);
-
-impl Curve {
-    fn position(&self, bytes: u64) -> Option<usize> {
-        self.0.iter().position(|step| bytes <= step.max_bytes)
-    }
-
-    /// The nearest smaller size with a higher occupancy; none if `bytes` does not fit.
-    pub fn step_up(&self, bytes: u64) -> Option<CurveStep> {
-        let at = self.position(bytes)?;
-        let higher = |step: &&CurveStep| step.occupancy > self.0[at].occupancy;
-        self.0[..at].iter().rfind(higher).copied()
-    }
-
-    /// The bytes that can be added before the occupancy drops or the size no longer fits.
-    pub fn free_bytes(&self, bytes: u64) -> u64 {
-        let rest = &self.0[self.position(bytes).unwrap_or(self.0.len())..];
-        let no_lower = rest.iter().take_while(|step| step.occupancy >= rest[0].occupancy);
-        no_lower.last().map_or(0, |step| step.max_bytes - bytes)
+        steps
     }
 }

@@ -7,7 +7,7 @@
 use std::ops::RangeInclusive;
 
 use super::encoding::round_up;
-use super::occupancy::{Curve, Groups, Limit, Occupancy};
+use super::occupancy::{CurveStep, Groups, Limit, Occupancy};
 use super::registers::{most_sgprs, most_vgprs, waves_by_sgprs, waves_by_vgprs};
 use crate::Lds;
 use crate::MAX_WORKGROUP_SIZE;
@@ -120,7 +120,7 @@ impl Occupancy {
     }
 
     /// The resident waves at every size of static LDS, from 0 bytes up to the most that fits.
-    pub fn resident_curve(&self) -> Curve {
+    pub fn resident_curve(&self) -> Vec<CurveStep> {
         let waves = |bytes| self.resident(LdsSize { fixed: bytes, total: bytes }).waves;
         self.curve_of(self.target.lds.allocation_granule, waves)
     }

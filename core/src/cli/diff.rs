@@ -1,5 +1,9 @@
 //! `ldscope diff`: the kernels that changed between two builds.
 
+use crate::{Diff, Report};
+use ldscope_report::report::model::KernelList;
+use ldscope_report::report::model::has_errors;
+use std::convert::identity;
 use std::path::{Path, PathBuf};
 
 use super::builds::{self, InputFlags};
@@ -12,7 +16,6 @@ use ldscope_report::present::builds::diff::diff;
 use ldscope_report::present::document::Outline;
 use ldscope_report::report::builds::diff::compare;
 use ldscope_report::report::builds::row::Measure;
-use ldscope_report::report::model::{Report, Severity};
 
 /// The figures that `--fail-on-regression` can check.
 const COSTS: &[Measure] = &[
@@ -52,23 +55,23 @@ pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
         return Err(Failure::usage("only one of the two can be standard input"));
     }
     let options = args.input.options()?;
-    let mut old = side(&args.old, &args.input, &options, io)?;
-    let mut new = side(&args.new, &args.input, &options, io)?;
-    args.input.narrow([&mut old, &mut new], io)?;
+    let old = side(&args.old, &args.input, &options, io)?;
+    let new = side(&args.new, &args.input, &options, io)?;
+    let choice = args.input.choice(&[&old, &new], io)?;
     let gated = match &args.fail_on_regression {
         Some(named) if named.is_empty() => Measure::REGRESSIONS,
         named => named.as_deref().unwrap_or_default(),
     };
 
-    let changes = compare(&old, &new, gated);
-    let outline = || Outline {
-        summary: diff(&changes),
-        diagnostics: changes.diagnostics.iter().collect(),
-        names_files: true,
-        ..Outline::default()
-    };
-    io.print_as(args.format, &changes, outline, &[])?;
-    Failure::if_reported(changes.diagnostics.iter().any(|found| found.severity == Severity::Error))
+    let changes =
+        compare(&old, &new, gated, |row| choice.as_ref().is_none_or(|is_wanted| is_wanted(row)));
+    let has_errors = has_errors(&changes.diagnostics);
+    io.print_as(args.format, changes, identity, outline, &[])?;
+    Failure::if_reported(has_errors)
+}
+
+fn outline(changes: &Diff) -> Outline<'_> {
+    Outline { summary: diff(changes), names_files: true, ..Outline::of(&changes.diagnostics) }
 }
 
 fn side(
@@ -76,13 +79,16 @@ fn side(
     flags: &InputFlags,
     options: &Options,
     io: &mut Streams,
-) -> Result<Report, Failure> {
+) -> Result<KernelList, Failure> {
     let paths = [path.to_owned()];
     let files = flags.read(&paths, options, io)?;
     let [File { name, content: Content::SavedReport(json), .. }] = files.as_slice() else {
-        return Ok(builds::report(&builds::gather(files, &paths)?, options));
+        let report = builds::report(&builds::gather(files, &paths)?, options);
+        return report
+            .map(|it| it.list)
+            .map_err(|it| Failure::error(format!("{}. {}", it.message, it.help.concat())));
     };
-    let mut report: Report = serde_json::from_str(json).map_err(|error| {
+    let mut report = Report::from_json(json).map_err(|error| {
         Failure::error(format!(
             "cannot read the report {}: {}",
             code(name),
@@ -91,5 +97,7 @@ fn side(
     })?;
     let chosen = ldscope_llc::options::named_gpus(options)?;
     report.gpus.retain(|gpu| chosen.is_empty() || chosen.iter().any(|it| it.name == gpu.gpu));
-    Ok(report)
+    let mut list = report.kernel_list();
+    list.note_unbuilt(options);
+    Ok(list)
 }

@@ -2,11 +2,15 @@
 
 use super::flags::{Format, TargetFlags};
 use super::{Failure, Streams};
+use crate::Report;
 use ldscope_base::numbers::parse_size;
-use ldscope_report::present::builds::{View, outline};
+use ldscope_report::present::calculator_outline;
 use ldscope_report::present::document::Outline;
 use ldscope_report::present::gpus::catalogue;
 use ldscope_report::report::calculator::calculate;
+use ldscope_report::report::calculator::targets;
+use ldscope_report::report::model::Premises;
+use ldscope_report::report::model::has_errors;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,18 +28,19 @@ pub struct Args {
 
 pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
     let mut options = args.target.into_options()?;
-    let is_list = args.size.is_none() && options.dynamic_lds.is_none();
-    if is_list && options.gpu.is_empty() {
-        options.gpu.push("all".to_owned());
+    if args.size.is_none() && options.dynamic_lds.is_none() {
+        options.gpu.extend(options.gpu.is_empty().then(|| "all".to_owned()));
+        let llvm = Premises::of(&options).llvm;
+        return io.print_as(
+            args.format,
+            targets(&options)?,
+            |targets| Report::of_gpus(&targets, &options),
+            |targets| Outline { summary: catalogue(targets, llvm), ..Outline::default() },
+            &[],
+        );
     }
-    let mut report = calculate(args.size.unwrap_or(0), &options);
-    if is_list {
-        report.gpus.iter_mut().for_each(|gpu| gpu.kernels.clear());
-    }
-    let outline = || match is_list {
-        true => Outline { summary: catalogue(&report), ..Outline::default() },
-        false => outline(&report, View::default()),
-    };
-    io.print_as(args.format, &report, outline, &[])?;
-    Failure::if_reported(report.has_errors())
+    let calculation = calculate(args.size.unwrap_or(0), &options)?;
+    let has_errors = has_errors(&calculation.diagnostics);
+    io.print_as(args.format, calculation, Report::from, calculator_outline, &[])?;
+    Failure::if_reported(has_errors)
 }

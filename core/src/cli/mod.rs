@@ -10,6 +10,7 @@ mod report;
 mod run;
 mod streams;
 
+use ldscope_report::render::text::USUAL_TABLE_WIDTH;
 use std::ffi::OsString;
 use std::io::{Read, Write};
 
@@ -95,9 +96,15 @@ pub fn run(
     stdin: &mut dyn Read,
     stdout: &mut dyn Write,
     stderr: &mut dyn Write,
+    terminal_width: Option<u16>,
 ) -> u8 {
     let args = with_two_dashes(args.into_iter().map(Into::into).collect());
-    let mut io = Streams { stdin, stdout, stderr };
+    let mut io = Streams {
+        stdin,
+        stdout,
+        stderr,
+        width: terminal_width.map_or(USUAL_TABLE_WIDTH, usize::from),
+    };
     let Err(failure) = dispatch(args, &mut io) else {
         return 0;
     };

@@ -1,6 +1,11 @@
 //! `ldscope report`: everything about some kernels, from their IR, their compiled code or both.
 
-use std::mem::ManuallyDrop;
+use crate::Report;
+use ldscope_llc::options::Options;
+use ldscope_report::report::builds::select::retain;
+use ldscope_report::report::model::Diagnostic;
+use ldscope_report::report::model::has_errors;
+use std::convert::identity;
 use std::path::PathBuf;
 
 use super::builds::{self, InputFlags};
@@ -42,6 +47,18 @@ enum ReportFormat {
     Json,
     Markdown,
     Remarks,
+}
+
+impl ReportFormat {
+    /// `None` for the one that other commands lack.
+    fn shared(self) -> Option<Format> {
+        match self {
+            Self::Text => Some(Format::Text),
+            Self::Json => Some(Format::Json),
+            Self::Markdown => Some(Format::Markdown),
+            Self::Remarks => None,
+        }
+    }
 }
 
 #[derive(clap::Args)]
@@ -102,12 +119,16 @@ impl GateFlags {
 pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
     let options = args.input.options()?;
     let mut input = builds::gather(args.input.read(&args.paths, &options, io)?, &args.paths)?;
-    // The process is about to end, which frees this faster than its destructors do.
-    let mut report = ManuallyDrop::new(builds::report(&input, &options));
+    let mut report = match builds::report(&input, &options) {
+        Ok(report) => report,
+        Err(refusal) => return refuse(refusal, &args, &options, io),
+    };
     let modules: Vec<_> = input.builds.drain(..).filter_map(|build| build.ir).collect();
-    args.input.narrow([&mut report], io)?;
-    let failures = gates::check(&report, &args.gates.gates());
-    report.diagnostics.extend(failures);
+    if let Some(is_wanted) = args.input.choice(&[&report.list], io)? {
+        retain(&mut report, is_wanted);
+    }
+    let failures = gates::check(&report.list, &args.gates.gates());
+    report.list.diagnostics.extend(failures);
     report.cut_diagnostics();
 
     let view = View {
@@ -116,17 +137,28 @@ pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
         most_rows: args.view.top.map(|rows| if rows == 0 { usize::MAX } else { rows }),
         in_full: args.view.details || args.input.kernel.is_some(),
     };
-    let mut print = |format| io.print_as(format, &*report, || outline(&report, view), &modules);
-    match args.format {
-        ReportFormat::Text => print(Format::Text)?,
-        ReportFormat::Json => print(Format::Json)?,
-        ReportFormat::Markdown => print(Format::Markdown)?,
-        ReportFormat::Remarks => {
-            io.print(&remarks(&report))?;
+    let has_errors = has_errors(&report.list.diagnostics);
+    match args.format.shared() {
+        Some(format) => {
+            io.print_as(format, report, Report::from, |it| outline(it, view), &modules)?
+        }
+        None => {
+            io.print(&remarks(&report.list))?;
             // The remarks have no place for diagnostics.
-            let diagnostics = report.diagnostics.iter().collect();
-            io.warn(&text::outline(&Outline { diagnostics, ..Outline::default() }, &modules));
+            io.warn(&text::outline(&Outline::of(&report.list.diagnostics), &modules, io.width));
         }
     }
-    Failure::if_reported(report.has_errors())
+    Failure::if_reported(has_errors)
+}
+
+fn refuse(
+    refusal: Diagnostic,
+    args: &Args,
+    options: &Options,
+    io: &mut Streams,
+) -> Result<(), Failure> {
+    let format = args.format.shared().ok_or_else(|| Failure::error(&refusal.message))?;
+    let report = Report::of(Err::<Report, _>(refusal), options);
+    io.print_as(format, report, identity, |it| Outline::of(&it.diagnostics), &[])?;
+    Failure::if_reported(true)
 }

@@ -1,5 +1,6 @@
 //! `ldscope run`: one kernel's faults and bank conflicts.
 
+use std::convert::identity;
 use std::fs::File;
 use std::io::{self, Read};
 use std::mem::ManuallyDrop;
@@ -89,14 +90,7 @@ pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
         Err(Refusal::Options(error)) => return Err(error.into()),
         result => result.unwrap_or_else(RunReport::from),
     };
-    let outline = || {
-        let mut outline =
-            Outline { diagnostics: report.diagnostics.iter().collect(), ..Outline::default() };
-        summary(&mut outline.summary, &report);
-        details(&mut outline.details, &report);
-        outline
-    };
-    io.print_as(args.format, &report, outline, &[ir])?;
+    io.print_as(args.format, &report, identity, |report| outline(report), &[ir])?;
     for ((_, file), (_, bytes)) in args.save.iter().zip(&report.buffers) {
         io.write_file(Path::new(file), bytes)?;
     }
@@ -150,4 +144,11 @@ fn read_buffer(path: &str, room: u64) -> io::Result<Vec<u8>> {
     }
     let most = MAX_RUN_WRITTEN_BYTES >> 20;
     Err(io::Error::other(format!("it takes the run past its limit of {most} MiB of global memory")))
+}
+
+fn outline(report: &RunReport) -> Outline<'_> {
+    let mut outline = Outline::of(&report.diagnostics);
+    summary(&mut outline.summary, report);
+    details(&mut outline.details, report);
+    outline
 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Read, Write};
+use std::mem::ManuallyDrop;
 use std::path::Path;
 
 use super::Failure;
@@ -22,6 +23,8 @@ pub struct Streams<'a> {
     pub stdin: &'a mut dyn Read,
     pub stdout: &'a mut dyn Write,
     pub stderr: &'a mut dyn Write,
+    /// The columns that a table may take.
+    pub width: usize,
 }
 
 pub struct Input {
@@ -79,18 +82,23 @@ impl Streams<'_> {
         self.print_with(|out| out.write_all(text.as_bytes()))
     }
 
-    /// `report` as JSON, or else its outline, whose diagnostics quote `modules`.
-    pub fn print_as<'r>(
+    /// `json` is given the findings to keep, as they are large. Diagnostics quote `modules`.
+    pub fn print_as<T, Json: serde::Serialize>(
         &mut self,
         format: Format,
-        report: &impl serde::Serialize,
-        outline: impl FnOnce() -> Outline<'r>,
+        findings: T,
+        json: impl FnOnce(T) -> Json,
+        outline: impl FnOnce(&T) -> Outline,
         modules: &[IrFile],
     ) -> Result<(), Failure> {
+        // The process is about to end, which frees these faster than their destructors do.
+        let findings = ManuallyDrop::new(findings);
         match format {
-            Format::Text => self.print(&text::outline(&outline(), modules)),
-            Format::Json => self.print_json(report),
-            Format::Markdown => self.print(&markdown::outline(outline())),
+            Format::Text => self.print(&text::outline(&outline(&findings), modules, self.width)),
+            Format::Json => {
+                self.print_json(&*ManuallyDrop::new(json(ManuallyDrop::into_inner(findings))))
+            }
+            Format::Markdown => self.print(&markdown::outline(outline(&findings))),
         }
     }
 

@@ -6,6 +6,7 @@ mod releases;
 mod summary;
 
 use ldscope::{Atomic, AtomicKind, AtomicOutcome, AtomicVerdict, Code, Options, Report, TextEdit};
+use ldscope_report::present::atomics::reason::reason;
 use ldscope_report::report::atomics::matrix::{MatrixQuery, MatrixSpace, atomic_matrix};
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
@@ -15,14 +16,21 @@ const FAMILIES: &str = "gfx600,gfx700,gfx803,gfx900,gfx908,gfx90a,gfx942,gfx950,
 const UNSAFE: &str = r#""amdgpu-unsafe-fp-atomics"="true""#;
 const COARSE: &str = ", !amdgpu.no.fine.grained.memory !{}";
 
-/// `gpus` may be followed by other flags, as in `gfx90a --llvm 19`.
-fn report(ir: &str, gpus: &str) -> Report {
+fn options(gpus: &str) -> Options {
     let mut options = Options::default();
     for flag in format!("gpu {gpus}").split(" --") {
         let (name, value) = flag.split_once(' ').unwrap();
         options.set(name, value).unwrap();
     }
-    ldscope::analyze(&format!("target triple = \"amdgcn-amd-amdhsa\"\n{ir}"), &options)
+    options
+}
+
+fn with_triple(ir: &str) -> String {
+    format!("target triple = \"amdgcn-amd-amdhsa\"\n{ir}")
+}
+
+fn report(ir: &str, gpus: &str) -> Report {
+    ldscope::analyze(&with_triple(ir), &options(gpus))
 }
 
 fn atomic(ir: &str, gpus: &str) -> Atomic {
@@ -151,13 +159,13 @@ fn an_instruction_lost_since_llvm_19_is_a_warning_with_a_fix() {
     );
     let report = report(&ir, "gfx90a,gfx942");
     let lost = &report.atomics[0].verdicts[0];
-    assert_eq!(lost.llvm19.as_ref().unwrap().instructions, ["global_atomic_max_f64"]);
+    assert_eq!(lost.lost.as_ref().unwrap().instructions, ["global_atomic_max_f64"]);
     assert_eq!(
         verdict(&apply(&ir, &lost.fix.as_ref().unwrap().edits), "gfx90a").instructions,
         ["global_atomic_max_f64"]
     );
     let warnings: Vec<_> = report.diagnostics.iter().map(|d| (d.code, d.gpus.join(","))).collect();
-    assert_eq!(warnings, [(Code::AtomicLostSinceLlvm19, "gfx90a".into())]);
+    assert_eq!(warnings, [(Code::AtomicLostInNewerLlvm, "gfx90a".into())]);
 }
 
 #[test]
@@ -216,9 +224,9 @@ fn only_llvm_19_follows_a_flat_pointer_to_where_it_leads() {
              %c = icmp eq ptr %p, null\n%d = select i1 %c, ptr %b, ptr {other}\n\
              atomicrmw {volatile} fadd ptr %d, float 1.0 syncscope(\"agent\") monotonic"
         );
-        let verdict = verdict(&function(&ir, UNSAFE), "gfx942");
-        assert_eq!(verdict.instructions, ["flat_atomic_add_f32"]);
-        verdict.llvm19.unwrap().instructions
+        let ir = function(&ir, UNSAFE);
+        assert_eq!(verdict(&ir, "gfx942").instructions, ["flat_atomic_add_f32"]);
+        verdict(&ir, "gfx942 --llvm 19").instructions
     };
     assert_eq!(through("%a", ""), ["global_atomic_add_f32"]);
     assert_eq!(through("%p", ""), ["flat_atomic_add_f32"]);
@@ -266,15 +274,20 @@ fn a_cell_of_the_matrix_opens_as_ir_with_the_same_verdict() {
         no_fine_grained_memory: true,
         no_private_memory: true,
         result_used: true,
-        ..MatrixQuery::default()
+        scope: ldscope_ir::scope::Level::Agent,
+        no_remote_memory: false,
+        ignore_denormal_mode: false,
     };
-    let rows = atomic_matrix(&query, &["gfx908".into(), "gfx90a".into()]);
+    let rows =
+        atomic_matrix(&query, &["gfx908", "gfx90a"].map(|name| ldscope_gpu::find(name).unwrap()));
     let row =
         rows.iter().find(|row| row.operation == "fadd" && row.value_type == "double").unwrap();
     assert_eq!(row.cells[0].instructions, ["flat_atomic_cmpswap_x2"]);
     assert_eq!(row.cells[1].instructions, ["flat_atomic_add_f64"]);
     for row in &rows {
-        assert_eq!(verdict(row.ir.split_once('\n').unwrap().1, "gfx90a"), row.cells[1]);
+        let (opened, cell) = (verdict(row.ir.split_once('\n').unwrap().1, "gfx90a"), &row.cells[1]);
+        assert_eq!((opened.outcome, &opened.instructions), (cell.outcome, &cell.instructions));
+        assert_eq!(opened.reason, reason(&cell.reason, &["gfx90a"]));
     }
 }
 
@@ -308,7 +321,7 @@ fn the_pane_and_the_report_agree_when_one_atomic_cannot_be_compiled() {
     let mut options = Options::default();
     options.set("gpu", "gfx942").unwrap();
     let analysis = Analysis::new(ir.into(), &options).unwrap();
-    let atomics = analysis.report(&options).gpus.remove(0).atomics;
+    let atomics = ldscope::analyze(ir, &options).gpus.remove(0).atomics;
     use AtomicOutcome::{CasLoop, Native, Unsupported};
     assert_eq!(
         Vec::from_iter(atomics.iter().map(|it| it.outcome)),

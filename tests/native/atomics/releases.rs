@@ -29,7 +29,7 @@ fn the_warning_on_the_old_attribute_is_raised_under_llvm_19_too() {
     let ir = function(&MAX.replace("max", "fmax").replace("i32 1", "double 1.0"), UNSAFE);
     let report = report(&ir, "gfx90a --llvm 19");
     assert_eq!(report.atomics[0].verdicts[0].instructions, ["global_atomic_max_f64"]);
-    assert_eq!(report.diagnostics[0].code, Code::AtomicLostSinceLlvm19);
+    assert_eq!(report.diagnostics[0].code, Code::AtomicLostInNewerLlvm);
     assert!(report.diagnostics[0].help[0].contains("!amdgpu.no.fine.grained.memory"));
 }
 
@@ -73,7 +73,7 @@ fn the_pane_and_the_report_both_follow_a_flat_pointer_up_to_llvm_20() {
         options.set("llvm", llvm).unwrap();
         let analysis = Analysis::new(ir.clone(), &options).unwrap();
         let after = analysis.listing(Stage::AtomicExpansion, "gfx900").text;
-        assert_eq!(analysis.report(&options).gpus[0].atomics[0].cas_loop, is_loop);
+        assert_eq!(ldscope::analyze(&ir, &options).gpus[0].atomics[0].cas_loop, is_loop);
         assert_eq!(after.contains("cmpxchg"), is_loop, "{after}");
         assert_eq!(after.contains("atomicrmw fadd ptr addrspace(3)"), !is_loop, "{after}");
     }

@@ -1,10 +1,11 @@
 //! The counts, and the groups that the command line and the page show.
 
 use ldscope::AtomicOutcome;
-use ldscope_report::present::atomics::{groups as atomic_groups, headline as atomic_headline};
+use ldscope_report::present::atomics::{AtomicGroup, groups, headline as atomic_headline};
 use ldscope_report::present::cards::atomics_card;
+use ldscope_report::report::analysis::Analysis;
 
-use super::{COARSE, apply, function, report};
+use super::{COARSE, apply, function, options, report, with_triple};
 
 const LOOP: &str = "atomicrmw nand ptr addrspace(1) null, i32 1 monotonic";
 const NATIVE: &str = "atomicrmw xchg ptr addrspace(1) null, i32 1 monotonic";
@@ -13,6 +14,11 @@ const SPIN: &str = "br label %try\ntry:\n%pair = cmpxchg ptr addrspace(1) %g, i3
 
 fn headline(instructions: &str, gpu: &str) -> String {
     atomic_headline(&report(&function(instructions, ""), gpu).gpus[0].atomic_counts)
+}
+
+fn atomic_groups(ir: &str, kernel: Option<usize>) -> Vec<AtomicGroup> {
+    let options = options("gfx942");
+    groups(&Analysis::new(with_triple(ir), &options).unwrap().report(&options).unwrap(), kernel)
 }
 
 #[test]
@@ -62,8 +68,8 @@ fn an_atomic_belongs_to_the_kernels_that_reach_it() {
     let report = report(&ir, "gfx942");
     let loops = report.gpus[0].kernels.iter().map(|kernel| kernel.atomic_counts.cas_loops);
     assert_eq!((Vec::from_iter(loops), report.gpus[0].atomic_counts.cas_loops), (vec![1, 0, 1], 1));
-    assert_eq!(atomic_groups(&report, None)[0].place, "`f`, IR line 4, in `direct` and `indirect`");
-    assert_eq!(Vec::from_iter(atomic_groups(&report, Some(1)).iter().map(|it| it.lines[0])), [14]);
+    assert_eq!(atomic_groups(&ir, None)[0].place, "`f`, IR line 4, in `direct` and `indirect`");
+    assert_eq!(Vec::from_iter(atomic_groups(&ir, Some(1)).iter().map(|it| it.lines[0])), [14]);
 }
 
 #[test]
@@ -102,7 +108,7 @@ fn a_source_line_is_one_group_with_one_fix_and_costly_groups_lead() {
     let ir = function(&lines.concat(), "")
         + "\n!0 = !DIFile(filename: \"k.py\", directory: \"\")\n!1 = distinct !DISubprogram(name: \"f\", file: !0)\n\
            !2 = !DILocation(line: 20, scope: !1)\n!3 = !DILocation(line: 30, scope: !1)\n!4 = !DILocation(line: 40, scope: !1)";
-    let groups = atomic_groups(&report(&ir, "gfx942"), None);
+    let groups = atomic_groups(&ir, None);
     let places = groups.iter().map(|group| group.place.as_str());
     assert_eq!(
         Vec::from_iter(places),
@@ -130,7 +136,7 @@ fn inlined_runtime_code_is_one_group_after_the_users_own() {
         SPIN.replace("%g", "%buffer"),
         NATIVE.replace("null", "%own")
     );
-    let groups = atomic_groups(&report(&function(&ir, ""), "gfx942"), None);
+    let groups = atomic_groups(&function(&ir, ""), None);
     assert_eq!(
         Vec::from_iter(groups.iter().map(|it| it.place.starts_with("Runtime code"))),
         [false, true]

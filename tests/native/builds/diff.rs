@@ -130,3 +130,41 @@ fn triton_configurations_are_paired_by_their_tuning_and_never_by_a_guess() {
     assert_eq!(diff(&unclear).changes.len(), 4);
     assert_eq!(gate_failures(&format!("{unclear} --fail-on-regression")).len(), 1);
 }
+
+#[test]
+fn a_kernel_cannot_leave_a_filter_by_getting_worse() {
+    let failures = gate_failures(
+        "builds/hip builds/next --fail-on-regression=occupancy --filter occupancy>=4",
+    );
+    assert_eq!(failures[0], "occupancy got worse for `tiled<32768>` on `gfx942`");
+}
+
+#[test]
+fn an_unchanged_kernel_passes_though_its_figures_are_bounds() {
+    for input in ["builds/hip", "builds/hip/kernels.s", "builds/hip/kernels.ll"] {
+        assert_eq!(
+            gate_failures(&format!("{input} {input} --fail-on-regression")),
+            [""; 0],
+            "{input}"
+        );
+    }
+    // Other IR with the same bounds may still need more registers.
+    let edited = text("hip/kernels.ll").replacen(" add ", " sub ", 1);
+    let call = ["diff", "builds/hip/kernels.ll", "-", "--fail-on-regression=occupancy"];
+    assert!(ldscope(&call, edited).stdout.contains("occupancy is not known"));
+}
+
+#[test]
+fn hundreds_of_renamed_instances_are_paired() {
+    let instances = |last: u32| {
+        let kernel =
+            |n| format!("define amdgpu_kernel void @_Z1kILi{n}ELi{last}EEvv() {{ ret void }}\n");
+        let mut options = Options::default();
+        options.gpu = vec!["gfx942".into()];
+        ldscope::analyze(&String::from_iter((0..300).map(kernel)), &options)
+    };
+    let changes = ldscope::diff(&instances(1), &instances(2)).changes;
+    let names =
+        changes.iter().map(|it| [&it.old, &it.new].map(|it| &it.as_ref().unwrap().display_name));
+    assert_eq!(names.filter(|[old, new]| old.replace(", 1>", ", 2>") == **new).count(), 300);
+}

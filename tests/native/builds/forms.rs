@@ -108,7 +108,7 @@ fn a_processor_that_is_there_twice_has_a_row_for_each_target() {
 fn padded_registers_show_a_cap_on_the_waves_but_not_where_lds_caused_them() {
     for form in ["hip/kernels.s", "hip/kernels.hsaco"] {
         let report = report(&format!("builds/{form}"));
-        let limit = |name| kernel(&report, "gfx942", name).residency.hardware_limited_by.unwrap();
+        let limit = |name| kernel(&report, "gfx942", name).residency.hardware_limited_by;
         assert_eq!(
             [limit("capped"), limit(TILED), limit("hungry")],
             [Limit::WavesPerEu, Limit::Lds, Limit::Vgprs]
@@ -198,7 +198,7 @@ fn a_triton_kernel_with_too_much_lds_is_an_error_with_or_without_its_ir() {
     copy_triton(folder.path(), "\"shared\": 1024", "\"shared\": 65537");
     for _ in ["with", "without"] {
         let report = report(folder.path().to_str().unwrap());
-        assert!(!kernel(&report, "gfx942", "histogram").fits);
+        assert_eq!(kernel(&report, "gfx942", "histogram").fits, Some(false));
         assert_eq!(codes(&report)[0], Code::LdsOverLimit);
         let _ = fs::remove_file(folder.path().join("histogram.llir"));
     }
@@ -222,7 +222,7 @@ fn a_recorded_112_sgprs_do_not_hide_the_vgprs() {
     let report = analyze(&[("k.s", assembly.as_bytes())]);
     let found = kernel(&report, "gfx942", "hungry");
     assert_eq!((found.sgprs, found.residency.hardware_occupancy), (Some(112), 3));
-    assert_eq!(found.residency.hardware_limited_by, Some(Limit::Vgprs));
+    assert_eq!(found.residency.hardware_limited_by, Limit::Vgprs);
 }
 
 #[test]

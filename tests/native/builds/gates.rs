@@ -71,3 +71,14 @@ fn kernels_for_an_unknown_processor_do_not_slip_past_a_gate() {
         outcome.status == 1 && outcome.stdout.contains("an unknown processor cannot be checked")
     );
 }
+
+#[test]
+fn a_named_gpu_with_nothing_built_for_it_does_not_pass() {
+    let failed = failures("builds/hip/kernels.s --gpu gfx942,gfx950 --max-spills 0");
+    assert_eq!(failed, ["nothing is built for gfx950, so nothing can be checked there"]);
+    assert_eq!(failures("builds/hip/kernels.s --gpu all --max-spills 0"), [""; 0]);
+    let compared = run(
+        "diff builds/hip/kernels.s builds/hip/kernels.s --gpu gfx942,gfx950 --fail-on-regression",
+    );
+    assert!(compared.status == 1 && compared.stdout.contains("nothing is built for gfx950"));
+}

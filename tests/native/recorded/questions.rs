@@ -65,7 +65,7 @@ fn surroundings(atomic: &GpuAtomic) -> String {
 
 fn encoding(kernel: &KernelUsage) -> String {
     let figures = [kernel.granulated_lds_size, kernel.occupancy.into()];
-    if kernel.fits { list(figures) } else { REFUSED.to_owned() }
+    if kernel.fits != Some(false) { list(figures) } else { REFUSED.to_owned() }
 }
 
 fn expansions(ir: &str, gpu: &str) -> Vec<String> {

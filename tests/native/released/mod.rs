@@ -4,6 +4,7 @@
 
 mod api;
 mod flags;
+mod saved;
 mod schema;
 
 use crate::command::{Outcome, ldscope};

@@ -1,6 +1,8 @@
 //! The readers of assembly, code objects and libraries, and the report on all that they read. The
 //! page loads them when it is given files.
 
+use ldscope_report::report::model::BuildsReport;
+use ldscope_report::report::model::Diagnostic;
 use std::io;
 
 use js_sys::TypeError;
@@ -94,7 +96,7 @@ fn parse(options: &[String]) -> Result<Options, JsValue> {
     Options::from_pairs(pairs).map_err(|error| TypeError::new(&error.to_string()).into())
 }
 
-fn report_on(builds: &[u8], options: &Options) -> Report {
+fn report_on(builds: &[u8], options: &Options) -> Result<BuildsReport, Diagnostic> {
     ldscope_report::report::builds::merge::report(
         &postcard::from_bytes(builds).expect("`Reading::finish` wrote them"),
         options,
@@ -105,17 +107,15 @@ fn report_on(builds: &[u8], options: &Options) -> Report {
 /// and values in turn.
 #[wasm_bindgen(js_name = analyzeBuilds)]
 pub fn analyze_builds(builds: &[u8], options: Vec<String>) -> Result<JsValue, JsValue> {
-    let report = report_on(builds, &parse(&options)?);
+    let options = parse(&options)?;
+    let report = Report::of(report_on(builds, &options), &options);
     Ok(report.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
 }
 
-/// The same for the page, in postcard's encoding.
+/// Their kernels for the page, or why there are none, in postcard's encoding. The page asks for a
+/// module's own report when it shows that module.
 #[wasm_bindgen(js_name = answerBuilds)]
 pub fn answer_builds(builds: &[u8]) -> Vec<u8> {
-    let mut report = report_on(builds, &Options::default());
-    // The page asks for a module's own report when it shows that module.
-    for build in &mut report.builds {
-        build.report = None;
-    }
-    postcard::to_allocvec(&report).expect("a report is plain data")
+    let list = report_on(builds, &Options::default()).map(|it| it.list).map_err(|it| it.message);
+    postcard::to_allocvec(&list).expect("a list is plain data")
 }

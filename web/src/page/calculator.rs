@@ -1,14 +1,16 @@
 //! Encoding, allocation and occupancy for a typed size, with no IR.
 
+use crate::view::gpu_table::GpuTable;
 use ldscope_base::numbers::parse_size;
 use ldscope_report::report::calculator::{calculate, calculator_curves};
+use ldscope_report::report::model::Calculation;
 use yew::prelude::*;
 
 use crate::session::{Session, SessionProps};
 use crate::state::Action;
 use crate::view::gpu_picker::GpuChoice;
 use crate::view::widgets::TextField;
-use crate::view::{gpu_table, notes, occupancy, options};
+use crate::view::{notes, occupancy, options};
 
 const USUAL_SIZE: &str = "32 KiB";
 
@@ -33,7 +35,8 @@ pub fn Calculator(SessionProps { session }: &SessionProps) -> Html {
 
 fn results(session: &Session, bytes: u64) -> Html {
     let query = &session.state.query;
-    let Ok(options) = query.options(Vec::new()) else {
+    let calculated = query.options(Vec::new()).and_then(|it| Ok((calculate(bytes, &it)?, it)));
+    let Ok((Calculation { premises, usages, diagnostics }, options)) = calculated else {
         return html! {
             <div class="banner error row">
                 {options::problem(session)}
@@ -41,15 +44,22 @@ fn results(session: &Session, bytes: u64) -> Html {
             </div>
         };
     };
-    let report = calculate(bytes, &options);
-    let in_view = query.gpu_in_view(&report, &[]);
-    let gpu = &report.gpus[in_view].gpu;
-    let remarks = report.diagnostics.iter().filter(|d| d.gpus.contains(gpu));
+    let targets: Vec<_> = usages.iter().map(|usage| usage.target).collect();
+    let in_view = query.gpu_in_view(&targets, &[]);
+    let remarks =
+        diagnostics.iter().filter(|it| it.gpus.iter().any(|gpu| gpu == usages[in_view].gpu()));
+    let table = GpuTable {
+        targets: &targets,
+        usages: &usages,
+        in_view,
+        llvm: premises.llvm,
+        release: None,
+    };
     html! {
         <div class="results">
-            <section class="gpus">{gpu_table::table(session, "calculator-gpus", &report, in_view)}</section>
+            <section class="gpus">{table.draw(session, "calculator-gpus")}</section>
             <section class="details panel">
-                {occupancy::panel(session, &report, in_view, &calculator_curves(&options))}
+                {occupancy::panel(session, &usages[in_view], &calculator_curves(&options))}
                 {for remarks.map(|remark| notes::diagnostic(session, remark))}
             </section>
         </div>

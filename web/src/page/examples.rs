@@ -308,9 +308,9 @@ pub mod tests {
             else {
                 panic!("{} is refused", example.name);
             };
-            let kernel = answer.kernel().map(|kernel| &kernel.name);
+            let kernel = answer.kernel().map(|kernel| &kernel.name.symbol);
             assert!(document.kernel.is_none_or(|name| Some(&name) == kernel));
-            assert!(document.gpu.is_none_or(|name| name == answer.gpu().gpu));
+            assert!(document.gpu.is_none_or(|name| name == answer.gpu()));
         }
     }
 }

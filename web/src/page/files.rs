@@ -1,19 +1,18 @@
 //! Files and folders that were opened together, and what they hold.
 
+use ldscope_report::report::model::KernelList;
 use std::cell::Cell;
 use std::rc::Rc;
 
 use js_sys::Array;
-use ldscope::Report;
 use ldscope_base::words::code;
 use ldscope_builds::{Build, Builds, IrFile};
-use ldscope_report::report::builds::row::rows;
 use wasm_bindgen::JsValue;
 
-use crate::answer::Query;
 use crate::host::Host;
 use crate::overview::{Overview, TableQuery};
 use crate::protocol::{Refusal, Request, Response, Want};
+use crate::query::Query;
 
 thread_local! {
     static NEXT_KEY: Cell<u32> = Cell::default();
@@ -25,7 +24,7 @@ pub struct Files {
     /// The `{path, blob}`s that they were read from.
     pub blobs: Array,
     pub builds: Builds,
-    report: Rc<Report>,
+    list: Rc<KernelList>,
     /// How many rows their table has.
     pub kernels: usize,
 }
@@ -65,9 +64,9 @@ pub async fn read(
         }
         _ => {}
     }
-    let report = host.report_builds(&builds).await.map_err(unreadable)?;
-    let (key, kernels) = (NEXT_KEY.replace(NEXT_KEY.get() + 1), rows(&report).len());
-    Ok(Opened::Files(Files { key, blobs, builds, report: report.into(), kernels }))
+    let list = host.list_kernels(&builds).await.map_err(unreadable)?;
+    let (key, kernels) = (NEXT_KEY.replace(NEXT_KEY.get() + 1), list.kernels.len());
+    Ok(Opened::Files(Files { key, blobs, builds, list: list.into(), kernels }))
 }
 
 impl Files {
@@ -75,14 +74,14 @@ impl Files {
         self.builds.builds.iter().filter_map(|build| build.ir.as_ref()).find(|ir| ir.name == name)
     }
 
-    /// The report is large, so it goes to the engine only when that does not have it.
+    /// The list is large, so it goes to the engine only when that does not have it.
     pub async fn overview(&self, host: &Host, table: TableQuery) -> Result<Rc<Overview>, String> {
         let table = TableQuery { files: Some(self.key), ..table };
         if let Some(overview) = ask(host, Query::default(), table.clone()).await? {
             return Ok(overview);
         }
-        let whole = TableQuery { report: Some(self.report.clone()), ..table };
-        Ok(ask(host, Query::default(), whole).await?.expect("the engine was given the report"))
+        let whole = TableQuery { list: Some(self.list.clone()), ..table };
+        Ok(ask(host, Query::default(), whole).await?.expect("the engine was given the list"))
     }
 }
 

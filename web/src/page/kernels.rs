@@ -1,5 +1,6 @@
 //! The table of all kernels: those of the opened files, or else those of the module in the editor.
 
+use ldscope_report::report::builds::query::SortKey;
 use std::rc::Rc;
 
 use ldscope_report::present::document::{Cell, Column};
@@ -39,7 +40,7 @@ fn use_overview(work: &Work) -> Option<Rc<Overview>> {
     let view = &state.document().view;
     let table = TableQuery {
         files: files.as_ref().map(|files| files.key),
-        report: None,
+        list: None,
         sort: view.sort.clone(),
         filter: view.filter.clone(),
     };
@@ -82,14 +83,14 @@ pub fn KernelTable(WorkProps { work }: &WorkProps) -> Html {
 fn table(work: &Work, overview: &Overview) -> Html {
     let (session, table) = (&work.session, &overview.table.table);
     let sort = &session.state.document().view.sort;
-    let heading = |(column, key): (&Column, &Option<String>)| {
-        let Some(key) = key else {
+    let heading = |(column, key): (&Column, &Option<SortKey>)| {
+        let Some(key) = key.map(SortKey::name) else {
             return widgets::heading(column.title.as_str().into(), column.is_numeric);
         };
         let (arrow, next) = match sort.strip_suffix(key) {
             Some("") => (" ▲", format!("-{key}")),
             Some("-") => (" ▼", String::new()),
-            _ => ("", key.clone()),
+            _ => ("", key.to_owned()),
         };
         let onclick = session.on(move || Action::SortKernels(next.clone()));
         widgets::heading(

@@ -1,9 +1,9 @@
 //! Atomic operations against GPUs, with no IR. A cell opens as IR in the playground.
 
-use ldscope_report::report::atomics::matrix::{
-    MatrixQuery, MatrixRow, MatrixScope, MatrixSpace, atomic_matrix,
-};
-use ldscope_report::report::calculator::calculate;
+use ldscope_ir::scope::Level;
+use ldscope_report::present::atomics::reason::reason;
+use ldscope_report::report::atomics::matrix::{MatrixQuery, MatrixRow, MatrixSpace, atomic_matrix};
+use ldscope_report::report::calculator::targets;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
@@ -17,11 +17,11 @@ use crate::view::{atomics, options, widgets};
 /// The first of each is the default.
 const SPACES: [(&str, MatrixSpace); 3] =
     [("global", MatrixSpace::Global), ("flat", MatrixSpace::Flat), ("LDS", MatrixSpace::Lds)];
-const SCOPES: [(&str, MatrixScope); 4] = [
-    ("agent", MatrixScope::Agent),
-    ("system", MatrixScope::System),
-    ("workgroup", MatrixScope::Workgroup),
-    ("wavefront", MatrixScope::Wavefront),
+const SCOPES: [(&str, Level); 4] = [
+    ("agent", Level::Agent),
+    ("system", Level::System),
+    ("workgroup", Level::Workgroup),
+    ("wavefront", Level::Wavefront),
 ];
 
 #[derive(PartialEq, Properties)]
@@ -34,9 +34,9 @@ pub struct MatrixProps {
 pub fn Matrix(MatrixProps { session, on_open }: &MatrixProps) -> Html {
     let document = session.state.document();
     let chosen = session.state.query.options(Vec::new());
-    let gpus = chosen.iter().flat_map(|chosen| calculate(0, chosen).gpus);
-    let gpus: Vec<_> = gpus.map(|gpu| gpu.gpu).collect();
+    let gpus: Vec<_> = chosen.iter().flat_map(targets).flatten().map(|target| target.gpu).collect();
     let rows = atomic_matrix(&query(&document.view.tool), &gpus);
+    let gpus: Vec<_> = gpus.iter().map(|gpu| gpu.name.to_owned()).collect();
     let rows = rows.iter().enumerate().map(|(index, each)| row(each, index == 0, &gpus, on_open));
     let names = gpus.iter().map(String::as_str);
     let headings: Vec<_> = ["Operation"].into_iter().chain(names).collect();
@@ -109,7 +109,7 @@ fn row(row: &MatrixRow, is_first: bool, gpus: &[String], on_open: &Callback<Docu
         let document = Document { gpu: Some(gpu.clone()), ..document.clone() };
         html! {
             <td>
-                <button class="cell" title={cell.reason.replace('`', "")}
+                <button class="cell" title={reason(&cell.reason, &[gpu]).replace('`', "")}
                     tabindex={if is_first && column == 0 { "0" } else { "-1" }}
                     onclick={on_open.reform(move |_| document.clone())}>
                     {atomics::outcome(cell.outcome)}

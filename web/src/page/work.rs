@@ -153,8 +153,8 @@ impl Work {
             }
         }
         let answer = state.answer.as_ref().filter(|_| state.answer_is_current());
-        if let Some(title) = answer.and_then(|answer| answer.title.as_ref()) {
-            keeper.label.title.clone_from(title);
+        if let Some(title) = answer.and_then(|answer| answer.title()) {
+            title.clone_into(&mut keeper.label.title);
         }
         // A reload should bring back this work, not the link that it began as.
         if state.changes > 0 && std::mem::take(&mut keeper.is_linked) {

@@ -53,14 +53,14 @@ impl Request {
     fn of(state: &State) -> Option<Self> {
         let answer = state.answer.as_ref().filter(|_| state.answer_is_current())?;
         let document = &state.settled.as_ref()?.document;
-        let gpus: Vec<_> = answer.report.gpus.iter().map(|gpu| gpu.gpu.as_str()).collect();
+        let gpus: Vec<_> = answer.targets.iter().map(|target| target.gpu.name).collect();
         let numbers = document.arguments.iter().map(|(at, value)| format!("{at}={value}"));
         let mut options = Settings::clone(&document.settings);
         for (name, value) in &answer.launch {
             options.set(name, value);
         }
         options.set("gpu", &gpus.join(","));
-        options.set("kernel", &answer.kernel()?.name);
+        options.set("kernel", &answer.kernel()?.name.symbol);
         options.set("workgroups", &document.workgroups);
         options.set("args", &numbers.collect::<Vec<_>>().join(","));
         let options = options.iter().map(|(name, value)| (name.into(), value.into())).collect();

@@ -34,7 +34,7 @@ fn opened(text: &str) -> State {
 }
 
 fn kernel_in_view(state: &State) -> &str {
-    &state.answer.as_ref().unwrap().kernel().unwrap().name
+    &state.answer.as_ref().unwrap().kernel().unwrap().name.symbol
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn a_module_for_an_unknown_gpu_is_warned_of() {
             settings.iter().map(|&(name, value)| (name.into(), value.into())).collect();
         let mut state = State::default();
         settle(&mut state, Action::Open(Document::new(&ir, &fields)));
-        let diagnostics = &state.answer.as_ref().unwrap().report.diagnostics;
+        let diagnostics = &state.answer.as_ref().unwrap().diagnostics;
         diagnostics.iter().filter(|found| found.code == ldscope::Code::UnknownGpu).count()
     };
     assert_eq!(warnings("gfx9000", &[]), 1);

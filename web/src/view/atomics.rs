@@ -1,6 +1,7 @@
 //! The atomics that the kernel in view reaches, in groups, each with its cost and its fix.
 
-use ldscope::{AtomicFix, AtomicOutcome};
+use ldscope::AtomicOutcome;
+use ldscope_report::present::atomics::fixes::WordedFix;
 use ldscope_report::present::atomics::{AtomicGroup, AtomicRow};
 use yew::prelude::*;
 
@@ -11,7 +12,7 @@ use crate::session::Session;
 use crate::state::Action;
 
 pub fn panel(session: &Session, answer: &Answer) -> Html {
-    let (groups, gpu) = (&answer.atomic_groups, &answer.gpu().gpu);
+    let (groups, gpu) = (&answer.atomic_groups, answer.gpu());
     if groups.is_empty() {
         return paragraph("muted", "This kernel reaches no atomic.");
     }
@@ -34,18 +35,18 @@ pub fn outcome(outcome: AtomicOutcome) -> Html {
     status(shown.tone, shown.sign, shown.name)
 }
 
-fn outcome_on(group: &AtomicGroup, gpu: &String) -> Option<AtomicOutcome> {
-    group.rows.iter().filter(|row| row.gpus.contains(gpu)).find_map(|row| row.outcome)
+fn outcome_on(group: &AtomicGroup, gpu: &str) -> Option<AtomicOutcome> {
+    group.rows.iter().filter(|row| row.gpus.iter().any(|it| it == gpu)).find_map(|row| row.outcome)
 }
 
 fn is_selected(session: &Session, group: &AtomicGroup) -> bool {
     session.state.selection().line.is_some_and(|line| group.lines.contains(&line))
 }
 
-fn item(session: &Session, group: &AtomicGroup, gpu: &String, open: bool) -> Html {
+fn item(session: &Session, group: &AtomicGroup, gpu: &str, open: bool) -> Html {
     let line = group.lines[0];
     let (in_view, others): (Vec<_>, Vec<_>) =
-        group.rows.iter().partition(|row| row.gpus.contains(gpu));
+        group.rows.iter().partition(|row| row.gpus.iter().any(|it| it == gpu));
     let rows = in_view.into_iter().chain(others).map(|row| verdict(session, line, row));
     html! {
         <div class={classes!("atomic", is_selected(session, group).then_some("selected"))}>
@@ -69,7 +70,7 @@ fn verdict(session: &Session, line: u32, row: &AtomicRow) -> Html {
         None => sentence(&row.headline),
     };
     let fixes =
-        |fixes: &[AtomicFix]| fixes.iter().map(|each| fix(session, line, each)).collect::<Html>();
+        |fixes: &[WordedFix]| fixes.iter().map(|each| fix(session, line, each)).collect::<Html>();
     let (advised, others) = row.fixes.split_at(row.fixes.len().min(1));
     html! {
         <div class="verdict">
@@ -85,7 +86,7 @@ fn verdict(session: &Session, line: u32, row: &AtomicRow) -> Html {
     }
 }
 
-fn fix(session: &Session, line: u32, fix: &AtomicFix) -> Html {
+fn fix(session: &Session, line: u32, fix: &WordedFix) -> Html {
     let (fixing, edits) = (session.clone(), fix.edits.clone());
     let onclick = once(move || fixing.apply_fix(line, &edits));
     // The edits fit only the text that they were made for.
@@ -97,8 +98,8 @@ fn fix(session: &Session, line: u32, fix: &AtomicFix) -> Html {
                 <p><b>{"You promise: "}</b>{sentence(&promise.claim)}</p>
                 <p><b>{"If not: "}</b>{sentence(&promise.risk)}</p>
             }
-            if !fix.in_source.is_empty() {
-                <p><b>{"In source: "}</b>{sentence(&fix.in_source.join(" "))}</p>
+            if !fix.recipes.is_empty() {
+                <p><b>{"In source: "}</b>{sentence(&fix.recipes.join(" "))}</p>
             }
             if !session.read_only && !fix.edits.is_empty() {
                 <button class="primary" {onclick} {disabled}>{"Apply fix"}</button>

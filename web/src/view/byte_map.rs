@@ -1,6 +1,8 @@
 //! Regions of memory, drawn to scale and listed.
 
-use ldscope::{Region, RegionKind};
+use ldscope_report::present::regions::label;
+use ldscope_report::report::model::Region;
+use ldscope_report::report::model::RegionKind;
 use yew::prelude::*;
 
 use super::widgets::{self, number_cell};
@@ -9,17 +11,11 @@ use crate::session::Session;
 
 /// Selects the region's variable everywhere, or else its line.
 fn pick(session: &Session, region: &Region) -> Callback<MouseEvent> {
-    session.pick(region.line, region.variable.as_deref())
-}
-
-/// The variable whose bytes these are. Padding and red zones name one too, but hold none.
-pub fn held_variable(region: &Region) -> Option<&str> {
-    let holds_data = matches!(region.kind, RegionKind::Variable | RegionKind::Dynamic);
-    region.variable.as_deref().filter(|_| holds_data)
+    session.pick(region.line, region.variable())
 }
 
 pub fn is_selected(session: &Session, region: &Region) -> bool {
-    held_variable(region).is_some_and(|name| session.state.selected_symbol() == Some(name))
+    region.held().is_some_and(|name| session.state.selected_symbol() == Some(&name.symbol))
 }
 
 /// One bar, then `waste` bytes that belong to no region. Its whole width stands for `scale` bytes.
@@ -29,7 +25,7 @@ pub fn bar(session: &Session, regions: &[Region], waste: u64, scale: u64) -> Htm
     let mut segments = Vec::new();
     for region in regions {
         // The dynamic variables of an LDS frame are all the same bytes.
-        let shared = region.kind == RegionKind::Dynamic && region.offset.is_some();
+        let shared = region.kind() == RegionKind::Dynamic && region.offset.is_some();
         if shared && end_of_dynamic.replace(region.offset) == Some(region.offset) {
             continue;
         }
@@ -56,7 +52,7 @@ fn share(bytes: u64, scale: u64) -> String {
 }
 
 fn classes(region: &Region) -> Classes {
-    classes!(region.kind.name(), region.unreached.then_some("unreached"))
+    classes!(region.kind().name(), region.is_unreached().then_some("unreached"))
 }
 
 fn segment(session: &Session, region: &Region, scale: u64) -> Html {
@@ -69,8 +65,8 @@ fn segment(session: &Session, region: &Region, scale: u64) -> Html {
     );
     html! {
         <div {class} style={region.bytes.map(|bytes| share(bytes, scale))}
-            title={format!("{}: {size}", region.label)} onclick={pick(session, region)}>
-            <span>{&region.label}</span>
+            title={format!("{}: {size}", label(region))} onclick={pick(session, region)}>
+            <span>{label(region)}</span>
         </div>
     }
 }
@@ -79,7 +75,7 @@ fn segment(session: &Session, region: &Region, scale: u64) -> Html {
 pub fn row(session: &Session, region: &Region, remark: Html) -> Html {
     let figure = |value: Option<u64>| value.map_or("at launch".to_owned(), number);
     let selected = is_selected(session, region);
-    let named = held_variable(region).is_some();
+    let named = region.held().is_some();
     html! {
         <tr class={classes!(selected.then_some("selected"))} onclick={pick(session, region)}>
             {number_cell(figure(region.offset))}
@@ -88,10 +84,10 @@ pub fn row(session: &Session, region: &Region, remark: Html) -> Html {
                 <span class={classes!("swatch", classes(region))} />
                 if region.line.is_some() {
                     <button class={classes!("link", named.then_some("name"))} aria-pressed={selected.to_string()}>
-                        {&region.label}
+                        {label(region)}
                     </button>
                 } else {
-                    {&region.label}
+                    {label(region)}
                 }
             </span></td>
             <td>{remark}</td>

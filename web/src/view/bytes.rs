@@ -1,8 +1,13 @@
 //! Where a kernel's bytes come from: its LDS frame, and the block that AddressSanitizer makes of it.
 
-use ldscope::{Code, Kernel, Region, Variable};
+use ldscope::Code;
 use ldscope_report::present::figures;
-use ldscope_report::present::kernel::region_remark;
+use ldscope_report::present::kernel::{plain_size, sanitized_size};
+use ldscope_report::present::regions::region_remark;
+use ldscope_report::present::variables::reason_and_access;
+use ldscope_report::report::model::Kernel;
+use ldscope_report::report::model::Region;
+use ldscope_report::report::model::Variable;
 use yew::prelude::*;
 
 use super::widgets::{line_link, paragraph, sentence, status};
@@ -11,7 +16,7 @@ use crate::answer::Answer;
 use crate::session::Session;
 
 pub fn frame(session: &Session, answer: &Answer, kernel: &Kernel) -> Html {
-    let (gpu, Some(usage)) = (answer.gpu(), answer.usage()) else {
+    let Some(usage) = answer.usage() else {
         return Html::default();
     };
     let private = usage.private.iter().flat_map(|memory| &memory.frame);
@@ -21,8 +26,11 @@ pub fn frame(session: &Session, answer: &Answer, kernel: &Kernel) -> Html {
     }
     let is_certain = usage.standing.lds.is_certain();
     let waste = if is_certain { usage.allocated_bytes - usage.total_bytes } else { 0 };
-    let blocks =
-        format!("{} allocates {} at a time", gpu.gpu, words::bytes(gpu.allocation_granule));
+    let blocks = format!(
+        "{} allocates {} at a time",
+        usage.gpu(),
+        words::bytes(usage.target.lds().allocation_granule.into())
+    );
     let rows = html! {
         <>
             {rows(session, answer, kernel, &frame)}
@@ -44,7 +52,8 @@ pub fn frame(session: &Session, answer: &Answer, kernel: &Kernel) -> Html {
 
 pub fn sanitized(session: &Session, answer: &Answer, kernel: &Kernel) -> Html {
     let codes = [Code::AsanLowered, Code::AsanInactive, Code::AsanForced];
-    let about_kernel = |name: &Option<String>| name.as_ref().is_none_or(|n| *n == kernel.name);
+    let about_kernel =
+        |name: &Option<String>| name.as_ref().is_none_or(|n| *n == kernel.name.symbol);
     let remarks = answer.diagnostics();
     let remarks = remarks.filter(|d| codes.contains(&d.code) && about_kernel(&d.kernel));
     let remarks: Html = remarks.map(|d| notes::diagnostic(session, d)).collect();
@@ -58,10 +67,10 @@ pub fn sanitized(session: &Session, answer: &Answer, kernel: &Kernel) -> Html {
     let rows = rows(session, answer, kernel, &block.regions);
     html! {
         <>
-            <h3>{format!("Sanitized: {} of global memory for each workgroup", words::bytes(block.bytes))}</h3>
+            <h3>{sanitized_size(kernel, block)}</h3>
             {byte_map::bar(session, &block.regions, 0, scale)}
-            if let Some(plain) = block.plain_lds_bytes {
-                <h3>{format!("Normal build: {} of LDS", words::bytes(plain))}</h3>
+            if let Some(plain) = plain_size(block) {
+                <h3>{plain}</h3>
                 {byte_map::bar(session, &block.plain_frame, 0, scale)}
             }
             {byte_map::table("Block in global memory", rows)}
@@ -73,7 +82,7 @@ pub fn sanitized(session: &Session, answer: &Answer, kernel: &Kernel) -> Html {
 /// A row for each region, and under the selected variable the reasons for it.
 fn rows(session: &Session, answer: &Answer, kernel: &Kernel, regions: &[Region]) -> Html {
     let row = |region: &Region| {
-        let variable = byte_map::held_variable(region).and_then(|name| answer.variable(name));
+        let variable = region.held().and_then(|name| answer.variable(&name.symbol));
         let remark = variable.map(|variable| remark(region, variable));
         html! {
             <>
@@ -92,12 +101,12 @@ fn rows(session: &Session, answer: &Answer, kernel: &Kernel, regions: &[Region])
 fn remark(region: &Region, variable: &Variable) -> Html {
     html! {
         <span class="row">
-            <span>{variable.lowering.name()}</span>
-            if region.unreached {
+            <span>{variable.fate.lowering().name()}</span>
+            if region.is_unreached() {
                 {status("warning", "!", "never reached")}
-            } else if region.path.iter().any(|step| step.indirect) {
+            } else if region.path().iter().any(|step| step.indirect) {
                 {status("warning", "⇢", "indirect or external call")}
-            } else if let Some(last) = region.path.last() {
+            } else if let Some(last) = region.path().last() {
                 <span class="muted clipped">{"in "}{&last.display_name}</span>
             }
         </span>
@@ -105,14 +114,15 @@ fn remark(region: &Region, variable: &Variable) -> Html {
 }
 
 fn reasons(session: &Session, kernel: &Kernel, region: &Region, variable: &Variable) -> Html {
+    let (reason, access) = reason_and_access(&variable.fate);
     html! {
         <dl>
-            <dt>{"Why"}</dt><dd>{sentence(&variable.reason)}</dd>
-            <dt>{"Access"}</dt><dd>{sentence(&variable.access)}</dd>
+            <dt>{"Why"}</dt><dd>{sentence(&reason)}</dd>
+            <dt>{"Access"}</dt><dd>{sentence(access)}</dd>
             <dt>{"Here"}</dt><dd>{blocks::linked(session, &region_remark(kernel, region))}</dd>
             <dt>{"Declared"}</dt>
             <dd>
-                {line_link(session, variable.line, variable.source.as_ref())}
+                {line_link(session, variable.at.line, variable.at.source.as_ref())}
                 {format!(", aligned to {}", words::number(variable.align))}
             </dd>
         </dl>

@@ -126,13 +126,13 @@ fn use_updates(session: &Session) {
     use_panes_effect(session, listing, |panes, state, _| {
         if let Some(listing) = state.current_listing() {
             let kernel = state.answer.as_ref().and_then(|answer| answer.kernel());
-            let lines = kernel.map(|kernel| kernel.line..=kernel.last_line);
+            let lines = kernel.map(|kernel| kernel.at.line..=kernel.last_line);
             let text = state.document().text.clone();
             panes.show(&listing.after, Shown::new(text, listing.rows.clone(), lines));
         }
     });
     // While a run is under way, the marks of the last one follow the edits.
-    let gpu = state.answer.as_ref().map(|answer| answer.gpu().gpu.clone());
+    let gpu = state.answer.as_ref().map(|answer| answer.gpu().to_owned());
     use_panes_effect(session, (session.run.clone(), gpu), |panes, state, (run, _)| {
         let marks = match run {
             Run::Running(Some(_)) => return,
@@ -165,7 +165,7 @@ fn marks(state: &State) -> Vec<Mark> {
         (Some(Refusal::Input(diagnostics)), _) => diagnostics.iter().filter_map(mark).collect(),
         (None, Some(answer)) => {
             let atomics = answer.atomics.iter().map(|atomic| {
-                let (name, gpu) = (words::outcome(atomic.outcome).name, &answer.gpu().gpu);
+                let (name, gpu) = (words::outcome(atomic.outcome).name, answer.gpu());
                 Mark {
                     line: atomic.line,
                     column: 1,
@@ -177,8 +177,8 @@ fn marks(state: &State) -> Vec<Mark> {
                     title: format!("Atomic on {gpu}: {name}"),
                 }
             });
-            let traces = answer.report.traces.iter().map(|trace| Mark {
-                line: trace.line,
+            let traces = answer.traces.iter().map(|trace| Mark {
+                line: trace.at.line,
                 column: 1,
                 kind: "note",
                 title: "Thread-trace marker".to_owned(),
@@ -205,9 +205,9 @@ fn findings(state: &State, report: &RunReport) -> Vec<Mark> {
             title: format!("{}: {}", other.message, found.message),
         }));
     }
-    let banks = report.gpus.iter().filter(|banks| banks.gpu == answer.gpu().gpu);
+    let banks = report.gpus.iter().filter(|banks| banks.gpu == answer.gpu());
     for group in banks.flat_map(|banks| &banks.groups).filter(|group| group.conflict_cycles > 0) {
-        let title = format!("{}-way bank conflict on {}", group.ways, answer.gpu().gpu);
+        let title = format!("{}-way bank conflict on {}", group.ways, answer.gpu());
         let at = |&line| Mark { line, column: 1, kind: "conflict", title: title.clone() };
         marks.extend(group.lines.iter().map(at));
     }

@@ -1,12 +1,14 @@
 //! The tabs that give detail on demand.
 
+use ldscope_report::present;
 use ldscope_report::present::private::describe as private_memory;
+use ldscope_report::present::stack::dynamic_stack;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 use super::widgets::paragraph;
-use super::{atomics, blocks, bytes, notes, occupancy, run, stack_and_trace, strategies};
+use super::{atomics, blocks, bytes, notes, occupancy, run, strategies};
 use crate::answer::Answer;
 use crate::document::{Selection, Tab};
 use crate::session::Session;
@@ -27,7 +29,7 @@ pub fn tabs(session: &Session, only: Option<&[Tab]>) -> Html {
     let button = |&&(tab, name, title): &&(Tab, &str, &str)| {
         let count = match tab {
             Tab::Atomics => answer.atomic_group_count,
-            Tab::Notes => answer.report.diagnostics.len(),
+            Tab::Notes => answer.diagnostics.len(),
             _ => 0,
         };
         html! {
@@ -107,8 +109,8 @@ fn applies(tab: Tab, answer: &Answer) -> bool {
         Tab::Strategies => kernel.is_some_and(|kernel| !kernel.strategies.is_empty()),
         Tab::Asan => kernel.is_some_and(|kernel| kernel.asan.is_some()),
         Tab::Stack => kernel.is_some_and(|kernel| kernel.dynamic_stack.is_some()),
-        Tab::Trace => !answer.report.traces.is_empty(),
-        Tab::Notes => !answer.report.diagnostics.is_empty(),
+        Tab::Trace => !answer.traces.is_empty(),
+        Tab::Notes => !answer.diagnostics.is_empty(),
     }
 }
 
@@ -122,15 +124,15 @@ fn most_telling(answer: &Answer) -> Tab {
 fn panel(session: &Session, answer: &Answer, tab: Tab) -> Html {
     match (tab, answer.kernel()) {
         (Tab::Notes, _) => notes::panel(session, answer),
-        (Tab::Occupancy, _) if answer.usage().is_some() => {
-            occupancy::panel(session, &answer.report, answer.gpu, &answer.curves)
+        (Tab::Occupancy, _) if let Some(usage) = answer.usage() => {
+            occupancy::panel(session, usage, &answer.curves)
         }
         _ if answer.is_code_only() => paragraph(
             "muted",
             "That needs the kernel’s IR. Open it together with the compiled code.",
         ),
         (Tab::Atomics, _) => atomics::panel(session, answer),
-        (Tab::Trace, _) => stack_and_trace::traces(session, answer),
+        (Tab::Trace, _) => traces(session, answer),
         (Tab::Occupancy, _) | (_, None) => {
             paragraph("muted", "This module has no kernel, so no LDS is laid out.")
         }
@@ -144,7 +146,20 @@ fn panel(session: &Session, answer: &Answer, tab: Tab) -> Html {
         }
         (Tab::Asan, Some(kernel)) => bytes::sanitized(session, answer, kernel),
         (Tab::Strategies, Some(kernel)) => strategies::panel(session, answer, kernel),
-        (Tab::Stack, Some(kernel)) => stack_and_trace::stack(session, kernel),
+        (Tab::Stack, Some(kernel)) => blocks::written(session, |it| dynamic_stack(it, kernel)),
+    }
+}
+
+fn traces(session: &Session, answer: &Answer) -> Html {
+    let listed = &answer.traces[..answer.traces.len().min(notes::MOST_LISTED)];
+    html! {
+        <>
+            {blocks::written(session, |it| present::traces::traces(it, listed, &answer.targets))}
+            if listed.is_empty() {
+                {paragraph("muted", "This module has no thread-trace marker.")}
+            }
+            {notes::unlisted(answer.traces.len())}
+        </>
     }
 }
 

@@ -1,6 +1,8 @@
 //! Chooses the GPU in view and the GPUs that are compared, by processor or by product.
 
-use ldscope::{GpuReport, Llvm, Options};
+use ldscope::Llvm;
+use ldscope_gpu::{GPUS, Gpu};
+use ldscope_report::present::gpus::products;
 use yew::prelude::*;
 
 use super::search_menu::{Search, SearchMenu};
@@ -11,31 +13,18 @@ use crate::state::Action;
 const PLACEHOLDER: &str = "gfx942, MI300X, RX 7900…";
 
 /// The GPUs that a search finds: one of that very name, then those `shown`, then the rest.
-fn found(search: &Search, shown: &[String]) -> Vec<GpuReport> {
-    let known_to = |llvm| {
-        let mut options = Options::default();
-        (options.llvm, options.gpu) = (llvm, vec!["all".to_owned()]);
-        ldscope_report::report::calculator::calculate(0, &options).gpus
-    };
-    // LLVM has both added and dropped processors.
-    let (mut gpus, mut dropped) = (known_to(Llvm::Main), known_to(Llvm::V19));
-    dropped.retain(|old| gpus.iter().all(|gpu| gpu.gpu != old.gpu));
-    gpus.append(&mut dropped);
-    let names = |gpu: &GpuReport| {
-        [&gpu.gpu].into_iter().chain(&gpu.family).chain(&gpu.products).cloned().collect::<Vec<_>>()
-    };
-    gpus.retain(|gpu| search.finds(names(gpu).iter().map(String::as_str)));
+fn found(search: &Search, shown: &[String]) -> Vec<&'static Gpu> {
+    let names =
+        |gpu: &'static Gpu| [gpu.name].into_iter().chain(gpu.family).chain(gpu.product_names());
+    let mut gpus: Vec<_> = GPUS.iter().filter(|gpu| search.finds(names(gpu))).collect();
     gpus.sort_by_key(|gpu| {
-        (!names(gpu).iter().any(|name| search.names(name)), !shown.contains(&gpu.gpu))
+        (
+            !names(gpu).any(|name| search.names(name)),
+            !shown.iter().any(|it| it == gpu.name),
+            !gpu.is_known_to(Llvm::Main),
+        )
     });
     gpus
-}
-
-fn products(gpu: &GpuReport) -> String {
-    match gpu.products.as_slice() {
-        [] => gpu.family.clone().unwrap_or_default(),
-        products => products.join(", "),
-    }
 }
 
 /// Why the chosen LLVM cannot compile for a GPU, if it cannot.
@@ -49,18 +38,18 @@ fn problem(session: &Session, gpu: &str) -> Option<String> {
 pub fn picker(session: &Session) -> Html {
     const ID: &str = "gpu-in-view";
     let answer = session.state.answer.as_ref();
-    let in_view = answer.map(|answer| &answer.gpu().gpu).or(session.state.document().gpu.as_ref());
+    let in_view = answer.map(|answer| answer.gpu()).or(session.state.document().gpu.as_deref());
     let title =
         html! { <><span class="muted">{"GPU "}</span><span class="clipped">{in_view}</span></> };
     if session.state.document().is_code_only() {
         return fixed_choice(title);
     }
-    let shown = answer.iter().flat_map(|answer| &answer.report.gpus);
+    let shown = answer.iter().flat_map(|answer| &answer.targets);
     let (shown, session): (Vec<_>, _) =
-        (shown.map(|gpu| gpu.gpu.clone()).collect(), session.clone());
-    let item = move |gpu: GpuReport| {
-        let name = gpu.gpu.clone();
-        let content = |remark| html! { <span class="gpu"><span>{&gpu.gpu}</span><span class="muted">{remark}</span></span> };
+        (shown.map(|target| target.gpu.name.to_owned()).collect(), session.clone());
+    let item = move |gpu: &Gpu| {
+        let name = gpu.name.to_owned();
+        let content = |remark| html! { <span class="gpu"><span>{gpu.name}</span><span class="muted">{remark}</span></span> };
         match problem(&session, &name) {
             Some(problem) => {
                 html! { <button class="menu-item" disabled=true>{content(problem)}</button> }
@@ -68,7 +57,7 @@ pub fn picker(session: &Session) -> Html {
             None => menu_item(
                 ID,
                 session.on(move || Action::ChooseGpu(name.clone())),
-                content(products(&gpu)),
+                content(products(gpu)),
             ),
         }
     };
@@ -95,14 +84,14 @@ pub fn GpuChoice(GpuChoiceProps { session, id, shown }: &GpuChoiceProps) -> Html
         None => shown.clone(),
     };
     let (choosing, on_change) = (session.clone(), set.clone());
-    let item = move |gpu: GpuReport| {
-        let others: Vec<_> = ticked.iter().filter(|other| **other != gpu.gpu).cloned().collect();
-        let (is_ticked, name) = (others.len() < ticked.len(), gpu.gpu.clone());
+    let item = move |gpu: &Gpu| {
+        let others: Vec<_> = ticked.iter().filter(|other| **other != gpu.name).cloned().collect();
+        let (is_ticked, name) = (others.len() < ticked.len(), gpu.name.to_owned());
         let toggle = on_change.reform(move |on: bool| {
             [&others[..], on.then(|| name.clone()).as_slice()].concat().join(",")
         });
-        let remark = problem(&choosing, &gpu.gpu).unwrap_or_else(|| products(&gpu));
-        html! { <span class="gpu">{checkbox(&gpu.gpu, is_ticked, toggle)}<span class="muted">{remark}</span></span> }
+        let remark = problem(&choosing, gpu.name).unwrap_or_else(|| products(gpu));
+        html! { <span class="gpu">{checkbox(gpu.name, is_ticked, toggle)}<span class="muted">{remark}</span></span> }
     };
     // The order ignores the ticks, so that a row stays under the pointer.
     let items = Callback::from(move |search| found(&search, &[]).into_iter().map(&item).collect());

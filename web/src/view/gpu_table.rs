@@ -1,9 +1,12 @@
 //! One kernel on each GPU: whether it fits, its occupancy, and how its LDS is allocated and encoded.
 
-use ldscope::{GpuReport, Report};
+use ldscope_gpu::Llvm;
+use ldscope_gpu::Target;
+use ldscope_llc::pipeline::Release;
 use ldscope_report::present::document::Cell;
 use ldscope_report::present::gpus::{Encoding, gpu_table, recorded};
 use ldscope_report::present::method::{provenance, release};
+use ldscope_report::report::model::Usage;
 use yew::prelude::*;
 
 use super::blocks;
@@ -21,47 +24,63 @@ pub fn for_session(session: &Session) -> Html {
             }
         };
     };
+    let (targets, usages, in_view) = (&answer.targets, answer.usages(), answer.in_view);
+    let table = GpuTable {
+        targets,
+        usages,
+        in_view,
+        llvm: answer.premises.llvm,
+        release: answer.release.as_ref(),
+    };
     let stale = session.state.refusal.is_some().then_some("stale");
     html! {
         <section class={classes!("gpus", stale)} aria-label="GPUs">
-            {table(session, "gpu-menu", &answer.report, answer.gpu)}
+            {table.draw(session, "gpu-menu")}
         </section>
     }
 }
 
-/// The table for the report's first kernel, with row `in_view` marked.
-pub fn table(session: &Session, menu: &'static str, report: &Report, in_view: usize) -> Html {
-    let entries = report.gpus.iter().filter_map(|gpu| Some((gpu, gpu.kernels.first()?)));
-    let table = gpu_table(entries, Encoding::Shown);
-    let row = |(index, (gpu, cells)): (usize, (&GpuReport, &Vec<Cell>))| {
-        let name = gpu.gpu.clone();
-        let choose = Some(session.on(move || Action::ChooseGpu(name.clone())));
-        blocks::choice_row(session, (&table, cells), (&gpu.gpu).into(), index == in_view, choose)
-    };
-    let rows = report.gpus.iter().zip(&table.rows).enumerate().map(row);
-    let shown: Vec<_> = report.gpus.iter().map(|gpu| gpu.gpu.clone()).collect();
-    let method = report.passes.iter().map(release).chain([provenance(report.llvm)]);
-    let is_code_only = session.state.document().is_code_only();
-    html! {
-        <>
-            <div class="pane-title">
-                <h2>{if is_code_only { "On its GPU" } else { "On each GPU" }}</h2>
-                <span class="spacer" />
-                if !is_code_only {
-                    <GpuChoice session={session.clone()} id={menu} {shown} />
+pub struct GpuTable<'a> {
+    pub targets: &'a [Target],
+    /// One for each target, or none where there is no kernel.
+    pub usages: &'a [Usage],
+    pub in_view: usize,
+    pub llvm: Llvm,
+    pub release: Option<&'a Release>,
+}
+
+impl GpuTable<'_> {
+    pub fn draw(&self, session: &Session, menu: &'static str) -> Html {
+        let usages = Vec::from_iter(self.usages);
+        let table = gpu_table(&usages, Encoding::Shown);
+        let row = |(index, (usage, cells)): (usize, (&Usage, &Vec<Cell>))| {
+            let name = usage.gpu();
+            let choose = Some(session.on(move || Action::ChooseGpu(name.to_owned())));
+            blocks::choice_row(session, (&table, cells), name.into(), index == self.in_view, choose)
+        };
+        let rows = self.usages.iter().zip(&table.rows).enumerate().map(row);
+        let shown: Vec<_> = self.targets.iter().map(|target| target.gpu.name.to_owned()).collect();
+        let method = self.release.map(release).into_iter().chain([provenance(self.llvm)]);
+        let is_code_only = session.state.document().is_code_only();
+        html! {
+            <>
+                <div class="pane-title">
+                    <h2>{if is_code_only { "On its GPU" } else { "On each GPU" }}</h2>
+                    <span class="spacer" />
+                    if !is_code_only {
+                        <GpuChoice session={session.clone()} id={menu} {shown} />
+                    }
+                </div>
+                if table.rows.is_empty() {
+                    {paragraph("footnotes", "This module has no kernel, and only a kernel has an LDS size and an occupancy.")}
+                } else {
+                    {blocks::table("LDS on each GPU", &table, rows.collect())}
                 }
-            </div>
-            if table.rows.is_empty() {
-                {paragraph("footnotes", "This module has no kernel, and only a kernel has an LDS size and an occupancy.")}
-            } else {
-                {blocks::table("LDS on each GPU", &table, rows.collect())}
-            }
-            <div class="footnotes">
-                if !table.rows.is_empty() {
-                    {paragraph("", &recorded(report, 0))}
-                }
-                {paragraph("", &method.collect::<Vec<_>>().join(" "))}
-            </div>
-        </>
+                <div class="footnotes">
+                    {recorded(&usages).map(|sentences| paragraph("", &sentences))}
+                    {paragraph("", &method.collect::<Vec<_>>().join(" "))}
+                </div>
+            </>
+        }
     }
 }

@@ -13,7 +13,7 @@ const ID: &str = "kernels";
 
 pub fn picker(session: &Session) -> Html {
     let answer = session.state.answer.clone();
-    let name = answer.as_ref().and_then(|answer| answer.title.as_deref());
+    let name = answer.as_ref().and_then(|answer| answer.title());
     let title = html! {
         <>
             <span class="muted">{"Kernel "}</span>

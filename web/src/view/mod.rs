@@ -16,7 +16,6 @@ pub mod options;
 mod plot;
 mod run;
 mod search_menu;
-mod stack_and_trace;
 mod strategies;
 pub mod summary;
 pub mod widgets;

@@ -12,7 +12,7 @@ use crate::session::Session;
 pub const MOST_LISTED: usize = 100;
 
 pub fn panel(session: &Session, answer: &Answer) -> Html {
-    let all = &answer.report.diagnostics;
+    let all = &answer.diagnostics;
     let is_in_view = |found: &&Diagnostic| answer.concerns(found) && answer.is_about_kernel(found);
     let (in_view, elsewhere): (Vec<_>, Vec<_>) = all.iter().partition(is_in_view);
     let listed = in_view.into_iter().chain(elsewhere).take(MOST_LISTED);

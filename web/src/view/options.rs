@@ -1,6 +1,7 @@
 //! The controls for options, shared by the page, the demo and the tools that need no IR.
 
-use ldscope::{Gap, KernelUsage, Llvm, Strategy};
+use ldscope::{Gap, Llvm, Strategy};
+use ldscope_report::report::model::Usage;
 use yew::prelude::*;
 
 use super::widgets::{self, TextField, checkbox, menu, paragraph};
@@ -31,7 +32,7 @@ pub fn full(session: &Session, all_kernels: Html) -> Html {
 /// The few options that a demo has room for.
 pub fn compact(session: &Session) -> Html {
     let answer = session.state.answer.as_ref();
-    let variables = answer.is_none_or(|answer| !answer.report.variables.is_empty());
+    let variables = answer.is_none_or(|answer| !answer.variables.is_empty());
     html! {
         <>
             if answer.is_some_and(|answer| answer.kernels.len() > 1) {
@@ -85,12 +86,12 @@ fn input(session: &Session, name: &'static str, placeholder: &'static str) -> Ht
     }
 }
 
-fn compiled_registers(usage: &KernelUsage, name: &str) -> Option<u32> {
+fn compiled_registers(usage: &Usage, name: &str) -> Option<u32> {
     usage.compiled.as_ref()?;
     match name {
-        "vgprs" => usage.vgprs,
-        "agprs" => usage.agprs,
-        "sgprs" => usage.sgprs,
+        "vgprs" => usage.compiled.as_ref()?.vgprs,
+        "agprs" => usage.compiled.as_ref()?.agprs,
+        "sgprs" => usage.compiled.as_ref()?.sgprs,
         _ => None,
     }
 }
@@ -124,7 +125,7 @@ pub fn abi(session: &Session) -> Html {
 
 fn takes_launch_lds(session: &Session) -> bool {
     let kernel = session.state.answer.as_ref().and_then(|answer| answer.kernel());
-    kernel.is_some_and(|kernel| kernel.uses_dynamic_lds)
+    kernel.is_some_and(|kernel| kernel.uses_dynamic_lds())
 }
 
 /// It stands out while the kernel's answer waits for it.

@@ -1,8 +1,8 @@
 //! Occupancy against LDS size, one line for each group of GPUs that agree, with the kernel marked.
 
+use ldscope_report::report::model::Usage;
 use std::fmt::Write;
 
-use ldscope::{GpuReport, KernelUsage};
 use ldscope_base::words::group;
 use ldscope_gpu::occupancy::CurveStep;
 use ldscope_report::report::usage::GpuCurve;
@@ -50,16 +50,16 @@ impl Axes {
     }
 }
 
-pub fn plot(session: &Session, gpu: &GpuReport, usage: &KernelUsage, curves: &[GpuCurve]) -> Html {
+pub fn plot(session: &Session, usage: &Usage, curves: &[GpuCurve]) -> Html {
     let groups = group(curves.iter().map(|c| (&c.steps, c.gpu.clone())));
     let tallest = curves.iter().flat_map(|c| &c.steps).map(|s| s.occupancy).max();
-    let limit = gpu.limit_for(usage);
+    let (limit, gpu) = (usage.lds_limit(), usage.gpu().to_owned());
     let axes = Axes {
         bytes: usage.total_bytes.clamp(limit, limit * 8).next_multiple_of(16 << 10).max(1),
         waves: tallest.unwrap_or(0).next_multiple_of(4).max(4).into(),
     };
     let class = |index: usize, names: &[String]| {
-        let in_view = names.contains(&gpu.gpu).then_some("in-view");
+        let in_view = names.contains(&gpu).then_some("in-view");
         classes!("curve", format!("curve-{}", index % STYLES), in_view)
     };
     let lines = groups.iter().enumerate().map(|(index, (steps, names))| {
@@ -68,7 +68,7 @@ pub fn plot(session: &Session, gpu: &GpuReport, usage: &KernelUsage, curves: &[G
     let keys = groups.iter().enumerate().map(|(index, (_, names))| {
         let first = names[0].clone();
         html! {
-            <button class="key" aria-pressed={names.contains(&gpu.gpu).to_string()}
+            <button class="key" aria-pressed={names.contains(&gpu).to_string()}
                 onclick={session.on(move || Action::ChooseGpu(first.clone()))}>
                 <svg viewBox="0 0 28 8" aria-hidden="true"><path class={class(index, names)} d="M0 4H28" /></svg>
                 {words::gpus(names)}
@@ -76,7 +76,7 @@ pub fn plot(session: &Session, gpu: &GpuReport, usage: &KernelUsage, curves: &[G
         }
     });
     let size = words::bytes(usage.total_bytes);
-    let label = format!("Occupancy against LDS size. The kernel is at {size} on {}.", gpu.gpu);
+    let label = format!("Occupancy against LDS size. The kernel is at {size} on {gpu}.");
     html! {
         <figure class="plot">
             <svg viewBox="0 0 520 192" role="img" aria-label={label}>
@@ -104,7 +104,7 @@ fn grid(axes: Axes) -> Html {
     html! { <>{for (0..=4).map(quarter)}{text(0, 10, "start", "waves per SIMD".to_owned())}</> }
 }
 
-fn marker(axes: Axes, usage: &KernelUsage) -> Html {
+fn marker(axes: Axes, usage: &Usage) -> Html {
     let waves = if usage.can_launch() { usage.residency.hardware_occupancy } else { 0 };
     let (x, y) = (axes.x(usage.total_bytes), axes.y(waves));
     let (label_x, class) = match x > LEFT + WIDTH / 2 {

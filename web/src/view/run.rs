@@ -32,7 +32,7 @@ pub fn panel(session: &Session, answer: &Answer) -> Html {
 }
 
 fn findings(session: &Session, answer: &Answer, report: &RunReport) -> Html {
-    let in_view = report.gpus.iter().find(|gpu| gpu.gpu == answer.gpu().gpu);
+    let in_view = report.gpus.iter().find(|gpu| gpu.gpu == answer.gpu());
     let mut details = ldscope_report::present::document::Document::default();
     banks::details(&mut details, report, false);
     let diagnostics = |conflicts: bool| {

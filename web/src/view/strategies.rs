@@ -1,8 +1,9 @@
 //! The four strategies compared for one kernel.
 
-use ldscope::{Kernel, StrategyCost};
 use ldscope_report::present::document::Cell;
 use ldscope_report::present::strategies::strategy_table;
+use ldscope_report::report::model::Kernel;
+use ldscope_report::report::model::StrategyCost;
 use yew::prelude::*;
 
 use super::blocks;
@@ -17,11 +18,11 @@ pub fn panel(session: &Session, answer: &Answer, kernel: &Kernel) -> Html {
                     result. They differ in how other functions find a variable.";
         return paragraph("muted", same);
     };
-    let table = strategy_table(kernel, answer.report.strategy, &[(answer.gpu(), usage)]);
+    let table = strategy_table(kernel, answer.premises.strategy, &[usage]);
     let row = |(cost, cells): (&StrategyCost, &Vec<Cell>)| {
-        let (name, chosen) = (cost.strategy.name(), cost.strategy == answer.report.strategy);
+        let (name, chosen) = (cost.strategy.name(), cost.strategy == answer.premises.strategy);
         let choose = session.on(move || Action::Set("strategy", name.to_owned()));
-        let choose = cost.impossible.is_none().then_some(choose);
+        let choose = cost.lds_bytes.is_ok().then_some(choose);
         blocks::choice_row(session, (&table, cells), name.into(), chosen, choose)
     };
     blocks::table(

@@ -48,16 +48,16 @@ pub fn cards(session: &Session) -> Html {
     let cards = session.state.answer.iter().flat_map(|answer| {
         let (gpu, usage) = (answer.gpu(), answer.usage());
         let is_sanitized = answer.kernel().is_some_and(|kernel| kernel.asan.is_some());
-        let counts = usage.map_or(&gpu.atomic_counts, |usage| &usage.atomic_counts);
+        let counts = answer.atomic_counts();
         let bytes = if is_sanitized { Tab::Asan } else { Tab::Bytes };
         [
-            (bytes, usage.map(|usage| lds_card(gpu, usage))),
-            (Tab::Occupancy, usage.map(|usage| occupancy_card(gpu, usage))),
+            (bytes, usage.map(lds_card)),
+            (Tab::Occupancy, usage.map(occupancy_card)),
             (Tab::Occupancy, usage.and_then(registers_card)),
             (Tab::Run, run(session, answer)),
             (
                 Tab::Atomics,
-                atomics_card(&gpu.gpu, counts)
+                atomics_card(gpu, counts)
                     .filter(|_| !answer.is_code_only() || counts.cas_loops > 0),
             ),
             (Tab::Notes, worst_note(answer)),
@@ -93,7 +93,7 @@ fn show_details(card: &Element) -> Option<()> {
 }
 
 fn run(session: &Session, answer: &Answer) -> Option<Card> {
-    let gpu = &answer.gpu().gpu;
+    let gpu = answer.gpu();
     let waiting = |headline: &str, detail: &str, tone| Card {
         title: format!("Run on {gpu}"),
         headline: headline.to_owned(),

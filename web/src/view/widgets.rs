@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use ldscope::{CallStep, SourceLocation};
+use ldscope::SourceLocation;
 use web_sys::{Element, HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
@@ -206,29 +206,4 @@ pub fn line_link(session: &Session, line: u32, source: Option<&SourceLocation>) 
             }
         </>
     }
-}
-
-/// The calls from a kernel to a function, each a link to its line.
-pub fn call_path(session: &Session, kernel: &str, path: &[CallStep]) -> Html {
-    let step = |step: &CallStep| {
-        let place = step.source.as_ref();
-        let place = place.map(|source| format!(" ({}:{})", source.file, source.line));
-        html! {
-            <>
-                if step.omitted_before > 0 {
-                    {format!(" → … {} more calls …", step.omitted_before)}
-                }
-                if step.indirect {
-                    {" ⇢ "}<span class="status warning">{"indirect or external call, assumed to reach "}</span>
-                } else {
-                    {" → "}
-                }
-                <button class="link name" onclick={session.pick(Some(step.line), Some(&step.function))}>
-                    {&step.display_name}
-                </button>
-                <span class="muted">{place}</span>
-            </>
-        }
-    };
-    html! { <span class="path"><code>{kernel}</code>{for path.iter().map(step)}</span> }
 }

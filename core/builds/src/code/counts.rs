@@ -176,8 +176,9 @@ impl<'a> Survey<'a> {
         self.budget = budget;
         let (mut function, mut swaps, mut holders) =
             (Function::default(), Vec::new(), FxHashSet::default());
-        let operand =
-            |address, n: usize| program.instruction(set, address).ok()?.operands.get(n)?.registers();
+        let operand = |address, n: usize| {
+            program.instruction(set, address).ok()?.operands.get(n)?.registers()
+        };
         let is_whole = program.skim(&Decoder::new(set), range.clone(), |address, opcode| {
             let traits = traits[opcode.index()];
             if traits == 0 {

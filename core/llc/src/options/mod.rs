@@ -134,7 +134,7 @@ impl Options {
     pub fn lowers_like(&self, other: &Self) -> bool {
         let key = |it: &Self| {
             let promotion = (it.promote_alloca_to_lds, it.wave_size, it.mode);
-            (it.llvm, it.strategy, it.asan, it.asan_instrument_lds, promotion)
+            (it.llvm, it.abi, it.strategy, it.asan, it.asan_instrument_lds, promotion)
         };
         key(self) == key(other)
     }

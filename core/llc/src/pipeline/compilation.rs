@@ -1,6 +1,9 @@
 //! A module's way through `llc`'s stages, kept with each stage's plan so that the report and the
 //! panes show the same decisions.
 
+use crate::resources::mentions::LdsMentions;
+use ldscope_gpu::{Gpu, Target};
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use super::settings::Settings;
@@ -66,7 +69,7 @@ impl Compilation {
             let before = self.module_before(stage).clone();
             if stage.turn() == Turn::Shared && is_wanted(stage) && stage.applies_to(&before) {
                 let (plan, after) = self
-                    .carry_out(stage, &before, None)
+                    .carry_out(stage, &before, Tool::Llc)
                     .map_err(|refusal| Stopped { module: before.clone(), refusal })?;
                 self.steps.push(Completed { stage, plan, before, after });
             }
@@ -78,9 +81,9 @@ impl Compilation {
         &self,
         stage: Stage,
         before: &Module,
-        gpu: Option<&str>,
+        tool: Tool,
     ) -> Result<(Plan, Arc<Module>), Refusal> {
-        let plan = stage.plan(before, &self.settings, Tool::Llc(gpu))?;
+        let plan = stage.plan(before, &self.settings, tool)?;
         let mut after = before.clone();
         plan.apply(&mut after, &self.settings)?;
         Ok((plan, Arc::new(after)))
@@ -146,13 +149,16 @@ impl Compilation {
 
     /// The module after `stage` and all before it, to be looked at. Like `opt`'s output, it lacks
     /// the kernels that `llc` adds.
-    pub fn module_after(&self, stage: Stage, gpu: &str) -> Result<Arc<Module>, Stopped> {
+    pub fn module_after(&self, stage: Stage, gpu: &'static Gpu) -> Result<Arc<Module>, Stopped> {
         if self.has_added_kernels {
             let as_written = Self::start(self.input.clone(), None, self.settings).run(|_| true)?;
             return as_written.module_after(stage, gpu);
         }
         let shared = self.steps.iter().rfind(|step| step.stage <= stage);
         let mut module = shared.map_or(&self.prepared, |step| &step.after).clone();
+        let target = Target::new(gpu, self.settings.rules.llvm, self.abi());
+        let plans =
+            LazyCell::new(|| self.gpu_plans(&[gpu], &LdsMentions::new(self.lowered().module)));
         for next in Stage::ALL.into_iter().take_while(|&next| next <= stage) {
             let is_due = match next.turn() {
                 Turn::Shared => false,
@@ -160,7 +166,11 @@ impl Compilation {
                 Turn::Preview => next == stage,
             };
             if is_due && next.applies_to(&module) {
-                let outcome = self.carry_out(next, &module, Some(gpu));
+                let tool = match next.turn() {
+                    Turn::ForEachGpu => Tool::LlcFor(target, &plans),
+                    Turn::Shared | Turn::Preview => Tool::Llc,
+                };
+                let outcome = self.carry_out(next, &module, tool);
                 (_, module) = outcome.map_err(|refusal| Stopped { module, refusal })?;
             }
         }

@@ -2,8 +2,8 @@
 
 mod alternatives;
 mod compilation;
+mod gpu_plans;
 mod opt;
-mod promotion;
 mod release;
 mod settings;
 mod stage;
@@ -11,8 +11,9 @@ mod targets;
 
 pub use alternatives::FrameCost;
 pub use compilation::{Compilation, Lowered, Stopped};
+pub use gpu_plans::GpuPlans;
 pub use opt::optimize;
 pub use release::{Evidence, Release};
 pub use settings::Settings;
 pub use stage::Stage;
-pub use targets::{OwnGpus, abi_of};
+pub use targets::OwnGpus;

@@ -3,15 +3,16 @@
 use ldscope_gpu::Llvm;
 use ldscope_gpu::rules::Rules;
 use ldscope_ir::{MdOperand, Module};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Release {
     /// The release that was asked for or found. Its passes may not be modelled.
     pub named: Llvm,
     pub evidence: Evidence,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Evidence {
     /// The options name it.
     Chosen,
@@ -43,6 +44,11 @@ impl Release {
         Self { named: Rules::for_passes(Llvm::Auto).llvm, evidence: Evidence::None }
     }
 
+    /// The release that wrote the input, if that is what settled this one.
+    pub fn writer(&self) -> Option<Llvm> {
+        matches!(self.evidence, Evidence::Clang { .. } | Evidence::Triton(_)).then_some(self.named)
+    }
+
     pub fn rules(&self) -> &'static Rules {
         Rules::for_passes(self.named)
     }
@@ -63,7 +69,7 @@ impl Release {
     }
 
     /// Triton ships snapshots. That of 3.5 calls itself 22, but compiles atomics as 21 does.
-    fn of_triton(version: &str) -> Option<Self> {
+    pub fn of_triton(version: &str) -> Option<Self> {
         let mut numbers = version.split('.').map(str::parse::<u32>);
         let major = match (numbers.next()?.ok()?, numbers.next()?.ok()?) {
             (3, 3..=5) => 21,

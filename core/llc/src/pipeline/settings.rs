@@ -2,7 +2,9 @@
 
 use crate::options::{Options, Strategy};
 use crate::resources::mentions::LdsMentions;
+use crate::resources::promotion::PromotionChoices;
 use crate::resources::promotion::{ArraysByFunction, PrivateArrays};
+use ldscope_gpu::Abi;
 use ldscope_gpu::Features;
 use ldscope_gpu::rules::Rules;
 use ldscope_ir::Module;
@@ -11,6 +13,8 @@ use ldscope_ir::Module;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Settings {
     pub rules: &'static Rules,
+    /// Replaces the one that the triple names.
+    pub abi: Option<Abi>,
     pub strategy: Strategy,
     pub force_asan: bool,
     pub asan_checks: bool,
@@ -24,6 +28,7 @@ impl Settings {
         let &Options { strategy, asan, asan_instrument_lds, .. } = options;
         Self {
             rules,
+            abi: options.abi,
             strategy,
             force_asan: asan,
             asan_checks: asan_instrument_lds,
@@ -34,8 +39,12 @@ impl Settings {
 
     /// `module` has been through LDS lowering.
     pub fn private_arrays(&self, module: &Module, mentions: &LdsMentions) -> ArraysByFunction {
-        let (rules, may_use_lds) = (self.rules, self.promotes_to_lds);
-        let of = |id| Some((id, PrivateArrays::of(module, mentions, id, rules, may_use_lds)?));
+        let choices = PromotionChoices {
+            rules: self.rules,
+            may_use_lds: self.promotes_to_lds,
+            features: self.features,
+        };
+        let of = |id| Some((id, PrivateArrays::of(module, mentions, id, choices)?));
         module.functions().filter_map(of).collect()
     }
 }

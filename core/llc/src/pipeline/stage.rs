@@ -1,13 +1,15 @@
 //! The one list of stages, and how each is planned and carried out.
 
+use super::gpu_plans::{GpuPlans, promote_arrays};
+use crate::resources::promotion::ArraysByFunction;
+use ldscope_gpu::Target;
+use ldscope_ir::Op;
 use serde::{Deserialize, Serialize};
 
-use super::promotion;
 use super::settings::Settings;
 use crate::options::Pass;
-use crate::passes::atomic::{self, Processor};
+use crate::passes::atomic;
 use crate::passes::{Refusal, asan, const_expr, inline, lds};
-use ldscope_gpu as gpu;
 use ldscope_ir::analysis::reach::{Barriers, Reach};
 use ldscope_ir::{Module, verify_body};
 
@@ -37,8 +39,9 @@ pub(super) enum Turn {
 pub(super) enum Tool<'a> {
     /// With its `-mcpu`.
     Opt(Option<&'a str>),
-    /// With its GPU, for the stages that depend on one.
-    Llc(Option<&'a str>),
+    Llc,
+    /// At a stage that depends on the GPU, with the plans for that one GPU.
+    LlcFor(Target, &'a GpuPlans),
 }
 
 /// What a stage has decided, and why.
@@ -48,7 +51,7 @@ pub(super) enum Plan {
     Sanitizer(Reach, asan::Plan),
     Lds(Reach, lds::Plan),
     Atomics(atomic::Plan),
-    Promotion(promotion::Plan),
+    Promotion(Target, ArraysByFunction),
 }
 
 impl Stage {
@@ -107,7 +110,7 @@ impl Stage {
     pub(super) fn applies_to(self, module: &Module) -> bool {
         match self {
             Self::Inlining => inline::has_work(module),
-            Self::Promotion => promotion::has_work(module),
+            Self::Promotion => has_allocas(module),
             Self::ConstantExpressions => const_expr::has_work(module),
             Self::SoftwareLowering => asan::is_instrumented(module),
             Self::LdsLowering => true,
@@ -123,10 +126,8 @@ impl Stage {
         settings: &Settings,
         tool: Tool,
     ) -> Result<Plan, Refusal> {
-        let (barriers, processor) = match tool {
-            Tool::Opt(gpu) => (Barriers::AsWritten, Processor::Fallback(gpu)),
-            Tool::Llc(gpu) => (Barriers::Numbered, Processor::Chosen(gpu.unwrap_or_default())),
-        };
+        let barriers =
+            if matches!(tool, Tool::Opt(_)) { Barriers::AsWritten } else { Barriers::Numbered };
         Ok(match self {
             Self::Inlining => Plan::Inlining(Box::new(inline::inline(module)?)),
             Self::ConstantExpressions => Plan::ConstantExpressions,
@@ -140,14 +141,16 @@ impl Stage {
                 let plan = lds::plan(module, &reach, settings.strategy, settings.rules)?;
                 Plan::Lds(reach, plan)
             }
-            Self::AtomicExpansion => Plan::Atomics(
-                atomic::plan(module, processor, settings.rules).map_err(Refusal::Atomic)?,
-            ),
-            Self::Promotion => {
-                let (Tool::Opt(named) | Tool::Llc(named)) = tool;
-                let gpu = named.and_then(gpu::find).unwrap_or(&gpu::GPUS[0]);
-                Plan::Promotion(promotion::Plan::new(module, settings, gpu))
-            }
+            Self::AtomicExpansion | Self::Promotion => match (self, tool) {
+                (Self::AtomicExpansion, Tool::Opt(mcpu)) => Plan::Atomics(
+                    atomic::plan_as_opt(module, mcpu, settings.rules).map_err(Refusal::Atomic)?,
+                ),
+                (Self::AtomicExpansion, Tool::LlcFor(_, plans)) => {
+                    Plan::Atomics(plans.atomics.changes_on(0))
+                }
+                (_, Tool::LlcFor(target, plans)) => Plan::Promotion(target, plans.arrays.clone()),
+                _ => unreachable!("`opt` has no promotion, and `llc` has a GPU by now"),
+            },
         })
     }
 }
@@ -157,7 +160,7 @@ impl Plan {
     pub fn apply(&self, module: &mut Module, settings: &Settings) -> Result<(), Refusal> {
         match self {
             Self::Inlining(inlined) => module.clone_from(&inlined.module),
-            Self::Promotion(plan) => plan.apply(module),
+            Self::Promotion(target, arrays) => promote_arrays(module, arrays, *target),
             Self::ConstantExpressions => _ = const_expr::expand(module),
             Self::Sanitizer(reach, plan) => asan::apply(module, reach, plan, settings.asan_checks),
             Self::Lds(reach, plan) => lds::apply(module, reach, plan),
@@ -173,4 +176,12 @@ impl Plan {
         }
         Ok(())
     }
+}
+
+/// Whether any function has an alloca that promotion would look at.
+fn has_allocas(module: &Module) -> bool {
+    module.bodies().any(|(function, body)| {
+        let mut entry = body.blocks().take(1).flat_map(|(_, insts)| insts);
+        entry.any(|&inst| matches!(body[inst].op, Op::Alloca(..))) && module.is_optimized(function)
+    })
 }

@@ -1,6 +1,5 @@
 //! The GPUs and the ABI that a module names.
 
-use crate::options::Options;
 use ldscope_gpu as gpu;
 use ldscope_gpu::{Abi, Llvm};
 use ldscope_gpu::{Gpu, known_gpu};
@@ -46,10 +45,10 @@ impl OwnGpus {
 }
 
 /// A triple that names no runtime gets the same output as Mesa's.
-pub fn abi_of(module: &Module, options: &Options) -> Abi {
-    options.abi.unwrap_or_else(|| match module.triple.map(|(triple, _)| module.text(triple)) {
+pub(super) fn abi_of(module: &Module) -> Abi {
+    match module.triple.map(|(triple, _)| module.text(triple)) {
         Some(triple) if triple.contains("-amdpal") => Abi::Pal,
         Some(triple) if !triple.is_empty() && !triple.contains("-amdhsa") => Abi::Mesa,
         _ => Abi::Hsa,
-    })
+    }
 }

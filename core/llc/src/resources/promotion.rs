@@ -64,15 +64,24 @@ pub struct Placed {
     pub bytes: u64,
 }
 
+/// What the user chose for all functions.
+#[derive(Clone, Copy)]
+pub struct PromotionChoices {
+    pub rules: &'static Rules,
+    pub may_use_lds: bool,
+    /// These win over a function's own.
+    pub features: Features,
+}
+
 impl PrivateArrays {
     /// `module` has been through LDS lowering. `None` if the function has no arrays.
     pub fn of(
         module: &Module,
         mentions: &LdsMentions,
         function: GlobalId,
-        rules: &'static Rules,
-        may_use_lds: bool,
+        PromotionChoices { rules, may_use_lds, features }: PromotionChoices,
     ) -> Option<Self> {
+        let declared = declared_launch(module, function);
         let arrays = promote::survey(module, function, &rules.promotion);
         let global = &module.globals[function];
         let body = global.body().filter(|_| !arrays.is_empty())?;
@@ -82,7 +91,7 @@ impl PrivateArrays {
             used: in_order_of_use(module, function, body, &arrays),
             arrays,
             rules,
-            declared: declared_launch(module, function),
+            declared: Launch { features: features.or(declared.features), ..declared },
             may_use_lds,
             register_ratio: ratio
                 .filter(|&it| it > 0 && rules.promotion.flattens)
@@ -101,7 +110,8 @@ impl PrivateArrays {
         function: GlobalId,
         rules: &'static Rules,
     ) -> Option<Self> {
-        Self::of(module, mentions, function, rules, self.may_use_lds)
+        let (may_use_lds, features) = (self.may_use_lds, self.declared.features);
+        Self::of(module, mentions, function, PromotionChoices { rules, may_use_lds, features })
     }
 
     /// A use for which the outcome may not be the release's own.
@@ -110,9 +120,14 @@ impl PrivateArrays {
     }
 
     /// The function as the pass sees it: with the release's own figures, and no launch known.
-    pub fn compiled_for(&self, target: Target, features: Features) -> Occupancy {
+    pub fn compiled_for(&self, target: Target) -> Occupancy {
         let target = Target::new(target.gpu, self.rules.llvm, target.abi);
-        Occupancy::new(target, Launch { features, ..self.declared })
+        Occupancy::new(target, self.declared)
+    }
+
+    /// Where the arrays go on this target.
+    pub fn on(&self, target: Target) -> Promoted {
+        self.outcome(&self.compiled_for(target))
     }
 
     pub fn outcome(&self, occupancy: &Occupancy) -> Promoted {

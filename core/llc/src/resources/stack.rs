@@ -1,5 +1,6 @@
 //! Dynamic Stack: the alloca or call that keeps LLVM from knowing a kernel's stack size.
 
+use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
@@ -13,17 +14,32 @@ use ldscope_ir::{
 /// Aliases and constant pointers can form a cycle.
 const MAX_HOPS_TO_CALLEE: usize = 16;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cause {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Cause<Callee = GlobalId> {
     VariableAlloca,
     AllocaOutsideEntry,
     IndirectCall,
-    ExternalCall(GlobalId),
+    ExternalCall(Callee),
     /// The callee lacks `norecurse`, which is all that LLVM looks at.
-    UnmarkedCallee(GlobalId, Recursion),
+    UnmarkedCallee(Callee, Recursion),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+impl Cause {
+    /// The same, with the callee as `name` gives it.
+    pub fn map<Callee>(self, name: impl FnOnce(GlobalId) -> Callee) -> Cause<Callee> {
+        match self {
+            Self::VariableAlloca => Cause::VariableAlloca,
+            Self::AllocaOutsideEntry => Cause::AllocaOutsideEntry,
+            Self::IndirectCall => Cause::IndirectCall,
+            Self::ExternalCall(callee) => Cause::ExternalCall(name(callee)),
+            Self::UnmarkedCallee(callee, recursion) => {
+                Cause::UnmarkedCallee(name(callee), recursion)
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Recursion {
     CallsItself,
     /// It reaches a cycle of calls, or code that cannot be seen.

@@ -1,5 +1,6 @@
 //! Thread-trace markers, and the instructions that they become.
 
+use serde::{Deserialize, Serialize};
 use std::cell::LazyCell;
 
 use ldscope_gpu::Gpu;
@@ -15,7 +16,7 @@ pub struct Marker {
     pub operand: Operand,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Operand {
     Constant(i32),
     Computed(Spread),

@@ -1,11 +1,12 @@
 //! The few answers that matter most about one kernel on one GPU, each as a headline and a line.
 
+use crate::report::model::Usage;
 use serde::{Deserialize, Serialize};
 
 use super::document::Tone;
 use super::figures::{advice, gap_label, limit, llvms_waves};
 use super::{atomics, banks, run};
-use crate::report::model::{AtomicCounts, Code, Gap, GpuReport, KernelUsage, Severity, Standing};
+use crate::report::model::{AtomicCounts, Code, Gap, Severity, Standing};
 use crate::report::run::banks::model::{Basis, Evidence};
 use crate::report::run::model::{RunReport, ShapeSource};
 use ldscope_base::words::{bytes, capacity, capitalized, count, list, number};
@@ -18,8 +19,8 @@ pub struct Card {
     pub tone: Tone,
 }
 
-pub fn lds_card(gpu: &GpuReport, usage: &KernelUsage) -> Card {
-    let (size, most) = (bytes(usage.total_bytes), gpu.limit_for(usage));
+pub fn lds_card(usage: &Usage) -> Card {
+    let (size, most) = (bytes(usage.total_bytes), usage.lds_limit());
     let (tone, headline) = match usage.standing.fits {
         _ if !usage.fits => (Tone::Error, format!("Does not fit: {size}")),
         Standing::Unknown if usage.total_bytes == 0 => {
@@ -43,10 +44,10 @@ pub fn lds_card(gpu: &GpuReport, usage: &KernelUsage) -> Card {
         }
         _ => format!("{} allocated, of {room}", number(usage.allocated_bytes)),
     };
-    Card { title: format!("LDS on {}", gpu.gpu), headline, detail, tone }
+    Card { title: format!("LDS on {}", usage.gpu()), headline, detail, tone }
 }
 
-pub fn occupancy_card(gpu: &GpuReport, usage: &KernelUsage) -> Card {
+pub fn occupancy_card(usage: &Usage) -> Card {
     let title = "Occupancy".to_owned();
     if !usage.can_launch() {
         let detail = match usage.fits {
@@ -58,8 +59,10 @@ pub fn occupancy_card(gpu: &GpuReport, usage: &KernelUsage) -> Card {
         };
         return Card { title, headline: "Cannot launch".to_owned(), detail, tone: Tone::Error };
     }
-    let waves =
-        format!("{} of {} waves per SIMD", usage.residency.hardware_occupancy, gpu.max_occupancy);
+    let waves = format!(
+        "{} of {} waves per SIMD",
+        usage.residency.hardware_occupancy, usage.target.gpu.waves_per_simd
+    );
     let unknown = usage.standing.gaps_worth_naming().filter(|gap| gap.bounds_occupancy());
     let unknown: Vec<_> = unknown.map(gap_label).collect();
     let parts = [
@@ -77,18 +80,18 @@ pub fn occupancy_card(gpu: &GpuReport, usage: &KernelUsage) -> Card {
 }
 
 /// Nothing without compiled code.
-pub fn registers_card(usage: &KernelUsage) -> Option<Card> {
-    usage.compiled.as_ref()?;
-    let (tone, headline) = match (usage.vgpr_spills, usage.sgpr_spills) {
+pub fn registers_card(usage: &Usage) -> Option<Card> {
+    let compiled = usage.compiled.as_ref()?;
+    let (tone, headline) = match (compiled.vgpr_spills, compiled.sgpr_spills) {
         (Some(spilled @ 1..), _) => (Tone::Warning, format!("Spills {}", count(spilled, "VGPR"))),
         (_, Some(spilled @ 1..)) => (Tone::Plain, format!("Spills {}", count(spilled, "SGPR"))),
         (Some(0), _) => (Tone::Good, "No spills".to_owned()),
         _ => (Tone::Unsure, "Spills not recorded".to_owned()),
     };
     let parts = [
-        usage.vgprs.map(|used| count(used, "VGPR")),
-        usage.sgprs.map(|used| count(used, "SGPR")),
-        usage
+        compiled.vgprs.map(|used| count(used, "VGPR")),
+        compiled.sgprs.map(|used| count(used, "SGPR")),
+        compiled
             .scratch_bytes
             .filter(|&size| size > 0)
             .map(|size| format!("{} of scratch", bytes(size))),

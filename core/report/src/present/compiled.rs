@@ -1,26 +1,26 @@
 //! What a kernel's compiled code records: registers, spills, scratch and counted instructions.
 
 use super::document::Document;
-use crate::report::model::KernelUsage;
+use crate::report::model::Usage;
 use ldscope_base::words::{bytes, count, escape, list};
 
 /// What the compiler recorded about one kernel; nothing, without compiled code.
-pub fn compiled_code(document: &mut Document, usage: &KernelUsage) {
+pub fn compiled_code(document: &mut Document, usage: &Usage) {
     let Some(compiled) = &usage.compiled else { return };
     document.heading(2, format!("As compiled for {}", target(&compiled.target)));
-    let agprs = match usage.agprs {
+    let agprs = match compiled.agprs {
         Some(agprs @ 1..) => format!(", with {}", count(agprs, "AGPR")),
         _ => String::new(),
     };
-    let [vgprs, sgprs] = [(usage.vgprs, "VGPR"), (usage.sgprs, "SGPR")]
+    let [vgprs, sgprs] = [(compiled.vgprs, "VGPR"), (compiled.sgprs, "SGPR")]
         .map(|(used, kind)| count(used.unwrap_or(0), kind));
     document.bullet(0, format!("Registers: {vgprs}{agprs}; {sgprs}."));
 
-    let spills = [(usage.vgpr_spills, "VGPR"), (usage.sgpr_spills, "SGPR")].into_iter();
+    let spills = [(compiled.vgpr_spills, "VGPR"), (compiled.sgpr_spills, "SGPR")].into_iter();
     let spills =
         spills.filter_map(|(spilled, kind)| Some(count(spilled.filter(|&n| n > 0)?, kind)));
     let spills = list(&spills.collect::<Vec<_>>());
-    let spills = match usage.vgpr_spills {
+    let spills = match compiled.vgpr_spills {
         None => "not recorded",
         Some(_) if spills.is_empty() => "none",
         Some(_) => &spills,
@@ -32,7 +32,7 @@ pub fn compiled_code(document: &mut Document, usage: &KernelUsage) {
         (false, true) => "",
         (false, false) => "; this version of code object does not record a dynamic stack",
     };
-    let scratch = bytes(usage.scratch_bytes.unwrap_or(0));
+    let scratch = bytes(compiled.scratch_bytes.unwrap_or(0));
     document.bullet(0, format!("Scratch: {scratch} for each work-item{stack}."));
 
     if let Some(found) = compiled.instructions {

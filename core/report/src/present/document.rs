@@ -43,6 +43,8 @@ pub struct Table {
 pub struct Column {
     pub title: String,
     pub is_numeric: bool,
+    /// Whether its cells go on a line of their own where the table is too wide for a terminal.
+    pub may_stand_apart: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,6 +65,12 @@ pub enum Tone {
     Unsure,
     Warning,
     Error,
+}
+
+impl<'a> Outline<'a> {
+    pub fn of(diagnostics: &'a [Diagnostic]) -> Self {
+        Self { diagnostics: diagnostics.iter().collect(), ..Self::default() }
+    }
 }
 
 impl From<String> for Cell {
@@ -89,7 +97,8 @@ impl Cell {
 }
 
 impl Table {
-    /// A title that starts with `>` marks a column of numbers. Empty columns are left out.
+    /// A title that starts with `>` marks a column of numbers, and one with `^` a column that may stand
+    /// apart. Empty columns are left out.
     pub fn new(titles: &[&str], mut rows: Vec<Vec<Cell>>) -> Self {
         let filled = |at: &usize| rows.iter().any(|row| !row[*at].text.is_empty());
         let kept: Vec<usize> = (0..titles.len()).filter(filled).collect();
@@ -97,8 +106,9 @@ impl Table {
             *row = kept.iter().map(|&at| std::mem::take(&mut row[at])).collect();
         }
         let column = |&at: &usize| Column {
-            title: titles[at].trim_start_matches('>').to_owned(),
+            title: titles[at].trim_start_matches(['>', '^']).to_owned(),
             is_numeric: titles[at].starts_with('>'),
+            may_stand_apart: titles[at].starts_with('^'),
         };
         Self { columns: kept.iter().map(column).collect(), rows }
     }

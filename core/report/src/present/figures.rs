@@ -1,7 +1,11 @@
 //! A kernel's main figures on one GPU, each worded with its standing. No other code prints them.
 
 use super::document::{Cell, Tone};
-use crate::report::model::{Gap, KernelUsage, Limit, NextStep, OtherLlvm, Standing};
+use crate::report::demangle::local_name;
+use crate::report::model::Shortening;
+use crate::report::model::Usage;
+use crate::report::model::{Gap, Limit, NextStep, OtherLlvm, Standing};
+use ldscope_base::words::code;
 use ldscope_base::words::{bytes, count, group, list, number};
 
 /// A value as a table shows it: `8`, `≤ 8`, `≥ 8`, `8?` or `?`.
@@ -17,7 +21,7 @@ pub fn marked(value: impl Into<u64>, standing: Standing) -> String {
 }
 
 /// `1,024 bytes of LDS, plus 512 at launch`.
-pub fn size(usage: &KernelUsage) -> String {
+pub fn size(usage: &Usage) -> String {
     let regions = usage.private.iter().flat_map(|memory| &memory.frame);
     let private = match regions.filter_map(|region| region.bytes).sum::<u64>() {
         0 => String::new(),
@@ -41,7 +45,7 @@ pub fn size(usage: &KernelUsage) -> String {
 }
 
 /// Whether the kernel can run at all.
-pub fn fit(usage: &KernelUsage) -> Cell {
+pub fn fit(usage: &Usage) -> Cell {
     let word = |fits| if fits { "yes" } else { "no" };
     let cell = match usage.standing.fits {
         _ if !usage.fits => Cell::toned("NO", Tone::Error),
@@ -54,7 +58,7 @@ pub fn fit(usage: &KernelUsage) -> Cell {
 }
 
 /// The waves per SIMD that the GPU reaches.
-pub fn waves(usage: &KernelUsage) -> String {
+pub fn waves(usage: &Usage) -> String {
     match usage.can_launch() {
         true => marked(usage.residency.hardware_occupancy, usage.standing.occupancy),
         false => "-".to_owned(),
@@ -62,13 +66,13 @@ pub fn waves(usage: &KernelUsage) -> String {
 }
 
 /// LLVM's own figure, where it is another.
-pub fn llvms_waves(usage: &KernelUsage) -> Option<u32> {
+pub fn llvms_waves(usage: &Usage) -> Option<u32> {
     (usage.fits && usage.occupancy != usage.residency.hardware_occupancy).then_some(usage.occupancy)
 }
 
 /// What decides the occupancy; `None` where something unknown may well decide it instead.
-pub fn limit(usage: &KernelUsage) -> Option<&'static str> {
-    let limit = usage.residency.limit();
+pub fn limit(usage: &Usage) -> Option<&'static str> {
+    let limit = usage.residency.hardware_limited_by;
     let is_open = usage.standing.lacks(Gap::LaunchLds)
         || usage.standing.lacks(Gap::Vgprs) && limit == Limit::WaveSlots;
     (usage.fits && !is_open).then(|| limit_label(limit))
@@ -88,7 +92,7 @@ pub fn limit_label(limit: Limit) -> &'static str {
 
 /// `free 10 VGPRs for 4 waves`, with its condition if it has one. There is no advice while the
 /// launch-time LDS is unknown.
-pub fn advice(usage: &KernelUsage) -> Option<String> {
+pub fn advice(usage: &Usage) -> Option<String> {
     let step = usage.next_step.filter(|_| !usage.standing.lacks(Gap::LaunchLds))?;
     let condition = match usage.standing.lacks(Gap::Vgprs) {
         true => format!(", if it needs at most {}", count(step.most_vgprs, "VGPR")),
@@ -102,17 +106,28 @@ pub fn advice(usage: &KernelUsage) -> Option<String> {
         }
         _ => String::new(),
     };
-    Some(format!("{} for {}{size}{condition}", savings(step), count(step.occupancy, "wave")))
+    Some(format!(
+        "{} for {}{size}{condition}",
+        savings(step, usage.shortening.as_deref()),
+        count(step.occupancy, "wave")
+    ))
 }
 
-fn savings(step: NextStep) -> String {
+fn savings(step: NextStep, shortening: Option<&Shortening>) -> String {
     let registers = [(step.free_vgprs, "VGPR"), (step.free_sgprs, "SGPR")];
     let registers: Vec<_> = registers
         .into_iter()
         .filter(|&(freed, _)| freed > 0)
         .map(|(freed, kind)| count(freed, kind))
         .collect();
-    let lds = (step.save_bytes > 0).then(|| format!("save {}", bytes(step.save_bytes)));
+    let how = shortening.map(|it| {
+        format!(
+            " ({})",
+            code(&format!("{}[{} → {}]", local_name(&it.display_name), it.length, it.new_length))
+        )
+    });
+    let lds = (step.save_bytes > 0)
+        .then(|| format!("save {}{}", bytes(step.save_bytes), how.unwrap_or_default()));
     let registers = (!registers.is_empty()).then(|| format!("free {}", list(&registers)));
     list(&Vec::from_iter(lds.into_iter().chain(registers)))
 }
@@ -131,7 +146,7 @@ pub fn gap_label(gap: Gap) -> &'static str {
 
 /// `LLVM 22/23: 512` for each value other than `own` that other releases give.
 pub fn disagreements(
-    usage: &KernelUsage,
+    usage: &Usage,
     own: &str,
     figure: impl Fn(&OtherLlvm) -> String,
 ) -> Vec<String> {

@@ -3,9 +3,13 @@
 use super::document::{Cell, Document, Table};
 use super::figures::{disagreements, fit, limit, llvms_waves, marked, waves};
 use super::occupancy::{explain_occupancy, other_encodings};
-use crate::report::model::{GpuReport, KernelUsage, OtherLlvm, Report};
+use crate::report::model::OtherLlvm;
+use crate::report::model::Usage;
 use ldscope_base::words::{bytes, capacity, group, list, number};
 use ldscope_gpu::Abi;
+use ldscope_gpu::Gpu;
+use ldscope_gpu::Llvm;
+use ldscope_gpu::Target;
 
 const ENCODING_GRANULE: &str = ">Encoding granule";
 const ALLOCATION_GRANULE: &str = ">Allocation granule";
@@ -19,51 +23,59 @@ pub enum Encoding {
 }
 
 /// The GPUs and their granules, with no kernel.
-pub fn catalogue(report: &Report) -> Document {
-    let row = |gpu: &GpuReport| {
+pub fn catalogue(targets: &[Target], llvm: Llvm) -> Document {
+    let row = |target: &Target| {
+        let (gpu, lds) = (target.gpu, target.lds());
         vec![
-            gpu.gpu.clone(),
-            gpu.family.clone().unwrap_or_default(),
-            number(gpu.lds_limit),
-            number(gpu.encoding_granule),
-            number(gpu.allocation_granule),
-            number(gpu.max_occupancy),
-            gpu.products.join(", "),
+            gpu.name.to_owned(),
+            gpu.family.unwrap_or_default().to_owned(),
+            number(lds.per_workgroup),
+            number(lds.encoding_granule),
+            number(lds.allocation_granule),
+            number(gpu.waves_per_simd),
+            Vec::from_iter(gpu.product_names()).join(", "),
         ]
     };
     let titles =
         ["GPU", "Family", ">LDS limit", ENCODING_GRANULE, ALLOCATION_GRANULE, WAVES, "Products"];
     let mut document = Document::default();
-    document.table(&titles, report.gpus.iter().map(row).collect());
-    document.paragraph(format!("Sizes are in bytes. {}", super::method::provenance(report.llvm)));
+    document.table(&titles, targets.iter().map(row).collect());
+    document.paragraph(format!("Sizes are in bytes. {}", super::method::provenance(llvm)));
     document
 }
 
-/// One kernel on every GPU: the table, what the ABI records, and the occupancy's arithmetic.
-pub fn usage(document: &mut Document, report: &Report, index: usize) {
-    let is_calculator =
-        report.passes.is_none() && report.usages_of(index).all(|(_, usage)| usage.vgprs.is_none());
-    let encoding =
-        if report.abi != Abi::Hsa || is_calculator { Encoding::Shown } else { Encoding::Hidden };
-    document.add_table(gpu_table(report.usages_of(index), encoding));
-    if encoding == Encoding::Shown {
-        document.paragraph(recorded(report, index));
+impl Encoding {
+    pub fn under(abi: Abi) -> Self {
+        if abi == Abi::Hsa { Self::Hidden } else { Self::Shown }
     }
-    let explained = report.usages_of(index).map(|(gpu, usage)| {
-        let mut sentences = explain_occupancy(gpu, usage, report.llvm);
+}
+
+/// One kernel on some GPUs: the table, what the ABI records, and the occupancy's arithmetic.
+pub fn on_gpus(document: &mut Document, usages: &[&Usage], encoding: Encoding) {
+    document.add_table(gpu_table(usages, encoding));
+    if encoding == Encoding::Shown {
+        recorded(usages).into_iter().for_each(|sentences| document.paragraph(sentences));
+    }
+    let explained = usages.iter().map(|usage| {
+        let mut sentences = explain_occupancy(usage);
         sentences.extend(other_encodings(usage).filter(|_| encoding == Encoding::Shown));
-        (sentences.join(" "), gpu.gpu.as_str())
+        (sentences.join(" "), usage.gpu())
     });
     for (explanation, gpus) in group(explained) {
         document.bullet(0, format!("{}: {explanation}", list(&gpus)));
     }
 }
 
+/// Some products that hold a GPU, or else its family.
+pub fn products(gpu: &Gpu) -> String {
+    match Vec::from_iter(gpu.product_names()).as_slice() {
+        [] => gpu.family.unwrap_or_default().to_owned(),
+        products => products.join(", "),
+    }
+}
+
 /// One row for each of these entries, in their order.
-pub fn gpu_table<'a>(
-    entries: impl Iterator<Item = (&'a GpuReport, &'a KernelUsage)>,
-    encoding: Encoding,
-) -> Table {
+pub fn gpu_table(usages: &[&Usage], encoding: Encoding) -> Table {
     let titles = [
         "GPU",
         "Fits",
@@ -77,23 +89,20 @@ pub fn gpu_table<'a>(
         ">Field",
         ">Encoded",
     ];
-    Table::new(&titles, entries.map(|(gpu, usage)| row(gpu, usage, encoding)).collect())
+    Table::new(&titles, usages.iter().map(|usage| row(usage, encoding)).collect())
 }
 
-fn row(gpu: &GpuReport, usage: &KernelUsage, encoding: Encoding) -> Vec<Cell> {
+fn row(usage: &Usage, encoding: Encoding) -> Vec<Cell> {
     let compared = |own: u64, other: fn(&OtherLlvm) -> u64| {
         let others = disagreements(usage, &number(own), |it| number(other(it)));
         Cell::from(marked(own, usage.standing.lds)).with_notes(others)
     };
-    let products = match gpu.products.as_slice() {
-        [] => gpu.family.clone().unwrap_or_default(),
-        products => products.join(", "),
-    };
+    let lds = usage.target.lds();
     let waste =
         usage.standing.lds.is_certain().then(|| number(usage.allocated_bytes - usage.total_bytes));
     let mut row = vec![
-        Cell::from(gpu.gpu.clone()).with_notes([products]),
-        fit(usage).with_notes([format!("of {}", capacity(gpu.limit_for(usage)))]),
+        Cell::from(usage.gpu()).with_notes([products(usage.target.gpu)]),
+        fit(usage).with_notes([format!("of {}", capacity(usage.lds_limit()))]),
         waves(usage).into(),
         llvms_waves(usage).map(number).unwrap_or_default().into(),
         limit(usage).unwrap_or_default().into(),
@@ -102,14 +111,14 @@ fn row(gpu: &GpuReport, usage: &KernelUsage, encoding: Encoding) -> Vec<Cell> {
         true => [
             marked(usage.allocated_bytes, usage.standing.lds),
             waste.unwrap_or_default(),
-            number(gpu.allocation_granule),
+            number(lds.allocation_granule),
         ]
         .map(Cell::from),
         false => Default::default(),
     });
     row.extend(match encoding {
         Encoding::Shown => [
-            number(gpu.encoding_granule).into(),
+            number(lds.encoding_granule).into(),
             compared(usage.granulated_lds_size, |other| other.granulated_lds_size),
             compared(usage.encoded_bytes, |other| other.encoded_bytes),
         ],
@@ -118,13 +127,12 @@ fn row(gpu: &GpuReport, usage: &KernelUsage, encoding: Encoding) -> Vec<Cell> {
     row
 }
 
-/// What the compiler's output holds for a kernel under the report's ABI.
-pub fn recorded(report: &Report, index: usize) -> String {
-    let by_gpu = |describe: fn(&KernelUsage) -> String| {
-        per_gpu(report.usages_of(index).map(|(gpu, usage)| (describe(usage), gpu.gpu.as_str())))
-    };
+/// What the compiler's output holds for a kernel under its ABI.
+pub fn recorded(usages: &[&Usage]) -> Option<String> {
+    let by_gpu =
+        |describe: fn(&Usage) -> String| per_gpu(usages.iter().map(|it| (describe(it), it.gpu())));
     let legend = "Field is the LDS size in `COMPUTE_PGM_RSRC2`, in encoding granules, and Encoded the bytes that it stands for.";
-    match report.abi {
+    Some(match usages.first()?.target.abi {
         Abi::Hsa => format!(
             "{legend} HSA leaves it 0 until dispatch, and records `.group_segment_fixed_size`: {}.",
             by_gpu(|usage| number(usage.recorded.hsa_bytes)),
@@ -138,7 +146,7 @@ pub fn recorded(report: &Report, index: usize) -> String {
             by_gpu(|usage| number(usage.recorded.pal2_field)),
             by_gpu(|usage| bytes(usage.recorded.pal3_bytes)),
         ),
-    }
+    })
 }
 
 /// `8 on gfx90a and gfx942; 16 on gfx1100`, or the value alone if all GPUs agree.

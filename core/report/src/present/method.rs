@@ -1,25 +1,30 @@
 //! What a report's figures rest on: the release that it follows, and what it was not given.
 
 use super::document::Document;
-use crate::report::model::{Gap, KernelUsage, Passes, Report};
+use crate::report::model::Gap;
+use crate::report::model::Usage;
+use ldscope_base::words::code;
 use ldscope_gpu::Llvm;
 use ldscope_gpu::rules::Rules;
+use ldscope_llc::pipeline::{Evidence, Release};
 
 /// The note that closes a report.
-pub fn method(document: &mut Document, report: &Report) {
+pub fn method<'a>(
+    document: &mut Document,
+    llvm: Llvm,
+    usages: impl Iterator<Item = &'a Usage> + Clone,
+) {
     document.heading(1, "About these figures");
-    let usages =
-        || report.gpus.iter().flat_map(|gpu| &gpu.kernels).filter(|usage| !usage.is_for_other_gpu);
     for &gap in Gap::ALL {
-        if usages().any(|usage| usage.standing.gaps_worth_naming().any(|it| it == gap)) {
+        if usages.clone().any(|usage| usage.standing.gaps_worth_naming().any(|it| it == gap)) {
             document.bullet(0, caveat(gap));
         }
     }
-    document.bullet(0, provenance(report.llvm));
+    document.bullet(0, provenance(llvm));
 }
 
 /// What to bear in mind about one kernel's figures.
-pub fn caveats(usage: &KernelUsage) -> Vec<String> {
+pub fn caveats(usage: &Usage) -> Vec<String> {
     usage.standing.gaps_worth_naming().map(|gap| caveat(gap).to_owned()).collect()
 }
 
@@ -43,8 +48,34 @@ fn caveat(gap: Gap) -> &'static str {
 }
 
 /// Whose passes were followed, and why.
-pub fn release(passes: &Passes) -> String {
-    format!("Passes and atomics follow LLVM {}, {}.", passes.llvm, passes.reason)
+pub fn release(release: &Release) -> String {
+    format!("Passes and atomics follow LLVM {}, {}.", release.rules().llvm, release_reason(release))
+}
+
+/// A clause such as "as clang 20 wrote the input".
+pub fn release_reason(release: &Release) -> String {
+    let (named, llvm) = (release.named, release.rules().llvm);
+    let mut reason = match &release.evidence {
+        Evidence::Chosen if named == llvm => "as chosen".to_owned(),
+        Evidence::Chosen => format!("as those of LLVM {named} are not modelled"),
+        Evidence::None => "an assumption, as the input does not name its compiler".to_owned(),
+        Evidence::Clang { major, is_snapshot: false } => {
+            format!("as clang {major} wrote the input")
+        }
+        Evidence::Clang { major, is_snapshot: true } => format!(
+            "as a snapshot of clang {major} wrote the input, which may still behave as the release before"
+        ),
+        Evidence::Triton(version) => format!("as Triton {} wrote the input", code(version)),
+    };
+    let is_nearest = match release.evidence {
+        Evidence::Clang { major, .. } => major.to_string() != llvm.name(),
+        Evidence::Triton(_) => named != llvm,
+        Evidence::Chosen | Evidence::None => false,
+    };
+    if is_nearest {
+        reason += "; its own passes are not modelled, and these are the nearest";
+    }
+    reason
 }
 
 /// Which figures were measured and which were only read.

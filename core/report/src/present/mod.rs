@@ -12,76 +12,51 @@ pub mod kernel;
 pub mod method;
 pub mod occupancy;
 pub mod private;
+pub mod regions;
 pub mod run;
+pub mod stack;
 pub mod strategies;
 pub mod summary;
+pub mod traces;
+pub mod variables;
 
-use document::Document;
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use self::gpus::Encoding;
+use crate::present::document::Document;
+use crate::present::document::Outline;
+use crate::report::model::Calculation;
+use crate::report::model::Diagnostic;
+use crate::report::model::Kernel;
+use crate::report::model::ModuleReport;
 
-use crate::report::model::{Report, Variable};
-use crate::report::places::place;
-use ldscope_base::words::{code, group, list, short_list};
+/// A module of few kernels: the answer for each, and then all of them in full.
+pub fn module_outline<'a>(report: &ModuleReport, diagnostics: &'a [Diagnostic]) -> Outline<'a> {
+    let mut outline = Outline::of(diagnostics);
+    summary::of_module(&mut outline.summary, report, diagnostics);
+    explanations(&mut outline.details, report);
+    method::method(
+        &mut outline.details,
+        report.premises.llvm,
+        report.kernels.iter().flat_map(Kernel::own_usages),
+    );
+    outline
+}
 
-/// Variables with the same story share a paragraph, which names this many.
-const VARIABLES_NAMED_TOGETHER: usize = 8;
-
-/// Everything after the summary and the diagnostics.
-pub fn details(document: &mut Document, report: &Report) {
-    if report.gpus.is_empty() {
-        return;
-    }
-    explanations(document, report);
-    method::method(document, report);
+pub fn calculator_outline(calculation: &Calculation) -> Outline<'_> {
+    let (mut outline, usages) =
+        (Outline::of(&calculation.diagnostics), Vec::from_iter(&calculation.usages));
+    summary::of_size(&mut outline.summary, calculation);
+    gpus::on_gpus(&mut outline.details, &usages, Encoding::Shown);
+    method::method(&mut outline.details, calculation.premises.llvm, usages.into_iter());
+    outline
 }
 
 /// One module's kernels, variables, atomics and traces.
-fn explanations(document: &mut Document, report: &Report) {
+fn explanations(document: &mut Document, report: &ModuleReport) {
     kernel::kernels(document, report);
-    variables(document, report);
+    variables::variables(document, &report.variables);
     atomics::atomics(document, report);
-    traces(document, report);
-}
-
-fn variables(document: &mut Document, report: &Report) {
-    if !report.variables.is_empty() {
-        document.heading(1, "How each variable is lowered");
-    }
-    let mut alike = IndexMap::<_, Vec<_>, FxBuildHasher>::default();
-    for variable in &report.variables {
-        alike
-            .entry((variable.lowering, &variable.reason, &variable.access))
-            .or_default()
-            .push(variable);
-    }
-    for ((lowering, reason, access), variables) in alike {
-        let name = |it: &&Variable| {
-            format!("{} on {}", code(&it.display_name), place(it.line, &it.source))
-        };
-        let names =
-            short_list(variables.iter().map(name), variables.len(), VARIABLES_NAMED_TOGETHER);
-        document.bullet(0, format!("{names}: {lowering}. {reason} {access}"));
-    }
-}
-
-fn traces(document: &mut Document, report: &Report) {
     if !report.traces.is_empty() {
         document.heading(1, "Thread trace");
-    }
-    for (at, trace) in report.traces.iter().enumerate() {
-        let (function, place) = (code(&trace.function), place(trace.line, &trace.source));
-        let note = trace.note.as_ref().map(|note| format!(" {note}")).unwrap_or_default();
-        document.bullet(0, format!("{function}, {place}, from `{}`.{note}", trace.builtin));
-        let by_gpu = report.gpus.iter().map(|gpu| (&gpu.traces[at].assembly, gpu.gpu.as_str()));
-        for (assembly, gpus) in group(by_gpu) {
-            let lines: Vec<_> = assembly.iter().map(|line| code(line)).collect();
-            let result = if lines.is_empty() {
-                "does not compile".to_owned()
-            } else {
-                lines.join(", then ")
-            };
-            document.bullet(1, format!("{}: {result}", list(&gpus)));
-        }
+        traces::traces(document, &report.traces, &report.targets);
     }
 }

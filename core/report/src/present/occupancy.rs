@@ -1,13 +1,14 @@
 //! The arithmetic behind an occupancy, and what would change it.
 
 use super::figures::{advice, llvms_waves};
-use crate::report::model::{Gap, GpuReport, KernelUsage, Limit, Residency};
+use crate::report::model::Usage;
+use crate::report::model::{Gap, Limit, Residency};
 use ldscope_base::words::{bytes, capitalized, count, group, list, number};
-use ldscope_gpu::{Llvm, Mode};
+use ldscope_gpu::Mode;
 
 /// Sentences on one kernel's occupancy on one GPU, the arithmetic first.
-pub fn explain_occupancy(gpu: &GpuReport, usage: &KernelUsage, llvm: Llvm) -> Vec<String> {
-    let most = gpu.limit_for(usage);
+pub fn explain_occupancy(usage: &Usage) -> Vec<String> {
+    let most = usage.lds_limit();
     if !usage.fits {
         let excess = bytes(usage.total_bytes - most);
         return vec![format!("It does not fit: {excess} over the limit of {}.", number(most))];
@@ -21,11 +22,11 @@ pub fn explain_occupancy(gpu: &GpuReport, usage: &KernelUsage, llvm: Llvm) -> Ve
         return vec![format!("It fits if the launch adds at most {}{drop}.", bytes(room))];
     }
     let sentences = [
-        Some(arithmetic(gpu, usage)),
+        Some(arithmetic(usage)),
         advice(usage).map(|advice| capitalized(&advice) + "."),
-        room_to_grow(gpu, usage),
+        room_to_grow(usage),
         register_budget(usage),
-        llvms_figure(usage, llvm),
+        llvms_figure(usage),
         other_modes(usage),
     ];
     sentences.into_iter().flatten().collect()
@@ -38,7 +39,7 @@ fn unit(mode: Mode) -> &'static str {
     }
 }
 
-fn arithmetic(gpu: &GpuReport, usage: &KernelUsage) -> String {
+fn arithmetic(usage: &Usage) -> String {
     let Residency {
         hardware_workgroups: groups,
         hardware_waves_per_workgroup: each,
@@ -46,7 +47,7 @@ fn arithmetic(gpu: &GpuReport, usage: &KernelUsage) -> String {
         wave_size,
         ..
     } = usage.residency;
-    let cause = what_holds_the_workgroups(gpu, usage);
+    let cause = what_holds_the_workgroups(usage);
     if groups == 0 {
         return format!("{cause}, but one workgroup needs {} on each.", each.div_ceil(simds));
     }
@@ -59,10 +60,10 @@ fn arithmetic(gpu: &GpuReport, usage: &KernelUsage) -> String {
     )
 }
 
-fn what_holds_the_workgroups(gpu: &GpuReport, usage: &KernelUsage) -> String {
+fn what_holds_the_workgroups(usage: &Usage) -> String {
     let residency = &usage.residency;
     let unit = unit(residency.mode);
-    match residency.limit() {
+    match residency.hardware_limited_by {
         Limit::Lds => {
             let rounded = match usage.allocated_bytes == usage.total_bytes {
                 true => String::new(),
@@ -73,7 +74,7 @@ fn what_holds_the_workgroups(gpu: &GpuReport, usage: &KernelUsage) -> String {
             format!("A {unit}'s {pool} of LDS hold {room} × {each}{rounded}")
         }
         Limit::WaveSlots => {
-            format!("A {unit} has {} wave slots", gpu.max_occupancy * residency.simds)
+            format!("A {unit} has {} wave slots", usage.target.gpu.waves_per_simd * residency.simds)
         }
         Limit::Barriers => {
             format!(
@@ -96,9 +97,9 @@ fn what_holds_the_workgroups(gpu: &GpuReport, usage: &KernelUsage) -> String {
     }
 }
 
-fn room_to_grow(gpu: &GpuReport, usage: &KernelUsage) -> Option<String> {
+fn room_to_grow(usage: &Usage) -> Option<String> {
     let free = usage.residency.hardware_free_bytes;
-    let then = match usage.total_bytes + free == gpu.limit_for(usage) {
+    let then = match usage.total_bytes + free == usage.lds_limit() {
         true => "it no longer fits",
         false => "the occupancy drops",
     };
@@ -109,18 +110,18 @@ fn room_to_grow(gpu: &GpuReport, usage: &KernelUsage) -> Option<String> {
 }
 
 /// Only IR shows the attributes that decide the budget.
-fn register_budget(usage: &KernelUsage) -> Option<String> {
+fn register_budget(usage: &Usage) -> Option<String> {
     let budget = count(usage.vgpr_budget, "VGPR");
     usage
-        .vgprs
+        .compiled
         .is_none()
         .then(|| format!("Its launch bounds allow {budget}; past that, it spills."))
 }
 
 /// What LLVM's remarks would say, where any release says something else.
-fn llvms_figure(usage: &KernelUsage, llvm: Llvm) -> Option<String> {
+fn llvms_figure(usage: &Usage) -> Option<String> {
     let waves = usage.residency.hardware_occupancy;
-    let own = llvms_waves(usage).map(|own| (own, llvm.name()));
+    let own = llvms_waves(usage).map(|own| (own, usage.occupancy_llvm.name()));
     let others =
         usage.other_llvm.iter().filter(|other| other.fits && other.occupancy != usage.occupancy);
     let others = others
@@ -133,7 +134,7 @@ fn llvms_figure(usage: &KernelUsage, llvm: Llvm) -> Option<String> {
         None => "",
         Some(_)
             if residency.counted_bytes != usage.allocated_bytes
-                && residency.hardware_limited_by == Some(Limit::Lds) =>
+                && residency.hardware_limited_by == Limit::Lds =>
         {
             " LLVM does not round LDS up as the hardware does."
         }
@@ -146,7 +147,7 @@ fn llvms_figure(usage: &KernelUsage, llvm: Llvm) -> Option<String> {
 }
 
 /// Where other releases encode the size otherwise, as a sentence.
-pub fn other_encodings(usage: &KernelUsage) -> Option<String> {
+pub fn other_encodings(usage: &Usage) -> Option<String> {
     let own = (usage.granulated_lds_size, usage.encoded_bytes);
     let others = usage.other_llvm.iter().filter(|_| usage.fits);
     let others =
@@ -171,7 +172,7 @@ fn by_release<T: PartialEq>(
 }
 
 /// Only the modes that would be better. A register count holds for one wave size.
-fn other_modes(usage: &KernelUsage) -> Option<String> {
+fn other_modes(usage: &Usage) -> Option<String> {
     let own = &usage.residency;
     let name = |mode, wave_size| format!("{} mode with wave{wave_size}", unit(mode));
     let better = usage.other_modes.iter().filter(|other| {

@@ -98,7 +98,9 @@ fn coverage(
 }
 
 fn at(stop: &Diagnostic) -> String {
-    stop.line.map_or("early".into(), |line| format!("at {}", super::place(line, &stop.source)))
+    stop.line.map_or("early".into(), |line| {
+        format!("at {}", crate::report::places::place(line, &stop.source))
+    })
 }
 
 /// What comes before the diagnostics.

@@ -4,10 +4,12 @@ use super::document::Document;
 use super::figures::{limit, llvms_waves, size};
 use super::gpus::per_gpu;
 use super::method::release;
-use crate::report::model::{Code, Gap, GpuReport, KernelUsage, Report, Severity, Standing};
-use ldscope_base::words::{code, count, gpu_list, group, list};
-
-type Entry<'a> = (&'a GpuReport, &'a KernelUsage);
+use crate::report::model::Calculation;
+use crate::report::model::Diagnostic;
+use crate::report::model::ModuleReport;
+use crate::report::model::Usage;
+use crate::report::model::{Code, Gap, Severity, Standing};
+use ldscope_base::words::{count, gpu_list, group, list};
 
 /// The errors about a kernel that its figures do not show.
 const REFUSALS: [Code; 4] = [
@@ -17,27 +19,41 @@ const REFUSALS: [Code; 4] = [
     Code::StackFrameOverLimit,
 ];
 
-pub fn summary(document: &mut Document, report: &Report) {
-    let Some(first) = report.gpus.first() else {
-        return;
-    };
-    let gpus: Vec<_> = report.gpus.iter().map(|gpu| gpu.gpu.as_str()).collect();
-    document.heading(1, format!("Summary for {}", gpu_list(&gpus)));
-    if first.kernels.is_empty() {
+/// `diagnostics` are the module's, with any that came after.
+pub fn of_module(document: &mut Document, report: &ModuleReport, diagnostics: &[Diagnostic]) {
+    heading(document, report.targets.iter().map(|target| target.gpu.name));
+    if report.kernels.is_empty() {
         document.bullet(0, "The module defines no kernel.");
     }
-    kernels(document, report);
+    // Neighbouring kernels with the same answer share a line.
+    let answers: Vec<_> = report
+        .kernels
+        .iter()
+        .map(|it| (headline(&it.usages, diagnostics), it.name.code()))
+        .collect();
+    for alike in answers.chunk_by(|one, next| one.0 == next.0) {
+        let names: Vec<_> = alike.iter().map(|(_, name)| name).collect();
+        document.bullet(0, format!("{}: {}.", list(&names), alike[0].0));
+    }
     super::atomics::summary(document, report);
-    closing_lines(document, report);
+    document.bullet(0, release(&report.release));
+    problems(document, diagnostics);
 }
 
-/// What every summary ends with: the release that it follows, and how many errors come next.
-pub fn closing_lines(document: &mut Document, report: &Report) {
-    if let Some(passes) = &report.passes {
-        document.bullet(0, release(passes));
-    }
+pub fn of_size(document: &mut Document, Calculation { usages, diagnostics, .. }: &Calculation) {
+    heading(document, usages.iter().map(Usage::gpu));
+    document.bullet(0, headline(usages, diagnostics) + ".");
+    problems(document, diagnostics);
+}
+
+fn heading<'a>(document: &mut Document, gpus: impl Iterator<Item = &'a str>) {
+    document.heading(1, format!("Summary for {}", gpu_list(&Vec::from_iter(gpus))));
+}
+
+/// How many errors and warnings come next.
+fn problems(document: &mut Document, diagnostics: &[Diagnostic]) {
     let of = |severity: Severity| {
-        let found = report.diagnostics.iter().filter(|found| found.severity == severity).count();
+        let found = diagnostics.iter().filter(|found| found.severity == severity).count();
         (found > 0).then(|| count(found as u64, severity.name()))
     };
     let counts: Vec<_> = [Severity::Error, Severity::Warning].into_iter().filter_map(of).collect();
@@ -46,24 +62,10 @@ pub fn closing_lines(document: &mut Document, report: &Report) {
     }
 }
 
-/// Neighbouring kernels with the same answer share a line.
-fn kernels(document: &mut Document, report: &Report) {
-    let answer = |index: usize| {
-        let name = report.kernels.get(index).map(|kernel| code(&kernel.display_name));
-        (headline(report, index), name)
-    };
-    let answers: Vec<_> = (0..report.gpus[0].kernels.len()).map(answer).collect();
-    for alike in answers.chunk_by(|a, b| a.0 == b.0) {
-        let names: Vec<_> = alike.iter().filter_map(|(_, name)| name.as_ref()).collect();
-        let colon = if names.is_empty() { "" } else { ": " };
-        document.bullet(0, format!("{}{colon}{}.", list(&names), alike[0].0));
-    }
-}
-
 /// One kernel's answer on all the report's GPUs, as one line.
-fn headline(report: &Report, index: usize) -> String {
-    let name = &report.gpus[0].kernels[index].name;
-    let about_kernel = || report.diagnostics.iter().filter(|it| it.kernel.as_ref() == Some(name));
+fn headline(usages: &[Usage], diagnostics: &[Diagnostic]) -> String {
+    let name = &usages[0].name;
+    let about_kernel = || diagnostics.iter().filter(|it| it.kernel.as_ref() == Some(name));
     let dropped = about_kernel().filter(|found| found.code == Code::FunctionDropped);
     let dropped: Vec<_> = dropped.flat_map(|found| &found.gpus).map(String::as_str).collect();
     let left_out = format!("LEFT OUT of the code object on {}", gpu_list(&dropped));
@@ -74,16 +76,17 @@ fn headline(report: &Report, index: usize) -> String {
         true => "DOES NOT COMPILE".to_owned(),
         false => format!("DOES NOT COMPILE for {}", gpu_list(&refused_on)),
     });
-    let kept = report.usages_of(index).filter(|(gpu, _)| !dropped.contains(&gpu.gpu.as_str()));
-    let entries: Vec<Entry> = kept.collect();
+    let kept =
+        usages.iter().filter(|usage| !usage.is_for_other_gpu && !dropped.contains(&usage.gpu()));
+    let entries: Vec<_> = kept.collect();
     if entries.is_empty() {
         return left_out;
     }
-    let gpus_where = |test: fn(&KernelUsage) -> bool| {
-        let gpus = entries.iter().filter(|(_, usage)| test(usage)).map(|(gpu, _)| gpu.gpu.as_str());
+    let gpus_where = |test: fn(&Usage) -> bool| {
+        let gpus = entries.iter().filter(|usage| test(usage)).map(|usage| usage.gpu());
         Some(gpus.collect::<Vec<_>>()).filter(|gpus| !gpus.is_empty()).map(|gpus| gpu_list(&gpus))
     };
-    let any = |test: fn(&KernelUsage) -> bool| entries.iter().any(|(_, usage)| test(usage));
+    let any = |test: fn(&Usage) -> bool| entries.iter().any(|usage| test(usage));
     let parts = [
         refused,
         Some(sizes(&entries)),
@@ -99,28 +102,25 @@ fn headline(report: &Report, index: usize) -> String {
         gpus_where(|usage| usage.standing.lacks(Gap::OtherGpu))
             .map(|gpus| format!("not built for {gpus}")),
         gpus_where(|_| true)
-            .filter(|_| entries.len() + dropped.len() < report.gpus.len())
+            .filter(|_| entries.len() + dropped.len() < usages.len())
             .map(|gpus| format!("built for {gpus}")),
     ];
     Vec::from_iter(parts.into_iter().flatten()).join("; ")
 }
 
 /// GPUs with the same size share the wording of the least certain.
-fn sizes(entries: &[Entry]) -> String {
-    let alike =
-        group(entries.iter().map(|&entry| ((entry.1.lds_bytes, entry.1.total_bytes), entry)));
+fn sizes(entries: &[&Usage]) -> String {
+    let alike = group(entries.iter().map(|&usage| ((usage.lds_bytes, usage.total_bytes), usage)));
     let worded = alike.iter().flat_map(|(_, entries)| {
-        let least_certain =
-            entries.iter().map(|(_, usage)| usage).max_by_key(|usage| usage.standing.lds);
+        let least_certain = entries.iter().max_by_key(|usage| usage.standing.lds);
         let size = least_certain.map(|usage| size(usage)).unwrap_or_default();
-        entries.iter().map(move |(gpu, _)| (size.clone(), gpu.gpu.as_str()))
+        entries.iter().map(move |usage| (size.clone(), usage.gpu()))
     });
     per_gpu(worded)
 }
 
-fn occupancy(entries: &[Entry]) -> Option<String> {
-    let running: Vec<_> =
-        entries.iter().map(|&(_, usage)| usage).filter(|usage| usage.can_launch()).collect();
+fn occupancy(entries: &[&Usage]) -> Option<String> {
+    let running: Vec<_> = entries.iter().copied().filter(|usage| usage.can_launch()).collect();
     let waves = || running.iter().map(|usage| usage.residency.hardware_occupancy);
     let (least, most) = (waves().min()?, waves().max()?);
     let standings = running.iter().map(|usage| usage.standing.occupancy);

@@ -2,12 +2,13 @@
 
 use crate::present::builds::{self, View};
 use crate::present::document::{Block, Document, Outline, Table};
-use crate::report::model::{Diagnostic, Report};
+use crate::report::model::BuildsReport;
+use crate::report::model::Diagnostic;
 use crate::report::places::place;
 use ldscope_base::words::{code, escape, is_invisible};
 
 /// The whole report.
-pub fn markdown(report: &Report) -> String {
+pub fn markdown(report: &BuildsReport) -> String {
     outline(builds::outline(report, View::default()))
 }
 

@@ -13,6 +13,9 @@ use ldscope_ir::source::Source;
 
 const WIDTH: usize = 100;
 
+/// What a table may take where the output is no terminal.
+pub const USUAL_TABLE_WIDTH: usize = 132;
+
 /// Only so much of a line is quoted, since one can hold megabytes.
 const QUOTED_BYTES: usize = 4096;
 
@@ -23,7 +26,7 @@ pub struct Excerpts<'a> {
 }
 
 /// Diagnostics quote their lines from `modules`: from the first, if they name no file.
-pub fn outline(outline: &Outline, modules: &[IrFile]) -> String {
+pub fn outline(outline: &Outline, modules: &[IrFile], table_width: usize) -> String {
     let first = modules.first().map_or("", |module| &module.name);
     let files: Vec<_> =
         outline.diagnostics.iter().map(|found| found.file.as_deref().unwrap_or(first)).collect();
@@ -31,17 +34,17 @@ pub fn outline(outline: &Outline, modules: &[IrFile]) -> String {
     let sources: FxHashMap<_, _> =
         quoted.map(|module| (module.name.as_str(), Source::new(module.text.clone()))).collect();
     let mut excerpts = FxHashMap::default();
-    let mut parts = vec![write(&outline.summary)];
+    let mut parts = vec![write(&outline.summary, table_width)];
     for (found, file) in outline.diagnostics.iter().zip(files) {
         let new = || Excerpts::new(file, sources.get(file).map_or("", Source::text));
         parts.push(excerpts.entry(file).or_insert_with(new).diagnostic(found));
     }
-    parts.push(write(&outline.details));
+    parts.push(write(&outline.details, table_width));
     parts.retain(|part| !part.is_empty());
     parts.join("\n")
 }
 
-fn write(document: &Document) -> String {
+fn write(document: &Document, table_width: usize) -> String {
     document.write(|block| match block {
         Block::Heading(level, text) => {
             let title = plain(text);
@@ -50,7 +53,7 @@ fn write(document: &Document) -> String {
         }
         Block::Paragraph(text) => wrap(text, "", WIDTH),
         Block::Bullet(depth, text) => wrap(text, &("  ".repeat(*depth) + "- "), WIDTH),
-        Block::Table(rows) => table(rows),
+        Block::Table(rows) => table(rows, table_width),
         Block::Diagram(lines) => textwrap::indent(lines.trim_end(), "  "),
     })
 }
@@ -75,20 +78,39 @@ fn wrap(text: &str, marker: &str, width: usize) -> String {
     textwrap::fill(&glued.join("`"), options).replace('\u{a0}', " ")
 }
 
-fn table(table: &Table) -> String {
+/// In one that is too wide, each row's names and advice go on a line above its figures.
+fn table(table: &Table, width: usize) -> String {
     let mut rows: Vec<Vec<String>> = vec![table.columns.iter().map(|c| plain(&c.title)).collect()];
     rows.extend(table.rows.iter().map(|row| row.iter().map(|cell| plain(&cell.text)).collect()));
-    let widths: Vec<_> = (0..table.columns.len()).map(|at| column_width(&rows, at)).collect();
+    let all: Vec<_> = (0..table.columns.len()).collect();
+    let lines = aligned(table, &rows, &all);
+    let (apart, rest): (Vec<usize>, Vec<usize>) =
+        all.iter().partition(|&&at| table.columns[at].may_stand_apart);
+    if apart.is_empty() || lines.iter().all(|line| display_width(line) <= width) {
+        return lines.join("\n");
+    }
+    let two_lines = |(row, figures): (&Vec<String>, String)| {
+        let cells: Vec<_> =
+            apart.iter().map(|&at| &*row[at]).filter(|cell| !cell.is_empty()).collect();
+        let options = textwrap::Options::new(width).initial_indent("  ").subsequent_indent("   ");
+        format!("{}\n  {figures}", textwrap::fill(&cells.join("  |  "), options))
+    };
+    Vec::from_iter(rows.iter().zip(aligned(table, &rows, &rest)).map(two_lines)).join("\n")
+}
+
+fn aligned(table: &Table, rows: &[Vec<String>], columns: &[usize]) -> Vec<String> {
+    let widths: Vec<_> = columns.iter().map(|&at| column_width(rows, at)).collect();
     let line = |row: &Vec<String>| {
         let mut line = String::new();
-        for ((cell, column), width) in row.iter().zip(&table.columns).zip(&widths) {
-            let gap = " ".repeat(width.saturating_sub(display_width(cell)));
-            let [left, right] = if column.is_numeric { [&gap, cell] } else { [cell, &gap] };
+        for (&at, width) in columns.iter().zip(&widths) {
+            let (cell, gap) = (&row[at], " ".repeat(width.saturating_sub(display_width(&row[at]))));
+            let [left, right] =
+                if table.columns[at].is_numeric { [&gap, cell] } else { [cell, &gap] };
             line.extend(["  ", left, right]);
         }
         line.trim_end().to_owned()
     };
-    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+    rows.iter().map(line).collect()
 }
 
 /// A name that is far longer than the rest overflows its own row instead of widening every row.

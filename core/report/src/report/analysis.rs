@@ -1,19 +1,24 @@
 //! A module that has been read and lowered, kept so that it can answer many questions.
 
+use super::builds::compiled::CompiledKernels;
+use super::limits::cut;
+use super::size::Budget;
+use crate::report::model::FrontEnd;
+use crate::report::model::ModuleReport;
+use ldscope_builds::Build;
 use ldscope_llc::resources::launch::declared_launch;
 use std::sync::Arc;
 
 use super::assemble::{Subject, assemble};
-use super::demand::Demand;
 use super::explain::errors::{input_error, options_error, refusal, unknown_gpu};
-use super::model::{Diagnostic, Report};
+use super::model::Diagnostic;
 use super::usage::GpuCurve;
 use ldscope_gpu::Llvm;
 use ldscope_gpu::Target;
 use ldscope_ir::syntax;
 use ldscope_llc::options::named_gpus;
 use ldscope_llc::options::{OptionError, Options};
-use ldscope_llc::pipeline::{Compilation, OwnGpus, Release, Settings, abi_of};
+use ldscope_llc::pipeline::{Compilation, OwnGpus, Release, Settings};
 
 /// Of the options that it is made with, only those that change the passes count: see
 /// [`Options::lowers_like`]. Its methods take the others again.
@@ -22,6 +27,28 @@ pub struct Analysis {
     release: Release,
     /// What was let pass in reading the text, which bears on every answer.
     pub reading: Vec<Diagnostic>,
+}
+
+/// What a module is reported amid.
+#[derive(Default)]
+pub struct Setting<'a> {
+    /// False for GPUs that were only suggested. The report then warns if the module's own is unknown.
+    pub gpus_are_chosen: bool,
+    /// Whether Triton's launch lies beside it.
+    pub is_tritons: bool,
+    pub compiled: CompiledKernels<'a>,
+    pub budget: Budget,
+}
+
+impl<'a> Setting<'a> {
+    pub fn alone(options: &Options) -> Self {
+        Self { gpus_are_chosen: !options.gpu.is_empty(), ..Self::default() }
+    }
+
+    pub fn in_build(build: &'a Build, options: &Options) -> Self {
+        let (is_tritons, compiled) = (build.triton.is_some(), CompiledKernels::new(&build.kernels));
+        Self { is_tritons, compiled, ..Self::alone(options) }
+    }
 }
 
 impl Analysis {
@@ -51,45 +78,37 @@ impl Analysis {
         own.gpus.iter().map(|gpu| gpu.name.to_owned()).collect()
     }
 
-    pub fn report(&self, options: &Options) -> Report {
-        self.finished_report(options, !options.gpu.is_empty())
+    pub fn report(&self, options: &Options) -> Result<ModuleReport, Diagnostic> {
+        let mut report = self.uncut_report(options, &Setting::alone(options))?;
+        cut(&mut report.diagnostics);
+        Ok(report)
     }
 
-    /// The report for GPUs that the user did not choose, which warns if the module's own is unknown.
-    pub fn report_on_suggested_gpus(&self, options: &Options) -> Report {
-        self.finished_report(options, false)
-    }
-
-    fn finished_report(&self, options: &Options, gpus_are_chosen: bool) -> Report {
-        let mut report = self.uncut_report(options, gpus_are_chosen, &|_, _| {});
-        report.cut_diagnostics();
-        report
-    }
-
-    /// `amend` has the last word on each kernel's demand on each GPU, as compiled code does.
+    /// Its diagnostics are left for [`cut`].
     pub fn uncut_report(
         &self,
         options: &Options,
-        gpus_are_chosen: bool,
-        amend: &dyn Fn(Target, &mut Demand),
-    ) -> Report {
-        let input = &self.compilation.input;
-        let mut options = options.clone();
-        options.strategy = self.compilation.settings.strategy;
-        options.abi = Some(abi_of(input, &options));
-        let targets = match self.targets(&options) {
-            Ok(targets) => targets,
-            Err(error) => return Report::refusing(&options, options_error(&error)),
-        };
+        setting: &Setting,
+    ) -> Result<ModuleReport, Diagnostic> {
+        let (compilation, input) = (&self.compilation, &self.compilation.input);
+        let targets = &self.targets(options).map_err(|error| options_error(&error))?;
+        setting.budget.take(compilation, targets.len())?;
+        let gpus_are_chosen = setting.gpus_are_chosen;
         let unknown =
             (!gpus_are_chosen).then(|| OwnGpus::of(input, options.llvm).unknown).flatten();
         let warning = unknown.map(|(problem, span)| unknown_gpu(&input.source, problem, span));
-        let (compilation, release) = (&self.compilation, &self.release);
-        let (options, targets) = (&options, &targets[..]);
-        assemble(
-            &Subject { compilation, release, options, targets, gpus_are_chosen, amend },
-            self.reading.iter().cloned().chain(warning),
-        )
+        let front_end = if setting.is_tritons { FrontEnd::Triton } else { FrontEnd::of(input) };
+        let (release, compiled) = (&self.release, &setting.compiled);
+        let subject = Subject {
+            compilation,
+            release,
+            options,
+            targets,
+            gpus_are_chosen,
+            front_end,
+            compiled,
+        };
+        Ok(assemble(&subject, self.reading.iter().cloned().chain(warning).collect()))
     }
 
     /// The options' GPUs, else the module's own, else a few common ones.
@@ -99,7 +118,7 @@ impl Analysis {
         if gpus.is_empty() {
             gpus = OwnGpus::of(input, options.llvm).gpus;
         }
-        Ok(Target::each_or_default(gpus, options.llvm, abi_of(input, options)))
+        Ok(Target::each_or_default(gpus, options.llvm, self.compilation.abi()))
     }
 
     /// Occupancy against LDS size, on each GPU of the report, for `report.kernels[kernel]`.
@@ -112,14 +131,5 @@ impl Analysis {
         };
         let launch = options.launch(declared_launch(module, kernel));
         targets.into_iter().map(|target| GpuCurve::of(target, launch)).collect()
-    }
-}
-
-/// A refusal becomes a report that holds nothing else.
-pub fn report_of(analysis: &Result<Analysis, Diagnostic>, options: &Options) -> Report {
-    match (analysis, options.check()) {
-        (_, Err(error)) => Report::refusing(options, options_error(&error)),
-        (Ok(analysis), _) => analysis.report(options),
-        (Err(error), _) => Report::refusing(options, error.clone()),
     }
 }

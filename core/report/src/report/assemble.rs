@@ -1,26 +1,35 @@
 //! Puts a module's report together from its parts.
 
-use super::demand::{BuiltFor, Demand};
-use super::explain::{asan, capacity, functions, globals, refused, trace, variables};
-use super::kernels::{Described, Kernels};
-use super::launch::{cannot_launch, impossible_registers};
-use super::model::{Code, Diagnostic, Report};
-use super::places::Places;
-use super::private::Private;
-use super::release;
-use super::usage::gpu_reports;
+use crate::report::model::Code;
+use crate::report::model::Diagnostic;
+use crate::report::model::FrontEnd;
+use crate::report::model::Kernel;
+use crate::report::model::ModuleReport;
+use crate::report::model::Premises;
 use ldscope_base::words::code;
-use ldscope_gpu as gpu;
-use ldscope_gpu::Gpu;
+use ldscope_base::words::group;
 use ldscope_gpu::Target;
 use ldscope_gpu::launch::Launch;
-use ldscope_ir::{GlobalId, Module};
+use ldscope_gpu::{Gpu, Llvm};
 use ldscope_llc::options::Options;
-use ldscope_llc::passes::atomic::target::Choices;
 use ldscope_llc::pipeline::{Compilation, Release};
+use ldscope_llc::resources::launch::shader_stage;
 use ldscope_llc::resources::mentions::LdsMentions;
 use ldscope_llc::resources::stack::Stacks;
 use ldscope_llc::resources::trace::markers;
+
+use super::builds::compiled::{self, CompiledKernels};
+use super::demand::{BuiltFor, Demand};
+use super::explain::capacity::Capacity;
+use super::explain::{asan, functions, globals, refused, trace};
+use super::kernels::{Described, Kernels};
+use super::launch::impossible_registers;
+use super::naming::means;
+use super::places::Places;
+use super::private::Private;
+use super::shorten::Shortener;
+use super::usage::{merge_pal_stage, usages};
+use super::{atomics, release, variables};
 
 /// What a report is about.
 pub struct Subject<'a> {
@@ -30,121 +39,131 @@ pub struct Subject<'a> {
     pub targets: &'a [Target],
     /// Whether the user chose the GPUs, which then win over each kernel's own.
     pub gpus_are_chosen: bool,
-    /// Has the last word on each kernel's demand on each GPU.
-    pub amend: &'a dyn Fn(Target, &mut Demand),
+    pub front_end: FrontEnd,
+    /// Its figures win over the IR's.
+    pub compiled: &'a CompiledKernels<'a>,
 }
 
-/// The diagnostics are left for [`Report::cut_diagnostics`].
-pub fn assemble(subject: &Subject, found: impl IntoIterator<Item = Diagnostic>) -> Report {
+/// `diagnostics` are those of reading the module. All are left for [`cut`](super::limits::cut).
+pub fn assemble(subject: &Subject, mut diagnostics: Vec<Diagnostic>) -> ModuleReport {
     let &Subject { compilation, options, targets, .. } = subject;
-    if let Err(error) = super::size::check(compilation, targets.len()) {
-        return Report::refusing(options, error);
-    }
-    let module = compilation.lowered().module;
+    let lowered = compilation.lowered();
+    let module = lowered.module;
     let (places, mentions) = (Places::new(module), LdsMentions::new(module));
-    let stacks = Stacks::new(module, &compilation.lowered().reach.calls.address_taken);
-    let mut report = Report::empty(options);
-    report.passes = Some(release::passes(subject.release));
-    report.diagnostics.extend(found);
+    let stacks = Stacks::new(module, &lowered.reach.calls.address_taken);
+    let gpus: Vec<_> = targets.iter().map(|target| target.gpu).collect();
+    let plans = compilation.gpu_plans(&gpus, &mentions);
+    let premises = Premises {
+        abi: compilation.abi(),
+        strategy: compilation.settings.strategy,
+        ..Premises::of(options)
+    };
 
-    let kernels = Kernels::new(compilation, &places, &mentions, &stacks, options);
-    let (mut demands, mut frames) = (Vec::new(), Vec::new());
-    let entries: Vec<_> = module.entry_points().collect();
-    for &id in &entries {
-        let Described { kernel, demand, frame, diagnostics } = kernels.describe(id);
-        report.kernels.push(kernel);
-        report.diagnostics.extend(diagnostics);
-        demands.push(demand);
-        frames.push(frame);
+    let describer = Kernels::new(compilation, &places, &mentions, &stacks, options);
+    let mut described: Vec<_> = module.entry_points().map(|id| describer.describe(id)).collect();
+    diagnostics.extend(described.iter_mut().flat_map(|it| it.diagnostics.drain(..)));
+    let variables =
+        variables::variables(compilation, &places, described.iter().map(|it| &it.frame));
+    diagnostics.extend(globals::global_diagnostics(module, &mentions, &places));
+    diagnostics.extend(functions::uninlined(compilation, &places));
+    let demands: Vec<_> = described.iter().map(|it| &it.demand).collect();
+    let private = Private::new(&plans.arrays, &places, &demands, targets);
+    diagnostics.extend(private.diagnostics(&places, &mentions));
+
+    let casts_doubt = |code| matches!(code, Code::NotModelled | Code::InputIncomplete);
+    let all_are_in_doubt = diagnostics.iter().any(|it| it.kernel.is_none() && casts_doubt(it.code));
+    let mut kernels = Vec::with_capacity(described.len());
+    for (index, (id, described)) in module.entry_points().zip(described).enumerate() {
+        let Described { mut kernel, mut demand, frame: finished, .. } = described;
+        demand.is_in_doubt |= all_are_in_doubt;
+        demand.written_by = subject.release.writer().filter(|_| options.llvm == Llvm::Auto);
+        let own_gpu = module.target_cpu(id).and_then(ldscope_gpu::find);
+        let (name, mut found) = (kernel.name.code(), Vec::new());
+        kernel.usages = usages(targets, |target| {
+            let mut demand =
+                Demand { built_for: subject.built_for(own_gpu, target), ..demand.clone() };
+            private.add_to(&mut demand, index, target);
+            if let Some(code) = subject.compiled.find(target.gpu, &demand.name) {
+                found.extend(compiled::disagreement(&demand, code));
+                compiled::amend(&mut demand, code, target, true);
+            }
+            demand
+        });
+        if let Some(frame) = describer.planned_frame(id) {
+            let arrays = plans.arrays.get(&id);
+            Shortener { places: &places, lowered, frame, finished: &finished, arrays }
+                .advise(&mut kernel.usages);
+        }
+        let (usages, front_end) = (kernel.own_usages().collect(), subject.front_end);
+        found.extend(
+            Capacity { subject: &name, usages, kernel: Some(&kernel), front_end, premises }
+                .diagnostics(),
+        );
+        found.extend(
+            kernel.usages.iter().filter_map(|usage| compiled::spills(usage, &name, front_end)),
+        );
+        diagnostics.extend(found.into_iter().map(|it| places.point_at_kernel(it, id)));
+        kernels.push(kernel);
     }
-    report.variables = variables::variables(compilation, &places, &frames);
-    report.diagnostics.extend(globals::global_diagnostics(module, &mentions, &places));
-    report.diagnostics.extend(functions::uninlined(compilation, &places));
-    let arrays = compilation.settings.private_arrays(module, &mentions);
-    let private = Private::new(&arrays, &places, &demands, targets);
-    report.diagnostics.extend(private.diagnostics(&places, &mentions));
-    report.gpus = gpu_reports(targets, per_target(subject, &report, &entries, demands, &private));
-    for (index, id) in entries.into_iter().enumerate() {
-        let mut found = capacity::for_kernel(&report, index);
-        found.extend(cannot_launch(&report, index, &places.code(id)));
-        report.diagnostics.extend(found.into_iter().map(|it| places.point_at_kernel(it, id)));
-    }
-    report.diagnostics.extend(option_errors(&report, options, targets));
-    report.diagnostics.extend(release::other_sizes(compilation, &places));
-    report.diagnostics.extend(functions::function_diagnostics(compilation, &mentions, &places));
-    let refusals = refused::diagnostics(compilation, options, targets, &arrays, &stacks, &places);
-    report.diagnostics.extend(refusals);
-    report.diagnostics.extend(asan::module_diagnostics(compilation, &places));
-    add_traces(&mut report, module, &places, targets);
-    add_atomics(&mut report, subject, &places);
-    report
+    let stages = module.entry_points().map(|id| shader_stage(module, id));
+    group(stages.zip(&mut kernels)).into_iter().for_each(|(_, alike)| merge_pal_stage(alike));
+
+    diagnostics.extend(option_errors(&kernels, options, targets));
+    diagnostics.extend(release::other_sizes(compilation, &places));
+    diagnostics.extend(functions::function_diagnostics(compilation, &mentions, &places));
+    diagnostics.extend(refused::diagnostics(
+        compilation,
+        options,
+        targets,
+        &plans.arrays,
+        &stacks,
+        &places,
+    ));
+    diagnostics.extend(asan::module_diagnostics(compilation, &places));
+    let markers = markers(module);
+    diagnostics.extend(
+        markers.iter().filter_map(|it| trace::trace_error(&places, it, gpus.iter().copied())),
+    );
+    let traces = markers.iter().map(|marker| trace::trace(&places, marker, targets)).collect();
+
+    let describer = atomics::Describer::new(
+        &compilation.input,
+        &places,
+        &gpus,
+        compilation.settings.rules,
+        subject.front_end,
+    );
+    let atomics = atomics::share_out(
+        describer.all(&plans.atomics),
+        &mut kernels,
+        module,
+        &lowered.reach.calls,
+    );
+    diagnostics.extend(atomics::diagnostics(&atomics));
+    let (release, targets) = (subject.release.clone(), targets.to_vec());
+    ModuleReport { premises, release, targets, variables, kernels, atomics, traces, diagnostics }
 }
 
-/// Gives the kernels' demands on one target.
-fn per_target<'a>(
-    subject: &'a Subject,
-    report: &Report,
-    kernels: &[GlobalId],
-    demands: Vec<Demand>,
-    private: &'a Private,
-) -> impl Fn(Target) -> Vec<Demand> + use<'a> {
-    let module = subject.compilation.lowered().module;
-    let own_gpus: Vec<_> =
-        kernels.iter().map(|&kernel| module.target_cpu(kernel).and_then(gpu::find)).collect();
-    let casts_doubt = |code| matches!(code, Code::NotModelled | Code::InputIncomplete);
-    let all_are_in_doubt =
-        report.diagnostics.iter().any(|found| found.kernel.is_none() && casts_doubt(found.code));
-    let is_reported = |own: &Gpu| subject.targets.iter().any(|target| target.gpu.name == own.name);
-    move |target| {
-        let on_target = |(index, (demand, own)): (usize, (&Demand, &Option<&Gpu>))| {
-            let built_for = match own.filter(|own| own.name != target.gpu.name && !own.is_dummy()) {
-                None => BuiltFor::This,
-                Some(own) if !subject.gpus_are_chosen && is_reported(own) => BuiltFor::AnotherOnly,
-                Some(_) => BuiltFor::Another,
-            };
-            let is_in_doubt = demand.is_in_doubt || all_are_in_doubt;
-            let mut demand = Demand { built_for, is_in_doubt, ..demand.clone() };
-            private.add_to(&mut demand, index, target);
-            (subject.amend)(target, &mut demand);
-            demand
-        };
-        demands.iter().zip(&own_gpus).enumerate().map(on_target).collect()
+impl Subject<'_> {
+    fn built_for(&self, own: Option<&Gpu>, target: Target) -> BuiltFor {
+        let is_reported = |own: &Gpu| self.targets.iter().any(|target| target.gpu == own);
+        match own.filter(|&own| own != target.gpu && !own.is_dummy()) {
+            None => BuiltFor::This,
+            Some(own) if !self.gpus_are_chosen && is_reported(own) => BuiltFor::AnotherOnly,
+            Some(_) => BuiltFor::Another,
+        }
     }
 }
 
 /// What is wrong with the options only for this module or these GPUs.
-fn option_errors(report: &Report, options: &Options, targets: &[Target]) -> Vec<Diagnostic> {
+fn option_errors(kernels: &[Kernel], options: &Options, targets: &[Target]) -> Vec<Diagnostic> {
     let mut errors = impossible_registers(options.launch(Launch::default()), targets);
     if let Some(name) = &options.registers_of
-        && !report.kernels.iter().any(|kernel| kernel.is_named(name))
+        && !kernels.iter().any(|kernel| means(name, &kernel.name.symbol))
     {
         let message =
             format!("the register counts are for {}, but no kernel has that name", code(name));
         errors.push(Diagnostic::error(Code::InvalidOption, message));
     }
     errors
-}
-
-fn add_traces(report: &mut Report, module: &Module, places: &Places, targets: &[Target]) {
-    for marker in markers(module) {
-        let site = trace::trace(places, &marker);
-        for (gpu, target) in report.gpus.iter_mut().zip(targets) {
-            gpu.traces.push(trace::trace_code(&site, &marker, target.gpu));
-        }
-        report.traces.push(site);
-        report.diagnostics.extend(trace::trace_error(
-            places,
-            &marker,
-            targets.iter().map(|target| target.gpu),
-        ));
-    }
-}
-
-fn add_atomics(report: &mut Report, subject: &Subject, places: &Places) {
-    let &Subject { compilation, options, targets, .. } = subject;
-    let gpus: Vec<_> = targets.iter().map(|target| target.gpu).collect();
-    let features = gpu::Features { wave_size: options.wave_size, mode: options.mode };
-    let choices = Choices { llvm: compilation.settings.rules.llvm, abi: report.abi, features };
-    let calls = &compilation.lowered().reach.calls;
-    super::atomics::add_to(report, &compilation.input, places, calls, &gpus, choices);
 }

@@ -1,13 +1,13 @@
 //! Where each byte of a kernel's LDS, or of its block under AddressSanitizer, comes from.
 
+use crate::report::model::Holding;
 use std::cell::Cell;
 
 use rustc_hash::FxHashMap;
 
 use super::limits::{MAX_MAP_STEPS, MAX_PATH_STEPS, MAX_REGIONS};
-use super::model::{CallStep, Region, RegionKind};
+use super::model::{CallStep, Region};
 use super::places::Places;
-use ldscope_base::words::count;
 use ldscope_ir::analysis::paths::{CallTree, Hop};
 use ldscope_ir::analysis::reach::{KernelReach, Reach};
 use ldscope_ir::analysis::variables::{is_dynamic, size_of};
@@ -18,8 +18,6 @@ use ldscope_llc::resources::frame::{FinalFrame, absolute_address, declared_align
 
 /// What one listed region counts for in [`MAX_MAP_STEPS`].
 const STEPS_PER_REGION: u64 = 64;
-
-const THE_REST: &str = "the rest, which is too much to list";
 
 /// What the passes and code generation decided for one kernel. A shader has only the last.
 pub struct KernelLds<'a> {
@@ -61,7 +59,7 @@ impl<'a> ByteMaps<'a> {
         for (variable, offset) in self.static_variables(lds) {
             let bytes = size_of(self.module, variable);
             if self.is_full(&regions) {
-                regions.push(Region::new(RegionKind::Omitted, end, size - end, THE_REST));
+                regions.push(Region::new(end, size - end, Holding::MoreVariables));
                 end = size;
                 break;
             }
@@ -90,7 +88,7 @@ impl<'a> ByteMaps<'a> {
         for item in &block.items[..block.static_items] {
             if self.is_full(&regions) {
                 let rest = block.static_bytes() - item.offset;
-                regions.push(Region::new(RegionKind::Omitted, item.offset, rest, THE_REST));
+                regions.push(Region::new(item.offset, rest, Holding::MoreVariables));
                 break;
             }
             regions.extend(self.guarded(lds, &routes, item));
@@ -163,12 +161,7 @@ impl<'a> ByteMaps<'a> {
         (pointers > 0 && kernel.is_kernel()).then(|| Region {
             bytes: self.dynamic_bytes,
             line: Some(self.places.line(lds.kernel)),
-            ..Region::new(
-                RegionKind::Dynamic,
-                lds.finished.size,
-                0,
-                count(pointers as u64, "pointer argument"),
-            )
+            ..Region::new(lds.finished.size, 0, Holding::PointerArguments(pointers as u32))
         })
     }
 
@@ -181,17 +174,12 @@ impl<'a> ByteMaps<'a> {
             lds.finished.fixed.iter().any(|&(cell, _)| self.module.globals[cell].origin.is_added());
         let is_own_claim = !is_sanitized && lds.planned.is_none_or(|frame| frame.size == 0);
         let middle = if is_own_claim { lds.finished.claimed.clamp(start, end) } else { start };
-        let reserved = Region::new(
-            RegionKind::Reserved,
-            start,
-            middle - start,
-            "claimed by \"amdgpu-lds-size\"",
+        let reserved = Region::new(start, middle - start, Holding::Claimed);
+        let padding = Region::new(
+            middle,
+            end - middle,
+            Holding::Padding(next.map(|it| self.places.names(it))),
         );
-        let label = next.map_or("padding".to_owned(), |next| {
-            format!("padding to align {}", self.places.name(next))
-        });
-        let padding = Region::new(RegionKind::Padding, middle, end - middle, label);
-        let padding = Region { variable: next.map(|next| self.places.symbol(next)), ..padding };
         [reserved, padding].into_iter().filter(|region| region.bytes > Some(0)).collect()
     }
 
@@ -204,55 +192,40 @@ impl<'a> ByteMaps<'a> {
     ) -> Region {
         let bytes = size_of(self.module, variable);
         if self.module.globals[variable].origin.is_added() {
-            return Region::new(
-                RegionKind::Pointer,
-                offset,
-                bytes,
-                "address of the block in global memory",
-            );
+            return Region::new(offset, bytes, Holding::BlockAddress);
         }
-        let (kind, bytes) = match bytes {
-            0 => (RegionKind::Dynamic, self.dynamic_bytes),
-            _ => (RegionKind::Variable, Some(bytes)),
-        };
-        let user = routes.users.get(&variable);
+        let (is_dynamic, user) = (bytes == 0, routes.users.get(&variable));
         let is_in_a_struct = lds.planned.is_some_and(|frame| offset < frame.size);
+        let is_reached = is_dynamic || !is_in_a_struct || user.is_some();
+        let route = routes.tree.as_ref().zip(user);
+        let path =
+            is_reached.then(|| route.map_or_else(Vec::new, |(tree, &user)| self.path(tree, user)));
         Region {
-            bytes,
-            variable: Some(self.places.symbol(variable)),
+            offset: Some(offset),
+            bytes: if is_dynamic { self.dynamic_bytes } else { Some(bytes) },
             line: Some(self.places.line(variable)),
-            unreached: kind == RegionKind::Variable && is_in_a_struct && user.is_none(),
-            path: routes
-                .tree
-                .as_ref()
-                .zip(user)
-                .map_or_else(Vec::new, |(tree, &user)| self.path(tree, user)),
-            ..Region::new(kind, offset, 0, self.places.name(variable))
+            holds: Holding::Variable { name: self.places.names(variable), is_dynamic, path },
         }
     }
 
     /// A static item, its red zone, and the padding that aligns the next.
     fn guarded(&self, lds: &KernelLds, routes: &Routes, item: &Item) -> Vec<Region> {
+        // The block holds only what the kernel reaches, whatever lowering's struct does.
+        let in_block = KernelLds { planned: None, ..*lds };
         let first = match item.variable {
-            Some(variable) => {
-                Region { unreached: false, ..self.variable(lds, routes, variable, item.offset) }
-            }
-            None => {
-                Region::new(RegionKind::Pointer, item.offset, item.size, "stands for the LDS cell")
-            }
+            Some(variable) => self.variable(&in_block, routes, variable, item.offset),
+            None => Region::new(item.offset, item.size, Holding::CellInBlock),
         };
-        let (variable, line) = (first.variable.clone(), first.line);
         let guarded = item.size + item.red_zone;
-        let red_zone =
-            Region::new(RegionKind::RedZone, item.offset + item.size, item.red_zone, "red zone");
-        let padding = Region::new(
-            RegionKind::Padding,
-            item.offset + guarded,
-            item.padded - guarded,
-            "padding",
+        let red_zone = Region::new(
+            item.offset + item.size,
+            item.red_zone,
+            Holding::RedZone(first.held().cloned()),
         );
-        let regions = [first, Region { variable, line, ..red_zone }, padding];
-        regions.into_iter().filter(|region| region.bytes > Some(0)).collect()
+        let red_zone = Region { line: first.line, ..red_zone };
+        let padding =
+            Region::new(item.offset + guarded, item.padded - guarded, Holding::Padding(None));
+        [first, red_zone, padding].into_iter().filter(|region| region.bytes > Some(0)).collect()
     }
 
     fn routes(&self, lds: &KernelLds) -> Routes {

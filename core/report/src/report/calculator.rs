@@ -1,32 +1,34 @@
 //! The per-GPU figures for a typed size, with no IR.
 
 use super::demand::{Demand, LaunchLds};
-use super::explain::capacity;
-use super::explain::errors::options_error;
-use super::launch::{cannot_launch, impossible_registers};
-use super::model::Report;
-use super::usage::{GpuCurve, gpu_reports};
+use super::explain::capacity::Capacity;
+use super::launch::impossible_registers;
+use super::usage::GpuCurve;
+use super::usage::usages;
+use crate::report::model::Calculation;
+use crate::report::model::FrontEnd;
+use crate::report::model::Premises;
 use ldscope_gpu::Abi;
 use ldscope_gpu::Target;
 use ldscope_gpu::launch::Launch;
 use ldscope_llc::options::named_gpus;
 use ldscope_llc::options::{OptionError, Options};
 
-/// A report on a nameless kernel with `bytes` of static LDS. `Report::kernels` stays empty, and
-/// each GPU has one entry in its `kernels`.
-pub fn calculate(bytes: u64, options: &Options) -> Report {
-    let mut report = Report::empty(options);
-    match targets(options) {
-        Ok(targets) => {
-            let demand = demand(bytes, options);
-            report.gpus = gpu_reports(&targets, |_| vec![demand.clone()]);
-            report.diagnostics = impossible_registers(demand.launch, &targets);
-            report.diagnostics.extend(cannot_launch(&report, 0, "the kernel"));
-            report.diagnostics.extend(capacity::for_subject(&report, "the kernel".to_owned()));
-        }
-        Err(error) => report.diagnostics.push(options_error(&error)),
-    }
-    report
+/// For a nameless kernel with `bytes` of static LDS.
+pub fn calculate(bytes: u64, options: &Options) -> Result<Calculation, OptionError> {
+    let (targets, demand, premises) =
+        (targets(options)?, demand(bytes, options), Premises::of(options));
+    let usages = usages(&targets, |_| demand.clone());
+    let mut diagnostics = impossible_registers(demand.launch, &targets);
+    let capacity = Capacity {
+        subject: "the kernel",
+        usages: usages.iter().collect(),
+        kernel: None,
+        front_end: FrontEnd::PlainIr,
+        premises,
+    };
+    diagnostics.extend(capacity.diagnostics());
+    Ok(Calculation { premises, usages, diagnostics })
 }
 
 /// The curves that go with [`calculate`], one for each GPU.
@@ -35,7 +37,8 @@ pub fn calculator_curves(options: &Options) -> Vec<GpuCurve> {
     targets(options).into_iter().flatten().map(|target| GpuCurve::of(target, launch)).collect()
 }
 
-fn targets(options: &Options) -> Result<Vec<Target>, OptionError> {
+/// The options' GPUs, or else a few common ones.
+pub fn targets(options: &Options) -> Result<Vec<Target>, OptionError> {
     options.check()?;
     let abi = options.abi.unwrap_or(Abi::Hsa);
     Ok(Target::each_or_default(named_gpus(options)?, options.llvm, abi))

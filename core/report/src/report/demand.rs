@@ -1,11 +1,13 @@
 //! All that the per-GPU figures need to know about a kernel.
 
+use crate::report::model::Compiled;
+use ldscope_gpu::Llvm;
+use ldscope_gpu::Target;
 use std::sync::Arc;
 
 use super::model::PrivateMemory;
 use ldscope_gpu::launch::Launch;
 use ldscope_gpu::residency::LdsSize;
-use ldscope_ir::ShaderStage;
 use ldscope_llc::options::{Options, Strategy};
 
 /// One kernel as it is compiled for one GPU, and as it is launched.
@@ -16,13 +18,15 @@ pub struct Demand {
     pub launch_lds: LaunchLds,
     pub dynamic_stack: bool,
     pub launch: Launch,
-    pub shader_stage: Option<ShaderStage>,
+
     /// The static frame under each possible strategy.
     pub by_strategy: Vec<(Strategy, u64)>,
     /// Its private arrays. The sizes above include those in LDS.
     pub private: Option<Arc<PrivateMemory>>,
-    /// Where the figures were read from compiled code.
-    pub compiled: Option<CompiledFigures>,
+    /// The counts that limit occupancy are in `launch` too.
+    pub compiled: Option<Compiled>,
+    /// The release whose own occupancy to give, if not the target's.
+    pub written_by: Option<Llvm>,
     pub built_for: BuiltFor,
     /// Whether a diagnostic says that `lds_bytes` may be off.
     pub is_in_doubt: bool,
@@ -49,18 +53,6 @@ pub enum BuiltFor {
     AnotherOnly,
 }
 
-/// What only a compiler can say. The counts that limit occupancy are in [`Launch::registers`] too.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct CompiledFigures {
-    /// With the AGPRs, where the two share a file.
-    pub vgprs: Option<u32>,
-    pub agprs: Option<u32>,
-    pub sgprs: Option<u32>,
-    pub vgpr_spills: Option<u32>,
-    pub sgpr_spills: Option<u32>,
-    pub scratch_bytes: Option<u64>,
-}
-
 impl LaunchLds {
     /// For a kernel that can use launch-time LDS.
     pub fn given(options: &Options) -> Self {
@@ -77,6 +69,11 @@ impl LaunchLds {
 }
 
 impl Demand {
+    /// `target`, under the release whose occupancy counts.
+    pub fn counted_on(&self, target: Target) -> Target {
+        self.written_by.map_or(target, |llvm| Target::new(target.gpu, llvm, target.abi))
+    }
+
     pub fn total_bytes(&self) -> u64 {
         self.lds_bytes.saturating_add(self.launch_lds.bytes())
     }

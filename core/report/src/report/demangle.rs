@@ -113,6 +113,11 @@ impl Write for Bounded {
     }
 }
 
+/// Without the function that a `__shared__` variable is declared in.
+pub fn local_name(demangled: &str) -> &str {
+    demangled.rsplit_once(")::").map_or(demangled, |(_, local)| local)
+}
+
 #[cfg(test)]
 mod tests {
     use super::demangle;

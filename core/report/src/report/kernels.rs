@@ -1,15 +1,17 @@
 //! Everything about one kernel that does not depend on the GPU.
 
+use super::naming::means;
+use super::stack::dynamic_stack;
 use cranelift_entity::SecondaryMap;
-use ldscope_llc::resources::launch::{declared_launch, shader_stage};
+use ldscope_llc::passes::lds::Frame;
+use ldscope_llc::resources::launch::declared_launch;
 
 use super::byte_map::{ByteMaps, KernelLds};
 use super::demand::{Demand, LaunchLds};
-use super::explain::{asan, errors, kernel as notes, stack};
+use super::explain::{asan, errors, kernel as notes};
 use super::launch::over_declared_size;
-use super::model::{AsanBlock, Code, Diagnostic, Kernel, RegionKind, StrategyCost};
+use super::model::{AsanBlock, Code, Diagnostic, Kernel, StrategyCost};
 use super::places::Places;
-use ldscope_gpu::Abi;
 use ldscope_gpu::launch::Registers;
 use ldscope_ir::GlobalId;
 use ldscope_llc::options::{Options, Strategy};
@@ -20,6 +22,7 @@ use ldscope_llc::resources::mentions::LdsMentions;
 use ldscope_llc::resources::stack::Stacks;
 
 pub struct Described {
+    /// With no usages yet.
     pub kernel: Kernel,
     pub demand: Demand,
     pub frame: FinalFrame,
@@ -90,26 +93,24 @@ impl<'a> Kernels<'a> {
 
     pub fn describe(&self, id: GlobalId) -> Described {
         let module = self.compilation.lowered().module;
-        let frame = FinalFrame::new(module, self.mentions, id, self.abi());
+        let frame = FinalFrame::new(module, self.mentions, id, self.compilation.abi());
         let regions = self.maps.frame(&self.lds(self.compilation.lowered(), id, &frame));
         let kernel = Kernel {
-            name: self.places.symbol(id),
-            display_name: self.places.name(id).to_owned(),
-            line: self.places.line(id),
+            name: self.places.names(id),
+            at: self.places.location(id),
             last_line: module
                 .source
                 .line(module.globals[id].body().map_or(0, |body| body.span.end)),
-            source: self.places.source(id),
             lds_bytes: frame.size,
-            uses_dynamic_lds: regions.iter().any(|region| region.kind == RegionKind::Dynamic),
             frame: regions,
             strategies: self.strategies(id, &frame),
-            dynamic_stack: stack::stack_cause(module, self.places, self.stacks, id),
+            dynamic_stack: dynamic_stack(self.places, self.stacks, id),
             asan: self.blocks[id].map(|block| self.asan_block(block, &frame)),
+            usages: Vec::new(),
         };
         let mut demand = self.demand(id, &kernel);
         let mut diagnostics = notes::frame_diagnostics(module, self.places, id, &frame);
-        if kernel.uses_dynamic_lds && self.options.dynamic_lds.is_none() {
+        if kernel.uses_dynamic_lds() && self.options.dynamic_lds.is_none() {
             diagnostics.push(notes::dynamic_size_unknown(self.places, id));
         }
         if let Some((block, described)) = self.blocks[id].zip(kernel.asan.as_ref()) {
@@ -118,12 +119,14 @@ impl<'a> Kernels<'a> {
         let too_large = over_declared_size(&demand.launch, &self.places.code(id));
         diagnostics.extend(too_large.map(|warning| self.places.point(warning, id)));
         demand.is_in_doubt = diagnostics.iter().any(|found| found.code == Code::NotModelled);
-        diagnostics.iter_mut().for_each(|found| found.kernel = Some(kernel.name.clone()));
+        diagnostics.iter_mut().for_each(|found| found.kernel = Some(kernel.name.symbol.clone()));
         Described { kernel, demand, frame, diagnostics }
     }
 
-    fn abi(&self) -> Abi {
-        self.options.abi.unwrap_or(Abi::Hsa)
+    /// `None` where lowering does not lay the kernel's own variables out.
+    pub fn planned_frame(&self, id: GlobalId) -> Option<&'a Frame> {
+        let position = self.positions[id].filter(|_| self.blocks[id].is_none())?;
+        self.compilation.lowered().plan.frames.get(position)
     }
 
     fn lds<'k>(
@@ -143,22 +146,27 @@ impl<'a> Kernels<'a> {
     }
 
     fn demand(&self, id: GlobalId, kernel: &Kernel) -> Demand {
-        let possible = |cost: &StrategyCost| Some((cost.strategy, cost.lds_bytes?));
+        let possible = |cost: &StrategyCost| Some((cost.strategy, *cost.lds_bytes.as_ref().ok()?));
         let mut launch =
             self.options.launch(declared_launch(self.compilation.lowered().module, id));
-        if self.options.registers_of.as_deref().is_some_and(|name| !kernel.is_named(name)) {
+        if self
+            .options
+            .registers_of
+            .as_deref()
+            .is_some_and(|name| !means(name, &kernel.name.symbol))
+        {
             launch.registers = Registers::default();
         }
         Demand {
-            name: kernel.name.clone(),
+            name: kernel.name.symbol.clone(),
             lds_bytes: kernel.lds_bytes,
-            launch_lds: match kernel.uses_dynamic_lds {
+            launch_lds: match kernel.uses_dynamic_lds() {
                 true => LaunchLds::given(self.options),
                 false => LaunchLds::None,
             },
             dynamic_stack: kernel.dynamic_stack.is_some(),
             launch,
-            shader_stage: shader_stage(self.compilation.lowered().module, id),
+
             by_strategy: kernel.strategies.iter().filter_map(possible).collect(),
             ..Demand::default()
         }
@@ -169,18 +177,19 @@ impl<'a> Kernels<'a> {
             return Vec::new();
         };
         let cost = |Alternative { strategy, frames }: &Alternative| {
-            let frame = frames.as_ref().ok().map(|frames| &frames[position]);
+            let frame = frames.as_ref().map(|frames| &frames[position]);
             // Lowering leaves the input's own claim alone only where it allocates nothing.
             let claimed = |frame: &FrameCost| {
                 if frame.size > 0 { frame.size } else { finished.claimed }
             };
             StrategyCost {
                 strategy: *strategy,
-                lds_bytes: frame.map(|frame| {
-                    finished.size_after(self.compilation.lowered().module, claimed(frame))
-                }),
+                lds_bytes: frame
+                    .map(|frame| {
+                        finished.size_after(self.compilation.lowered().module, claimed(frame))
+                    })
+                    .map_err(String::clone),
                 table_lookups: frame.map_or(0, |frame| frame.lookups),
-                impossible: frames.as_ref().err().cloned(),
             }
         };
         self.alternatives.iter().map(cost).collect()
@@ -190,7 +199,7 @@ impl<'a> Kernels<'a> {
         let id = block.kernel;
         let plain = self.plain.as_ref().map(|(plain, mentions)| {
             let plain = plain.lowered();
-            let mut finished = FinalFrame::new(plain.module, mentions, id, self.abi());
+            let mut finished = FinalFrame::new(plain.module, mentions, id, self.compilation.abi());
             // The structs of that build are not globals of this one.
             finished.fixed.clear();
             finished.dynamic.retain(|&variable| !plain.module.globals[variable].origin.is_added());

@@ -1,6 +1,7 @@
 //! Diagnostics on a launch: registers that a GPU lacks, and workgroups that cannot start.
 
-use crate::report::model::{Code, Diagnostic, KernelUsage, Report};
+use crate::report::model::Usage;
+use crate::report::model::{Code, Diagnostic};
 use ldscope_base::words::{count, gpu_list, group, number};
 use ldscope_gpu::Target;
 use ldscope_gpu::launch::Launch;
@@ -24,36 +25,29 @@ pub fn impossible_registers(launch: Launch, targets: &[Target]) -> Vec<Diagnosti
     errors.collect()
 }
 
-/// For `report.gpus[..].kernels[index]`, which a sentence calls `subject`.
-pub fn cannot_launch(report: &Report, index: usize, subject: &str) -> Vec<Diagnostic> {
-    let stuck = report.usages_of(index).filter(|(_, usage)| usage.fits && !usage.can_launch());
-    let messages = stuck.map(|(gpu, usage)| (why_stuck(usage, subject), gpu.gpu.as_str()));
-    let errors = group(messages).into_iter().map(|((message, help), gpus)| {
-        let error = Diagnostic::error(
-            Code::WorkgroupCannotLaunch,
-            format!("on {}, {message}", gpu_list(&gpus)),
-        );
-        error.on_gpus(&gpus).help(help)
+/// For one kernel, which a sentence calls `subject`.
+pub fn cannot_launch(usages: &[&Usage], subject: &str) -> Vec<Diagnostic> {
+    let stuck = usages.iter().filter(|usage| usage.fits && !usage.can_launch()).map(|usage| {
+        let sizes = (usage.residency.min_workgroup_size, usage.residency.largest_workgroup);
+        ((sizes, usage.next_step.map_or(0, |step| step.free_vgprs)), usage.gpu())
     });
-    errors.collect()
-}
-
-fn why_stuck(usage: &KernelUsage, subject: &str) -> (String, String) {
-    let residency = &usage.residency;
-    let (size, largest) =
-        (number(residency.min_workgroup_size), number(residency.largest_workgroup));
-    let message = format!(
-        "{subject} cannot launch with {size} work-items: its registers allow a workgroup of at most {largest}"
-    );
-    let help = match usage.next_step.filter(|step| step.free_vgprs > 0) {
-        Some(step) => format!(
-            "Launch at most {largest}, or free {}. With `__launch_bounds__({})` the compiler keeps within that, and spills if it must.",
-            count(step.free_vgprs, "VGPR"),
-            residency.min_workgroup_size,
-        ),
-        None => format!("Launch at most {largest}."),
+    let error = |(((size, largest), free_vgprs), gpus): (((u32, u32), u32), Vec<&str>)| {
+        let largest = number(largest);
+        let message = format!(
+            "on {}, {subject} cannot launch with {} work-items: its registers allow a workgroup of at most {largest}",
+            gpu_list(&gpus),
+            number(size),
+        );
+        let help = match free_vgprs {
+            0 => format!("Launch at most {largest}."),
+            _ => format!(
+                "Launch at most {largest}, or free {}. With `__launch_bounds__({size})` the compiler keeps within that, and spills if it must.",
+                count(free_vgprs, "VGPR"),
+            ),
+        };
+        Diagnostic::error(Code::WorkgroupCannotLaunch, message).on_gpus(&gpus).help(help)
     };
-    (message, help)
+    group(stuck).into_iter().map(error).collect()
 }
 
 pub fn over_declared_size(launch: &Launch, subject: &str) -> Option<Diagnostic> {

@@ -1,4 +1,4 @@
-//! Turns the passes' plans and the per-GPU results into a [`Report`](model::Report), in words.
+//! Turns the passes' plans and compiled code into the typed findings of [`model`].
 
 pub mod analysis;
 mod assemble;
@@ -10,15 +10,20 @@ mod debug_loc;
 pub mod demand;
 pub mod demangle;
 pub mod explain;
+mod front_end;
 mod kernels;
 pub mod launch;
 pub mod limits;
 pub mod model;
+pub mod naming;
 mod paste;
 pub mod places;
 mod private;
 mod release;
 pub mod run;
-mod size;
+mod shorten;
+pub mod size;
+mod stack;
 pub mod stages;
 pub mod usage;
+mod variables;

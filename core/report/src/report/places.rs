@@ -1,5 +1,7 @@
 //! Names and lines for the globals and instructions that a report points at.
 
+use crate::report::model::Location;
+use crate::report::model::Name;
 use std::cell::OnceCell;
 
 use cranelift_entity::EntityRef;
@@ -59,6 +61,15 @@ impl<'a> Places<'a> {
 
     pub fn source(&self, place: impl Into<Place>) -> Option<SourceLocation> {
         debug_location(self.module, self.locate(place.into()).1?)
+    }
+
+    pub fn names(&self, global: GlobalId) -> Name {
+        Name { symbol: self.symbol(global), display: self.name(global).to_owned() }
+    }
+
+    pub fn location(&self, place: impl Into<Place>) -> Location {
+        let place = place.into();
+        Location { line: self.line(place), source: self.source(place) }
     }
 
     /// Makes a diagnostic point at a place.

@@ -1,37 +1,12 @@
-//! Which release of LLVM a report follows and why, and where another would give other sizes.
+//! The warning that another release of LLVM would give a kernel another size.
 
-use crate::report::model::{Code, Diagnostic, Passes};
+use crate::report::model::{Code, Diagnostic};
 use crate::report::places::Places;
-use ldscope_base::words::{bytes, code, group, list, number};
+use ldscope_base::words::{bytes, group, list, number};
 use ldscope_gpu::Llvm;
 use ldscope_gpu::rules::Rules;
 use ldscope_ir::GlobalId;
-use ldscope_llc::pipeline::{Compilation, Evidence, Release};
-
-pub fn passes(release: &Release) -> Passes {
-    let (named, llvm) = (release.named, release.rules().llvm);
-    let mut reason = match &release.evidence {
-        Evidence::Chosen if named == llvm => "as chosen".to_owned(),
-        Evidence::Chosen => format!("as those of LLVM {named} are not modelled"),
-        Evidence::None => "an assumption, as the input does not name its compiler".to_owned(),
-        Evidence::Clang { major, is_snapshot: false } => {
-            format!("as clang {major} wrote the input")
-        }
-        Evidence::Clang { major, is_snapshot: true } => format!(
-            "as a snapshot of clang {major} wrote the input, which may still behave as the release before"
-        ),
-        Evidence::Triton(version) => format!("as Triton {} wrote the input", code(version)),
-    };
-    let is_nearest = match release.evidence {
-        Evidence::Clang { major, .. } => major.to_string() != llvm.name(),
-        Evidence::Triton(_) => named != llvm,
-        Evidence::Chosen | Evidence::None => false,
-    };
-    if is_nearest {
-        reason += "; its own passes are not modelled, and these are the nearest";
-    }
-    Passes { llvm, reason }
-}
+use ldscope_llc::pipeline::Compilation;
 
 /// A warning for each kernel whose frame another release would make larger or smaller.
 pub fn other_sizes(compilation: &Compilation, places: &Places) -> Vec<Diagnostic> {

@@ -12,6 +12,9 @@ use ldscope_ir::{GlobalId, Module};
 use ldscope_llc::passes::atomic::site::is_site;
 use ldscope_llc::pipeline::Compilation;
 use ldscope_llc::resources::trace::markers;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 const KERNEL: u64 = 8_000;
 const ATOMIC: u64 = 26_000;
@@ -20,7 +23,44 @@ const ENTRY: u64 = 700;
 /// A region of a byte map, or a call on the way to its variable.
 const PART: u64 = 200;
 
-pub fn check(compilation: &Compilation, gpus: usize) -> Result<(), Diagnostic> {
+/// The memory that the reports on all modules of one input have taken. Clones share it.
+#[derive(Clone, Default)]
+pub struct Budget {
+    taken: Arc<AtomicU64>,
+    is_shared: bool,
+}
+
+/// For several reports. The rest is for the modules that are being worked on.
+const SHARED_WEIGHT: u64 = MAX_REPORT_WEIGHT / 2;
+
+impl Budget {
+    pub fn for_modules(count: usize) -> Self {
+        Self { is_shared: count > 1, ..Self::default() }
+    }
+
+    /// Makes room for a module's report, which outlives the module.
+    pub fn take(&self, compilation: &Compilation, gpus: usize) -> Result<(), Diagnostic> {
+        let weight = weigh(compilation, gpus)?;
+        self.taken.fetch_add(weight, Relaxed);
+        self.check()
+    }
+
+    /// The sum decides, so the answer does not depend on the order of the modules.
+    pub fn check(&self) -> Result<(), Diagnostic> {
+        if !self.is_shared || self.taken.load(Relaxed) <= SHARED_WEIGHT {
+            return Ok(());
+        }
+        let message = format!(
+            "the reports on all these modules would take more memory than the limit of {} MiB",
+            number(SHARED_WEIGHT >> 20)
+        );
+        let help = "Choose fewer GPUs (`--gpu`), or give fewer files at a time.";
+        Err(Diagnostic::error(Code::LimitExceeded, message).help(help))
+    }
+}
+
+/// The bytes of a module's report, if it has room beside the module.
+fn weigh(compilation: &Compilation, gpus: usize) -> Result<u64, Diagnostic> {
     let lowered = compilation.lowered();
     let module = lowered.module;
     let (mut once, mut per_gpu) = (module.weight, 0);
@@ -44,7 +84,7 @@ pub fn check(compilation: &Compilation, gpus: usize) -> Result<(), Diagnostic> {
 
     let room = MAX_REPORT_WEIGHT.checked_sub(once);
     if room.is_some_and(|room| per_gpu * gpus as u64 <= room) {
-        return Ok(());
+        return Ok(once - module.weight + per_gpu * gpus as u64);
     }
     let message = format!(
         "the report for {} would take more memory than the limit of {} MiB",

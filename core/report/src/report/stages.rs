@@ -1,10 +1,11 @@
 //! The IR after each pass, and the LLVM commands that give the same.
 
 use super::analysis::Analysis;
+use ldscope_gpu::GPUS;
 use ldscope_gpu::{Abi, Llvm, Mode};
 use ldscope_ir::listing::Listing;
 use ldscope_llc::options::{Options, Pass, Strategy};
-use ldscope_llc::pipeline::{OwnGpus, Stage, Stopped, abi_of};
+use ldscope_llc::pipeline::{OwnGpus, Stage, Stopped};
 
 const WORKGROUP_SIZE: &str = "\"amdgpu-flat-work-group-size\"";
 
@@ -23,7 +24,7 @@ impl Analysis {
 
     /// The IR after `stage`, aligned with the input. Only the last stages depend on `gpu`.
     pub fn listing(&self, stage: Stage, gpu: &str) -> Listing {
-        match self.compilation.module_after(stage, gpu) {
+        match self.compilation.module_after(stage, ldscope_gpu::find(gpu).unwrap_or(&GPUS[0])) {
             Ok(module) | Err(Stopped { module, .. }) => Listing::of(&module),
         }
     }
@@ -102,7 +103,7 @@ impl Analysis {
     }
 
     fn flags(&self, options: &Options, gpu: &str) -> String {
-        let system = match abi_of(&self.compilation.input, options) {
+        let system = match self.compilation.abi() {
             Abi::Hsa => "amd-amdhsa",
             Abi::Mesa => "mesa-mesa3d",
             Abi::Pal => "amd-amdpal",

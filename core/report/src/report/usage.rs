@@ -1,17 +1,15 @@
-//! Fills in the table of kernels against GPUs, from a few figures about each kernel.
+//! One kernel's figures on one GPU, from a few facts about it.
 
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::demand::{BuiltFor, Demand, LaunchLds};
 use super::model::*;
-use ldscope_base::words::group;
 use ldscope_gpu::Features;
 use ldscope_gpu::Mode;
 use ldscope_gpu::Target;
 use ldscope_gpu::encoding::encode;
 use ldscope_gpu::launch::{Launch, Registers};
-use ldscope_gpu::occupancy::{Curve, CurveStep, Occupancy};
+use ldscope_gpu::occupancy::{CurveStep, Occupancy};
 use ldscope_gpu::registers::waves_with_all_sgprs;
 use ldscope_gpu::residency::{LdsSize, Resident};
 use ldscope_gpu::rules::Rules;
@@ -29,121 +27,73 @@ impl GpuCurve {
     pub fn of(target: Target, launch: Launch) -> Self {
         Self {
             gpu: target.gpu.name.to_owned(),
-            steps: possible_occupancy(target, launch).resident_curve().0,
+            steps: possible_occupancy(target, launch).resident_curve(),
         }
     }
 }
 
-/// Works out kernels' figures. Most kernels and GPUs share their curve with others.
-#[derive(Default)]
-pub struct Usages(FxHashMap<Occupancy, Curve>);
-
-/// `demands` gives every kernel's for one target. The entries for atomics and traces are left empty.
-pub fn gpu_reports(
-    targets: &[Target],
-    mut demands: impl FnMut(Target) -> Vec<Demand>,
-) -> Vec<GpuReport> {
-    let (mut usages, mut reports) = (Usages::default(), Vec::<GpuReport>::new());
-    let mut previous: Option<(Target, Vec<Demand>)> = None;
+/// One kernel on each target. `demand` gives what it asks of each.
+pub fn usages(targets: &[Target], mut demand: impl FnMut(Target) -> Demand) -> Vec<Usage> {
+    let mut usages = Vec::<Usage>::with_capacity(targets.len());
+    let mut previous = None;
     for &target in targets {
-        let demands = demands(target);
+        let demand = demand(target);
         // The table of GPUs lists alike ones together.
-        let is_same =
-            previous.is_some_and(|(other, theirs)| target.is_like(other) && theirs == demands);
-        let kernels = match reports.last().filter(|_| is_same) {
-            Some(alike) => alike.kernels.clone(),
-            None => usages.of_module(target, &demands),
-        };
-        reports.push(gpu_report(target, kernels));
-        previous = Some((target, demands));
+        let is_alike =
+            |other: &&Usage| other.target.is_like(target) && previous.as_ref() == Some(&demand);
+        usages.push(match usages.last().filter(is_alike) {
+            Some(alike) => Usage { target, ..alike.clone() },
+            None => usage(target, &demand),
+        });
+        previous = Some(demand);
     }
-    reports
+    usages
 }
 
-pub fn gpu_report(target: Target, usages: Vec<KernelUsage>) -> GpuReport {
-    let gpu = target.gpu;
-    let lds = gpu.lds_in(target.llvm);
-    GpuReport {
-        gpu: gpu.name.to_owned(),
-        family: gpu.family.map(str::to_owned),
-        products: gpu.product_names().map(str::to_owned).collect(),
-        lds_limit: lds.per_workgroup.into(),
-        encoding_granule: lds.encoding_granule.into(),
-        allocation_granule: lds.allocation_granule.into(),
-        max_occupancy: gpu.waves_per_simd,
-        measured: Rules::of(target.llvm).is_measured,
-        kernels: usages,
-        atomics: Vec::new(),
+pub fn usage(target: Target, kernel: &Demand) -> Usage {
+    let counted_on = kernel.counted_on(target);
+    let [hardware, counted] = [target, counted_on].map(|it| possible_occupancy(it, kernel.launch));
+    let total = kernel.total_bytes();
+    let encoding = encode(total, &hardware.target);
+    let recorded = encode(kernel.lds_bytes, &hardware.target);
+    let (waves, resident) = (counted.waves(total), hardware.resident(kernel.lds()));
+    let gaps = gaps(&hardware, kernel, waves.max(resident.waves));
+    Usage {
+        name: kernel.name.clone(),
+        target,
+        compiled: kernel.compiled.clone(),
+        lds_bytes: kernel.lds_bytes,
+        total_bytes: total,
+        granulated_lds_size: encoding.field,
+        encoded_bytes: encoding.encoded_bytes,
+        allocated_bytes: encoding.allocated_bytes,
+        fits: encoding.fits,
+        occupancy: waves,
+        occupancy_llvm: counted_on.llvm,
+        standing: Standings::new(gaps, kernel.compiled.is_some(), encoding.fits),
+        is_for_other_gpu: kernel.built_for == BuiltFor::AnotherOnly,
+        vgpr_budget: counted.vgpr_budget(kernel.lds_bytes),
+        dynamic_stack: kernel.dynamic_stack,
+        private: kernel.private.clone(),
         atomic_counts: AtomicCounts::default(),
-        traces: Vec::new(),
-    }
-}
-
-impl Usages {
-    fn of_module(&mut self, target: Target, kernels: &[Demand]) -> Vec<KernelUsage> {
-        let mut usages: Vec<_> = kernels.iter().map(|kernel| self.of(target, kernel)).collect();
-        merge_pal_stages(kernels, &mut usages);
-        usages
-    }
-
-    pub fn of(&mut self, target: Target, kernel: &Demand) -> KernelUsage {
-        let occupancy = possible_occupancy(target, kernel.launch);
-        let curve = self.0.entry(occupancy).or_insert_with(|| occupancy.curve());
-        let total = kernel.total_bytes();
-        let encoding = encode(total, &occupancy.target);
-        let recorded = encode(kernel.lds_bytes, &occupancy.target);
-        let (waves, resident) = (occupancy.waves(total), occupancy.resident(kernel.lds()));
-        let gaps = gaps(&occupancy, kernel, waves.max(resident.waves));
-        let compiled = kernel.compiled.unwrap_or_default();
-        KernelUsage {
-            name: kernel.name.clone(),
-            lds_bytes: kernel.lds_bytes,
-            total_bytes: total,
-            granulated_lds_size: encoding.field,
-            encoded_bytes: encoding.encoded_bytes,
-            allocated_bytes: encoding.allocated_bytes,
-            fits: encoding.fits,
-            occupancy: waves,
-            occupancy_is_upper_bound: gaps
-                .iter()
-                .any(|gap| matches!(gap, Gap::LaunchLds | Gap::Vgprs | Gap::Sgprs)),
-            standing: Standings::new(gaps, kernel.compiled.is_some(), encoding.fits),
-            build: None,
-            compiled: None,
-            is_for_other_gpu: kernel.built_for == BuiltFor::AnotherOnly,
-            vgprs: compiled.vgprs,
-            agprs: compiled.agprs,
-            sgprs: compiled.sgprs,
-            vgpr_spills: compiled.vgpr_spills,
-            sgpr_spills: compiled.sgpr_spills,
-            scratch_bytes: compiled.scratch_bytes,
-            vgpr_budget: occupancy.vgpr_budget(kernel.lds_bytes),
-            dynamic_stack: kernel.dynamic_stack,
-            private: kernel.private.clone(),
-            atomic_counts: AtomicCounts::default(),
-            recorded: Recorded {
-                hsa_bytes: kernel.lds_bytes,
-                mesa_field: recorded.field,
-                pal2_field: recorded.field,
-                pal3_bytes: recorded.encoded_bytes,
-            },
-            residency: residency(&occupancy, kernel.lds(), resident),
-            next_step: occupancy.next_step(kernel.lds(), resident).map(|saving| NextStep {
-                occupancy: saving.waves,
-                save_bytes: saving.lds_bytes,
-                free_vgprs: saving.vgprs,
-                free_sgprs: saving.sgprs,
-                most_vgprs: saving.most_vgprs,
-            }),
-            step_up: curve.step_up(total).map(|step| OccupancyStep {
-                save_bytes: total - step.max_bytes,
-                occupancy: step.occupancy,
-            }),
-            free_bytes: curve.free_bytes(total),
-            other_llvm: other_versions(target, kernel),
-            other_modes: other_modes(target, kernel, (waves, resident.waves)),
-            strategies: strategies(&occupancy, kernel),
-        }
+        recorded: Recorded {
+            hsa_bytes: kernel.lds_bytes,
+            mesa_field: recorded.field,
+            pal2_field: recorded.field,
+            pal3_bytes: recorded.encoded_bytes,
+        },
+        residency: residency(&hardware, &counted, kernel.lds(), resident),
+        next_step: hardware.next_step(kernel.lds(), resident).map(|saving| NextStep {
+            occupancy: saving.waves,
+            save_bytes: saving.lds_bytes,
+            free_vgprs: saving.vgprs,
+            free_sgprs: saving.sgprs,
+            most_vgprs: saving.most_vgprs,
+        }),
+        shortening: None,
+        other_llvm: other_versions(target, kernel, waves),
+        other_modes: other_modes(target, kernel, (waves, resident.waves)),
+        strategies: strategies(&hardware, &counted, kernel),
     }
 }
 
@@ -171,27 +121,33 @@ fn gaps(occupancy: &Occupancy, kernel: &Demand, waves: u32) -> Vec<Gap> {
     gaps.into_iter().filter_map(|(gap, is_open)| is_open.then_some(gap)).collect()
 }
 
-fn residency(occupancy: &Occupancy, lds: LdsSize, resident: Resident) -> Residency {
+/// `counted` is the same launch under the release whose own occupancy is given.
+fn residency(
+    occupancy: &Occupancy,
+    counted: &Occupancy,
+    lds: LdsSize,
+    resident: Resident,
+) -> Residency {
     let target = &occupancy.target;
     let (min_workgroup_size, max_workgroup_size) = occupancy.workgroup_size();
-    let groups = occupancy.groups(lds.total);
+    let groups = counted.groups(lds.total);
     let vgprs = occupancy.launch.registers.vector_total(target);
     let most_lds = occupancy.most_lds(resident.waves, resident.groups.waves_each);
     Residency {
-        limited_by: occupancy.limit(lds.total),
+        limited_by: counted.limit(lds.total),
         wave_size: target.wave_size,
         mode: target.mode,
         min_workgroup_size,
         max_workgroup_size,
         pool_bytes: target.lds.pool.into(),
-        counted_bytes: occupancy.counted_bytes(lds.total),
+        counted_bytes: counted.counted_bytes(lds.total),
         workgroups: groups.count,
         waves_per_workgroup: groups.waves_each,
         simds: target.simds,
         pool_vgprs: target.vgprs.count,
         counted_vgprs: vgprs.map(|used| used.max(1).next_multiple_of(target.vgprs.granule)),
         hardware_occupancy: resident.waves,
-        hardware_limited_by: Some(resident.limit),
+        hardware_limited_by: resident.limit,
         hardware_workgroups: resident.groups.count,
         hardware_waves_per_workgroup: resident.groups.waves_each,
         hardware_free_bytes: most_lds.map_or(0, |most| most.saturating_sub(lds.total)),
@@ -199,7 +155,7 @@ fn residency(occupancy: &Occupancy, lds: LdsSize, resident: Resident) -> Residen
     }
 }
 
-fn other_versions(target: Target, kernel: &Demand) -> Vec<OtherLlvm> {
+fn other_versions(target: Target, kernel: &Demand, own_occupancy: u32) -> Vec<OtherLlvm> {
     let under = |llvm| {
         let occupancy = possible_occupancy(Target { llvm, ..target }, kernel.launch);
         let encoding = encode(kernel.total_bytes(), &occupancy.target);
@@ -211,10 +167,10 @@ fn other_versions(target: Target, kernel: &Demand) -> Vec<OtherLlvm> {
             occupancy: occupancy.waves(kernel.total_bytes()),
         }
     };
-    let own = under(target.llvm);
+    let own = OtherLlvm { occupancy: own_occupancy, ..under(target.llvm) };
     let versions = Rules::ALL.iter().map(|rules| rules.llvm);
     versions
-        .filter(|&llvm| llvm != target.llvm && target.gpu.is_known_to(llvm))
+        .filter(|&llvm| target.gpu.is_known_to(llvm))
         .map(under)
         .filter(|other| *other != OtherLlvm { llvm: other.llvm, ..own })
         .collect()
@@ -227,8 +183,10 @@ fn other_modes(target: Target, kernel: &Demand, own: (u32, u32)) -> Vec<OtherMod
     }
     let under = |mode, wave_size| {
         let features = Features { wave_size: Some(wave_size), mode: Some(mode) };
-        let other = possible_occupancy(target, Launch { features, ..kernel.launch });
-        let occupancy = other.waves(kernel.total_bytes());
+        let launch = Launch { features, ..kernel.launch };
+        let other = possible_occupancy(target, launch);
+        let occupancy =
+            possible_occupancy(kernel.counted_on(target), launch).waves(kernel.total_bytes());
         let hardware_occupancy = other.resident(kernel.lds()).waves;
         let fits = encode(kernel.total_bytes(), &other.target).fits;
         (fits && (occupancy, hardware_occupancy) != own).then_some(OtherMode {
@@ -242,13 +200,13 @@ fn other_modes(target: Target, kernel: &Demand, own: (u32, u32)) -> Vec<OtherMod
     sizes.flat_map(|&size| [under(Mode::Wgp, size), under(Mode::Cu, size)]).flatten().collect()
 }
 
-fn strategies(occupancy: &Occupancy, kernel: &Demand) -> Vec<StrategyOutcome> {
+fn strategies(occupancy: &Occupancy, counted: &Occupancy, kernel: &Demand) -> Vec<StrategyOutcome> {
     let outcome = |&(strategy, fixed): &(Strategy, u64)| {
         let total = fixed.saturating_add(kernel.launch_lds.bytes());
         StrategyOutcome {
             strategy,
             fits: encode(total, &occupancy.target).fits,
-            occupancy: occupancy.waves(total),
+            occupancy: counted.waves(total),
             hardware_occupancy: occupancy.resident(LdsSize { fixed, total }).waves,
         }
     };
@@ -256,17 +214,15 @@ fn strategies(occupancy: &Occupancy, kernel: &Demand) -> Vec<StrategyOutcome> {
 }
 
 /// PAL's metadata has one entry for each hardware stage, not for each kernel.
-fn merge_pal_stages(kernels: &[Demand], usages: &mut [KernelUsage]) {
-    let stages = kernels
-        .iter()
-        .map(|kernel| kernel.shader_stage)
-        .zip(usages.iter_mut().map(|usage| &mut usage.recorded));
-    for (_, mut stage) in group(stages) {
-        let field = stage.iter().fold(0, |field, recorded| field | recorded.pal2_field);
-        let bytes = stage.iter().fold(0, |bytes, recorded| recorded.pal3_bytes.max(bytes));
-        stage
-            .iter_mut()
-            .for_each(|recorded| (recorded.pal2_field, recorded.pal3_bytes) = (field, bytes));
+pub fn merge_pal_stage(mut kernels: Vec<&mut Kernel>) {
+    for gpu in 0..kernels.first().map_or(0, |kernel| kernel.usages.len()) {
+        let recorded = kernels.iter().map(|kernel| kernel.usages[gpu].recorded);
+        let merged = recorded
+            .fold((0, 0), |(field, bytes), it| (field | it.pal2_field, it.pal3_bytes.max(bytes)));
+        for kernel in &mut kernels {
+            let recorded = &mut kernel.usages[gpu].recorded;
+            (recorded.pal2_field, recorded.pal3_bytes) = merged;
+        }
     }
 }
 
@@ -291,10 +247,9 @@ mod tests {
         for &llvm in Llvm::ALL {
             let known = GPUS.iter().filter(|gpu| gpu.is_known_to(llvm));
             let targets: Vec<_> = known.map(|gpu| Target::new(gpu, llvm, Abi::Hsa)).collect();
-            for (&target, among_all) in
-                targets.iter().zip(gpu_reports(&targets, |_| kernels.to_vec()))
-            {
-                assert_eq!(gpu_reports(&[target], |_| kernels.to_vec()), [among_all]);
+            for kernel in &kernels {
+                let alone = targets.iter().map(|&target| usage(target, kernel));
+                assert_eq!(usages(&targets, |_| kernel.clone()), Vec::from_iter(alone));
             }
         }
     }

@@ -1,5 +1,6 @@
 //! The flags that `report` and `diff` share: how input is compiled and lowered, and which kernels count.
 
+use ldscope_report::report::model::KernelList;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -12,8 +13,6 @@ use ldscope_builds::{File, Reader};
 use ldscope_llc::options::{Options, Strategy};
 use ldscope_report::report::builds::query::Filter;
 use ldscope_report::report::builds::row::{Row, rows};
-use ldscope_report::report::builds::select::{is_named, retain};
-use ldscope_report::report::model::Report;
 
 pub const KERNELS: &str = "Choosing kernels";
 const COMPILING: &str = "Source and bitcode";
@@ -75,19 +74,21 @@ impl InputFlags {
         compiler.complete(read_files(paths, reader, io)?, paths, io)
     }
 
-    /// Applies `--kernel` and `--filter`. It is a wrong call if no report has the kernel.
-    pub fn narrow<const N: usize>(
+    /// Which rows `--kernel` and `--filter` want; `None` for all. It is a wrong call if no list has
+    /// the kernel.
+    pub fn choice(
         &self,
-        reports: [&mut Report; N],
+        lists: &[&KernelList],
         io: &mut Streams,
-    ) -> Result<(), Failure> {
+    ) -> Result<Option<impl Fn(&Row) -> bool + use<'_>>, Failure> {
         if self.kernel.is_none() && self.filter.is_none() {
-            return Ok(());
+            return Ok(None);
         }
-        let all: Vec<_> = reports.iter().flat_map(|report| rows(report)).collect();
+        let all: Vec<_> = lists.iter().flat_map(|list| rows(list)).collect();
+        let is_asked_for = |row: &Row| self.kernel.as_ref().is_none_or(|name| row.is_named(name));
         if let Some(name) = &self.kernel
             && !all.is_empty()
-            && !all.iter().any(|row| is_named(row, name))
+            && !all.iter().any(is_asked_for)
         {
             let names: indexmap::IndexSet<_> =
                 all.iter().map(|row| code(&row.display_name())).collect();
@@ -97,15 +98,13 @@ impl InputFlags {
                 code(name)
             )));
         }
-        let is_asked_for = |row: &Row| self.kernel.as_ref().is_none_or(|name| is_named(row, name));
         if let Some(filter) = &self.filter {
             for doubt in filter.doubts(all.iter().filter(|row| is_asked_for(row))) {
                 io.warn(&format!("warning: --filter {doubt}\n"));
             }
         }
-        let is_chosen =
-            |row: &Row| self.filter.as_ref().is_none_or(|it| it.matches(row)) && is_asked_for(row);
-        reports.into_iter().for_each(|report| retain(report, is_chosen));
-        Ok(())
+        Ok(Some(move |row: &Row| {
+            self.filter.as_ref().is_none_or(|it| it.matches(row)) && is_asked_for(row)
+        }))
     }
 }

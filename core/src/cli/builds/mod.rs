@@ -6,6 +6,8 @@ mod flags;
 mod paths;
 mod reading;
 
+use ldscope_report::report::model::BuildsReport;
+use ldscope_report::report::model::Diagnostic;
 use std::path::{Path, PathBuf};
 
 use super::{Failure, Streams};
@@ -16,7 +18,6 @@ use ldscope_builds::{Builds, File, IrFile, ProblemKind, Reader, TritonLaunch};
 use ldscope_llc::options::Options;
 use ldscope_report::report::builds::merge::report_with;
 use ldscope_report::report::builds::pairing;
-use ldscope_report::report::model::Report;
 use reading::{on_all_cores, progress_bar, read_files};
 
 /// Gathers what belongs to one compile, from the files that were read at `paths`.
@@ -34,10 +35,10 @@ pub fn gather(files: Vec<File>, paths: &[PathBuf]) -> Result<Builds, Failure> {
     }
 }
 
-pub fn report(input: &Builds, options: &Options) -> Report {
-    report_with(input, options, |builds, join| {
-        let progress = progress_bar("Explaining", builds.len());
-        on_all_cores(builds.iter().collect(), join, &progress)
+pub fn report(input: &Builds, options: &Options) -> Result<BuildsReport, Diagnostic> {
+    let progress = progress_bar("Explaining", input.builds.len());
+    report_with(input, options, |positions, join| {
+        on_all_cores(positions.collect(), join, &progress)
     })
 }
 

@@ -15,6 +15,7 @@ pub use lanes::Wave;
 
 use cranelift_entity::EntitySet;
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use super::users::Users;
 use crate::ir::{Body, Function, GlobalId, InstId, Lanes, Module, Op, Value};
@@ -23,7 +24,7 @@ use lanes::lanes;
 use ldscope_base::limits::MAX_UNIFORMITY_STEPS;
 
 /// How a value varies across the lanes of a wave.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Spread {
     /// The same in all, and computed on the scalar unit.
     Uniform,

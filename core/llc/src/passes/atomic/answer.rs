@@ -18,7 +18,7 @@ pub enum Answer {
 }
 
 /// Why ldscope has no answer.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Gap {
     UnknownGpu,
     NewOperation,
@@ -56,7 +56,7 @@ pub struct Modelled {
 }
 
 /// The `atomicrmw` that does what a hand-written loop does.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Builtin {
     pub op: RmwOp,
     pub prospect: Prospect,

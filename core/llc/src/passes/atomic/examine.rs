@@ -1,26 +1,20 @@
 //! One function's atomics, each with its answers on several GPUs.
 
+use super::gpu_plans::{FunctionAtomics, OnTarget};
 use std::rc::Rc;
 
-use cranelift_entity::EntitySet;
-use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::answer::{Answer, Gap, Question};
 use super::cache::CacheOperations;
 use super::facts::Operation;
 use super::fix::{Change, lighter_orderings};
 use super::lowering::AtomicLowering;
-use super::plan::lower;
-use super::releases::{ByAttribute, Lost, Releases};
+use super::releases::{Lost, Releases};
 use super::select::Mechanism;
 use super::site::Site;
-use super::survey::{called_in_loops, survey};
-use super::target::{AtomicBackend, Choices, OwnTarget};
+use super::target::AtomicBackend;
 use super::wave::Reduction;
-use ldscope_gpu::Gpu;
-use ldscope_gpu::rules::Rules;
-use ldscope_ir::{Body, GlobalId, Module};
 
 /// What one atomic comes to on one GPU.
 pub struct Finding {
@@ -33,7 +27,6 @@ pub struct Finding {
 pub struct Verdict {
     pub answer: Rc<Answer>,
     pub lost: Option<Lost>,
-    pub by_attribute: Option<ByAttribute>,
 }
 
 #[derive(PartialEq)]
@@ -45,60 +38,25 @@ pub struct CacheCost {
 }
 
 /// Keeps its answers: a module's atomics are of a few kinds, and finding a fix means trying many.
-pub struct Examiner<'a> {
-    gpus: &'a [&'a Gpu],
-    choices: Choices,
+#[derive(Default)]
+pub struct Examiner {
     known: FxHashMap<Question, Rc<Answer>>,
-    /// Found when a function that can be called first has an atomic.
-    called_in_loops: Option<EntitySet<GlobalId>>,
 }
 
-impl<'a> Examiner<'a> {
-    pub fn new(gpus: &'a [&'a Gpu], choices: Choices) -> Self {
-        Self { gpus, choices, known: FxHashMap::default(), called_in_loops: None }
-    }
-
+impl Examiner {
     /// Visits a function's sites in order, each with one finding for each GPU.
     pub fn examine(
         &mut self,
-        module: &Module,
-        function: GlobalId,
-        body: &Body,
+        planned: &FunctionAtomics,
         mut visit: impl FnMut(&Site, &[&Finding]),
     ) {
-        let mut sites =
-            survey(module, function, body, &Rules::for_passes(self.choices.llvm).atomics);
-        if sites.is_empty() {
-            return;
-        }
-        let is_repeated = !module.globals[function].is_entry_point()
-            && self
-                .called_in_loops
-                .get_or_insert_with(|| called_in_loops(module))
-                .contains(function);
-        for site in &mut sites {
-            site.context.called_in_loop = is_repeated;
-        }
-        // Many GPUs are alike, so each target is asked once.
-        let (own, choices) = (OwnTarget::of(module, function), self.choices);
-        let mut targets = IndexSet::<_, FxBuildHasher>::default();
-        let distinct =
-            |gpu| targets.insert_full((own.on(gpu, choices), Releases::of(&own, gpu, choices))).0;
-        let target_of_gpu: Vec<_> = self.gpus.iter().copied().map(distinct).collect();
-        let lowerings: Vec<_> =
-            targets.iter().map(|(target, _)| target.map(|it| (it, lower(&sites, it)))).collect();
-        for (at, site) in sites.iter().enumerate() {
-            let finding =
-                |((_, releases), lowered): (&(_, _), &Option<(AtomicBackend, Vec<_>)>)| {
-                    match lowered {
-                        Some((target, lowerings)) => {
-                            self.finding(site, &lowerings[at], *target, releases)
-                        }
-                        None => Finding::not_modelled(Gap::UnknownGpu),
-                    }
-                };
-            let findings: Vec<_> = targets.iter().zip(&lowerings).map(finding).collect();
-            visit(site, &Vec::from_iter(target_of_gpu.iter().map(|&target| &findings[target])));
+        for (at, site) in planned.sites.iter().enumerate() {
+            let finding = |lowered: &Option<OnTarget>| match lowered {
+                Some(it) => self.finding(site, &it.lowerings[at], it.target, &it.releases),
+                None => Finding::not_modelled(Gap::UnknownGpu),
+            };
+            let findings: Vec<_> = planned.targets.iter().map(finding).collect();
+            visit(site, &Vec::from_iter(planned.target_of_gpu.iter().map(|&it| &findings[it])));
         }
     }
 
@@ -128,18 +86,14 @@ impl<'a> Examiner<'a> {
             return Finding { cache, ..Finding::not_modelled(Gap::CallerMayRetry) };
         }
         let reduction = selection.and(site.reduction_on(target));
-        let (lost, by_attribute) = (releases.lost(site, target.llvm), releases.by_attribute(site));
-        Finding { verdict: Verdict { answer, lost, by_attribute }, cache, reduction }
+        let lost = releases.lost(site, target.llvm);
+        Finding { verdict: Verdict { answer, lost }, cache, reduction }
     }
 }
 
 impl Finding {
     pub fn not_modelled(gap: Gap) -> Self {
         let answer = Answer::NotModelled(gap).into();
-        Self {
-            verdict: Verdict { answer, lost: None, by_attribute: None },
-            cache: None,
-            reduction: None,
-        }
+        Self { verdict: Verdict { answer, lost: None }, cache: None, reduction: None }
     }
 }

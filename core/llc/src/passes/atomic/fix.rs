@@ -8,6 +8,7 @@ use super::target::{AtomicBackend, Choices, OwnTarget};
 use ldscope_gpu as gpu;
 use ldscope_gpu::Llvm;
 use ldscope_gpu::rules::atomics::FloatPermit;
+use ldscope_ir::promises::{IGNORE_DENORMALS, NO_FINE_GRAINED, NO_REMOTE};
 use ldscope_ir::scope::{Level, Scope};
 use ldscope_ir::{AddrSpace, Ordering};
 
@@ -114,4 +115,16 @@ pub fn lighter_orderings(facts: Facts, target: AtomicBackend) -> Vec<(Change, Ca
     let changes = ordering.into_iter().chain([Change::AgentScope, Change::WorkgroupScope]);
     let outcomes = changes.map(|change| (change, around(change.apply(facts))));
     outcomes.filter(|&(_, left)| left != present).collect()
+}
+
+impl Change {
+    /// The attachment that makes a change, if one does.
+    pub fn metadata(self) -> Option<&'static str> {
+        match self {
+            Self::NoFineGrained => Some(NO_FINE_GRAINED),
+            Self::NoRemote => Some(NO_REMOTE),
+            Self::IgnoreDenormals => Some(IGNORE_DENORMALS),
+            _ => None,
+        }
+    }
 }

@@ -12,6 +12,7 @@ pub mod decide;
 pub mod examine;
 pub mod facts;
 pub mod fix;
+mod gpu_plans;
 mod hardware;
 pub mod lowering;
 mod mnemonic;
@@ -27,4 +28,5 @@ pub mod target;
 pub mod wave;
 
 pub use apply::apply;
-pub use plan::{Plan, Processor, Unexpandable, plan};
+pub use gpu_plans::{AtomicPlans, FunctionAtomics};
+pub use plan::{Plan, Unexpandable, plan_as_opt};

@@ -1,25 +1,12 @@
-//! Decides what becomes of every atomic of a module.
+//! The atomics of a module that the expansion changes, and how.
 
 use super::lowering::{AtomicLowering, End, Flaw, Rewrite, lower_block};
 use super::site::{Site, sites};
-use super::survey::survey;
-use super::target::{AtomicBackend, Choices, OwnTarget};
-use ldscope_gpu as gpu;
+use super::target::{AtomicBackend, OwnTarget};
 use ldscope_gpu::rules::Rules;
 use ldscope_gpu::rules::atomics::AtomicRules;
 use ldscope_ir::source::Span;
 use ldscope_ir::{GlobalId, InstId, Module};
-
-/// Which GPU the atomics are lowered for.
-#[derive(Clone, Copy)]
-pub enum Processor<'a> {
-    /// As `opt` does it: `-mcpu` serves the functions that name no GPU, `optnone` ones are
-    /// skipped, and one atomic that cannot be expanded stops it.
-    Fallback(Option<&'a str>),
-    /// As `llc` would, if the source were compiled again for this GPU. An atomic that cannot be
-    /// expanded stays as it is, and the report says why.
-    Chosen(&'a str),
-}
 
 pub struct Plan {
     pub(super) functions: Vec<FunctionPlan>,
@@ -40,49 +27,52 @@ pub struct Unexpandable {
     pub flaw: Flaw,
 }
 
-/// A function is left as it is if the chosen GPU's atomics are not on record.
-pub fn plan(module: &Module, processor: Processor, rules: &Rules) -> Result<Plan, Unexpandable> {
-    let as_opt = matches!(processor, Processor::Fallback(_));
+/// As `opt` does it: `mcpu` serves the functions that name no GPU, `optnone` ones are skipped, and
+/// one atomic that cannot be expanded stops it.
+pub fn plan_as_opt(
+    module: &Module,
+    mcpu: Option<&str>,
+    rules: &Rules,
+) -> Result<Plan, Unexpandable> {
     let mut functions = Vec::new();
     for (function, body) in module.bodies() {
-        let sites = match processor {
-            Processor::Fallback(_) => sites(module, function, body, &rules.atomics),
-            Processor::Chosen(_) => survey(module, function, body, &rules.atomics),
-        };
-        if sites.is_empty() {
+        let sites = sites(module, function, body, &rules.atomics);
+        if sites.is_empty() || !module.is_optimized(function) {
             continue;
         }
-        let own = OwnTarget::of(module, function);
-        let target = match processor {
-            Processor::Fallback(_) if !module.is_optimized(function) => None,
-            Processor::Fallback(mcpu) => Some(own.or(mcpu, rules.llvm)),
-            Processor::Chosen(name) => {
-                gpu::find(name).and_then(|gpu| own.on(gpu, Choices::of_release(rules.llvm)))
-            }
-        };
-        let Some(target) = target else {
-            continue;
-        };
-        let mut changes = Vec::new();
-        for (site, lowering) in sites.iter().zip(lower(&sites, target)) {
-            match lowering.end {
-                End::Refused(flaw) if as_opt => {
-                    return Err(Unexpandable { span: body[site.inst].origin.span(), flaw });
-                }
-                End::Refused(_) => {}
-                End::Kept(_) if lowering.rewrites.is_empty() => {}
-                _ if site.facts.is_newer_than_llvm_22() => {}
-                _ => changes.push((site.inst, lowering)),
+        let target = OwnTarget::of(module, function).or(mcpu, rules.llvm);
+        let lowerings = lower(&sites, target);
+        for (site, lowering) in sites.iter().zip(&lowerings) {
+            if let End::Refused(flaw) = lowering.end {
+                return Err(Unexpandable { span: body[site.inst].origin.span(), flaw });
             }
         }
-        if !changes.is_empty() {
-            functions.push(FunctionPlan { function, rules: target.rules, changes });
-        }
+        functions.extend(FunctionPlan::new(function, target, &sites, &lowerings));
     }
-    Ok(Plan { functions, as_opt })
+    Ok(Plan { functions, as_opt: true })
 }
 
-/// One lowering for each of a function's sites. The rewritten IR and the report both follow these.
+impl FunctionPlan {
+    /// `None` if nothing changes. An atomic that cannot be expanded stays as it is.
+    pub fn new(
+        function: GlobalId,
+        target: AtomicBackend,
+        sites: &[Site],
+        lowerings: &[AtomicLowering],
+    ) -> Option<Self> {
+        let is_changed = |(site, lowering): &(&Site, &AtomicLowering)| match lowering.end {
+            End::Refused(_) => false,
+            End::Kept(_) if lowering.rewrites.is_empty() => false,
+            _ => !site.facts.is_newer_than_llvm_22(),
+        };
+        let changed = sites.iter().zip(lowerings).filter(is_changed);
+        let changes: Vec<_> =
+            changed.map(|(site, lowering)| (site.inst, lowering.clone())).collect();
+        (!changes.is_empty()).then_some(Self { function, rules: target.rules, changes })
+    }
+}
+
+/// One lowering for each of a function's sites.
 pub fn lower(sites: &[Site], target: AtomicBackend) -> Vec<AtomicLowering> {
     let blocks = sites.chunk_by(|one, next| one.block == next.block);
     let lowerings = blocks

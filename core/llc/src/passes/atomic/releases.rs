@@ -1,6 +1,6 @@
 //! Compares what the releases of LLVM make of one atomic.
 
-use super::facts::{Form, Operation};
+use super::facts::Operation;
 use super::fix::{Change, smallest_fixes};
 use super::lowering::AtomicLowering;
 use super::select::{Failure, Mechanism, Selection, outcome};
@@ -9,8 +9,6 @@ use super::target::{AtomicBackend, Choices, OwnTarget};
 use ldscope_gpu::Gpu;
 use ldscope_gpu::Llvm;
 use ldscope_gpu::rules::Rules;
-use ldscope_gpu::rules::atomics::FloatPermit;
-use ldscope_ir::{AddrSpace, RmwOp};
 
 /// One function's target in each release that has rules of its own and knows the GPU, oldest first.
 #[derive(PartialEq, Eq, Hash)]
@@ -24,14 +22,6 @@ pub struct Lost {
     pub instructions: Vec<String>,
     /// The advised fix in the release that makes the loop.
     pub fix: Option<Vec<Change>>,
-}
-
-/// The choice of the release that obeys `"amdgpu-unsafe-fp-atomics"`.
-#[derive(PartialEq)]
-pub struct ByAttribute {
-    pub selection: Result<Selection, Failure>,
-    /// Whether it is native where the newest release makes a loop.
-    pub is_lost: bool,
 }
 
 impl Releases {
@@ -62,22 +52,6 @@ impl Releases {
             loop_from: next.llvm,
             instructions: selection.instructions,
             fix: smallest_fixes(site.facts_on(fixed_in), fixed_in).into_iter().next(),
-        })
-    }
-
-    /// For the atomics on which the attribute has a say. An old intrinsic always gave its instruction.
-    pub fn by_attribute(&self, site: &Site) -> Option<ByAttribute> {
-        let oldest =
-            *self.0.first().filter(|it| it.rules.float_permit == FloatPermit::Attribute)?;
-        let facts = site.facts_on(oldest);
-        let has_a_say = facts.unsafe_attribute
-            && facts.form == Form::Instruction
-            && matches!(facts.operation, Operation::Rmw(RmwOp::FAdd | RmwOp::FMin | RmwOp::FMax))
-            && matches!(facts.space, AddrSpace::FLAT | AddrSpace::GLOBAL);
-        has_a_say.then(|| ByAttribute {
-            selection: selection_on(site, oldest),
-            is_lost: outcome_on(site, oldest) == Some(Mechanism::Native)
-                && self.0.last().is_some_and(|&it| outcome_on(site, it) == Some(Mechanism::Loop)),
         })
     }
 }

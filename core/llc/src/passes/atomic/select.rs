@@ -29,7 +29,7 @@ pub struct Selection {
 }
 
 /// Why there is no selection.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Failure {
     Refused(Flaw),
     UnknownScope,

@@ -43,10 +43,14 @@ pub struct Frame {
 
 /// The alignment that lowering gives a defined variable, so that the widest access that fits it is aligned.
 pub fn raised_alignment(module: &Module, variable: GlobalId) -> Align {
+    alignment_for(module, variable, size_of(module, variable))
+}
+
+fn alignment_for(module: &Module, variable: GlobalId, size: u64) -> Align {
     let (global, align) = (&module.globals[variable], module.alignment(variable));
     let is_free = global.variable().is_some_and(|variable| variable.initializer.is_some())
         && !is_absolute(global);
-    if is_free { align.max(Align::covering(size_of(module, variable).min(16))) } else { align }
+    if is_free { align.max(Align::covering(size.min(16))) } else { align }
 }
 
 /// A variable as a field that is not yet placed, and the alignment of its type.
@@ -58,15 +62,13 @@ pub(super) struct Member {
 
 impl Member {
     pub fn of(module: &Module, variable: GlobalId) -> Self {
-        let layout = module.types.sized(module.globals[variable].value_ty);
-        let field = Field {
-            variable,
-            offset: 0,
-            size: layout.size,
-            align: raised_alignment(module, variable),
-            filler: 0,
-        };
-        Self { field, natural: layout.align }
+        Self::sized(module, variable, size_of(module, variable))
+    }
+
+    fn sized(module: &Module, variable: GlobalId, size: u64) -> Self {
+        let align = alignment_for(module, variable, size);
+        let natural = module.types.sized(module.globals[variable].value_ty).align;
+        Self { field: Field { variable, offset: 0, size, align, filler: 0 }, natural }
     }
 
     pub fn is_dynamic(&self) -> bool {
@@ -75,6 +77,41 @@ impl Member {
 
     pub fn align(&self) -> Align {
         self.field.align
+    }
+}
+
+impl Frame {
+    /// The address of the kernel's own struct, and the frame's size.
+    pub(super) fn extent(
+        shared: Option<&Struct>,
+        own: Option<&Struct>,
+        dynamic: Option<Align>,
+    ) -> (u64, u64) {
+        let start = shared.map_or(0, |shared| shared.size);
+        let address = own.map_or(start, |own| own.align.round_up(start));
+        let end = address + own.map_or(0, |own| own.size);
+        (address, dynamic.map_or(end, |align| align.round_up(end)))
+    }
+
+    /// Its size if one variable had `bytes`. `shared` is the module's struct.
+    pub fn size_with(
+        &self,
+        module: &Module,
+        shared: Option<&Struct>,
+        variable: GlobalId,
+        bytes: u64,
+    ) -> u64 {
+        let member = |field: &Field| {
+            Member::sized(
+                module,
+                field.variable,
+                if field.variable == variable { bytes } else { field.size },
+            )
+        };
+        let repacked = |old: &Struct| Struct::pack(old.fields.iter().map(member).collect());
+        let shared = shared.filter(|_| self.has_module_struct).and_then(repacked);
+        let own = self.own.as_ref().and_then(|(_, own)| repacked(own));
+        Self::extent(shared.as_ref(), own.as_ref(), self.dynamic).1
     }
 }
 

@@ -1,5 +1,6 @@
 //! Decides where each variable goes, and records why.
 
+use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 
 use cranelift_entity::SecondaryMap;
@@ -14,7 +15,7 @@ use ldscope_ir::analysis::variables::size_of;
 use ldscope_ir::{GlobalId, Module, Symbol};
 
 /// How non-kernel functions find a variable.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Placement {
     /// At a fixed address in the struct that kernels share.
     Module,
@@ -26,8 +27,8 @@ pub enum Placement {
     Dynamic,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Why {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Why<Global = GlobalId> {
     /// The strategy leaves no choice.
     Forced,
     /// Its size is known only at launch.
@@ -35,13 +36,32 @@ pub enum Why {
     /// `hybrid`: the most kernels reach it. Ties go to the smallest, then to the last by name.
     HybridRoot,
     /// `hybrid`: only this kernel reaches it through calls.
-    OneKernel(GlobalId),
+    OneKernel(Global),
     /// `hybrid`: exactly the kernels that reach this root reach it too.
-    SameKernelsAs(GlobalId),
+    SameKernelsAs(Global),
     /// `hybrid`, in older releases: only kernels that reach the root reach it. This one does not, and pays.
-    FewerKernelsThan { root: GlobalId, kernel: GlobalId },
+    FewerKernelsThan { root: Global, kernel: Global },
     /// `hybrid`: this kernel reaches the root but not the variable, and would pay for it in the module's struct.
-    OtherKernelsThan { root: GlobalId, kernel: GlobalId },
+    OtherKernelsThan { root: Global, kernel: Global },
+}
+
+impl Why {
+    /// The same, with each global as `name` gives it.
+    pub fn map<Global>(self, name: impl Fn(GlobalId) -> Global) -> Why<Global> {
+        match self {
+            Self::Forced => Why::Forced,
+            Self::SizedAtLaunch => Why::SizedAtLaunch,
+            Self::HybridRoot => Why::HybridRoot,
+            Self::OneKernel(kernel) => Why::OneKernel(name(kernel)),
+            Self::SameKernelsAs(root) => Why::SameKernelsAs(name(root)),
+            Self::FewerKernelsThan { root, kernel } => {
+                Why::FewerKernelsThan { root: name(root), kernel: name(kernel) }
+            }
+            Self::OtherKernelsThan { root, kernel } => {
+                Why::OtherKernelsThan { root: name(root), kernel: name(kernel) }
+            }
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -220,11 +240,9 @@ fn frame(
         return Err(Refusal::UnnamedKernel { kernel: kernel.kernel, variable: variables[0] });
     }
 
-    let start =
-        plan.module_struct.as_ref().filter(|_| has_module_struct).map_or(0, |shared| shared.size);
-    let own = own.map(|own| (own.align.round_up(start), own));
-    let end = own.as_ref().map_or(start, |(address, own)| address + own.size);
-    let size = dynamic.map_or(end, |align| align.round_up(end));
+    let shared = plan.module_struct.as_ref().filter(|_| has_module_struct);
+    let (address, size) = Frame::extent(shared, own.as_ref(), dynamic);
+    let own = own.map(|own| (address, own));
     if size >= u32::MAX.into() {
         return Err(Refusal::FrameOverflow { kernel: kernel.kernel });
     }

@@ -1,10 +1,11 @@
 //! Why an array cannot go where it would otherwise.
 
 use ldscope_ir::InstId;
+use serde::{Deserialize, Serialize};
 
 /// What keeps an array out of registers or out of LDS.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Obstacle {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Obstacle<User = InstId> {
     /// The function is `optnone`.
     NotOptimized,
     /// The function's features include `-promote-alloca`.
@@ -12,7 +13,7 @@ pub enum Obstacle {
     /// The alloca has a count, or is outside the entry block.
     NotFixed,
     /// This instruction uses it in a way that the pass cannot rewrite.
-    Use(InstId, Misuse),
+    Use(User, Misuse),
 
     /// It is a scalar or holds a struct.
     NoVectorType,
@@ -38,7 +39,7 @@ pub enum Obstacle {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Misuse {
     /// The address is written to memory, or put in an aggregate or vector.
     Stored,
@@ -62,4 +63,24 @@ pub enum Misuse {
     Copied,
     /// A `getelementptr` lacks `inbounds`.
     MayLeaveBounds,
+}
+
+impl Obstacle {
+    /// The same, with the instruction at fault as `describe` gives it.
+    pub fn map<User>(self, describe: impl FnOnce(InstId) -> User) -> Obstacle<User> {
+        match self {
+            Self::Use(user, misuse) => Obstacle::Use(describe(user), misuse),
+            Self::NotOptimized => Obstacle::NotOptimized,
+            Self::FeatureOff => Obstacle::FeatureOff,
+            Self::NotFixed => Obstacle::NotFixed,
+            Self::NoVectorType => Obstacle::NoVectorType,
+            Self::NestedArray => Obstacle::NestedArray,
+            Self::TooLong { most_bytes } => Obstacle::TooLong { most_bytes },
+            Self::RegistersTaken { free_bytes } => Obstacle::RegistersTaken { free_bytes },
+            Self::LdsOff => Obstacle::LdsOff,
+            Self::NotInKernel => Obstacle::NotInKernel,
+            Self::DynamicLds => Obstacle::DynamicLds,
+            Self::NoRoom { free_bytes } => Obstacle::NoRoom { free_bytes },
+        }
+    }
 }

@@ -1,7 +1,8 @@
 //! The one count of loops and other atomics, in words.
 
 use crate::present::document::Document;
-use crate::report::model::{AtomicCounts, Report};
+use crate::report::model::AtomicCounts;
+use crate::report::model::ModuleReport;
 use ldscope_base::words::{count, gpu_list, group, number};
 
 /// `2 CAS loops (1 hand-written), 5 native, 3 with cache operations`.
@@ -35,12 +36,12 @@ pub fn tallies(counts: &AtomicCounts) -> Vec<String> {
 }
 
 /// The summary's lines on the whole module.
-pub fn summary(document: &mut Document, report: &Report) {
-    if report.gpus.iter().all(|gpu| gpu.atomic_counts == AtomicCounts::default()) {
-        return;
-    }
-    let by_gpu = report.gpus.iter().map(|gpu| (gpu.atomic_counts, gpu.gpu.as_str()));
-    for (counts, gpus) in group(by_gpu) {
-        document.bullet(0, format!("Atomics on {}: {}.", gpu_list(&gpus), headline(&counts)));
+pub fn summary(document: &mut Document, report: &ModuleReport) {
+    let gpus = report.targets.iter().map(|target| target.gpu.name);
+    let by_gpu = group(gpus.map(|gpu| (report.atomic_counts(gpu), gpu)));
+    if by_gpu.iter().any(|(counts, _)| *counts != AtomicCounts::default()) {
+        for (counts, gpus) in by_gpu {
+            document.bullet(0, format!("Atomics on {}: {}.", gpu_list(&gpus), headline(&counts)));
+        }
     }
 }

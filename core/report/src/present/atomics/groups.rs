@@ -1,5 +1,13 @@
 //! Gathers equal atomics by source line, and puts the costly ones first.
 
+use super::reason::space_name;
+use super::remarks::remarks;
+use crate::report::model::AtomicSpelling;
+use crate::report::model::ModuleReport;
+use crate::report::model::Reason;
+use ldscope_ir::scope::Level;
+use ldscope_ir::{AddrSpace, Ordering};
+use ldscope_llc::passes::atomic::facts::Operation;
 use std::cmp::Reverse;
 
 use indexmap::{IndexMap, IndexSet};
@@ -7,7 +15,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
 use super::rows::{AtomicRow, cache_rows, count_rows, verdict_rows};
-use crate::report::model::{Atomic, AtomicKind, AtomicOutcome, Report, SourceLocation};
+use crate::report::model::{Atomic, AtomicKind, AtomicOutcome, SourceLocation};
 use ldscope_base::words::{code, count, list_of, number, short_list};
 
 const MOST_NAMES: usize = 3;
@@ -35,8 +43,9 @@ enum Key<'a> {
     /// since Triton spreads one `acq_rel` over the atomics of a line.
     Alike {
         place: Place<'a>,
-        operands: [&'a str; 4],
-        answers: Vec<(&'a [String], &'a str)>,
+        spelling: AtomicSpelling,
+        value_type: &'a str,
+        answers: Vec<(&'a [String], &'a Reason, &'a [&'static str])>,
     },
     /// Fences at workgroup scope, which every barrier has.
     Barriers,
@@ -64,57 +73,64 @@ enum Cost {
 }
 
 /// The groups that `report.kernels[kernel]` reaches or, with `None`, those of the whole module.
-pub fn groups(report: &Report, kernel: Option<usize>) -> Vec<AtomicGroup> {
+pub fn groups(report: &ModuleReport, kernel: Option<usize>) -> Vec<AtomicGroup> {
     let is_reached = |atomic: &&Atomic| {
         kernel.is_none_or(|it| atomic.kernels.binary_search(&(it as u32)).is_ok())
     };
     let mut members = IndexMap::<Key, Vec<&Atomic>, FxBuildHasher>::default();
     // The first group of each source line, which takes that line's fences.
     let mut of_line = FxHashMap::default();
-    for atomic in report.atomics.iter().chain(&report.other_atomics).filter(is_reached) {
-        let compiles = !has(atomic, AtomicOutcome::Unsupported);
+    let (minor, major): (Vec<_>, Vec<_>) =
+        report.atomics.iter().filter(is_reached).partition(|it| it.kind.is_minor());
+    for atomic in major.into_iter().chain(minor) {
+        let compiles = !atomic.has(AtomicOutcome::Unsupported);
         let is_fence = atomic.kind == AtomicKind::Fence && compiles;
         let key = match of_line.get(&place_of(atomic)) {
-            _ if atomic.is_runtime && compiles => Key::Runtime,
-            _ if is_fence && atomic.scope.starts_with("workgroup") => Key::Barriers,
+            _ if atomic.fate.is_runtime && compiles => Key::Runtime,
+            _ if is_fence && level(atomic) == Some(Level::Workgroup) => Key::Barriers,
             Some(key) if is_fence => Key::clone(key),
             _ => key_of(atomic),
         };
-        if atomic.source.is_some() && matches!(key, Key::Alike { .. }) {
+        if atomic.at.source.is_some() && matches!(key, Key::Alike { .. }) {
             of_line.entry(place_of(atomic)).or_insert_with(|| key.clone());
         }
         members.entry(key).or_default().push(atomic);
     }
     members.sort_by_cached_key(|key, members| {
-        let repeats = members.iter().any(|atomic| atomic.in_loop);
-        (cost(key, members), Reverse(repeats), Reverse(total(members)), members[0].line)
+        let repeats = members.iter().any(|atomic| atomic.fate.in_loop);
+        (cost(key, members), Reverse(repeats), Reverse(total(members)), members[0].at.line)
     });
     members.iter().map(|(key, members)| group(report, key, members)).collect()
 }
 
 fn place_of(atomic: &Atomic) -> Place<'_> {
-    match &atomic.source {
-        Some(source) => {
-            Place::Source { function: &atomic.function, file: &source.file, line: source.line }
-        }
-        None => Place::Function(&atomic.function),
+    match &atomic.at.source {
+        Some(source) => Place::Source {
+            function: &atomic.function.symbol,
+            file: &source.file,
+            line: source.line,
+        },
+        None => Place::Function(&atomic.function.symbol),
     }
 }
 
 fn key_of(atomic: &Atomic) -> Key<'_> {
-    let Atomic { operation, value_type, address_space, scope, verdicts, .. } = atomic;
+    let mut spelling = atomic.spelling.clone();
+    if let AtomicSpelling::Instruction { ordering, .. } = &mut spelling {
+        *ordering = Ordering::Monotonic;
+    }
+    let answers =
+        atomic.fate.verdicts.iter().map(|(it, gpus)| (&it.instructions[..], &it.reason, &gpus[..]));
     Key::Alike {
         place: place_of(atomic),
-        operands: [operation, value_type, address_space, scope].map(String::as_str),
-        answers: verdicts
-            .iter()
-            .map(|it| (it.instructions.as_slice(), it.reason.as_str()))
-            .collect(),
+        spelling,
+        value_type: &atomic.value_type,
+        answers: answers.collect(),
     }
 }
 
-fn has(atomic: &Atomic, outcome: AtomicOutcome) -> bool {
-    atomic.verdicts.iter().any(|verdict| verdict.outcome == outcome)
+fn level(atomic: &Atomic) -> Option<Level> {
+    Some(atomic.written.as_ref()?.facts.scope?.level)
 }
 
 fn total(members: &[&Atomic]) -> u32 {
@@ -124,19 +140,21 @@ fn total(members: &[&Atomic]) -> u32 {
 fn cost(key: &Key, members: &[&Atomic]) -> Cost {
     match members[0] {
         _ if !matches!(key, Key::Alike { .. }) => Cost::Unavoidable,
-        first if has(first, AtomicOutcome::Unsupported) => Cost::DoesNotCompile,
-        first if has(first, AtomicOutcome::CasLoop) => Cost::Loop,
-        first if has(first, AtomicOutcome::NotModelled) => Cost::Unknown,
-        _ if members.iter().any(|atomic| !atomic.caches.is_empty()) => Cost::CacheOperations,
-        first if first.verdicts.iter().any(|it| !it.notes.is_empty() || it.lost.is_some()) => {
+        first if first.has(AtomicOutcome::Unsupported) => Cost::DoesNotCompile,
+        first if first.has(AtomicOutcome::CasLoop) => Cost::Loop,
+        first if first.has(AtomicOutcome::NotModelled) => Cost::Unknown,
+        _ if members.iter().any(|atomic| !atomic.fate.caches.is_empty()) => Cost::CacheOperations,
+        first
+            if first.fate.verdicts.iter().any(|(it, _)| it.note.is_some() || it.lost.is_some()) =>
+        {
             Cost::Caveat
         }
         _ => Cost::Nothing,
     }
 }
 
-fn group(report: &Report, key: &Key, members: &[&Atomic]) -> AtomicGroup {
-    let mut lines: Vec<_> = members.iter().map(|atomic| atomic.line).collect();
+fn group(report: &ModuleReport, key: &Key, members: &[&Atomic]) -> AtomicGroup {
+    let mut lines: Vec<_> = members.iter().map(|atomic| atomic.at.line).collect();
     lines.sort();
     lines.dedup();
     let (total, first) = (total(members), members[0]);
@@ -152,21 +170,21 @@ fn group(report: &Report, key: &Key, members: &[&Atomic]) -> AtomicGroup {
             cache_rows(report, members),
         ),
         Key::Alike { .. } => {
-            let source = first.source.as_ref().map(SourceLocation::code);
+            let source = first.at.source.as_ref().map(SourceLocation::code);
             let rows = [verdict_rows(members), cache_rows(report, members)].concat();
-            (source.unwrap_or_else(|| code(&first.display_name)), title(members), rows)
+            (source.unwrap_or_else(|| first.function.code()), title(members), rows)
         }
     };
     let remarks =
-        members.iter().filter(|_| *key != Key::Runtime).flat_map(|atomic| &atomic.remarks);
-    let is_named = first.source.is_none() && matches!(key, Key::Alike { .. });
+        members.iter().filter(|_| *key != Key::Runtime).flat_map(|atomic| remarks(atomic));
+    let is_named = first.at.source.is_none() && matches!(key, Key::Alike { .. });
     AtomicGroup {
         place: format!("{origin}, {}{}", span(&lines), reach(report, members, is_named)),
         title,
         count: total,
         lines,
         rows,
-        remarks: IndexSet::<_, FxBuildHasher>::from_iter(remarks).into_iter().cloned().collect(),
+        remarks: IndexSet::<_, FxBuildHasher>::from_iter(remarks).into_iter().collect(),
         is_cheap: cost(key, members) == Cost::Nothing,
     }
 }
@@ -179,7 +197,7 @@ fn span(lines: &[u32]) -> String {
 }
 
 /// `is_named` is whether the function has been named already.
-fn reach(report: &Report, members: &[&Atomic], is_named: bool) -> String {
+fn reach(report: &ModuleReport, members: &[&Atomic], is_named: bool) -> String {
     let mut kernels: Vec<_> = members.iter().flat_map(|atomic| &atomic.kernels).collect();
     kernels.sort();
     kernels.dedup();
@@ -190,9 +208,23 @@ fn reach(report: &Report, members: &[&Atomic], is_named: bool) -> String {
         [] => ", which no kernel reaches".into(),
         [only] if is_named && only.name == members[0].function => String::new(),
         _ => {
-            let names = kernels.iter().map(|kernel| code(&kernel.display_name));
+            let names = kernels.iter().map(|kernel| kernel.name.code());
             format!(", in {}", short_list(names, kernels.len(), MOST_NAMES))
         }
+    }
+}
+
+/// As IR names it, or an intrinsic's name after `llvm.amdgcn.`.
+pub fn operation_name(spelling: &AtomicSpelling) -> &str {
+    match spelling {
+        AtomicSpelling::Intrinsic(name) => name,
+        AtomicSpelling::Instruction { operation, .. } => match operation {
+            Operation::Rmw(op) => op.keyword(),
+            Operation::CmpXchg => "cmpxchg",
+            Operation::Load => "load",
+            Operation::Store => "store",
+            Operation::Fence => "fence",
+        },
     }
 }
 
@@ -200,7 +232,7 @@ fn title(members: &[&Atomic]) -> String {
     let first = members[0];
     let (own, fences): (Vec<_>, Vec<_>) =
         members.iter().partition(|atomic| atomic.kind == first.kind);
-    let (operation, ty) = (code(&first.operation), code(&first.value_type));
+    let (operation, ty) = (code(operation_name(&first.spelling)), code(&first.value_type));
     let mut parts = vec![match first.kind {
         AtomicKind::Intrinsic => format!("the intrinsic {operation}"),
         AtomicKind::Fence => operation,
@@ -210,26 +242,26 @@ fn title(members: &[&Atomic]) -> String {
     if total(&own) > 1 {
         parts[0] = format!("{} × {}", number(total(&own)), parts[0]);
     }
-    if !first.address_space.is_empty() {
-        parts.push(format!("{} pointer", first.address_space.replace("lds", "LDS")));
-    }
-    if first.kind != AtomicKind::Intrinsic {
-        let orderings =
-            IndexSet::<_, FxBuildHasher>::from_iter(own.iter().map(|it| code(&it.ordering)));
-        parts.push(format!("scope {}", code(&first.scope)));
-        parts.push(list_of(&Vec::from_iter(orderings), "or"));
-    }
-    if first.kind != AtomicKind::CmpxchgLoop && own.iter().any(|atomic| atomic.result_used) {
-        parts.push("result used".into());
-    }
-    if let Some(fence) = fences.first() {
-        parts.push(format!(
-            "with {} at scope {}",
-            count(total(&fences), "fence"),
-            code(&fence.scope)
+    if let AtomicSpelling::Instruction { space, .. } = first.spelling {
+        let name = |space| if space == AddrSpace::LOCAL { "LDS".into() } else { space_name(space) };
+        let orderings = own.iter().filter_map(|atomic| match atomic.spelling {
+            AtomicSpelling::Instruction { ordering, .. } => Some(code(ordering.keyword())),
+            AtomicSpelling::Intrinsic(_) => None,
+        });
+        parts.extend(space.map(|space| format!("{} pointer", name(space))));
+        parts.extend(first.spelling.scope_name().map(|scope| format!("scope {}", code(scope))));
+        parts.push(list_of(
+            &Vec::from_iter(IndexSet::<_, FxBuildHasher>::from_iter(orderings)),
+            "or",
         ));
     }
-    if own.iter().any(|atomic| atomic.in_loop) {
+    if first.kind != AtomicKind::CmpxchgLoop && own.iter().any(|atomic| atomic.fate.result_used) {
+        parts.push("result used".into());
+    }
+    if let Some(scope) = fences.first().and_then(|fence| fence.spelling.scope_name()) {
+        parts.push(format!("with {} at scope {}", count(total(&fences), "fence"), code(scope)));
+    }
+    if own.iter().any(|atomic| atomic.fate.in_loop) {
         parts.push("inside a loop".into());
     }
     parts.join(", ")

@@ -1,18 +1,24 @@
 //! The atomics' counts and groups in words, and their section of a report.
 
 mod counts;
+pub mod fixes;
 mod groups;
+pub mod notes;
+pub mod reason;
+mod recipes;
+pub mod remarks;
 mod rows;
 
 pub use counts::{headline, summary, tallies};
-pub use groups::{AtomicGroup, groups};
+pub use groups::{AtomicGroup, groups, operation_name};
 pub use rows::AtomicRow;
 
+use self::fixes::{Promise, WordedFix};
+use crate::report::model::ModuleReport;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::document::Document;
-use crate::report::model::{AtomicFix, AtomicPromise, Report};
 use ldscope_base::words::{gpu_list, list, number};
 
 /// Past this many groups, those that cost nothing extra are only counted.
@@ -24,11 +30,11 @@ const MOST_EXPLAINED_GROUPS: usize = 4;
 #[derive(Default)]
 struct Footnotes<'a> {
     recipes: IndexSet<&'a [String], FxBuildHasher>,
-    promises: IndexSet<(&'a str, &'a str), FxBuildHasher>,
+    promises: IndexSet<&'a Promise, FxBuildHasher>,
     notes: IndexSet<&'a str, FxBuildHasher>,
 }
 
-pub fn atomics(document: &mut Document, report: &Report) {
+pub fn atomics(document: &mut Document, report: &ModuleReport) {
     let groups = groups(report, None);
     if groups.is_empty() {
         return;
@@ -81,10 +87,9 @@ impl<'a> Footnotes<'a> {
         reference("note", numbers).map(|notes| format!(" ({notes})")).unwrap_or_default()
     }
 
-    fn refer_to_fix(&mut self, fix: &'a AtomicFix) -> String {
-        let recipe =
-            (!fix.in_source.is_empty()).then(|| self.recipes.insert_full(&fix.in_source).0);
-        let promise = |it: &'a AtomicPromise| self.promises.insert_full((&it.claim, &it.risk)).0;
+    fn refer_to_fix(&mut self, fix: &'a WordedFix) -> String {
+        let recipe = (!fix.recipes.is_empty()).then(|| self.recipes.insert_full(&fix.recipes).0);
+        let promise = |it| self.promises.insert_full(it).0;
         let references = [
             reference("recipe", recipe.into_iter()),
             reference("promise", fix.promises.iter().map(promise)),
@@ -105,7 +110,7 @@ impl<'a> Footnotes<'a> {
         if !self.promises.is_empty() {
             document.heading(2, "What the fixes promise");
         }
-        for ((claim, risk), number) in self.promises.iter().zip(1..) {
+        for (Promise { claim, risk }, number) in self.promises.iter().zip(1..) {
             document.bullet(0, format!("Promise {number}: {claim}"));
             document.bullet(1, format!("If it is false: {risk}"));
         }

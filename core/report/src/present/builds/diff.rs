@@ -1,6 +1,6 @@
 //! A diff as a verdict and a table of the kernels that changed.
 
-use super::table::{title, with_long_names_last};
+use super::table::title;
 use crate::present::compiled::target;
 use crate::present::document::{Cell, Document, Table};
 use crate::present::figures::{limit_label, marked};
@@ -17,13 +17,12 @@ pub fn diff(diff: &Diff) -> Document {
     let shown = &diff.changes[..diff.changes.len().min(MOST_ROWS)];
     let measures = Measure::ALL.iter().copied();
     let measures: Vec<_> = measures.filter(|&it| is_worth_a_column(it, shown)).collect();
-    let mut titles = ["Kernel", "Build", "GPU", "Verdict"].map(str::to_owned).to_vec();
+    let mut titles = ["^Kernel", "^Build", "GPU", "Verdict"].map(str::to_owned).to_vec();
     titles.extend(measures.iter().map(|measure| format!(">{}", title(*measure))));
     titles.push("Limited by".to_owned());
     let titles: Vec<_> = titles.iter().map(String::as_str).collect();
     let cells = |change| row(change, &measures).into_iter().map(Cell::from).collect();
-    document
-        .add_table(with_long_names_last(Table::new(&titles, shown.iter().map(cells).collect())));
+    document.add_table(Table::new(&titles, shown.iter().map(cells).collect()));
 
     if shown.iter().any(is_renamed) {
         document.paragraph(

@@ -6,10 +6,12 @@ pub mod headline;
 pub mod table;
 
 use super::document::{Document, Outline};
-use super::{details, method, summary};
+use super::{method, module_outline};
 use crate::report::builds::query::{SortKey, usual_order, worst_first};
 use crate::report::builds::row::{Row, rows};
-use crate::report::model::{Code, Diagnostic, Report, Severity};
+use crate::report::model::BuildsReport;
+use crate::report::model::Modules;
+use crate::report::model::{Code, Diagnostic, Severity};
 use ldscope_base::words::{count, number};
 
 /// Up to this many kernels of one build are shown in full unasked. Several builds are there to be
@@ -31,36 +33,39 @@ pub struct View {
     pub in_full: bool,
 }
 
-pub fn outline(report: &Report, view: View) -> Outline<'_> {
-    let mut outline =
-        Outline { diagnostics: report.diagnostics.iter().collect(), ..Outline::default() };
-    outline.names_files = report.builds.len() > 1;
-    let mut rows = rows(report);
-    if report.gpus.is_empty() && report.diagnostics.iter().all(|it| it.severity == Severity::Note) {
-        outline.summary.paragraph("No kernel matches.");
-        outline.diagnostics.clear();
+pub fn outline(BuildsReport { list, modules }: &BuildsReport, view: View) -> Outline<'_> {
+    let (mut outline, mut rows) = (Outline::of(&list.diagnostics), rows(list));
+    outline.names_files = list.builds.len() > 1;
+    if list.targets.is_empty() {
+        if list.diagnostics.iter().all(|it| it.severity == Severity::Note) {
+            outline.summary.paragraph("No kernel matches.");
+            outline.diagnostics.clear();
+        }
+        return outline;
     }
-    // The calculator's report has neither a module nor builds, and one size on every GPU.
-    let is_of_builds = report.passes.is_none() && !report.builds.is_empty();
-    let kernels = if is_of_builds { rows.len() } else { report.kernels.len() };
-    let is_compiled = rows.iter().any(|row| row.usage.compiled.is_some());
-    let wants_table = view.sort.is_some() || view.most_rows.is_some();
-    if rows.is_empty()
-        || !is_compiled && !wants_table && report.builds.len() <= 1 && kernels <= FEW_KERNELS
-    {
-        summary::summary(&mut outline.summary, report);
-        details(&mut outline.details, report);
+    let (mut kernels, mut release) = (rows.len(), None);
+    if let Modules::One(module) = modules {
+        (kernels, release) = (module.kernels.len(), Some(method::release(&module.release)));
+        let is_compiled = rows.iter().any(|row| row.usage.compiled.is_some());
+        let wants_table = view.sort.is_some() || view.most_rows.is_some();
+        if rows.is_empty() || !is_compiled && !wants_table && kernels <= FEW_KERNELS {
+            return module_outline(module, &list.diagnostics);
+        }
+    }
+    if rows.is_empty() {
+        outline.summary.paragraph("No module defines a kernel.");
         return outline;
     }
 
-    headline::headline(&mut outline.summary, report, &rows);
+    headline::headline(&mut outline.summary, list, &rows);
+    release.into_iter().for_each(|release| outline.summary.bullet(0, release));
     overview(&mut outline.summary, &mut rows, view);
-    let is_one_build = rows.iter().all(|row| row.usage.build == rows[0].usage.build);
+    let is_one_build = rows.iter().all(|row| row.listed.build == rows[0].listed.build);
     if view.in_full || kernels <= FEW_KERNELS && is_one_build {
-        detail::in_full(&mut outline.details, report, &rows);
+        detail::in_full(&mut outline.details, modules, &rows);
     } else {
-        outline.diagnostics = few_of_each(&report.diagnostics);
-        let hidden = match report.diagnostics.len() - outline.diagnostics.len() {
+        outline.diagnostics = few_of_each(&list.diagnostics);
+        let hidden = match list.diagnostics.len() - outline.diagnostics.len() {
             0 => String::new(),
             hidden => format!(", with {}", count(hidden as u64, "more diagnostic")),
         };
@@ -69,7 +74,11 @@ pub fn outline(report: &Report, view: View) -> Outline<'_> {
             format!("`--kernel NAME` shows one {what} in full, and `--details` shows all{hidden}.");
         outline.summary.paragraph(how);
     }
-    method::method(&mut outline.details, report);
+    method::method(
+        &mut outline.details,
+        list.premises.llvm,
+        list.kernels.iter().map(|it| &it.usage),
+    );
     table::legend(&mut outline.details, &rows);
     outline
 }
@@ -83,7 +92,7 @@ fn overview(document: &mut Document, rows: &mut Vec<Row>, view: View) {
         None => usual_order(rows),
     }
     rows.truncate(most);
-    document.add_table(table::with_long_names_last(table::table(rows, view.sort).table));
+    document.add_table(table::table(rows, view.sort).table);
     if all > most {
         let which = if view.sort.is_some() { "first" } else { "worst" };
         let (most, all) = (number(most as u64), number(all as u64));

@@ -12,8 +12,8 @@ use ldscope_base::words::{code, number};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct KernelTable {
     pub table: Table,
-    /// For each column, the name of the [`SortKey`] that sorts by it.
-    pub sort_keys: Vec<Option<String>>,
+    /// For each column, what sorts by it.
+    pub sort_keys: Vec<Option<SortKey>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -65,7 +65,7 @@ pub fn table(rows: &[Row], sorted_by: Option<SortKey>) -> KernelTable {
     let fields: Vec<_> = FIELDS.into_iter().filter(is_shown).collect();
     let cells = |row| fields.iter().map(|field| field.cell(row)).collect();
     let sort_key = |field: &Field| match field {
-        Field::Sortable(key) => Some(key.name().to_owned()),
+        Field::Sortable(key) => Some(*key),
         _ => None,
     };
     KernelTable {
@@ -75,15 +75,6 @@ pub fn table(rows: &[Row], sorted_by: Option<SortKey>) -> KernelTable {
         },
         sort_keys: fields.iter().map(sort_key).collect(),
     }
-}
-
-/// In a terminal, long names in the first column would push each row's figures out of line.
-pub(super) fn with_long_names_last(mut table: Table) -> Table {
-    if table.rows.iter().any(|row| row[0].text.chars().count() > 50) {
-        table.columns.rotate_left(1);
-        table.rows.iter_mut().for_each(|row| row.rotate_left(1));
-    }
-    table
 }
 
 impl Field {
@@ -97,7 +88,9 @@ impl Field {
             Self::Limit => ("Limited by", false),
             Self::Advice => ("For more waves", false),
         };
-        Column { title: title.to_owned(), is_numeric }
+        let may_stand_apart =
+            matches!(self, Self::Sortable(SortKey::Kernel | SortKey::Build) | Self::Advice);
+        Column { title: title.to_owned(), is_numeric, may_stand_apart }
     }
 
     fn cell(self, row: &Row) -> Cell {

@@ -2,7 +2,6 @@
 
 use std::cell::OnceCell;
 
-use super::fixes::metadata;
 use crate::report::model::TextEdit;
 use ldscope_ir::Ordering;
 use ldscope_ir::lexer::{Token, tokens};
@@ -59,7 +58,7 @@ impl<'a> TextEditor<'a> {
                 Change::NoFineGrained | Change::NoRemote | Change::IgnoreDenormals => {}
             }
         }
-        let kinds = changes.iter().filter_map(|&change| metadata(change));
+        let kinds = changes.iter().filter_map(|&change| change.metadata());
         let attachments: String = kinds.flat_map(|kind| [", !", kind, " !{}"]).collect();
         if !attachments.is_empty() {
             edits.push(self.edit(Span::at(span.end), attachments));

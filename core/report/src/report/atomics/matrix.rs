@@ -1,11 +1,14 @@
 //! The table of operations against GPUs that needs no IR.
 
-use serde::{Deserialize, Serialize};
+use crate::report::model::FrontEnd;
+use crate::report::model::Verdict;
+use ldscope_gpu::Gpu;
+use ldscope_gpu::rules::Rules;
+use ldscope_ir::scope::Level;
+use ldscope_llc::passes::atomic::AtomicPlans;
 
-use super::entries;
-use crate::report::model::AtomicVerdict;
+use super::Describer;
 use crate::report::places::Places;
-use ldscope_gpu as gpu;
 use ldscope_gpu::Llvm;
 use ldscope_ir::source::Source;
 use ldscope_ir::syntax;
@@ -29,11 +32,10 @@ const ROWS: &[(&str, &[&str])] = &[
 ];
 
 /// The matrix's switches.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MatrixQuery {
     pub space: MatrixSpace,
-    pub scope: MatrixScope,
+    pub scope: Level,
     pub no_fine_grained_memory: bool,
     pub no_remote_memory: bool,
     pub ignore_denormal_mode: bool,
@@ -42,38 +44,25 @@ pub struct MatrixQuery {
     pub result_used: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MatrixSpace {
-    #[default]
     Global,
     Flat,
     Lds,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum MatrixScope {
-    System,
-    #[default]
-    Agent,
-    Workgroup,
-    Wavefront,
-}
-
 /// One operation on one type.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MatrixRow {
     pub operation: String,
     pub value_type: String,
     /// The module that a cell of this row opens as.
     pub ir: String,
     /// One for each GPU asked for, in order.
-    pub cells: Vec<AtomicVerdict>,
+    pub cells: Vec<Verdict>,
 }
 
 /// Each row is a small module, and its cells are that module's report.
-pub fn atomic_matrix(query: &MatrixQuery, gpus: &[String]) -> Vec<MatrixRow> {
+pub fn atomic_matrix(query: &MatrixQuery, gpus: &[&'static Gpu]) -> Vec<MatrixRow> {
     let mut rows = Vec::new();
     for (operations, types) in ROWS {
         for operation in operations.split(' ') {
@@ -83,17 +72,15 @@ pub fn atomic_matrix(query: &MatrixQuery, gpus: &[String]) -> Vec<MatrixRow> {
     rows
 }
 
-fn row(query: &MatrixQuery, operation: &str, value_type: &str, gpus: &[String]) -> MatrixRow {
+fn row(query: &MatrixQuery, operation: &str, value_type: &str, gpus: &[&'static Gpu]) -> MatrixRow {
     let ir = query.module(operation, value_type);
     let module =
         syntax::read(&Source::new(ir.clone()).into(), None).expect("the matrix writes valid IR");
     let places = Places::new(&module);
-    let verdicts = |gpu: &String| {
-        let gpus = Vec::from_iter(gpu::find(gpu));
-        let entries = entries(&module, &places, &gpus, Choices::of_release(Llvm::Auto));
-        entries.into_iter().flat_map(|entry| entry.atomic.verdicts)
-    };
-    let cells = gpus.iter().flat_map(verdicts).collect();
+    let plans = AtomicPlans::new(&module, gpus, Choices::of_release(Llvm::Auto));
+    let rules = Rules::for_passes(Llvm::Auto);
+    let atomics = Describer::new(&module, &places, gpus, rules, FrontEnd::PlainIr).all(&plans);
+    let cells = gpus.iter().map(|gpu| atomics[0].0.verdict(gpu.name).clone()).collect();
     MatrixRow { operation: operation.into(), value_type: value_type.into(), ir, cells }
 }
 
@@ -105,10 +92,8 @@ impl MatrixQuery {
             MatrixSpace::Lds => "ptr addrspace(3)",
         };
         let scope = match self.scope {
-            MatrixScope::System => "",
-            MatrixScope::Agent => r#"syncscope("agent") "#,
-            MatrixScope::Workgroup => r#"syncscope("workgroup") "#,
-            MatrixScope::Wavefront => r#"syncscope("wavefront") "#,
+            Level::System => String::new(),
+            level => format!("syncscope(\"{}\") ", level.name()),
         };
         let promises = [
             (self.no_fine_grained_memory, NO_FINE_GRAINED, ""),

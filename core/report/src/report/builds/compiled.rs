@@ -1,20 +1,47 @@
 //! Puts the compiler's figures in a kernel's demand, and says what is worth knowing about them.
 
-use crate::report::demand::{CompiledFigures, Demand, LaunchLds};
+use crate::report::demand::{Demand, LaunchLds};
 use crate::report::demangle::demangle;
-use crate::report::model::{Code, CompiledCode, Diagnostic, KernelUsage};
+use crate::report::model::Compiled;
+use crate::report::model::FrontEnd;
+use crate::report::model::Usage;
+use crate::report::model::{Code, Diagnostic};
 use ldscope_base::words::{bytes, code, count, list, number};
-use ldscope_builds::{CompiledKernel, ReservedVgprs};
+use ldscope_builds::CompiledKernel;
+use ldscope_gpu::Gpu;
+use ldscope_gpu::Llvm;
 use ldscope_gpu::Mode;
 use ldscope_gpu::Target;
 use ldscope_gpu::launch::{Launch, Registers};
 use ldscope_gpu::occupancy::Occupancy;
 use ldscope_gpu::registers::waves_by_vgprs;
-use ldscope_gpu::{Agprs, Subtarget};
 use ldscope_llc::options::Options;
+use rustc_hash::FxHashMap;
+
+/// A build's compiled kernels, by GPU and symbol. Of two with the same, the first is the IR's.
+#[derive(Default)]
+pub struct CompiledKernels<'a>(FxHashMap<(&'a str, &'a str), &'a CompiledKernel>);
+
+impl<'a> CompiledKernels<'a> {
+    pub fn new(kernels: &'a [CompiledKernel]) -> Self {
+        let key =
+            |it: &'a CompiledKernel| Some((ldscope_gpu::find(it.gpu())?.name, it.name.as_str()));
+        Self(kernels.iter().rev().filter_map(|it| Some((key(it)?, it))).collect())
+    }
+
+    pub fn find(&self, gpu: &Gpu, symbol: &str) -> Option<&'a CompiledKernel> {
+        let by_name: &FxHashMap<(&str, &str), &'a CompiledKernel> = &self.0;
+        by_name.get(&(gpu.name, symbol)).copied()
+    }
+}
 
 /// For a kernel that has no IR.
-pub fn demand(kernel: &CompiledKernel, target: Target, options: &Options) -> Demand {
+pub fn demand(
+    kernel: &CompiledKernel,
+    target: Target,
+    options: &Options,
+    written_by: Option<Llvm>,
+) -> Demand {
     let figures = &kernel.figures;
     let largest = u32::from(figures.max_workgroup_size);
     let range = figures.required_workgroup_size.map_or((1, largest), |size| (size, size));
@@ -26,19 +53,25 @@ pub fn demand(kernel: &CompiledKernel, target: Target, options: &Options) -> Dem
             (Some(false), _) | (None, None) => LaunchLds::None,
         },
         launch: options.launch(Launch { declared_size: Some(range), ..Launch::default() }),
+        written_by: written_by.filter(|_| options.llvm == Llvm::Auto),
         ..Demand::default()
     };
-    amend(&mut demand, kernel, target);
+    amend(&mut demand, kernel, target, options.dynamic_lds.is_some());
     demand
 }
 
-/// The compiled figures win over the IR's and over the options.
-pub fn amend(demand: &mut Demand, kernel: &CompiledKernel, target: Target) {
+/// The compiled figures win over the IR's and over the options. `is_launch_known` if something
+/// else tells whether a launch adds LDS.
+pub fn amend(demand: &mut Demand, kernel: &CompiledKernel, target: Target, is_launch_known: bool) {
     let figures = &kernel.figures;
     let (vgprs, sgprs) = (Some(figures.vgprs.into()), Some(figures.sgprs.into()));
     demand.lds_bytes = figures.lds_bytes.into();
     demand.dynamic_stack = kernel.dynamic_stack.unwrap_or(demand.dynamic_stack);
-    demand.compiled = Some(CompiledFigures {
+    demand.compiled = Some(Compiled {
+        target: kernel.target.clone(),
+        instructions: kernel.instructions,
+        records_dynamic_stack: kernel.dynamic_stack.is_some(),
+        may_hide_launch_lds: !is_launch_known && kernel.dynamic_lds.is_none(),
         vgprs,
         agprs: figures.agprs.map(u32::from),
         sgprs,
@@ -53,61 +86,34 @@ pub fn amend(demand: &mut Demand, kernel: &CompiledKernel, target: Target) {
     let mode = kernel.wgp_mode.map(|is_wgp| if is_wgp { Mode::Wgp } else { Mode::Cu });
     launch.features.mode = mode.or(launch.features.mode);
     // LLVM also pads the registers of a kernel that its LDS holds down. That is no cap of its own.
-    let uncapped = Occupancy::new(target, Launch { size: None, ..*launch });
+    let uncapped = Occupancy::new(
+        Target::new(target.gpu, Llvm::Auto, target.abi),
+        Launch { size: None, ..*launch },
+    );
     launch.max_waves = (kernel.reserved_vgprs)
-        .map(|reserved| waves_by_vgprs(registers(reserved, &uncapped.target), &uncapped.target))
+        .map(|reserved| {
+            waves_by_vgprs(reserved.count(target.gpu, uncapped.target.wave_size), &uncapped.target)
+        })
         .filter(|&cap| cap < uncapped.waves(demand.lds_bytes));
 }
 
-fn registers(reserved: ReservedVgprs, target: &Subtarget) -> u32 {
-    let block = match target.wave_size {
-        32 if target.vgprs.addressable > 256 => 16,
-        32 => 8,
-        _ if target.agprs == Agprs::AfterVgprs => 8,
-        _ => 4,
-    };
-    match reserved {
-        ReservedVgprs::Registers(count) => count.into(),
-        ReservedVgprs::Blocks(count) => u32::from(count) * block,
-    }
-}
-
-/// `is_launch_known` if IR or Triton tells whether a launch adds LDS.
-pub fn facts(kernel: &CompiledKernel, is_launch_known: bool) -> CompiledCode {
-    CompiledCode {
-        target: kernel.target.clone(),
-        instructions: kernel.instructions,
-        records_dynamic_stack: kernel.dynamic_stack.is_some(),
-        may_hide_launch_lds: !is_launch_known && kernel.dynamic_lds.is_none(),
-    }
-}
-
 /// Scalar registers spill to the lanes of a vector register, which costs little, and get no warning.
-pub fn spills(usage: &KernelUsage, gpu: &str) -> Option<Diagnostic> {
-    let spilled = count(usage.vgpr_spills.filter(|&spills| spills > 0)?, "VGPR");
-    let name = code(&demangle(&usage.name));
-    let message = match usage.scratch_bytes? {
-        0 => format!("{name} spills {spilled} on {gpu}, to AGPRs"),
+pub fn spills(usage: &Usage, subject: &str, front_end: FrontEnd) -> Option<Diagnostic> {
+    let (compiled, gpu) = (usage.compiled.as_ref()?, usage.gpu());
+    let spilled = count(compiled.vgpr_spills.filter(|&spills| spills > 0)?, "VGPR");
+    let message = match compiled.scratch_bytes? {
+        0 => format!("{subject} spills {spilled} on {gpu}, to AGPRs"),
         scratch => {
-            format!("{name} spills {spilled} on {gpu}, and has {} of scratch", bytes(scratch))
+            format!("{subject} spills {spilled} on {gpu}, and has {} of scratch", bytes(scratch))
         }
     };
-    let help = "Keep fewer values live, as with a smaller tile, or leave each wave more registers: \
-                smaller launch bounds, or fewer waves asked for.";
+    let help = match front_end {
+        FrontEnd::Triton => "Lower the block sizes or `waves_per_eu`, or try another `num_warps`.",
+        _ => {
+            "Keep fewer values live, as with a smaller tile, or leave each wave more registers: smaller launch bounds, or fewer waves asked for."
+        }
+    };
     Some(Diagnostic::warning(Code::RegisterSpills, message).on_gpus(&[gpu]).help(help))
-}
-
-/// Triton's users declare no variables and no launch bounds.
-pub fn advise_for_triton(found: &mut Diagnostic) {
-    let advice = match found.code {
-        Code::LdsOverLimit => "Lower `num_stages`, or the block sizes.",
-        Code::RegisterSpills => {
-            "Lower the block sizes or `waves_per_eu`, or try another `num_warps`."
-        }
-        _ => return,
-    };
-    found.help = vec![advice.to_owned()];
-    found.related.clear();
 }
 
 /// A note if the IR alone would have given other figures.
@@ -138,8 +144,7 @@ pub fn instructions_not_read() -> Diagnostic {
     )
 }
 
-pub fn launch_lds_unknown(usage: &KernelUsage) -> Diagnostic {
-    let name = code(&demangle(&usage.name));
+pub fn launch_lds_unknown(name: &str) -> Diagnostic {
     let message = format!("{name} may get LDS at launch, and the figures leave that out");
     Diagnostic::note(Code::DynamicLdsUnknown, message).help(
         "Give its size (`--dynamic-lds`). Triton's is in the `.json` file of the same folder.",

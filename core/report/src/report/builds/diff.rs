@@ -1,12 +1,14 @@
 //! What changed between two reports, kernel by kernel.
 
+use crate::report::model::KernelList;
+use ldscope_base::words::code;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::matching::{Matching, matching, template_of};
 use super::row::{Figure, Measure, Row, rows, subject};
 use super::unknown::{left_out, not_known};
-use crate::report::model::{Code, Diagnostic, Gap, Limit, Report, Standing};
+use crate::report::model::{Code, Diagnostic, Gap, Limit, Standing};
 use ldscope_base::words::short_list;
 
 /// The kernels that differ between two reports.
@@ -79,13 +81,15 @@ impl KernelChange {
     }
 }
 
-/// Each of `gated` gives an error if it got worse for a kernel, or if that cannot be told.
-pub fn compare(old: &Report, new: &Report, gated: &[Measure]) -> Diff {
-    let mut sides = [rows(old), rows(new)];
-    let by_llvm = sides.iter().flatten().any(Row::is_from_first_release);
-    sides.iter_mut().flatten().for_each(|row| row.by_llvm = by_llvm);
-    let [old_rows, new_rows] = sides;
-    let mut matching = matching(old_rows, new_rows);
+/// Each of `gated` gives an error if it got worse for a wanted kernel, or if that cannot be told.
+pub fn compare(
+    old: &KernelList,
+    new: &KernelList,
+    gated: &[Measure],
+    is_wanted: impl Fn(&Row) -> bool,
+) -> Diff {
+    let mut matching = matching(rows(old), rows(new));
+    matching.retain(is_wanted);
     matching.pairs.sort_by_key(|(_, new)| new.position);
     let changed = matching.pairs.iter().filter_map(|(old, new)| changed(old, new));
     let mut changes: Vec<_> = changed.collect();
@@ -98,14 +102,18 @@ pub fn compare(old: &Report, new: &Report, gated: &[Measure]) -> Diff {
     let is_of_unread =
         |it: &&Diagnostic| it.leaves_kernels_out() || it.code == Code::InputIncomplete;
     let mut diagnostics: Vec<_> = both.filter(is_of_unread).cloned().collect();
-    if old.llvm != new.llvm {
-        let message = format!("the figures are LLVM {}'s and LLVM {}'s", old.llvm, new.llvm);
+    diagnostics.extend(matching.too_many.iter().map(|template| too_many_instances(template)));
+    let [before, after] = [old, new].map(|side| side.premises.llvm);
+    if before != after {
+        let message = format!("the figures are LLVM {before}'s and LLVM {after}'s");
         let help = "Give `--llvm` the release that the saved report was made with.";
         diagnostics.push(Diagnostic::warning(Code::NotModelled, message).help(help));
     }
     diagnostics.extend(gated.iter().flat_map(|&measure| gate(measure, gated, &changes, &matching)));
     if !gated.is_empty() {
-        diagnostics.extend(unmatched(&matching).into_iter().chain(left_out(new)));
+        diagnostics.extend(unmatched(&matching));
+        // A kernel that the old side lacks is checked as a new one.
+        diagnostics.extend(left_out(new));
     }
     let is_open = |&measure: &Measure| {
         matching.pairs.iter().any(|(old, new)| comparable(old, new, measure).is_none())
@@ -131,8 +139,8 @@ fn comparable(old: &Row, new: &Row, measure: Measure) -> Option<(Figure, Figure)
     let lack_the_same = [Gap::LaunchLds, Gap::Vgprs]
         .into_iter()
         .all(|gap| old.usage.standing.lacks(gap) == new.usage.standing.lacks(gap));
-    // The first release recorded no gaps.
-    let is_same_bound = measure != Measure::Occupancy || lack_the_same || old.by_llvm;
+
+    let is_same_bound = measure != Measure::Occupancy || lack_the_same;
     let same_standing = old.is_settled(measure) && new.is_settled(measure)
         || before.standing == after.standing && is_same_bound;
     let one_is_zero = before.value == 0 || after.value == 0;
@@ -168,7 +176,8 @@ fn changed(old: &Row, new: &Row) -> Option<KernelChange> {
         return None;
     }
     let occupancy_changed = figures.iter().any(|figure| figure.measure == Measure::Occupancy);
-    let limited_by = occupancy_changed.then(|| [old.limit(), new.limit()]);
+    let limited_by =
+        occupancy_changed.then(|| [old, new].map(|row| row.usage.residency.hardware_limited_by));
     Some(KernelChange { old: Some(name_of(old)), new: Some(name_of(new)), figures, limited_by })
 }
 
@@ -216,10 +225,13 @@ fn gate(
     let failure = (!worse.is_empty()).then(|| Diagnostic::error(Code::GateFailed, message));
 
     let is_exact = |row: &Row| row.is_settled(measure);
-    let in_pairs = matching.pairs.iter().filter_map(|(old, new)| {
-        let inexact = [new, old].into_iter().find(|row| !is_exact(row));
-        inexact.or(comparable(old, new, measure).is_none().then_some(new))
-    });
+    let in_pairs =
+        matching.pairs.iter().filter(|(old, new)| !is_unchanged(old, new, measure)).filter_map(
+            |(old, new)| {
+                let inexact = [new, old].into_iter().find(|row| !is_exact(row));
+                inexact.or(comparable(old, new, measure).is_none().then_some(new))
+            },
+        );
     let unknown: Vec<_> =
         in_pairs.chain(matching.added.iter().filter(|row| !is_exact(row))).collect();
     let others = gated.iter().filter(|&&other| other != measure);
@@ -234,11 +246,40 @@ fn unmatched(matching: &Matching) -> Option<Diagnostic> {
     if matching.pairs.is_empty() {
         return Some(Diagnostic::error(Code::GateFailed, "the two have no kernel in common"));
     }
-    let family = |row: &Row| (template_of(row), row.gpu.gpu.clone());
+    let family = |row: &Row| (template_of(row), row.usage.gpu());
     let gone: FxHashSet<_> = matching.removed.iter().map(family).collect();
     let unclear: Vec<_> = matching.added.iter().filter(|row| gone.contains(&family(row))).collect();
     let names = short_list(unclear.iter().map(|row| row.subject()), unclear.len(), 3);
     let message = format!("several old kernels could be the earlier build of {names}");
     let help = "Compare them one at a time, by their folders or with `--filter`.";
     (!unclear.is_empty()).then(|| Diagnostic::error(Code::GateFailed, message).help(help))
+}
+
+/// Whether nothing has changed that a figure rests on, so that it cannot be worse, known or not.
+fn is_unchanged(old: &Row, new: &Row, measure: Measure) -> bool {
+    let launch = |row: &Row| {
+        let residency = &row.usage.residency;
+        (
+            residency.min_workgroup_size,
+            residency.max_workgroup_size,
+            residency.wave_size,
+            residency.mode,
+        )
+    };
+    let [before, after] = [old, new].map(|row| row.build().and_then(|it| it.ir_digest.as_ref()));
+    // Without compiled code, the figures do not show a change that costs registers.
+    let is_shown = match new.usage.compiled {
+        Some(_) => new.figure(measure).is_some(),
+        None => before.is_some() && before == after,
+    };
+    is_shown
+        && launch(old) == launch(new)
+        && Measure::ALL.iter().all(|&it| old.figure(it) == new.figure(it))
+}
+
+fn too_many_instances(template: &str) -> Diagnostic {
+    let message =
+        format!("{} has too many renamed instances to pair by their arguments", code(template));
+    let help = "They are listed as removed and added. Compare fewer files at a time.";
+    Diagnostic::warning(Code::LimitExceeded, message).help(help)
 }

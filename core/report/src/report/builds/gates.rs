@@ -2,7 +2,8 @@
 
 use super::row::{Measure, rows};
 use super::unknown::{left_out, not_known};
-use crate::report::model::{Code, Diagnostic, Report};
+use crate::report::model::KernelList;
+use crate::report::model::{Code, Diagnostic};
 use ldscope_base::words::number;
 
 /// A floor for occupancy, or a ceiling for any other measure.
@@ -13,8 +14,8 @@ pub struct Gate {
 }
 
 /// An error for each kernel that is past a bound, and one for all whose figure is unknown.
-pub fn check(report: &Report, gates: &[Gate]) -> Vec<Diagnostic> {
-    let (rows, mut failures) = (rows(report), Vec::new());
+pub fn check(list: &KernelList, gates: &[Gate]) -> Vec<Diagnostic> {
+    let (rows, mut failures) = (rows(list), Vec::new());
     for &Gate { measure, bound } in gates {
         let mut unknown = Vec::new();
         for row in &rows {
@@ -27,7 +28,8 @@ pub fn check(report: &Report, gates: &[Gate]) -> Vec<Diagnostic> {
                     "{subject}: {measure} is {value}, past the {side} of {}",
                     number(bound)
                 );
-                let error = Diagnostic::error(Code::GateFailed, message).on_gpus(&[&row.gpu.gpu]);
+                let error =
+                    Diagnostic::error(Code::GateFailed, message).on_gpus(&[row.usage.gpu()]);
                 failures.push(error.about(&row.usage.name));
             } else if !row.is_settled(measure) {
                 unknown.push(row);
@@ -37,7 +39,7 @@ pub fn check(report: &Report, gates: &[Gate]) -> Vec<Diagnostic> {
     }
     if !gates.is_empty() {
         let nothing = || Diagnostic::error(Code::GateFailed, "there is no kernel to check");
-        failures.extend(rows.is_empty().then(nothing).or_else(|| left_out(report)));
+        failures.extend(if rows.is_empty() { vec![nothing()] } else { left_out(list) });
     }
     failures
 }

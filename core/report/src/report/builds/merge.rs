@@ -1,141 +1,207 @@
 //! Makes one report of all that was read.
-//!
-//! One module of IR, with or without its compiled code, gives an ordinary report. Anything else gives
-//! one whose GPUs list every kernel, and in which each module's own report lies under its build.
 
-use super::compiled::instructions_not_read;
-use super::join::{Joined, analysis_of, compiled_gpus, join};
-use super::names::names;
-use crate::report::analysis::Analysis;
-use crate::report::explain::errors::options_error;
-use crate::report::model::*;
-use ldscope_base::words::{code, gpu_list};
+use crate::report::model::BuildFiles;
+use crate::report::model::BuildsReport;
+use crate::report::model::Code;
+use crate::report::model::Diagnostic;
+use crate::report::model::KernelList;
+use crate::report::model::Listed;
+use crate::report::model::ModuleReport;
+use crate::report::model::Modules;
+use crate::report::model::Premises;
+use crate::report::model::Usage;
+use crate::report::model::has_errors;
+use ldscope_base::words::code;
+use ldscope_base::words::gpu_list;
 use ldscope_builds::{Build, Builds, Problem, ProblemKind};
-use ldscope_gpu::{GPUS, Gpu};
+use ldscope_gpu::Target;
+use ldscope_gpu::{Abi, GPUS, Gpu};
 use ldscope_llc::options::Options;
 use ldscope_llc::options::named_gpus;
+use std::ops::Range;
+use twox_hash::XxHash64;
 
-pub fn report(builds: &Builds, options: &Options) -> Report {
-    let mut report = report_with(builds, options, |builds, join| builds.iter().map(join).collect());
+use super::compiled::instructions_not_read;
+use super::join::{Join, Joined, analysis_of, compiled_gpus};
+use super::names::names;
+use crate::report::explain::errors::options_error;
+use crate::report::size::Budget;
+
+/// Modules are lowered together only up to this much text, since each takes many times its size.
+const BATCH_BYTES: usize = 16 << 20;
+
+pub fn report(builds: &Builds, options: &Options) -> Result<BuildsReport, Diagnostic> {
+    let mut report = report_with(builds, options, |positions, join| positions.map(join).collect())?;
     report.cut_diagnostics();
-    report
+    Ok(report)
 }
 
-/// As [`report`], but leaves it to `join_all` to call its second argument on each build, in order,
-/// and to the caller to [`Report::cut_diagnostics`].
+/// As [`report`], but leaves it to `join_all` to call its second argument on the positions of some
+/// builds at a time, in order, and to the caller to [`BuildsReport::cut_diagnostics`].
 pub fn report_with(
     Builds { builds, problems }: &Builds,
     options: &Options,
-    join_all: impl FnOnce(&[Build], &(dyn Fn(&Build) -> Joined + Sync)) -> Vec<Joined>,
-) -> Report {
-    let chosen = match options.check().and_then(|()| named_gpus(options)) {
-        Ok(chosen) => chosen,
-        Err(error) => return Report::refusing(options, options_error(&error)),
-    };
-    let compiled_for: Vec<_> = builds.iter().flat_map(compiled_gpus).collect();
-    let joined = join_all(builds, &|build| {
-        let gpus = gpus_for(build, &chosen, &compiled_for);
-        if gpus.is_empty() && !chosen.is_empty() {
+    join_all: impl Fn(Range<usize>, &(dyn Fn(usize) -> Joined + Sync)) -> Vec<Joined>,
+) -> Result<BuildsReport, Diagnostic> {
+    let chosen =
+        options.check().and_then(|()| named_gpus(options)).map_err(|it| options_error(&it))?;
+    let (names, compiled_for) =
+        (names(builds), Vec::from_iter(builds.iter().flat_map(compiled_gpus)));
+    let budget = Budget::for_modules(builds.iter().filter(|build| build.ir.is_some()).count());
+    let join = |at: usize| {
+        let (build, name) = (&builds[at], (builds.len() > 1).then_some(&*names[at]));
+        let gpus = &gpus_for(build, &chosen, &compiled_for);
+        if gpus.is_empty() && !chosen.is_empty() || budget.check().is_err() {
             return Joined::default();
         }
         let analysis = analysis_of(build, options);
-        join(analysis.as_ref().map(Result::as_ref), build, &gpus, options)
-    });
-    let mut report = merge(builds, joined, &chosen, options);
-    report
-        .diagnostics
-        .splice(..0, problems.iter().map(|(file, problem)| unreadable(file, problem)));
-    if report.gpus.is_empty() && !report.has_errors() && !chosen.is_empty() {
-        report.diagnostics.insert(0, none_chosen(&compiled_for));
+        Join { build, name, gpus, options, budget: budget.clone() }
+            .with(analysis.as_ref().map(Result::as_ref))
+    };
+    let joined = batches(builds).into_iter().flat_map(|batch| join_all(batch, &join)).collect();
+    budget.check()?;
+
+    let mut report = merge(builds, names, joined, &chosen, options);
+    let list = &mut report.list;
+    list.diagnostics.splice(..0, problems.iter().map(|(file, problem)| unreadable(file, problem)));
+    if list.targets.is_empty() && !has_errors(&list.diagnostics) && !chosen.is_empty() {
+        list.diagnostics.insert(0, none_chosen(&compiled_for));
     }
-    report
+    list.note_unbuilt(options);
+    Ok(report)
 }
 
-/// The report on one build whose IR, if it has any, has been read already.
-pub fn one_build(analysis: Option<&Analysis>, build: &Build, options: &Options) -> Report {
-    match options.check().and_then(|()| named_gpus(options)) {
-        Ok(chosen) => {
-            let gpus = if analysis.is_some() { &chosen[..] } else { &[] };
-            let joined = join(analysis.map(Ok), build, gpus, options);
-            let mut report = merge(std::slice::from_ref(build), vec![joined], gpus, options);
-            report.cut_diagnostics();
-            report
+fn batches(builds: &[Build]) -> Vec<Range<usize>> {
+    let (mut batches, mut room) = (Vec::<Range<usize>>::new(), 0);
+    for (at, build) in builds.iter().enumerate() {
+        let size = build.ir.as_ref().map_or(0, |ir| ir.text.len());
+        match batches.last_mut().filter(|_| size <= room) {
+            Some(batch) => (batch.end, room) = (at + 1, room - size),
+            None => {
+                batches.push(at..at + 1);
+                room = BATCH_BYTES.saturating_sub(size);
+            }
         }
-        Err(error) => Report::refusing(options, options_error(&error)),
+    }
+    batches
+}
+
+impl BuildsReport {
+    /// For a module that has its report already.
+    pub fn of_module(module: ModuleReport, build: &Build, options: &Options) -> Self {
+        let gpus: Vec<_> = module.targets.iter().map(|target| target.gpu).collect();
+        let joined = vec![Joined { module: Some(Ok(module)), ..Joined::default() }];
+        merge(std::slice::from_ref(build), vec![String::new()], joined, &gpus, options)
+    }
+}
+
+impl KernelList {
+    /// Notes the GPUs that the options name one by one, and for which the list has nothing.
+    pub fn note_unbuilt(&mut self, options: &Options) {
+        let named = options.gpu.iter().filter_map(|name| ldscope_gpu::find_as_typed(name));
+        let unbuilt = named.filter(|&gpu| self.targets.iter().all(|target| target.gpu != gpu));
+        self.unbuilt = unbuilt.map(|gpu| Target::new(gpu, options.llvm, Abi::Hsa)).collect();
+    }
+}
+
+fn merge(
+    builds: &[Build],
+    names: Vec<String>,
+    joined: Vec<Joined>,
+    chosen: &[&Gpu],
+    options: &Options,
+) -> BuildsReport {
+    let is_one_module = matches!(&joined[..], [Joined { module: Some(Ok(_)), code_only, .. }] if code_only.is_empty());
+    let mut list = KernelList {
+        premises: Premises::of(options),
+        targets: Vec::new(),
+        unbuilt: Vec::new(),
+        builds: Vec::with_capacity(builds.len()),
+        kernels: Vec::with_capacity(joined.iter().map(|it| it.code_only.len()).sum()),
+        diagnostics: Vec::new(),
+    };
+    let mut modules = Vec::with_capacity(builds.len());
+    for ((build, name), joined) in builds.iter().zip(names).zip(joined) {
+        let ir_file = build.ir.as_ref().map(|ir| ir.name.clone());
+        let ir_digest = build
+            .ir
+            .as_ref()
+            .map(|ir| format!("{:016x}", XxHash64::oneshot(0, ir.text.as_bytes())));
+        let (files, triton) = (build.files.clone(), build.triton.clone());
+        modules.push(list.add(BuildFiles { name, files, ir_file, ir_digest, triton }, joined));
+    }
+    let is_unread = |it: &Listed| {
+        it.definition.is_none() && it.usage.compiled.iter().any(|it| it.instructions.is_none())
+    };
+    list.diagnostics.extend(list.kernels.iter().any(is_unread).then(instructions_not_read));
+
+    let modules = match modules.pop_if(|_| is_one_module).flatten() {
+        Some(only) => {
+            list.premises = only.premises;
+            Modules::One(Box::new(only))
+        }
+        None => {
+            let place = |gpu| {
+                chosen.iter().position(|&it| it == gpu).or(GPUS.iter().position(|it| it == gpu))
+            };
+            list.targets.sort_by_key(|target| place(target.gpu));
+            Modules::ByBuild(modules)
+        }
+    };
+    list.kernels.sort_by_cached_key(|it| {
+        list.targets.iter().position(|target| target.gpu == it.usage.target.gpu)
+    });
+    BuildsReport { list, modules }
+}
+
+impl KernelList {
+    /// Lists one more build's kernels and diagnostics, and gives its module back.
+    fn add(&mut self, files: BuildFiles, joined: Joined) -> Option<ModuleReport> {
+        let build = self.builds.len() as u32;
+        let in_file = |found, file: Option<&String>| Diagnostic { file: file.cloned(), ..found };
+        let ir_file = files.ir_file.as_ref();
+        let mut module = joined.module.transpose().unwrap_or_else(|refusal| {
+            self.diagnostics.push(in_file(refusal, ir_file));
+            None
+        });
+        if let Some(module) = &mut module {
+            module.diagnostics.iter_mut().for_each(|found| found.file = ir_file.cloned());
+            self.diagnostics.extend_from_slice(&module.diagnostics);
+            module.targets.iter().for_each(|&target| self.add_target(target));
+            for kernel in &module.kernels {
+                let listed = |usage: &Usage| Listed {
+                    build,
+                    usage: usage.clone(),
+                    definition: Some(kernel.at.clone()),
+                };
+                self.kernels.extend(kernel.own_usages().map(listed));
+            }
+        }
+        for usage in joined.code_only {
+            self.add_target(usage.target);
+            self.kernels.push(Listed { build, usage, definition: None });
+        }
+        let code_file = files.files.iter().find(|&file| Some(file) != ir_file);
+        self.diagnostics
+            .extend(joined.diagnostics.into_iter().map(|found| in_file(found, code_file)));
+        self.builds.push(files);
+        module
+    }
+
+    fn add_target(&mut self, target: Target) {
+        if self.targets.iter().all(|known| known.gpu != target.gpu) {
+            self.targets.push(target);
+        }
     }
 }
 
 /// A chosen GPU picks the builds that were compiled for it. If none was, all IR is tried on it.
 fn gpus_for(build: &Build, chosen: &[&'static Gpu], compiled_for: &[&Gpu]) -> Vec<&'static Gpu> {
     let own = compiled_gpus(build);
-    let has = |gpus: &[&Gpu], gpu: &Gpu| gpus.iter().any(|other| other.name == gpu.name);
-    let applies = |gpu: &&Gpu| own.is_empty() || has(&own, gpu) || !has(compiled_for, gpu);
+
+    let applies =
+        |gpu: &&'static Gpu| own.is_empty() || own.contains(gpu) || !compiled_for.contains(gpu);
     chosen.iter().copied().filter(applies).collect()
-}
-
-fn merge(builds: &[Build], joined: Vec<Joined>, chosen: &[&Gpu], options: &Options) -> Report {
-    let is_one_module =
-        matches!(&joined[..], [only] if only.ir.is_some() && only.code_only.is_empty());
-    let mut report = Report::empty(options);
-    let mut is_unread = false;
-    for ((build, name), mut joined) in builds.iter().zip(names(builds)).zip(joined) {
-        let index = report.builds.len() as u32;
-        let ir_file = build.ir.as_ref().map(|ir| ir.name.clone());
-        let by_ir = joined.ir.iter_mut().flat_map(|ir| &mut ir.gpus);
-        for gpu in by_ir.chain(&mut joined.code_only) {
-            gpu.kernels.iter_mut().for_each(|usage| usage.build = Some(index));
-        }
-        if let Some(ir) = &mut joined.ir {
-            ir.diagnostics.iter_mut().for_each(|found| found.file.clone_from(&ir_file));
-        }
-        if is_one_module {
-            report = joined.ir.take().expect("it has IR");
-        } else if let Some(ir) = &joined.ir {
-            ir.gpus.iter().for_each(|gpu| add_kernels(&mut report, own_kernels(gpu)));
-            report.diagnostics.extend(ir.diagnostics.iter().cloned());
-        }
-
-        for mut gpu in joined.code_only {
-            for usage in &gpu.kernels {
-                is_unread |= usage.compiled.as_ref().is_some_and(|it| it.instructions.is_none());
-                gpu.atomic_counts += usage.atomic_counts;
-            }
-            add_kernels(&mut report, gpu);
-        }
-        let file = build.files.iter().find(|&file| Some(file) != ir_file.as_ref());
-        let in_file = |mut found: Diagnostic| {
-            found.message.extend((builds.len() > 1).then(|| format!(" (in {})", code(&name))));
-            Diagnostic { file: file.cloned(), ..found }
-        };
-        report.diagnostics.extend(joined.diagnostics.into_iter().map(in_file));
-        let (files, triton) = (build.files.clone(), build.triton.clone());
-        report.builds.push(BuildReport { name, files, ir_file, triton, report: joined.ir });
-    }
-    if !is_one_module {
-        report.diagnostics.extend(is_unread.then(instructions_not_read));
-        let order = |name: &str| {
-            let among_chosen = chosen.iter().position(|gpu| gpu.name == name);
-            among_chosen.or_else(|| GPUS.iter().position(|gpu| gpu.name == name))
-        };
-        report.gpus.sort_by_key(|gpu| order(&gpu.gpu));
-    }
-    report
-}
-
-/// A module's entry for one GPU, without what refers to the module's lines.
-fn own_kernels(gpu: &GpuReport) -> GpuReport {
-    let kernels = gpu.kernels.iter().filter(|usage| !usage.is_for_other_gpu).cloned().collect();
-    gpu.with_kernels(kernels)
-}
-
-fn add_kernels(report: &mut Report, mut more: GpuReport) {
-    match report.gpus.iter_mut().find(|gpu| gpu.gpu == more.gpu) {
-        Some(gpu) => {
-            gpu.kernels.append(&mut more.kernels);
-            gpu.atomic_counts += more.atomic_counts;
-        }
-        None => report.gpus.push(more),
-    }
 }
 
 fn unreadable(file: &str, problem: &Problem) -> Diagnostic {
@@ -151,7 +217,7 @@ fn unreadable(file: &str, problem: &Problem) -> Diagnostic {
 }
 
 fn none_chosen(compiled_for: &[&Gpu]) -> Diagnostic {
-    let is_there = |gpu: &&Gpu| compiled_for.iter().any(|other| other.name == gpu.name);
+    let is_there = |gpu: &&Gpu| compiled_for.contains(gpu);
     let names: Vec<_> = GPUS.iter().filter(is_there).map(|gpu| gpu.name).collect();
     let error = Diagnostic::error(Code::InvalidOption, "no kernel is compiled for the chosen GPUs");
     if names.is_empty() {

@@ -1,6 +1,6 @@
 //! Reports on what builds leave behind: IR joined with compiled code, many kernels, diffs and gates.
 
-mod compiled;
+pub mod compiled;
 pub mod diff;
 pub mod gates;
 pub mod join;

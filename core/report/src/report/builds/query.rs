@@ -1,5 +1,7 @@
 //! Chooses and orders the rows of the table of kernels.
 
+use serde::Deserialize;
+use serde::Serialize;
 use std::cmp::Reverse;
 use std::str::FromStr;
 
@@ -123,7 +125,7 @@ impl Filter {
 }
 
 /// What rows are sorted by. Its name is a measure's, or `kernel`, `build` or `gpu`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SortKey {
     Kernel,
     Build,
@@ -158,7 +160,9 @@ impl SortKey {
             Self::Kernel => by(rows, descending, |row| row.display_name()),
             Self::Build => by(rows, descending, |row| row.build_name().to_owned()),
             // By length first, so that gfx942 comes before gfx1030.
-            Self::Gpu => by(rows, descending, |row| (row.gpu.gpu.len(), row.target().to_owned())),
+            Self::Gpu => {
+                by(rows, descending, |row| (row.usage.gpu().len(), row.target().to_owned()))
+            }
             Self::Figure(measure) => {
                 by(rows, descending, |row| row.value(measure));
                 rows.sort_by_key(|row| row.figure(measure).is_none());
@@ -180,7 +184,7 @@ impl FromStr for SortKey {
 
 /// The report's order, but with the configurations of one Triton kernel together.
 pub fn usual_order(rows: &mut [Row]) {
-    for on_one_gpu in rows.chunk_by_mut(|a, b| a.gpu.gpu == b.gpu.gpu) {
+    for on_one_gpu in rows.chunk_by_mut(|a, b| a.usage.gpu() == b.usage.gpu()) {
         on_one_gpu.sort_by_key(|row| {
             let launch = row.build()?.triton.as_ref()?;
             Some((&launch.kernel, launch.warps, launch.stages, launch.shared_bytes))

@@ -1,5 +1,6 @@
 //! One kernel on one target, as the few figures that tables, diffs and gates deal in.
 
+use crate::report::naming::means;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -74,26 +75,24 @@ impl Figure {
 
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
-    pub report: &'a Report,
-    pub gpu: &'a GpuReport,
-    pub usage: &'a KernelUsage,
-    /// Among all the report's rows.
+    pub list: &'a KernelList,
+    pub listed: &'a Listed,
+    pub usage: &'a Usage,
+    /// Among all the list's rows.
     pub position: usize,
     /// How many earlier rows have the same build, target and name.
     pub namesakes: u32,
-    /// Whether occupancy is LLVM's figure, the only one that every release of ldscope defines alike.
-    pub(super) by_llvm: bool,
 }
 
-/// By GPU, and then in the order of the input.
-pub fn rows(report: &Report) -> Vec<Row<'_>> {
-    let mut rows = Vec::with_capacity(report.gpus.iter().map(|gpu| gpu.kernels.len()).sum());
-    for gpu in &report.gpus {
+/// In the list's order.
+pub fn rows(list: &KernelList) -> Vec<Row<'_>> {
+    let mut rows = Vec::with_capacity(list.kernels.len());
+    for on_one_gpu in list.kernels.chunk_by(|one, next| one.usage.gpu() == next.usage.gpu()) {
         let mut seen = FxHashMap::<_, u32>::default();
-        for usage in gpu.kernels.iter().filter(|usage| !usage.is_for_other_gpu) {
-            let position = rows.len();
-            let mut row = Row { report, gpu, usage, position, namesakes: 0, by_llvm: false };
-            let count = seen.entry((usage.build, row.target(), &usage.name)).or_default();
+        for listed in on_one_gpu {
+            let mut row =
+                Row { list, listed, usage: &listed.usage, position: rows.len(), namesakes: 0 };
+            let count = seen.entry((listed.build, row.target(), &listed.usage.name)).or_default();
             (row.namesakes, *count) = (*count, *count + 1);
             rows.push(row);
         }
@@ -109,8 +108,8 @@ pub fn subject(display_name: &str, target: Option<&str>, build: Option<&str>) ->
 }
 
 impl<'a> Row<'a> {
-    pub fn build(&self) -> Option<&'a BuildReport> {
-        self.report.builds.get(self.usage.build? as usize)
+    pub fn build(&self) -> Option<&'a BuildFiles> {
+        self.list.builds.get(self.listed.build as usize)
     }
 
     pub fn build_name(&self) -> &'a str {
@@ -119,11 +118,11 @@ impl<'a> Row<'a> {
 
     /// The build's name, if it is needed to tell kernels apart.
     pub fn build_among_others(&self) -> Option<&'a str> {
-        (self.report.builds.len() > 1).then(|| self.build_name())
+        (self.list.builds.len() > 1).then(|| self.build_name())
     }
 
     pub fn target(&self) -> &'a str {
-        self.usage.compiled.as_ref().map_or(&self.gpu.gpu, |compiled| &compiled.target)
+        self.usage.compiled.as_ref().map_or(self.usage.gpu(), |compiled| &compiled.target)
     }
 
     pub fn display_name(&self) -> String {
@@ -142,17 +141,18 @@ impl<'a> Row<'a> {
         subject(&self.display_name(), Some(self.target()), self.build_among_others())
     }
 
+    /// Whether a user who types this means its kernel, or its build.
+    pub fn is_named(&self, typed: &str) -> bool {
+        let is_copy = self.namesakes > 0 && typed == self.display_name();
+        is_copy || typed == self.build_name() || means(typed, &self.usage.name)
+    }
+
     pub fn instructions(&self) -> Option<InstructionCounts> {
         self.usage.compiled.as_ref()?.instructions
     }
 
     pub fn may_hide_launch_lds(&self) -> bool {
         self.usage.compiled.as_ref().is_some_and(|compiled| compiled.may_hide_launch_lds)
-    }
-
-    /// Whether the report was saved before figures had a standing and kernels their counts.
-    pub(super) fn is_from_first_release(&self) -> bool {
-        self.usage.standing.lds == Standing::Unknown
     }
 
     pub fn value(&self, measure: Measure) -> Option<u64> {
@@ -174,7 +174,7 @@ impl<'a> Row<'a> {
 
     /// Absent if nothing is known of it.
     pub fn figure(&self, measure: Measure) -> Option<Figure> {
-        let usage = self.usage;
+        let (usage, compiled) = (self.usage, self.usage.compiled.as_ref());
         let read = |value: Option<u32>| Some((value?.into(), Standing::Compiled));
         let counted = |count: fn(InstructionCounts) -> u32| {
             let counts = self.instructions()?;
@@ -185,19 +185,21 @@ impl<'a> Row<'a> {
         let (value, standing) = match measure {
             Measure::Warps => read(triton.map(|launch| launch.warps)),
             Measure::Stages => read(triton.and_then(|launch| launch.stages)),
-            Measure::Occupancy => Some(self.occupancy()),
-            Measure::Lds => Some((usage.total_bytes, self.lds_standing())),
-            Measure::Vgprs => read(usage.vgprs),
-            Measure::Agprs => read(usage.agprs),
-            Measure::Sgprs => read(usage.sgprs),
+            Measure::Occupancy => {
+                Some((usage.residency.hardware_occupancy.into(), usage.standing.occupancy))
+            }
+            Measure::Lds => Some((usage.total_bytes, usage.standing.lds)),
+            Measure::Vgprs => read(compiled?.vgprs),
+            Measure::Agprs => read(compiled?.agprs),
+            Measure::Sgprs => read(compiled?.sgprs),
             Measure::Scratch => {
                 let standing =
                     if usage.dynamic_stack { Standing::AtLeast } else { Standing::Compiled };
-                usage.scratch_bytes.map(|bytes| (bytes, standing))
+                compiled?.scratch_bytes.map(|bytes| (bytes, standing))
             }
-            Measure::Spills => {
-                read(usage.vgpr_spills.zip(usage.sgpr_spills).map(|(v, s)| v.saturating_add(s)))
-            }
+            Measure::Spills => read(
+                compiled?.vgpr_spills.zip(compiled?.sgpr_spills).map(|(v, s)| v.saturating_add(s)),
+            ),
             Measure::Atomics => counted(|counts| counts.atomics),
             Measure::CasLoops => counted(|counts| counts.cas_loops).or_else(|| self.loops_by_ir()),
             Measure::CacheOperations => counted(|counts| counts.cache_operations),
@@ -205,34 +207,9 @@ impl<'a> Row<'a> {
         Some(Figure { value, standing })
     }
 
-    fn lds_standing(&self) -> Standing {
-        if !self.is_from_first_release() {
-            return self.usage.standing.lds;
-        }
-        let is_open = |found: &Diagnostic| {
-            found.code == Code::DynamicLdsUnknown && found.kernel.as_ref() == Some(&self.usage.name)
-        };
-        if self.report.diagnostics.iter().any(is_open) {
-            Standing::AtLeast
-        } else {
-            Standing::Exact
-        }
-    }
-
-    fn occupancy(&self) -> (u64, Standing) {
-        let (usage, residency) = (self.usage, &self.usage.residency);
-        if self.by_llvm {
-            let standing =
-                if usage.occupancy_is_upper_bound { Standing::AtMost } else { Standing::Exact };
-            return (if usage.fits { usage.occupancy.into() } else { 0 }, standing);
-        }
-        (residency.hardware_occupancy.into(), usage.standing.occupancy)
-    }
-
     fn loops_by_ir(&self) -> Option<(u64, Standing)> {
         let counts = &self.usage.atomic_counts;
         match (counts.cas_loops, counts.not_modelled) {
-            _ if self.is_from_first_release() && !self.report.atomics.is_empty() => None,
             (loops, 0) if self.usage.standing.lacks(Gap::OtherGpu) => {
                 Some((loops.into(), Standing::Assumed))
             }
@@ -242,18 +219,11 @@ impl<'a> Row<'a> {
         }
     }
 
-    /// What holds the occupancy down.
-    pub fn limit(&self) -> Limit {
-        let residency = &self.usage.residency;
-        if self.by_llvm { residency.limited_by } else { residency.limit() }
-    }
-
     /// What would make a figure certain.
     pub(super) fn how_to_know(&self, measure: Measure) -> &'static str {
         let lacks = |gap| self.usage.standing.lacks(gap);
         let is_of_lds = matches!(measure, Measure::Occupancy | Measure::Lds);
         match measure {
-            _ if self.is_from_first_release() => "Save the report again, with this release.",
             _ if is_of_lds && lacks(Gap::LaunchLds) => {
                 "Give the LDS that the launch adds (`--dynamic-lds`), or Triton's whole folder."
             }

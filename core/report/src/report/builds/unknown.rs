@@ -1,18 +1,36 @@
 //! The errors of a gate that cannot tell whether it passes. A filter gives the same reasons.
 
 use super::row::{Measure, Row};
-use crate::report::model::{Code, Diagnostic, Report};
+use crate::report::model::KernelList;
+use crate::report::model::{Code, Diagnostic};
+use ldscope_base::words::gpu_list;
 use ldscope_base::words::{count, short_list};
 
-pub fn left_out(report: &Report) -> Option<Diagnostic> {
-    if report.diagnostics.iter().any(|found| found.code == Code::FileNotRead) {
-        let message = "the files that were not read cannot be checked";
-        return Some(Diagnostic::error(Code::GateFailed, message));
+/// For the kernels that the list should have, and has not.
+pub fn left_out(list: &KernelList) -> Vec<Diagnostic> {
+    let mut errors = Vec::new();
+    if list.diagnostics.iter().any(|found| found.code == Code::FileNotRead) {
+        errors.push(Diagnostic::error(
+            Code::GateFailed,
+            "the files that were not read cannot be checked",
+        ));
     }
-    let is_incomplete = report.diagnostics.iter().any(|found| found.code == Code::UnknownGpu);
-    let message = "the kernels for an unknown processor cannot be checked";
-    let error = Diagnostic::error(Code::GateFailed, message);
-    is_incomplete.then(|| error.help("Choose the others (`--gpu`)."))
+    if list.diagnostics.iter().any(|found| found.code == Code::UnknownGpu) {
+        let message = "the kernels for an unknown processor cannot be checked";
+        errors.push(
+            Diagnostic::error(Code::GateFailed, message).help("Choose the others (`--gpu`)."),
+        );
+    }
+    if !list.unbuilt.is_empty() {
+        let gpus: Vec<_> = list.unbuilt.iter().map(|target| target.gpu.name).collect();
+        let message =
+            format!("nothing is built for {}, so nothing can be checked there", gpu_list(&gpus));
+        errors.push(
+            Diagnostic::error(Code::GateFailed, message)
+                .help("Build for it, or leave it out (`--gpu`)."),
+        );
+    }
+    errors
 }
 
 pub fn not_known(measure: Measure, rows: &[&Row]) -> Option<Diagnostic> {

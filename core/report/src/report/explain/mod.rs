@@ -1,4 +1,4 @@
-//! All the wording about LDS, occupancy and errors.
+//! The diagnostics about a module: each rule, with its message.
 
 pub mod asan;
 pub mod capacity;
@@ -7,6 +7,5 @@ pub mod functions;
 pub mod globals;
 pub mod kernel;
 pub mod refused;
-pub mod stack;
+
 pub mod trace;
-pub mod variables;

@@ -1,50 +1,21 @@
 //! Thread-trace markers in the report, and the errors that they can cause.
 
-use crate::report::model::{Code, Diagnostic, Trace, TraceCode};
+use crate::report::model::{Code, Diagnostic, Trace};
 use crate::report::places::Places;
 use ldscope_base::words::gpu_list;
 use ldscope_gpu::Gpu;
-use ldscope_ir::analysis::uniformity::Spread;
+use ldscope_gpu::Target;
 use ldscope_llc::resources::trace::{Marker, Operand};
 
 const USE_THE_REGISTER_FORM: &str = "Use `__builtin_amdgcn_s_ttracedata` (`llvm.amdgcn.s.ttracedata`), which takes any 32-bit value on every GPU.";
 
-pub fn trace(places: &Places, marker: &Marker) -> Trace {
-    let suffix = if marker.is_immediate { "_imm" } else { "" };
+pub fn trace(places: &Places, marker: &Marker, targets: &[Target]) -> Trace {
     Trace {
         function: places.symbol(marker.function),
-        line: places.line((marker.function, marker.inst)),
-        source: places.source((marker.function, marker.inst)),
-        builtin: format!("__builtin_amdgcn_s_ttracedata{suffix}"),
-        note: note(marker),
-    }
-}
-
-fn note(marker: &Marker) -> Option<String> {
-    match (marker.is_immediate, marker.operand) {
-        (true, Operand::Constant(value)) if value as u16 > 0xff => Some(format!(
-            "LLVM accepts any 16-bit value, but only the low 8 bits are reported to reach the trace, so {} would be recorded as {} (not measured).",
-            value as u16, value as u8,
-        )),
-        (false, Operand::Computed(Spread::PerLane)) => {
-            Some("The value can differ between lanes; only the first active lane's is recorded, with no warning.".to_owned())
-        }
-        (false, Operand::Computed(Spread::Unknown)) => Some(
-            "Unless LLVM has the value in a scalar register, `v_readfirstlane_b32` comes first, and only the first active lane's value is recorded."
-                .to_owned(),
-        ),
-        _ => None,
-    }
-}
-
-pub fn trace_code(trace: &Trace, marker: &Marker, gpu: &Gpu) -> TraceCode {
-    let assembly = marker.assembly(gpu);
-    let mnemonic = assembly.last().and_then(|line| line.split(' ').next());
-    TraceCode {
-        function: trace.function.clone(),
-        line: trace.line,
-        instruction: mnemonic.map(str::to_owned),
-        assembly,
+        at: places.location((marker.function, marker.inst)),
+        is_immediate: marker.is_immediate,
+        operand: marker.operand,
+        assembly: targets.iter().map(|target| marker.assembly(target.gpu)).collect(),
     }
 }
 

@@ -1,33 +1,281 @@
-//! The atomics' part of the report's schema.
-//!
-//! Sentences mark code with backticks and never quote the user's text.
+//! Each atomic, with what becomes of it on each GPU.
 
+use std::iter::Sum;
+use std::ops::AddAssign;
+
+use ldscope_gpu::Llvm;
+use ldscope_ir::{AddrSpace, Ordering};
+use ldscope_llc::passes::atomic::answer::{Builtin, Gap, Prospect};
+use ldscope_llc::passes::atomic::cache::CacheOperations;
+use ldscope_llc::passes::atomic::decide::{Blocker, Check, Permit};
+use ldscope_llc::passes::atomic::facts::{Facts, Operation};
+use ldscope_llc::passes::atomic::fix::Change;
+use ldscope_llc::passes::atomic::lowering::Rewrite;
+use ldscope_llc::passes::atomic::select::Failure;
+use ldscope_llc::passes::atomic::wave::Reduction;
 use serde::{Deserialize, Serialize};
 
-use super::SourceLocation;
-use ldscope_gpu::Llvm;
+use super::{Location, Name};
 
-/// What one GPU makes of one `atomicrmw`; [`Atomic`] has the reasons.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[non_exhaustive]
-pub struct GpuAtomic {
-    /// The function's symbol, without `@` or quotes.
-    pub function: String,
-    /// The instruction's line in the input.
-    pub line: u32,
-    /// How it is carried out.
+/// One atomic of the input, with those of its compiled copies that fare alike.
+#[derive(Clone)]
+pub struct Atomic {
+    pub function: Name,
+    pub at: Location,
+    pub column: u32,
+    pub kind: AtomicKind,
+    pub spelling: AtomicSpelling,
+    /// As IR writes it.
+    pub value_type: String,
+    /// Absent for an intrinsic that is not modelled.
+    pub written: Option<Written>,
+    pub fate: AtomicFate,
+    pub copies: u32,
+    /// The kernels that may reach it, by their positions in the report, ascending.
+    pub kernels: Vec<u32>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum AtomicSpelling {
+    Instruction {
+        operation: Operation,
+        /// That which the pointer's type names. A fence has none.
+        space: Option<AddrSpace>,
+        /// The input's own word, which LLVM may not know. It is empty for the system's.
+        scope: String,
+        /// For a `cmpxchg`, what covers success and failure.
+        ordering: Ordering,
+    },
+    /// By its name after `llvm.amdgcn.`.
+    Intrinsic(String),
+}
+
+impl AtomicSpelling {
+    /// `system` where the input names none.
+    pub fn scope_name(&self) -> Option<&str> {
+        match self {
+            Self::Instruction { scope, .. } => {
+                Some(if scope.is_empty() { "system" } else { scope })
+            }
+            Self::Intrinsic(_) => None,
+        }
+    }
+}
+
+/// An atomic as its author sees it, on which the advice depends.
+#[derive(Clone)]
+pub struct Written {
+    pub front_end: FrontEnd,
+    pub call: Call,
+    /// The release whose passes are followed.
+    pub llvm: Llvm,
+    pub facts: Facts,
+}
+
+/// The language that IR came from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FrontEnd {
+    Hip,
+    OpenCl,
+    Triton,
+    /// Written by hand, or by a compiler that there is no advice for.
+    PlainIr,
+}
+
+/// How HIP source wrote an atomic.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Call {
+    /// `__hip_atomic_fetch_add` or another of clang's builtins.
+    Builtin,
+    /// `atomicAdd` or its kin, by name.
+    Wrapper(String),
+    Unknown,
+}
+
+/// All in which the inlined copies of one atomic can differ.
+#[derive(Clone, Default, PartialEq)]
+pub struct AtomicFate {
+    /// Each GPU is in exactly one.
+    pub verdicts: Vec<OnGpus<Verdict>>,
+    pub caches: Vec<OnGpus<CacheCost>>,
+    pub reductions: Vec<OnGpus<Reduction>>,
+    pub remarks: Vec<Remark>,
+    pub result_used: bool,
+    /// A loop of its function, or of a caller, repeats it. Its own retries do not count.
+    pub in_loop: bool,
+    /// It belongs to `printf`, `assert` or other runtime code.
+    pub is_runtime: bool,
+}
+
+/// A value, and the GPUs that share it in the order chosen.
+pub type OnGpus<T> = (T, Vec<&'static str>);
+
+fn on_gpu<'a, T>(all: &'a [OnGpus<T>], gpu: &str) -> Option<&'a T> {
+    all.iter().find(|(_, gpus)| gpus.contains(&gpu)).map(|(value, _)| value)
+}
+
+impl Atomic {
+    pub fn verdict(&self, gpu: &str) -> &Verdict {
+        on_gpu(&self.fate.verdicts, gpu).expect("each GPU of the report has a verdict")
+    }
+
+    pub fn cache_cost(&self, gpu: &str) -> Option<&CacheCost> {
+        on_gpu(&self.fate.caches, gpu)
+    }
+
+    pub fn is_reduced(&self, gpu: &str) -> bool {
+        on_gpu(&self.fate.reductions, gpu).is_some_and(|&it| it != Reduction::Undecided)
+    }
+
+    pub fn has(&self, outcome: AtomicOutcome) -> bool {
+        self.fate.verdicts.iter().any(|(verdict, _)| verdict.outcome == outcome)
+    }
+
+    /// For some of its copies.
+    pub fn counts(&self, gpu: &str, copies: u32) -> AtomicCounts {
+        let (outcome, is_runtime) = (self.verdict(gpu).outcome, self.fate.is_runtime);
+        let is_loop = outcome == AtomicOutcome::CasLoop;
+        let each = |holds: bool| if holds { copies } else { 0 };
+        AtomicCounts {
+            cas_loops: each(is_loop),
+            handwritten_loops: each(is_loop && self.kind == AtomicKind::CmpxchgLoop && !is_runtime),
+            runtime_loops: each(is_loop && is_runtime),
+            native: each(outcome == AtomicOutcome::Native && self.kind != AtomicKind::Cmpxchg),
+            unsupported: each(outcome == AtomicOutcome::Unsupported),
+            not_modelled: each(outcome == AtomicOutcome::NotModelled),
+            with_cache_operations: each(self.cache_cost(gpu).is_some()),
+        }
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Verdict {
     pub outcome: AtomicOutcome,
-    /// The atomic instructions that `llc` selects, sorted.
+    /// Sorted.
     pub instructions: Vec<String>,
-    /// Whether any path through it is a compare-and-swap loop.
-    pub cas_loop: bool,
-    /// The cache write-backs before it and then the invalidations after it, with their modifiers.
-    #[serde(default)]
-    pub cache_operations: Vec<String>,
-    /// Whether `llc` first combines the wave's lanes, so that one lane does the atomic for all.
-    #[serde(default)]
-    pub wave_reduction: bool,
+    pub reason: Reason,
+    /// The smallest changes that make a loop native, the advised one first.
+    pub fixes: Vec<Fix>,
+    pub note: Option<Note>,
+    pub lost: Option<Lost>,
+}
+
+/// The condition that decided a verdict, and no more: atomics with equal reasons are told together.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Reason {
+    NotModelled(Gap),
+    Fails {
+        failure: Failure,
+        llvm: Llvm,
+        space: AddrSpace,
+    },
+    /// With whether there is one that returns nothing.
+    NoBufferInstruction {
+        llvm: Llvm,
+        only_for_result: bool,
+    },
+    Handwritten,
+    Fence,
+    NeedsNoLoop,
+    Expanded(Expansion),
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Expansion {
+    pub llvm: Llvm,
+    pub rewrites: Vec<Rewrite>,
+    /// Of the path that reaches global memory.
+    pub end: Option<PathEnd>,
+    pub no_fix: Option<NoFix>,
+    pub check: Option<AddressCheck>,
+    /// It is a loop, on a GPU for which this release's `llc` crashes on some.
+    pub may_crash: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum PathEnd {
+    Plain,
+    /// With what lets it flush denormals, if it does.
+    Kept(Permit, Option<DenormalWaiver>),
+    Loop(Blocker, AddrSpace),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum DenormalWaiver {
+    Intrinsic,
+    Metadata,
+    FunctionMode,
+    UnsafeAttribute,
+}
+
+/// For a loop that no promise removes.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct NoFix {
+    /// The families of GPUs on which it can be native.
+    pub native_on: Vec<&'static str>,
+    pub only_for_result: bool,
+    pub is_float_subtraction: bool,
+}
+
+/// A test of the address at run time.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct AddressCheck {
+    pub why: Check,
+    pub has_lds_branch: bool,
+    /// Promising no private memory would remove it.
+    pub is_avoidable: bool,
+}
+
+/// Where a native instruction can go wrong, or what could be written instead of a loop.
+#[derive(Clone, PartialEq)]
+pub enum Note {
+    /// This release uses the instruction on any memory.
+    Unguarded(Llvm),
+    Promised,
+    PromisedByDefault,
+    /// The `atomicrmw` that does what a hand-written loop does, if there is one.
+    Replacement {
+        builtin: Option<Builtin>,
+        may_be_minimum: bool,
+    },
+    /// What the same add of two 16-bit floats would be.
+    Packed(Prospect),
+}
+
+/// An instruction that a release of LLVM stopped choosing.
+#[derive(Clone, PartialEq)]
+pub struct Lost {
+    pub last: Llvm,
+    pub loop_from: Llvm,
+    pub instructions: Vec<String>,
+    pub fix: Option<Fix>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Fix {
+    pub changes: Vec<Change>,
+    /// Ascending, disjoint, and all in terms of the unchanged text.
+    pub edits: Vec<TextEdit>,
+    /// For a weaker ordering or scope, the cache operations that stay.
+    pub leaves: Option<CacheOperations>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct CacheCost {
+    pub operations: CacheOperations,
+    /// A compare-and-swap loop repeats them.
+    pub on_every_try: bool,
+    pub fixes: Vec<Fix>,
+}
+
+/// What else to know about an atomic, on every GPU.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Remark {
+    MovedBySanitizer,
+    /// Its flat pointer always leads to this memory.
+    Inferred(AddrSpace),
+    AttributeIgnored,
+    UnreadMetadata(&'static str),
 }
 
 /// How a GPU carries out an atomic.
@@ -48,80 +296,7 @@ pub enum AtomicOutcome {
     NotModelled,
 }
 
-/// One atomic of the input, with its verdict on every chosen GPU.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[non_exhaustive]
-pub struct Atomic {
-    /// The function's symbol, without `@` or quotes.
-    pub function: String,
-    /// That function's name in the source language.
-    pub display_name: String,
-    /// The instruction's line in the input, from 1.
-    pub line: u32,
-    /// Its column, from 1, in UTF-16 units.
-    pub column: u32,
-    /// Where it came from.
-    pub source: Option<SourceLocation>,
-    /// How the input spells it.
-    pub kind: AtomicKind,
-    /// The operation as IR names it, such as `fmax` or `cmpxchg`.
-    pub operation: String,
-    /// The value's type as IR writes it, such as `<2 x half>`.
-    pub value_type: String,
-    /// The memory that the pointer's type names: `flat`, `global`, `lds`, `private`, `buffer`, …
-    /// This and `scope` are empty for an intrinsic.
-    pub address_space: String,
-    /// The sync scope; `system` where the input names none.
-    pub scope: String,
-    /// Whether anything reads the old value.
-    pub result_used: bool,
-    /// The chosen GPUs, grouped by answer. Each is in exactly one group.
-    pub verdicts: Vec<AtomicVerdict>,
-    /// What else to know on every GPU, such as a part that is not modelled.
-    pub remarks: Vec<String>,
-    /// As IR spells it; for a `cmpxchg`, what covers success and failure. Empty for an intrinsic.
-    #[serde(default)]
-    pub ordering: String,
-    /// The cache operations around it, for the GPUs that have any.
-    #[serde(default)]
-    pub caches: Vec<AtomicCacheCost>,
-    /// Whether a loop of its function, or of a caller, repeats it. Its own retries do not count.
-    #[serde(default)]
-    pub in_loop: bool,
-    /// Whether it belongs to `printf`, `assert` or other runtime code.
-    #[serde(default)]
-    pub is_runtime: bool,
-    /// How often it is compiled. Inlined copies that fare differently are separate entries.
-    #[serde(default = "one")]
-    pub copies: u32,
-    /// The kernels that may reach it, by their positions in [`Report::kernels`](super::Report::kernels).
-    #[serde(default)]
-    pub kernels: Vec<u32>,
-}
-
-fn one() -> u32 {
-    1
-}
-
-/// The cache operations around an atomic or a fence, on the GPUs that share them.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[non_exhaustive]
-pub struct AtomicCacheCost {
-    /// The GPUs, in the order chosen.
-    pub gpus: Vec<String>,
-    /// The write-backs before it, in order and with their modifiers.
-    pub before: Vec<String>,
-    /// The invalidations after it, likewise.
-    pub after: Vec<String>,
-    /// Whether a compare-and-swap loop repeats them on every try.
-    pub on_every_try: bool,
-    /// The weaker orderings and scopes that remove some or all of them.
-    pub fixes: Vec<AtomicFix>,
-}
-
-/// The IR construct behind an [`Atomic`].
+/// The IR construct behind an atomic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
@@ -134,7 +309,7 @@ pub enum AtomicKind {
     /// A call to a buffer-atomic intrinsic, or another that names one instruction.
     Intrinsic,
     /// A `cmpxchg` that is not retried. This and the next three are only in
-    /// [`Report::other_atomics`](super::Report::other_atomics).
+    /// the report's `other_atomics`.
     Cmpxchg,
     /// An atomic load.
     Load,
@@ -149,91 +324,6 @@ impl AtomicKind {
     pub fn is_minor(self) -> bool {
         matches!(self, Self::Cmpxchg | Self::Load | Self::Store | Self::Fence)
     }
-}
-
-/// The chosen release's answer for an atomic, on the GPUs that share it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[non_exhaustive]
-pub struct AtomicVerdict {
-    /// The GPUs, in the order chosen.
-    pub gpus: Vec<String>,
-    /// How they carry it out.
-    pub outcome: AtomicOutcome,
-    /// The atomic instructions that `llc` selects, sorted.
-    pub instructions: Vec<String>,
-    /// The condition that decided it. For a loop with no fix, also the GPUs that have the
-    /// instruction.
-    pub reason: String,
-    /// For a loop, the smallest change that makes it native on these GPUs, if there is one.
-    pub fix: Option<AtomicFix>,
-    /// Changes just as small that make other promises.
-    pub other_fixes: Vec<AtomicFix>,
-    /// LLVM 19's choice, where the function has `"amdgpu-unsafe-fp-atomics"`.
-    pub llvm19: Option<Llvm19Choice>,
-    /// Where a native instruction can go wrong, and what could be written instead of a loop.
-    #[serde(default)]
-    pub notes: Vec<String>,
-    /// Set if one release has an instruction for it and a later one a loop.
-    #[serde(default)]
-    pub lost: Option<LostInstruction>,
-}
-
-/// An instruction that a release of LLVM stopped choosing for an atomic.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[non_exhaustive]
-pub struct LostInstruction {
-    /// The last release that chooses it.
-    pub last: Llvm,
-    /// The first that makes a loop.
-    pub loop_from: Llvm,
-    /// What the last one selects, sorted.
-    pub instructions: Vec<String>,
-    /// The smallest change that brings it back, if there is one.
-    pub fix: Option<AtomicFix>,
-}
-
-/// What LLVM 19, which obeyed `"amdgpu-unsafe-fp-atomics"`, made of an atomic.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[non_exhaustive]
-pub struct Llvm19Choice {
-    /// How it was carried out.
-    pub outcome: AtomicOutcome,
-    /// The atomic instructions that `llc` selected, sorted.
-    pub instructions: Vec<String>,
-    /// Whether LLVM 19 used a hardware atomic where LLVM 22 makes a loop.
-    pub lost: bool,
-}
-
-/// A change to the input that turns a loop into a hardware atomic, or removes cache operations.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[non_exhaustive]
-pub struct AtomicFix {
-    /// The change, in one line.
-    pub title: String,
-    /// What must be true of the program for the change to be safe.
-    pub promises: Vec<AtomicPromise>,
-    /// The change to the IR: ascending, disjoint, and all in terms of the unchanged text.
-    pub edits: Vec<TextEdit>,
-    /// How to make the whole change in the language that the IR came from; empty for plain IR.
-    #[serde(default)]
-    pub in_source: Vec<String>,
-}
-
-/// One thing that a fix tells the compiler to assume.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[non_exhaustive]
-pub struct AtomicPromise {
-    /// What the user asserts.
-    pub claim: String,
-    /// What goes wrong if that is false.
-    pub risk: String,
-    /// How to say it in the language that the IR came from, or else in IR.
-    pub in_source: String,
 }
 
 /// Replaces a stretch of the input. Lines and columns count from 1, columns in UTF-16 units;
@@ -258,7 +348,6 @@ pub struct TextEdit {
 /// counts. No atomic is in two of `cas_loops`, `native`, `unsupported` and `not_modelled`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[serde(default)]
 #[non_exhaustive]
 pub struct AtomicCounts {
     /// Compare-and-swap loops, whoever wrote them.
@@ -275,4 +364,26 @@ pub struct AtomicCounts {
     pub not_modelled: u32,
     /// Atomics and fences that write back or invalidate a cache.
     pub with_cache_operations: u32,
+}
+
+impl AddAssign for AtomicCounts {
+    fn add_assign(&mut self, other: Self) {
+        self.cas_loops += other.cas_loops;
+        self.handwritten_loops += other.handwritten_loops;
+        self.runtime_loops += other.runtime_loops;
+        self.native += other.native;
+        self.unsupported += other.unsupported;
+        self.not_modelled += other.not_modelled;
+        self.with_cache_operations += other.with_cache_operations;
+    }
+}
+
+impl Sum for AtomicCounts {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        let mut total = Self::default();
+        for part in parts {
+            total += part;
+        }
+        total
+    }
 }

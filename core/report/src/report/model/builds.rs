@@ -1,72 +1,77 @@
-//! Where a report's kernels come from, and what only compiled code tells about them.
+//! The findings on what builds leave behind: a list of every kernel, and each module's own report.
 
+pub use ldscope_builds::{InstructionCounts, TritonLaunch};
+use ldscope_gpu::Target;
 use serde::{Deserialize, Serialize};
 
-use super::{Code, Diagnostic, GpuReport, KernelUsage, Report, Severity};
-pub use ldscope_builds::{InstructionCounts, TritonLaunch};
-use ldscope_llc::options::Options;
+use super::{Diagnostic, Location, ModuleReport, Premises, Usage};
 
-/// The files of one compile.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[non_exhaustive]
-pub struct BuildReport {
-    /// A short name that no other build of the report has.
-    pub name: String,
-    /// Its files' paths.
-    pub files: Vec<String>,
-    /// The one of them that holds IR, to which lines refer.
-    pub ir_file: Option<String>,
-    /// How Triton launches it.
-    pub triton: Option<TritonLaunch>,
-    /// The report on its IR. Absent if it has none, or if the outer report is that report.
-    pub report: Option<Report>,
+pub struct BuildsReport {
+    pub list: KernelList,
+    pub modules: Modules,
 }
 
-/// What compiled code tells of a kernel, beyond its registers and sizes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[non_exhaustive]
-pub struct CompiledCode {
-    /// The processor and its features, such as `gfx90a:xnack-`.
-    pub target: String,
-    /// Counted in assembly; absent for a code object.
-    pub instructions: Option<InstructionCounts>,
-    /// False before code object version 5, which does not record a dynamic stack.
-    pub records_dynamic_stack: bool,
-    /// True if nothing tells whether a launch adds LDS, so that the figures assume it adds none.
-    pub may_hide_launch_lds: bool,
+pub enum Modules {
+    /// The input is one module, which has every kernel of the list.
+    One(Box<ModuleReport>),
+    /// For each of the list's builds, if it has IR that could be lowered.
+    ByBuild(Vec<Option<ModuleReport>>),
 }
 
-impl Report {
-    /// A report on just one entry of `whole`, as the calculator's is on one size.
-    pub fn of_one_kernel(whole: &Self, gpu: &GpuReport, usage: &KernelUsage) -> Self {
-        let mut options = Options::default();
-        options.llvm = whole.llvm;
-        Self { gpus: vec![gpu.with_kernels(vec![usage.clone()])], ..Self::empty(&options) }
-    }
-}
-
-impl Diagnostic {
-    /// Whether it says that a file or module could not be read or lowered at all.
-    pub fn leaves_kernels_out(&self) -> bool {
-        let is_general = self.kernel.is_none() && self.gpus.is_empty();
-        let is_error = self.severity == Severity::Error && self.code != Code::GateFailed;
-        is_general && (is_error || self.code == Code::FileNotRead)
-    }
-}
-
-impl GpuReport {
-    /// The same GPU with other kernels, and with nothing that refers to a module's lines.
-    pub fn with_kernels(&self, kernels: Vec<KernelUsage>) -> Self {
-        Self {
-            gpu: self.gpu.clone(),
-            family: self.family.clone(),
-            products: self.products.clone(),
-            kernels,
-            atomics: Vec::new(),
-            traces: Vec::new(),
-            ..*self
+impl Modules {
+    pub fn of_build(&self, build: u32) -> Option<&ModuleReport> {
+        match self {
+            Self::One(module) => Some(module),
+            Self::ByBuild(modules) => modules[build as usize].as_ref(),
         }
     }
+
+    /// Each with the position of its build.
+    pub fn iter_mut(&mut self) -> Vec<(usize, &mut ModuleReport)> {
+        match self {
+            Self::One(module) => vec![(0, module)],
+            Self::ByBuild(modules) => {
+                let indexed = modules.iter_mut().enumerate();
+                indexed.filter_map(|(at, module)| Some((at, module.as_mut()?))).collect()
+            }
+        }
+    }
+}
+
+/// All that tables, filters, gates and diffs need. A saved report gives one too.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct KernelList {
+    pub premises: Premises,
+    /// In the order to report them.
+    pub targets: Vec<Target>,
+    /// The GPUs that were asked for by name, and for which there is nothing.
+    pub unbuilt: Vec<Target>,
+    pub builds: Vec<BuildFiles>,
+    /// By GPU, and then in the order of the input.
+    pub kernels: Vec<Listed>,
+    /// Those of every module too.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// The files of one compile.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct BuildFiles {
+    /// A short name that no other build of the list has.
+    pub name: String,
+    pub files: Vec<String>,
+    /// The one of them to which lines refer.
+    pub ir_file: Option<String>,
+    /// A hash of that IR, by which a diff knows that it has not changed.
+    pub ir_digest: Option<String>,
+    pub triton: Option<TritonLaunch>,
+}
+
+/// One kernel on one target.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Listed {
+    /// A position in [`KernelList::builds`].
+    pub build: u32,
+    pub usage: Usage,
+    /// Absent if its build's IR does not define it.
+    pub definition: Option<Location>,
 }

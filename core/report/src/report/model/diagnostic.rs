@@ -17,7 +17,6 @@ pub struct Diagnostic {
     /// How much it matters.
     pub severity: Severity,
     /// The file that it is about, in a report on several.
-    #[serde(default)]
     pub file: Option<String>,
     /// The line that it is about; absent if it is about the options or the whole input.
     pub line: Option<u32>,
@@ -112,8 +111,6 @@ named_enum! {
         AllocaMayMoveToLds = "alloca-may-move-to-lds",
         /// `llc` cannot compile an atomic for a GPU.
         AtomicUnsupported = "atomic-unsupported",
-        /// An atomic that was one instruction in LLVM 19 is now a loop.
-        AtomicLostSinceLlvm19 = "atomic-lost-since-llvm-19",
         /// The GPU has no `s_ttracedata_imm`.
         TraceImmediateUnsupported = "trace-immediate-unsupported",
         /// The operand of `llvm.amdgcn.s.ttracedata.imm` is not a constant.
@@ -243,4 +240,17 @@ impl Diagnostic {
         self.gpus = gpus.iter().map(|&gpu| gpu.to_owned()).collect();
         self
     }
+}
+
+impl Diagnostic {
+    /// Whether it says that a file or module could not be read or lowered at all.
+    pub fn leaves_kernels_out(&self) -> bool {
+        let is_general = self.kernel.is_none() && self.gpus.is_empty();
+        let is_error = self.severity == Severity::Error && self.code != Code::GateFailed;
+        is_general && (is_error || self.code == Code::FileNotRead)
+    }
+}
+
+pub fn has_errors(diagnostics: &[Diagnostic]) -> bool {
+    diagnostics.iter().any(|found| found.severity == Severity::Error)
 }

@@ -1,38 +1,219 @@
-//! Variables, kernels and their byte maps: the part of the report that holds for every GPU.
+//! Kernels, their variables and their byte maps.
 
-use serde::{Deserialize, Serialize};
-
-use super::SourceLocation;
 use ldscope_base::named_enum;
 use ldscope_llc::options::Strategy;
+use ldscope_llc::passes::lds::{Placement, Why};
+use ldscope_llc::resources::stack::Cause;
+use serde::{Deserialize, Serialize};
 
-/// A global in LDS, and what lowering did with it.
+use super::{CallStep, Location, Name, Usage};
+
+/// A kernel or shader.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[non_exhaustive]
+pub struct Kernel {
+    pub name: Name,
+    pub at: Location,
+    /// The line of its closing brace.
+    pub last_line: u32,
+    /// The size of its static frame, without private arrays.
+    pub lds_bytes: u64,
+    /// The byte map, by offset.
+    pub frame: Vec<Region>,
+    /// In the order of [`Strategy::ALL`]. Empty where the strategy makes no difference.
+    pub strategies: Vec<StrategyCost>,
+    pub dynamic_stack: Option<DynamicStack>,
+    pub asan: Option<AsanBlock>,
+    /// One for each of the report's targets.
+    pub usages: Vec<Usage>,
+}
+
+impl Kernel {
+    /// Whether it reaches a dynamic variable or takes an LDS pointer.
+    pub fn uses_dynamic_lds(&self) -> bool {
+        self.frame.iter().any(|region| region.kind() == RegionKind::Dynamic)
+    }
+
+    /// Its usage on each GPU that it is meant for.
+    pub fn own_usages(&self) -> impl Iterator<Item = &Usage> + Clone {
+        self.usages.iter().filter(|usage| !usage.is_for_other_gpu)
+    }
+
+    /// The symbols of the variables in its byte maps.
+    pub fn variables(&self) -> impl Iterator<Item = &str> {
+        let sanitized = self.asan.iter().flat_map(|block| &block.regions);
+        self.frame.iter().chain(sanitized).filter_map(Region::variable)
+    }
+}
+
+/// A global in LDS.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Variable {
-    /// Its symbol.
-    pub name: String,
-    /// Its name in the source language; the symbol itself if that is not mangled.
-    pub display_name: String,
-    /// The line that defines it.
-    pub line: u32,
-    /// Where it was declared.
-    pub source: Option<SourceLocation>,
-    /// Its size; 0 if it is sized at launch.
+    pub name: Name,
+    pub at: Location,
+    /// 0 if it is sized at launch.
     pub bytes: u64,
-    /// Its alignment in the input.
+    /// In the input.
     pub align: u64,
-    /// How it was lowered.
-    pub lowering: Lowering,
-    /// Why, as a sentence.
-    pub reason: String,
-    /// What finding its address costs, as a sentence.
-    pub access: String,
+    pub fate: VariableFate,
+}
+
+/// What became of a [`Variable`], and why.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum VariableFate {
+    /// A function that is no kernel uses it.
+    ThroughCalls(Placement, Why<Name>),
+    /// Only kernels use it, in their own bodies.
+    InKernels,
+    /// Likewise, and it is sized at launch.
+    AfterFrames,
+    Sanitized,
+    NamedBarrier,
+    FixedByInput,
+    PlacedByBackend,
+    LeftToLinker,
+    Unreached,
+}
+
+impl VariableFate {
+    pub fn lowering(&self) -> Lowering {
+        match self {
+            Self::ThroughCalls(Placement::Module, _) => Lowering::Module,
+            Self::ThroughCalls(Placement::Table, _) => Lowering::Table,
+            Self::ThroughCalls(Placement::Kernel(_), _) | Self::InKernels => Lowering::Kernel,
+            Self::ThroughCalls(Placement::Dynamic, _) | Self::AfterFrames => Lowering::Dynamic,
+            Self::Sanitized => Lowering::Software,
+            Self::NamedBarrier | Self::FixedByInput => Lowering::Absolute,
+            Self::PlacedByBackend | Self::LeftToLinker => Lowering::Backend,
+            Self::Unreached => Lowering::Unallocated,
+        }
+    }
+}
+
+/// A run of bytes in a kernel's frame or in its [`AsanBlock`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Region {
+    /// This and `bytes` are absent where they depend on a launch size that was not given.
+    pub offset: Option<u64>,
+    pub bytes: Option<u64>,
+    /// The line that declares it.
+    pub line: Option<u32>,
+    pub holds: Holding,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Holding {
+    Variable {
+        name: Name,
+        is_dynamic: bool,
+        /// The calls by which the kernel reaches it. `None` if it pays for it without reaching it.
+        path: Option<Vec<CallStep>>,
+    },
+    /// The launch-time LDS that this many of the kernel's arguments point at.
+    PointerArguments(u32),
+    /// With the variable that it aligns.
+    Padding(Option<Name>),
+    /// What the input's `"amdgpu-lds-size"` claims and no variable accounts for.
+    Claimed,
+    /// The LDS cell that holds the address of the [`AsanBlock`].
+    BlockAddress,
+    /// That cell's place in the block.
+    CellInBlock,
+    /// With the variable that it guards.
+    RedZone(Option<Name>),
+    /// All work-items' copies of the private array of this name.
+    PrivateArray(String),
+    MoreVariables,
+    MorePrivateArrays,
+}
+
+impl Region {
+    pub fn new(offset: u64, bytes: u64, holds: Holding) -> Self {
+        Self { offset: Some(offset), bytes: Some(bytes), line: None, holds }
+    }
+
+    pub fn kind(&self) -> RegionKind {
+        match self.holds {
+            Holding::Variable { is_dynamic: false, .. } => RegionKind::Variable,
+            Holding::Variable { .. } | Holding::PointerArguments(_) => RegionKind::Dynamic,
+            Holding::Padding(_) => RegionKind::Padding,
+            Holding::Claimed => RegionKind::Reserved,
+            Holding::BlockAddress | Holding::CellInBlock => RegionKind::Pointer,
+            Holding::RedZone(_) => RegionKind::RedZone,
+            Holding::PrivateArray(_) => RegionKind::Private,
+            Holding::MoreVariables | Holding::MorePrivateArrays => RegionKind::Omitted,
+        }
+    }
+
+    /// The variable whose bytes these are.
+    pub fn held(&self) -> Option<&Name> {
+        match &self.holds {
+            Holding::Variable { name, .. } => Some(name),
+            _ => None,
+        }
+    }
+
+    /// The symbol of the variable that it holds, aligns or guards.
+    pub fn variable(&self) -> Option<&str> {
+        let name = match &self.holds {
+            Holding::Padding(name) | Holding::RedZone(name) => name.as_ref(),
+            _ => self.held(),
+        };
+        Some(&name?.symbol)
+    }
+
+    pub fn is_unreached(&self) -> bool {
+        matches!(self.holds, Holding::Variable { path: None, .. })
+    }
+
+    pub fn path(&self) -> &[CallStep] {
+        match &self.holds {
+            Holding::Variable { path: Some(path), .. } => path,
+            _ => &[],
+        }
+    }
+}
+
+/// What one strategy costs one kernel. [`Usage::strategies`] has the occupancy.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StrategyCost {
+    pub strategy: Strategy,
+    /// The static frame's size, or the message with which LLVM refuses the strategy.
+    pub lds_bytes: Result<u64, String>,
+    /// How many of the variables that the kernel reaches are found through a table.
+    pub table_lookups: u32,
+}
+
+/// The alloca or call that keeps LLVM from knowing a kernel's stack size.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DynamicStack {
+    pub cause: StackCause,
+    pub at: Location,
+    /// The calls from the kernel to the function that holds it.
+    pub path: Vec<CallStep>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum StackCause {
+    /// In the function of this name.
+    Written(Name, Cause<Name>),
+    /// `llc` added the kernel, to run constructors or destructors.
+    Constructors,
+    SanitizerCalls,
+}
+
+/// The global memory that stands in for a kernel's LDS under AddressSanitizer.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AsanBlock {
+    /// For each workgroup, before any launch-time LDS.
+    pub bytes: u64,
+    pub regions: Vec<Region>,
+    /// The static LDS in a build without the sanitizer; absent if that build fails.
+    pub plain_lds_bytes: Option<u64>,
+    pub plain_frame: Vec<Region>,
 }
 
 named_enum! {
-    /// How a [`Variable`] gets its address.
+    /// How a variable gets its address.
     Lowering {
         /// A constant offset in the frame of each kernel that uses it.
         Kernel = "kernel",
@@ -53,84 +234,8 @@ named_enum! {
     }
 }
 
-/// A kernel or shader.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[non_exhaustive]
-pub struct Kernel {
-    /// Its symbol.
-    pub name: String,
-    /// Its name in the source language; the symbol itself if that is not mangled.
-    pub display_name: String,
-    /// The line of its `define`.
-    pub line: u32,
-    /// The line of its closing brace.
-    pub last_line: u32,
-    /// Where it was defined.
-    pub source: Option<SourceLocation>,
-    /// The size of its static LDS frame.
-    pub lds_bytes: u64,
-    /// Whether a launch adds LDS: it reaches a dynamic variable or takes an LDS pointer.
-    pub uses_dynamic_lds: bool,
-    /// The byte map, by offset. The regions that are not `dynamic` add up to `lds_bytes`.
-    pub frame: Vec<Region>,
-    /// What each strategy would cost it, in the order of [`Strategy::ALL`]. Empty where no
-    /// function but a kernel uses LDS, so that the strategy makes no difference.
-    pub strategies: Vec<StrategyCost>,
-    /// Why its stack size is not known at compile time; absent if it is known.
-    pub dynamic_stack: Option<StackCause>,
-    /// Where AddressSanitizer moved its LDS; absent if it did not.
-    pub asan: Option<AsanBlock>,
-}
-
-impl Kernel {
-    /// Whether a user who types this means the kernel.
-    pub fn is_named(&self, name: &str) -> bool {
-        name == self.name || name == self.display_name
-    }
-}
-
-/// A run of bytes in a kernel's LDS frame or in its [`AsanBlock`].
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[non_exhaustive]
-pub struct Region {
-    /// What the bytes are for.
-    pub kind: RegionKind,
-    /// Where it starts; absent where that depends on a launch size that was not given.
-    pub offset: Option<u64>,
-    /// Its size; absent where that depends on a launch size that was not given.
-    pub bytes: Option<u64>,
-    /// A short name to show: the variable's display name, or what the bytes are for.
-    pub label: String,
-    /// The symbol of the [`Variable`] that it holds, aligns or guards.
-    pub variable: Option<String>,
-    /// The line that declares it.
-    pub line: Option<u32>,
-    /// True for a variable that the kernel pays for but never reaches.
-    pub unreached: bool,
-    /// The calls by which the kernel reaches the variable; empty if it uses it itself.
-    pub path: Vec<CallStep>,
-}
-
-impl Region {
-    pub fn new(kind: RegionKind, offset: u64, bytes: u64, label: impl Into<String>) -> Self {
-        let (offset, bytes, label) = (Some(offset), Some(bytes), label.into());
-        Self {
-            kind,
-            offset,
-            bytes,
-            label,
-            variable: None,
-            line: None,
-            unreached: false,
-            path: Vec::new(),
-        }
-    }
-}
-
 named_enum! {
-    /// What a [`Region`] is for.
+    /// What a region of a byte map is for.
     RegionKind {
         /// One static variable.
         Variable = "variable",
@@ -140,7 +245,7 @@ named_enum! {
         Dynamic = "dynamic",
         /// Bytes that the input's `"amdgpu-lds-size"` claims and no variable accounts for.
         Reserved = "reserved",
-        /// The cell that holds the address of the [`AsanBlock`], or its place in that block.
+        /// The cell that holds the address of the sanitizer's block, or its place in that block.
         Pointer = "pointer",
         /// Poisoned bytes that catch an overflow.
         RedZone = "red-zone",
@@ -149,71 +254,4 @@ named_enum! {
         /// The rest of a map that is too long to list.
         Omitted = "omitted",
     }
-}
-
-/// One call on the way from a kernel to a function.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[non_exhaustive]
-pub struct CallStep {
-    /// The symbol of the function called.
-    pub function: String,
-    /// Its name in the source language.
-    pub display_name: String,
-    /// The call's line.
-    pub line: u32,
-    /// Where the call came from.
-    pub source: Option<SourceLocation>,
-    /// True for a call that does not name the function, but that LLVM assumes may reach any whose
-    /// address is taken: one through a pointer, to a declaration, or to inline assembly.
-    pub indirect: bool,
-    /// How many calls before this one are left out of a path that is too long to list.
-    pub omitted_before: u32,
-}
-
-/// What one strategy costs one kernel. [`KernelUsage`](super::KernelUsage) has the occupancy.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[non_exhaustive]
-pub struct StrategyCost {
-    /// The strategy.
-    pub strategy: Strategy,
-    /// The static frame's size; absent if the strategy is impossible.
-    pub lds_bytes: Option<u64>,
-    /// How many of the variables that the kernel reaches are found through a table.
-    pub table_lookups: u32,
-    /// Why LLVM refuses the strategy for this module.
-    pub impossible: Option<String>,
-}
-
-/// The alloca or call that gives a kernel a dynamic stack.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[non_exhaustive]
-pub struct StackCause {
-    /// What it is and why it counts, as a sentence.
-    pub reason: String,
-    /// What to do about it, as a sentence.
-    pub help: String,
-    /// Its line.
-    pub line: u32,
-    /// Where it came from.
-    pub source: Option<SourceLocation>,
-    /// The calls from the kernel to the function that holds it.
-    pub path: Vec<CallStep>,
-}
-
-/// The global memory that stands in for a kernel's LDS under AddressSanitizer.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[non_exhaustive]
-pub struct AsanBlock {
-    /// The bytes that each workgroup allocates, before any launch-time LDS.
-    pub bytes: u64,
-    /// The block, by offset.
-    pub regions: Vec<Region>,
-    /// The kernel's static LDS in a build without the sanitizer; absent if that build fails.
-    pub plain_lds_bytes: Option<u64>,
-    /// Its LDS frame in that build.
-    pub plain_frame: Vec<Region>,
 }

@@ -80,14 +80,6 @@ pub struct Standings {
     pub gaps: Vec<Gap>,
 }
 
-/// For a report that was saved before figures had a standing.
-impl Default for Standings {
-    fn default() -> Self {
-        let unknown = Standing::Unknown;
-        Self { lds: unknown, fits: unknown, occupancy: unknown, gaps: Vec::new() }
-    }
-}
-
 impl Standings {
     pub fn new(gaps: Vec<Gap>, is_compiled: bool, fits: bool) -> Self {
         let lacks = |gap| gaps.contains(&gap);

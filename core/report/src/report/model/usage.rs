@@ -2,97 +2,112 @@
 
 use std::sync::Arc;
 
+use ldscope_builds::InstructionCounts;
+use ldscope_gpu::{Llvm, Mode, Target};
+use ldscope_llc::options::Strategy;
 use serde::{Deserialize, Serialize};
 
-use super::{AtomicCounts, CompiledCode, PrivateMemory, Standings};
+use super::{AtomicCounts, Gap, PrivateMemory, Standings};
+
 pub use ldscope_gpu::occupancy::Limit;
-use ldscope_gpu::{Llvm, Mode};
-use ldscope_llc::options::Strategy;
 
 /// What one kernel uses on one GPU.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[non_exhaustive]
-pub struct KernelUsage {
+pub struct Usage {
     /// The kernel's symbol.
     pub name: String,
-    /// Its place in [`Report::builds`](super::Report::builds).
-    #[serde(default)]
-    pub build: Option<u32>,
-    /// Absent without compiled code.
-    #[serde(default)]
-    pub compiled: Option<CompiledCode>,
-    /// The static frame: `.group_segment_fixed_size`.
+    pub target: Target,
+    pub compiled: Option<Compiled>,
+    /// The static frame, with any private arrays in LDS.
     pub lds_bytes: u64,
-    /// The static frame plus launch-time LDS. The next five fields are about this size.
+    /// That plus launch-time LDS, which the next five fields are about.
     pub total_bytes: u64,
-    /// The size in encoding granules, as the register field holds it.
     pub granulated_lds_size: u64,
-    /// The bytes that the field stands for.
     pub encoded_bytes: u64,
-    /// The bytes that the hardware needs: the size rounded up to the allocation granule.
     pub allocated_bytes: u64,
-    /// Whether one workgroup may use this much.
+    /// As far as the size is known: see `standing`.
     pub fits: bool,
-    /// Waves per SIMD, as the chosen LLVM computes it.
+    /// As the release `occupancy_llvm` computes it.
     pub occupancy: u32,
-    /// True when registers or launch-time LDS that were not given may lower the occupancy.
-    pub occupancy_is_upper_bound: bool,
-    /// How far the size, the fit and the occupancy can be trusted.
-    #[serde(default)]
+    pub occupancy_llvm: Llvm,
     pub standing: Standings,
-    /// True if no GPU was chosen and the kernel's `"target-cpu"` names another, so that `llc` never
-    /// builds it for this one.
-    #[serde(default)]
+    /// No GPU was chosen, and the kernel's `"target-cpu"` names another.
     pub is_for_other_gpu: bool,
-    /// Vector registers per lane, with the AGPRs where the two share a file. This and the next five
-    /// are read from compiled code, and are absent without it.
-    #[serde(default)]
-    pub vgprs: Option<u32>,
-    /// Accumulation registers per lane.
-    #[serde(default)]
-    pub agprs: Option<u32>,
-    /// Scalar registers per wave.
-    #[serde(default)]
-    pub sgprs: Option<u32>,
-    /// Vector registers spilled.
-    #[serde(default)]
-    pub vgpr_spills: Option<u32>,
-    /// Scalar registers spilled.
-    #[serde(default)]
-    pub sgpr_spills: Option<u32>,
-    /// Scratch memory per work-item.
-    #[serde(default)]
-    pub scratch_bytes: Option<u64>,
-    /// The most VGPRs that LLVM gives the kernel before it spills, which its launch bounds decide.
-    #[serde(default)]
+    /// The most VGPRs that LLVM gives the kernel before it spills.
     pub vgpr_budget: u32,
-    /// Whether the kernel's stack size is unknown at compile time.
     pub dynamic_stack: bool,
     /// For the functions that the kernel reaches.
-    #[serde(default)]
     pub atomic_counts: AtomicCounts,
-    /// What each ABI's compiler output records.
     pub recorded: Recorded,
-    /// The arithmetic behind `occupancy`.
     pub residency: Residency,
-    /// The least saving that raises `residency.hardware_occupancy`, with workgroups of the size
-    /// behind that figure; absent if none does.
-    #[serde(default)]
     pub next_step: Option<NextStep>,
-    /// The least saving that raises LLVM's `occupancy`; absent if saving LDS cannot.
-    pub step_up: Option<OccupancyStep>,
-    /// The bytes that can be added before LLVM's `occupancy` drops or the kernel stops fitting.
-    pub free_bytes: u64,
-    /// The other LLVM versions whose figures differ from these.
+    /// How to save the LDS of `next_step`.
+    pub shortening: Option<Box<Shortening>>,
+    /// The releases whose figures differ from these.
     pub other_llvm: Vec<OtherLlvm>,
-    /// The GPU's other modes and wave sizes whose occupancy differs from this.
+    /// The modes and wave sizes whose occupancy differs from this.
     pub other_modes: Vec<OtherMode>,
-    /// The outcome of each possible strategy in [`Kernel::strategies`](super::Kernel::strategies).
     pub strategies: Vec<StrategyOutcome>,
-    /// Where its private arrays go; absent if it has none. `lds_bytes` includes those in LDS.
-    #[serde(default)]
     pub private: Option<Arc<PrivateMemory>>,
+}
+
+impl Usage {
+    pub fn gpu(&self) -> &'static str {
+        self.target.gpu.name
+    }
+
+    /// The most LDS that the kernel may use: in CU mode the pool can be smaller than the GPU's limit.
+    pub fn lds_limit(&self) -> u64 {
+        u64::from(self.target.lds().per_workgroup).min(self.residency.pool_bytes)
+    }
+
+    /// Whether one workgroup has room, in LDS and in the registers as far as they are known.
+    pub fn can_launch(&self) -> bool {
+        self.fits && self.residency.hardware_occupancy > 0
+    }
+
+    /// Whether something that was not given may lower LLVM's occupancy.
+    pub fn occupancy_is_upper_bound(&self) -> bool {
+        self.standing.gaps.iter().any(|&gap| gap.bounds_occupancy() && gap != Gap::WorkgroupSize)
+    }
+
+    pub fn vgpr_spills(&self) -> Option<u32> {
+        self.compiled.as_ref()?.vgpr_spills
+    }
+}
+
+/// What only a compiler can say of a kernel.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Compiled {
+    /// The processor and its features, such as `gfx90a:xnack-`.
+    pub target: String,
+    /// With the AGPRs, where the two share a file.
+    pub vgprs: Option<u32>,
+    pub agprs: Option<u32>,
+    pub sgprs: Option<u32>,
+    pub vgpr_spills: Option<u32>,
+    pub sgpr_spills: Option<u32>,
+    /// For each work-item.
+    pub scratch_bytes: Option<u64>,
+    pub instructions: Option<InstructionCounts>,
+    pub records_dynamic_stack: bool,
+    /// Nothing tells whether a launch adds LDS, so the figures assume that it adds none.
+    pub may_hide_launch_lds: bool,
+}
+
+/// A new length for an LDS array with which the next step of occupancy is reached.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Shortening {
+    /// The array's symbol.
+    pub variable: String,
+    /// Its name in the source language.
+    pub display_name: String,
+    /// Its outermost dimension now.
+    pub length: u64,
+    /// The most that it may be.
+    pub new_length: u64,
 }
 
 /// The LDS size in the compiler's output, which knows nothing of launch-time LDS.
@@ -142,35 +157,16 @@ pub struct Residency {
     /// The waves per SIMD that the GPU reaches: whole workgroups only, with LDS counted in its
     /// allocation granule, in the best case over the allowed sizes. It is 0 if the kernel cannot launch.
     pub hardware_occupancy: u32,
-    /// What decides that figure; absent only in a report that an older ldscope saved.
-    #[serde(default)]
-    pub hardware_limited_by: Option<Limit>,
+    /// What decides that figure.
+    pub hardware_limited_by: Limit,
     /// The workgroups behind that figure.
-    #[serde(default)]
     pub hardware_workgroups: u32,
     /// The waves in each of them.
-    #[serde(default)]
     pub hardware_waves_per_workgroup: u32,
     /// The bytes of LDS that can be added before that figure drops or the kernel stops fitting.
-    #[serde(default)]
     pub hardware_free_bytes: u64,
     /// The most work-items for which the registers, as far as they are known, hold one workgroup.
-    #[serde(default)]
     pub largest_workgroup: u32,
-}
-
-impl Residency {
-    /// What decides `hardware_occupancy`, as far as the report records it.
-    pub fn limit(&self) -> Limit {
-        self.hardware_limited_by.unwrap_or(self.limited_by)
-    }
-}
-
-impl KernelUsage {
-    /// Whether one workgroup has room, in LDS and in the registers as far as they are known.
-    pub fn can_launch(&self) -> bool {
-        self.fits && self.residency.hardware_occupancy > 0
-    }
 }
 
 /// A higher occupancy on the hardware, and all that has to go to reach it.
@@ -180,7 +176,7 @@ impl KernelUsage {
 pub struct NextStep {
     /// The waves per SIMD then.
     pub occupancy: u32,
-    /// The LDS to save.
+    /// The LDS to save. Where an array to shorten is named, it allows for the padding that follows.
     pub save_bytes: u64,
     /// The vector registers to free; 0 also where no count is known.
     pub free_vgprs: u32,
@@ -188,17 +184,6 @@ pub struct NextStep {
     pub free_sgprs: u32,
     /// The most vector registers with which it is reached.
     pub most_vgprs: u32,
-}
-
-/// A higher occupancy and its price.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[non_exhaustive]
-pub struct OccupancyStep {
-    /// The bytes to save.
-    pub save_bytes: u64,
-    /// The occupancy then.
-    pub occupancy: u32,
 }
 
 /// The same kernel's figures under another version of LLVM.
@@ -230,7 +215,6 @@ pub struct OtherMode {
     /// LLVM's occupancy then.
     pub occupancy: u32,
     /// That of the hardware.
-    #[serde(default)]
     pub hardware_occupancy: u32,
 }
 
@@ -246,6 +230,5 @@ pub struct StrategyOutcome {
     /// LLVM's occupancy then.
     pub occupancy: u32,
     /// That of the hardware.
-    #[serde(default)]
     pub hardware_occupancy: u32,
 }

@@ -1,8 +1,8 @@
 //! What would move a private array: each answer comes from planning again with other attributes.
 
-use super::reasons::home;
+use crate::report::model::ArrayRemedy;
+
 use crate::report::model::Home;
-use ldscope_base::words::list_of;
 use ldscope_gpu::occupancy::Occupancy;
 use ldscope_llc::passes::promote::{Fate, Obstacle};
 use ldscope_llc::resources::promotion::{PrivateArrays, Promoted};
@@ -45,41 +45,36 @@ impl<'a> Changes<'a> {
         }
     }
 
-    pub fn advice(&self, array: usize) -> Option<String> {
-        let now = home(self.now.fates[array]);
-        if now == Home::Registers {
-            return None;
+    pub fn remedy(&self, array: usize) -> Option<ArrayRemedy> {
+        match home(self.now.fates[array]) {
+            Home::Registers => None,
+            now => self.by_bounds(array, now).or_else(|| self.by_waves(array, now)),
         }
-        self.by_bounds(array, now).or_else(|| self.by_waves(array, now))
     }
 
-    fn by_bounds(&self, array: usize, now: Home) -> Option<String> {
+    fn by_bounds(&self, array: usize, now: Home) -> Option<ArrayRemedy> {
         let home_in = |outcome: &Promoted| home(outcome.fates[array]);
-        let clause = |alike: &[Promoted]| {
-            let effect = match (now, home_in(&alike[0])) {
-                (Home::Scratch, Home::Scratch) => return None,
-                (Home::Lds, Home::Lds) => "its LDS shrinks in proportion",
-                (_, Home::Lds) => "it goes to LDS",
-                (_, Home::Scratch) => "it goes to scratch memory",
-                (_, Home::Registers) => "it goes to registers",
-            };
-            let bounds: Vec<_> = alike.iter().map(|it| it.work_items.to_string()).collect();
-            Some(format!("of {} {effect}", list_of(&bounds, "or")))
-        };
         let runs = self.by_bounds.chunk_by(|one, next| home_in(one) == home_in(next));
-        let clauses: Vec<_> = runs.filter_map(clause).collect();
-        (!clauses.is_empty())
-            .then(|| format!("With launch bounds {}.", clauses.join("; with bounds ")))
+        let homes =
+            runs.map(|alike| (home_in(&alike[0]), alike.iter().map(|it| it.work_items).collect()));
+        let homes: Vec<_> =
+            homes.filter(|&(then, _)| (now, then) != (Home::Scratch, Home::Scratch)).collect();
+        (!homes.is_empty()).then_some(ArrayRemedy::LaunchBounds(homes))
     }
 
-    fn by_waves(&self, array: usize, now: Home) -> Option<String> {
+    fn by_waves(&self, array: usize, now: Home) -> Option<ArrayRemedy> {
         let moves = |(_, outcome): &&(u32, Promoted)| {
             now == Home::Scratch && home(outcome.fates[array]) == Home::Lds
         };
         let (most, _) = self.by_waves.iter().find(moves)?;
-        Some(format!(
-            "With `amdgpu_waves_per_eu({}, {most})` it goes to LDS, at the price of occupancy.",
-            self.fewest_waves
-        ))
+        Some(ArrayRemedy::WavesPerEu(self.fewest_waves, *most))
+    }
+}
+
+pub fn home(fate: Fate) -> Home {
+    match fate {
+        Fate::Registers => Home::Registers,
+        Fate::Lds { .. } => Home::Lds,
+        Fate::Scratch { .. } => Home::Scratch,
     }
 }

@@ -1,13 +1,20 @@
 //! One kernel's private arrays on one GPU, as the report's model has them.
 
+use super::advice::{self, home};
+use super::names;
+use crate::report::model::ArrayFate;
+use crate::report::model::ArrayUser;
+use crate::report::model::Holding;
+use crate::report::model::Location;
+use crate::report::model::LostWaves;
+use crate::report::model::PlacementDoubt;
+use ldscope_ir::InstId;
+use ldscope_llc::passes::promote::{Fate, Obstacle};
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::reasons::{self, home};
-use super::{advice, names};
-use crate::report::model::{Home, PrivateArray, PrivateMemory, Region, RegionKind};
+use crate::report::model::{Home, PrivateArray, PrivateMemory, Region};
 use crate::report::places::Places;
-use ldscope_base::words::{bytes, count};
 use ldscope_gpu::Target;
 use ldscope_gpu::launch::Launch;
 use ldscope_gpu::occupancy::Occupancy;
@@ -54,7 +61,7 @@ impl<'a> Describer<'a> {
     }
 
     fn describe(&self, target: Target, launch: Launch) -> PrivateMemory {
-        let compiled = &self.private.compiled_for(target, launch.features);
+        let compiled = &self.private.compiled_for(target);
         let outcome = self.private.outcome(compiled);
         let placed = self.private.place(&outcome, self.frame_bytes);
         let size = |at: usize| self.private.arrays[at].bytes;
@@ -72,24 +79,40 @@ impl<'a> Describer<'a> {
             frame: self.regions(&placed),
             scratch_bytes: scratch_bytes.min(1 << 52),
             cost: self.cost(target, launch, &placed),
-            caveat: self.caveat(&placed),
+            doubt: self.doubt(&placed),
         }
     }
 
     fn array(&self, at: usize, outcome: &Promoted, changes: &advice::Changes) -> PrivateArray {
-        let (array, fate) = (&self.private.arrays[at], outcome.fates[at]);
+        let array = &self.private.arrays[at];
         let names::Declared { name, line, column, source } = self.declared[at].clone();
-        let copies = if home(fate) == Home::Lds { outcome.work_items.into() } else { 0 };
+        let named = |obstacle: Obstacle| obstacle.map(|user| self.user(user));
+        let fate = match outcome.fates[at] {
+            Fate::Registers => {
+                ArrayFate::Registers { elements: array.as_vector.map_or(0, |vector| vector.len) }
+            }
+            Fate::Lds { not_registers } => ArrayFate::Lds { not_registers: named(not_registers) },
+            Fate::Scratch { not_registers, not_lds } => {
+                ArrayFate::Scratch { not_registers: named(not_registers), not_lds: named(not_lds) }
+            }
+        };
         PrivateArray {
             name,
-            line,
+            at: Location { line, source },
             column,
-            source,
             bytes: array.bytes.min(1 << 52),
-            home: home(fate),
-            lds_bytes: array.bytes * copies,
-            reason: reasons::reason(self.places, self.kernel, array, fate, outcome.work_items),
-            advice: changes.advice(at),
+            work_items: outcome.work_items,
+            fate,
+            remedy: changes.remedy(at),
+        }
+    }
+
+    fn user(&self, inst: InstId) -> ArrayUser {
+        let module = self.places.module;
+        let callee = module.globals[self.kernel].body().and_then(|body| module.callee(body, inst));
+        ArrayUser {
+            at: self.places.location((self.kernel, inst)),
+            callee: callee.map(|it| self.places.names(it)),
         }
     }
 
@@ -97,51 +120,39 @@ impl<'a> Describer<'a> {
         let (mut regions, mut end) = (Vec::new(), self.frame_bytes);
         for &Placed { array, offset, bytes } in placed.iter().take(self.most_listed) {
             if offset > end {
-                regions.push(Region::new(RegionKind::Padding, end, offset - end, "padding"));
+                regions.push(Region::new(end, offset - end, Holding::Padding(None)));
             }
             let names::Declared { name, line, .. } = &self.declared[array];
-            let copies = Region::new(RegionKind::Private, offset, bytes, name);
+            let copies = Region::new(offset, bytes, Holding::PrivateArray(name.clone()));
             regions.push(Region { line: Some(*line), ..copies });
             end = offset + bytes;
         }
         if let Some(last) = placed.get(self.most_listed..).and_then(<[_]>::last) {
             let rest = last.offset + last.bytes - end;
-            regions.push(Region::new(RegionKind::Omitted, end, rest, "more private arrays"));
+            regions.push(Region::new(end, rest, Holding::MorePrivateArrays));
         }
         regions
     }
 
     /// LLVM takes only LDS that costs the largest workgroup nothing. A smaller one pays in full.
-    fn cost(&self, target: Target, launch: Launch, placed: &[Placed]) -> Option<String> {
+    fn cost(&self, target: Target, launch: Launch, placed: &[Placed]) -> Option<LostWaves> {
         let (last, (smallest, largest)) =
             (placed.last()?, Occupancy::new(target, launch).workgroup_size());
         let size = USUAL_WORKGROUP_SIZE.clamp(smallest, largest);
         let launched = Occupancy::new(target, Launch { size: Some(size), ..launch });
         let [with, without] = [last.offset + last.bytes, self.frame_bytes]
             .map(|lds| launched.resident(LdsSize { fixed: lds, total: lds }).waves);
-        (with < without).then(|| {
-            format!(
-                "In a launch of {}, the arrays in LDS lower the most waves per SIMD from {without} to {with}.",
-                count(size, "work-item"),
-            )
-        })
+        (with < without).then_some(LostWaves { work_items: size, without, with })
     }
 
-    fn caveat(&self, placed: &[Placed]) -> Option<String> {
-        let arrays = &self.private.arrays;
+    fn doubt(&self, placed: &[Placed]) -> Option<PlacementDoubt> {
         if let Some(user) = self.private.unmodelled_use() {
-            return Some(format!(
-                "What this release of LLVM makes of line {} is not modelled, so private arrays may go elsewhere and the LDS size may differ.",
-                self.places.line((self.kernel, user))
-            ));
+            return Some(PlacementDoubt::UnmodelledUse {
+                line: self.places.line((self.kernel, user)),
+            });
         }
-        let strictest = placed.iter().map(|it| arrays[it.array].align.bytes()).max()?;
-        let is_uneven = placed.iter().any(|it| !it.bytes.is_multiple_of(strictest));
-        (placed.len() > 1 && is_uneven).then(|| {
-            format!(
-                "The order in which code generation places these arrays is not modelled exactly, so the padding before each may differ by less than {}.",
-                bytes(strictest)
-            )
-        })
+        let padding = placed.iter().map(|it| self.private.arrays[it.array].align.bytes()).max()?;
+        let is_uneven = placed.iter().any(|it| !it.bytes.is_multiple_of(padding));
+        (placed.len() > 1 && is_uneven).then_some(PlacementDoubt::Order { padding })
     }
 }

@@ -3,7 +3,6 @@
 use crate::report::model::{Code, Diagnostic};
 use crate::report::places::Places;
 use ldscope_base::words::{bytes, gpu_list, group, list, number};
-use ldscope_gpu::Features;
 use ldscope_gpu::Target;
 use ldscope_gpu::rules::Rules;
 use ldscope_ir::GlobalId;
@@ -13,7 +12,6 @@ use ldscope_llc::resources::promotion::PrivateArrays;
 pub struct Kernel<'a> {
     pub id: GlobalId,
     pub arrays: &'a PrivateArrays,
-    pub features: Features,
 }
 
 impl Kernel<'_> {
@@ -31,9 +29,8 @@ impl Kernel<'_> {
             .filter(|other| other.unmodelled_use().is_none())
             .collect();
         let sizes_on = |alike: &[Target]| {
-            let added = |arrays: &PrivateArrays| {
-                arrays.lds_bytes(&arrays.compiled_for(alike[0], self.features), 0, 0)
-            };
+            let added =
+                |arrays: &PrivateArrays| arrays.lds_bytes(&arrays.compiled_for(alike[0]), 0, 0);
             let ours = added(self.arrays);
             let known = others.iter().filter(|other| alike[0].gpu.is_known_to(other.rules.llvm));
             let theirs = known.map(|other| (added(other), other.rules.llvm.name()));

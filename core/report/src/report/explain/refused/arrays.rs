@@ -10,7 +10,7 @@ use ldscope_ir::{GlobalId, Module, Op};
 use ldscope_llc::options::Options;
 use ldscope_llc::passes::promote::Fate;
 use ldscope_llc::resources::launch::declared_launch;
-use ldscope_llc::resources::promotion::{ArraysByFunction, PrivateArrays, Promoted};
+use ldscope_llc::resources::promotion::ArraysByFunction;
 use ldscope_llc::resources::refused::holds_buffer_pointer;
 use ldscope_llc::resources::scratch::{Frame, kernel_frames};
 use ldscope_llc::resources::stack::Stacks;
@@ -31,10 +31,6 @@ impl Arrays<'_> {
         self.options.launch(declared_launch(self.module, function))
     }
 
-    fn outcome(&self, function: GlobalId, private: &PrivateArrays, target: Target) -> Promoted {
-        private.outcome(&private.compiled_for(target, self.launch(function).features))
-    }
-
     /// LLVM moves such an array to LDS like any other, and then refuses the variable that it made.
     pub fn promoted_buffer_pointers(&self, places: &Places) -> Vec<Diagnostic> {
         let mut found = Vec::new();
@@ -45,9 +41,7 @@ impl Arrays<'_> {
                 if array.in_lds.is_err() || !holds_buffer_pointer(self.module, ty) {
                     continue;
                 }
-                let moves = |it: &&Target| {
-                    matches!(self.outcome(kernel, private, **it).fates[at], Fate::Lds { .. })
-                };
+                let moves = |it: &&Target| matches!(private.on(**it).fates[at], Fate::Lds { .. });
                 let gpus: Vec<_> =
                     self.targets.iter().filter(moves).map(|it| it.gpu.name).collect();
                 if !gpus.is_empty() {
@@ -70,7 +64,7 @@ impl Arrays<'_> {
     fn frames(&self, kernels: &[GlobalId], stacks: &Stacks, target: Option<Target>) -> Vec<Frame> {
         kernel_frames(kernels, &stacks.calls, |function| match self.of.get(&function) {
             Some(private) => {
-                let outcome = target.map(|target| self.outcome(function, private, target));
+                let outcome = target.map(|target| private.on(target));
                 Frame::own(function, private, outcome.as_ref())
             }
             None => Frame::default(),

@@ -30,7 +30,7 @@ pub fn diagnostics(
     let mut found: Vec<_> =
         input.functions().filter_map(|it| malformed(input, places, it)).collect();
     found.extend(input.functions().flat_map(|it| dropped(input, places, it, targets)));
-    if options.abi == Some(Abi::Hsa) {
+    if compilation.abi() == Abi::Hsa {
         let is_emitted = |&it: &GlobalId| !input.globals[it].linkage.is_local();
         let shaders = input.functions().filter(|&it| is_for_graphics(input, it));
         found.extend(shaders.filter(is_emitted).map(|shader| under_hsa(places, shader)));

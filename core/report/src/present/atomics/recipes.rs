@@ -1,24 +1,23 @@
 //! How to make a change in the language that the IR came from. `scripts/atomic-fixes.js` compiles
 //! what these sentences advise.
 
-use super::front_end::{Call, FrontEnd};
+use crate::report::model::Call;
+use crate::report::model::FrontEnd;
+use crate::report::model::Written;
 use ldscope_base::words::{capitalized, code, list};
-use ldscope_gpu::rules::atomics::{AtomicRules, ClangPromises, FloatPermit};
+use ldscope_gpu::rules::Rules;
+use ldscope_gpu::rules::atomics::{ClangPromises, FloatPermit};
 use ldscope_ir::{AddrSpace, RmwOp};
-use ldscope_llc::passes::atomic::facts::{Facts, Operation, ValueKind};
+use ldscope_llc::passes::atomic::facts::{Operation, ValueKind};
 use ldscope_llc::passes::atomic::fix::Change;
 
 const UNSAFE_FLAG_REACH: &str = "every float and double `atomicAdd`, `atomicSub`, `atomicMin` and `atomicMax` of the file takes its unsafe form, which loses updates to fine-grained memory on MI200";
 
-/// An atomic as its author sees it.
-pub struct Written {
-    pub front_end: FrontEnd,
-    pub call: Call,
-    pub rules: &'static AtomicRules,
-    pub facts: Facts,
-}
-
 impl Written {
+    pub fn rules(&self) -> &'static Rules {
+        Rules::of(self.llvm)
+    }
+
     /// The ways to make all the changes, the advised one first.
     pub fn recipes(&self, changes: &[Change]) -> Vec<String> {
         let is_fence = self.facts.operation == Operation::Fence;
@@ -39,8 +38,8 @@ impl Written {
 
     /// Whether the release's only guard against fine-grained memory may be the system scope.
     pub fn may_lose_its_guard(&self) -> bool {
-        let floats_too = self.rules.float_permit == FloatPermit::Attribute;
-        !self.rules.integers_need_promises
+        let floats_too = self.rules().atomics.float_permit == FloatPermit::Attribute;
+        !self.rules().atomics.integers_need_promises
             && (self.facts.is_min_or_max() || floats_too && self.facts.is_float())
     }
 
@@ -85,7 +84,7 @@ impl Written {
                 "Call `{builtin}`, which has agent scope and promises no fine-grained memory."
             )];
         }
-        if self.rules.clang == ClangPromises::Flag
+        if self.rules().atomics.clang == ClangPromises::Flag
             && (!options.is_empty() || changes.contains(&Change::UnsafeAttribute))
         {
             return vec![self.with_old_clang(changes)];
@@ -121,7 +120,7 @@ impl Written {
         let scope = if stays_wide { "SYSTEM" } else { "AGENT" };
         let around =
             if options.is_empty() { String::new() } else { format!(", in {}", block(&options)) };
-        let defaults = match self.rules.clang {
+        let defaults = match self.rules().atomics.clang {
             ClangPromises::Attribute => {
                 " By default the builtin promises both no fine-grained and no remote memory."
             }
@@ -161,7 +160,7 @@ impl Written {
     fn in_opencl(&self, changes: &[Change]) -> String {
         let promises =
             !clang_options(changes).is_empty() || changes.contains(&Change::UnsafeAttribute);
-        if promises && self.rules.clang == ClangPromises::Flag {
+        if promises && self.rules().atomics.clang == ClangPromises::Flag {
             return self.with_old_clang(changes);
         }
         let mut steps = builtin_steps(changes, OPENCL_ARGUMENTS);

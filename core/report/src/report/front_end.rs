@@ -1,5 +1,7 @@
 //! Which language the IR came from, and which call in it wrote an atomic.
 
+use crate::report::model::Call;
+use crate::report::model::FrontEnd;
 use std::iter::successors;
 
 use crate::report::debug_loc::linked;
@@ -10,25 +12,6 @@ use ldscope_llc::passes::atomic::facts::Facts;
 
 /// Far more than a wrapper and the blocks in it take; a longer chain is a cycle.
 const MAX_LINKS: usize = 8;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum FrontEnd {
-    Hip,
-    OpenCl,
-    Triton,
-    /// Written by hand, or by a compiler that there is no advice for.
-    PlainIr,
-}
-
-/// How HIP source wrote an atomic.
-#[derive(Clone, PartialEq, Eq)]
-pub enum Call {
-    /// `__hip_atomic_fetch_add` or another of clang's builtins.
-    Builtin,
-    /// `atomicAdd` or its kin, by name.
-    Wrapper(String),
-    Unknown,
-}
 
 impl FrontEnd {
     pub fn of(module: &Module) -> Self {

@@ -1,53 +1,51 @@
 //! The sentences that say why an atomic became what it did.
 
-use ldscope_base::words::{code_list, list};
+use crate::report::model::AddressCheck;
+use crate::report::model::DenormalWaiver;
+use crate::report::model::Expansion;
+use crate::report::model::NoFix;
+use crate::report::model::PathEnd;
+use crate::report::model::Reason;
+use ldscope_base::words::list;
 use ldscope_gpu::Llvm;
-use ldscope_ir::{AddrSpace, RmwOp};
-use ldscope_llc::passes::atomic::answer::{Gap, Modelled};
-use ldscope_llc::passes::atomic::cache::CacheOperations;
+use ldscope_ir::AddrSpace;
+use ldscope_llc::passes::atomic::answer::Gap;
 use ldscope_llc::passes::atomic::decide::{Blocker, Check, MemoryRisk, Permit};
-use ldscope_llc::passes::atomic::facts::{Facts, Form, Operation};
-use ldscope_llc::passes::atomic::lowering::{End, Flaw, Rewrite};
-use ldscope_llc::passes::atomic::select::{Failure, Mechanism};
+use ldscope_llc::passes::atomic::lowering::{Flaw, Rewrite};
+use ldscope_llc::passes::atomic::select::Failure;
 
-pub fn reason(facts: &Facts, modelled: &Modelled, is_handwritten: bool, gpus: &[String]) -> String {
+pub fn reason(reason: &Reason, gpus: &[&str]) -> String {
     let has = subject_has(gpus);
-    let selection = match &modelled.selection {
-        Ok(selection) => selection,
-        Err(why) => return failure(*why, modelled, &has),
-    };
-    match (facts.operation, selection.outcome) {
-        _ if is_handwritten => {
-            return "This compare-and-swap loop is written out in the input, so no promise can remove it.".into();
+    match *reason {
+        Reason::NotModelled(missing) => gap(missing, gpus),
+        Reason::Fails { failure: why, llvm, space } => failure(why, llvm, space, &has),
+        Reason::NoBufferInstruction { llvm, only_for_result } => {
+            let unused = if only_for_result { " that returns the old value" } else { "" };
+            format!(
+                "{has} no buffer instruction for this operation and type{unused} in LLVM {llvm}, and an intrinsic never becomes a loop, so `llc` stops with an error. An `atomicrmw` on a global pointer compiles everywhere."
+            )
         }
-        (Operation::Rmw(_), _) | (_, Mechanism::Loop) => {}
-        (Operation::Fence, _) => return "A fence only waits, and keeps the caches in step.".into(),
-        _ => return "It needs no loop.".into(),
+        Reason::Handwritten => {
+            "This compare-and-swap loop is written out in the input, so no promise can remove it."
+                .into()
+        }
+        Reason::Fence => "A fence only waits, and keeps the caches in step.".into(),
+        Reason::NeedsNoLoop => "It needs no loop.".into(),
+        Reason::Expanded(ref expanded) => expansion(expanded, &has),
     }
-    let rewrites = modelled.lowering.rewrites.iter().chain(match &modelled.lowering.end {
-        End::Checked { rest, .. } => rest.rewrites.as_slice(),
-        _ => &[],
-    });
-    let mut sentences: Vec<String> =
-        rewrites.filter_map(|&step| rewrite(step)).map(String::from).collect();
-    sentences.extend(main_path(modelled, &has));
-    if selection.outcome == Mechanism::Loop && modelled.fixes.is_empty() {
-        sentences.push(no_fix(facts, modelled));
-    }
-    sentences.extend(address_checks(modelled));
-    if modelled.is_unfinished && selection.outcome == Mechanism::Loop {
-        sentences.push(format!("LLVM {} knows this GPU only in part: that its `llc` crashes on some loops is not modelled.", modelled.llvm));
-    }
-    sentences.join(" ")
 }
 
-/// What a weaker ordering or scope achieves, as the end of its title.
-pub fn leaves(left: CacheOperations) -> String {
-    if left.is_empty() {
-        ", which removes the cache operations".into()
-    } else {
-        format!(", which leaves {}", code_list(&[left.before, left.after].concat()))
+fn expansion(expanded: &Expansion, has: &str) -> String {
+    let llvm = expanded.llvm;
+    let mut sentences: Vec<String> =
+        expanded.rewrites.iter().filter_map(|&step| rewrite(step)).map(String::from).collect();
+    sentences.extend(expanded.end.and_then(|end| path_end(end, has, llvm)));
+    sentences.extend(expanded.no_fix.as_ref().map(no_fix));
+    sentences.extend(expanded.check.map(address_check));
+    if expanded.may_crash {
+        sentences.push(format!("LLVM {llvm} knows this GPU only in part: that its `llc` crashes on some loops is not modelled."));
     }
+    sentences.join(" ")
 }
 
 pub fn space_name(space: AddrSpace) -> String {
@@ -71,7 +69,7 @@ fn pointer_to(space: AddrSpace) -> String {
     }
 }
 
-fn subject_has(gpus: &[String]) -> String {
+fn subject_has(gpus: &[&str]) -> String {
     match gpus {
         [only] => format!("{only} has"),
         [_, _] => format!("{} have", list(gpus)),
@@ -79,7 +77,7 @@ fn subject_has(gpus: &[String]) -> String {
     }
 }
 
-pub fn gap(gap: Gap, gpus: &[String]) -> String {
+fn gap(gap: Gap, gpus: &[&str]) -> String {
     match gap {
         Gap::UnknownGpu => return format!("Atomics are modelled for the GPUs that LLVM 22 knows, and so not for {}.", list(gpus)),
         Gap::NewOperation => "This operation is newer than LLVM 22, so it is not modelled.",
@@ -105,20 +103,11 @@ pub fn flaw(flaw: Flaw) -> &'static str {
     }
 }
 
-fn failure(failure: Failure, modelled: &Modelled, has: &str) -> String {
-    let (facts, llvm) = (modelled.lowering.main_path().facts, modelled.llvm);
-    let space = facts.space;
+fn failure(failure: Failure, llvm: Llvm, space: AddrSpace, has: &str) -> String {
     match failure {
         Failure::Refused(why) => flaw(why).into(),
         Failure::UnknownScope => {
             format!("LLVM {llvm} does not know this scope, so `llc` stops with an error.")
-        }
-        Failure::NoPattern if facts.form == Form::BufferIntrinsic => {
-            let unused =
-                if modelled.native_without_result { " that returns the old value" } else { "" };
-            format!(
-                "{has} no buffer instruction for this operation and type{unused} in LLVM {llvm}, and an intrinsic never becomes a loop, so `llc` stops with an error. An `atomicrmw` on a global pointer compiles everywhere."
-            )
         }
         Failure::NoFlatPointers => format!(
             "{has} no flat instructions, so `llc` cannot compile an atomic on a flat pointer."
@@ -149,18 +138,15 @@ fn rewrite(rewrite: Rewrite) -> Option<&'static str> {
     })
 }
 
-fn main_path(modelled: &Modelled, has: &str) -> Option<String> {
-    let path = modelled.lowering.main_path();
-    match path.end {
-        End::Plain => Some(
+fn path_end(end: PathEnd, has: &str, llvm: Llvm) -> Option<String> {
+    match end {
+        PathEnd::Plain => Some(
             "Private memory belongs to one lane, so ordinary loads and stores are enough.".into(),
         ),
-        End::Kept(_) if path.facts.operation == Operation::Load => None,
-        End::Kept(why) => {
-            permit(why, has, modelled.llvm).map(|sentence| sentence + denormal_waiver(modelled))
+        PathEnd::Kept(why, waiver) => {
+            permit(why, has, llvm).map(|it| it + waiver.map_or("", denormal_waiver))
         }
-        End::Loop(why) => Some(blocker(why, &path.facts, has, modelled.llvm)),
-        End::Checked { .. } | End::Refused(_) => None,
+        PathEnd::Loop(why, space) => Some(blocker(why, space, has, llvm)),
     }
 }
 
@@ -184,30 +170,27 @@ fn permit(permit: Permit, has: &str, llvm: Llvm) -> Option<String> {
     Some(format!("{has} this instruction, and {condition}."))
 }
 
-fn denormal_waiver(modelled: &Modelled) -> &'static str {
-    let facts = modelled.lowering.facts;
-    if !modelled.flushes_denormals {
-        ""
-    } else if modelled.lowering.end == End::Kept(Permit::Intrinsic) {
-        " It flushes denormals."
-    } else if facts.promises.ignore_denormals {
-        " It flushes denormals, which `!amdgpu.ignore.denormal.mode` allows."
-    } else if facts.flushes_denormals {
-        " It flushes denormals, as this function does anyway."
-    } else {
-        " It flushes denormals, which `\"amdgpu-unsafe-fp-atomics\"` allows."
+fn denormal_waiver(waiver: DenormalWaiver) -> &'static str {
+    match waiver {
+        DenormalWaiver::Intrinsic => " It flushes denormals.",
+        DenormalWaiver::Metadata => {
+            " It flushes denormals, which `!amdgpu.ignore.denormal.mode` allows."
+        }
+        DenormalWaiver::FunctionMode => " It flushes denormals, as this function does anyway.",
+        DenormalWaiver::UnsafeAttribute => {
+            " It flushes denormals, which `\"amdgpu-unsafe-fp-atomics\"` allows."
+        }
     }
 }
 
-fn blocker(blocker: Blocker, facts: &Facts, has: &str, llvm: Llvm) -> String {
+fn blocker(blocker: Blocker, space: AddrSpace, has: &str, llvm: Llvm) -> String {
     match blocker {
         Blocker::Narrow => {
             "No GPU has atomics narrower than 32 bits, so LLVM loops on the whole word.".into()
         }
-        Blocker::NoInstruction => format!(
-            "{has} no instruction for this operation and type on {}.",
-            pointer_to(facts.space)
-        ),
+        Blocker::NoInstruction => {
+            format!("{has} no instruction for this operation and type on {}.", pointer_to(space))
+        }
         Blocker::NotReturning => format!(
             "{has} an instruction for this, but it returns nothing, and the old value is used here."
         ),
@@ -241,9 +224,9 @@ fn blocker(blocker: Blocker, facts: &Facts, has: &str, llvm: Llvm) -> String {
     }
 }
 
-fn no_fix(facts: &Facts, modelled: &Modelled) -> String {
-    let families = &modelled.native_on;
-    let mut sentence = match (families.is_empty(), modelled.native_without_result) {
+fn no_fix(hopeless: &NoFix) -> String {
+    let families = &hopeless.native_on;
+    let mut sentence = match (families.is_empty(), hopeless.only_for_result) {
         (true, _) => "No promise helps, on this or any other GPU.".to_owned(),
         (false, false) => {
             format!("No promise helps here; it can be native on {}.", list(families))
@@ -253,30 +236,27 @@ fn no_fix(facts: &Facts, modelled: &Modelled) -> String {
             list(families)
         ),
     };
-    if facts.is(RmwOp::FSub) {
+    if hopeless.is_float_subtraction {
         sentence += " An `fadd` of the negated value may be native.";
     }
     sentence
 }
 
-fn address_checks(modelled: &Modelled) -> Option<String> {
-    let End::Checked { why, lds, .. } = &modelled.lowering.end else {
-        return None;
-    };
+fn address_check(AddressCheck { why, has_lds_branch, is_avoidable }: AddressCheck) -> String {
     let cause = match why {
         Check::MayBePrivate => "A 64-bit flat atomic does nothing on private memory, so",
         Check::NoFlatInstruction => "There is no such instruction for flat pointers, so",
         Check::ZeroToAdd => "With that rewrite",
     };
-    let branches = match lds {
-        Some(_) => "branches to an LDS atomic, a global one or a plain update of private memory",
-        None => "has a branch that updates private memory with plain code",
+    let branches = match has_lds_branch {
+        true => "branches to an LDS atomic, a global one or a plain update of private memory",
+        false => "has a branch that updates private memory with plain code",
     };
-    let remedy = match modelled.checks_are_avoidable {
+    let remedy = match is_avoidable {
         true => {
             " `!noalias.addrspace !{i32 5, i32 6}`, a promise that the pointer is never private, removes the test."
         }
         false => "",
     };
-    Some(format!("{cause} LLVM tests the address at run time and {branches}.{remedy}"))
+    format!("{cause} LLVM tests the address at run time and {branches}.{remedy}")
 }

@@ -1,22 +1,27 @@
 //! A kernel's private arrays: where each goes on each GPU, why, and what that costs.
 
+use super::regions::label_cell;
+use crate::report::model::ArrayFate;
+use crate::report::model::Usage;
 use indexmap::IndexMap;
+use ldscope_llc::passes::promote::Obstacle;
 use rustc_hash::FxBuildHasher;
 
 use super::document::Document;
-use super::place;
-use crate::report::model::{Home, PrivateArray, PrivateMemory, Region, RegionKind, Report};
+use crate::report::model::{Home, PrivateArray, PrivateMemory, Region};
 use ldscope_base::words::{bytes, code, gpu_list, group, number, short_list};
+
+mod reasons;
+
+pub use reasons::{advice, caveat, cost, reason};
 
 /// Arrays that have the same reason are named together, up to this many.
 const MOST_NAMED_TOGETHER: usize = 6;
 
 /// What several GPUs have in common is said once.
-pub fn private_arrays(document: &mut Document, report: &Report, kernel: usize) {
-    let by_gpu = report
-        .usages_of(kernel)
-        .filter_map(|(gpu, usage)| Some((usage.private.as_deref()?, gpu.gpu.as_str())));
-    let by_gpu: Vec<_> = by_gpu.collect();
+pub fn private_arrays(document: &mut Document, usages: &[&Usage]) {
+    let by_gpu: Vec<_> =
+        usages.iter().filter_map(|it| Some((it.private.as_deref()?, it.gpu()))).collect();
     if by_gpu.is_empty() {
         return;
     }
@@ -57,22 +62,23 @@ pub fn describe(document: &mut Document, memory: &PrivateMemory) {
 
 fn byte_map(document: &mut Document, frame: &[Region]) {
     let row = |region: &Region| {
-        let holds = match region.kind {
-            RegionKind::Private => code(&region.label),
-            _ => format!("({})", region.label),
-        };
         let [offset, size] =
             [region.offset, region.bytes].map(|it| it.map(number).unwrap_or_default());
-        vec![offset, size, holds, region.line.map(number).unwrap_or_default()]
+        vec![offset, size, label_cell(region), region.line.map(number).unwrap_or_default()]
     };
     let titles = [">Offset", ">Bytes", "Added to LDS", ">Line"];
     document.table(&titles, frame.iter().map(row).collect());
 }
 
 fn statements(memory: &PrivateMemory) -> impl Iterator<Item = String> {
-    let by_story = memory.arrays.iter().map(|it| ((it.home, &it.reason, &it.advice), it));
-    let stories = group(by_story).into_iter().map(|((home, reason, advice), arrays)| {
-        let home = match home {
+    // Where LDS has no room, the reason gives the array's size.
+    let by_story = memory
+        .arrays
+        .iter()
+        .map(|it| ((&it.fate, &it.remedy, lacks_room(it).then_some(it.bytes)), it));
+    let stories = group(by_story).into_iter().map(|(_, arrays)| {
+        let (reason, advice) = (reason(arrays[0]), advice(arrays[0]));
+        let home = match arrays[0].home() {
             Home::Lds => "in LDS",
             Home::Scratch => "in scratch memory",
             Home::Registers => "in registers",
@@ -82,16 +88,20 @@ fn statements(memory: &PrivateMemory) -> impl Iterator<Item = String> {
     });
     let omitted =
         (memory.omitted > 0).then(|| format!("{} more are not listed.", number(memory.omitted)));
-    stories.chain(omitted).chain(memory.cost.clone()).chain(memory.caveat.clone())
+    stories.chain(omitted).chain(memory.cost.map(cost)).chain(memory.doubt.map(caveat))
 }
 
 fn names(arrays: &[&PrivateArray]) -> String {
     if let [only] = arrays {
-        let place = place(only.line, &only.source);
+        let place = &only.at;
         return format!("{}, {place}, {}", code(&only.name), bytes(only.bytes));
     }
     let names = arrays.iter().map(|array| code(&array.name));
     let total = arrays.iter().map(|array| array.bytes).sum();
     let names = short_list(names, arrays.len(), MOST_NAMED_TOGETHER);
     format!("{names}, {} in all", bytes(total))
+}
+
+fn lacks_room(array: &PrivateArray) -> bool {
+    matches!(array.fate, ArrayFate::Scratch { not_lds: Obstacle::NoRoom { .. }, .. })
 }

@@ -1,39 +1,60 @@
 //! What each fix is called, what it promises, and what breaks if that is false.
 
-use super::front_end::FrontEnd;
-use super::recipes::Written;
-use crate::report::model::{AtomicFix, AtomicPromise, TextEdit};
-use ldscope_base::words::{capitalized, list};
-use ldscope_llc::passes::atomic::facts::{
-    IGNORE_DENORMALS, NO_FINE_GRAINED, NO_REMOTE, UNSAFE_ATTRIBUTE,
-};
+use crate::report::model::Fix;
+use crate::report::model::TextEdit;
+use crate::report::model::Written;
+use ldscope_base::words::capitalized;
+use ldscope_base::words::code_list;
+use ldscope_base::words::list;
+use ldscope_llc::passes::atomic::cache::CacheOperations;
+use ldscope_llc::passes::atomic::facts::UNSAFE_ATTRIBUTE;
 use ldscope_llc::passes::atomic::fix::Change;
+use serde::Deserialize;
+use serde::Serialize;
 
-pub fn fix(changes: &[Change], written: &Written, edits: Vec<TextEdit>) -> AtomicFix {
-    AtomicFix {
-        title: title(changes),
-        promises: changes.iter().map(|&change| promise(change, written)).collect(),
-        edits,
-        in_source: written.recipes(changes),
+/// A [`Fix`] in words.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WordedFix {
+    pub title: String,
+    pub promises: Vec<Promise>,
+    /// The ways to make the whole change in the language that the IR came from, the advised one first.
+    pub recipes: Vec<String>,
+    pub edits: Vec<TextEdit>,
+}
+
+/// One thing that a fix tells the compiler to assume.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Promise {
+    pub claim: String,
+    /// What goes wrong if that is false.
+    pub risk: String,
+}
+
+pub fn worded(fix: &Fix, written: &Written) -> WordedFix {
+    WordedFix {
+        title: title(fix),
+        promises: fix.changes.iter().map(|&change| promise(change, written)).collect(),
+        recipes: written.recipes(&fix.changes),
+        edits: fix.edits.clone(),
     }
 }
 
-/// Triton's users can change a scope, but cannot make a promise.
-pub fn in_advised_order<'a>(fixes: &'a [Vec<Change>], written: &Written) -> Vec<&'a [Change]> {
-    let mut fixes: Vec<_> = fixes.iter().map(Vec::as_slice).collect();
-    if written.front_end == FrontEnd::Triton {
-        fixes.sort_by_key(|&changes| changes != [Change::AgentScope]);
-    }
-    fixes
+pub fn title(fix: &Fix) -> String {
+    capitalized(&steps(&fix.changes)) + &fix.leaves.map(leaves).unwrap_or_default()
 }
 
-fn title(changes: &[Change]) -> String {
-    capitalized(&steps(changes))
+/// What a weaker ordering or scope achieves, as the end of its title.
+fn leaves(left: CacheOperations) -> String {
+    if left.is_empty() {
+        ", which removes the cache operations".into()
+    } else {
+        format!(", which leaves {}", code_list(&[left.before, left.after].concat()))
+    }
 }
 
 /// The title, for the middle of a sentence.
 pub fn steps(changes: &[Change]) -> String {
-    let kinds = changes.iter().filter_map(|&change| metadata(change));
+    let kinds = changes.iter().filter_map(|change| change.metadata());
     let kinds: Vec<_> = kinds.map(|kind| format!("`!{kind}`")).collect();
     let mut steps = Vec::from_iter((!kinds.is_empty()).then(|| format!("add {}", list(&kinds))));
     steps.extend(changes.iter().filter_map(|change| match change {
@@ -50,17 +71,7 @@ pub fn steps(changes: &[Change]) -> String {
     steps.join(", and ")
 }
 
-/// The attachment that makes a change, if one does.
-pub fn metadata(change: Change) -> Option<&'static str> {
-    match change {
-        Change::NoFineGrained => Some(NO_FINE_GRAINED),
-        Change::NoRemote => Some(NO_REMOTE),
-        Change::IgnoreDenormals => Some(IGNORE_DENORMALS),
-        _ => None,
-    }
-}
-
-fn promise(change: Change, written: &Written) -> AtomicPromise {
+fn promise(change: Change, written: &Written) -> Promise {
     let [claim, mut risk] = match change {
         Change::NoFineGrained => [
             "The address is never in fine-grained memory. What plain `hipMalloc` gives is coarse-grained.",
@@ -99,8 +110,5 @@ fn promise(change: Change, written: &Written) -> AtomicPromise {
     if change == Change::AgentScope && written.may_lose_its_guard() {
         risk += " Before LLVM 22, it can also bring an instruction that loses updates on pinned host memory and managed memory.";
     }
-    let recipes = written.recipes(&[change]);
-    let in_source =
-        if recipes.is_empty() { format!("{}.", title(&[change])) } else { recipes.join(" ") };
-    AtomicPromise { claim, risk, in_source }
+    Promise { claim, risk }
 }

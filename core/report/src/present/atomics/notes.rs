@@ -1,71 +1,50 @@
 //! Where a native instruction can go wrong, and what could be written instead of a loop.
 
 use super::fixes::steps;
-use super::front_end::{Call, FrontEnd};
-use super::recipes::Written;
-use ldscope_gpu::rules::atomics::ClangPromises;
+use crate::report::model::Call;
+use crate::report::model::FrontEnd;
+use crate::report::model::Note;
+use crate::report::model::Written;
 use ldscope_ir::RmwOp;
-use ldscope_llc::passes::atomic::answer::{Builtin, Modelled, Prospect};
-use ldscope_llc::passes::atomic::decide::Permit;
-use ldscope_llc::passes::atomic::lowering::End;
-use ldscope_llc::passes::atomic::retry::Retry;
-use ldscope_llc::passes::atomic::select::Mechanism;
+use ldscope_llc::passes::atomic::answer::{Builtin, Prospect};
 
 const FINE_GRAINED: &str =
     "pinned host memory (`hipHostMalloc`) or managed memory (`hipMallocManaged`)";
 
-pub fn notes(modelled: &Modelled, written: &Written, retry: Option<Retry>) -> Vec<String> {
-    let note = match modelled.selection.as_ref().map(|selection| selection.outcome) {
-        Ok(Mechanism::Native) => risk(modelled, written),
-        Ok(Mechanism::Loop) if retry.is_some() => Some(replacement(modelled, written, retry)),
-        Ok(Mechanism::Loop) => {
-            modelled.packed.as_ref().and_then(|prospect| packed(prospect, written))
+pub fn note(note: &Note, written: &Written) -> String {
+    let loss = format!("On {FINE_GRAINED}, the update can be lost without any error.");
+    match note {
+        Note::Unguarded(llvm) => {
+            format!("LLVM {llvm} uses this instruction whatever memory the address is in. {loss}")
         }
-        _ => None,
-    };
-    Vec::from_iter(note)
+        Note::Promised => format!("It is native only because of that promise. {loss}"),
+        Note::PromisedByDefault => by_default(&written.call, &loss),
+        Note::Replacement { builtin, may_be_minimum } => {
+            replacement(builtin.as_ref(), *may_be_minimum, written)
+        }
+        Note::Packed(prospect) => packed(prospect, written),
+    }
 }
 
-fn risk(modelled: &Modelled, written: &Written) -> Option<String> {
-    let loss = format!("On {FINE_GRAINED}, the update can be lost without any error.");
-    if modelled.is_unguarded {
-        return Some(format!(
-            "LLVM {} uses this instruction whatever memory the address is in. {loss}",
-            modelled.llvm
-        ));
-    }
-    let End::Kept(Permit::NoFineGrained | Permit::NoRemote) = modelled.lowering.main_path().end
-    else {
-        return None;
-    };
-    let promises = written.facts.promises;
-    // Clang's defaults come as a pair.
-    if !(promises.no_fine_grained
-        && promises.no_remote
-        && written.rules.clang == ClangPromises::Attribute)
-    {
-        return Some(format!("It is native only because of that promise. {loss}"));
-    }
-    let place = match written.call {
+fn by_default(call: &Call, loss: &str) -> String {
+    let place = match call {
         Call::Builtin => "",
         Call::Wrapper(_) | Call::Unknown => {
             " (not `atomicAdd` or its kin, which attributes do not reach)"
         }
     };
-    Some(format!(
+    format!(
         "Clang promises no fine-grained and no remote memory by default, so the source may never have said so. {loss} For such memory, put the builtin{place} in a `[[clang::atomic(fine_grained_memory, remote_memory)]] {{ … }}` block, which gives a loop."
-    ))
+    )
 }
 
 /// Whether a hand-written loop should give way to the builtin.
-fn replacement(modelled: &Modelled, written: &Written, retry: Option<Retry>) -> String {
-    let Some(Builtin { op, prospect, drops_result }) = &modelled.builtin else {
+fn replacement(builtin: Option<&Builtin>, may_be_minimum: bool, written: &Written) -> String {
+    let Some(Builtin { op, prospect, drops_result }) = builtin else {
         return "ldscope does not recognise what it computes as one `atomicrmw`, so it advises no replacement.".into();
     };
     let unused = if *drops_result { ", if its result is not used," } else { "" };
-    let minimum = retry
-        .filter(|it| it.may_be_minimum)
-        .map(|_| format!(" or `{}`", written.builtin(RmwOp::FMin)));
+    let minimum = may_be_minimum.then(|| format!(" or `{}`", written.builtin(RmwOp::FMin)));
     let builtin = format!("`{}`{}{unused}", written.builtin(*op), minimum.unwrap_or_default());
     let risky = format!(
         "The loop may be there for {FINE_GRAINED}, on which that instruction can lose updates: keep it unless the address is never in such memory."
@@ -96,10 +75,9 @@ fn replacement(modelled: &Modelled, written: &Written, retry: Option<Retry>) -> 
     }
 }
 
-fn packed(prospect: &Prospect, written: &Written) -> Option<String> {
+fn packed(prospect: &Prospect, written: &Written) -> String {
     let changes = match prospect {
-        Prospect::Loop => return None,
-        Prospect::Native => &[][..],
+        Prospect::Native | Prospect::Loop => &[][..],
         Prospect::NativeAfter(changes) => changes,
     };
     let condition =
@@ -117,5 +95,5 @@ fn packed(prospect: &Prospect, written: &Written) -> Option<String> {
         FrontEnd::Triton => "Triton packs the adds where it knows that neighbouring elements are contiguous and aligned.".into(),
         FrontEnd::PlainIr => "Use the pair that is aligned to 4 bytes, with -0.0 for a neighbour that must not change.".into(),
     };
-    Some(format!("An add of two 16-bit floats at once is native here{condition}. {how}{risk}"))
+    format!("An add of two 16-bit floats at once is native here{condition}. {how}{risk}")
 }
