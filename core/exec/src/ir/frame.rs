@@ -12,6 +12,7 @@ use ldscope_ir::{ConstKind, GlobalId, Module, Op, Type, TypeId, Types};
 use ldscope_llc::pipeline::{Compilation, Lowered};
 use ldscope_llc::resources::frame::{FinalFrame, absolute_address};
 use ldscope_llc::resources::mentions::LdsMentions;
+use ldscope_llc::resources::promotion::PromotionChoices;
 use ldscope_llc::resources::promotion::{Placed, PrivateArrays};
 
 /// The frame on each GPU, for workgroups of up to `items`. They differ in the private arrays that
@@ -45,13 +46,12 @@ pub fn on_each(
         lowered.module,
         &mentions,
         kernel,
-        settings.rules,
-        settings.promotes_to_lds,
+        PromotionChoices { rules: settings.rules, may_use_lds: settings.promotes_to_lds, features },
     );
     let on_gpu = |&target: &Target| {
         let (mut frame, mut end) = (fixed.clone(), end);
         if let Some((private, body)) = private.as_ref().zip(lowered.module.globals[kernel].body()) {
-            let promoted = private.outcome(&private.compiled_for(target, features));
+            let promoted = private.on(target);
             let moved = private.place(&promoted, end);
             // A larger workgroup than the kernel is compiled for would have too few copies.
             for Placed { array, offset, bytes } in

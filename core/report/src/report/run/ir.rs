@@ -4,6 +4,7 @@ use super::model::RunReport;
 use super::names::{CodeNames, Spot};
 use super::{Refusal, word};
 use crate::report::analysis::Analysis;
+use crate::report::analysis::Setting;
 use crate::report::model::{Code, Diagnostic};
 use crate::report::places::Places;
 use ldscope_base::limits::MAX_RUN_LDS_BYTES;
@@ -54,7 +55,10 @@ fn launch_errors(
     options.gpu =
         plan.variants.iter().flat_map(|it| &it.targets).map(|it| it.gpu.name.into()).collect();
     options.dynamic_lds = frame.dynamic_bytes.filter(|_| !frame.dynamic_is_made_up).map(u64::from);
-    let mut found = analysis.uncut_report(&options, true, &|_, _| {}).diagnostics;
+    let mut found = analysis
+        .uncut_report(&options, &Setting::alone(&options))
+        .map(|it| it.diagnostics)
+        .unwrap_or_default();
     found.retain(|it| {
         matches!(it.code, Code::LdsOverLimit | Code::WorkgroupCannotLaunch)
             && it.kernel.as_deref() == Some(kernel)
