@@ -1,5 +1,7 @@
 //! `alwaysinline`, against answers recorded from `llc`.
 
+mod folds;
+
 use ldscope::{Code, Options};
 use ldscope_llc::pipeline::Stage;
 use ldscope_report::report::analysis::Analysis;

@@ -233,7 +233,7 @@ impl Module {
         }
     }
 
-    fn fold_extract(&self, vector: ConstId, index: ConstId) -> Option<ConstId> {
+    pub fn fold_extract(&self, vector: ConstId, index: ConstId) -> Option<ConstId> {
         let index = usize::try_from(self.unsigned(index)?).ok()?;
         match &self.consts[vector].kind {
             ConstKind::Aggregate(members) => members.get(index).copied(),

@@ -125,6 +125,11 @@ impl Flags {
     pub const NUW: Self = Self(1 << 2);
     pub const NSW: Self = Self(1 << 3);
     pub const DISJOINT: Self = Self(1 << 5);
+    pub const SAMESIGN: Self = Self(1 << 6);
+    pub const FAST: Self = Self(1 << 7);
+    pub const NNAN: Self = Self(1 << 9);
+    pub const NINF: Self = Self(1 << 10);
+    pub const NNEG: Self = Self(1 << 15);
 
     pub fn contains(self, flags: Self) -> bool {
         self.0 & flags.0 == flags.0

@@ -2,6 +2,7 @@
 
 pub mod accesses;
 mod cycles;
+pub mod doubts;
 pub mod frame;
 pub mod launch;
 pub mod live;

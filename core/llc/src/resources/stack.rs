@@ -7,6 +7,7 @@ use cranelift_entity::{EntitySet, SecondaryMap};
 
 use super::cycles::{self, Skipped};
 use super::live::live_instructions;
+use ldscope_ir::analysis::numbers::{Numbers, TablePlace};
 use ldscope_ir::{
     Body, CastOp, ConstKind, GlobalId, GlobalKind, InstId, Linkage, Module, Op, Value,
 };
@@ -106,7 +107,7 @@ impl Stacks {
 
     /// Records a function's own causes and its calls. Returns whether it calls unknown code.
     fn scan(&mut self, module: &Module, caller: GlobalId, body: &Body) -> bool {
-        let candidates = candidates(module, body);
+        let candidates = candidates(module, caller, body);
         if candidates.is_empty() {
             return false;
         }
@@ -116,7 +117,7 @@ impl Stacks {
                 continue;
             }
             let cause = match (body[inst].op, callee(module, body, inst)) {
-                (Op::Alloca(..), _) if module.is_fixed_alloca(body, inst) => {
+                (Op::Alloca(..), _) if has_fixed_count(module, caller, body, inst) => {
                     Cause::AllocaOutsideEntry
                 }
                 (Op::Alloca(..), _) => Cause::VariableAlloca,
@@ -223,12 +224,19 @@ fn reaching_a_cycle<'a>(
     stuck
 }
 
+/// Whether an `alloca`'s count is a constant by the time that code is generated.
+fn has_fixed_count(module: &Module, function: GlobalId, body: &Body, alloca: InstId) -> bool {
+    let folds = |&count: &Value| Numbers { module, body }.value(count).is_some();
+    module.is_fixed_alloca(body, alloca)
+        || module.is_optimized(function) && body.operands(alloca).iter().all(folds)
+}
+
 /// The dynamic allocas and real calls, live or not. Most functions have none.
-fn candidates(module: &Module, body: &Body) -> EntitySet<InstId> {
+fn candidates(module: &Module, function: GlobalId, body: &Body) -> EntitySet<InstId> {
     let mut found = EntitySet::new();
     for (position, (_, insts)) in body.blocks().enumerate() {
         found.extend(insts.iter().copied().filter(|&inst| match body[inst].op {
-            Op::Alloca(..) => position > 0 || !module.is_fixed_alloca(body, inst),
+            Op::Alloca(..) => position > 0 || !has_fixed_count(module, function, body, inst),
             Op::Call(_) => !matches!(callee(module, body, inst), Callee::Nothing),
             _ => false,
         }));
@@ -281,7 +289,9 @@ fn same_pointer(module: &Module, body: &Body, value: Value) -> Option<Value> {
         (Op::Cast(CastOp::BitCast, _), &[source]) => Some(source),
         (Op::Select(_), &[_, first, second]) if first == second => Some(first),
         (Op::Load(access), &[address]) if !access.volatile => {
-            module.constant_at(address.as_const()?, body[inst].ty).map(Value::from)
+            TablePlace::of(module, body, address, |_| None)?
+                .member(module, body[inst].ty)
+                .map(Value::from)
         }
         _ => None,
     }

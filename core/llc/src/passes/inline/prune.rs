@@ -1,7 +1,7 @@
 //! Copies the part of a callee that one call can reach. The lines are not yet placed, and blocks
 //! have neither labels nor terminators: `splice` decides which blocks remain blocks.
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
@@ -19,12 +19,17 @@ pub struct CopiedBlock {
     pub only_successor: Option<usize>,
     /// How many edges still lead here.
     pub entries: u32,
+    /// Whether LLVM still has an edge to here that this copy lacks, when it simplifies the phis.
+    has_late_entry: bool,
 }
 
 pub struct Pruned<'a> {
     callee: &'a Callee,
     args: Vec<Value>,
     values: SecondaryMap<InstId, Option<Value>>,
+    /// The lines that take more than folding constants. LLVM simplifies them only once all is
+    /// copied, and cuts the edges that they decide after that.
+    late: EntitySet<InstId>,
     pub blocks: Vec<CopiedBlock>,
 }
 
@@ -36,13 +41,18 @@ impl<'a> Pruned<'a> {
         args: Vec<Value>,
     ) -> Self {
         let blocks = vec![CopiedBlock::default(); callee.blocks.count()];
-        let mut pruned = Self { callee, args, values: SecondaryMap::new(), blocks };
+        let mut pruned =
+            Self { callee, args, values: SecondaryMap::new(), late: EntitySet::new(), blocks };
         for &block in &callee.blocks.forward {
             if pruned.is_reached(block) {
                 for &line in callee.blocks.inside(&callee.body, block) {
                     pruned.copy_line(editor, cloner, block, line);
                 }
                 pruned.follow_terminator(editor, block);
+            } else if pruned.blocks[block].has_late_entry {
+                for next in callee.blocks.flow.successors(block as u32) {
+                    pruned.blocks[next as usize].has_late_entry = true;
+                }
             }
         }
         pruned
@@ -102,6 +112,13 @@ impl<'a> Pruned<'a> {
                 simplify(editor, op, body[line].ty, &operands)
             }
         };
+        let is_late = |&operand: &Value| operand.as_inst().is_some_and(|it| self.late.contains(it));
+        if operands.iter().any(|it| it.as_const().is_none())
+            || body.operands(line).iter().any(is_late)
+            || matches!(body[line].op, Op::Phi(_))
+        {
+            self.late.insert(line);
+        }
         self.values[line] = simpler.or_else(|| {
             let copy = cloner.copy(editor, line, &operands);
             self.blocks[block].lines.push(copy);
@@ -115,7 +132,8 @@ impl<'a> Pruned<'a> {
     /// The value that all of a phi's edges bring, unless one comes from a block yet to be copied.
     fn only_value(&self, block: usize, phi: InstId) -> Option<Value> {
         let blocks = &self.callee.blocks;
-        if blocks.predecessors[block].iter().any(|&from| blocks.rank[from] >= blocks.rank[block]) {
+        let is_ahead = |&from: &usize| blocks.rank[from] >= blocks.rank[block];
+        if self.blocks[block].has_late_entry || blocks.predecessors[block].iter().any(is_ahead) {
             return None;
         }
         let mut values = self.incoming(phi).into_iter().map(|(value, _)| self.value(value));
@@ -132,11 +150,21 @@ impl<'a> Pruned<'a> {
             // In a cycle with two ways in, a block that seems cut off may be reached later.
             Some(Value::Const(condition)) if blocks.is_reducible => {
                 let numbers = Numbers { module: editor.module, body };
-                numbers.value(condition.into()).and_then(|it| numbers.branch_taken(terminator, it))
+                numbers
+                    .constant(condition.into())
+                    .and_then(|it| numbers.branch_taken(terminator, it))
             }
             _ => None,
         };
         self.blocks[block].only_successor = decided.map(number);
+        let tested = body.operands(terminator).first().and_then(|it| it.as_inst());
+        if tested.is_some_and(|it| self.late.contains(it)) {
+            for cut in
+                body.successors(terminator).filter(|&it| decided.is_some_and(|only| only != it))
+            {
+                self.blocks[number(cut)].has_late_entry = true;
+            }
+        }
         let undecided = body.successors(terminator).filter(|_| decided.is_none());
         for target in undecided.chain(decided) {
             self.blocks[number(target)].entries += 1;

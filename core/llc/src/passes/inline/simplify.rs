@@ -3,9 +3,10 @@
 //! LLVM's inliner simplifies as it copies. That decides which branches, and so which LDS variables,
 //! calls and allocas, reach the caller. This has its rules for constants and plain identities.
 
-use ldscope_ir::analysis::numbers::Numbers;
+use ldscope_ir::analysis::numbers::{Number, Numbers, TablePlace};
 use ldscope_ir::{
-    AddrSpace, BinOp, CastOp, ConstKind, Editor, IntPredicate, Linkage, Module, Op, TypeId, Value,
+    AddrSpace, BinOp, CastOp, ConstKind, Editor, IntPredicate, Intrinsic, Linkage, Module, Op,
+    TypeId, Value,
 };
 
 /// Keeps the search for one member of an aggregate from walking a whole function.
@@ -18,7 +19,7 @@ const MAX_FOLDED_PARTS: usize = 64;
 pub fn simplify(editor: &mut Editor, op: Op, ty: TypeId, operands: &[Value]) -> Option<Value> {
     let numbers = Numbers { module: editor.module, body: editor.body() };
     if let Some(number) = numbers.result(op, ty, operands) {
-        return Some(editor.module.int(ty, number as i128).into());
+        return Some(number.to_constant(editor.module).into());
     }
     match (op, operands) {
         (Op::Binary(op, _), &[left, right]) if !op.is_float() => {
@@ -36,10 +37,19 @@ pub fn simplify(editor: &mut Editor, op: Op, ty: TypeId, operands: &[Value]) -> 
         (Op::Cast(..) | Op::Gep(..), _) if has_large_constants(editor.module, operands) => None,
         (Op::Cast(op, _), &[value]) => cast(editor, op, value, ty),
         (Op::Gep(..), _) => address(editor, op, ty, operands),
-        (Op::Freeze, &[value]) => int(editor.module, value).map(|_| value),
+        (Op::ExtractElement, &[Value::Const(vector), Value::Const(index)]) => {
+            editor.module.fold_extract(vector, index).map(Value::from)
+        }
+        (Op::Call(_), &[Value::Const(callee), Value::Const(asked)]) => {
+            let intrinsic = editor.module.globals[editor.module.consts.global(callee)?].intrinsic();
+            let is_true = intrinsic == Some(Intrinsic::IsConstant)
+                && Number::of(editor.module, asked).is_some();
+            is_true.then(|| editor.module.int(ty, true).into())
+        }
         (Op::ExtractValue, &[whole, index]) => member(editor, whole, index, ty),
         (Op::Load(access), &[pointer]) if !access.volatile => {
-            editor.module.constant_at(pointer.as_const()?, ty).map(Value::from)
+            let place = TablePlace::of(editor.module, editor.body(), pointer, |_| None)?;
+            place.member(editor.module, ty).map(Value::from)
         }
         _ => None,
     }
@@ -68,7 +78,7 @@ fn binary(module: &mut Module, op: BinOp, ty: TypeId, left: Value, right: Value)
         | (And, _, Some(-1)) => return Some(left),
         (And | Or, ..) if left == right => return Some(left),
         (Sub | Xor, ..) if left == right => 0,
-        (Mul, _, Some(0)) | (URem | SRem, _, Some(1)) => 0,
+        (Mul | And, _, Some(0)) | (URem | SRem, _, Some(1)) => 0,
         (Shl | LShr | AShr | UDiv | SDiv | URem | SRem, Some(0), _) => 0,
         (Or, _, Some(-1)) => -1,
         _ => return None,
