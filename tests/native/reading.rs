@@ -144,7 +144,6 @@ fn text_that_is_not_ir_gets_the_way_to_make_it_so() {
         ("^__kernel void k(__local int *tile) {}", "-target amdgcn-amd-amdhsa"),
         ("^import triton\n@triton.jit\ndef k(): pass", "llir"),
         ("^\u{1b}[1mdefine\u{1b}[0m void @f()", "colour codes"),
-        ("^BC\u{fffd}\u{fffd}5\u{14}", "llvm-dis"),
         ("^```llvm\ndefine void @f() { ret void }\n```", "Markdown fence"),
         ("^*** IR Dump After sroa ***\ndefine void @f() { ret void }", "compiler's log"),
         ("^k.hip:3:7: warning: unused variable\ndefine void @f() { ret void }", "compiler's log"),

@@ -3,6 +3,7 @@
 use super::atomics::{AtomicTarget, Family};
 use super::banks::BankRules;
 use super::dialect::Dialect;
+use super::features::switch;
 use crate::Llvm;
 use crate::rules::Rules;
 
@@ -96,7 +97,10 @@ pub struct Gpu {
     pub simds: ByLlvm<u32>,
     /// The default comes first.
     pub wave_sizes: &'static [u32],
+    /// As LLVM counts them.
     pub waves_per_simd: u32,
+    /// Where the chip has fewer.
+    pub real_waves_per_simd: Option<u32>,
     /// Whether workgroups share a pair of CUs, unless the kernel asks for CU mode.
     pub has_wgp: bool,
     /// Whether every release waits before each `s_barrier`: see [`Rules::waits_at_barriers`].
@@ -111,6 +115,8 @@ pub struct Gpu {
     pub dialect: Dialect,
     /// Whether, in WGP mode, an LDS access of more than a word needs its natural alignment.
     pub has_lds_alignment_bug: bool,
+    /// The features that LLVM 22 checks and it lacks, separated by spaces.
+    pub(super) lacks: &'static str,
 }
 
 impl Gpu {
@@ -150,6 +156,24 @@ impl Gpu {
         matches!(self.generation, 8 | 9)
     }
 
+    /// A feature in a `"target-features"` list for which `llc` deletes the function on this GPU.
+    pub fn missing_feature(&self, list: &str) -> Option<&'static str> {
+        let wave_sizes = [(32, "wavefrontsize32"), (64, "wavefrontsize64")];
+        let is_lacked = |(size, _): &(u32, _)| !self.is_dummy() && !self.wave_sizes.contains(size);
+        let wave_sizes = wave_sizes.into_iter().filter(is_lacked).map(|(_, feature)| feature);
+        self.lacks.split_whitespace().chain(wave_sizes).find(|it| switch(list, it) == Some(true))
+    }
+
+    /// The largest stack frame, in bytes for each lane. A register field holds a wave's size in blocks.
+    pub fn scratch_limit(&self, wave_size: u32) -> u64 {
+        let (block_bytes, field_bits) = match self.generation {
+            ..11 => (1024, 13),
+            11 => (256, 15),
+            12.. => (256, 18),
+        };
+        block_bytes * ((1 << field_bits) - 1) / u64::from(wave_size)
+    }
+
     /// Whether the two agree on all that decides a kernel's encoding and occupancy.
     pub fn has_resources_of(&self, other: &Self) -> bool {
         // No `..`, so that a new field has to be put on one side or the other.
@@ -164,12 +188,14 @@ impl Gpu {
             banks: _,
             dialect: _,
             has_lds_alignment_bug: _,
+            lacks: _,
             since,
             until,
             lds,
             simds,
             wave_sizes,
             waves_per_simd,
+            real_waves_per_simd,
             has_wgp,
             waits_at_barriers: _,
             vgprs,
@@ -184,61 +210,7 @@ impl Gpu {
             && (*since, *until) == (other.since, other.until)
             && *wave_sizes == other.wave_sizes
             && *waves_per_simd == other.waves_per_simd
+            && *real_waves_per_simd == other.real_waves_per_simd
             && *has_wgp == other.has_wgp
-    }
-}
-
-/// These let the table state only what differs.
-impl Gpu {
-    pub(super) const fn family(self, family: &'static str, generation: u8) -> Self {
-        Self { family: Some(family), generation, ..self }
-    }
-
-    pub(super) const fn named(self, name: &'static str, subarch: &'static str) -> Self {
-        Self { name, subarch, ..self }
-    }
-
-    pub(super) const fn aliases(self, aliases: &'static [&'static str]) -> Self {
-        Self { aliases, ..self }
-    }
-
-    pub(super) const fn products(self, products: &'static str) -> Self {
-        Self { products, ..self }
-    }
-
-    pub(super) const fn since(self, since: Llvm) -> Self {
-        Self { since, ..self }
-    }
-
-    pub(super) const fn until(self, until: Llvm) -> Self {
-        Self { until, ..self }
-    }
-
-    pub(super) const fn atomics(self, atomics: Family) -> Self {
-        Self { atomics: Some(atomics), ..self }
-    }
-
-    pub(super) const fn banks(self, banks: &'static BankRules) -> Self {
-        Self { banks, ..self }
-    }
-
-    /// For a processor that LLVM 22 lacks.
-    pub(super) const fn new_in(self, since: Llvm) -> Self {
-        Self { since, atomics: None, ..self }
-    }
-
-    pub(super) const fn lds(self, lds: ByLlvm<Lds>) -> Self {
-        Self { lds, ..self }
-    }
-
-    pub(super) const fn vgprs(self, vgprs: Vgprs) -> Self {
-        Self { vgprs: ByLlvm::always(vgprs), ..self }
-    }
-
-    pub(super) const fn fixed_sgprs(mut self, count: u32) -> Self {
-        if let Some(sgprs) = &mut self.sgprs {
-            sgprs.fixed = Some(count);
-        }
-        self
     }
 }

@@ -4,7 +4,7 @@ use ldscope_base::words::{code, list_of};
 
 use super::Llvm;
 use super::facts::Gpu;
-use super::table::GPUS;
+use super::table::{GPUS, LESSER_CHIPS};
 
 /// What a product's name may carry before its model, and people leave out.
 const BRAND_WORDS: [&str; 7] = ["amd", "radeon", "instinct", "firepro", "ai", "pro", "rx"];
@@ -19,7 +19,10 @@ pub fn find(name: &str) -> Option<&'static Gpu> {
         .iter()
         .find_map(|kind| name.strip_prefix(kind))
         .unwrap_or(name);
-    let by_name = |name| GPUS.iter().find(|gpu| gpu.name == name || gpu.aliases.contains(&name));
+    let by_name = |name| {
+        let by_alias = || LESSER_CHIPS.iter().chain(GPUS).find(|gpu| gpu.aliases.contains(&name));
+        GPUS.iter().find(|gpu| gpu.name == name).or_else(by_alias)
+    };
     let arch = name.split('-').next().unwrap_or(name);
     let Some(subarch) = arch.strip_prefix("amdgpu").or((arch == "amdgcn").then_some("")) else {
         return by_name(name);
@@ -37,13 +40,20 @@ pub fn find(name: &str) -> Option<&'static Gpu> {
 pub fn find_as_typed(name: &str) -> Option<&'static Gpu> {
     let wanted = model(name);
     let is_product = |gpu: &&Gpu| gpu.product_names().any(|product| model(product) == wanted);
-    find(&name.to_ascii_lowercase()).or_else(|| GPUS.iter().find(is_product))
+    find(&name.to_ascii_lowercase()).or_else(|| LESSER_CHIPS.iter().chain(GPUS).find(is_product))
 }
 
 /// What a compiler calls a processor that a person names, with any features: `gfx942:xnack-`.
 pub fn target_id(name: &str) -> Option<String> {
     let features = name.find(':').map_or("", |at| &name[at..]);
     Some(format!("{}{features}", find_as_typed(name).filter(|gpu| !gpu.is_dummy())?.name))
+}
+
+impl Gpu {
+    /// A name that [`find`] takes back to this very row. `name` alone does not tell Polaris from Fiji.
+    pub fn exact_name(&self) -> &'static str {
+        if self.real_waves_per_simd.is_some() { self.aliases[0] } else { self.name }
+    }
 }
 
 /// The processors with a product whose name holds this text.
@@ -105,6 +115,13 @@ mod tests {
             for product in gpu.product_names() {
                 assert_eq!(find_as_typed(product).map(|found| found.name), Some(gpu.name));
             }
+        }
+    }
+
+    #[test]
+    fn an_exact_name_keeps_the_chip() {
+        for gpu in GPUS.iter().chain(LESSER_CHIPS) {
+            assert!(std::ptr::eq(find(gpu.exact_name()).unwrap(), gpu), "{}", gpu.name);
         }
     }
 

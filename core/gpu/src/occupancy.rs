@@ -53,13 +53,17 @@ pub struct CurveStep {
 /// One launch on one GPU, as a function of LDS size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Occupancy {
+    /// As the chosen release sees it.
     pub target: Subtarget,
+    /// As it is.
+    pub hardware: Subtarget,
     pub launch: Launch,
 }
 
 impl Occupancy {
     pub fn new(target: Target, launch: Launch) -> Self {
-        Self { target: target.subtarget(launch.features), launch }
+        let hardware = Subtarget::of_hardware(target.gpu, target.abi, launch.features);
+        Self { target: target.subtarget(launch.features), hardware, launch }
     }
 
     pub fn workgroup_size(&self) -> (u32, u32) {

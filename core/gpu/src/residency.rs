@@ -43,11 +43,13 @@ pub struct Saving {
 
 impl Occupancy {
     pub fn resident(&self, lds: LdsSize) -> Resident {
-        let (min, max) = self.workgroup_size();
-        self.best_resident(
-            lds,
-            min.div_ceil(self.target.wave_size)..=max.div_ceil(self.target.wave_size),
-        )
+        let ((min, max), wave_size) = (self.workgroup_size(), self.hardware.wave_size);
+        self.on_hardware().best_resident(lds, min.div_ceil(wave_size)..=max.div_ceil(wave_size))
+    }
+
+    /// LLVM's formulas with the chip's own figures. The private methods here are called on this.
+    fn on_hardware(&self) -> Self {
+        Self { target: self.hardware, ..*self }
     }
 
     /// Over workgroups of these numbers of waves. Of equals, the likeliest launch wins: the
@@ -77,22 +79,22 @@ impl Occupancy {
 
     /// The most work-items with which the registers still hold one workgroup.
     pub fn largest_workgroup(&self, lds: LdsSize) -> u32 {
-        let waves = self.waves_by_registers(lds.fixed) * self.target.simds;
-        (waves * self.target.wave_size).min(MAX_WORKGROUP_SIZE)
+        let waves = self.on_hardware().waves_by_registers(lds.fixed) * self.hardware.simds;
+        (waves * self.hardware.wave_size).min(MAX_WORKGROUP_SIZE)
     }
 
     /// The least that raises the resident waves, with workgroups of the size that they have now;
     /// `None` if no saving does.
     pub fn next_step(&self, lds: LdsSize, now: Resident) -> Option<Saving> {
         let (vgprs, sgprs) =
-            (self.launch.registers.vector_total(&self.target), self.launch.registers.sgprs);
+            (self.launch.registers.vector_total(&self.hardware), self.launch.registers.sgprs);
         let each = now.groups.waves_each;
-        (now.waves + 1..=self.target.waves_per_simd).find_map(|wanted| {
-            let most_vgprs = most_vgprs(wanted, &self.target);
-            let most_sgprs = most_sgprs(wanted, &self.target)?;
+        (now.waves + 1..=self.hardware.waves_per_simd).find_map(|wanted| {
+            let most_vgprs = most_vgprs(wanted, &self.hardware);
+            let most_sgprs = most_sgprs(wanted, &self.hardware)?;
             let total = lds.total.min(self.most_lds(wanted, each)?);
             let lds_bytes = lds.total - total;
-            let mut leaner = *self;
+            let mut leaner = self.on_hardware();
             leaner.launch.registers = Registers {
                 vgprs: vgprs.map(|used| used.min(most_vgprs)),
                 sgprs: sgprs.map(|used| used.min(most_sgprs)),
@@ -113,16 +115,16 @@ impl Occupancy {
 
     /// The most LDS with which workgroups of `waves_each` put `waves` on a SIMD, registers aside.
     pub fn most_lds(&self, waves: u32, waves_each: u32) -> Option<u64> {
-        let Lds { pool, per_workgroup, allocation_granule: granule, .. } = self.target.lds;
-        let groups = (waves.saturating_sub(1) * self.target.simds + 1).div_ceil(waves_each);
-        (groups <= self.groups_by_slots(waves_each))
+        let Lds { pool, per_workgroup, allocation_granule: granule, .. } = self.hardware.lds;
+        let groups = (waves.saturating_sub(1) * self.hardware.simds + 1).div_ceil(waves_each);
+        (groups <= self.on_hardware().groups_by_slots(waves_each))
             .then(|| (pool / groups / granule * granule).min(per_workgroup).into())
     }
 
     /// The resident waves at every size of static LDS, from 0 bytes up to the most that fits.
     pub fn resident_curve(&self) -> Vec<CurveStep> {
         let waves = |bytes| self.resident(LdsSize { fixed: bytes, total: bytes }).waves;
-        self.curve_of(self.target.lds.allocation_granule, waves)
+        self.on_hardware().curve_of(self.hardware.lds.allocation_granule, waves)
     }
 
     fn waves_of(&self, groups: Groups) -> u32 {
@@ -148,7 +150,7 @@ impl Occupancy {
     }
 
     fn resource_that_limits(&self, groups: Groups, room: u32) -> Limit {
-        let Self { target, launch } = self;
+        let Self { target, launch, .. } = self;
         let holds_no_more =
             |count| self.waves_of(Groups { count, ..groups }) <= self.waves_of(groups);
         let registers_bind = |waves: u32| {

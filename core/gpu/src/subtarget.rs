@@ -59,6 +59,12 @@ impl Subtarget {
         target
     }
 
+    /// The chip itself, which is the same whichever release compiles for it. The newest knows it best.
+    pub(super) fn of_hardware(gpu: &Gpu, abi: Abi, features: Features) -> Self {
+        let newest = Self::new(gpu, Llvm::Main, abi, features);
+        Self { waves_per_simd: gpu.real_waves_per_simd.unwrap_or(gpu.waves_per_simd), ..newest }
+    }
+
     /// A WGP is two CUs of two SIMDs each.
     fn set_mode(&mut self, mode: Mode) {
         self.mode = mode;

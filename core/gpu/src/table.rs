@@ -36,10 +36,12 @@ const DUMMY: Gpu = Gpu {
     banks: &banks::GCN,
     dialect: Dialect::GCN,
     has_lds_alignment_bug: false,
+    lacks: "",
     lds: ByLlvm::always(lds(32 * KIB, 32 * KIB, 256)),
     simds: ByLlvm::always(4),
     wave_sizes: &[64],
     waves_per_simd: 10,
+    real_waves_per_simd: None,
     has_wgp: false,
     waits_at_barriers: true,
     vgprs: ByLlvm::always(vgprs(256, 4, 256)),
@@ -55,6 +57,9 @@ const DUMMY: Gpu = Gpu {
 
 const GCN1: Gpu = Gpu {
     lds: ByLlvm::changed(DUMMY.lds.old, Llvm::Main, lds(32 * KIB, 64 * KIB, 256)),
+    lacks: "gfx8-insts gfx9-insts gfx10-insts gfx11-insts dpp 16-bit-insts s-memrealtime \
+            dot1-insts dot2-insts dot3-insts dot4-insts dot5-insts dot6-insts dot7-insts \
+            dot8-insts",
     ..DUMMY.family("GCN1", 6).atomics(Family::GFX6)
 };
 
@@ -71,16 +76,31 @@ const GCN3: Gpu = Gpu {
         fixed: None,
         steps_in_22: &[80, 88, 100],
     }),
+    lacks: "gfx9-insts gfx10-insts gfx11-insts dot1-insts dot2-insts dot3-insts dot4-insts \
+            dot5-insts dot6-insts dot7-insts dot8-insts",
     ..GCN2.family("GCN3", 8).atomics(Family::GFX8)
 };
 
-const GCN5: Gpu = GCN3.family("GCN5", 9).atomics(Family::GFX9);
-const CDNA1: Gpu = Gpu { agprs: Agprs::OwnFile, ..GCN5.family("CDNA1", 9).atomics(Family::GFX908) };
+const GCN5: Gpu = Gpu {
+    lacks: "gfx10-insts gfx11-insts dot1-insts dot2-insts dot3-insts dot4-insts dot5-insts \
+            dot6-insts dot7-insts dot8-insts",
+    ..GCN3.family("GCN5", 9).atomics(Family::GFX9)
+};
+
+const VEGA20: Gpu =
+    GCN5.lacks("gfx10-insts gfx11-insts dot3-insts dot4-insts dot5-insts dot6-insts dot8-insts");
+
+const CDNA1: Gpu = Gpu {
+    agprs: Agprs::OwnFile,
+    lacks: "gfx10-insts gfx11-insts dot8-insts",
+    ..GCN5.family("CDNA1", 9).atomics(Family::GFX908)
+};
 
 const CDNA2: Gpu = Gpu {
     waves_per_simd: 8,
     agprs: Agprs::AfterVgprs,
     waits_at_barriers: false,
+    lacks: "gfx10-insts gfx11-insts dot8-insts extended-image-insts",
     ..CDNA1
         .family("CDNA2", 9)
         .atomics(Family::GFX90A)
@@ -114,6 +134,8 @@ const RDNA1: Gpu = Gpu {
     has_lds_alignment_bug: true,
     sgprs: None,
     dialect: Dialect::RDNA,
+    lacks: "gfx11-insts dot1-insts dot2-insts dot3-insts dot4-insts dot5-insts dot6-insts \
+            dot7-insts dot8-insts",
     ..GCN5
         .family("RDNA1", 10)
         .atomics(Family::GFX10_1)
@@ -121,19 +143,29 @@ const RDNA1: Gpu = Gpu {
         .vgprs(vgprs(1024, 8, 256))
 };
 
+const RDNA1_WITH_DOTS: Gpu = RDNA1.lacks("gfx11-insts dot3-insts dot4-insts dot8-insts");
+
 const RDNA2: Gpu = Gpu {
     lds: ByLlvm::always(Lds { allocation_granule: 1024, ..RDNA1.lds.new }),
     waves_per_simd: 16,
     has_lds_alignment_bug: false,
-    ..RDNA1.family("RDNA2", 10).atomics(Family::GFX10_3).vgprs(vgprs(1024, 16, 256))
+    ..RDNA1_WITH_DOTS.family("RDNA2", 10).atomics(Family::GFX10_3).vgprs(vgprs(1024, 16, 256))
 };
 
 const LARGE_VGPRS: Vgprs = vgprs(1536, 24, 256);
-const RDNA3: Gpu = RDNA2.family("RDNA3", 11).atomics(Family::GFX11);
+
+const RDNA3: Gpu = Gpu {
+    lacks: "s-memrealtime s-memtime-inst dot1-insts dot2-insts dot3-insts dot4-insts \
+            dot6-insts",
+    ..RDNA2.family("RDNA3", 11).atomics(Family::GFX11)
+};
+
 const RDNA3_5: Gpu = RDNA3.family("RDNA3.5", 11);
 const GFX11_7: Gpu = RDNA3.family("GFX11.7", 11);
 const RDNA4: Gpu = Gpu {
     dialect: Dialect::RDNA4,
+    lacks: "s-memrealtime s-memtime-inst gws dot1-insts dot2-insts dot3-insts dot4-insts \
+            dot5-insts dot6-insts",
     ..RDNA3.family("RDNA4", 12).atomics(Family::GFX12).banks(&banks::RDNA4).vgprs(LARGE_VGPRS)
 };
 
@@ -141,6 +173,8 @@ const GFX12_5: Gpu = Gpu {
     lds: ByLlvm::always(lds(320 * KIB, 320 * KIB, 2048)),
     wave_sizes: &[32],
     dialect: Dialect::GFX12_5,
+    lacks: "s-memrealtime s-memtime-inst gws extended-image-insts dot1-insts dot2-insts \
+            dot3-insts dot4-insts dot5-insts dot6-insts",
     has_wgp: false,
     ..RDNA4
         .family("GFX12.5", 12)
@@ -164,8 +198,19 @@ const GFX1250: Gpu = Gpu {
 const GFX13: Gpu = Gpu {
     lds: ByLlvm::changed(RDNA4.lds.old, Llvm::Main, lds(192 * KIB, 192 * KIB, 1024)),
     vgprs: ByLlvm::changed(LARGE_VGPRS, Llvm::Main, RDNA3.vgprs.new),
+    // No release that knows it was measured.
+    lacks: "",
     ..RDNA4.family("GFX13", 13)
 };
+
+/// The chips that LLVM compiles for as one of [`GPUS`], but that hold fewer waves.
+pub(super) static LESSER_CHIPS: &[Gpu] = &[Gpu {
+    real_waves_per_simd: Some(8),
+    ..GCN3
+        .named("gfx803", "8.03")
+        .aliases(&["polaris10", "polaris11"])
+        .products("RX 480, RX 580, MI6")
+}];
 
 /// Every AMDGCN processor that LLVM knows, from 19 to main, oldest family first.
 #[rustfmt::skip]
@@ -188,7 +233,7 @@ pub static GPUS: &[Gpu] = &[
     GCN5.named("gfx900", "9.00").products("RX Vega 56, RX Vega 64, MI25"),
     GCN5.named("gfx902", "9.02").products("Ryzen 5 2400G"),
     GCN5.named("gfx904", "9.04"),
-    GCN5.named("gfx906", "9.06").products("MI50, MI60, Radeon VII"),
+    VEGA20.named("gfx906", "9.06").products("MI50, MI60, Radeon VII"),
     CDNA1.named("gfx908", "9.08").products("MI100"),
     GCN5.named("gfx909", "9.09"),
     CDNA2.named("gfx90a", "9.0a").products("MI210, MI250, MI250X"),
@@ -200,8 +245,8 @@ pub static GPUS: &[Gpu] = &[
     CDNA3.named("gfx9-4-generic", "9.4").banks(&banks::GCN).since(Llvm::V20).lds(GFX9_4_GENERIC_LDS),
     CDNA4.named("gfx950", "9.50").since(Llvm::V20).products("MI350X, MI355X"),
     RDNA1.named("gfx1010", "10.10").products("RX 5700 XT, RX 5600 XT"),
-    RDNA1.named("gfx1011", "10.11").products("Pro V520"),
-    RDNA1.named("gfx1012", "10.12").products("RX 5500 XT, Pro W5500"),
+    RDNA1_WITH_DOTS.named("gfx1011", "10.11").products("Pro V520"),
+    RDNA1_WITH_DOTS.named("gfx1012", "10.12").products("RX 5500 XT, Pro W5500"),
     RDNA1.named("gfx1013", "10.13"),
     RDNA1.named("gfx10-1-generic", "10.1"),
     RDNA2.named("gfx1030", "10.30").products("RX 6950 XT, RX 6900 XT, RX 6800 XT, PRO W6800, PRO V620"),

@@ -2,21 +2,22 @@
 
 use super::encoding::encode;
 use super::occupancy::{Limit, Occupancy};
+use super::residency::LdsSize;
+use super::rules::Rules;
 use crate as gpu;
 use crate::Llvm::{self, Main, V21, V22, V23};
 use crate::launch::Launch;
 use crate::{Abi, Mode};
-use crate::{Features, Subtarget};
+use crate::{Features, Target};
 
 fn on(gpu: &str, llvm: Llvm, workgroup_size: (u32, u32)) -> Occupancy {
     with_features(gpu, llvm, workgroup_size, "")
 }
 
 fn with_features(gpu: &str, llvm: Llvm, workgroup_size: (u32, u32), features: &str) -> Occupancy {
-    Occupancy {
-        target: Subtarget::new(gpu::find(gpu).unwrap(), llvm, Abi::Hsa, Features::parse(features)),
-        launch: Launch { declared_size: Some(workgroup_size), ..Launch::default() },
-    }
+    let (declared_size, features) = (Some(workgroup_size), Features::parse(features));
+    let target = Target { gpu: gpu::find_as_typed(gpu).unwrap(), llvm, abi: Abi::Hsa };
+    Occupancy::new(target, Launch { declared_size, features, ..Launch::default() })
 }
 
 /// GPU, versions, bytes and workgroup size; then field, encoded and allocated bytes, occupancy.
@@ -128,5 +129,35 @@ fn waves_per_eu_is_ignored_if_its_minimum_cannot_hold_a_workgroup() {
 fn an_invalid_workgroup_range_is_ignored() {
     for range in [(0, 64), (128, 64), (1, 2048)] {
         assert_eq!(on("gfx942", V22, range).workgroup_size(), (1, 1024));
+    }
+}
+
+#[test]
+fn polaris_holds_8_waves_where_llvm_and_fiji_have_10() {
+    for (gpu, waves) in [("RX 580", 8), ("MI6", 8), ("polaris11", 8), ("MI8", 10), ("fiji", 10)] {
+        let occupancy = on(gpu, V22, (256, 256));
+        let resident = occupancy.resident(LdsSize { fixed: 0, total: 0 });
+        assert_eq!(
+            (occupancy.waves(0), resident.waves, resident.limit),
+            (10, waves, Limit::WaveSlots)
+        );
+    }
+}
+
+#[test]
+fn what_the_hardware_holds_is_the_same_for_every_release() {
+    for gpu in gpu::GPUS {
+        for (bytes, vgprs, sgprs) in [(0, 8, 100), (6000, 24, 80), (20_000, 120, 30)] {
+            let answer = |rules: &Rules| {
+                let mut occupancy = on(gpu.name, rules.llvm, (64, 256));
+                occupancy.launch.registers.vgprs = Some(vgprs);
+                occupancy.launch.registers.sgprs = Some(sgprs);
+                let lds = LdsSize { fixed: bytes, total: bytes };
+                let resident = occupancy.resident(lds);
+                (resident, occupancy.next_step(lds, resident), occupancy.largest_workgroup(lds))
+            };
+            let answers = Rules::ALL.map(answer);
+            assert!(answers.iter().all(|it| *it == answers[0]), "{}: {answers:?}", gpu.name);
+        }
     }
 }

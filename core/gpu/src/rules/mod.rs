@@ -12,7 +12,8 @@ use atomics::AtomicRules;
 #[derive(Debug, PartialEq, Eq)]
 pub struct Rules {
     pub llvm: Llvm,
-    /// The release whose passes are followed: this one, or the last that was measured.
+    /// The release whose passes are followed: this one, or the last that was measured. Its atomics
+    /// hold for the later ones too, since a snapshot of LLVM 24 selects what 22 does.
     pub passes_of: Llvm,
     /// Whether the GPU figures were measured from its output, and not only read from its source.
     pub is_measured: bool,

@@ -6,7 +6,6 @@ use crate::source::{Source, Span};
 const FROM_HIP: &str = "compile it to IR first: `hipcc --offload-arch=gfx942 --cuda-device-only -O3 -S -emit-llvm kernel.hip -o kernel.ll`";
 const FROM_OPENCL: &str = "compile it to IR first: `clang -target amdgcn-amd-amdhsa -mcpu=gfx942 -nogpulib -O3 -S -emit-llvm kernel.cl -o kernel.ll`; where ROCm is installed leave out `-nogpulib`, or barriers and atomics stay unknown calls";
 const FROM_TRITON: &str = "launch the kernel once and take `compiled.asm[\"llir\"]`, or the `.llir` file in Triton's cache";
-const FROM_BITCODE: &str = "turn it into text first: `llvm-dis kernel.bc -o kernel.ll`";
 const FROM_BUNDLE: &str =
     "keep only the part for `amdgcn`, or compile with `--cuda-device-only --no-gpu-bundle-output`";
 
@@ -22,21 +21,6 @@ const OFFLOAD_BUNDLE: Sign = Sign {
     what: "this is clang's offload bundle, which holds several modules",
     help: FROM_BUNDLE,
 };
-
-/// Binary formats, known by how they start. Invalid UTF-8 has become U+FFFD by now.
-const MAGIC: [Sign; 3] = [
-    Sign {
-        marks: &["BC\u{fffd}", "BC\u{c0}\u{de}", "\u{fffd}\u{fffd}\u{17}\u{b}"],
-        what: "this is LLVM bitcode, not IR text",
-        help: FROM_BITCODE,
-    },
-    Sign {
-        marks: &["\u{7f}ELF"],
-        what: "this is an object file, not IR text",
-        help: "compile the source again with `-S -emit-llvm`",
-    },
-    Sign { marks: &["CCOB"], ..OFFLOAD_BUNDLE },
-];
 
 /// Wrappers, known by the line at which parsing failed.
 const WRAPPERS: [Sign; 3] = [
@@ -107,10 +91,9 @@ pub fn explain(source: &Source, error: Box<InputError>) -> Box<InputError> {
     let line = &text[line_start..before.len() + after.find('\n').unwrap_or(after.len())];
     let defines_function = text.lines().any(|line| line.trim_start().starts_with("define "));
 
-    let sign = MAGIC.iter().find(|sign| sign.marks.iter().any(|mark| text.starts_with(mark)));
     // A text bundle's marks are comments, so it fails only at the header of another module.
     let is_bundle = OFFLOAD_BUNDLE.is_in(if line.starts_with("target ") { text } else { line });
-    let sign = sign.or_else(|| is_bundle.then_some(&OFFLOAD_BUNDLE));
+    let sign = is_bundle.then_some(&OFFLOAD_BUNDLE);
     let sign = sign.or_else(|| {
         WRAPPERS.iter().find(|sign| error.kind == ErrorKind::Syntax && sign.is_in(line))
     });

@@ -108,9 +108,7 @@ impl<'a> Inputs<'a> {
         let node = module.metadata.find_kind("range").and_then(|kind| body.attachment(inst, kind));
         match (node.map(|node| module.node_operands(node)).as_deref(), module.intrinsic(body, inst))
         {
-            (Some(&[MdOperand::Int(first), MdOperand::Int(end), ..]), _) => {
-                Some((first.into(), end.into()))
-            }
+            (Some(&[MdOperand::Int(first), MdOperand::Int(end), ..]), _) => Some((first, end)),
             (_, Some(Intrinsic::WorkitemIdX | Intrinsic::WorkitemIdY | Intrinsic::WorkitemIdZ)) => {
                 Some((0, ldscope_gpu::MAX_WORKGROUP_SIZE.into()))
             }
