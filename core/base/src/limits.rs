@@ -7,6 +7,9 @@ pub const MAX_INPUT_BYTES: usize = if cfg!(target_arch = "wasm32") { 32 << 20 } 
 /// Bytes of IR or other text, of which a paste takes three copies to clean.
 pub const MAX_IR_BYTES: usize = if cfg!(target_arch = "wasm32") { 32 << 20 } else { 256 << 20 };
 
+/// Bytes of a code object whose instructions are read, which takes up to three copies.
+pub const MAX_DECODED_BYTES: usize = MAX_IR_BYTES;
+
 /// Lines of IR text.
 pub const MAX_LINES: usize = 1 << 23;
 

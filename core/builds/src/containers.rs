@@ -80,6 +80,16 @@ fn code_object(entry: Window<'_>) -> Result<Window<'_>, Problem> {
     }
 }
 
+/// Those of a file that must hold its own code, and have no fault.
+pub(crate) fn parts<'a>(
+    window: Window<'a>,
+    inflation: &Inflation,
+) -> Result<Vec<Part<'a>>, Problem> {
+    let mut search = Search::new(inflation);
+    search.find(window)?;
+    search.elsewhere.map_or(Ok(search.parts), |elsewhere| Err(elsewhere.not_found()))
+}
+
 /// What has been found in one file. It stays after a problem.
 pub(crate) struct Search<'a, 'i> {
     pub parts: Vec<Part<'a>>,

@@ -226,7 +226,7 @@ impl Reading<'_> {
 
     fn unpack(&self, name: &str, it: &wheel::Member) -> Result<Option<Box<dyn Bytes>>, Problem> {
         self.reader.check_memory()?;
-        let head = read_whole(&mut it.inflate()?, it.size.min(HEAD_BYTES as u64))?;
+        let head = it.head()?;
         match Form::of(name, &head, Found::InFolder) {
             Form::Wheel => Ok(None),
             // The head is all that is needed to say so, if that is worth saying.

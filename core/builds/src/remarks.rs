@@ -102,7 +102,8 @@ fn functions(text: &str) -> Vec<Remarks<'_>> {
         let is_location = |word: &&str| {
             word.strip_suffix(':').is_some_and(|it| it.ends_with(|c: char| c.is_ascii_digit()))
         };
-        let location = before.rsplit(' ').find(is_location).unwrap_or_default();
+        // Codes for colours pile up before it.
+        let location = before.rsplit([' ', '\x1b']).find(is_location).unwrap_or_default();
         if label == NAME {
             open.insert(location, Remarks { location, ..Remarks::default() });
         }

@@ -5,7 +5,8 @@ use std::io::Read;
 use rawzip::{CompressionMethod, RECOMMENDED_BUFFER_SIZE, ZipArchive};
 
 use super::Problem;
-use super::bytes::Window;
+use super::bytes::{Window, read_whole};
+use super::form::HEAD_BYTES;
 use ldscope_base::limits::MAX_WHEEL_MEMBERS;
 
 pub const MAGIC: &[u8] = b"PK\x03\x04";
@@ -49,6 +50,11 @@ pub fn members(window: Window<'_>) -> Result<Vec<Member<'_>>, Problem> {
 }
 
 impl Member<'_> {
+    /// Enough to tell its form.
+    pub fn head(&self) -> Result<Vec<u8>, Problem> {
+        read_whole(&mut self.inflate()?, self.size.min(HEAD_BYTES as u64))
+    }
+
     pub fn inflate(&self) -> Result<Box<dyn Read + '_>, Problem> {
         let stream = self.stream.reader();
         match self.method {

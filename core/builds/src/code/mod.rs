@@ -7,7 +7,7 @@ mod sources;
 mod taint;
 mod text;
 
-use ldscope_base::limits::MAX_INPUT_BYTES;
+use ldscope_base::limits::{MAX_DECODED_BYTES, MAX_IR_BYTES};
 use ldscope_base::words::code;
 use ldscope_isa::{InstructionSet, Program};
 use rustc_hash::FxHashMap;
@@ -15,9 +15,14 @@ use rustc_hash::FxHashMap;
 pub use self::counts::{Atomic, Tally};
 pub use self::sources::{Location, Locator, Sources};
 pub(crate) use self::text::Modules;
-use crate::bytes::{Bytes, Window, within_limit};
+use crate::bytes::{Bytes, Window, read_whole, within_limit};
+use crate::containers::Part;
+use crate::form::{Form, Found, HEAD_BYTES, decode};
+use crate::memory::Inflation;
 use crate::module::{Kernel, Module};
-use crate::{CompiledKernel, Problem, ProblemKind, code_object, containers, processor};
+use crate::{
+    CompiledKernel, Problem, ProblemKind, code_object, containers, kpack, processor, wheel,
+};
 
 /// One code object, or one module of assembly.
 pub struct Code {
@@ -88,7 +93,10 @@ fn instruction_set(target: &str) -> Result<InstructionSet, Problem> {
 
 /// A code object's kernels. They have no counts if their instructions cannot be read.
 pub(crate) fn counted(window: Window) -> Result<Vec<CompiledKernel>, Problem> {
-    let bytes = window.head(within_limit(window.size(), MAX_INPUT_BYTES)?)?;
+    let Ok(size) = within_limit(window.size(), MAX_DECODED_BYTES) else {
+        return code_object::describe(window)?.compiled(|_| None);
+    };
+    let bytes = window.head(size)?;
     let module = code_object::describe(Window::new(&bytes))?;
     match instruction_set(&module.target)
         .and_then(|set| Ok((set, elf::Object::parse(&bytes)?.program()?)))
@@ -103,7 +111,8 @@ pub(crate) fn counted(window: Window) -> Result<Vec<CompiledKernel>, Problem> {
 
 fn of_object(window: Window) -> Result<Code, Problem> {
     let module = code_object::describe(window)?;
-    let (set, bytes) = (instruction_set(&module.target)?, window.head(MAX_INPUT_BYTES)?);
+    let set = instruction_set(&module.target)?;
+    let bytes = window.head(within_limit(window.size(), MAX_DECODED_BYTES)?)?;
     let object = elf::Object::parse(&bytes)?;
     Ok(Code::new(module, set, object.program()?, object.sources()?))
 }
@@ -116,13 +125,33 @@ pub fn read(
     visit: &mut dyn FnMut(Code),
 ) -> Result<(), Problem> {
     let window = Window::new(bytes);
-    if !containers::is_container(&window.head(64)?) {
-        let bytes = window.head(within_limit(window.size(), MAX_INPUT_BYTES)?)?;
-        return text::read(&encoding_rs::UTF_8.decode(&bytes).0, target, visit);
+    let inflation = &Inflation::for_file(window.size());
+    match Form::of("", &window.head(HEAD_BYTES)?, Found::ByName) {
+        Form::Container => read_parts(&containers::parts(window, inflation)?, visit),
+        Form::Kpack => {
+            let parts = kpack::binaries(window, inflation)?.into_values().flatten();
+            read_parts(&Vec::from_iter(parts), visit)
+        }
+        Form::Wheel => wheel::members(window)?.iter().try_for_each(|member| {
+            if !containers::is_container(&member.head()?) {
+                return Ok(());
+            }
+            inflation.take(member.size)?;
+            let bytes = read_whole(&mut member.inflate()?, member.size)?;
+            let parts = containers::parts(Window::new(&bytes), inflation);
+            match parts.and_then(|parts| read_parts(&parts, visit)) {
+                Err(problem) if problem.kind == ProblemKind::Foreign => Ok(()),
+                outcome => outcome,
+            }
+        }),
+        _ => {
+            let bytes = window.head(within_limit(window.size(), MAX_IR_BYTES)?)?;
+            text::read(&decode(&bytes), target, visit)
+        }
     }
-    let inflation = crate::memory::Inflation::for_file(window.size());
-    let mut search = containers::Search::new(&inflation);
-    search.find(window)?;
+}
+
+fn read_parts(parts: &[Part], visit: &mut dyn FnMut(Code)) -> Result<(), Problem> {
     let (mut has_visited, mut passed_over) = (false, None);
     let mut read_object = |object: Result<Window, Problem>| {
         match object.and_then(of_object) {
@@ -132,6 +161,6 @@ pub fn read(
         }
         Ok(())
     };
-    search.parts.iter().try_for_each(|part| part.for_each_object(&mut read_object))?;
+    parts.iter().try_for_each(|part| part.for_each_object(&mut read_object))?;
     passed_over.filter(|_| !has_visited).map_or(Ok(()), Err)
 }

@@ -233,3 +233,15 @@ fn a_text_bundle_gives_each_gpus_module_at_its_own_lines() {
     assert_eq!(module.lines().nth(7), text.lines().nth(7));
     assert_eq!(module.matches("target triple").count(), 1);
 }
+
+#[test]
+fn the_machine_code_in_a_wheel_or_a_kpack_archive_is_handed_over() {
+    let members: [(&str, &[u8]); 3] =
+        [("a.co", &object()), ("b.py", b"#"), ("c.so", &host(".text", b""))];
+    for file in [wheel(&members), kpack(true, &["a#0"])] {
+        let mut kernels = 0;
+        ldscope_builds::code::read(&file, None, &mut |code| kernels += code.module.kernels.len())
+            .unwrap();
+        assert_eq!(kernels, 4);
+    }
+}

@@ -43,7 +43,8 @@ fn colours_time_stamps_and_a_parallel_build_change_nothing() {
         .map(|(location, name, vgprs)| remarks(location, name, vgprs, 0, 8));
     let mixed = a.iter().zip(&b).flat_map(|(a, b)| [a, b]).enumerate().map(|(second, line)| {
         let coloured = line.replace("remark: ", "\x1b[0m\x1b[34mremark: \x1b[0m\x1b[1m");
-        format!("12:00:{second:02}Z \x1b[1m{coloured}    1 | // VGPRs: 99\r\n")
+        let reset = if second < 2 { "" } else { "\x1b[0m" };
+        format!("12:00:{second:02}Z {reset}\x1b[1m{coloured}    1 | // VGPRs: 99\r\n")
     });
     let clean = kernels_for("gfx942", [a.concat(), b.concat()].concat()).unwrap();
     assert_eq!(clean.len(), 2);
