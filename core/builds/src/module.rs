@@ -186,7 +186,7 @@ fn registers(descriptor: &Descriptor, metadata: &KernelMetadata, gpu: &Gpu) -> R
             gives_sgprs(used.max(padded_sgprs(cap, &target)))
                 && gives_vgprs(vgprs.unwrap_or(0).max(padded_vgprs(cap, &target)))
         };
-        let is_free = gpu.sgprs.is_none() || is_by_llvm && costs_no_wave;
+        let is_free = gpu.sgprs.is_none() || is_by_llvm && costs_no_wave && used < descriptor.sgprs;
         is_free || gives_sgprs(used) || caps().any(is_padded_for)
     });
     let total = vgprs.unwrap_or(descriptor.vgprs);

@@ -15,6 +15,8 @@ pub struct Launch {
     pub waves_per_eu: Option<(u32, Option<u32>)>,
     /// A cap on the waves that compiled code shows in its padded registers.
     pub max_waves: Option<u32>,
+    /// Whether compiled code shows that nobody padded its registers, as LLVM would have.
+    pub is_unpadded: bool,
     /// `"amdgpu-num-vgpr"`.
     pub requested_vgprs: Option<u32>,
     pub features: Features,

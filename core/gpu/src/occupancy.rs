@@ -83,7 +83,10 @@ impl Occupancy {
     /// The waves that a SIMD's registers hold, once LLVM has padded them for this much static LDS.
     pub(super) fn waves_by_registers(&self, bytes: u64) -> u32 {
         let by_sgprs = waves_by_sgprs(self.launch.registers.sgprs.unwrap_or(0), &self.target);
-        let by_padding = waves_after_padding(self.planned_waves(bytes).1, &self.target);
+        let by_padding = match self.launch.is_unpadded {
+            true => u32::MAX,
+            false => waves_after_padding(self.planned_waves(bytes).1, &self.target),
+        };
         let capped = self.launch.max_waves.unwrap_or(u32::MAX);
         self.waves_by_vgprs().min(by_sgprs).min(by_padding).min(capped)
     }

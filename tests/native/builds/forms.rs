@@ -293,3 +293,14 @@ fn a_library_is_followed_to_its_own_code_in_the_kpack_archives() {
         [4, 8]
     );
 }
+
+#[test]
+fn a_hand_written_kernel_is_not_taken_to_have_llvms_padding() {
+    // LLVM would plan for 9 waves, and pad the SGPRs so far that a SIMD holds 8.
+    let assembly = text("half-written/idle.s").replace("gfx1100", "gfx906").replace(
+        ".end_amdhsa_kernel",
+        ".amdhsa_group_segment_fixed_size 10992\n.end_amdhsa_kernel",
+    );
+    let report = analyze(&[("k.s", assembly.as_bytes())]);
+    assert_eq!(kernel(&report, "gfx906", "idle").residency.hardware_occupancy, 10);
+}

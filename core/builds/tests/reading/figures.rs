@@ -29,6 +29,7 @@ fn llvms_counts_stand_where_its_padding_explains_the_descriptor() {
     // Somebody has edited the descriptor, and not the metadata.
     assert_eq!(counts(&registers(200, 200, 10), &metadata), (200, Some(0), 16));
     assert_eq!(counts(&registers(20, 20, 100), &metadata), (20, Some(0), 106));
+    assert_eq!(counts(&registers(20, 20, 2), &metadata), (20, Some(0), 8));
 }
 
 #[test]

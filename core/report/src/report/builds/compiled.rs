@@ -14,7 +14,7 @@ use ldscope_gpu::Mode;
 use ldscope_gpu::Target;
 use ldscope_gpu::launch::{Launch, Registers};
 use ldscope_gpu::occupancy::Occupancy;
-use ldscope_gpu::registers::waves_by_vgprs;
+use ldscope_gpu::registers::{MOST_SGPRS, waves_by_vgprs};
 use ldscope_llc::options::Options;
 use rustc_hash::FxHashMap;
 
@@ -81,20 +81,25 @@ pub fn amend(demand: &mut Demand, kernel: &CompiledKernel, target: Target, is_la
     });
 
     let launch = &mut demand.launch;
-    launch.registers = Registers { vgprs, agprs: None, sgprs };
+    // Metadata may claim more SGPRs than any wave has, which must not cost the other figures.
+    launch.registers = Registers { vgprs, agprs: None, sgprs: sgprs.min(Some(MOST_SGPRS)) };
     launch.features.wave_size = Some(figures.wave_size.into());
     let mode = kernel.wgp_mode.map(|is_wgp| if is_wgp { Mode::Wgp } else { Mode::Cu });
     launch.features.mode = mode.or(launch.features.mode);
+    let Some(reserved) = kernel.reserved_vgprs else { return };
+    let declared = |launch: &Launch| {
+        Occupancy::new(
+            Target::new(target.gpu, Llvm::Auto, target.abi),
+            Launch { size: None, ..*launch },
+        )
+    };
+    let uncapped = declared(launch);
+    let cap =
+        waves_by_vgprs(reserved.count(target.gpu, uncapped.target.wave_size), &uncapped.target);
+    let is_by_hand = figures.vgpr_spills.is_none() || kernel.has_reserved_counts == Some(true);
+    launch.is_unpadded = is_by_hand || cap > uncapped.planned_waves(demand.lds_bytes).1;
     // LLVM also pads the registers of a kernel that its LDS holds down. That is no cap of its own.
-    let uncapped = Occupancy::new(
-        Target::new(target.gpu, Llvm::Auto, target.abi),
-        Launch { size: None, ..*launch },
-    );
-    launch.max_waves = (kernel.reserved_vgprs)
-        .map(|reserved| {
-            waves_by_vgprs(reserved.count(target.gpu, uncapped.target.wave_size), &uncapped.target)
-        })
-        .filter(|&cap| cap < uncapped.waves(demand.lds_bytes));
+    launch.max_waves = (cap < declared(launch).waves(demand.lds_bytes)).then_some(cap);
 }
 
 /// Scalar registers spill to the lanes of a vector register, which costs little, and get no warning.
