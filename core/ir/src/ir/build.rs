@@ -122,7 +122,7 @@ impl<'e, 'm> Builder<'e, 'm> {
     /// Each value comes with the terminator that leads here.
     pub fn phi(&mut self, ty: TypeId, incoming: &[(Value, InstId)]) -> InstId {
         self.emit(
-            Op::Phi(Flags::NONE),
+            Op::Phi(Flags::empty()),
             ty,
             incoming.iter().flat_map(|&(value, terminator)| [value, Value::Edge(terminator)]),
         )
@@ -143,12 +143,12 @@ impl<'e, 'm> Builder<'e, 'm> {
             self.next_name = Text::EMPTY;
             return folded.into();
         }
-        self.emit(Op::Cast(op, Flags::NONE), to, [value]).into()
+        self.emit(Op::Cast(op, Flags::empty()), to, [value]).into()
     }
 
     /// Does not fold.
     pub fn binary(&mut self, op: BinOp, left: Value, right: Value) -> Value {
-        self.emit(Op::Binary(op, Flags::NONE), self.editor.type_of(left), [left, right]).into()
+        self.emit(Op::Binary(op, Flags::empty()), self.editor.type_of(left), [left, right]).into()
     }
 
     /// `left op right`, where `right` is a number of `left`'s type. Does not fold.
@@ -159,7 +159,7 @@ impl<'e, 'm> Builder<'e, 'm> {
 
     /// Compares scalars. Does not fold.
     pub fn icmp(&mut self, predicate: IntPredicate, left: Value, right: Value) -> Value {
-        self.emit(Op::ICmp(predicate, Flags::NONE), TypeId::I1, [left, right]).into()
+        self.emit(Op::ICmp(predicate, Flags::empty()), TypeId::I1, [left, right]).into()
     }
 
     /// Does not fold.
@@ -173,7 +173,7 @@ impl<'e, 'm> Builder<'e, 'm> {
             }
         }
         self.emit(
-            Op::Gep(element, Flags::INBOUNDS),
+            Op::Gep(element, Flags::inbounds),
             ty,
             std::iter::once(base).chain(indices.iter().copied()),
         )

@@ -86,7 +86,7 @@ impl Module {
     }
 
     pub fn cast(&mut self, op: CastOp, value: ConstId, to: TypeId) -> ConstId {
-        self.expr(Op::Cast(op, Flags::NONE), to, &[value])
+        self.expr(Op::Cast(op, Flags::empty()), to, &[value])
     }
 
     /// The cast as a constant, if LLVM 22 has such a constant expression or can fold it.
@@ -105,7 +105,7 @@ impl Module {
         let (ty, base) = (self.globals[variable].value_ty, self.globals[variable].address);
         let mut operands: SmallVec<[ConstId; 4]> = smallvec![base, self.int(TypeId::I32, 0)];
         operands.extend(path.iter().map(|&index| self.int(TypeId::I32, index)));
-        self.expr(Op::Gep(ty, Flags::INBOUNDS), self.consts[base].ty, &operands)
+        self.expr(Op::Gep(ty, Flags::inbounds), self.consts[base].ty, &operands)
     }
 
     /// What is left of a pointer without the casts around it.
@@ -209,7 +209,7 @@ impl Module {
             return Some(self.poison(ty));
         }
         let commutes = op != BinOp::Sub;
-        let plain = Op::Binary(op, Flags::NONE);
+        let plain = Op::Binary(op, Flags::empty());
         match (&self.consts[left].kind, &self.consts[right].kind) {
             (_, ConstKind::Int(0) | ConstKind::Zero) => Some(left),
             (ConstKind::Undef, ConstKind::Undef) if op == BinOp::Xor => Some(self.zero(ty)),

@@ -1,7 +1,6 @@
 //! Opcodes and their modifiers, shared by instructions and constant expressions.
 
 use std::cmp;
-use std::ops::BitOr;
 
 use cranelift_entity::entity_impl;
 
@@ -109,53 +108,40 @@ impl ScopeId {
     pub const SYSTEM: Self = Self(0);
 }
 
-/// Keywords such as `nuw`, `inbounds` and `fast`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Flags(u16);
-
-/// One for each bit of [`Flags`], in the order that IR prints them.
-const FLAG_KEYWORDS: [&str; 16] = [
-    "inbounds", "nusw", "nuw", "nsw", "exact", "disjoint", "samesign", "fast", "reassoc", "nnan",
-    "ninf", "nsz", "arcp", "contract", "afn", "nneg",
-];
+bitflags::bitflags! {
+    /// Each is named as its keyword, and they are in the order that IR prints them.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Flags: u16 {
+        const inbounds = 1 << 0;
+        const nusw = 1 << 1;
+        const nuw = 1 << 2;
+        const nsw = 1 << 3;
+        const exact = 1 << 4;
+        const disjoint = 1 << 5;
+        const samesign = 1 << 6;
+        const fast = 1 << 7;
+        const reassoc = 1 << 8;
+        const nnan = 1 << 9;
+        const ninf = 1 << 10;
+        const nsz = 1 << 11;
+        const arcp = 1 << 12;
+        const contract = 1 << 13;
+        const afn = 1 << 14;
+        const nneg = 1 << 15;
+    }
+}
 
 impl Flags {
-    pub const NONE: Self = Self(0);
-    pub const INBOUNDS: Self = Self(1);
-    pub const NUW: Self = Self(1 << 2);
-    pub const NSW: Self = Self(1 << 3);
-    pub const DISJOINT: Self = Self(1 << 5);
-    pub const SAMESIGN: Self = Self(1 << 6);
-    pub const FAST: Self = Self(1 << 7);
-    pub const NNAN: Self = Self(1 << 9);
-    pub const NINF: Self = Self(1 << 10);
-    pub const NNEG: Self = Self(1 << 15);
-
-    pub fn contains(self, flags: Self) -> bool {
-        self.0 & flags.0 == flags.0
-    }
-
     #[inline]
     pub fn from_keyword(word: &str) -> Option<Self> {
         // A type usually comes where a flag could, and most types' names are this short or have digits.
         let may_be_flag =
             word.len() > 2 && word != "ptr" && !word.ends_with(|c: char| c.is_ascii_digit());
-        may_be_flag
-            .then(|| FLAG_KEYWORDS.iter().position(|&keyword| keyword == word))?
-            .map(|bit| Self(1 << bit))
+        may_be_flag.then(|| Self::from_name(word))?
     }
 
     pub fn keywords(self) -> impl Iterator<Item = &'static str> {
-        let used = (u16::BITS - self.0.leading_zeros()) as usize;
-        (0..used).filter(move |bit| self.0 >> bit & 1 == 1).map(|bit| FLAG_KEYWORDS[bit])
-    }
-}
-
-impl BitOr for Flags {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+        self.iter_names().map(|(keyword, _)| keyword)
     }
 }
 

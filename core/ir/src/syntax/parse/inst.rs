@@ -13,19 +13,19 @@ use crate::source::Span;
 #[inline]
 pub(super) fn pure_op(word: &str) -> Option<Op> {
     Some(match word {
-        "getelementptr" => Op::Gep(TypeId::VOID, Flags::NONE),
-        "icmp" => Op::ICmp(IntPredicate::Eq, Flags::NONE),
-        "fcmp" => Op::FCmp(FloatPredicate::Oeq, Flags::NONE),
-        "select" => Op::Select(Flags::NONE),
-        "fneg" => Op::FNeg(Flags::NONE),
+        "getelementptr" => Op::Gep(TypeId::VOID, Flags::empty()),
+        "icmp" => Op::ICmp(IntPredicate::Eq, Flags::empty()),
+        "fcmp" => Op::FCmp(FloatPredicate::Oeq, Flags::empty()),
+        "select" => Op::Select(Flags::empty()),
+        "fneg" => Op::FNeg(Flags::empty()),
         "extractelement" => Op::ExtractElement,
         "insertelement" => Op::InsertElement,
         "shufflevector" => Op::ShuffleVector,
         "extractvalue" => Op::ExtractValue,
         "insertvalue" => Op::InsertValue,
         _ => match BinOp::from_keyword(word) {
-            Some(op) => Op::Binary(op, Flags::NONE),
-            None => Op::Cast(CastOp::from_keyword(word)?, Flags::NONE),
+            Some(op) => Op::Binary(op, Flags::empty()),
+            None => Op::Cast(CastOp::from_keyword(word)?, Flags::empty()),
         },
     })
 }
@@ -113,7 +113,7 @@ impl Parser<'_> {
 
     #[inline]
     pub(super) fn flags(&mut self) -> Flags {
-        let mut flags = Flags::NONE;
+        let mut flags = Flags::empty();
         while let Some(flag) = self.eat_keyword(Flags::from_keyword) {
             flags = flags | flag;
         }

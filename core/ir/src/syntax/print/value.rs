@@ -37,11 +37,11 @@ impl Printer<'_> {
             Op::FCmp(_, flags) => ("fcmp", flags),
             Op::Select(flags) => ("select", flags),
             Op::FNeg(flags) => ("fneg", flags),
-            Op::ExtractElement => ("extractelement", Flags::NONE),
-            Op::InsertElement => ("insertelement", Flags::NONE),
-            Op::ShuffleVector => ("shufflevector", Flags::NONE),
-            Op::ExtractValue => ("extractvalue", Flags::NONE),
-            Op::InsertValue => ("insertvalue", Flags::NONE),
+            Op::ExtractElement => ("extractelement", Flags::empty()),
+            Op::InsertElement => ("insertelement", Flags::empty()),
+            Op::ShuffleVector => ("shufflevector", Flags::empty()),
+            Op::ExtractValue => ("extractvalue", Flags::empty()),
+            Op::InsertValue => ("insertvalue", Flags::empty()),
             _ => unreachable!("other operations spell their own opcodes"),
         };
         self.out.push(opcode);

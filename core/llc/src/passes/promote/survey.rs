@@ -153,7 +153,7 @@ impl Surveyor<'_> {
                 |&other: &Value| other != pointer.into() && !self.walker.is_within(alloca, other);
             match (kind, body[user].op) {
                 (Kind::Blocked(misuse), _) => Some(misuse),
-                (_, Op::Gep(_, flags)) if !flags.contains(Flags::INBOUNDS) => {
+                (_, Op::Gep(_, flags)) if !flags.contains(Flags::inbounds) => {
                     Some(Misuse::MayLeaveBounds)
                 }
                 (Kind::Compare, _) if body.operands(user).iter().any(is_mixed) => {

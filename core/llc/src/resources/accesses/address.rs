@@ -115,12 +115,12 @@ impl Sum<'_> {
         };
         let is_exact = match widening {
             None => true,
-            Some(CastOp::ZExt) => flags.contains(Flags::NUW),
-            Some(_) => flags.contains(Flags::NSW),
+            Some(CastOp::ZExt) => flags.contains(Flags::nuw),
+            Some(_) => flags.contains(Flags::nsw),
         };
         let (left, right) = (operands[0], operands[1]);
         let (left_factor, right_factor) = match op {
-            BinOp::Or if flags.contains(Flags::DISJOINT) => (1, 1),
+            BinOp::Or if flags.contains(Flags::disjoint) => (1, 1),
             BinOp::Add if is_exact => (1, 1),
             BinOp::Sub if is_exact => (1, u32::MAX),
             BinOp::Mul if is_exact => (self.number(right, widening)?, 0),

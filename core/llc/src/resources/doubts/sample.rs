@@ -225,18 +225,18 @@ fn breaks_flags(module: &Module, op: Op, operands: &[Number], result: Number) ->
     let has = |flag| flags.contains(flag);
     let wraps = match (op, operands) {
         (Op::Binary(op, _), &[a, b]) => {
-            has(Flags::NUW) && a.overflows(op, b, Sign::Unsigned)
-                || has(Flags::NSW) && a.overflows(op, b, Sign::Signed)
-                || has(Flags::DISJOINT) && a.bits & b.bits != 0
+            has(Flags::nuw) && a.overflows(op, b, Sign::Unsigned)
+                || has(Flags::nsw) && a.overflows(op, b, Sign::Signed)
+                || has(Flags::disjoint) && a.bits & b.bits != 0
         }
-        (Op::ICmp(..), &[a, b]) => has(Flags::SAMESIGN) && (a.signed() < 0) != (b.signed() < 0),
+        (Op::ICmp(..), &[a, b]) => has(Flags::samesign) && (a.signed() < 0) != (b.signed() < 0),
         (_, &[a]) => {
-            has(Flags::NNEG) && a.signed() < 0
-                || has(Flags::NUW) && a.bits != result.bits
-                || has(Flags::NSW) && a.signed() != result.signed()
+            has(Flags::nneg) && a.signed() < 0
+                || has(Flags::nuw) && a.bits != result.bits
+                || has(Flags::nsw) && a.signed() != result.signed()
         }
         _ => false,
     };
-    let is_finite = has(Flags::FAST) || has(Flags::NNAN) || has(Flags::NINF);
+    let is_finite = has(Flags::fast) || has(Flags::nnan) || has(Flags::ninf);
     wraps || is_finite && operands.iter().chain([&result]).any(|it| it.is_unbounded(module))
 }

@@ -128,7 +128,7 @@ impl<'e, 'm> Emitter<'e, 'm> {
     pub fn select(&mut self, condition: Value, if_true: Value, if_false: Value) -> Value {
         self.emit(
             "new",
-            Op::Select(Flags::NONE),
+            Op::Select(Flags::empty()),
             self.type_of(if_true),
             &[condition, if_true, if_false],
         )
@@ -218,7 +218,7 @@ impl<'e, 'm> Emitter<'e, 'm> {
 
     /// An integer operation.
     pub fn binary(&mut self, name: &str, op: BinOp, left: Value, right: Value) -> Value {
-        self.binary_with_flags(name, op, Flags::NONE, left, right)
+        self.binary_with_flags(name, op, Flags::empty(), left, right)
     }
 
     pub fn binary_with_flags(

@@ -42,7 +42,7 @@ impl Emitter<'_, '_> {
             }
             Rewrite::ScratchToFlat => {
                 self.style(Style::Bare, &atomic);
-                let cast = Op::Cast(CastOp::AddrSpaceCast, Flags::NONE);
+                let cast = Op::Cast(CastOp::AddrSpaceCast, Flags::empty());
                 atomic.pointer =
                     self.emit("scratch.ascast", cast, TypeId::FLAT_PTR, &[atomic.pointer]);
             }

@@ -94,7 +94,7 @@ impl Emitter<'_, '_> {
     ) -> Value {
         self.style(Style::Simplifying, &atomic);
         let field = self.field(&atomic);
-        let mut operand = self.shift_into(&field, atomic.values[0], Flags::NONE);
+        let mut operand = self.shift_into(&field, atomic.values[0], Flags::empty());
         if matches!(atomic.op, Op::AtomicRmw(RmwOp::And, _)) {
             operand = self.binary("AndOperand", BinOp::Or, operand, field.other_bits);
         }
@@ -111,7 +111,7 @@ impl Emitter<'_, '_> {
         let (wide, operand) = (self.on_word(atomic, &field), atomic.values[0]);
         // These can work where the field lies; the rest need it as a value of its own.
         let in_place = matches!(op, RmwOp::Xchg | RmwOp::Add | RmwOp::Sub | RmwOp::Nand);
-        let shifted = in_place.then(|| self.shift_into(&field, operand, Flags::NONE));
+        let shifted = in_place.then(|| self.shift_into(&field, operand, Flags::empty()));
         let old = self.update_until_stored(&wide, |emitter, old| {
             let new = match shifted {
                 Some(shifted) if op == RmwOp::Xchg => shifted,
@@ -126,7 +126,7 @@ impl Emitter<'_, '_> {
                     let value =
                         emitter.take_from(&field, first.map_or(old, |(_, entries)| entries[0]));
                     let new = emitter.update(op, value, operand);
-                    emitter.shift_into(&field, new, Flags::NUW)
+                    emitter.shift_into(&field, new, Flags::nuw)
                 }
             };
             let others = emitter.binary("unmasked", BinOp::And, old, field.other_bits);
@@ -141,7 +141,7 @@ impl Emitter<'_, '_> {
             .map(|name| self.builder.new_block(&format!("partword.cmpxchg.{name}")));
         let field = self.field(atomic);
         let [new, expected] =
-            [1, 0].map(|index| self.shift_into(&field, atomic.values[index], Flags::NONE));
+            [1, 0].map(|index| self.shift_into(&field, atomic.values[index], Flags::empty()));
         let mut wide = self.on_word(atomic, &field);
         let first = self.load(
             WORD,
