@@ -11,8 +11,8 @@ pub struct Dialect {
 impl Dialect {
     pub const GCN: Self = Self { buffers: &BufferLayout::GCN, permutes_within_halves: false };
     pub const RDNA: Self = Self { buffers: &BufferLayout::RDNA, permutes_within_halves: true };
-    pub const RDNA4: Self = Self { permutes_within_halves: false, ..Self::RDNA };
-    pub const GFX12_5: Self = Self { buffers: &BufferLayout::WIDE, ..Self::RDNA4 };
+    pub(crate) const RDNA4: Self = Self { permutes_within_halves: false, ..Self::RDNA };
+    pub(crate) const GFX12_5: Self = Self { buffers: &BufferLayout::WIDE, ..Self::RDNA4 };
 }
 
 /// Some of a descriptor's 128 bits.

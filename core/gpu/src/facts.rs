@@ -175,7 +175,7 @@ impl Gpu {
     }
 
     /// Whether the two agree on all that decides a kernel's encoding and occupancy.
-    pub fn has_resources_of(&self, other: &Self) -> bool {
+    pub(crate) fn has_resources_of(&self, other: &Self) -> bool {
         // No `..`, so that a new field has to be put on one side or the other.
         let Self {
             name: _,

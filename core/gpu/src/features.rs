@@ -3,7 +3,7 @@
 use crate::Mode;
 
 /// Each feature of a `"target-features"` list, and whether it is turned on. Later entries win.
-pub fn switches(list: &str) -> impl DoubleEndedIterator<Item = (&str, bool)> {
+pub(crate) fn switches(list: &str) -> impl DoubleEndedIterator<Item = (&str, bool)> {
     list.split(',').filter_map(|entry| match entry.split_at_checked(1)? {
         ("+", name) => Some((name, true)),
         ("-", name) => Some((name, false)),

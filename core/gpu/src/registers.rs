@@ -73,7 +73,7 @@ pub fn waves_by_sgprs(used: u32, target: &Subtarget) -> u32 {
 }
 
 /// The most SGPRs with which a SIMD holds this many waves, if any count does.
-pub fn most_sgprs(waves: u32, target: &Subtarget) -> Option<u32> {
+pub(crate) fn most_sgprs(waves: u32, target: &Subtarget) -> Option<u32> {
     (1..=MOST_SGPRS).rfind(|&used| waves_by_sgprs(used, target) >= waves)
 }
 
@@ -87,7 +87,7 @@ pub fn waves_with_all_sgprs(target: &Subtarget) -> u32 {
 /// Padding is all that enforces `"amdgpu-waves-per-eu"`. It can miss both ways: a wave cannot
 /// address enough VGPRs to be alone on a large SIMD, and from LLVM 23 the SGPRs that rule out a
 /// tenth wave on gfx8 and gfx9 also rule out the ninth.
-pub fn waves_after_padding(max_waves: u32, target: &Subtarget) -> u32 {
+pub(crate) fn waves_after_padding(max_waves: u32, target: &Subtarget) -> u32 {
     let sgprs = padded_sgprs(max_waves, target);
     waves_by_vgprs(padded_vgprs(max_waves, target), target).min(waves_by_sgprs(sgprs, target))
 }

@@ -86,7 +86,7 @@ impl Subtarget {
         self.vgprs.granule /= widening;
     }
 
-    pub fn wave_slots(&self) -> u32 {
+    pub(crate) fn wave_slots(&self) -> u32 {
         self.waves_per_simd * self.simds
     }
 }

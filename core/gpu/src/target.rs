@@ -57,7 +57,7 @@ impl PartialEq for Gpu {
 }
 
 fn write_name<S: Serializer>(gpu: &GpuRow, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(gpu.name)
+    serializer.serialize_str(gpu.exact_name())
 }
 
 fn read_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<GpuRow, D::Error> {

@@ -97,7 +97,7 @@ impl Source {
     }
 
     /// How many lines an editor shows: one more than there are line ends.
-    pub fn line_count(&self) -> u32 {
+    pub(crate) fn line_count(&self) -> u32 {
         self.line_starts().len() as u32
     }
 

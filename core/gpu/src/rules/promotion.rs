@@ -24,7 +24,7 @@ pub enum VectorLimit {
 }
 
 impl Promotion {
-    pub const IN_19: Self = Self {
+    pub(crate) const IN_19: Self = Self {
         vector_limit: VectorLimit::Elements(16),
         flattens: false,
         checks_uses_last: true,
@@ -32,15 +32,15 @@ impl Promotion {
         follows_casts: true,
     };
 
-    pub const IN_20: Self = Self { follows_casts: false, ..Self::IN_19 };
+    pub(crate) const IN_20: Self = Self { follows_casts: false, ..Self::IN_19 };
 
-    pub const IN_21: Self = Self {
+    pub(crate) const IN_21: Self = Self {
         vector_limit: VectorLimit::Registers(16),
         flattens: true,
         infers_address_spaces: false,
         ..Self::IN_20
     };
 
-    pub const FROM_22: Self =
+    pub(crate) const FROM_22: Self =
         Self { vector_limit: VectorLimit::Registers(32), checks_uses_last: false, ..Self::IN_21 };
 }

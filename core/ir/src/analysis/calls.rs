@@ -138,7 +138,7 @@ fn reachable<I: Iterator<Item = GlobalId>>(
     found
 }
 
-pub fn is_used_list(global: &Global) -> bool {
+pub(crate) fn is_used_list(global: &Global) -> bool {
     matches!(global.name.bytes(), b"llvm.used" | b"llvm.compiler.used")
 }
 

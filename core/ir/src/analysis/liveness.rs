@@ -41,7 +41,7 @@ impl ConstSet {
         self.with_operands(module)
     }
 
-    pub fn with_operands(mut self, module: &Module) -> Self {
+    pub(crate) fn with_operands(mut self, module: &Module) -> Self {
         for (id, constant) in module.consts.iter().rev() {
             if self.contains(id) {
                 self.extend(constant.operands().iter().copied());

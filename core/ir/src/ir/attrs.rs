@@ -158,7 +158,7 @@ impl Module {
     }
 
     /// The added groups that a list refers to, as indices of [`Module::added_groups`].
-    pub fn added_groups_in(&self, list: Text) -> impl Iterator<Item = usize> {
+    pub(crate) fn added_groups_in(&self, list: Text) -> impl Iterator<Item = usize> {
         let groups = split(self.text(list)).filter_map(Attribute::group);
         groups.filter_map(|number| Some(number.checked_sub(self.first_added_group)? as usize))
     }
@@ -236,7 +236,7 @@ fn without<'a>(list: &'a str, keys: &[&str]) -> impl Iterator<Item = Attribute<'
 }
 
 /// Whether some LLVM from 14 to 23 has this keyword attribute.
-pub fn is_known_attribute(word: &str) -> bool {
+pub(crate) fn is_known_attribute(word: &str) -> bool {
     matches!(word, "noundef" | "align" | "nonnull" | "captures" | "dereferenceable")
         || KNOWN.binary_search_by(|known| known.bytes().cmp(word.bytes())).is_ok()
 }

@@ -54,7 +54,7 @@ impl ControlFlow {
         from_here[..count].iter().map(|edge| edge.1)
     }
 
-    pub fn dominators(&self) -> Dominators {
+    pub(crate) fn dominators(&self) -> Dominators {
         Dominators::of(self.blocks.len(), &self.edges)
     }
 

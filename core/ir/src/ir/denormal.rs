@@ -3,10 +3,10 @@
 use super::{Module, Text};
 
 /// The attributes that hold a mode, the one for `float` alone first.
-pub const DENORMAL_ATTRIBUTES: [&str; 2] = ["denormal-fp-math-f32", "denormal-fp-math"];
+pub(crate) const DENORMAL_ATTRIBUTES: [&str; 2] = ["denormal-fp-math-f32", "denormal-fp-math"];
 
 /// The modes for results and for inputs in such an attribute's value, if it is valid.
-pub fn denormal_modes(value: &str) -> Option<[&str; 2]> {
+pub(crate) fn denormal_modes(value: &str) -> Option<[&str; 2]> {
     let (results, inputs) = value.split_once(',').unwrap_or((value, ""));
     let modes = [results, if inputs.is_empty() { results } else { inputs }];
     let is_mode =

@@ -38,12 +38,12 @@ impl Dominators {
         (block != 0 && self.is_reachable(block)).then(|| self.immediate[block as usize])
     }
 
-    pub fn is_reachable(&self, block: u32) -> bool {
+    pub(crate) fn is_reachable(&self, block: u32) -> bool {
         self.intervals[block as usize].0 != NONE
     }
 
     /// Whether every path to the reachable block `inner` passes through `outer`.
-    pub fn dominates(&self, outer: u32, inner: u32) -> bool {
+    pub(crate) fn dominates(&self, outer: u32, inner: u32) -> bool {
         let (start, end) = self.intervals[outer as usize];
         (start..end).contains(&self.intervals[inner as usize].0)
     }

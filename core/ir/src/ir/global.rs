@@ -62,12 +62,12 @@ impl Linkage {
     }
 
     /// Whether the linker is sure to keep this very definition.
-    pub fn is_strong(self) -> bool {
+    pub(crate) fn is_strong(self) -> bool {
         self.is_local() || matches!(self, Self::External | Self::Appending)
     }
 
     /// Whether the linker may choose a definition that means something else.
-    pub fn is_interposable(self) -> bool {
+    pub(crate) fn is_interposable(self) -> bool {
         matches!(self, Self::Weak | Self::LinkOnce | Self::Common | Self::ExternWeak)
     }
 }

@@ -10,7 +10,7 @@ const WIDEST_INT: u32 = 1024;
 
 /// The bits of a float as any release spells it: `1.5`, `0x3FF8000000000000`, `0xH3E00`,
 /// `f0x3FC00000`, `0x1.8p0`, `+qnan`. `None` for a format that no GPU has, unless it is in hex.
-pub fn float_bits(kind: FloatKind, spelling: &str) -> Option<u128> {
+pub(crate) fn float_bits(kind: FloatKind, spelling: &str) -> Option<u128> {
     let hex = |prefix| u128::from_str_radix(spelling.strip_prefix(prefix)?, 16).ok();
     if let Some(own) = ["0xH", "0xR", "0xK", "f0x"].into_iter().find_map(hex) {
         return Some(own);
@@ -60,7 +60,7 @@ fn spelled_nan<F: Float>(spelling: &str) -> Option<F> {
 }
 
 /// A decimal integer in two's complement, least significant word first.
-pub fn wide_int_words(bits: u32, spelling: &str) -> Option<Box<[u64]>> {
+pub(crate) fn wide_int_words(bits: u32, spelling: &str) -> Option<Box<[u64]>> {
     let mut words = vec![0; (bits <= WIDEST_INT).then(|| bits.div_ceil(64))? as usize];
     let (sign, digits) = spelling.strip_prefix('-').map_or((1, spelling), |digits| (-1, digits));
     for digit in digits.chars() {

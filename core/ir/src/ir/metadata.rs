@@ -179,7 +179,7 @@ impl Module {
     }
 
     /// The mentions of globals in a node of the source.
-    pub fn hidden_uses_in(&self, node: MdId) -> &[HiddenUse] {
+    pub(crate) fn hidden_uses_in(&self, node: MdId) -> &[HiddenUse] {
         let Node::Numbered { text, .. } = self.metadata.nodes[node] else {
             return &[];
         };

@@ -25,13 +25,14 @@ pub mod scope;
 mod types;
 mod verify;
 
-pub use attrs::{Group, is_known_attribute};
+pub use attrs::Group;
+pub(crate) use attrs::is_known_attribute;
 pub use body::{BlockId, Body, Bundle, Call, CallId, CallKind, Inst, InstId, Name, Slice, Value};
 pub use build::Builder;
 pub use clone::{Cloner, Copies, Site};
 pub use constant::{ConstId, ConstKind, Consts};
 pub use control_flow::ControlFlow;
-pub use denormal::{DENORMAL_ATTRIBUTES, denormal_modes};
+pub(crate) use denormal::{DENORMAL_ATTRIBUTES, denormal_modes};
 pub use dominators::Dominators;
 pub use edit::Editor;
 pub use global::{
@@ -43,7 +44,7 @@ pub use intrinsics::{
     Addressing, BufferOp, Combine, Counter, Effect, Intrinsic, Lanes, Math, Sign, Tracking,
 };
 pub use layout::{Align, DataLayout, Layout, LayoutError};
-pub use literal::{float_bits, wide_int_words};
+pub(crate) use literal::{float_bits, wide_int_words};
 pub use metadata::{Attachment, HiddenUse, Holder, MdId, MdKind, MdOperand, Metadata, Node};
 pub use module::{Module, NewVariable, Text};
 pub use numbered::Numbered;
@@ -52,7 +53,8 @@ pub use op::{
 };
 pub use origin::{Origin, Step};
 pub use types::{AddrSpace, FloatKind, Type, TypeId, Types};
-pub use verify::{verify_body, verify_module};
+pub use verify::verify_body;
+pub(crate) use verify::verify_module;
 
 /// Declares an enum whose variants IR spells as keywords, with the conversion each way.
 macro_rules! keyword_enum {

@@ -225,7 +225,12 @@ impl Module {
     }
 
     /// Whether a call in `caller` has the type that `callee` is declared with, if it is declared.
-    pub fn has_signature_of(&self, caller: GlobalId, call: InstId, callee: GlobalId) -> bool {
+    pub(crate) fn has_signature_of(
+        &self,
+        caller: GlobalId,
+        call: InstId,
+        callee: GlobalId,
+    ) -> bool {
         let caller = self.globals[caller].function().expect("a call is in a function");
         let body = caller.body.as_deref().expect("a call is in a body");
         self.has_signature_in(caller, body, call, callee)
@@ -273,7 +278,12 @@ impl Module {
     }
 
     /// Makes room for a global that is yet to be defined.
-    pub fn reserve_global(&mut self, name: Symbol, space: AddrSpace, origin: Origin) -> GlobalId {
+    pub(crate) fn reserve_global(
+        &mut self,
+        name: Symbol,
+        space: AddrSpace,
+        origin: Origin,
+    ) -> GlobalId {
         let id = self.globals.next_key();
         let address = self.consts.add_global(self.types.ptr(space), id);
         if let Symbol::Named(bytes) = &name {
@@ -396,7 +406,7 @@ impl Module {
         named
     }
 
-    pub fn set_triple(&mut self, triple: &str) {
+    pub(crate) fn set_triple(&mut self, triple: &str) {
         let origin = match self.triple {
             Some((text, _)) if self.text(text) == triple => return,
             Some((_, origin)) => Origin::Edited(origin.span(), Step::Upgrade),

@@ -206,7 +206,7 @@ impl Types {
         }
     }
 
-    pub fn set_body(&mut self, named: TypeId, body: TypeId) {
+    pub(crate) fn set_body(&mut self, named: TypeId, body: TypeId) {
         self.all[named.index()].body = Some(body);
     }
 

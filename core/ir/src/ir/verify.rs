@@ -133,7 +133,7 @@ impl Flow<'_> {
 }
 
 /// Checks the metadata whose meaning ldscope reads. A node that a paste cut off has no text.
-pub fn verify_module(module: &Module) -> InputResult<()> {
+pub(crate) fn verify_module(module: &Module) -> InputResult<()> {
     check_module_flags(module)?;
     let ranges = [Some(MdKind::ABSOLUTE_SYMBOL), module.metadata.find_kind(NOALIAS_ADDRSPACE)];
     let mut checked = FxHashSet::default();

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use logos::Logos;
 
-pub use self::scan::{is_name_byte, token_from};
+pub(crate) use self::scan::{is_name_byte, token_from};
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(utf8 = false)]

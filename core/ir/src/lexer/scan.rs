@@ -31,13 +31,13 @@ const CLASSES: [u8; 256] = {
 
 /// Whether a name may hold this byte without quotes.
 #[inline(always)]
-pub fn is_name_byte(byte: u8) -> bool {
+pub(crate) fn is_name_byte(byte: u8) -> bool {
     CLASSES[usize::from(byte)] & NAME != 0
 }
 
 /// The first token from `offset` on.
 #[inline(always)]
-pub fn token_from(text: &str, offset: u32) -> (Token, Span) {
+pub(crate) fn token_from(text: &str, offset: u32) -> (Token, Span) {
     let bytes = text.as_bytes();
     let byte = |at: usize| bytes.get(at).copied().unwrap_or(0);
     let is = |class: u8, at: usize| CLASSES[usize::from(byte(at))] & class != 0;

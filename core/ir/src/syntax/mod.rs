@@ -12,8 +12,8 @@ use std::sync::Arc;
 
 pub use nvvm::{demote_nvvm_kernels, nvvm_kernels};
 pub use paste::{Clutter, Flaws, Gap, read_paste};
-pub use print::reprint;
-pub use print::{Mark, print, print_marked};
+pub(crate) use print::{Mark, print_marked};
+pub use print::{print, reprint};
 
 use crate::error::InputResult;
 use crate::ir::Module;

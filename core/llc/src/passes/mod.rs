@@ -3,9 +3,9 @@
 pub mod asan;
 pub mod atomic;
 mod common;
-pub mod const_expr;
-pub mod constructors;
-pub mod inline;
+pub(crate) mod const_expr;
+pub(crate) mod constructors;
+pub(crate) mod inline;
 pub mod lds;
 pub mod promote;
 mod refusal;

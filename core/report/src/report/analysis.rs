@@ -75,7 +75,7 @@ impl Analysis {
     /// The processors that the module names and `llvm` knows.
     pub fn own_gpus(&self, llvm: Llvm) -> Vec<String> {
         let own = OwnGpus::of(&self.compilation.input, llvm);
-        own.gpus.iter().map(|gpu| gpu.name.to_owned()).collect()
+        own.gpus.iter().map(|gpu| gpu.exact_name().to_owned()).collect()
     }
 
     pub fn report(&self, options: &Options) -> Result<ModuleReport, Diagnostic> {

@@ -23,7 +23,7 @@ impl Wave {
         Self { size, shape, is_single_work_item, sees_rows }
     }
 
-    pub fn has_one_lane(&self) -> bool {
+    pub(crate) fn has_one_lane(&self) -> bool {
         self.is_single_work_item
     }
 

@@ -31,7 +31,7 @@ macro_rules! intrinsics {
             }
 
             /// Whether LLVM treats a call to it as a call to anything.
-            pub fn may_call_back(self) -> bool {
+            pub(crate) fn may_call_back(self) -> bool {
                 match self { $(Self::$variant { .. } => intrinsics!(@flag $($flag)?),)+ }
             }
         }

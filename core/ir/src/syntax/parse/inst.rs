@@ -115,7 +115,7 @@ impl Parser<'_> {
     pub(super) fn flags(&mut self) -> Flags {
         let mut flags = Flags::empty();
         while let Some(flag) = self.eat_keyword(Flags::from_keyword) {
-            flags = flags | flag;
+            flags |= flag;
         }
         flags
     }

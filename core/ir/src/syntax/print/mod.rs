@@ -22,7 +22,7 @@ pub fn print(module: &Module) -> InputResult<String> {
 }
 
 /// The text, and where each stretch of it comes from, by its offset in the text.
-pub fn print_marked(module: &Module) -> InputResult<(String, Vec<(u32, Mark)>)> {
+pub(crate) fn print_marked(module: &Module) -> InputResult<(String, Vec<(u32, Mark)>)> {
     Printer::new(module, Some(Vec::new()), false).run()
 }
 

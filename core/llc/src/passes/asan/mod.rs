@@ -9,4 +9,5 @@ mod redirect;
 
 pub use apply::apply;
 pub use enable::enable;
-pub use plan::{Allocation, Idle, Item, Plan, is_instrumented, plan};
+pub(crate) use plan::is_instrumented;
+pub use plan::{Allocation, Idle, Item, Plan, plan};

@@ -79,7 +79,7 @@ pub struct Plan {
 }
 
 /// Without this the pass does not look at a module at all.
-pub fn is_instrumented(module: &Module) -> bool {
+pub(crate) fn is_instrumented(module: &Module) -> bool {
     module.module_flag(INSTRUMENTED_FLAG).is_some()
 }
 

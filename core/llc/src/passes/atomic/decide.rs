@@ -133,7 +133,7 @@ fn decide_rmw(op: RmwOp, facts: &Facts, target: AtomicBackend) -> Decision {
 }
 
 /// Whether the instruction flushes denormals whatever the function's mode.
-pub fn needs_denormal_waiver(facts: &Facts, target: AtomicBackend) -> bool {
+pub(crate) fn needs_denormal_waiver(facts: &Facts, target: AtomicBackend) -> bool {
     facts.is(RmwOp::FAdd)
         && facts.value == ValueKind::F32
         && facts.space != AddrSpace::LOCAL

@@ -61,7 +61,7 @@ pub enum ValueKind {
 }
 
 /// The narrowest value that the hardware can compare and swap.
-pub const WORD_BITS: u64 = 32;
+pub(crate) const WORD_BITS: u64 = 32;
 
 impl ValueKind {
     pub fn of(module: &Module, ty: TypeId) -> Self {
@@ -89,7 +89,7 @@ impl ValueKind {
         }
     }
 
-    pub fn is_narrow(self) -> bool {
+    pub(crate) fn is_narrow(self) -> bool {
         self.bits() < WORD_BITS
     }
 }
@@ -110,7 +110,7 @@ impl Facts {
         self.operation == Operation::Rmw(op)
     }
 
-    pub fn in_space(self, space: AddrSpace) -> Self {
+    pub(crate) fn in_space(self, space: AddrSpace) -> Self {
         Self { space, ..self }
     }
 
@@ -152,17 +152,17 @@ impl Facts {
         }
     }
 
-    pub fn is_newer_than_llvm_22(&self) -> bool {
+    pub(crate) fn is_newer_than_llvm_22(&self) -> bool {
         self.is(RmwOp::FMaximumNum) || self.is(RmwOp::FMinimumNum)
     }
 
     /// Of all that the old attribute promised, this is what LLVM 20 and later still takes from it.
-    pub fn may_flush_denormals(&self) -> bool {
+    pub(crate) fn may_flush_denormals(&self) -> bool {
         self.promises.ignore_denormals || self.flushes_denormals || self.unsafe_attribute
     }
 
     /// Whether it is a `sub`, `or` or `xor` of zero, which an `add` of zero can replace.
-    pub fn could_add_zero(&self) -> bool {
+    pub(crate) fn could_add_zero(&self) -> bool {
         self.idempotent && [RmwOp::Sub, RmwOp::Or, RmwOp::Xor].iter().any(|&op| self.is(op))
     }
 }

@@ -61,7 +61,7 @@ impl Change {
 }
 
 /// Every smallest set of changes that makes the atomic native, the advised one first.
-pub fn smallest_fixes(facts: Facts, target: AtomicBackend) -> Vec<Vec<Change>> {
+pub(crate) fn smallest_fixes(facts: Facts, target: AtomicBackend) -> Vec<Vec<Change>> {
     if !could_be_native(facts, target) {
         return Vec::new();
     }
@@ -80,7 +80,7 @@ pub fn smallest_fixes(facts: Facts, target: AtomicBackend) -> Vec<Vec<Change>> {
 }
 
 /// Whether the atomic is native once every change is made.
-pub fn could_be_native(facts: Facts, target: AtomicBackend) -> bool {
+pub(crate) fn could_be_native(facts: Facts, target: AtomicBackend) -> bool {
     let all = Change::against_loops(target).iter().copied();
     // A global pointer may lose an instruction, so try with and without it.
     would_be_native(changed(facts, all.clone().filter(|&it| it != Change::GlobalPointer)), target)
@@ -92,7 +92,7 @@ fn changed(facts: Facts, changes: impl Iterator<Item = Change>) -> Facts {
 }
 
 /// The families of GPUs on which the atomic is native in a release, or can be made so.
-pub fn families_with_instruction(facts: Facts, release: Llvm) -> Vec<&'static str> {
+pub(crate) fn families_with_instruction(facts: Facts, release: Llvm) -> Vec<&'static str> {
     let able = gpu::GPUS.iter().filter(|gpu| {
         let target = OwnTarget::default().on(gpu, Choices::of_release(release));
         target.is_some_and(|target| gpu.is_known_to(release) && could_be_native(facts, target))
@@ -103,7 +103,10 @@ pub fn families_with_instruction(facts: Facts, release: Llvm) -> Vec<&'static st
 }
 
 /// The changes that remove cache operations, each with those that it leaves.
-pub fn lighter_orderings(facts: Facts, target: AtomicBackend) -> Vec<(Change, CacheOperations)> {
+pub(crate) fn lighter_orderings(
+    facts: Facts,
+    target: AtomicBackend,
+) -> Vec<(Change, CacheOperations)> {
     let around = |facts| CacheOperations::of(&AtomicLowering::of(facts, target), target);
     let present = around(facts);
     let ordering = match (facts.operation, facts.scope.map(|scope| scope.level)) {

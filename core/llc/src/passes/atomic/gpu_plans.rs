@@ -67,7 +67,7 @@ impl AtomicPlans {
     }
 
     /// What to rewrite for the GPU at this position.
-    pub fn changes_on(&self, gpu: usize) -> Plan {
+    pub(crate) fn changes_on(&self, gpu: usize) -> Plan {
         let changes = |it: &FunctionAtomics| {
             let OnTarget { target, lowerings, .. } = it.targets[it.target_of_gpu[gpu]].as_ref()?;
             FunctionPlan::new(it.function, *target, &it.sites, lowerings)

@@ -79,12 +79,12 @@ impl AtomicLowering {
     }
 
     /// Whether the atomic's basic block is cut in two.
-    pub fn splits_block(&self) -> bool {
+    pub(crate) fn splits_block(&self) -> bool {
         matches!(self.end, End::Loop(_) | End::Checked { .. })
     }
 
     /// Whether a second look could change it.
-    pub fn is_unsettled(&self) -> bool {
+    pub(crate) fn is_unsettled(&self) -> bool {
         self.end == End::Kept(Permit::Unexamined)
     }
 
@@ -181,7 +181,7 @@ impl AtomicLowering {
 /// LLVM walks a block backwards, and then the blocks that it has just made. So it meets an
 /// atomic again only if an earlier one splits the block, and only then finishes what
 /// [`Permit::Unexamined`] left undone.
-pub fn lower_block(
+pub(crate) fn lower_block(
     atomics: impl Iterator<Item = Facts>,
     target: AtomicBackend,
 ) -> Vec<AtomicLowering> {

@@ -17,8 +17,8 @@ mod hardware;
 pub mod lowering;
 mod mnemonic;
 mod plan;
-pub mod releases;
-pub mod retry;
+pub(crate) mod releases;
+pub(crate) mod retry;
 pub mod scope;
 pub mod select;
 pub mod site;
@@ -29,4 +29,5 @@ pub mod wave;
 
 pub use apply::apply;
 pub use gpu_plans::{AtomicPlans, FunctionAtomics};
-pub use plan::{Plan, Unexpandable, plan_as_opt};
+pub(crate) use plan::plan_as_opt;
+pub use plan::{Plan, Unexpandable};

@@ -29,7 +29,7 @@ pub struct Unexpandable {
 
 /// As `opt` does it: `mcpu` serves the functions that name no GPU, `optnone` ones are skipped, and
 /// one atomic that cannot be expanded stops it.
-pub fn plan_as_opt(
+pub(crate) fn plan_as_opt(
     module: &Module,
     mcpu: Option<&str>,
     rules: &Rules,

@@ -55,7 +55,7 @@ pub fn outcome(facts: Facts, target: AtomicBackend) -> Option<Mechanism> {
     Paths::of(&AtomicLowering::of(facts, target), target).ok().map(|paths| paths.outcome())
 }
 
-pub fn would_be_native(facts: Facts, target: AtomicBackend) -> bool {
+pub(crate) fn would_be_native(facts: Facts, target: AtomicBackend) -> bool {
     outcome(facts, target) == Some(Mechanism::Native)
 }
 

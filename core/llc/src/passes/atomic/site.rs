@@ -43,13 +43,13 @@ pub struct Context {
 }
 
 impl Site {
-    pub fn inferred_on(&self, target: AtomicBackend) -> Option<AddrSpace> {
+    pub(crate) fn inferred_on(&self, target: AtomicBackend) -> Option<AddrSpace> {
         let is_rewritten =
             target.rules.infers_address_spaces && !self.facts.is_intrinsic(target.rules);
         self.context.inferred.filter(|_| is_rewritten)
     }
 
-    pub fn reduction_on(&self, target: AtomicBackend) -> Option<Reduction> {
+    pub(crate) fn reduction_on(&self, target: AtomicBackend) -> Option<Reduction> {
         let facts = self.facts.in_space(self.inferred_on(target).unwrap_or(self.facts.space));
         let is_hidden = facts.form == Form::OldIntrinsic && facts.is_intrinsic(target.rules);
         let reduction = self.context.reductions[usize::from(target.wave_size == WAVE_SIZES[1])];
@@ -57,7 +57,7 @@ impl Site {
     }
 
     /// The atomic as the passes before the expansion leave it.
-    pub fn facts_on(&self, target: AtomicBackend) -> Facts {
+    pub(crate) fn facts_on(&self, target: AtomicBackend) -> Facts {
         let is_scaled = self.reduction_on(target).is_some() && wave::scales_operand(&self.facts);
         Facts {
             space: self.inferred_on(target).unwrap_or(self.facts.space),

@@ -102,7 +102,7 @@ impl AtomicBackend {
     }
 
     /// The newest rules are the ones that know where each instruction fails.
-    pub fn with_newest_rules(self) -> Self {
+    pub(crate) fn with_newest_rules(self) -> Self {
         Self::new(self.gpu, Llvm::Main)
     }
 

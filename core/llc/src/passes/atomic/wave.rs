@@ -15,7 +15,7 @@ pub enum Reduction {
 }
 
 /// Whether the operation, type and memory allow it.
-pub fn is_candidate(facts: &Facts) -> bool {
+pub(crate) fn is_candidate(facts: &Facts) -> bool {
     use RmwOp::*;
     let is_in_reach = match facts.form {
         Form::BufferIntrinsic => !facts.is_float(),
@@ -55,6 +55,6 @@ pub fn reduction(
 }
 
 /// Whether the combined operand is computed even where each lane's is a constant.
-pub fn scales_operand(facts: &Facts) -> bool {
+pub(crate) fn scales_operand(facts: &Facts) -> bool {
     [RmwOp::Add, RmwOp::Sub, RmwOp::Xor].into_iter().any(|op| facts.is(op))
 }

@@ -37,7 +37,7 @@ pub struct Inlined {
 }
 
 /// False for almost all optimized IR.
-pub fn has_work(module: &Module) -> bool {
+pub(crate) fn has_work(module: &Module) -> bool {
     let is_asked = memchr::memmem::find(module.source.text().as_bytes(), b"alwaysinline").is_some();
     let may_inline = is_asked || !prepare::gds_users(module).is_empty();
     !prepare::function_aliases(module).is_empty()

@@ -84,7 +84,7 @@ impl Plan {
     }
 
     /// Whether non-kernel functions read the variable's address from a table.
-    pub fn is_looked_up(&self, variable: GlobalId) -> bool {
+    pub(crate) fn is_looked_up(&self, variable: GlobalId) -> bool {
         matches!(self.placement(variable), Some(Placement::Table | Placement::Dynamic))
     }
 }

@@ -62,7 +62,7 @@ pub struct Walker<'a> {
 
 impl Walker<'_> {
     /// One entry for each operand. A pointer's uses follow the use that computes it.
-    pub fn uses_of(&self, alloca: InstId) -> Vec<Use> {
+    pub(crate) fn uses_of(&self, alloca: InstId) -> Vec<Use> {
         let (mut uses, mut seen) = (Vec::new(), FxHashSet::default());
         let mut pending = vec![(alloca, false)];
         while let Some((pointer, is_past_choice)) = pending.pop() {
@@ -96,7 +96,7 @@ impl Walker<'_> {
     }
 
     /// Whether a `memset`, `memcpy` or `memmove` is volatile.
-    pub fn is_volatile(&self, call: InstId) -> bool {
+    pub(crate) fn is_volatile(&self, call: InstId) -> bool {
         self.body.args(call).last().is_some_and(|&flag| self.number(flag) != Some(0))
     }
 
@@ -159,14 +159,14 @@ impl Walker<'_> {
     }
 
     /// Whether a `memmove` has both ends in private memory.
-    pub fn may_overlap(&self, call: InstId) -> bool {
+    pub(crate) fn may_overlap(&self, call: InstId) -> bool {
         let args = self.body.args(call);
         self.intrinsic(call) == Some(Intrinsic::MemMove)
             && self.type_of(args[0]) == self.type_of(args[1])
     }
 
     /// Whether the pointer is null, or LLVM sees that it points into this alloca.
-    pub fn is_within(&self, alloca: InstId, pointer: Value) -> bool {
+    pub(crate) fn is_within(&self, alloca: InstId, pointer: Value) -> bool {
         let source = |pointer: &Value| {
             let inst = pointer.as_inst()?;
             match (self.body[inst].op, self.body.operands(inst)) {
@@ -185,7 +185,7 @@ impl Walker<'_> {
 }
 
 impl Kind {
-    pub fn gives_pointer(self) -> bool {
+    pub(crate) fn gives_pointer(self) -> bool {
         matches!(self, Self::Gep | Self::Choice | Self::Forward)
     }
 }

@@ -31,7 +31,7 @@ pub type Indices = FxHashMap<InstId, Index>;
 
 impl Vector {
     /// `limit` is the function's own, which may differ from the release's.
-    pub fn for_type(
+    pub(crate) fn for_type(
         module: &Module,
         ty: TypeId,
         limit: VectorLimit,
@@ -69,7 +69,7 @@ impl Vector {
     }
 
     /// Checks every use, and finds the index that each pointer stands for.
-    pub fn index_uses(
+    pub(crate) fn index_uses(
         self,
         walker: &Walker,
         alloca: InstId,

@@ -83,7 +83,7 @@ impl Join<'_> {
         let names_none = self.gpus.is_empty() && analysis.own_gpus(options.llvm).is_empty();
         let gpus = if names_none { compiled_gpus(self.build) } else { self.gpus.to_vec() };
         let mut options = options.clone();
-        options.gpu = gpus.iter().map(|gpu| gpu.name.to_owned()).collect();
+        options.gpu = gpus.iter().map(|gpu| gpu.exact_name().to_owned()).collect();
         let budget = self.budget.clone();
         analysis
             .uncut_report(&options, &Setting { budget, ..Setting::in_build(self.build, &options) })
