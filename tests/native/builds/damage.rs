@@ -172,12 +172,13 @@ fn no_gate_passes_a_folder_with_a_file_that_may_hide_kernels() {
     let link = |path: &Path| std::os::unix::fs::symlink("nothing", path);
     let (empty, bitcode) =
         (|path: &Path| fs::write(path, ""), |path: &Path| fs::write(path, b"BC\xc0\xde"));
-    let cases: [(&str, &dyn Fn(&Path) -> std::io::Result<()>, u8); 5] = [
-        ("b.s", &empty, 1),
-        ("b.so", &link, 1),
-        ("b.bc", &bitcode, 1),
-        ("b.txt", &empty, 0),
-        ("b.h", &link, 0),
+    type Write = fn(&Path) -> std::io::Result<()>;
+    let cases: [(&str, Write, u8); 5] = [
+        ("b.s", empty, 1),
+        ("b.so", link, 1),
+        ("b.bc", bitcode, 1),
+        ("b.txt", empty, 0),
+        ("b.h", link, 0),
     ];
     for (name, write, status) in cases {
         let folder = tempfile::tempdir().unwrap();

@@ -8,6 +8,7 @@ mod disassemble;
 mod forms;
 mod gates;
 mod instructions;
+mod pointers;
 mod table;
 
 use std::fs;
