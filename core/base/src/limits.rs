@@ -110,5 +110,8 @@ pub const MAX_RUN_VALUE_PARTS: usize = 4096;
 /// Scalars in all the values of one function that runs.
 pub const MAX_RUN_FUNCTION_PARTS: usize = 1 << 22;
 
+/// Distinct machine instructions that a run reaches.
+pub const MAX_RUN_INSTRUCTIONS: usize = 1 << 19;
+
 /// Pairs of racing instructions that a run keeps.
 pub const MAX_RUN_FINDINGS: usize = 1024;

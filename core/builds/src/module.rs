@@ -20,6 +20,7 @@ pub struct Module {
     pub kernels: Vec<Kernel>,
 }
 
+#[derive(Clone)]
 pub struct Kernel {
     /// That of its code. The descriptor's has `.kd` after it.
     pub symbol: String,

@@ -20,6 +20,8 @@ pub enum ParameterKind {
     /// Of at most 128 bits.
     Int(u32),
     Float(FloatFormat),
+    /// Machine code records only the width of a number.
+    Bits(u32),
     /// A pointer to global memory.
     Buffer,
     /// A pointer to launch-time LDS.
@@ -123,6 +125,11 @@ fn number(kind: ParameterKind, text: &str) -> Result<u128, String> {
     match kind {
         ParameterKind::Int(bits) => integer(text, bits)
             .ok_or_else(|| format!("expected a whole number that fits, found {text:?}")),
+        ParameterKind::Bits(bits @ 16..) if text.contains('.') => {
+            let formats = [FloatFormat::Half, FloatFormat::Single, FloatFormat::Double];
+            number(ParameterKind::Float(formats[bits as usize / 32]), text)
+        }
+        ParameterKind::Bits(bits) => number(ParameterKind::Int(bits), text),
         ParameterKind::Float(format) => {
             let value = text.parse().map_err(|_| format!("expected a number, found {text:?}"))?;
             Ok(bits_of(format, value).into())

@@ -6,7 +6,8 @@ use crate::launch::{Input, Launch, SavedBuffer};
 use crate::plan::{RunPlan, Variant};
 use ldscope_sim::observe::banks::{Log, Subject};
 use ldscope_sim::observe::{
-    BufferOverrun, DivergentBarrier, Faults, Hazard, MissingWait, Overrun, Race, UnwrittenUse,
+    BufferOverrun, DivergentBarrier, EarlyUse, Faults, Hazard, MissingWait, Overrun, Race,
+    UnwrittenUse,
 };
 use ldscope_sim::{SiteId, Stop};
 
@@ -58,6 +59,7 @@ pub struct Finding {
 pub enum Fault {
     Race(Race),
     MissingWait(MissingWait),
+    EarlyUse(EarlyUse),
     Overrun(Overrun),
     BufferOverrun(BufferOverrun),
     Unwritten(UnwrittenUse),
@@ -71,6 +73,7 @@ pub enum FaultKind {
     LaneRace,
     InFlightAtBarrier,
     MissingWait,
+    EarlyUse,
     Overrun,
     BufferOverrun,
     Unwritten,
@@ -81,6 +84,7 @@ impl Fault {
     pub(crate) fn all(faults: Faults) -> impl Iterator<Item = Self> {
         (faults.races.into_iter().map(Self::Race))
             .chain(faults.missing_waits.into_iter().map(Self::MissingWait))
+            .chain(faults.early_uses.into_iter().map(Self::EarlyUse))
             .chain(faults.overruns.into_iter().map(Self::Overrun))
             .chain(faults.buffer_overruns.into_iter().map(Self::BufferOverrun))
             .chain(faults.unwritten.into_iter().map(Self::Unwritten))
@@ -95,6 +99,7 @@ impl Fault {
             }
             Self::Race(_) => FaultKind::LaneRace,
             Self::MissingWait(_) => FaultKind::MissingWait,
+            Self::EarlyUse(_) => FaultKind::EarlyUse,
             Self::Overrun(_) => FaultKind::Overrun,
             Self::BufferOverrun(_) => FaultKind::BufferOverrun,
             Self::Unwritten(_) => FaultKind::Unwritten,
@@ -106,6 +111,7 @@ impl Fault {
         match self {
             Self::Race(it) => it.made_up,
             Self::MissingWait(it) => it.made_up,
+            Self::EarlyUse(it) => it.made_up,
             Self::Overrun(it) => it.made_up,
             Self::BufferOverrun(it) => it.made_up,
             Self::Unwritten(it) => it.read.made_up,
@@ -118,6 +124,7 @@ impl Fault {
         let [one, other] = match self {
             Self::Race(it) => it.touches.map(|touch| touch.site),
             Self::MissingWait(it) => [it.copy.site, it.user.site],
+            Self::EarlyUse(it) => [it.load, it.user],
             Self::Overrun(it) => [it.site; 2],
             Self::BufferOverrun(it) => [it.site; 2],
             Self::Unwritten(it) => [it.read.site; 2],
@@ -133,7 +140,7 @@ impl Fault {
             Self::MissingWait(it) => Some(it.variable),
             Self::Overrun(it) => Some(it.variable),
             Self::Unwritten(it) => Some(it.read.variable),
-            Self::BufferOverrun(_) | Self::Barrier(_) => None,
+            Self::EarlyUse(_) | Self::BufferOverrun(_) | Self::Barrier(_) => None,
         }
     }
 }

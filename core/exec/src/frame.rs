@@ -13,7 +13,7 @@ pub(crate) const HUGE: u64 = 1 << 40;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Frame {
-    /// By rising address. Machine code has none but its arguments'.
+    /// By rising address.
     pub variables: Vec<LdsVariable>,
     pub static_bytes: u32,
     /// `None` if the kernel uses no launch-time LDS.
@@ -40,6 +40,9 @@ pub enum Owner {
     PrivateArray(Site),
     /// The launch-time LDS that this argument of the kernel points at.
     Argument(u32),
+    /// All that machine code declares, and all that its launch adds.
+    Static,
+    LaunchTime,
 }
 
 impl LdsVariable {

@@ -9,6 +9,7 @@ pub mod findings;
 pub mod frame;
 pub mod ir;
 pub mod launch;
+pub mod machine;
 pub mod options;
 pub mod plan;
 pub mod shapes;

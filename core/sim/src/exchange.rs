@@ -54,7 +54,7 @@ impl Exchange {
     }
 }
 
-enum Source {
+pub enum Source {
     Lane(usize),
     Missing,
     /// The lane is not written.
@@ -71,7 +71,7 @@ impl Pattern {
         }
     }
 
-    fn source(self, lane: usize, controls: &[&Register]) -> Source {
+    pub fn source(self, lane: usize, controls: &[&Register]) -> Source {
         let control = |index: usize| controls[index].lanes[lane] as usize;
         let in_row =
             |crosses, position| (lane & !15 ^ if crosses { 16 } else { 0 }) | position & 15;

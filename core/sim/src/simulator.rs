@@ -133,6 +133,10 @@ impl<'a> Simulator<'a> {
         }
     }
 
+    pub fn use_early(&mut self, early: crate::observe::EarlyUse) {
+        self.observers.early_uses.add(early);
+    }
+
     /// A wave has branched on a made-up value, and so may have skipped a write or a barrier.
     pub fn assume_branch(&mut self, wave: u32, decides_barrier: bool) {
         let doubts = &mut self.wave(wave).doubts;

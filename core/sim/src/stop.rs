@@ -10,6 +10,8 @@ pub enum Reason {
     NoBody(Box<str>),
     /// Anything else that ldscope cannot run, as a noun phrase.
     Unsupported(&'static str),
+    /// What is wrong with the machine code there, as a clause.
+    BadCode(Box<str>),
     UnknownAddress,
     UnknownBranch,
     /// A private address outside the stack.

@@ -70,7 +70,7 @@ fn what_cannot_be_run_ends_the_run_at_its_line_with_the_findings_so_far() {
              switch i32 %u, label %on [] ; here\non:",
             "this branch",
         ),
-        ("call void asm \"ds_write_b32 v0, v1\", \"\"() ; here", "inline assembly"),
+        ("call void asm \"s_setpc_b64 s[0:1]\", \"\"() ; here", "inline assembly"),
         (
             &format!(
                 "{unknown}%p = getelementptr i32, ptr addrspace(3) @s, i32 %u\nstore i32 0, ptr addrspace(3) %p ; here"

@@ -4,6 +4,7 @@ mod buffers;
 mod faults;
 mod lanes;
 mod launch;
+mod machine;
 mod proof;
 mod values;
 

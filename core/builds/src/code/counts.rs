@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use ldscope_isa::{Decoder, Instruction, InstructionSet, Opcode, Value};
+use ldscope_isa::{Decoder, InstructionSet, Modifier, Opcode, Program, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::elf::ELSEWHERE;
@@ -148,6 +148,28 @@ impl<'a> Survey<'a> {
         reached.iter().flat_map(|it| self.functions[it].atomics.iter().copied()).collect()
     }
 
+    /// Each instruction of a function and of those that it names.
+    pub fn visit(&mut self, entry: u64, mut visit: impl FnMut(u64, Opcode)) {
+        let (program, decoder) = (&self.code.program, Decoder::new(self.code.set_at(entry)));
+        for start in self.reached_from(&[entry]) {
+            program.skim(&decoder, program.function_from(start), &mut visit);
+        }
+    }
+
+    pub fn lds_accesses_and_barriers(&mut self, entry: u64) -> [Vec<u64>; 2] {
+        let (program, set) = (&self.code.program, self.code.set_at(entry));
+        let (mut accesses, mut barriers) = (Vec::new(), Vec::new());
+        self.visit(entry, |address, opcode| {
+            let traits = TRAITS[opcode.index()];
+            if traits & LDS != 0 || traits & MAY_COPY != 0 && is_copy(program, set, address) {
+                accesses.push(address);
+            } else if matches!(opcode.name(), "s_barrier" | "s_barrier_signal") {
+                barriers.push(address);
+            }
+        });
+        [accesses, barriers]
+    }
+
     fn reached_from(&mut self, roots: &[u64]) -> Vec<u64> {
         let (mut pending, mut seen, mut reached) =
             (roots.to_vec(), FxHashSet::default(), Vec::new());
@@ -190,9 +212,7 @@ impl<'a> Survey<'a> {
                 swaps.extend((traits & SWAP != 0).then_some(function.atomics.len()));
                 function.atomics.push(Atomic { address, is_retried: false });
             } else if traits & MAY_COPY != 0 && function.traits & LDS == 0 {
-                let copies = |it: Instruction| it.modifiers.has(ldscope_isa::Modifier::Lds);
-                function.traits |=
-                    LDS * Traits::from(program.instruction(set, address).is_ok_and(copies));
+                function.traits |= LDS * Traits::from(is_copy(program, set, address));
             } else if traits & CALL != 0 {
                 function.may_call_pointer |= !holders.contains(&operand(address, 1));
             } else if traits & TAKES_ADDRESS != 0 {
@@ -218,6 +238,10 @@ impl<'a> Survey<'a> {
         }
         function
     }
+}
+
+fn is_copy(program: &Program, set: InstructionSet, address: u64) -> bool {
+    program.instruction(set, address).is_ok_and(|it| it.modifiers.has(Modifier::Lds))
 }
 
 /// The address that the instructions from an `s_getpc_b64` on work out, or that an `s_call_b64` calls.

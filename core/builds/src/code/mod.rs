@@ -2,6 +2,7 @@
 
 mod counts;
 mod elf;
+mod races;
 mod retry;
 mod sources;
 mod taint;
@@ -13,6 +14,7 @@ use ldscope_isa::{InstructionSet, Program};
 use rustc_hash::FxHashMap;
 
 pub use self::counts::{Atomic, Tally};
+pub use self::races::Polls;
 pub use self::sources::{Location, Locator, Sources};
 pub(crate) use self::text::Modules;
 use crate::bytes::{Bytes, Window, read_whole, within_limit};
@@ -38,7 +40,7 @@ pub struct Code {
 
 impl Code {
     /// `set` is that of the code before the first kernel.
-    fn new(module: Module, set: InstructionSet, program: Program, sources: Sources) -> Self {
+    fn new(module: Module, set: InstructionSet, mut program: Program, sources: Sources) -> Self {
         let addresses: FxHashMap<_, _> =
             program.symbols.iter().rev().map(|it| (&*it.name, it.address)).collect();
         let entry = |kernel: &Kernel| match addresses.get(&*format!("{}.kd", kernel.symbol)) {
@@ -54,6 +56,10 @@ impl Code {
             sets.extend(
                 kernel.descriptor.as_ref().map(|it| (entry, set.with_wave_size(it.wave_size))),
             );
+        }
+        // People leave out `.type`.
+        for symbol in &mut program.symbols {
+            symbol.is_function |= entries.contains_key(&symbol.name);
         }
         sets.sort_by_key(|it| it.0);
         sets.insert(0, (0, sets.first().map_or(set, |it| it.1)));
@@ -74,6 +80,24 @@ impl Code {
     pub fn compiled(&self) -> Result<Vec<CompiledKernel>, Problem> {
         let mut survey = counts::Survey::new(self);
         self.module.compiled(|kernel| survey.tally(kernel))
+    }
+
+    pub fn compiled_one(&self, kernel: &Kernel) -> Result<CompiledKernel, Problem> {
+        let (target, producer) = (self.module.target.clone(), self.module.producer.clone());
+        let alone = Module { target, producer, kernels: vec![kernel.clone()] };
+        Ok(alone.compiled(|kernel| counts::Survey::new(self).tally(kernel))?.remove(0))
+    }
+
+    /// The addresses of the instructions of the function at `entry`, then of those that it names.
+    pub fn instructions(&self, entry: u64) -> Vec<u64> {
+        let mut all = Vec::new();
+        counts::Survey::new(self).visit(entry, |address, _| all.push(address));
+        all
+    }
+
+    /// The addresses of those instructions, in the function at `entry` and in those that it names.
+    pub fn lds_accesses_and_barriers(&self, entry: u64) -> [Vec<u64>; 2] {
+        counts::Survey::new(self).lds_accesses_and_barriers(entry)
     }
 
     /// Those of a kernel and of the functions that it names.
@@ -115,6 +139,16 @@ fn of_object(window: Window) -> Result<Code, Problem> {
     let bytes = window.head(within_limit(window.size(), MAX_DECODED_BYTES)?)?;
     let object = elf::Object::parse(&bytes)?;
     Ok(Code::new(module, set, object.program()?, object.sources()?))
+}
+
+/// Whether a file is compiled code or assembly, as far as that shows without reading it through.
+pub fn is_machine_code(bytes: &dyn Bytes) -> bool {
+    let window = Window::new(bytes);
+    let is_assembly =
+        |all: Vec<u8>| crate::assembly::is_assembly(&encoding_rs::UTF_8.decode(&all).0);
+    let form = window.head(HEAD_BYTES).map(|head| Form::of("", &head, Found::ByName));
+    matches!(form, Ok(Form::Container | Form::Kpack | Form::Wheel))
+        || window.size() <= MAX_IR_BYTES as u64 && window.head(MAX_IR_BYTES).is_ok_and(is_assembly)
 }
 
 /// Hands over each code object or module of a file, one at a time. `target` stands in where text

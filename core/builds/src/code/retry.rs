@@ -3,14 +3,10 @@
 
 use std::ops::Range;
 
-use ldscope_isa::{Decoder, Instruction, InstructionSet, Program};
+use ldscope_isa::{Decoder, InstructionSet, Program};
 use rustc_hash::FxHashMap;
 
-use super::Code;
 use super::taint::{Taint, result_of};
-
-/// Instructions that are read to answer one question about a race.
-const NEARBY: usize = 256;
 
 pub struct Loops<'a> {
     program: &'a Program,
@@ -31,7 +27,7 @@ impl<'a> Loops<'a> {
         Self { program, set, ranges: ends.into_iter().map(|(start, end)| start..end).collect() }
     }
 
-    fn innermost(&self, address: u64) -> Option<&Range<u64>> {
+    pub fn innermost(&self, address: u64) -> Option<&Range<u64>> {
         self.ranges
             .iter()
             .filter(|it| it.contains(&address))
@@ -75,65 +71,5 @@ impl<'a> Loops<'a> {
             address = if next < range.end { next } else { range.start };
         }
         false
-    }
-}
-
-impl Code {
-    fn from(&self, mut address: u64) -> impl Iterator<Item = (u64, Instruction)> {
-        let set = self.set_at(address);
-        std::iter::from_fn(move || {
-            let instruction = self.program.instruction(set, address).ok()?;
-            let next = address + u64::from(instruction.size);
-            Some((std::mem::replace(&mut address, next), instruction))
-        })
-    }
-
-    /// Whether an access is repeated on one address until its result lets the wave go on.
-    pub fn polls(&self, address: u64) -> bool {
-        let start = self.program.function_at(address).map_or(address, |it| it.address);
-        let loops =
-            Loops::of(&self.program, self.set_at(address), self.program.function_from(start));
-        let (Some(range), Some((_, access))) =
-            (loops.innermost(address), self.from(address).next())
-        else {
-            return false;
-        };
-        // What rests on the loop's own values moves from lap to lap.
-        let mut moving = Taint::default();
-        for (_, instruction) in
-            self.from(range.start).take(NEARBY).take_while(|it| it.0 < range.end)
-        {
-            let result = instruction.operands.first().and_then(|it| it.registers());
-            if instruction.opcode.name().starts_with("s_barrier") {
-                return false;
-            } else if instruction.opcode.name().contains("_add")
-                || instruction.opcode.name().contains("_sub")
-            {
-                result.into_iter().for_each(|it| moving.set(it, true));
-            } else {
-                moving.follow(&instruction);
-            }
-        }
-        let is_short = range.end - range.start < 4 * NEARBY as u64;
-        is_short
-            && !access.operands.get(1).is_some_and(|it| moving.has(it))
-            && loops.retries(address, &mut (8 * NEARBY).clone())
-    }
-
-    /// If what a write stores is worked out from an earlier read, whether that takes a sum.
-    pub fn feeds(&self, read: u64, write: u64) -> Option<bool> {
-        let (mut taint, mut adds, mut instructions) =
-            (Taint::default(), false, self.from(read).take(NEARBY));
-        taint.set(result_of(&instructions.next()?.1)?, true);
-        for (address, instruction) in instructions {
-            let rests_on_it = instruction.operands.iter().skip(1).any(|it| taint.has(it));
-            if address == write {
-                return rests_on_it.then_some(adds);
-            }
-            adds |= rests_on_it
-                && ["_add", "_sub"].iter().any(|it| instruction.opcode.name().contains(it));
-            taint.follow(&instruction);
-        }
-        None
     }
 }

@@ -17,6 +17,10 @@ pub fn emit<'a>(lowered: &'a Module, gpus: &'a [AccessRules]) -> Emit<'a> {
     Box::new(move |access| {
         let (function, inst) = site_of(access.site);
         let body = lowered.globals[function].body().expect("the function is running");
+        if body[inst].op.access().is_none() && lowered.callee(body, inst).is_none() {
+            // Only inline assembly accesses LDS by a call of no function.
+            return crate::machine::as_written(access, gpus.len());
+        }
         let align =
             body[inst].op.access().map_or_else(|| shown_alignment(access), |(it, _)| it.align);
         let intrinsic = lowered.intrinsic(body, inst);

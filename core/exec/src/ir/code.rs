@@ -73,6 +73,8 @@ pub struct Step {
 }
 
 pub enum Action {
+    /// Its operands and results are words of 32 bits.
+    Assembly(Box<crate::machine::inline::Statement>),
     Pure(Pure),
     /// A result that ldscope does not compute. The salt tells one operation from another.
     Unknown {

@@ -165,6 +165,14 @@ impl<'a> Machine<'a> {
                 let word = |n| (operand(n).lanes[lane] as u32, operand(n).marks.lane(lane));
                 return sim.copy_tensor(actor, direction, &std::array::from_fn(word));
             }
+            Action::Assembly(statement) => {
+                let inputs: Vec<_> =
+                    step.operands.iter().map(|&it| wave.registers.get(it)).collect();
+                let rows =
+                    statement.run(sim, &mut wave.assembly, &mut wave.stacks, &inputs, actor)?;
+                wave.registers.assign(&step.results, &rows, lanes);
+                return Ok(());
+            }
             Action::Ballot => ballot(operand(0), lanes),
             &Action::Reduce(op) => {
                 reduce(|a: &Row, b: &Row| op.compute([a, b, b, b]), operand(0), lanes)

@@ -49,6 +49,7 @@ fn site_id((function, inst): Site) -> SiteId {
 }
 
 pub fn site_of(SiteId(id): SiteId) -> Site {
+    let id = id & ((1 << crate::machine::inline::ACCESS_SHIFT) - 1);
     (GlobalId::new((id >> 32) as usize), InstId::new(id as u32 as usize))
 }
 

@@ -24,6 +24,7 @@ pub struct Wave {
     pub callers: Vec<Frame>,
     pub stacks: Stacks,
     pub copies: PlainCopies,
+    pub assembly: crate::machine::inline::State,
     most_registers: usize,
 }
 
@@ -98,6 +99,7 @@ impl Wave {
             frame: Frame::new(kernel, 0, lanes, false, &stacks),
             callers: Vec::new(),
             stacks,
+            assembly: Default::default(),
             copies: Vec::new(),
             most_registers: MAX_RUN_REGISTER_BYTES
                 / size_of::<Register>()

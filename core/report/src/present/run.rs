@@ -75,9 +75,13 @@ fn faults(report: &RunReport) -> Option<String> {
             ));
         }
     }
-    let places = [(in_lds, "in LDS"), (in_buffers, "of a given buffer")];
+    // In machine code, a wait may be missing for a register.
+    let may_be_register =
+        |it: &Diagnostic| it.code == Code::MissingWait && it.instruction.is_some();
+    let place = if report.diagnostics.iter().any(may_be_register) { "" } else { " in LDS" };
+    let places = [(in_lds, place), (in_buffers, " of a given buffer")];
     let places = places.iter().filter(|it| !it.0.is_empty());
-    let all: Vec<_> = places.map(|(counts, place)| format!("{} {place}", list(counts))).collect();
+    let all: Vec<_> = places.map(|(counts, place)| format!("{}{place}", list(counts))).collect();
     (!all.is_empty()).then(|| all.join(", and "))
 }
 
@@ -140,7 +144,7 @@ pub fn details(document: &mut Document, report: &RunReport) {
 pub fn launch_sentences(report: &RunReport, launch: &RunLaunch) -> String {
     let source = match launch.shape_source {
         ShapeSource::Given => "as given",
-        ShapeSource::Ir => "from the IR",
+        ShapeSource::Ir => "from the kernel",
         ShapeSource::Guessed => "a guess",
     };
     let by_wave_size = group(report.gpus.iter().map(|gpu| (gpu.wave_size, gpu.gpu.as_str())));

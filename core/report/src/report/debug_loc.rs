@@ -3,6 +3,7 @@
 use std::iter::successors;
 
 use super::model::SourceLocation;
+use ldscope_builds::code::Location;
 use ldscope_ir::lexer::unquote;
 use ldscope_ir::{MdId, MdOperand, Module};
 
@@ -53,6 +54,18 @@ pub fn location_in_header(module: &Module, node: MdId) -> Option<SourceLocation>
     let mut all = calls.take(MAX_INLINED_CALLS).filter_map(|node| own_location(module, node));
     let (kind, innermost) = all.find(|found| found.0 != FileKind::Toolchain)?;
     (kind == FileKind::Header && all.any(|found| found.0 == FileKind::Source)).then_some(innermost)
+}
+
+/// What [`debug_location`] and [`location_in_header`] give, for a line and the calls that it was inlined into.
+pub fn users_lines(calls: Vec<Location>) -> (Option<SourceLocation>, Option<SourceLocation>) {
+    let all = calls.into_iter().map(|Location { file, line }| {
+        (kind_of(&format!("/{file}")), SourceLocation { file, line })
+    });
+    let all: Vec<_> = all.collect();
+    let best = all.iter().min_by_key(|it| it.0);
+    let innermost = all.iter().find(|it| it.0 != FileKind::Toolchain);
+    let in_header = innermost.filter(|it| best.is_some_and(|best| best.0 < it.0));
+    (best.map(|it| it.1.clone()), in_header.map(|it| it.1.clone()))
 }
 
 fn own_location(module: &Module, node: MdId) -> Option<(FileKind, SourceLocation)> {

@@ -9,7 +9,7 @@ use half::{bf16, f16};
 use super::Comparison;
 use crate::lanes::{LANES, Row, fill, ones, signed};
 
-type Doubles = [f64; LANES];
+pub type Doubles = [f64; LANES];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FloatFormat {
@@ -123,7 +123,7 @@ pub fn pick(x: f64, y: f64, x_if_nan: bool, lesser: bool) -> f64 {
 
 /// Knuth's two-sum gives the error of the addition, and so which neighbour is the odd one.
 #[inline]
-fn add_to_odd(x: f64, y: f64) -> f64 {
+pub fn add_to_odd(x: f64, y: f64) -> f64 {
     let sum = x + y;
     let error = (x - (sum - (sum - x))) + (y - (sum - x));
     let is_inexact = error.abs() > 0.0;

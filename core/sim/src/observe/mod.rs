@@ -6,6 +6,7 @@ mod bounds;
 mod coverage;
 mod event;
 mod races;
+mod registers;
 mod unwritten;
 
 use rustc_hash::FxHashSet;
@@ -18,12 +19,15 @@ pub use self::coverage::Coverage;
 pub use self::event::{GlobalAccess, LdsAccess, NO_BYTES, NewByte, Observer, UnwrittenRead, Use};
 use self::races::Races;
 pub use self::races::{Hazard, MissingWait, Race, Touch};
+use self::registers::EarlyUses;
+pub use self::registers::{EarlyUse, RegisterName};
 use self::unwritten::Unwritten;
 pub use self::unwritten::UnwrittenUse;
 use crate::Dispatch;
 
 pub(crate) struct Observers<'a> {
     races: Races,
+    pub early_uses: EarlyUses,
     bounds: Bounds<'a>,
     unwritten: Unwritten,
     barriers: Divergences,
@@ -36,6 +40,7 @@ pub(crate) struct Observers<'a> {
 pub struct Faults {
     pub races: Vec<Race>,
     pub missing_waits: Vec<MissingWait>,
+    pub early_uses: Vec<EarlyUse>,
     pub overruns: Vec<Overrun>,
     pub buffer_overruns: Vec<BufferOverrun>,
     pub unwritten: Vec<UnwrittenUse>,
@@ -49,6 +54,7 @@ impl<'a> Observers<'a> {
         Self {
             races: Races::new(dispatch.lds.bytes, dispatch.wave_size),
             bounds: Bounds::new(dispatch.lds, dispatch.wave_size),
+            early_uses: EarlyUses::default(),
             unwritten: Unwritten::default(),
             barriers: Divergences::new(dispatch.waves(), dispatch.wave_size),
             coverage: Coverage::default(),
@@ -78,6 +84,7 @@ impl<'a> Observers<'a> {
         Faults {
             races,
             missing_waits,
+            early_uses: self.early_uses.finish(),
             overruns,
             buffer_overruns,
             unwritten,

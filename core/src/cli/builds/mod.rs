@@ -14,7 +14,7 @@ use super::{Failure, Streams};
 pub use disk::OnDisk;
 pub use flags::{InputFlags, KERNELS};
 use ldscope_base::words::{code, list};
-use ldscope_builds::{Builds, File, IrFile, ProblemKind, Reader, TritonLaunch};
+use ldscope_builds::{Build, Builds, File, ProblemKind, Reader};
 use ldscope_llc::options::Options;
 use ldscope_report::report::builds::merge::report_with;
 use ldscope_report::report::builds::pairing;
@@ -42,25 +42,26 @@ pub fn report(input: &Builds, options: &Options) -> Result<BuildsReport, Diagnos
     })
 }
 
-/// The IR of the one build at `path`, and how Triton launches it if it does.
-pub fn load_one(path: &Path, io: &mut Streams) -> Result<(IrFile, Option<TritonLaunch>), Failure> {
+/// The one build at `path`. Those with IR come before any others.
+pub fn load_one(path: &Path, io: &mut Streams) -> Result<Build, Failure> {
     let paths = [path.to_owned()];
-    let Builds { builds, problems } = gather(read_files(&paths, &Reader::default(), io)?, &paths)?;
+    let Builds { mut builds, problems } =
+        gather(read_files(&paths, &Reader::default(), io)?, &paths)?;
     if let Some((file, problem)) = problems.first() {
         return Err(Failure::cannot("read", file, &problem.message));
     }
-    let mut with_ir: Vec<_> =
-        builds.into_iter().filter_map(|build| Some((build.ir?, build.triton))).collect();
-    let path = shown(path);
-    match with_ir.as_slice() {
-        [_] => Ok(with_ir.remove(0)),
-        [] => Err(Failure::error(format!("{path} holds compiled code only, and this needs IR"))),
-        [(first, _), ..] => Err(Failure::usage(format!(
-            "{path} holds {} modules; name one, such as {}",
-            with_ir.len(),
-            code(&first.name)
-        ))),
+    if builds.iter().any(|it| it.ir.is_some()) {
+        builds.retain(|it| it.ir.is_some());
     }
+    if let [first, _, ..] = &builds[..] {
+        let name = first.ir.as_ref().map_or(&first.files[0], |it| &it.name);
+        let (path, count) = (shown(path), builds.len());
+        return Err(Failure::usage(format!(
+            "{path} holds {count} modules; name one, such as {}",
+            code(name)
+        )));
+    }
+    Ok(builds.remove(0))
 }
 
 fn shown(path: &Path) -> String {

@@ -1,9 +1,13 @@
-//! Inline assembly. Waits and barriers are understood, and vector arithmetic gives unknown values.
+//! Inline assembly. Waits and barriers become steps of their own, and the rest runs as machine code.
+//! Where that cannot be done, as before gfx900, vector arithmetic gives unknown values.
 
 use super::{Emitter, Operand, Outcome};
-use crate::ir::code::{Slots, Sync};
+use crate::ir::code::{Action, Slots, Sync};
+use crate::ir::parts::{Class, Part};
+use crate::machine::inline::{Binding, Statement};
 use ldscope_ir::TypeId;
 use ldscope_sim::Reason;
+use ldscope_sim::lanes::{ones, signed};
 use ldscope_sim::queues::Queue;
 
 const UNSUPPORTED: Reason = Reason::Unsupported("this inline assembly");
@@ -13,6 +17,17 @@ impl Emitter<'_> {
         let template = text.split('"').nth(1).unwrap_or("").replace("\\09", " ");
         if text.contains("sideeffect") || text.contains("~{memory}") {
             self.sync(&[Sync::OrderLanes]);
+        }
+        let is_plain = |line: &str| {
+            let plain = ["s_wait", "s_barrier", "s_nop", "s_setprio", "s_sleep", ";"];
+            line.trim().is_empty() || plain.iter().any(|it| line.trim().starts_with(it))
+        };
+        let constraints = text.split('"').nth(3).unwrap_or("");
+        if !template.split("\\0A").all(is_plain)
+            && let Some(slots) =
+                self.instructions(&template.replace("\\0A", "\n"), constraints, args, ty)?
+        {
+            return Ok(slots);
         }
         let mut computes = false;
         for line in template.split("\\0A").map(|line| line.split(';').next().unwrap_or("").trim()) {
@@ -40,6 +55,64 @@ impl Emitter<'_> {
             [only] if only.ty == ty && !computes && text.contains(",0") => Ok(slots),
             _ => self.unknown(ty, &slots),
         }
+    }
+
+    /// Runs the instructions themselves. `None`, with nothing emitted, if that cannot be done.
+    fn instructions(
+        &mut self,
+        template: &str,
+        constraints: &str,
+        args: &[Operand],
+        ty: TypeId,
+    ) -> Outcome<Option<Slots>> {
+        let constraints: Vec<_> =
+            constraints.split(',').filter(|it| !it.is_empty() && !it.starts_with('~')).collect();
+        let outputs: Vec<_> = match constraints.iter().filter(|it| it.starts_with('=')).count() {
+            0 => Vec::new(),
+            1 => vec![ty],
+            count => (0..count as u64).filter_map(|n| self.module.types.member(ty, n)).collect(),
+        };
+        let types = outputs
+            .iter()
+            .map(|&it| (it, None))
+            .chain(args.iter().map(|it| (it.ty, Some(it.value))));
+        let (mut bindings, mut shapes) = (Vec::new(), Vec::new());
+        for (&constraint, (ty, value)) in constraints.iter().zip(types) {
+            let shape = self.shape(ty)?;
+            let bits: u32 = shape.iter().map(|it| it.bits).sum();
+            let constant = value
+                .and_then(|it| self.immediate(it).ok())
+                .filter(|_| bits > 1)
+                .map(|it| signed(it & ones(bits.min(64)), bits.min(64)));
+            // An `i1` in a scalar register is a lane mask.
+            let words = if bits == 1 { 0 } else { bits.div_ceil(32).min(64) as u16 };
+            bindings.push(Binding { constraint, words, constant });
+            shapes.push(shape);
+        }
+        let (gpu, wave_size) = (self.image.kernel.gpu, self.image.launch.wave_size);
+        let statement = (constraints.len() == outputs.len() + args.len())
+            .then(|| Statement::new(gpu, wave_size, template, &bindings));
+        let Some((statement, in_registers)) = statement.flatten() else { return Ok(None) };
+        let words = |n: usize| {
+            Vec::from_iter((0..bindings[n].words.into()).map(|at: u32| Part {
+                class: Class::Int,
+                bits: 32,
+                offset: 4 * at,
+            }))
+        };
+        let mut inputs = Slots::new();
+        for (n, arg) in (outputs.len()..).zip(args).filter(|it| in_registers[it.0]) {
+            let slots = self.value(arg.value)?;
+            inputs.extend(self.repack(&slots, &shapes[n], &words(n), 0));
+        }
+        let count = statement.output_words();
+        let results = self.step(Action::Assembly(Box::new(statement)), &inputs, count);
+        let (mut slots, mut rest) = (Slots::new(), &results[..]);
+        for (n, shape) in shapes.iter().enumerate().take(outputs.len()) {
+            let own = rest.split_off(..bindings[n].words.into()).ok_or(UNSUPPORTED)?;
+            slots.extend(self.repack(own, &words(n), shape, 0));
+        }
+        Ok(Some(slots))
     }
 
     fn wait_in_assembly(&mut self, mnemonic: &str, operands: &str, args: &[Operand]) -> Option<()> {

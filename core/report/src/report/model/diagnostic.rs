@@ -24,6 +24,10 @@ pub struct Diagnostic {
     pub column: Option<u32>,
     /// Where that line came from.
     pub source: Option<SourceLocation>,
+    /// In a run of machine code, the instruction. From a code object it starts with its address.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub instruction: Option<String>,
     /// The cause.
     pub message: String,
     /// What to do, one suggestion each.
@@ -195,6 +199,7 @@ impl Diagnostic {
             line: None,
             column: None,
             source: None,
+            instruction: None,
             message: message.into(),
             help: Vec::new(),
             related: Vec::new(),

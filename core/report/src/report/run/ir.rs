@@ -8,13 +8,13 @@ use crate::report::analysis::Setting;
 use crate::report::model::{Code, Diagnostic};
 use crate::report::places::Places;
 use ldscope_base::limits::MAX_RUN_LDS_BYTES;
-use ldscope_base::words::{bytes, code, short_list};
+use ldscope_base::words::bytes;
 use ldscope_exec::frame::Owner;
 use ldscope_exec::ir::{PlanError, plan, site_of};
 use ldscope_exec::options::RunOptions;
 use ldscope_exec::plan::RunPlan;
 use ldscope_ir::{GlobalId, Module, Name};
-use ldscope_llc::options::{OptionError, Options};
+use ldscope_llc::options::Options;
 use ldscope_sim::SiteId;
 
 pub fn run(analysis: &Analysis, options: &Options, run: &RunOptions) -> Result<RunReport, Refusal> {
@@ -72,7 +72,6 @@ fn too_much_lds(places: &Places, kernel: GlobalId, needed: u64) -> Diagnostic {
     places.point(Diagnostic::error(Code::LimitExceeded, message), kernel)
 }
 
-/// By its symbol, else by its name in the source, with or without its parameters.
 fn find_kernel(
     module: &Module,
     places: &Places,
@@ -81,34 +80,8 @@ fn find_kernel(
     let is_written =
         |&id: &GlobalId| module.globals[id].is_kernel() && !module.globals[id].origin.is_added();
     let all: Vec<_> = module.functions().filter(is_written).collect();
-    let is_called = |id: GlobalId, wanted: &str| {
-        let name = places.name(id).trim_start_matches("void ");
-        name.strip_prefix(wanted)
-            .is_some_and(|rest| rest.is_empty() || rest.starts_with(['(', '<']))
-    };
-    let exact = all.iter().find(|&&id| Some(places.symbol(id).as_str()) == wanted);
-    let is_meant = |id: &GlobalId| match (exact, wanted) {
-        (Some(exact), _) => id == exact,
-        (None, wanted) => wanted.is_none_or(|it| is_called(*id, it.trim_start_matches("void "))),
-    };
-    let found: Vec<_> = all.iter().copied().filter(is_meant).collect();
-    let choices = |ids: &[GlobalId]| {
-        short_list(ids.iter().map(|&id| code(&places.symbol(id))), ids.len(), 12)
-    };
-    let problem = match (&found[..], wanted) {
-        (&[kernel], _) => return Ok(kernel),
-        _ if all.is_empty() => {
-            return Err(Refusal::Input(Diagnostic::error(
-                Code::NotModelled,
-                "the module has no kernel to run",
-            )));
-        }
-        ([], Some(wanted)) => {
-            format!("no kernel is called {}; the module has {}", code(wanted), choices(&all))
-        }
-        _ => format!("name one of {}", choices(&found)),
-    };
-    Err(OptionError::new("kernel", problem).into())
+    let symbols: Vec<_> = all.iter().map(|&id| places.symbol(id)).collect();
+    Ok(all[super::kernels::choose(&symbols, wanted)?])
 }
 
 struct IrNames<'a> {
@@ -144,7 +117,7 @@ impl CodeNames for IrNames<'_> {
                     _ => (format!("alloca.{line}"), line),
                 }
             }
-            Owner::Argument(_) => return None,
+            Owner::Argument(_) | Owner::Static | Owner::LaunchTime => return None,
         })
     }
 }

@@ -39,8 +39,8 @@ fn value(kind: ParameterKind, given: Option<&Argument>, default_integer: u64) ->
         (Some(Argument::Bytes(given)), _) => bytes(given.len() as u64),
         (_, ParameterKind::Lds) => "a share of launch-time LDS".into(),
         (_, ParameterKind::Buffer) => "a buffer of small numbers".into(),
-        (_, ParameterKind::Int(9..)) => default_integer.to_string(),
-        (_, ParameterKind::Int(_) | ParameterKind::Float(_)) => "1".into(),
+        (_, ParameterKind::Int(9..) | ParameterKind::Bits(32..)) => default_integer.to_string(),
+        (_, ParameterKind::Int(_) | ParameterKind::Bits(_) | ParameterKind::Float(_)) => "1".into(),
         (_, ParameterKind::Other) => {
             format!("integers of {default_integer}, floats of 1, and buffers")
         }

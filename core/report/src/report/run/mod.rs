@@ -1,15 +1,19 @@
 //! Words the findings of a run as a [`RunReport`].
 
 pub mod banks;
+mod both;
 mod faults;
 mod ir;
+mod kernels;
 mod launch;
+mod machine;
 pub mod model;
 pub mod names;
 mod notes;
 mod stops;
 
 pub use self::ir::run;
+pub use self::machine::{MachineRun, run_machine};
 use self::model::{Coverage, RunReport};
 use self::names::{CodeNames, Names};
 use super::demangle::demangle;

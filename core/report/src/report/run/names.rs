@@ -16,6 +16,11 @@ pub trait CodeNames {
     /// Where an instruction is, or with no site, the kernel.
     fn spot(&self, site: Option<SiteId>) -> Spot;
 
+    /// The text of a machine instruction.
+    fn instruction(&self, _: SiteId) -> Option<String> {
+        None
+    }
+
     /// A variable's name in the source, and the line that defines it. An argument's LDS has neither.
     fn variable(&self, owner: Owner) -> Option<(String, u32)>;
 }
@@ -58,8 +63,10 @@ impl Names<'_> {
 
     /// Makes a diagnostic point at an instruction or, with no site, at the kernel.
     pub fn point(&self, found: Diagnostic, site: impl Into<Option<SiteId>>) -> Diagnostic {
-        let Spot { line, column, source, in_header } = self.code.spot(site.into());
-        let found = found.at((line, column));
+        let site = site.into();
+        let Spot { line, column, source, in_header } = self.code.spot(site);
+        let instruction = site.and_then(|it| self.code.instruction(it));
+        let found = Diagnostic { instruction, ..found.at((line, column)) };
         match (in_header, source) {
             (Some(header), Some(call)) => Diagnostic { source: Some(header), ..found }
                 .help(format!("This line is inlined by the call at {}.", call.code())),
@@ -77,7 +84,8 @@ impl Names<'_> {
             (_, Some(source)) => format!(" ({})", source.code()),
             (_, None) => String::new(),
         };
-        found.related(line, format!("{message}{place}"))
+        let instruction = self.code.instruction(site).map(|it| format!(": {}", code(&it)));
+        found.related(line, format!("{message}{place}{}", instruction.unwrap_or_default()))
     }
 
     /// `work-item 65`, or `work-item (1, 2)`.
@@ -115,8 +123,9 @@ impl Names<'_> {
     pub fn lds_of(&self, position: u16) -> String {
         match self.variable(position).map(|it| it.owner) {
             Some(Owner::Argument(_)) => format!("the LDS of {}", self.variable_name(position)),
+            Some(Owner::LaunchTime) => self.variable_name(position),
+            Some(Owner::Static) | None => "LDS".into(),
             Some(_) => code(&self.variable_name(position)),
-            None => "LDS".into(),
         }
     }
 

@@ -51,6 +51,7 @@ fn incomplete(names: &Names, stop: &Stop) -> Diagnostic {
             Some("Link the module that defines it first, as with `llvm-link`."),
         ),
         Reason::Unsupported(what) => (format!("ldscope cannot run {what}"), None),
+        Reason::BadCode(ref what) => (what.to_string(), None),
         Reason::UnknownAddress => {
             ("this address rests on an unknown value".into(), Some(UNKNOWN_VALUES))
         }

@@ -51,6 +51,7 @@ pub fn diagnostics(runs: &[Names]) -> Vec<Diagnostic> {
 fn to_blame(fault: &Fault) -> [SiteId; 2] {
     match fault {
         Fault::MissingWait(it) => [it.wait.map_or(it.user.site, |wait| wait.site); 2],
+        Fault::EarlyUse(it) => [it.wait.map_or(it.user, |wait| wait.site); 2],
         _ => fault.sites(),
     }
 }
@@ -59,6 +60,9 @@ fn describe(group: &[Found], runs: &[Names]) -> Diagnostic {
     let rank = |&&(Finding { fault, .. }, names): &&Found| {
         let need = match fault {
             Fault::MissingWait(it) => waits::shortfall(it),
+            Fault::EarlyUse(it) => {
+                it.wait.map_or(0, |wait| i64::from(wait.count) - wait.enough.map_or(0, i64::from))
+            }
             _ => 0,
         };
         (fault.is_made_up(), is_uncomputed(fault), Reverse(need), names.line(fault.sites()[0]))
@@ -69,6 +73,7 @@ fn describe(group: &[Found], runs: &[Names]) -> Diagnostic {
             races::race(names, race, group.iter().all(|it| it.0.is_safe_at_other_wave_size))
         }
         Fault::MissingWait(missing) => waits::missing_wait(names, missing),
+        Fault::EarlyUse(early) => waits::early_use(names, early),
         Fault::Overrun(overrun) => accesses::overrun(names, overrun),
         Fault::BufferOverrun(overrun) => accesses::buffer_overrun(names, overrun),
         Fault::Unwritten(used) => accesses::unwritten(names, used),

@@ -1,11 +1,12 @@
-//! Words a use of LDS while a copy may be in flight, with the count that would be right.
+//! Words a use of LDS or of a register while what fills it may be in flight, with the count that would be right.
 
 use super::verb;
 use crate::report::model::{Code, Diagnostic};
 use crate::report::run::names::Names;
+use ldscope_base::words::code;
 use ldscope_exec::plan::Language;
 use ldscope_sim::AccessKind;
-use ldscope_sim::observe::MissingWait;
+use ldscope_sim::observe::{EarlyUse, MissingWait};
 use ldscope_sim::queues::{Counted, Queue, WeakWait};
 
 /// Of the findings about one wait, that with the most needs the count that mends them all.
@@ -72,4 +73,35 @@ pub fn missing_wait(names: &Names, missing: &MissingWait) -> Diagnostic {
         ),
         _ => found,
     }
+}
+
+pub fn early_use(names: &Names, early: &EarlyUse) -> Diagnostic {
+    let is_split = names.run.variant.targets[0].gpu.generation >= 12;
+    let spell = |count: u32| match early.queue {
+        Queue::Lds if is_split => format!("`s_wait_dscnt {count}`"),
+        Queue::Scalar if is_split => format!("`s_wait_kmcnt {count}`"),
+        Queue::Lds | Queue::Scalar => format!("`lgkmcnt({count})`"),
+        _ if is_split => format!("`s_wait_loadcnt {count}`"),
+        _ => format!("`vmcnt({count})`"),
+    };
+    let message = format!(
+        "wave {} {} {} while the load that fills it may still be in flight",
+        early.wave,
+        if early.is_write { "overwrites" } else { "reads" },
+        code(&early.register.to_string())
+    );
+    let found = names.point(Diagnostic::error(Code::MissingWait, message), early.user);
+    let found = names.relate(found, early.load, "the load starts here");
+    let found = match early.wait {
+        Some(WeakWait { site, count, enough, .. }) => names
+            .relate(found, site, "this wait lets it stay in flight")
+            .help(format!("Wait for {} in place of {}.", spell(enough.unwrap_or(0)), spell(count))),
+        None => {
+            let wait = spell(if early.queue == Queue::Scalar { 0 } else { early.later });
+            found.help(format!("No wait covers the load. Wait for {wait} before this instruction."))
+        }
+    };
+    let order = (early.queue == Queue::Scalar && early.wait.is_some())
+        .then_some("Scalar loads finish in any order.");
+    order.into_iter().fold(found, Diagnostic::help)
 }

@@ -1,12 +1,12 @@
 //! `ldscope run`: one kernel's faults and bank conflicts.
 
+mod forms;
+
 use std::convert::identity;
 use std::fs::File;
 use std::io::{self, Read};
-use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
-use super::builds::load_one;
 use super::flags::{Format, TargetFlags, one_of};
 use super::{Failure, Streams};
 use ldscope_base::limits::MAX_RUN_WRITTEN_BYTES;
@@ -14,17 +14,14 @@ use ldscope_exec::options::{Argument, RunOptions, numbered, positive};
 use ldscope_llc::options::{OptionError, Strategy};
 use ldscope_report::present::document::Outline;
 use ldscope_report::present::run::{details, summary};
-use ldscope_report::report::analysis::Analysis;
-use ldscope_report::report::builds::join::with_launch;
 use ldscope_report::report::run::model::RunReport;
-use ldscope_report::report::run::{self, Refusal};
 
 /// The exit status of a run that found no error, and did not reach its end.
 const INCOMPLETE: u8 = 3;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A file of LLVM IR text, one folder of Triton's cache, or - for standard input
+    /// LLVM IR text, assembly, a code object or library, one folder of Triton's cache, or - for standard input
     path: PathBuf,
 
     /// The kernel's symbol or name; needed only where there are several
@@ -76,21 +73,8 @@ pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
     for (index, value) in args.arg {
         run_options.arguments.insert(index, argument(value, &mut room)?);
     }
-    let (ir, triton) = load_one(&args.path, io)?;
-    if let Some(triton) = &triton {
-        options.gpu.extend(options.gpu.is_empty().then(|| triton.gpu.clone()));
-        options.wave_size.get_or_insert(triton.wave_size);
-    }
-    let options = with_launch(&options, triton.as_ref());
-    let version = triton.as_ref().and_then(|triton| triton.version.as_deref());
-    // The process is about to end, which frees this faster than its destructor does.
-    let analysis = ManuallyDrop::new(Analysis::of_build(ir.text.clone(), &options, version));
-    let analysis = analysis.as_ref().map_err(|error| Refusal::Input(error.clone()));
-    let report = match analysis.and_then(|analysis| run::run(analysis, &options, &run_options)) {
-        Err(Refusal::Options(error)) => return Err(error.into()),
-        result => result.unwrap_or_else(RunReport::from),
-    };
-    io.print_as(args.format, &report, identity, |report| outline(report), &[ir])?;
+    let (report, texts) = forms::run(&args.path, &options, &run_options, io)?;
+    io.print_as(args.format, &report, identity, |report| outline(report), &texts)?;
     for ((_, file), (_, bytes)) in args.save.iter().zip(&report.buffers) {
         io.write_file(Path::new(file), bytes)?;
     }
