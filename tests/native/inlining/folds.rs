@@ -90,6 +90,18 @@ fn a_branch_that_llvm_may_fold_makes_both_figures_bounds() {
 }
 
 #[test]
+fn a_loops_counter_takes_only_its_own_steps() {
+    // `llc-22` gives 64 bytes where the least is that, and else 4,160.
+    for (test, least) in [("eq i32 %i, 501", 64), ("slt i32 %i, 0", 64), ("eq i32 %i, 500", 4160)] {
+        let ir = branching_on(&format!(
+            "br label %loop; loop: %i = phi i32 [0, %entry], [%next, %loop]; %next = add nsw i32 %i, %two
+             %more = icmp slt i32 %next, %n; br i1 %more, label %loop, label %out; out: %c = icmp {test}"
+        ));
+        assert_eq!(bounds(&ir, "gfx942").0, [least, 4160], "{test}");
+    }
+}
+
+#[test]
 fn an_allocas_count_is_folded_or_in_doubt() {
     for (count, is_dynamic) in [
         ("add i32 1, 2", Some(false)),

@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use ldscope_ir::analysis::numbers::TablePlace;
+use ldscope_ir::analysis::numbers::{Number, TablePlace};
 use ldscope_ir::{
-    Body, CastOp, Effect, Function, Intrinsic, Lanes, MdOperand, Module, Op, Text, Value,
-    integer_list,
+    BinOp, Body, CastOp, Effect, Flags, Function, InstId, Intrinsic, Lanes, MdOperand, Module, Op,
+    Text, Value, integer_list,
 };
 
 /// Values further from a condition than this count as inputs. LLVM looks no further than 6.
@@ -53,6 +53,22 @@ impl<'a> Inputs<'a> {
             || body.operands(inst).iter().any(|&it| self.varies_within(it, depth - 1));
         self.varies.insert(value, varies);
         varies
+    }
+
+    /// The start, the constant step and the addition's flags of a phi that counts a loop.
+    pub fn recurrence(&self, phi: InstId) -> Option<(Value, Number, Flags)> {
+        let &[first, _, second, _] = self.body.operands(phi) else { return None };
+        [(first, second), (second, first)].into_iter().find_map(|(start, next)| {
+            let next = next.as_inst()?;
+            match (self.body[next].op, self.body.operands(next)) {
+                (Op::Binary(BinOp::Add, flags), &[before, Value::Const(step)])
+                    if before == phi.into() =>
+                {
+                    Some((start, Number::of(self.module, step)?, flags))
+                }
+                _ => None,
+            }
+        })
     }
 
     /// Whether a vector or a struct was put together here, so that LLVM may know its members.

@@ -124,6 +124,7 @@ impl<'a> Sampler<'a> {
             Op::Phi(_) if !self.blocks.is_header[self.blocks.number_of(inst)] => {
                 return self.incoming(inst, depth);
             }
+            Op::Phi(_) => return self.counter(inst, depth),
             Op::Load(access)
                 if !access.volatile
                     && TablePlace::of(module, body, operands[0], |_| None).is_some() =>
@@ -180,6 +181,19 @@ impl<'a> Sampler<'a> {
             && self.leads_to(from, block, depth)
             && self.is_entered(self.blocks.number_of(from), depth);
         if is_taken { self.value(value, depth) } else { Err(NoNumber::Poison) }
+    }
+
+    /// A loop's counter is a whole number of steps from its start. Any other phi there is an input.
+    fn counter(&mut self, phi: InstId, depth: u32) -> Result<Number, NoNumber> {
+        let near = self.input(phi.into())?;
+        let Some((start, step, flags)) = self.inputs.recurrence(phi) else { return Ok(near) };
+        let (start, step) = (self.value(start, depth)?, step.signed());
+        let steps = near.signed().wrapping_sub(start.signed()).checked_div(step).unwrap_or(0);
+        let bits = start.bits.wrapping_add(steps.wrapping_mul(step) as u128);
+        let value = Number::new(self.module, near.ty, bits).ok_or(NoNumber::Uncomputed)?;
+        let has_wrapped = flags.contains(Flags::nsw) && steps < 0
+            || flags.contains(Flags::nuw) && value.bits < start.bits;
+        if has_wrapped { Err(NoNumber::Poison) } else { Ok(value) }
     }
 
     fn input(&mut self, value: Value) -> Result<Number, NoNumber> {
