@@ -1,11 +1,14 @@
 //! Checks the options against a kernel's parameters.
 
+use crate::launch::Grid;
 use crate::options::{Argument, RunOptions};
 use ldscope_base::limits::MAX_RUN_WRITTEN_BYTES;
 use ldscope_base::numbers::{parse_size, without_separators};
-use ldscope_base::words::{bytes, code, count};
+use ldscope_base::words::{bytes, code, count, short_list};
 use ldscope_llc::options::OptionError;
 use ldscope_sim::compute::float::{FloatFormat, bits_of};
+
+const MOST_NAMES: usize = 16;
 
 pub struct Parameter {
     pub name: Option<String>,
@@ -29,6 +32,16 @@ pub enum ParameterKind {
     Other,
 }
 
+impl ParameterKind {
+    pub fn is_number(self) -> bool {
+        matches!(self, Self::Int(_) | Self::Float(_) | Self::Bits(_))
+    }
+
+    pub fn may_be_integer(self) -> bool {
+        matches!(self, Self::Int(_) | Self::Bits(_))
+    }
+}
+
 pub enum Passed<'a> {
     /// Integers are the launch's default or, if narrow, 1. Floats are 1, and each pointer has a
     /// buffer of its own, with no end.
@@ -45,11 +58,20 @@ pub struct Arguments<'a> {
     pub passed: Vec<Passed<'a>>,
     /// Each pointer to LDS, with the bytes that the options give it.
     pub lds: Vec<(u32, Option<u64>)>,
+    /// What the options give each, by its position or its name.
+    pub given: Vec<Option<&'a Argument>>,
+    pub grid: Option<Grid>,
 }
 
 impl<'a> Arguments<'a> {
     pub fn new(params: Vec<Parameter>, options: &'a RunOptions) -> Result<Self, OptionError> {
-        let mut arguments = Self { parameters: Vec::new(), passed: Vec::new(), lds: Vec::new() };
+        let mut arguments = Self {
+            parameters: Vec::new(),
+            passed: Vec::new(),
+            lds: Vec::new(),
+            given: Vec::new(),
+            grid: options.whole_grid()?,
+        };
         let missing = |index| {
             format!(
                 "there is no argument {index}: the kernel takes {}",
@@ -61,8 +83,24 @@ impl<'a> Arguments<'a> {
         {
             return Err(OptionError::new("arg", missing(index)));
         }
+        let names = || params.iter().filter_map(|it| it.name.as_deref());
+        if let Some(name) =
+            options.named_arguments.keys().find(|name| !names().any(|it| it == *name))
+        {
+            let known = match names().count() {
+                0 => "this kernel's have no names, so give its position".into(),
+                all => format!("the kernel has {}", short_list(names().map(code), all, MOST_NAMES)),
+            };
+            return Err(OptionError::new(
+                "arg",
+                format!("no argument is called {}; {known}", code(name)),
+            ));
+        }
         for (param, index) in params.iter().zip(0..) {
-            let passed = arguments.pass(index, param, options.arguments.get(&index));
+            let by_name = param.name.as_ref().and_then(|name| options.named_arguments.get(name));
+            let given = options.arguments.get(&index).or(by_name);
+            arguments.given.push(given);
+            let passed = arguments.pass(index, param, given);
             arguments.passed.push(passed.map_err(|problem| {
                 OptionError::new(
                     "arg",
@@ -82,6 +120,15 @@ impl<'a> Arguments<'a> {
             }
         }
         Ok(Self { parameters: params, ..arguments })
+    }
+
+    /// The parameters that the options say nothing of, with their positions.
+    pub fn made_up(&self) -> impl Iterator<Item = (u32, &Parameter)> {
+        (0..).zip(&self.parameters).filter(|it| self.given[it.0 as usize].is_none())
+    }
+
+    pub fn position(&self, name: &str) -> Option<u32> {
+        (0..).zip(&self.parameters).find(|it| it.1.name.as_deref() == Some(name)).map(|it| it.0)
     }
 
     fn pass(

@@ -2,12 +2,14 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::frame::{LdsVariable, Owner};
 use crate::launch::{Input, Launch, SavedBuffer};
 use crate::plan::{RunPlan, Variant};
+use crate::search::Showing;
 use ldscope_sim::observe::banks::{Log, Subject};
 use ldscope_sim::observe::{
-    BufferOverrun, DivergentBarrier, EarlyUse, Faults, Hazard, MissingWait, Overrun, Race,
-    UnwrittenUse,
+    BufferOverrun, Coverage, DivergentBarrier, EarlyUse, Faults, Hazard, MissingWait, Overrun,
+    Race, UnwrittenUse,
 };
 use ldscope_sim::{SiteId, Stop};
 
@@ -29,8 +31,24 @@ pub struct VariantFindings<'a> {
     pub banks: Vec<(Subject, Log)>,
     pub accesses: Counts,
     pub barriers: Counts,
+    pub coverage: Coverage,
+    pub breaks_assumption: bool,
+    /// Whether it is one launch of a search, and not the one launch on its GPUs.
+    pub is_searched: bool,
+}
+
+impl VariantFindings<'_> {
+    pub(crate) fn has_run(&self, site: SiteId) -> bool {
+        self.coverage.accesses.contains(&site) || self.coverage.barriers.contains(&site)
+    }
+
     /// The first access that could be checked against all of LDS only, and not against its variable.
-    pub unbounded_access: Option<SiteId>,
+    pub fn unbounded_access(&self) -> Option<SiteId> {
+        let is_named = |it: &&LdsVariable| !matches!(it.owner, Owner::Static | Owner::LaunchTime);
+        self.coverage
+            .untagged
+            .filter(|_| self.variant.frame.variables.iter().filter(is_named).count() > 1)
+    }
 }
 
 /// Of the instructions of one kind.
@@ -53,6 +71,14 @@ pub struct Finding {
     pub rests_on: Vec<Input>,
     /// For a race: a whole run in waves of the other size has shown none at these instructions.
     pub is_safe_at_other_wave_size: bool,
+    /// In a search.
+    pub showing: Option<Showing>,
+}
+
+impl From<Fault> for Finding {
+    fn from(fault: Fault) -> Self {
+        Self { fault, rests_on: Vec::new(), is_safe_at_other_wave_size: false, showing: None }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

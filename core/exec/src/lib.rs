@@ -12,5 +12,6 @@ pub mod launch;
 pub mod machine;
 pub mod options;
 pub mod plan;
+pub mod search;
 pub mod shapes;
 mod trials;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::launch::Grid;
 use ldscope_base::numbers::without_separators;
 use ldscope_llc::options::OptionError;
 
@@ -21,10 +22,16 @@ pub struct RunOptions {
     pub kernel: Option<String>,
     /// How many workgroups to run, along x. When absent, one runs, and the grid counts as made up.
     pub workgroups: Option<u32>,
+    /// Workgroups along x, y and z, in place of `workgroups`.
+    pub grid: Option<[u32; 3]>,
+    /// The x, y and z of the one workgroup of the grid that runs. When absent, all do.
+    pub workgroup: Option<[u32; 3]>,
     /// Replaces the step limit.
     pub max_steps: Option<u64>,
     /// By position, from 0. The others are made up.
     pub arguments: BTreeMap<u32, Argument>,
+    /// Likewise, by their names in the IR or in a code object's metadata.
+    pub named_arguments: BTreeMap<String, Argument>,
     /// The pointer arguments whose buffers the report should hold.
     pub save: Vec<u32>,
 }
@@ -41,13 +48,37 @@ pub enum Argument {
 
 impl RunOptions {
     /// The options that [`set`](Self::set) takes, also with `-` in place of `_`.
-    pub const NAMES: &[&str] = &["kernel", "workgroups", "max_steps", "args"];
+    pub const NAMES: &[&str] = &["kernel", "workgroups", "grid", "workgroup", "max_steps", "args"];
 
     /// Sets one option from text, and clears it for empty text. `args` is a list of numbers by
-    /// position, such as `2=128,3=0.5`, and replaces all arguments.
+    /// position or by name, such as `2=128,scale=0.5`, and replaces all arguments.
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
         self.assign(&name.replace('-', "_"), value.trim())
             .map_err(|problem| OptionError::new(name, problem))
+    }
+
+    /// Gives an argument, by its position from 0 or by its name.
+    pub fn give(&mut self, which: &str, argument: Argument) {
+        match which.parse() {
+            Ok(position) => self.arguments.insert(position, argument),
+            Err(_) => self.named_arguments.insert(which.trim_start_matches('%').into(), argument),
+        };
+    }
+
+    /// With only a workgroup, it is the smallest grid that has it.
+    pub(crate) fn whole_grid(&self) -> Result<Option<Grid>, OptionError> {
+        let (size, only) = (self.grid.or(self.workgroups.map(|x| [x, 1, 1])), self.workgroup);
+        let Some(size) = size.or(only.map(|id| id.map(|it| it.saturating_add(1)))) else {
+            return Ok(None);
+        };
+        let size = size.map(|it| it.max(1));
+        match only.is_some_and(|id| id.iter().zip(size).any(|(&id, size)| id >= size)) {
+            true => Err(OptionError::new(
+                "workgroup",
+                "it lies outside the grid; ids start at 0".into(),
+            )),
+            false => Ok(Some(Grid { size, only })),
+        }
     }
 
     fn assign(&mut self, name: &str, value: &str) -> Result<(), String> {
@@ -55,12 +86,18 @@ impl RunOptions {
         match name {
             "kernel" => self.kernel = given.map(str::to_owned),
             "workgroups" => self.workgroups = given.map(positive).transpose()?,
+            "grid" => self.grid = given.map(grid_size).transpose()?,
+            "workgroup" => self.workgroup = given.map(workgroup_id).transpose()?,
             "max_steps" => self.max_steps = given.map(positive).transpose()?,
             "args" => {
                 let numbers = entries(value)
+                    .iter()
+                    .map(|it| assignment(it))
+                    .collect::<Result<Vec<_>, _>>()?;
+                (self.arguments, self.named_arguments) = Default::default();
+                numbers
                     .into_iter()
-                    .map(|entry| numbered(&entry).map(|(at, text)| (at, Argument::Number(text))));
-                self.arguments = numbers.collect::<Result<_, _>>()?;
+                    .for_each(|(which, text)| self.give(&which, Argument::Number(text)));
             }
             _ => {
                 return Err(format!(
@@ -79,6 +116,35 @@ pub fn positive<T: TryFrom<u64>>(text: &str) -> Result<T, String> {
         .filter(|&number| number > 0)
         .and_then(|it| it.try_into().ok())
         .ok_or_else(|| format!("expected a whole number from 1, found {text:?}"))
+}
+
+/// `4` or `4x2`.
+pub fn grid_size(text: &str) -> Result<[u32; 3], String> {
+    three(text.split('x').map(positive), 1)
+}
+
+/// `3` or `3,1`.
+pub fn workgroup_id(text: &str) -> Result<[u32; 3], String> {
+    let id = |it: &str| {
+        it.trim().parse().map_err(|_| format!("expected a whole number from 0, found {it:?}"))
+    };
+    three(text.split(',').map(id), 0)
+}
+
+fn three(given: impl Iterator<Item = Result<u32, String>>, rest: u32) -> Result<[u32; 3], String> {
+    let mut all = given.collect::<Result<Vec<_>, _>>()?;
+    all.resize(all.len().max(3), rest);
+    all.try_into().map_err(|_| "expected at most three numbers, for x, y and z".into())
+}
+
+/// Splits `2=128` or `n=128`.
+pub fn assignment(entry: &str) -> Result<(String, String), String> {
+    match entry.split_once('=').filter(|it| !it.0.trim().is_empty()) {
+        Some((which, value)) => Ok((which.trim().to_owned(), value.trim().to_owned())),
+        None => Err(format!(
+            "expected an argument's position from 0 or its name, `=` and a value, found {entry:?}"
+        )),
+    }
 }
 
 /// Splits `0=1,024,2=8` at the commas that are not part of a number.

@@ -6,7 +6,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use crate::launch::Launch;
+use crate::launch::{Grid, Launch};
 use crate::plan::Program;
 use ldscope_base::named_enum;
 use ldscope_gpu::MAX_WORKGROUP_SIZE;
@@ -157,7 +157,7 @@ impl Fit {
         };
         let max_steps = launch.max_steps.min(SAMPLE_STEPS_PER_WAVE * u64::from(launch.waves()));
         let sample =
-            Launch { max_steps, workgroups: launch.workgroups.map(|_| 1), saved: &[], ..launch };
+            Launch { max_steps, grid: launch.grid.map(Grid::first_only), saved: &[], ..launch };
         let stop = program.execute(&sample, &mut fit).stop;
         fit.is_reported = stop.is_some_and(|it| matches!(it.reason, Reason::SanitizerReport(_)));
         fit.has_faults |= fit.is_reported;

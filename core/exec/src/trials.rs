@@ -4,9 +4,9 @@
 use rustc_hash::FxHashSet;
 
 use crate::findings::{Fault, FaultKind, Finding, VariantFindings};
-use crate::launch::{Execution, Input, Launch};
+use crate::launch::{Execution, Grid, Input, Integers, Launch};
 use crate::plan::Program;
-use ldscope_sim::observe::{Faults, Observer};
+use ldscope_sim::observe::Observer;
 use ldscope_sim::{Reason, SiteId, Stop};
 
 /// As floats, these are a NaN and a large number.
@@ -43,19 +43,22 @@ pub fn run(program: &dyn Program, launch: &Launch, observer: &mut dyn Observer) 
 
 /// An argument may be an index into a small table, or a depth. If the usual made-up integer has
 /// ended the run, this is a smaller one that does not.
-pub fn better_integer(program: &dyn Program, launch: &Launch, stop: &Stop) -> Option<u64> {
+pub fn better_integer(program: &dyn Program, launch: &Launch, stop: &Stop) -> Option<Integers> {
     use Reason::*;
     let may_be_to_blame = matches!(
         stop.reason,
         BadAddress | BadCall | Trap | Unreachable | CallDepthLimit | StackLimit
     );
-    let completes = |&integer: &u64| {
-        let (smaller_integer, max_steps) = (Some(integer), launch.max_steps.min(STEPS_OF_A_SAMPLE));
-        let workgroups = launch.workgroups.map(|_| 1);
-        let sample = Launch { smaller_integer, max_steps, workgroups, saved: &[], ..*launch };
-        program.execute(&sample, &mut ()).stop.is_none()
+    let completes = |&integers: &Integers| {
+        let (grid, max_steps) =
+            (launch.grid.map(Grid::first_only), launch.max_steps.min(STEPS_OF_A_SAMPLE));
+        program
+            .execute(&Launch { integers, max_steps, grid, saved: &[], ..*launch }, &mut ())
+            .stop
+            .is_none()
     };
-    SMALLER_INTEGERS.into_iter().filter(|_| may_be_to_blame).find(completes)
+    let smaller = SMALLER_INTEGERS.map(|it| Integers { all: Some(it), one: None });
+    smaller.into_iter().filter(|_| may_be_to_blame).find(completes)
 }
 
 /// Marks do not say which input a value rests on. So the same run is repeated with one input
@@ -63,15 +66,9 @@ pub fn better_integer(program: &dyn Program, launch: &Launch, stop: &Stop) -> Op
 pub fn trace_to_inputs(
     program: &dyn Program,
     launch: &Launch,
-    faults: Faults,
     steps: u64,
-) -> Vec<Finding> {
-    let untraced =
-        |fault| Finding { fault, rests_on: Vec::new(), is_safe_at_other_wave_size: false };
-    let mut findings: Vec<_> = Fault::all(faults).map(untraced).collect();
-    if !findings.iter().any(|it| it.fault.is_made_up()) {
-        return findings;
-    }
+    findings: &mut [Finding],
+) {
     let inputs = launch.made_up_inputs();
     let max_steps = steps.min(launch.max_steps).min(STEPS_OF_TRACING / (inputs.len() as u64 + 1));
     let key = |fault: &Fault| (fault.kind(), fault.sites());
@@ -83,13 +80,12 @@ pub fn trace_to_inputs(
     let by_no_input = marked_by(None);
     for &input in &inputs {
         let marked = &marked_by(Some(input)) - &by_no_input;
-        for finding in &mut findings {
-            if finding.fault.is_made_up() && marked.contains(&key(&finding.fault)) {
+        for finding in &mut *findings {
+            if marked.contains(&key(&finding.fault)) {
                 finding.rests_on.push(input);
             }
         }
     }
-    findings
 }
 
 /// Finds the races that a whole run in waves of the other size does not have. If no such GPU was

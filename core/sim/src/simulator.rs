@@ -54,9 +54,11 @@ impl Dispatch<'_> {
 pub struct Simulator<'a> {
     pub dispatch: Dispatch<'a>,
     pub global: GlobalMemory,
-    /// The number of the one that is running.
+    /// How many have run before the current one.
     pub workgroup: u32,
     pub steps: u64,
+    /// Whether the kernel has assumed something that is not so in this launch.
+    pub breaks_assumption: bool,
     pub(crate) lds: Bytes,
     pub(crate) waves: Vec<WaveOrder>,
     pub(crate) flags: Flags,
@@ -73,6 +75,7 @@ impl<'a> Simulator<'a> {
             global: GlobalMemory::default(),
             workgroup: 0,
             steps: 0,
+            breaks_assumption: false,
             lds: Bytes::default(),
             waves: Vec::new(),
             flags: Flags::default(),

@@ -1,12 +1,16 @@
 //! `ldscope run`: the values that it computes, the faults that it finds, and its limits.
 
 mod buffers;
+mod claims;
 mod faults;
 mod lanes;
 mod launch;
 mod machine;
 mod proof;
+mod races;
+mod search;
 mod values;
+mod waits;
 
 use ldscope::{Argument, Code, Diagnostic, Options, RunOptions, RunReport, Severity};
 

@@ -82,7 +82,9 @@ pub enum Action {
         salt: u64,
     },
     WorkItemId(usize),
-    WorkgroupId,
+    WorkgroupId(usize),
+    /// `llvm.assume`.
+    Assume,
     WaveId,
     Exchange(Exchange),
     Ballot,

@@ -10,7 +10,6 @@ use crate::launch::Input;
 use ldscope_base::limits::MAX_NESTING;
 use ldscope_ir::{AddrSpace, ConstId, ConstKind, Global, GlobalId, GlobalKind, MdOperand, Type};
 use ldscope_sim::Reason;
-use ldscope_sim::lanes::ones;
 use ldscope_sim::marks::Shadow;
 use ldscope_sim::memory::region::buffer_address;
 use ldscope_sim::memory::{GlobalMemory, region};
@@ -103,7 +102,7 @@ impl Image<'_> {
             (hidden + 120, 4, (launch.frame.bytes() - launch.frame.static_bytes).into(), dynamic),
         ];
         for (axis, size) in (0..).zip(launch.shape.map(u64::from)) {
-            let groups = if axis == 0 { launch.workgroup_count().into() } else { 1 };
+            let groups = u64::from(launch.grid_size()[axis as usize]);
             fields.extend([
                 (packet + 4 + 2 * axis, 2, size, Shadow::KNOWN),
                 (packet + 12 + 4 * axis, 4, size * groups, grid),
@@ -153,8 +152,7 @@ impl Image<'_> {
             Class::Pointer(_) if part.bits < 64 => (0, made_up),
             Class::Pointer(_) => (buffer(), Shadow::KNOWN),
             Class::Float(kind) => (bits_of(kind, 1.0), made_up),
-            Class::Int if part.bits <= 8 => (1, made_up),
-            Class::Int => (self.launch.default_integer() & ones(part.bits), made_up),
+            Class::Int => (self.launch.integer(index, part.bits), made_up),
         }
     }
 }

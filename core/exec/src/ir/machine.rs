@@ -150,7 +150,14 @@ impl<'a> Machine<'a> {
             &Action::Fill(to) => return self.copy(sim, wave, step, (to, None), actor),
             &Action::Unknown { part, salt } => lanewise::unknown(part, salt, &all(), actor),
             &Action::WorkItemId(axis) => Register::known(wave.ids[axis]),
-            Action::WorkgroupId => Register::known([sim.workgroup.into(); _]),
+            &Action::WorkgroupId(axis) => {
+                Register::known([launch.workgroup_id(sim.workgroup)[axis].into(); _])
+            }
+            Action::Assume => {
+                let Register { lanes: holds, marks } = operand(0);
+                sim.breaks_assumption |= lanes & !marks.any() & lanes_holding(holds, 0) != 0;
+                return Ok(());
+            }
             Action::WaveId => Register::known([wave.index.into(); _]),
             &Action::Exchange(kind) => {
                 let result = exchange(kind, &all(), lanes, launch.wave_size);

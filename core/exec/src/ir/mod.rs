@@ -11,6 +11,7 @@
 mod access;
 mod banks;
 mod code;
+mod compared;
 mod copy;
 mod declared;
 mod frame;
@@ -35,6 +36,7 @@ use self::machine::Machine;
 pub use self::plan::{PlanError, plan};
 use crate::launch::{Execution, Launch};
 use crate::plan::Program;
+use crate::search::Compared;
 use ldscope_gpu::Gpu;
 use ldscope_gpu::rules::Rules;
 use ldscope_ir::{GlobalId, InstId, Site};
@@ -81,6 +83,10 @@ impl Program for IrKernel<'_> {
 
     fn emit(&self) -> Emit<'_> {
         banks::emit(self.lowered.module, &self.access_rules)
+    }
+
+    fn compared(&self) -> Vec<Compared> {
+        compared::constants(self.lowered, self.kernel)
     }
 
     fn sites(&self) -> [Vec<SiteId>; 2] {

@@ -47,15 +47,14 @@ impl MachineKernel<'_> {
     /// Writes the dispatch packet and the arguments.
     pub(super) fn load(&self, launch: &Launch, global: &mut GlobalMemory) -> Result<(), Reason> {
         let (grid, lds) = (launch.shadow(Input::Grid), launch.shadow(Input::LdsSize));
-        let ([x, y, z], groups) =
-            (launch.shape.map(u64::from), u64::from(launch.workgroup_count()));
+        let ([x, y, z], groups) = (launch.shape.map(u64::from), launch.grid_size().map(u64::from));
         let (frame, arguments) = (launch.frame, self.runnable.arguments());
         let dimensions = 1 + u64::from(y * z > 1) + u64::from(z > 1);
         let known = Shadow::KNOWN;
         #[rustfmt::skip]
         let packet = [
             (2, 2, dimensions, known), (4, 2, x, known), (6, 2, y, known), (8, 2, z, known),
-            (12, 4, x * groups, grid), (16, 4, y, grid), (20, 4, z, grid),
+            (12, 4, x * groups[0], grid), (16, 4, y * groups[1], grid), (20, 4, z * groups[2], grid),
             (24, 4, self.runnable.descriptor.scratch_bytes.into(), known), (28, 4, frame.bytes().into(), lds), (40, 8, ARGUMENTS, known),
         ];
         for (offset, length, value, shadow) in packet {
@@ -87,7 +86,7 @@ impl MachineKernel<'_> {
                     continue;
                 }
                 (Some((index, _)), ByValue) => (
-                    if argument.size < 4 { 1 } else { launch.default_integer() },
+                    launch.integer(index, if argument.size < 4 { 8 } else { 8 * argument.size }),
                     launch.shadow(Input::Argument(index)),
                 ),
                 (Some((index, _)), DynamicSharedPointer) => (
@@ -97,8 +96,9 @@ impl MachineKernel<'_> {
                     known,
                 ),
                 (Some((index, _)), _) => (region::buffer_address(index), known),
-                (_, HiddenBlockCountX) => (groups, grid),
-                (_, HiddenBlockCountY | HiddenBlockCountZ) => (1, grid),
+                (_, HiddenBlockCountX) => (groups[0], grid),
+                (_, HiddenBlockCountY) => (groups[1], grid),
+                (_, HiddenBlockCountZ) => (groups[2], grid),
                 (_, HiddenGroupSizeX) => (x, known),
                 (_, HiddenGroupSizeY) => (y, known),
                 (_, HiddenGroupSizeZ) => (z, known),
@@ -130,14 +130,16 @@ impl MachineKernel<'_> {
         sim.spend(processor.vector_registers.into())?;
         let float_mode =
             [mode.rounding, mode.denormals].concat().iter().rfold(0, |all, it| all << 2 | it & 3);
+        let id = launch.workgroup_id(sim.workgroup).map(u64::from);
         let mut wave = Wave::new(processor, float_mode);
         let registers = &mut wave.registers;
-        for (value, number) in self.first_scalars(sim, index).into_iter().zip(0..scalar::VCC) {
+        for (value, number) in self.first_scalars(sim, index, id).into_iter().zip(0..scalar::VCC) {
             registers.put_scalar(number, value);
         }
         if set.generation() >= 12 {
             registers.put_scalar(scalar::TTMP + 8, Scalar::known(u64::from(index) << 25));
-            registers.put_scalar(scalar::TTMP + 9, Scalar::known(sim.workgroup.into()));
+            registers.put_scalar(scalar::TTMP + 9, Scalar::known(id[0]));
+            registers.put_scalar(scalar::TTMP + 7, Scalar::known(id[2] << 16 | id[1] & 0xffff));
         }
         let lanes = sim.dispatch.lanes_in(index);
         registers.set_scalar(
@@ -175,7 +177,7 @@ impl MachineKernel<'_> {
     }
 
     /// The user SGPRs, then the system's.
-    fn first_scalars(&self, sim: &Simulator, index: u32) -> Vec<Scalar> {
+    fn first_scalars(&self, sim: &Simulator, index: u32, id: [u64; 3]) -> Vec<Scalar> {
         let (user, system) =
             (self.runnable.descriptor.user_sgprs, self.runnable.descriptor.system_registers);
         let pairs = [
@@ -208,7 +210,7 @@ impl MachineKernel<'_> {
         let [x, y, z] = system.workgroup_id;
         let info =
             u64::from(index == 0) << 31 | u64::from(index) << 20 | u64::from(sim.dispatch.waves());
-        let others = [(x, sim.workgroup.into()), (y, 0), (z, 0), (system.workgroup_info, info)];
+        let others = [(x, id[0]), (y, id[1]), (z, id[2]), (system.workgroup_info, info)];
         scalars.extend(others.into_iter().filter(|it| it.0).map(|it| Scalar::known(it.1)));
         scalars
     }

@@ -30,6 +30,7 @@ use std::cell::RefCell;
 use ldscope_builds::code::Polls;
 use ldscope_gpu::Gpu;
 use ldscope_gpu::banks::Piece;
+use ldscope_isa::Value;
 use ldscope_sim::observe::banks::{Emission, Emit};
 use ldscope_sim::observe::{Hazard, LdsAccess, Observer, Race};
 use ldscope_sim::queues::Queue;
@@ -42,6 +43,7 @@ use self::steps::Steps;
 use self::translate::Processor;
 use crate::launch::{Execution, Launch};
 use crate::plan::Program;
+use crate::search::Compared;
 
 /// How often a run is repeated with more accesses taken for flags.
 const MOST_REPEATS: usize = 3;
@@ -106,6 +108,28 @@ impl Program for MachineKernel<'_> {
 
     fn emit(&self) -> Emit<'_> {
         Box::new(|access| as_written(access, 1))
+    }
+
+    fn compared(&self) -> Vec<Compared> {
+        let (code, mut found) = (self.runnable.code, Vec::new());
+        for address in code.instructions(self.runnable.entry) {
+            let Ok(instruction) = code.program.instruction(code.set_at(address), address) else {
+                continue;
+            };
+            let name = instruction.opcode.name();
+            let constants = instruction.operands.iter().filter_map(|it| match it.value {
+                Value::Integer(number) | Value::Literal(number) => Some(number as u64),
+                _ => None,
+            });
+            if name.starts_with("s_cmp") || name.starts_with("v_cmp") && !name.contains("_f") {
+                found.extend(constants.map(|value| Compared { argument: None, value }));
+            } else if name.starts_with("s_bitcmp") {
+                found.extend(
+                    constants.map(|bit| Compared { argument: None, value: 1 << (bit % 64) }),
+                );
+            }
+        }
+        found
     }
 
     fn sites(&self) -> [Vec<SiteId>; 2] {

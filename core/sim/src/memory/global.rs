@@ -47,8 +47,20 @@ pub mod region {
     }
 }
 
+/// What blank memory is made up to hold.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Filling {
+    /// Integers are small, so that they can serve as counts and indices, and floats lie in (0, 1].
+    #[default]
+    Small,
+    Zeros,
+    /// Each integer is its own position.
+    Count,
+}
+
 #[derive(Default)]
 pub struct GlobalMemory {
+    pub filling: Filling,
     pages: Vec<Bytes>,
     positions: FxHashMap<u64, usize>,
     /// Neighbouring lanes mostly use one page.
@@ -119,7 +131,9 @@ impl GlobalMemory {
     #[inline(always)]
     pub fn read(&self, address: u64, length: usize, content: Content) -> (u64, Shadow) {
         match self.read_stored(address, length) {
-            (0, Shadow::BLANK) => (make_up(address, content), self.shadow_of_blank(address)),
+            (0, Shadow::BLANK) => {
+                (self.filling.make_up(address, length, content), self.shadow_of_blank(address))
+            }
             (value, Shadow::BLANK) => (value, self.shadow_of_blank(address)),
             stored => stored,
         }
@@ -198,14 +212,16 @@ fn shadow_at_first(address: u64) -> Shadow {
     }
 }
 
-/// Integers are small, so that they can serve as counts and indices, and floats lie in (0, 1].
-fn make_up(address: u64, content: Content) -> u64 {
-    let mixed = address.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let random = (mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 48;
-    match content {
-        Content::Int => random % 16,
-        Content::Float(kind) => float::bits_of(kind, (random % 256 + 1) as f64 / 256.0),
-        Content::LdsPointer | Content::PrivatePointer => 0,
-        Content::Pointer => region::POINTEES + (random << 28),
+impl Filling {
+    fn make_up(self, address: u64, length: usize, content: Content) -> u64 {
+        let mixed = address.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let random = (mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 48;
+        match (content, self) {
+            (Content::Pointer, _) => region::POINTEES + (random << 28),
+            (Content::LdsPointer | Content::PrivatePointer, _) | (_, Self::Zeros) => 0,
+            (Content::Int, Self::Small) => random % 16,
+            (Content::Int, Self::Count) => address as u32 as u64 / length as u64,
+            (Content::Float(kind), _) => float::bits_of(kind, (random % 256 + 1) as f64 / 256.0),
+        }
     }
 }

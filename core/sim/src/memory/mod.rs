@@ -6,6 +6,6 @@ mod lds;
 mod stack;
 
 pub use bytes::Bytes;
-pub use global::{GlobalMemory, region};
+pub use global::{Filling, GlobalMemory, region};
 pub use lds::{LdsMap, LdsRange, NO_VARIABLE};
 pub use stack::Stacks;

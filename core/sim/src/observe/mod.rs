@@ -74,10 +74,17 @@ impl<'a> Observers<'a> {
 
     pub fn finish(self, mut is_real: impl FnMut(&Race) -> bool) -> Faults {
         let (mut races, missing_waits) = self.races.finish();
-        races.retain(|race| !race.hazard.is_within_wave() || is_real(race));
-        // A read that comes too early is a race, and needs no second finding.
+        // The barrier that two waves need orders the lanes of each too.
         let unordered = races.iter().filter(|race| race.hazard == Hazard::Unordered);
         let raced: FxHashSet<_> = unordered.flat_map(|it| it.touches).map(|it| it.site).collect();
+        races.retain(|race| match race.hazard {
+            Hazard::LostUpdate { .. } => is_real(race),
+            Hazard::LaneReadsEarly | Hazard::LaneWritesEarly => {
+                !race.touches.iter().all(|it| raced.contains(&it.site)) && is_real(race)
+            }
+            Hazard::Unordered | Hazard::InFlightAtBarrier => true,
+        });
+        // A read that comes too early is a race, and needs no second finding.
         let mut unwritten = self.unwritten.finish();
         unwritten.retain(|it| !raced.contains(&it.read.site));
         let (overruns, buffer_overruns) = self.bounds.finish();

@@ -10,7 +10,9 @@ use std::path::{Path, PathBuf};
 use super::flags::{Format, TargetFlags, one_of};
 use super::{Failure, Streams};
 use ldscope_base::limits::MAX_RUN_WRITTEN_BYTES;
-use ldscope_exec::options::{Argument, RunOptions, numbered, positive};
+use ldscope_exec::options::{
+    Argument, RunOptions, assignment, grid_size, numbered, positive, workgroup_id,
+};
 use ldscope_llc::options::{OptionError, Strategy};
 use ldscope_report::present::document::Outline;
 use ldscope_report::present::run::{details, summary};
@@ -28,9 +30,9 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     kernel: Option<String>,
 
-    /// Argument N, from 0: a number, or @FILE for a buffer of that file's bytes [default: made up]
-    #[arg(long, value_name = "N=VALUE", value_parser = numbered)]
-    arg: Vec<(u32, String)>,
+    /// Argument N, by its position from 0 or its name: a number, or @FILE for a buffer of that file's bytes [default: made up]
+    #[arg(long, value_name = "N=VALUE", value_parser = assignment)]
+    arg: Vec<(String, String)>,
 
     /// Write argument N's buffer to FILE after the run
     #[arg(long, value_name = "N=FILE", value_parser = numbered)]
@@ -39,6 +41,14 @@ pub struct Args {
     /// How many workgroups to run, along x [default: 1]
     #[arg(long, value_name = "N", value_parser = positive::<u32>)]
     workgroups: Option<u32>,
+
+    /// The grid in workgroups, such as 4x2, in place of --workgroups
+    #[arg(long, value_name = "XxYxZ", value_parser = grid_size, conflicts_with = "workgroups")]
+    grid: Option<[u32; 3]>,
+
+    /// Run only this workgroup of the grid, counted from 0, such as 3 or 3,1
+    #[arg(long, value_name = "X,Y,Z", value_parser = workgroup_id)]
+    workgroup: Option<[u32; 3]>,
 
     /// End the run as incomplete after this many steps
     #[arg(long, value_name = "N", value_parser = positive::<u64>, default_value_t = ldscope_base::limits::DEFAULT_RUN_STEPS)]
@@ -66,12 +76,13 @@ pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
     let mut run_options = RunOptions::default();
     run_options.kernel = args.kernel;
     run_options.workgroups = args.workgroups;
+    (run_options.grid, run_options.workgroup) = (args.grid, args.workgroup);
     run_options.max_steps = Some(args.max_steps);
     run_options.save = args.save.iter().map(|save| save.0).collect();
     check_saves(&args.save, &args.path, &args.arg)?;
     let mut room = MAX_RUN_WRITTEN_BYTES;
-    for (index, value) in args.arg {
-        run_options.arguments.insert(index, argument(value, &mut room)?);
+    for (which, value) in args.arg {
+        run_options.give(&which, argument(value, &mut room)?);
     }
     let (report, texts) = forms::run(&args.path, &options, &run_options, io)?;
     io.print_as(args.format, &report, identity, |report| outline(report), &texts)?;
@@ -90,7 +101,7 @@ pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
 fn check_saves(
     saves: &[(u32, String)],
     input: &Path,
-    arguments: &[(u32, String)],
+    arguments: &[(String, String)],
 ) -> Result<(), OptionError> {
     let resolve = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
     let buffers = arguments.iter().filter_map(|it| it.1.strip_prefix('@')).map(Path::new);

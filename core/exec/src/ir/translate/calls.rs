@@ -89,10 +89,10 @@ impl Emitter<'_> {
         let (image, ty) = (self.image, call.ty);
         let mut number = |number| Ok(smallvec![self.number(number)]);
         match (intrinsic, call.args) {
-            (DoNothing | Assume | LifetimeStart | LifetimeEnd | NoAliasScope | Debug, _)
+            (DoNothing | LifetimeStart | LifetimeEnd | NoAliasScope | Debug, _)
             | (TraceData | TraceDataImmediate | SchedulingHint, _) => Ok(Slots::new()),
             (Invariant, _) if ty == TypeId::VOID => Ok(Slots::new()),
-            (Invariant | IsConstant | WorkgroupIdY | WorkgroupIdZ, _) => number(0),
+            (Invariant | IsConstant, _) => number(0),
             (DispatchPtr, _) => number(region::DISPATCH),
             (KernargSegmentPtr, _) => number(region::ARGUMENTS),
             (ImplicitArgPtr, _) => number(image.hidden_arguments),
@@ -119,7 +119,10 @@ impl Emitter<'_> {
             (WorkitemIdX, _) => Ok(self.step(Action::WorkItemId(0), &[], 1)),
             (WorkitemIdY, _) => Ok(self.step(Action::WorkItemId(1), &[], 1)),
             (WorkitemIdZ, _) => Ok(self.step(Action::WorkItemId(2), &[], 1)),
-            (WorkgroupIdX, _) => Ok(self.step(Action::WorkgroupId, &[], 1)),
+            (WorkgroupIdX, _) => Ok(self.step(Action::WorkgroupId(0), &[], 1)),
+            (WorkgroupIdY, _) => Ok(self.step(Action::WorkgroupId(1), &[], 1)),
+            (WorkgroupIdZ, _) => Ok(self.step(Action::WorkgroupId(2), &[], 1)),
+            (Assume, _) => self.scalars::<1>(call.args).map(|it| self.step(Action::Assume, &it, 0)),
             (WaveId, _) => Ok(self.step(Action::WaveId, &[], 1)),
 
             (MemCpy | MemMove | MemSet, &[to, source, length, ..]) => {

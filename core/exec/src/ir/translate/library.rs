@@ -142,9 +142,7 @@ impl Emitter<'_> {
     fn launch_figure(&mut self, name: &str, axis: usize) -> Option<Slot> {
         let size = u64::from(self.image.launch.shape[axis]);
         let local = |this: &mut Self| this.step(Action::WorkItemId(axis), &[], 1)[0];
-        let group = |this: &mut Self| {
-            if axis == 0 { this.step(Action::WorkgroupId, &[], 1)[0] } else { this.number(0) }
-        };
+        let group = |this: &mut Self| this.step(Action::WorkgroupId(axis), &[], 1)[0];
         let grid = |this: &mut Self| {
             let address = this.number(region::DISPATCH + 12 + 4 * axis as u64);
             Some(this.load(&Target::plain(AddrSpace::CONSTANT, address), TypeId::I32).ok()?[0])

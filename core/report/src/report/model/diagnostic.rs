@@ -38,6 +38,9 @@ pub struct Diagnostic {
     pub kernel: Option<String>,
     /// The chosen GPUs that it holds for; empty if the GPU plays no part.
     pub gpus: Vec<String>,
+    /// For a fault that a search of launches found, the flags with which `ldscope run` repeats it.
+    #[serde(skip)]
+    pub repeat: Vec<String>,
 }
 
 /// Another line that plays a part in a [`Diagnostic`].
@@ -205,6 +208,7 @@ impl Diagnostic {
             related: Vec::new(),
             kernel: None,
             gpus: Vec::new(),
+            repeat: Vec::new(),
         }
     }
 

@@ -1,5 +1,6 @@
 //! Runs a kernel of a module, and names its instructions and variables.
 
+use super::check::Launches;
 use super::model::RunReport;
 use super::names::{CodeNames, Spot};
 use super::{Refusal, word};
@@ -18,6 +19,15 @@ use ldscope_llc::options::Options;
 use ldscope_sim::SiteId;
 
 pub fn run(analysis: &Analysis, options: &Options, run: &RunOptions) -> Result<RunReport, Refusal> {
+    run_launches(analysis, options, run, Launches::One)
+}
+
+pub(super) fn run_launches(
+    analysis: &Analysis,
+    options: &Options,
+    run: &RunOptions,
+    launches: Launches,
+) -> Result<RunReport, Refusal> {
     let lowered = analysis.compilation.lowered();
     let (places, targets) = (Places::new(lowered.module), analysis.targets(options)?);
     let kernel = find_kernel(lowered.before, &places, run.kernel.as_deref())?;
@@ -33,7 +43,7 @@ pub fn run(analysis: &Analysis, options: &Options, run: &RunOptions) -> Result<R
         )?;
     let mut others = launch_errors(analysis, options, &plan, &places.symbol(kernel));
     others.extend(analysis.reading.iter().cloned());
-    Ok(word(plan.run(), &IrNames { places, kernel }, &order, others))
+    Ok(launches.run(&plan, |found| word(found, &IrNames { places, kernel }, &order, others)))
 }
 
 /// What `report` says of a kernel that cannot launch. It is asked only where that may be so.

@@ -4,13 +4,14 @@ use super::model::{RunArgument, RunLaunch};
 use ldscope_base::words::bytes;
 use ldscope_exec::arguments::{Parameter, ParameterKind};
 use ldscope_exec::findings::RunFindings;
+use ldscope_exec::launch::Grid;
 use ldscope_exec::options::Argument;
 use ldscope_exec::plan::Language;
 
 pub fn describe(RunFindings { plan, variants }: &RunFindings) -> RunLaunch {
     let launch = &variants[0].launch;
     let argument = |(parameter, index): (&Parameter, u32)| {
-        let given = plan.options.arguments.get(&index);
+        let given = plan.arguments.given[index as usize];
         RunArgument {
             index,
             name: parameter.name.clone(),
@@ -23,7 +24,7 @@ pub fn describe(RunFindings { plan, variants }: &RunFindings) -> RunLaunch {
     RunLaunch {
         workgroup: launch.shape,
         shape_source: plan.shapes.source,
-        workgroups: launch.workgroup_count(),
+        workgroups: launch.grid.map_or(1, Grid::count),
         dynamic_lds: launch.frame.dynamic_bytes.map(u64::from),
         dynamic_lds_is_made_up: launch.frame.dynamic_is_made_up,
         is_tritons: plan.language == Language::Triton,

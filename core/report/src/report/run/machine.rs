@@ -17,6 +17,7 @@ use ldscope_llc::options::{OptionError, Options, named_gpus};
 use ldscope_sim::SiteId;
 use rustc_hash::FxHashMap;
 
+use super::check::Launches;
 use super::kernels::{choose, is_called};
 use super::model::RunReport;
 use super::names::{CodeNames, Spot};
@@ -38,10 +39,30 @@ pub fn run_machine(
     run: &RunOptions,
 ) -> Result<MachineRun, Refusal> {
     let (found, position, other_gpus) = find(input, options, run.kernel.as_deref())?;
-    let (kernel, gpu) = (&found.module.kernels[position], processor(&found.module.target));
+    let kernel = (&found, &found.module.kernels[position]);
+    let mut ran = run_kernel(kernel, is_tritons, options, run, Launches::One)?;
+    if !other_gpus.is_empty() {
+        let (gpu, others) = (processor(&found.module.target), list(&other_gpus));
+        let message =
+            format!("this is the kernel's code for {gpu}; the file also has it for {others}");
+        ran.report
+            .diagnostics
+            .push(Diagnostic::note(Code::RunAssumption, message).help("Choose one (`--gpu`)."));
+    }
+    Ok(ran)
+}
+
+pub(super) fn run_kernel(
+    (found, kernel): (&code::Code, &Kernel),
+    is_tritons: bool,
+    options: &Options,
+    run: &RunOptions,
+    launches: Launches,
+) -> Result<MachineRun, Refusal> {
+    let gpu = processor(&found.module.target);
     let refused = |code, message: String| Refusal::Input(Diagnostic::error(code, message));
     let name = code(&demangle(&kernel.metadata.name));
-    let runnable = Runnable::of(&found, kernel).ok_or_else(|| {
+    let runnable = Runnable::of(found, kernel).ok_or_else(|| {
         refused(
             Code::UnreadableFile,
             format!("the file lacks the code or the descriptor of {name}"),
@@ -81,16 +102,8 @@ pub fn run_machine(
         );
         others.push(Diagnostic::error(Code::LdsOverLimit, message));
     }
-    if !other_gpus.is_empty() {
-        let message = format!(
-            "this is the kernel's code for {}; the file also has it for {}",
-            gpu.name,
-            list(&other_gpus)
-        );
-        others.push(Diagnostic::note(Code::RunAssumption, message).help("Choose one (`--gpu`)."));
-    }
     let names = MachineNames::new(runnable);
-    let report = word(plan.run(), &names, &[gpu.name], others);
+    let report = launches.run(&plan, |found| word(found, &names, &[gpu.name], others));
     let listing = (!found.program.is_text()).then(|| names.listing(&report));
     Ok(MachineRun { report, listing })
 }

@@ -2,6 +2,7 @@
 
 pub mod banks;
 mod both;
+mod check;
 mod faults;
 mod ir;
 mod kernels;
@@ -12,12 +13,14 @@ pub mod names;
 mod notes;
 mod stops;
 
+pub use self::check::{KernelForms, check_kernel};
 pub use self::ir::run;
 pub use self::machine::{MachineRun, run_machine};
 use self::model::{Coverage, RunReport};
 use self::names::{CodeNames, Names};
 use super::demangle::demangle;
 use super::explain::errors::options_error;
+use super::limits::cut;
 use super::model::Diagnostic;
 use ldscope_exec::findings::{Counts, RunFindings, VariantFindings};
 use ldscope_llc::options::OptionError;
@@ -54,19 +57,21 @@ pub fn word(
     let buffers = std::mem::take(&mut found.variants[0].buffers);
     let (plan, variants, kernel) = (found.plan, &found.variants[..], code.kernel());
     let names: Vec<_> = variants.iter().map(|run| Names { code, plan, run }).collect();
-    let mut gpus = banks::on_each_gpu(&names);
+    // The later launches of a search add only their faults.
+    let on_gpus = if variants[0].is_searched { &names[..1] } else { &names[..] };
+    let mut gpus = banks::on_each_gpu(on_gpus);
     gpus.sort_by_key(|entry| order.iter().position(|&gpu| gpu == entry.gpu));
 
-    let mut diagnostics = stops::diagnostics(&names);
+    let mut diagnostics = stops::diagnostics(on_gpus);
     diagnostics.extend(faults::diagnostics(&names));
     diagnostics.extend(notes::diagnostics(&names[0], &buffers, !diagnostics.is_empty()));
     diagnostics.extend(banks::diagnostics(&gpus, plan.language));
     diagnostics.iter_mut().for_each(|it| it.kernel = Some(kernel.clone()));
     diagnostics.extend(others);
-    diagnostics.sort_by_key(|it| it.severity);
+    cut(&mut diagnostics);
     // The GPU on which the least ran speaks for all.
     let least = |counts: fn(&VariantFindings) -> Counts| {
-        let all = variants.iter().map(counts);
+        let all = on_gpus.iter().map(|it| counts(it.run));
         all.max_by_key(|it| it.all - it.ran).map_or([0; 2], |it| [it.ran as u32, it.all as u32])
     };
     let ([accesses_run, accesses], [barriers_run, barriers]) =

@@ -2,6 +2,7 @@
 
 use crate::report::model::{Diagnostic, SourceLocation};
 use ldscope_base::words::code;
+use ldscope_exec::arguments::ParameterKind;
 use ldscope_exec::findings::VariantFindings;
 use ldscope_exec::frame::{LdsVariable, Owner};
 use ldscope_exec::launch::coordinates;
@@ -106,6 +107,15 @@ impl Names<'_> {
             "argument {index}{}",
             name.map(|name| format!(", {}", code(name))).unwrap_or_default()
         )
+    }
+
+    /// The made-up value of an integer argument.
+    pub fn integer(&self, index: u32) -> u64 {
+        let bits = match self.plan.arguments.parameters[index as usize].kind {
+            ParameterKind::Int(bits) | ParameterKind::Bits(bits @ 32..) => bits,
+            _ => 8,
+        };
+        self.run.launch.integer(index, bits)
     }
 
     /// By its position in the frame.

@@ -2,7 +2,7 @@
 
 use super::model::ShapeSource;
 use super::names::{Names, shape};
-use crate::report::model::{Code, Diagnostic};
+use crate::report::model::{Code, Diagnostic, Severity};
 use ldscope_base::limits::MAX_RUN_WRITTEN_BYTES;
 use ldscope_base::words::bytes;
 use ldscope_exec::launch::{Launch, SavedBuffer};
@@ -12,7 +12,7 @@ pub fn diagnostics(names: &Names, buffers: &[SavedBuffer], has_faults: bool) -> 
     let on_kernel = [about_shape(names, has_faults), about_wave_size(names), about_integers(names)];
     let mut found: Vec<_> =
         on_kernel.into_iter().flatten().map(|it| names.point(it, None)).collect();
-    found.extend(names.run.unbounded_access.map(|site| {
+    found.extend(names.run.unbounded_access().map(|site| {
         let message = "this pointer has been an integer, so such accesses are checked against all of LDS, and not against their variable";
         names.point(Diagnostic::note(Code::RunAssumption, message), site)
     }));
@@ -47,7 +47,9 @@ fn about_shape(names: &Names, has_faults: bool) -> Option<Diagnostic> {
             } else if !shapes.hints.bound_is_default {
                 message += ", from its launch bound";
             }
-            Diagnostic::warning(Code::RunAssumption, message)
+            // In a search, each fault says for itself whether the guess matters.
+            let severity = if names.run.is_searched { Severity::Note } else { Severity::Warning };
+            Diagnostic::new(Code::RunAssumption, severity, message)
                 .help("Give the real shape, as in `--workgroup-size 32x8`.")
         }
         ShapeSource::Given if has_faults && shapes.hints.dimensions > 1 && used[1..] == [1, 1] => {
@@ -73,8 +75,8 @@ fn about_wave_size(names: &Names) -> Option<Diagnostic> {
 }
 
 fn about_integers(names: &Names) -> Option<Diagnostic> {
-    let smaller = names.run.launch.smaller_integer?;
-    let usual = Launch { smaller_integer: None, ..names.run.launch }.default_integer();
+    let smaller = names.run.launch.integers.all.filter(|_| !names.run.is_searched)?;
+    let usual = Launch { integers: Default::default(), ..names.run.launch }.default_integer();
     let message = format!(
         "made-up integer arguments are {smaller}, since with {usual} the kernel does not reach its end"
     );

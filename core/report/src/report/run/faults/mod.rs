@@ -5,6 +5,7 @@
 
 mod accesses;
 mod races;
+mod standing;
 mod waits;
 
 use std::cmp::Reverse;
@@ -13,14 +14,11 @@ use std::collections::BTreeSet;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::model::ShapeSource;
+pub use self::standing::hedge;
 use super::names::{Names, only_gpus};
 use crate::report::model::{Diagnostic, Severity};
-use ldscope_base::words::{list, short_list};
-use ldscope_exec::arguments::ParameterKind;
+use ldscope_base::words::short_list;
 use ldscope_exec::findings::{Fault, Finding};
-use ldscope_exec::launch::Input;
-use ldscope_exec::plan::WaveSizes;
 use ldscope_sim::observe::Race;
 use ldscope_sim::{AccessKind, SiteId};
 
@@ -57,7 +55,7 @@ fn to_blame(fault: &Fault) -> [SiteId; 2] {
 }
 
 fn describe(group: &[Found], runs: &[Names]) -> Diagnostic {
-    let rank = |&&(Finding { fault, .. }, names): &&Found| {
+    let rank = |&&(Finding { fault, showing, .. }, names): &&Found| {
         let need = match fault {
             Fault::MissingWait(it) => waits::shortfall(it),
             Fault::EarlyUse(it) => {
@@ -65,7 +63,13 @@ fn describe(group: &[Found], runs: &[Names]) -> Diagnostic {
             }
             _ => 0,
         };
-        (fault.is_made_up(), is_uncomputed(fault), Reverse(need), names.line(fault.sites()[0]))
+        (
+            *showing,
+            fault.is_made_up(),
+            is_uncomputed(fault),
+            Reverse(need),
+            names.line(fault.sites()[0]),
+        )
     };
     let &(finding, names) = group.iter().min_by_key(rank).expect("a group has a member");
     let mut found = match &finding.fault {
@@ -79,13 +83,16 @@ fn describe(group: &[Found], runs: &[Names]) -> Diagnostic {
         Fault::Unwritten(used) => accesses::unwritten(names, used),
         Fault::Barrier(barrier) => races::divergent(names, barrier),
     };
-    found.gpus = only_gpus(&Vec::from_iter(group.iter().map(|it| it.1)), runs);
     if let Some((line, message)) = other_lines(names, &finding.fault, group) {
         found = found.related(line, message);
     }
     if is_uncomputed(&finding.fault) {
         found.severity = Severity::Warning;
     }
+    if let Some(showing) = finding.showing {
+        return standing::by_showing(found, names, finding, showing);
+    }
+    found.gpus = only_gpus(&Vec::from_iter(group.iter().map(|it| it.1)), runs);
     hedge(found, names, finding.fault.is_made_up().then_some(&finding.rests_on))
 }
 
@@ -108,53 +115,6 @@ fn other_lines(names: &Names, shown: &Fault, group: &[Found]) -> Option<(u32, St
         _ => format!(", and at lines {rest}"),
     };
     Some((first, format!("the same happens here{also}")))
-}
-
-/// A finding that rests on a choice of ldscope's says which, and is no error. `made_up` has the
-/// inputs that it is known to rest on, if it rests on anything made up.
-pub fn hedge(mut found: Diagnostic, names: &Names, made_up: Option<&[Input]>) -> Diagnostic {
-    let (mut choices, mut flags) = (Vec::new(), Vec::new());
-    if names.plan.shapes.source == ShapeSource::Guessed {
-        choices.push("the guessed workgroup shape".to_owned());
-    }
-    if names.plan.wave_sizes == WaveSizes::Guessed {
-        choices.push("the guessed wave size".to_owned());
-    }
-    for &input in made_up.unwrap_or_default() {
-        let (choice, flag) = input_in_words(names, input);
-        choices.push(choice);
-        flags.push(flag);
-    }
-    if made_up == Some(&[]) {
-        choices.push("made-up data".to_owned());
-    }
-    if choices.is_empty() {
-        return found;
-    }
-    found.severity = Severity::Warning;
-    found.message += &format!(" (rests on {})", list(&choices));
-    match flags.is_empty() {
-        true => found,
-        false => found.help(format!("Give {} to confirm it or rule it out.", list(&flags))),
-    }
-}
-
-/// With the flag that gives it.
-fn input_in_words(names: &Names, input: Input) -> (String, String) {
-    match input {
-        Input::Grid => ("the made-up grid of one workgroup".into(), "`--workgroups`".into()),
-        Input::LdsSize => ("the made-up size of launch-time LDS".into(), "`--dynamic-lds`".into()),
-        Input::Argument(index) => {
-            let (what, value) = match names.plan.arguments.parameters[index as usize].kind {
-                ParameterKind::Buffer | ParameterKind::Other => ("contents", "@FILE"),
-                _ => ("value", "VALUE"),
-            };
-            (
-                format!("the made-up {what} of {}", names.argument(index)),
-                format!("`--arg {index}={value}`"),
-            )
-        }
-    }
 }
 
 fn verb(kind: AccessKind) -> &'static str {

@@ -69,7 +69,7 @@ pub fn missing_wait(names: &Names, missing: &MissingWait) -> Diagnostic {
     };
     match (language, counted) {
         (Language::Triton, Counted::Operations(Queue::Load | Queue::Async)) => found.help(
-            "Triton counts the copies in the groups that `wait_group` leaves, so change that call.",
+            "Triton makes this count from `wait_group`: it is the copies in the groups that are left.",
         ),
         _ => found,
     }
