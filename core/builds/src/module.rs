@@ -95,7 +95,8 @@ impl Module {
                 reserved_vgprs: reserved.map(ReservedVgprs::Registers),
                 instructions: tally.map(|it| it.counts),
                 has_reserved_counts: Some(has_reserved_counts),
-                llvm_major,
+                // The tools that assembled a hand-written kernel worked out no occupancy for it.
+                llvm_major: llvm_major.filter(|_| is_by_llvm(metadata, gpu)),
                 loaded_on: None,
             })
         };
@@ -164,13 +165,16 @@ impl Kernel {
     }
 }
 
+/// People and Tensile leave out one of these counts.
+fn is_by_llvm(metadata: &KernelMetadata, gpu: &Gpu) -> bool {
+    metadata.vgpr_spills.is_some() && (gpu.agprs == Agprs::None || metadata.agprs.is_some())
+}
+
 fn registers(descriptor: &Descriptor, metadata: &KernelMetadata, gpu: &Gpu) -> Registers {
     let features = Features { wave_size: Some(descriptor.wave_size), mode: None };
     let target = Subtarget::new(gpu, Llvm::Main, Abi::Hsa, features);
     let recorded_agprs = Count::known(metadata.agprs);
-    // People and Tensile leave out one of these.
-    let is_by_llvm =
-        metadata.vgpr_spills.is_some() && (gpu.agprs == Agprs::None || recorded_agprs.is_some());
+    let is_by_llvm = is_by_llvm(metadata, gpu);
     let caps = || (1..=target.waves_per_simd).filter(|_| is_by_llvm);
     let blocks = |count: u32, block| count.max(1).div_ceil(block);
     let block = vgpr_block(gpu, descriptor.wave_size);

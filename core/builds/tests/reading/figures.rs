@@ -59,6 +59,8 @@ fn the_release_that_wrote_the_code_is_known() {
     for form in ["hip/kernels.s", "hip/kernels.hsaco"] {
         assert_eq!(try_kernels(fixture(form)).unwrap()[0].llvm_major, Some(22), "{form}");
     }
+    let by_hand = assembly(".ident \"clang version 22.1.8\"", &registers(4, 4, 8), "");
+    assert_eq!(only_kernel(by_hand).llvm_major, None);
 }
 
 struct Modules(Vec<Module>);
