@@ -151,11 +151,11 @@ impl<'a> Sampler<'a> {
             seen.push(self.value(operand, depth).map_err(|why| failure = Some(why)).ok()?);
             seen.last().copied()
         });
-        // A function that is not computed here may give anything, but no such claim holds of a NaN.
-        let is_refused = match line.op {
-            Op::Call(_) => seen.iter().any(|it| it.is_unbounded(module)),
-            _ => !seen.is_empty(),
-        };
+        // A function on integers that is not computed may give anything. One on floats has refused
+        // a NaN or a denormal.
+        let is_int_call =
+            matches!(line.op, Op::Call(_)) && module.types.int_bits(line.ty).is_some();
+        let is_refused = !seen.is_empty() && !is_int_call;
         match (result, failure) {
             (Some(result), _) if breaks_flags(module, line.op, &seen, result) => {
                 Err(NoNumber::Poison)

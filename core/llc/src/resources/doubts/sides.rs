@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::inputs::Inputs;
 use super::sample::{NoNumber, Sampler, TRIALS};
 use ldscope_ir::analysis::loops::Blocks;
 use ldscope_ir::analysis::numbers::{Number, Numbers};
@@ -38,6 +39,10 @@ pub fn droppable(
     moment: Moment,
     fuel: &mut u64,
 ) -> Vec<Droppable> {
+    let mut inputs = Inputs::new(module, function, body);
+    if !body.order.iter().any(|&line| may_fold(module, body, &mut inputs, line, moment)) {
+        return Vec::new();
+    }
     let blocks = &Blocks::of(body);
     let sampler = Sampler::new(module, function, body, blocks, fuel);
     let numbers = Numbers { module, body };
@@ -70,14 +75,34 @@ pub fn droppable(
     found
 }
 
+/// Whether LLVM may come to know the first operand of a branch, an `alloca` or a choice of pointers.
+fn may_fold(
+    module: &Module,
+    body: &Body,
+    inputs: &mut Inputs,
+    line: InstId,
+    moment: Moment,
+) -> bool {
+    let is_copy = matches!(body[line].origin, Origin::Added(_, Step::Inline));
+    let mut is_constant = |value| moment == Moment::CodeGeneration && !inputs.varies(value);
+    match (body[line].op, body.operands(line)) {
+        (Op::Br | Op::Switch, &[condition, _, ..]) => is_copy || is_constant(condition),
+        (Op::Select(_), &[condition, ..])
+            if module.types.address_space(body[line].ty).is_some() =>
+        {
+            is_copy || is_constant(condition)
+        }
+        (Op::Alloca(..), &[count @ Value::Inst(_)]) => is_constant(count),
+        _ => false,
+    }
+}
+
 impl Search<'_> {
     fn in_line(&mut self, line: InstId, found: &mut Vec<Droppable>) {
-        let Numbers { module, body } = self.numbers;
+        let body = self.numbers.body;
         let mut add = |operand, decided_by| found.push(Droppable { line, operand, decided_by });
         match (body[line].op, body.operands(line)) {
-            (Op::Select(_), _)
-                if module.types.address_space(body[line].ty).is_some() && self.may_fold(line) =>
-            {
+            (Op::Select(_), _) if self.may_fold(line) => {
                 let seen = self.outcomes(line, |it| Some(if it.bits == 1 { 1 } else { 2 }));
                 [1, 2]
                     .into_iter()
@@ -96,28 +121,21 @@ impl Search<'_> {
                     }
                 }
             }
-            (Op::Alloca(..), &[count @ Value::Inst(_)])
-                if self.moment == Moment::CodeGeneration && !self.sampler.inputs.varies(count) =>
-            {
-                add(None, line);
-            }
+            (Op::Alloca(..), _) if self.may_fold(line) => add(None, line),
             _ => {}
         }
     }
 
     fn may_fold(&mut self, line: InstId) -> bool {
-        let body = self.numbers.body;
-        matches!(body[line].origin, Origin::Added(_, Step::Inline))
-            || self.moment == Moment::CodeGeneration
-                && !self.sampler.inputs.varies(body.operands(line)[0])
+        let Numbers { module, body } = self.numbers;
+        may_fold(module, body, &mut self.sampler.inputs, line, self.moment)
     }
 
     fn sure_successors(&mut self, terminator: InstId) -> FxHashSet<usize> {
         let (numbers, blocks) = (self.numbers, self.blocks);
         let all: FxHashSet<_> =
             numbers.body.successors(terminator).map(|it| blocks.number_of(it.0)).collect();
-        let is_choice = matches!(numbers.body[terminator].op, Op::Br | Op::Switch) && all.len() > 1;
-        if !is_choice || !self.may_fold(terminator) {
+        if all.len() < 2 || !self.may_fold(terminator) {
             return all;
         }
         let seen = self.outcomes(terminator, |number| {
