@@ -3,12 +3,10 @@ import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { buildSync } from "esbuild";
 import { run } from "./programs.js";
+import { CRATES, WASM } from "./wasm-modules.js";
 
 /** @typedef {{ name: string, version: string, license: string | null, folder: string }} Library */
 
-/** Those that become wasm modules. */
-export const CRATES = ["ldscope-web", "ldscope-demangler", "ldscope-readers", "ldscope-runner"];
-const WASM = "wasm32-unknown-unknown";
 const LICENCE_FILE = /^(licen[cs]e|copying|copyright|notice|unlicense)/i;
 const RULE = `\n\n${"=".repeat(80)}\n`;
 
