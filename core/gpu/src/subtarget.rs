@@ -62,7 +62,7 @@ impl Subtarget {
     /// The chip itself, which is the same whichever release compiles for it. The newest knows it best.
     pub(super) fn of_hardware(gpu: &Gpu, abi: Abi, features: Features) -> Self {
         let newest = Self::new(gpu, Llvm::Main, abi, features);
-        Self { waves_per_simd: gpu.real_waves_per_simd.unwrap_or(gpu.waves_per_simd), ..newest }
+        Self { waves_per_simd: gpu.hardware_wave_slots(), ..newest }
     }
 
     /// A WGP is two CUs of two SIMDs each.
@@ -88,5 +88,12 @@ impl Subtarget {
 
     pub(crate) fn wave_slots(&self) -> u32 {
         self.waves_per_simd * self.simds
+    }
+}
+
+impl Gpu {
+    /// Of one SIMD. On Polaris they are fewer than LLVM takes them to be.
+    pub fn hardware_wave_slots(&self) -> u32 {
+        self.real_waves_per_simd.unwrap_or(self.waves_per_simd)
     }
 }

@@ -225,7 +225,7 @@ impl From<Target> for GpuReport {
             lds_limit: lds.per_workgroup.into(),
             encoding_granule: lds.encoding_granule.into(),
             allocation_granule: lds.allocation_granule.into(),
-            max_occupancy: gpu.waves_per_simd,
+            max_occupancy: gpu.hardware_wave_slots(),
             measured: Rules::of(target.llvm).is_measured,
             kernels: Vec::new(),
             atomics: Vec::new(),

@@ -23,12 +23,15 @@ pub fn lds_card(usage: &Usage) -> Card {
     let (size, most) = (bytes(usage.total_bytes), usage.lds_limit());
     let (tone, headline) = match usage.standing.fits {
         _ if !usage.fits => (Tone::Error, format!("Does not fit: {size}")),
+        Standing::Unknown if !usage.standing.lacks(Gap::LaunchLds) => {
+            (Tone::Unsure, format!("Unknown: at least {size}"))
+        }
         Standing::Unknown if usage.total_bytes == 0 => {
             (Tone::Unsure, "Unknown: sized at launch".to_owned())
         }
         Standing::Unknown => (Tone::Unsure, format!("Unknown: {size} + launch size")),
         Standing::Assumed => (Tone::Unsure, format!("Probably fits: {size}")),
-        _ => (Tone::Good, format!("Fits: {size}")),
+        _ => (Tone::Good, format!("Fits: {}", usage.standing.lds.hedge(&size))),
     };
     let room = capacity(most);
     let detail = match usage.total_bytes.saturating_sub(most) {
@@ -36,7 +39,10 @@ pub fn lds_card(usage: &Usage) -> Card {
         _ if usage.standing.lacks(Gap::LaunchLds) => {
             format!("It fits if the launch adds at most {}", bytes(most - usage.total_bytes))
         }
-        _ if usage.standing.lacks(Gap::NotModelled) => {
+        _ if [Gap::NotModelled, Gap::LdsMayGo, Gap::LdsMayStay]
+            .into_iter()
+            .any(|gap| usage.standing.lacks(gap)) =>
+        {
             format!("Of {room}; a note says why it may differ")
         }
         _ if usage.standing.lacks(Gap::OtherGpu) => {
@@ -59,11 +65,12 @@ pub fn occupancy_card(usage: &Usage) -> Card {
         };
         return Card { title, headline: "Cannot launch".to_owned(), detail, tone: Tone::Error };
     }
-    let waves = format!(
-        "{} of {} waves per SIMD",
-        usage.residency.hardware_occupancy, usage.target.gpu.waves_per_simd
-    );
-    let unknown = usage.standing.gaps_worth_naming().filter(|gap| gap.bounds_occupancy());
+    let waves =
+        format!("{} of {} waves per SIMD", usage.residency.hardware_occupancy, usage.wave_slots());
+    let unknown = usage
+        .standing
+        .gaps_worth_naming()
+        .filter(|&gap| gap.bounds_occupancy() && gap != Gap::LdsMayStay);
     let unknown: Vec<_> = unknown.map(gap_label).collect();
     let parts = [
         limit(usage).map(|limit| format!("limited by {limit}")),

@@ -36,7 +36,7 @@ pub fn size(usage: &Usage) -> String {
         _ if usage.standing.lacks(Gap::LaunchLds) => {
             return format!("{fixed}, plus an unknown amount at launch");
         }
-        0 if usage.lds_bytes == 0 => "no LDS".to_owned(),
+        0 if usage.lds_bytes == 0 && !usage.standing.lacks(Gap::LdsMayStay) => "no LDS".to_owned(),
         0 => fixed,
         dynamic if usage.lds_bytes == 0 => format!("{} of LDS at launch", bytes(dynamic)),
         dynamic => format!("{fixed}, plus {} at launch", number(dynamic)),
@@ -73,7 +73,7 @@ pub fn llvms_waves(usage: &Usage) -> Option<u32> {
 /// What decides the occupancy; `None` where something unknown may well decide it instead.
 pub fn limit(usage: &Usage) -> Option<&'static str> {
     let limit = usage.residency.hardware_limited_by;
-    let is_open = usage.standing.lacks(Gap::LaunchLds)
+    let is_open = usage.standing.lds == Standing::AtLeast
         || usage.standing.lacks(Gap::Vgprs) && limit == Limit::WaveSlots;
     (usage.fits && !is_open).then(|| limit_label(limit))
 }
@@ -91,9 +91,11 @@ pub fn limit_label(limit: Limit) -> &'static str {
 }
 
 /// `free 10 VGPRs for 4 waves`, with its condition if it has one. There is no advice while the
-/// launch-time LDS is unknown.
+/// size is only a bound.
 pub fn advice(usage: &Usage) -> Option<String> {
-    let step = usage.next_step.filter(|_| !usage.standing.lacks(Gap::LaunchLds))?;
+    let step = usage
+        .next_step
+        .filter(|_| !matches!(usage.standing.lds, Standing::AtLeast | Standing::AtMost))?;
     let condition = match usage.standing.lacks(Gap::Vgprs) {
         true => format!(", if it needs at most {}", count(step.most_vgprs, "VGPR")),
         false => String::new(),
@@ -140,6 +142,7 @@ pub fn gap_label(gap: Gap) -> &'static str {
         Gap::Sgprs => "SGPRs",
         Gap::WorkgroupSize => "workgroup size",
         Gap::OtherGpu => "IR for this GPU",
+        Gap::LdsMayGo | Gap::LdsMayStay | Gap::StackMayBeFixed => "which code `llc` drops",
         Gap::NotModelled => "a rule that is not modelled",
     }
 }

@@ -32,7 +32,7 @@ pub fn catalogue(targets: &[Target], llvm: Llvm) -> Document {
             number(lds.per_workgroup),
             number(lds.encoding_granule),
             number(lds.allocation_granule),
-            number(gpu.waves_per_simd),
+            number(gpu.hardware_wave_slots()),
             Vec::from_iter(gpu.product_names()).join(", "),
         ]
     };

@@ -43,13 +43,25 @@ fn caveat(gap: Gap) -> &'static str {
         Gap::OtherGpu => {
             "? marks figures from IR that was built for another GPU. Its source may choose other sizes or atomics for this one."
         }
+        Gap::LdsMayGo => {
+            "`llc` may drop code that uses LDS, so ≤ marks a size that counts that code."
+        }
+        Gap::LdsMayStay => {
+            "`llc` may drop code that uses LDS, so ≥ marks a size that leaves that code out."
+        }
+        Gap::StackMayBeFixed => {
+            "`llc` may drop the code that makes a stack dynamic. Compiled code settles that."
+        }
         Gap::NotModelled => "? marks figures that may be off, for the reason that a warning gives.",
     }
 }
 
 /// Whose passes were followed, and why.
 pub fn release(release: &Release) -> String {
-    format!("Passes and atomics follow LLVM {}, {}.", release.rules().llvm, release_reason(release))
+    let llvm = release.rules().llvm;
+    // Atomics were measured to be the same in the releases after the last that is modelled.
+    let subject = if release.named > llvm { "LDS passes" } else { "Passes and atomics" };
+    format!("{subject} follow LLVM {llvm}, {}.", release_reason(release))
 }
 
 /// A clause such as "as clang 20 wrote the input".

@@ -1,6 +1,7 @@
 //! The arithmetic behind an occupancy, and what would change it.
 
 use super::figures::{advice, llvms_waves};
+use crate::report::model::Standing;
 use crate::report::model::Usage;
 use crate::report::model::{Gap, Limit, Residency};
 use ldscope_base::words::{bytes, capitalized, count, group, list, number};
@@ -74,7 +75,7 @@ fn what_holds_the_workgroups(usage: &Usage) -> String {
             format!("A {unit}'s {pool} of LDS hold {room} × {each}{rounded}")
         }
         Limit::WaveSlots => {
-            format!("A {unit} has {} wave slots", usage.target.gpu.waves_per_simd * residency.simds)
+            format!("A {unit} has {} wave slots", usage.wave_slots() * residency.simds)
         }
         Limit::Barriers => {
             format!(
@@ -103,7 +104,8 @@ fn room_to_grow(usage: &Usage) -> Option<String> {
         true => "it no longer fits",
         false => "the occupancy drops",
     };
-    usage.can_launch().then(|| match free {
+    let is_bound = matches!(usage.standing.lds, Standing::AtLeast | Standing::AtMost);
+    (usage.can_launch() && !is_bound).then(|| match free {
         0 => format!("With one more byte of LDS, {then}."),
         free => format!("Its LDS can grow by {} before {then}.", bytes(free)),
     })

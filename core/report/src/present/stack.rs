@@ -1,6 +1,7 @@
 //! Why a kernel has a dynamic stack.
 
 use crate::present::document::Document;
+use crate::report::model::Gap;
 use crate::report::model::Kernel;
 use crate::report::model::Name;
 use crate::report::model::StackCause;
@@ -16,7 +17,15 @@ pub fn dynamic_stack(document: &mut Document, kernel: &Kernel) {
         return document.paragraph("The size of this kernel's stack is known at compile time.");
     };
     let (reason, help) = reason_and_help(&stack.cause);
-    document.heading(2, "Dynamic Stack: True");
+    let is_open = kernel.own_usages().all(|usage| usage.standing.lacks(Gap::StackMayBeFixed));
+    document.heading(
+        2,
+        if is_open {
+            "Dynamic Stack: True, unless `llc` drops this code"
+        } else {
+            "Dynamic Stack: True"
+        },
+    );
     document.bullet(0, format!("Cause, {}: {reason}", stack.at));
     if !stack.path.is_empty() {
         document.bullet(0, format!("Path: {}", call_path(kernel, &stack.path)));

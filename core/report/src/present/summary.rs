@@ -98,7 +98,10 @@ fn headline(usages: &[Usage], diagnostics: &[Diagnostic]) -> String {
             true => Some("FIT AND OCCUPANCY UNKNOWN".to_owned()),
             false => occupancy(&entries),
         },
-        any(|usage| usage.dynamic_stack).then(|| "dynamic stack".to_owned()),
+        match any(|usage| usage.dynamic_stack && !usage.standing.lacks(Gap::StackMayBeFixed)) {
+            true => Some("dynamic stack".to_owned()),
+            false => any(|usage| usage.dynamic_stack).then(|| "perhaps a dynamic stack".to_owned()),
+        },
         gpus_where(|usage| usage.standing.lacks(Gap::OtherGpu))
             .map(|gpus| format!("not built for {gpus}")),
         gpus_where(|_| true)

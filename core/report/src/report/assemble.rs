@@ -1,5 +1,6 @@
 //! Puts a module's report together from its parts.
 
+use super::bounds::Bounds;
 use crate::report::model::Code;
 use crate::report::model::Diagnostic;
 use crate::report::model::FrontEnd;
@@ -70,6 +71,7 @@ pub fn assemble(subject: &Subject, mut diagnostics: Vec<Diagnostic>) -> ModuleRe
     let private = Private::new(&plans.arrays, &places, &demands, targets);
     diagnostics.extend(private.diagnostics(&places, &mentions));
 
+    let bounds = Bounds::new(compilation, &stacks, targets);
     let casts_doubt = |code| matches!(code, Code::NotModelled | Code::InputIncomplete);
     let all_are_in_doubt = diagnostics.iter().any(|it| it.kernel.is_none() && casts_doubt(it.code));
     let mut kernels = Vec::with_capacity(described.len());
@@ -83,6 +85,7 @@ pub fn assemble(subject: &Subject, mut diagnostics: Vec<Diagnostic>) -> ModuleRe
             let mut demand =
                 Demand { built_for: subject.built_for(own_gpu, target), ..demand.clone() };
             private.add_to(&mut demand, index, target);
+            bounds.add_to(&mut demand, id, target);
             if let Some(code) = subject.compiled.find(target.gpu, &demand.name) {
                 found.extend(compiled::disagreement(&demand, code));
                 compiled::amend(&mut demand, code, target, true);
@@ -102,6 +105,7 @@ pub fn assemble(subject: &Subject, mut diagnostics: Vec<Diagnostic>) -> ModuleRe
         found.extend(
             kernel.usages.iter().filter_map(|usage| compiled::spills(usage, &name, front_end)),
         );
+        found.extend(bounds.diagnostics(&places, id, &kernel));
         diagnostics.extend(found.into_iter().map(|it| places.point_at_kernel(it, id)));
         kernels.push(kernel);
     }

@@ -15,8 +15,11 @@ use ldscope_llc::options::{Options, Strategy};
 pub struct Demand {
     pub name: String,
     pub lds_bytes: u64,
+    /// What is left of `lds_bytes` if `llc` drops all the code that it may.
+    pub least_lds_bytes: Option<u64>,
     pub launch_lds: LaunchLds,
     pub dynamic_stack: bool,
+    pub stack_may_be_fixed: bool,
     pub launch: Launch,
 
     /// The static frame under each possible strategy.

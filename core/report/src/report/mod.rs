@@ -3,6 +3,7 @@
 pub mod analysis;
 mod assemble;
 pub mod atomics;
+mod bounds;
 pub mod builds;
 mod byte_map;
 pub mod calculator;

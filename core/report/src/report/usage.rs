@@ -51,13 +51,30 @@ pub fn usages(targets: &[Target], mut demand: impl FnMut(Target) -> Demand) -> V
 }
 
 pub fn usage(target: Target, kernel: &Demand) -> Usage {
+    let fits = encode(kernel.total_bytes(), &target.subtarget(kernel.launch.features)).fits;
+    match kernel.least_lds_bytes {
+        None => figures(target, kernel, None),
+        Some(_) if fits && kernel.launch_lds != LaunchLds::Unknown => {
+            figures(target, kernel, Some(Gap::LdsMayGo))
+        }
+        Some(lds_bytes) => {
+            let least =
+                Demand { lds_bytes, by_strategy: Vec::new(), private: None, ..kernel.clone() };
+            figures(target, &least, Some(Gap::LdsMayStay))
+        }
+    }
+}
+
+/// `bound` says which end of a range of sizes the demand is.
+fn figures(target: Target, kernel: &Demand, bound: Option<Gap>) -> Usage {
     let counted_on = kernel.counted_on(target);
     let [hardware, counted] = [target, counted_on].map(|it| possible_occupancy(it, kernel.launch));
     let total = kernel.total_bytes();
     let encoding = encode(total, &hardware.target);
     let recorded = encode(kernel.lds_bytes, &hardware.target);
     let (waves, resident) = (counted.waves(total), hardware.resident(kernel.lds()));
-    let gaps = gaps(&hardware, kernel, waves.max(resident.waves));
+    let mut gaps = gaps(&hardware, kernel, waves.max(resident.waves));
+    gaps.splice(..0, bound);
     Usage {
         name: kernel.name.clone(),
         target,
@@ -113,10 +130,14 @@ fn gaps(occupancy: &Occupancy, kernel: &Demand, waves: u32) -> Vec<Gap> {
     let gaps = [
         (Gap::LaunchLds, kernel.launch_lds == LaunchLds::Unknown),
         (Gap::Vgprs, registers.vgprs.is_none()),
-        (Gap::Sgprs, registers.sgprs.is_none() && waves_with_all_sgprs(&occupancy.target) < waves),
+        (
+            Gap::Sgprs,
+            registers.sgprs.is_none() && waves_with_all_sgprs(&occupancy.hardware) < waves,
+        ),
         (Gap::WorkgroupSize, smallest.div_ceil(wave_size) != largest.div_ceil(wave_size)),
         (Gap::OtherGpu, is_from_ir && kernel.built_for != BuiltFor::This),
         (Gap::NotModelled, is_from_ir && kernel.is_in_doubt),
+        (Gap::StackMayBeFixed, kernel.stack_may_be_fixed),
     ];
     gaps.into_iter().filter_map(|(gap, is_open)| is_open.then_some(gap)).collect()
 }
@@ -128,7 +149,7 @@ fn residency(
     lds: LdsSize,
     resident: Resident,
 ) -> Residency {
-    let target = &occupancy.target;
+    let target = &occupancy.hardware;
     let (min_workgroup_size, max_workgroup_size) = occupancy.workgroup_size();
     let groups = counted.groups(lds.total);
     let vgprs = occupancy.launch.registers.vector_total(target);

@@ -66,7 +66,12 @@ fn findings(document: &mut Document, rows: &[Row]) {
     tell("CANNOT LAUNCH", |row| row.usage.fits && !row.usage.can_launch(), None);
     tell(
         "FIT UNKNOWN, as a launch may add LDS",
-        |row| row.usage.standing.fits == Standing::Unknown,
+        |row| row.usage.fits && row.usage.standing.lacks(Gap::LaunchLds),
+        None,
+    );
+    tell(
+        "FIT UNKNOWN, as `llc` may drop code",
+        |row| row.usage.fits && row.usage.standing.lacks(Gap::LdsMayStay),
         None,
     );
     tell("SPILLS", |row| row.usage.vgpr_spills() > Some(0), Some(Measure::Spills));
@@ -74,7 +79,12 @@ fn findings(document: &mut Document, rows: &[Row]) {
         |row: &Row| row.usage.vgpr_spills() == Some(0) && row.value(Measure::Spills) > Some(0);
     tell("Spills of scalar registers only", spills_scalars, Some(Measure::Spills));
     tell("CAS loops", |row| row.value(Measure::CasLoops) > Some(0), Some(Measure::CasLoops));
-    tell("Dynamic stack", |row| row.usage.dynamic_stack, None);
+    tell(
+        "Dynamic stack",
+        |row| row.usage.dynamic_stack && !row.usage.standing.lacks(Gap::StackMayBeFixed),
+        None,
+    );
+    tell("Perhaps a dynamic stack", |row| row.usage.standing.lacks(Gap::StackMayBeFixed), None);
     tell(
         "Registers and spills unknown, without compiled code",
         |row| row.usage.compiled.is_none(),
@@ -111,7 +121,7 @@ fn occupancy_by_cause(document: &mut Document, rows: &[Row]) {
 }
 
 fn reassurance(document: &mut Document, rows: &[Row]) {
-    if !rows.iter().all(|row| row.usage.can_launch() && row.is_settled(Measure::Lds)) {
+    if !rows.iter().all(|row| row.usage.can_launch() && row.usage.standing.fits.is_certain()) {
         return;
     }
     let fit = if rows.len() == 1 { "It fits" } else { "All fit" };

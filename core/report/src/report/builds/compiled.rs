@@ -65,7 +65,8 @@ pub fn demand(
 pub fn amend(demand: &mut Demand, kernel: &CompiledKernel, target: Target, is_launch_known: bool) {
     let figures = &kernel.figures;
     let (vgprs, sgprs) = (Some(figures.vgprs.into()), Some(figures.sgprs.into()));
-    demand.lds_bytes = figures.lds_bytes.into();
+    (demand.lds_bytes, demand.least_lds_bytes) = (figures.lds_bytes.into(), None);
+    demand.stack_may_be_fixed &= kernel.dynamic_stack.is_none();
     demand.dynamic_stack = kernel.dynamic_stack.unwrap_or(demand.dynamic_stack);
     demand.compiled = Some(Compiled {
         target: kernel.target.clone(),
@@ -125,13 +126,17 @@ pub fn spills(usage: &Usage, subject: &str, front_end: FrontEnd) -> Option<Diagn
 pub fn disagreement(by_ir: &Demand, kernel: &CompiledKernel) -> Option<Diagnostic> {
     let mut differences = Vec::new();
     let compiled_bytes = u64::from(kernel.figures.lds_bytes);
-    if compiled_bytes != by_ir.lds_bytes {
+    if !(by_ir.least_lds_bytes.unwrap_or(by_ir.lds_bytes)..=by_ir.lds_bytes)
+        .contains(&compiled_bytes)
+    {
         let (theirs, ours) = (bytes(compiled_bytes), number(by_ir.lds_bytes));
         differences.push(format!("{theirs} of static LDS where its IR gives {ours}"));
     }
     match (kernel.dynamic_stack, by_ir.dynamic_stack) {
         (Some(true), false) => differences.push("a dynamic stack where its IR has none".into()),
-        (Some(false), true) => differences.push("no dynamic stack where its IR has one".into()),
+        (Some(false), true) if !by_ir.stack_may_be_fixed => {
+            differences.push("no dynamic stack where its IR has one".into())
+        }
         _ => {}
     }
     let (name, gpu) = (code(&demangle(&kernel.name)), kernel.gpu());

@@ -1,8 +1,9 @@
-//! Bounds that make a CI job fail. A figure that is not settled never passes one.
+//! Bounds that make a CI job fail. A figure passes only if it is settled, or is a bound that proves it.
 
-use super::row::{Measure, rows};
+use super::row::{Figure, Measure, rows};
 use super::unknown::{left_out, not_known};
 use crate::report::model::KernelList;
+use crate::report::model::Standing;
 use crate::report::model::{Code, Diagnostic};
 use ldscope_base::words::number;
 
@@ -19,8 +20,13 @@ pub fn check(list: &KernelList, gates: &[Gate]) -> Vec<Diagnostic> {
     for &Gate { measure, bound } in gates {
         let mut unknown = Vec::new();
         for row in &rows {
-            if let Some(figure) = row.figure(measure).filter(|it| measure.is_worse(it.value, bound))
-            {
+            // For each end of the range in which the real figure lies.
+            let is_past =
+                |(least, most): (u64, u64)| [least, most].map(|it| measure.is_worse(it, bound));
+            let figure = row.figure(measure);
+            let is_proved =
+                |it: Figure| it.standing != Standing::Assumed && is_past(it.range()) == [false; 2];
+            if let Some(figure) = figure.filter(|it| is_past(it.range()) == [true; 2]) {
                 let side = if measure == Measure::Occupancy { "floor" } else { "ceiling" };
                 let (subject, value) =
                     (row.subject(), figure.standing.hedge(&number(figure.value)));
@@ -31,7 +37,7 @@ pub fn check(list: &KernelList, gates: &[Gate]) -> Vec<Diagnostic> {
                 let error =
                     Diagnostic::error(Code::GateFailed, message).on_gpus(&[row.usage.gpu()]);
                 failures.push(error.about(&row.usage.name));
-            } else if !row.is_settled(measure) {
+            } else if !row.is_settled(measure) && !figure.is_some_and(is_proved) {
                 unknown.push(row);
             }
         }

@@ -114,6 +114,8 @@ named_enum! {
         LdsUnderEncoded = "lds-under-encoded",
         /// A kernel uses launch-time LDS, and no size was given.
         DynamicLdsUnknown = "dynamic-lds-unknown",
+        /// `llc` may drop code, so a kernel's LDS is known only between two sizes.
+        LdsIsABound = "lds-is-a-bound",
         /// LLVM may move a private array into LDS.
         AllocaMayMoveToLds = "alloca-may-move-to-lds",
         /// `llc` cannot compile an atomic for a GPU.

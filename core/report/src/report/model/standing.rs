@@ -55,13 +55,22 @@ named_enum! {
         OtherGpu = "other-gpu",
         /// A diagnostic says that the kernel's LDS may differ from what is shown.
         NotModelled = "not-modelled",
+        /// `llc` may drop code that uses some of the LDS, and the figures count that code.
+        LdsMayGo = "lds-may-go",
+        /// Likewise, but the figures leave it out, since they would else be for a size that does not fit.
+        LdsMayStay = "lds-may-stay",
+        /// `llc` may drop the code that makes the stack dynamic.
+        StackMayBeFixed = "stack-may-be-fixed",
     }
 }
 
 impl Gap {
     /// Whether what is missing can only lower the occupancy.
     pub fn bounds_occupancy(self) -> bool {
-        matches!(self, Self::LaunchLds | Self::Vgprs | Self::Sgprs | Self::WorkgroupSize)
+        matches!(
+            self,
+            Self::LaunchLds | Self::LdsMayStay | Self::Vgprs | Self::Sgprs | Self::WorkgroupSize
+        )
     }
 }
 
@@ -89,18 +98,28 @@ impl Standings {
             false => Standing::Exact,
         };
         let is_bound = gaps.iter().any(|gap| gap.bounds_occupancy());
+        let may_grow = lacks(Gap::LaunchLds) || lacks(Gap::LdsMayStay);
         Self {
-            lds: if lacks(Gap::LaunchLds) { Standing::AtLeast } else { fixed },
-            fits: if lacks(Gap::LaunchLds) && fits { Standing::Unknown } else { fixed },
-            occupancy: if is_bound && fits { Standing::AtMost } else { fixed },
+            lds: match fixed {
+                _ if may_grow => Standing::AtLeast,
+                Standing::Exact if lacks(Gap::LdsMayGo) => Standing::AtMost,
+                _ => fixed,
+            },
+            fits: if may_grow && fits { Standing::Unknown } else { fixed },
+            occupancy: match (is_bound && fits, lacks(Gap::LdsMayGo)) {
+                (true, false) => Standing::AtMost,
+                (false, false) => fixed,
+                // Less LDS could raise it, and what else is missing could lower it.
+                (true, true) => Standing::Assumed,
+                (false, true) => Standing::AtLeast,
+            },
             gaps,
         }
     }
 
     /// For the occupancy of the same kernel with another size of LDS.
     pub fn of_occupancy_if_it_fits(&self) -> Standing {
-        let is_bound = self.gaps.iter().any(|gap| gap.bounds_occupancy());
-        if is_bound { Standing::AtMost } else { self.occupancy }
+        Self::new(self.gaps.clone(), self.occupancy == Standing::Compiled, true).occupancy
     }
 
     /// SGPRs go without saying while the VGPRs are missing too.

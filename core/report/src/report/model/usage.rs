@@ -61,6 +61,11 @@ impl Usage {
         u64::from(self.target.lds().per_workgroup).min(self.residency.pool_bytes)
     }
 
+    /// Of one SIMD, on the hardware.
+    pub fn wave_slots(&self) -> u32 {
+        self.target.gpu.hardware_wave_slots()
+    }
+
     /// Whether one workgroup has room, in LDS and in the registers as far as they are known.
     pub fn can_launch(&self) -> bool {
         self.fits && self.residency.hardware_occupancy > 0

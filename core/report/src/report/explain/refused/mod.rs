@@ -113,9 +113,7 @@ fn dropped(
             true => {
                 "The code object will lack the kernel. Remove the feature, or build the kernel only for GPUs that have it."
             }
-            false => {
-                "Calls to it then go nowhere. The figures shown still count its LDS and its stack."
-            }
+            false => "Calls to it then go nowhere.",
         };
         let warning = Diagnostic::warning(Code::FunctionDropped, message).on_gpus(&gpus);
         about(places, warning.help(effect), function)
