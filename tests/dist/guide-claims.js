@@ -45,7 +45,7 @@ export const CLAIMS = {
       ["gfx1030 has no such instruction", /gfx1030 has no instruction/],
     ],
     [["`buffer_wbl2 sc0 sc1` … `buffer_inv sc0 sc1`", /buffer_wbl2 sc0 sc1.*buffer_inv sc0 sc1/]],
-    [["An instruction lost that way", /gfx90a ↻ CAS loop.*LLVM 19/i]],
+    [["which loses others", /gfx90a ↻ CAS loop.*LLVM 19/i]],
   ],
   encoding: [[["give field 17, which stands for 8,704 bytes, and the hardware hands out 9,216", /V620 yes .* 9,216 .* 17 8,704 gfx942/]]],
   inlining: [
@@ -66,7 +66,7 @@ export const CLAIMS = {
     [
       ["hold two workgroups of 22,016", /2 × 22,016/],
       ["the occupancy is 2", /= 2 waves per SIMD/],
-      ["Saving 296 bytes lets a third in", /Save 296 bytes for 3 waves/],
+      ["Saving 296 bytes lets a third in", /Save 296 bytes \( ?tile\[21800 → 21504\] ?\) for 3 waves/],
     ],
   ],
   "private-arrays": [[["it takes 24,576 bytes of LDS", /24,576 bytes/]]],

@@ -53,3 +53,11 @@ fn the_limit_on_noalias_lists_stops_only_what_prints_them() {
     assert!(!report.has_errors() && report.kernels[0].lds_bytes == 2900);
     assert!(analysis.listing(Stage::LdsLowering, "gfx942").text.contains("8,388,608"));
 }
+
+#[test]
+fn modules_share_one_limit() {
+    let ir = kernel(&"k".repeat(1 << 20), &"atomicrmw add ptr %p, i32 1 monotonic\n".repeat(48));
+    let options = Options::from_pairs([("gpu", "gfx942")]).unwrap();
+    let files = [("a.ll", ir.as_bytes()), ("b.ll", ir.as_bytes())];
+    assert_limit(&ldscope::analyze_files(&files, &options).diagnostics[0], "640 MiB");
+}

@@ -135,3 +135,25 @@ fn compiled_code_alone_has_remarks() {
 fn a_size_on_many_gpus_is_no_table_of_kernels() {
     assert!(run("gpus 40k --format markdown").stdout.starts_with("## Summary for"));
 }
+
+#[test]
+fn many_kernels_lead_with_counts_by_cause_and_stay_within_the_width() {
+    let kernels = (0..150).map(|n| {
+        let bytes = if n < 110 { 40_000 } else { 30_000 };
+        format!(
+            "@tile{n} = addrspace(3) global [{bytes} x i8] poison
+             define amdgpu_kernel void @{}{n}() \"amdgpu-flat-work-group-size\"=\"256,256\" {{
+               store i8 0, ptr addrspace(3) @tile{n}
+               ret void
+             }}\n",
+            "gemm_tile".repeat(9)
+        )
+    });
+    let text =
+        ldscope(&["report", "-", "--gpu=gfx942", "--top=5"], kernels.collect::<String>()).stdout;
+    assert!(
+        text.contains("- 110 run at most 1 wave per SIMD, limited by LDS.\n- 40 run"),
+        "{text}"
+    );
+    assert!(text.lines().all(|line| line.chars().count() <= 132), "{text}");
+}

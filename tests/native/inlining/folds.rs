@@ -1,5 +1,6 @@
 //! Branches that inlining decides, and the bounds that are left where ldscope cannot tell.
 
+use ldscope::Standing;
 use ldscope_gpu::rules::Rules;
 use ldscope_gpu::{Abi, Llvm};
 use ldscope_llc::options::Options;
@@ -8,6 +9,8 @@ use ldscope_llc::resources::doubts::{Doubt, Doubts, Lowering, deleted_functions}
 use ldscope_llc::resources::frame::FinalFrame;
 use ldscope_llc::resources::mentions::LdsMentions;
 use ldscope_llc::resources::stack::Stacks;
+
+use crate::command::{ldscope, report};
 
 /// `@k` has 64 bytes if `%c` is false, and else 4,096 and a dynamic stack.
 fn branching_on(condition: &str) -> String {
@@ -140,4 +143,22 @@ fn a_function_that_llc_deletes_may_take_its_lds_along() {
         assert!(lds == [64, 4160] && matches!(why, Some(Doubt::Deletes(_))), "{lds:?}");
         assert_eq!(bounds(&ir, "gfx1100").0, [4160; 2]);
     }
+}
+
+#[test]
+fn a_size_in_doubt_is_never_said_not_to_fit() {
+    let doubtful = branching_on("%a = or i32 %n, %two; %c = icmp ult i32 %a, %n");
+    let usage = |ir: &str| report(ir, "--gpu gfx942").gpus.remove(0).kernels.remove(0);
+    let small = usage(&doubtful);
+    assert_eq!((small.total_bytes, small.standing.lds), (4160, Standing::AtMost));
+    assert_eq!(small.fits, Some(true));
+
+    let large = doubtful.replace("[1024 x i32]", "[20000 x i32]");
+    let least = usage(&large);
+    assert_eq!((least.total_bytes, least.standing.lds, least.fits), (64, Standing::AtLeast, None));
+    let text = ldscope(&["report", "-", "--gpu", "gfx942"], &large);
+    assert!(text.status == 0 && text.stdout.contains("has 64 to 80,064 bytes"), "{}", text.stdout);
+
+    let gate = |ir: &str| ldscope(&["report", "-", "--gpu=gfx942", "--max-lds=8k"], ir).status;
+    assert_eq!((gate(&doubtful), gate(&large)), (0, 1));
 }
