@@ -100,8 +100,8 @@ async fn strategies_are_compared_and_can_be_chosen() {
 #[wasm_bindgen_test]
 async fn dynamic_stack_and_thread_trace_are_explained() {
     let site = example("Thread trace").await;
-    site.see(".details tr", "s_ttracedata_imm 0x12c").await;
-    site.see(".details tr", "does not compile").await;
+    site.see(".details .bullet", "s_ttracedata_imm 0x12c").await;
+    site.see(".details .bullet", "does not compile").await;
     let site = example("Dynamic stack").await;
     site.see(".details h3", "Dynamic Stack: True").await;
     site.click(".menu-button", "Kernel").await;

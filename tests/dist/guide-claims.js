@@ -82,7 +82,7 @@ export const CLAIMS = {
   stack: [[["it lacks `norecurse`, and that is enough", /Dynamic Stack: True.*leaf, which does not recurse but lacks norecurse/]]],
   trace: [
     [
-      ["ldscope shows `s_nop 0` there", /gfx942 s_mov_b32 m0, 7 s_nop 0 s_ttracedata/],
+      ["ldscope shows `s_nop 0` there", /gfx942.*?: s_mov_b32 m0, 7, then s_nop 0, then s_ttracedata/],
       ["goes through `v_readfirstlane_b32`", /v_readfirstlane_b32/],
     ],
   ],
