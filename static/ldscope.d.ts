@@ -111,9 +111,18 @@ ways: number,
  */
 basis: Basis,
 /**
+ * For atomics, the most lanes of one wave that update the same word; else 0.
+ */
+lanes_in_one_word: number,
+/**
  * The costliest access at its worst. Only the first 20 groups have one.
  */
 picture: Picture | null, };
+
+/**
+ * The memory that a pointer's type names.
+ */
+export type AddressSpace = "flat" | "global" | "gds" | "lds" | "constant" | "private" | "buffer" | "other";
 
 /**
  * The global memory that stands in for a kernel's LDS under AddressSanitizer.
@@ -173,14 +182,13 @@ operation: string,
  */
 value_type: string,
 /**
- * The memory that the pointer's type names: `flat`, `global`, `lds`, `private`, `buffer`, …
- * This and `scope` are empty for an intrinsic.
+ * Absent for a fence. This, `scope` and `ordering` are absent for an intrinsic.
  */
-address_space: string,
+address_space: AddressSpace | null,
 /**
- * The sync scope; `system` where the input names none.
+ * The sync scope as the input spells it; `system` where it names none.
  */
-scope: string,
+scope: string | null,
 /**
  * Whether anything reads the old value.
  */
@@ -194,9 +202,9 @@ verdicts: Array<AtomicVerdict>,
  */
 remarks: Array<string>,
 /**
- * As IR spells it; for a `cmpxchg`, what covers success and failure. Empty for an intrinsic.
+ * For a `cmpxchg`, what covers success and failure.
  */
-ordering: string,
+ordering: AtomicOrdering | null,
 /**
  * The cache operations around it, for the GPUs that have any.
  */
@@ -214,7 +222,7 @@ is_runtime: boolean,
  */
 copies: number,
 /**
- * The kernels that may reach it, by their positions in [`Report::kernels`](super::Report::kernels).
+ * The kernels that may reach it, by their positions in [`Report::kernels`](crate::Report::kernels).
  */
 kernels: Array<number>, };
 
@@ -299,9 +307,14 @@ edits: Array<TextEdit>,
 in_source: Array<string>, };
 
 /**
- * The IR construct behind an [`Atomic`].
+ * The IR construct behind an atomic.
  */
 export type AtomicKind = "atomicrmw" | "cmpxchg-loop" | "intrinsic" | "cmpxchg" | "load" | "store" | "fence";
+
+/**
+ * An atomic's ordering, under its name in IR.
+ */
+export type AtomicOrdering = "unordered" | "monotonic" | "acquire" | "release" | "acq_rel" | "seq_cst";
 
 /**
  * How a GPU carries out an atomic.
@@ -319,11 +332,7 @@ claim: string,
 /**
  * What goes wrong if that is false.
  */
-risk: string,
-/**
- * How to say it in the language that the IR came from, or else in IR.
- */
-in_source: string, };
+risk: string, };
 
 /**
  * The chosen release's answer for an atomic, on the GPUs that share it.
@@ -354,10 +363,6 @@ fix: AtomicFix | null,
  * Changes just as small that make other promises.
  */
 other_fixes: Array<AtomicFix>,
-/**
- * LLVM 19's choice, where the function has `"amdgpu-unsafe-fp-atomics"`.
- */
-llvm19: Llvm19Choice | null,
 /**
  * Where a native instruction can go wrong, and what could be written instead of a loop.
  */
@@ -405,11 +410,16 @@ files: Array<string>,
  */
 ir_file: string | null,
 /**
+ * A hash of that IR, by which a diff knows that it has not changed.
+ */
+ir_digest: string | null,
+/**
  * How Triton launches it.
  */
 triton: TritonLaunch | null,
 /**
- * The report on its IR. Absent if it has none, or if the outer report is that report.
+ * The report on its IR. Absent if it has none that could be lowered, or if the outer report is
+ * that report.
  */
 report: Report | null, };
 
@@ -475,7 +485,7 @@ steps: number, } };
 /**
  * The kind of a [`Diagnostic`]. A code never changes its meaning.
  */
-export type Code = "invalid-option" | "not-ir" | "wrong-target" | "syntax" | "invalid-ir" | "limit-exceeded" | "unknown-gpu" | "unknown-attribute" | "lds-over-limit" | "lds-initializer" | "lds-address-in-initializer" | "lds-half-lowered" | "lds-without-kernel" | "lookup-in-phi" | "strategy-impossible" | "lds-under-encoded" | "dynamic-lds-unknown" | "alloca-may-move-to-lds" | "atomic-unsupported" | "atomic-lost-since-llvm-19" | "trace-immediate-unsupported" | "trace-operand-not-constant" | "asan-lowered" | "asan-unredirected" | "asan-inactive" | "asan-forced" | "not-modelled" | "input-cleaned" | "input-incomplete" | "malformed-attribute" | "shader-under-hsa" | "buffer-pointer-in-global" | "stack-frame-over-limit" | "function-dropped" | "lds-race" | "lds-out-of-bounds" | "lds-uninitialized-read" | "divergent-barrier" | "barrier-without-fence" | "lds-bank-conflict" | "run-incomplete" | "run-assumption" | "workgroup-cannot-launch" | "launch-over-declared-size" | "release-differs" | "atomic-lost-in-newer-llvm" | "unknown-sync-scope" | "unreadable-file" | "compiled-differs" | "instructions-not-read" | "register-spills" | "gate-failed";
+export type Code = "invalid-option" | "not-ir" | "wrong-target" | "syntax" | "invalid-ir" | "limit-exceeded" | "unknown-gpu" | "unknown-attribute" | "lds-over-limit" | "lds-initializer" | "lds-address-in-initializer" | "lds-half-lowered" | "lds-without-kernel" | "lookup-in-phi" | "strategy-impossible" | "lds-under-encoded" | "dynamic-lds-unknown" | "lds-is-a-bound" | "alloca-may-move-to-lds" | "atomic-unsupported" | "trace-immediate-unsupported" | "trace-operand-not-constant" | "asan-lowered" | "asan-unredirected" | "asan-inactive" | "asan-forced" | "not-modelled" | "input-cleaned" | "input-incomplete" | "malformed-attribute" | "shader-under-hsa" | "buffer-pointer-in-global" | "stack-frame-over-limit" | "function-dropped" | "lds-race" | "missing-wait" | "buffer-out-of-bounds" | "lds-atomic-contention" | "lds-out-of-bounds" | "lds-uninitialized-read" | "divergent-barrier" | "barrier-without-fence" | "lds-bank-conflict" | "run-incomplete" | "run-assumption" | "workgroup-cannot-launch" | "launch-over-declared-size" | "release-differs" | "atomic-lost-in-newer-llvm" | "unknown-sync-scope" | "unreadable-file" | "file-not-read" | "compiled-differs" | "instructions-not-read" | "register-spills" | "gate-failed";
 
 /**
  * What compiled code tells of a kernel, beyond its registers and sizes.
@@ -497,6 +507,27 @@ records_dynamic_stack: boolean,
  * True if nothing tells whether a launch adds LDS, so that the figures assume it adds none.
  */
 may_hide_launch_lds: boolean, };
+
+/**
+ * How much of a kernel's code has run. The findings say nothing of the rest.
+ */
+export type Coverage = {
+/**
+ * The instructions that access LDS, in the kernel and what it calls.
+ */
+accesses: number,
+/**
+ * Those of them that ran, on the GPU where most did not.
+ */
+accesses_run: number,
+/**
+ * The barriers.
+ */
+barriers: number,
+/**
+ * Those of them that ran, likewise.
+ */
+barriers_run: number, };
 
 /**
  * Another layout for a variable, and what replaying the run's addresses with it gives.
@@ -522,6 +553,10 @@ advice: string,
  * The conflict cycles that it saves, over all accesses to the variable.
  */
 saved_cycles: number,
+/**
+ * Those that it adds, which only another GPU's cure does.
+ */
+added_cycles: number,
 /**
  * Those that remain.
  */
@@ -612,7 +647,7 @@ export type Evidence = "measured" | "documented" | "disputed" | "assumed";
 /**
  * Something that a figure depends on and ldscope does not have.
  */
-export type Gap = "launch-lds" | "vgprs" | "sgprs" | "workgroup-size" | "other-gpu" | "not-modelled";
+export type Gap = "launch-lds" | "vgprs" | "sgprs" | "workgroup-size" | "other-gpu" | "not-modelled" | "lds-may-go" | "lds-may-stay" | "stack-may-be-fixed";
 
 /**
  * What one GPU makes of one `atomicrmw`; [`Atomic`] has the reasons.
@@ -703,12 +738,12 @@ atomic_counts: AtomicCounts,
 traces: Array<TraceCode>, };
 
 /**
- * Where a [`PrivateArray`] ends up.
+ * Where a private array ends up.
  */
 export type Home = "lds" | "scratch" | "registers";
 
 /**
- * The instructions in a kernel's assembly and in the functions that it names, each counted once.
+ * The instructions in a kernel and in the functions that it names, each counted once.
  */
 export type InstructionCounts = {
 /**
@@ -716,7 +751,7 @@ export type InstructionCounts = {
  */
 atomics: number,
 /**
- * The compare-and-swap instructions among them that return a value inside a loop.
+ * The compare-and-swap instructions among them whose results decide a retry.
  */
 cas_loops: number,
 /**
@@ -724,7 +759,7 @@ cas_loops: number,
  */
 cache_operations: number,
 /**
- * True if it may run code that is not in the assembly, so that each count is a lower bound.
+ * True if it may run code that is not in the file, so that each count is a lower bound.
  */
 partial: boolean, };
 
@@ -787,7 +822,7 @@ export type KernelUsage = {
  */
 name: string,
 /**
- * Its place in [`Report::builds`](super::Report::builds).
+ * Its place in [`Report::builds`](crate::Report::builds).
  */
 build: number | null,
 /**
@@ -815,13 +850,17 @@ encoded_bytes: number,
  */
 allocated_bytes: number,
 /**
- * Whether one workgroup may use this much.
+ * Whether one workgroup may use this much; absent where that is unknown.
  */
-fits: boolean,
+fits: boolean | null,
 /**
- * Waves per SIMD, as the chosen LLVM computes it.
+ * Waves per SIMD, as LLVM computes it.
  */
 occupancy: number,
+/**
+ * The release whose figure that is: the chosen one, or else the one that wrote the input.
+ */
+occupancy_llvm: Llvm,
 /**
  * True when registers or launch-time LDS that were not given may lower the occupancy.
  */
@@ -886,13 +925,9 @@ residency: Residency,
  */
 next_step: NextStep | null,
 /**
- * The least saving that raises LLVM's `occupancy`; absent if saving LDS cannot.
+ * The array to shorten for that saving; absent without IR, or if none is long enough.
  */
-step_up: OccupancyStep | null,
-/**
- * The bytes that can be added before LLVM's `occupancy` drops or the kernel stops fitting.
- */
-free_bytes: number,
+shortening: Shortening | null,
 /**
  * The other LLVM versions whose figures differ from these.
  */
@@ -902,7 +937,7 @@ other_llvm: Array<OtherLlvm>,
  */
 other_modes: Array<OtherMode>,
 /**
- * The outcome of each possible strategy in [`Kernel::strategies`](super::Kernel::strategies).
+ * The outcome of each possible strategy in [`Kernel::strategies`](crate::Kernel::strategies).
  */
 strategies: Array<StrategyOutcome>,
 /**
@@ -996,23 +1031,6 @@ export type Limit = "lds" | "wave-slots" | "barriers" | "vgprs" | "sgprs" | "wav
 export type Llvm = "19" | "20" | "21" | "22" | "23" | "main" | "auto";
 
 /**
- * What LLVM 19, which obeyed `"amdgpu-unsafe-fp-atomics"`, made of an atomic.
- */
-export type Llvm19Choice = {
-/**
- * How it was carried out.
- */
-outcome: AtomicOutcome,
-/**
- * The atomic instructions that `llc` selected, sorted.
- */
-instructions: Array<string>,
-/**
- * Whether LLVM 19 used a hardware atomic where LLVM 22 makes a loop.
- */
-lost: boolean, };
-
-/**
  * An instruction that a release of LLVM stopped choosing for an atomic.
  */
 export type LostInstruction = {
@@ -1034,7 +1052,7 @@ instructions: Array<string>,
 fix: AtomicFix | null, };
 
 /**
- * How a [`Variable`] gets its address.
+ * How a variable gets its address.
  */
 export type Lowering = "kernel" | "module" | "table" | "dynamic" | "software" | "absolute" | "backend" | "unallocated";
 
@@ -1052,7 +1070,7 @@ export type NextStep = {
  */
 occupancy: number,
 /**
- * The LDS to save.
+ * The LDS to save. Where an array to shorten is named, it allows for the padding that follows.
  */
 save_bytes: number,
 /**
@@ -1067,19 +1085,6 @@ free_sgprs: number,
  * The most vector registers with which it is reached.
  */
 most_vgprs: number, };
-
-/**
- * A higher occupancy and its price.
- */
-export type OccupancyStep = {
-/**
- * The bytes to save.
- */
-save_bytes: number,
-/**
- * The occupancy then.
- */
-occupancy: number, };
 
 export type Options = Partial<{
 /**
@@ -1300,7 +1305,7 @@ arrays: Array<PrivateArray>,
  */
 omitted: number,
 /**
- * What this GPU's byte map has after [`Kernel::frame`](super::Kernel::frame).
+ * What this GPU's byte map has after [`Kernel::frame`](crate::Kernel::frame).
  */
 frame: Array<Region>,
 /**
@@ -1375,7 +1380,7 @@ unreached: boolean,
 path: Array<CallStep>, };
 
 /**
- * What a [`Region`] is for.
+ * What a region of a byte map is for.
  */
 export type RegionKind = "variable" | "padding" | "dynamic" | "reserved" | "pointer" | "red-zone" | "private" | "omitted";
 
@@ -1401,6 +1406,10 @@ message: string, };
  * no `variables`, `kernels`, `atomics` or `traces`. Each module's are in its [`BuildReport`].
  */
 export type Report = {
+/**
+ * The version of this schema. [`Report::from_json`] reads every earlier one.
+ */
+format_version: number,
 /**
  * Whose GPU figures these are. It is never `auto`.
  */
@@ -1509,9 +1518,9 @@ counted_vgprs: number | null,
  */
 hardware_occupancy: number,
 /**
- * What decides that figure; absent only in a report that an older ldscope saved.
+ * What decides that figure.
  */
-hardware_limited_by: Limit | null,
+hardware_limited_by: Limit,
 /**
  * The workgroups behind that figure.
  */
@@ -1597,7 +1606,11 @@ groups: Array<AccessGroup>,
 /**
  * For each variable with conflicts, the padding and the swizzle that help, the better first.
  */
-cures: Array<Cure>, };
+cures: Array<Cure>,
+/**
+ * What the cures for the other GPUs do on this one. One that would break up an access is left out.
+ */
+cures_of_others: Array<Cure>, };
 
 /**
  * How a kernel was launched.
@@ -1623,6 +1636,10 @@ dynamic_lds: number | null,
  * Whether no size was given for it, so that the kernel got all that the GPU has left.
  */
 dynamic_lds_is_made_up: boolean,
+/**
+ * Whether Triton wrote the kernel, and so lays out all its buffers in one array of LDS.
+ */
+is_tritons: boolean,
 /**
  * The kernel's arguments, in order.
  */
@@ -1651,6 +1668,10 @@ display_name: string,
  */
 complete: boolean,
 /**
+ * How much of it ran.
+ */
+coverage: Coverage,
+/**
  * What the kernel was given.
  */
 launch: RunLaunch | null,
@@ -1672,6 +1693,27 @@ export type Severity = "error" | "warning" | "note";
  * Where a run's workgroup shape came from.
  */
 export type ShapeSource = "given" | "ir" | "guessed";
+
+/**
+ * A new length for an LDS array with which the next step of occupancy is reached.
+ */
+export type Shortening = {
+/**
+ * The array's symbol.
+ */
+variable: string,
+/**
+ * Its name in the source language.
+ */
+display_name: string,
+/**
+ * Its outermost dimension now.
+ */
+length: number,
+/**
+ * The most that it may be.
+ */
+new_length: number, };
 
 /**
  * A place in the original source, from debug info.
@@ -1743,7 +1785,7 @@ gaps: Array<Gap>, };
 export type Strategy = "hybrid" | "module" | "table" | "kernel";
 
 /**
- * What one strategy costs one kernel. [`KernelUsage`](super::KernelUsage) has the occupancy.
+ * What one strategy costs one kernel. [`KernelUsage`](crate::KernelUsage) has the occupancy.
  */
 export type StrategyCost = {
 /**
