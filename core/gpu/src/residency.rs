@@ -113,8 +113,25 @@ impl Occupancy {
         })
     }
 
+    /// By how much the LDS can grow before the resident waves drop.
+    pub fn free_lds(&self, lds: LdsSize, now: Resident) -> u64 {
+        let by_pool = self.most_lds(now.waves, now.groups.waves_each).unwrap_or(0);
+        let (most, granule) =
+            (by_pool.saturating_sub(lds.total), self.hardware.lds.allocation_granule);
+        let holds = |more: u64| {
+            self.resident(LdsSize { fixed: lds.fixed + more, total: lds.total + more }).waves
+                >= now.waves
+        };
+        if most == 0 || holds(most) {
+            return most;
+        }
+        // LLVM pads the registers of a kernel that it expects fewer waves of.
+        let first = round_up(lds.fixed, granule.into()) - lds.fixed;
+        (first..most).step_by(granule as usize).take_while(|&more| holds(more)).last().unwrap_or(0)
+    }
+
     /// The most LDS with which workgroups of `waves_each` put `waves` on a SIMD, registers aside.
-    pub fn most_lds(&self, waves: u32, waves_each: u32) -> Option<u64> {
+    fn most_lds(&self, waves: u32, waves_each: u32) -> Option<u64> {
         let Lds { pool, per_workgroup, allocation_granule: granule, .. } = self.hardware.lds;
         let groups = (waves.saturating_sub(1) * self.hardware.simds + 1).div_ceil(waves_each);
         (groups <= self.on_hardware().groups_by_slots(waves_each))

@@ -153,7 +153,7 @@ fn residency(
     let (min_workgroup_size, max_workgroup_size) = occupancy.workgroup_size();
     let groups = counted.groups(lds.total);
     let vgprs = occupancy.launch.registers.vector_total(target);
-    let most_lds = occupancy.most_lds(resident.waves, resident.groups.waves_each);
+
     Residency {
         limited_by: counted.limit(lds.total),
         wave_size: target.wave_size,
@@ -171,7 +171,7 @@ fn residency(
         hardware_limited_by: resident.limit,
         hardware_workgroups: resident.groups.count,
         hardware_waves_per_workgroup: resident.groups.waves_each,
-        hardware_free_bytes: most_lds.map_or(0, |most| most.saturating_sub(lds.total)),
+        hardware_free_bytes: occupancy.free_lds(lds, resident),
         largest_workgroup: occupancy.largest_workgroup(lds),
     }
 }
