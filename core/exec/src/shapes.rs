@@ -21,7 +21,7 @@ pub type Shape = [u32; 3];
 /// The likeliest first.
 const COMMON_SIZES: [u32; 7] = [256, 128, 64, 512, 1024, 32, 16];
 const MOST_GUESSES: usize = 16;
-const SAMPLE_STEPS_PER_WAVE: u64 = 40_000;
+const SAMPLE_STEPS_PER_WAVE: u64 = 100_000;
 /// A byte past an array counts for this many that are left unwritten.
 const OVERRUN_WEIGHT: f64 = 4.0;
 /// By how much of an array a guess must fit better than a likelier one.

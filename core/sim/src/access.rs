@@ -68,6 +68,19 @@ macro_rules! for_length {
     };
 }
 
+impl Route {
+    /// Most accesses are, and need no look at each lane's kind of memory.
+    #[inline]
+    fn is_all_in_lds(&self) -> bool {
+        self.global | self.private | self.stray == 0
+    }
+
+    #[inline]
+    fn address_in_lds(&self, scalar: Scalar) -> impl Fn(usize) -> usize {
+        move |lane| self.addresses[lane].wrapping_add(scalar.offset) as usize
+    }
+}
+
 impl Simulator<'_> {
     /// Reads one scalar in these lanes of a route, and gives their marks with the route's own.
     pub fn load<W: Word>(
@@ -78,6 +91,19 @@ impl Simulator<'_> {
         values: &mut [W; LANES],
     ) -> Result<Marks, Reason> {
         let mut marks = route.marks;
+        if route.is_all_in_lds() && scalar.content != Content::LdsPointer {
+            let (lds, address) = (&self.lds, route.address_in_lds(scalar));
+            let shadow = match scalar.bits {
+                8 => lds.gather::<1, W>(lanes, address, values),
+                16 => lds.gather::<2, W>(lanes, address, values),
+                32 => lds.gather::<4, W>(lanes, address, values),
+                64 => lds.gather::<8, W>(lanes, address, values),
+                _ => None,
+            };
+            if let Some(shadow) = shadow {
+                return Ok(marks | Marks::of(lanes, shadow));
+            }
+        }
         for_length!(scalar.bytes(), |length| for lane in lanes_of(lanes) {
             let (value, shadow) = self.read_bytes(route, stacks, lane, scalar, length)?;
             values[lane] = W::truncated(value & ones(scalar.bits));
@@ -99,6 +125,18 @@ impl Simulator<'_> {
     ) -> Result<(), Reason> {
         let marks = (marks | route.written_marks()).only(lanes);
         let shared = marks.shared_by(lanes).filter(|_| scalar.content != Content::LdsPointer);
+        if let Some(shadow) =
+            shared.filter(|_| route.is_all_in_lds() && scalar.bytes().is_power_of_two())
+        {
+            let (lds, address) = (&mut self.lds, route.address_in_lds(scalar));
+            match scalar.bytes() {
+                1 => lds.scatter::<1, W>(lanes, address, values, shadow),
+                2 => lds.scatter::<2, W>(lanes, address, values, shadow),
+                4 => lds.scatter::<4, W>(lanes, address, values, shadow),
+                _ => lds.scatter::<8, W>(lanes, address, values, shadow),
+            }
+            return Ok(());
+        }
         for_length!(scalar.bytes(), |length| for lane in lanes_of(lanes) {
             let value = values[lane].into();
             let shadow = shared.unwrap_or_else(|| marks.lane(lane) | scalar.tag_shadow(value));
@@ -108,6 +146,7 @@ impl Simulator<'_> {
     }
 
     /// One lane's read, for atomics and copies.
+    #[inline]
     pub fn read(
         &mut self,
         route: &Route,
@@ -119,6 +158,7 @@ impl Simulator<'_> {
     }
 
     /// One lane's write, likewise.
+    #[inline]
     pub fn write(
         &mut self,
         route: &Route,

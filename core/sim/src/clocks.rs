@@ -55,9 +55,20 @@ impl Default for Clock {
 }
 
 impl Clock {
+    #[inline]
     fn join(&mut self, other: &Self, streams: usize) {
-        for (own, others) in [(&mut self.issued, &other.issued), (&mut self.done, &other.done)] {
-            own[..streams].iter_mut().zip(others).for_each(|(own, &other)| *own = other.max(*own));
+        for stream in 0..streams.min(STREAMS) {
+            self.issued[stream] = self.issued[stream].max(other.issued[stream]);
+            self.done[stream] = self.done[stream].max(other.done[stream]);
+        }
+    }
+
+    /// Joins what a wave knows, and its own queues.
+    fn take_in(&mut self, known: &Self, streams: usize, wave: u32, queues: &Queues) {
+        self.join(known, streams);
+        for queue in Queue::TOUCHING_LDS {
+            let own = Stream::new(wave, queue).index();
+            (self.issued[own], self.done[own]) = (queues.issued(queue), queues.done(queue));
         }
     }
 }
@@ -104,9 +115,8 @@ impl WaveOrder {
 
     /// The wave's next writes of flags hand on all that it has done or learnt so far.
     pub fn release(&mut self) {
-        let mut released = Clock::default();
-        self.publish(&mut released);
-        (self.released, self.has_released) = (released, true);
+        self.released.take_in(&self.known, self.streams, self.index, &self.queues);
+        self.has_released = true;
     }
 
     /// The wave learns what the flags that it has read have carried.
@@ -130,12 +140,7 @@ impl WaveOrder {
 
     /// Adds what the wave has done or learnt so far to `meeting`.
     pub(crate) fn publish(&self, meeting: &mut Clock) {
-        meeting.join(&self.known, self.streams);
-        for queue in Queue::TOUCHING_LDS {
-            let own = Stream::new(self.index, queue).index();
-            meeting.issued[own] = self.queues.issued(queue);
-            meeting.done[own] = self.queues.done(queue);
-        }
+        meeting.take_in(&self.known, self.streams, self.index, &self.queues);
     }
 
     pub(crate) fn pass_barrier(&mut self, meeting: &Clock) {

@@ -1,5 +1,7 @@
 //! Rows, which hold a value for each lane of a wave, and masks, which hold a bit for each.
 
+use multiversion::multiversion;
+
 /// The most lanes that a wave has.
 pub const LANES: usize = 64;
 
@@ -15,30 +17,46 @@ pub fn row(lane: impl FnMut(usize) -> u64) -> Row {
 
 /// Writes each lane in place, which saves the copy that returning a row takes.
 #[inline(always)]
-pub fn fill(row: &mut Row, mut lane: impl FnMut(usize) -> u64) {
+pub fn fill<T: Copy>(row: &mut [T; LANES], mut lane: impl FnMut(usize) -> T) {
+    change(row, move |index, _| lane(index));
+}
+
+/// Nearly every loop over lanes is this one or the next. Each is compiled again for AVX2, and chosen
+/// by the processor that runs it.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+pub fn change<T: Copy, F: FnMut(usize, T) -> T>(row: &mut [T; LANES], mut lane: F) {
     for (index, value) in row.iter_mut().enumerate() {
-        *value = lane(index);
+        *value = lane(index, *value);
     }
 }
 
 /// The lanes for which `holds` is true.
-#[inline(always)]
-pub fn lanes_where(holds: impl Fn(usize) -> bool) -> u64 {
-    let mut flags = [0; LANES];
-    for (lane, flag) in flags.iter_mut().enumerate() {
-        *flag = holds(lane).into();
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+pub fn lanes_where<F: Fn(usize) -> bool>(holds: F) -> u64 {
+    let mut mask = 0;
+    for (lane, bit) in BITS.iter().enumerate() {
+        mask |= if holds(lane) { *bit } else { 0 };
     }
-    // The product gathers the low bits of eight bytes in its top byte.
-    let gather =
-        |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    flags.as_chunks().0.iter().rfold(0, |mask, eight| mask << 8 | gather(eight))
+    mask
 }
 
+/// Each lane's bit in a mask. A table is vectorized where a shift by the lane's number is not.
+pub const BITS: Row = {
+    let (mut bits, mut lane) = ([0; LANES], 0);
+    while lane < LANES {
+        bits[lane] = 1 << lane;
+        lane += 1;
+    }
+    bits
+};
+
 /// The lanes whose lowest bit is set.
+#[inline]
 pub fn mask_of(row: &Row) -> u64 {
     lanes_where(|lane| row[lane] & 1 == 1)
 }
 
+#[inline]
 pub fn lanes_holding(row: &Row, number: u64) -> u64 {
     lanes_where(|lane| row[lane] == number)
 }

@@ -2,7 +2,10 @@
 
 use std::ops::BitOr;
 
-use crate::lanes::{LANES, Row, lanes_of};
+use crate::lanes::{BITS, LANES, Row, change, lanes_of};
+
+/// Up to this many lanes are quicker to copy one by one.
+const FEW_LANES: u32 = 8;
 
 /// Each is a mask of lanes.
 #[derive(Clone, Copy, Debug, Default)]
@@ -58,6 +61,18 @@ impl Marks {
             self.read = shadow.number();
         }
     }
+
+    /// These lanes, each with the same marks.
+    #[inline]
+    pub fn of(lanes: u64, shadow: Shadow) -> Self {
+        let with = |flag| if shadow.has(flag) { lanes } else { 0 };
+        Self {
+            made_up: with(Shadow::MADE_UP),
+            unknown: with(Shadow::UNKNOWN),
+            unwritten: with(Shadow::UNWRITTEN),
+            read: shadow.number(),
+        }
+    }
 }
 
 impl BitOr for Marks {
@@ -107,8 +122,21 @@ impl Shadow {
         }
     }
 
+    #[inline]
     pub fn has(self, flag: Self) -> bool {
         self.0 & flag.0 != 0
+    }
+
+    /// Arrays of numbers are compared at once, and arrays of shadows one by one.
+    #[inline]
+    pub(crate) fn bits(self) -> u16 {
+        self.0
+    }
+
+    /// Whether it is no more than flags that need no closer look.
+    #[inline]
+    pub fn is_plain(self) -> bool {
+        self.0 < 4
     }
 
     /// Whether this is LDS that nobody wrote, rather than a copy of some that was read.
@@ -151,7 +179,12 @@ impl Register {
     pub fn assign(&mut self, value: &Self, lanes: u64) {
         match lanes {
             u64::MAX => self.lanes = value.lanes,
-            0xffff_ffff => self.lanes[..32].copy_from_slice(&value.lanes[..32]),
+            _ if lanes.count_ones() > FEW_LANES => {
+                change(
+                    &mut self.lanes,
+                    |n, old| if lanes & BITS[n] == 0 { old } else { value.lanes[n] },
+                );
+            }
             _ => lanes_of(lanes).for_each(|lane| self.lanes[lane] = value.lanes[lane]),
         }
         self.marks = value.marks.only(lanes) | self.marks.only(!lanes);

@@ -1,6 +1,6 @@
 //! Sends each lane of an access to its kind of memory, and tells the observers.
 
-use crate::lanes::{LANES, Row, first_of, lanes_of, lanes_where};
+use crate::lanes::{LANES, Row, fill, first_of, lanes_of, lanes_where};
 use crate::marks::Marks;
 use crate::memory::NO_VARIABLE;
 use crate::observe::{GlobalAccess, LdsAccess, NewByte, Use};
@@ -78,6 +78,14 @@ impl Route {
         self.request.actor.is_assumed || self.marks.any() & lanes != 0
     }
 
+    /// In steps, so that the step limit bounds the time of a run. Lanes touch memory one by one, and
+    /// those of an update also wait for each other.
+    fn cost(&self) -> u64 {
+        let Request { actor, kind, bytes, .. } = self.request;
+        let words = u64::from(actor.lanes.count_ones()) * u64::from(bytes.div_ceil(4));
+        if kind == AccessKind::Update { words } else { words / 8 }
+    }
+
     /// The addresses through which an atomic access can meet another wave's.
     fn flags(&self) -> impl Iterator<Item = u64> {
         lanes_of(self.lds | self.global).map(|lane| match self.lds >> lane & 1 {
@@ -126,10 +134,8 @@ impl Simulator<'_> {
             variables: [NO_VARIABLE; LANES],
         };
         if lds != 0 {
-            for (n, &pointer) in pointers.iter().enumerate() {
-                (route.addresses[n], route.variables[n]) =
-                    (pointer as u32, pointer::tag_of(pointer).wrapping_sub(1));
-            }
+            fill(&mut route.addresses, |n| pointers[n] as u32);
+            fill(&mut route.variables, |n| pointer::tag_of(pointers[n]).wrapping_sub(1));
             let map = self.dispatch.lds;
             route.untagged = map.find_variables(lds, &route.addresses, &mut route.variables);
             route.stray =
@@ -144,6 +150,7 @@ impl Simulator<'_> {
     /// [touches LDS](Queue::TOUCHING_LDS). For a plain write, `new_byte` gives its bytes.
     pub fn announce(&mut self, route: &Route, ticket: Ticket, new_byte: NewByte) {
         let Request { actor, kind, atomicity, bytes, .. } = route.request;
+        self.steps += route.cost();
         let wave = &mut self.waves[actor.wave as usize];
         if let Atomicity::Atomic { acquires, .. } = atomicity
             && kind != AccessKind::Write

@@ -50,11 +50,8 @@ impl Descriptor<'_> {
     }
 
     fn marks(&self, fields: &[Field]) -> Marks {
-        let mut marks = Marks::default();
-        for word in fields.iter().flat_map(|&field| self.words(field)) {
-            (0..LANES).for_each(|lane| marks.add(lane, word.1));
-        }
-        marks
+        let words = fields.iter().flat_map(|&field| self.words(field));
+        Marks::of(u64::MAX, words.fold(Shadow::KNOWN, |all, word| all | word.1))
     }
 
     /// A dimension of size 0 is not in use, unless it is the first.

@@ -1,5 +1,7 @@
 //! Carries out loads, stores and atomics.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::code::{Access, Mode, Step};
 use super::machine::Machine;
 use super::parts::Part;
@@ -12,9 +14,6 @@ use ldscope_sim::lanes::{lanes_of, lanes_where, ones};
 use ldscope_sim::marks::{Marks, Register, Shadow};
 use ldscope_sim::observe::{NO_BYTES, Use};
 use ldscope_sim::{AccessKind, Actor, Atomicity, Reason, Request, Route, Simulator};
-
-/// Its lanes take turns, which costs as much time as this many other steps.
-const STEPS_OF_AN_UPDATE: u64 = 32;
 
 impl Machine<'_> {
     pub fn load(
@@ -75,13 +74,13 @@ impl Machine<'_> {
         let registers = &wave.registers;
         let route = route(sim, registers, (step, access), AccessKind::Update, actor)?;
         let ticket = self.issue(sim, &mut wave.copies, (&route, access.mode), NO_BYTES);
-        sim.spend(STEPS_OF_AN_UPDATE)?;
-        let operands: Vec<_> = access.values(step).iter().map(|&it| registers.get(it)).collect();
+        let operands: SmallVec<[_; 2]> =
+            access.values(step).iter().map(|&it| registers.get(it)).collect();
         let marks =
             operands.iter().fold(route.written_marks(), |all, it| all | it.marks.only(actor.lanes));
-        let parts: Vec<_> = access.parts.iter().map(|part| part.scalar()).collect();
+        let parts: SmallVec<[_; 2]> = access.parts.iter().map(|part| part.scalar()).collect();
         let mut olds = vec![Register { marks: route.marks, ..Register::ZERO }; parts.len()];
-        let mut shadows = vec![Shadow::KNOWN; parts.len()];
+        let mut shadows: SmallVec<[_; 2]> = smallvec![Shadow::KNOWN; parts.len()];
         for lane in lanes_of(route.request.actor.lanes) {
             let mut is_expected = true;
             for (n, &part) in parts.iter().enumerate() {
@@ -104,6 +103,7 @@ impl Machine<'_> {
                 sim.write(&route, &mut wave.stacks, lane, part, (new, shadow))?;
             }
         }
+        drop(operands);
         wave.registers.assign(&step.results, &olds, actor.lanes);
         wave.registers.expect(&step.results, ticket);
         Ok(())

@@ -75,7 +75,7 @@ impl Pure {
         let [a, b, c, _] = operands;
         match self {
             Self::Binary(op, bits) => integer::binary(out, int_op(op), bits, a, b),
-            Self::Int(function, bits) => fill(out, |n| function.apply(bits, a[n], b[n], c[n])),
+            Self::Int(function, bits) => function.apply_to_rows(out, bits, [a, b, c]),
             Self::Compare(predicate, bits) => {
                 let (test, is_signed) = int_test(predicate);
                 integer::compare(out, test, is_signed, bits, a, b)
@@ -155,6 +155,7 @@ pub fn space(space: AddrSpace) -> Space {
 }
 
 /// With whether it is signed.
+#[inline]
 fn int_test(predicate: IntPredicate) -> (Comparison, bool) {
     use IntPredicate::*;
     let test = Comparison {

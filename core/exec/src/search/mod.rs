@@ -17,11 +17,11 @@ use crate::plan::{RunPlan, run_variant};
 use ldscope_sim::{Reason, SiteId};
 
 /// The first launch counts the banks, and is the likeliest to show that the kernel ends.
-const STEPS_OF_THE_FIRST: u64 = 4_000_000;
+const STEPS_OF_THE_FIRST: u64 = 8_000_000;
 /// Faults show in a loop's first few trips.
-const STEPS_PER_WAVE: u64 = 30_000;
+const STEPS_PER_WAVE: u64 = 60_000;
 /// For all launches after the first.
-const STEPS_OF_THE_SEARCH: u64 = 4_000_000;
+const STEPS_OF_THE_SEARCH: u64 = 8_000_000;
 
 impl RunPlan<'_> {
     /// Searches the first variant, with the plan's [`chosen_inputs`](Self::chosen_inputs). Gives the

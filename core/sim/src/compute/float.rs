@@ -7,7 +7,7 @@
 use half::{bf16, f16};
 
 use super::Comparison;
-use crate::lanes::{LANES, Row, fill, ones, signed};
+use crate::lanes::{LANES, Row, change, fill, ones, signed};
 
 pub type Doubles = [f64; LANES];
 
@@ -58,6 +58,7 @@ pub enum FloatFn {
 
 pub fn apply(out: &mut Row, function: FloatFn, kind: FloatFormat, a: &Row, b: &Row, c: &Row) {
     let single = |row: &Row, n: usize| f32::from_bits(row[n] as u32);
+    let double = |row: &Row, n: usize| f64::from_bits(row[n]);
     match (kind, function) {
         (FloatFormat::Single, FloatFn::Add) => {
             fill(out, |n| (single(a, n) + single(b, n)).to_bits().into())
@@ -67,6 +68,12 @@ pub fn apply(out: &mut Row, function: FloatFn, kind: FloatFormat, a: &Row, b: &R
         }
         (FloatFormat::Single, FloatFn::Mul) => {
             fill(out, |n| (single(a, n) * single(b, n)).to_bits().into())
+        }
+        (FloatFormat::Double, FloatFn::Add) => {
+            fill(out, |n| (double(a, n) + double(b, n)).to_bits())
+        }
+        (FloatFormat::Double, FloatFn::Mul) => {
+            fill(out, |n| (double(a, n) * double(b, n)).to_bits())
         }
         _ => through_doubles(out, function, kind, a, b, c),
     }
@@ -111,7 +118,7 @@ fn through_doubles(out: &mut Row, function: FloatFn, kind: FloatFormat, a: &Row,
 #[inline]
 fn zip(x: &Doubles, y: &Doubles, op: impl Fn(f64, f64) -> f64) -> Doubles {
     let mut result = *x;
-    result.iter_mut().zip(y).for_each(|(x, &y)| *x = op(*x, y));
+    change(&mut result, |n, x| op(x, y[n]));
     result
 }
 
@@ -141,16 +148,10 @@ fn narrow_to_odd(value: f64) -> f32 {
 
 pub fn decode(kind: FloatFormat, bits: &Row) -> Doubles {
     let mut values = [0.0; LANES];
-    let mut each = |kind| {
-        for lane in 0..LANES {
-            values[lane] = value_of(kind, bits[lane]);
-        }
-    };
-    // With a constant kind, the loop is vectorized.
     match kind {
-        FloatFormat::Single => each(FloatFormat::Single),
-        FloatFormat::Double => each(FloatFormat::Double),
-        _ => each(kind),
+        FloatFormat::Single => fill(&mut values, |n| value_of(FloatFormat::Single, bits[n])),
+        FloatFormat::Double => fill(&mut values, |n| f64::from_bits(bits[n])),
+        _ => fill(&mut values, |n| value_of(kind, bits[n])),
     }
     values
 }
@@ -222,12 +223,10 @@ pub fn from_int(out: &mut Row, is_signed: bool, bits: u32, to: FloatFormat, a: &
         if is_negative { -(magnitude as f64) } else { magnitude as f64 }
     };
     let mut values = [0.0; LANES];
-    for (value, &number) in values.iter_mut().zip(a) {
-        *value = match bits {
-            ..=32 if is_signed => signed(number, bits) as i32 as f64,
-            ..=32 => number as u32 as f64,
-            _ => convert(number),
-        };
+    match bits {
+        ..=32 if is_signed => fill(&mut values, |n| signed(a[n], bits) as i32 as f64),
+        ..=32 => fill(&mut values, |n| a[n] as u32 as f64),
+        _ => fill(&mut values, |n| convert(a[n])),
     }
     encode(out, to, &values)
 }

@@ -33,12 +33,8 @@ pub fn binary(out: &mut Row, op: IntOp, bits: u32, a: &Row, b: &Row) {
         IntOp::Mul if bits <= 32 => {
             fill(out, |n| (u64::from(narrow(n).0) * u64::from(narrow(n).1)) & mask)
         }
-        IntOp::UDiv if bits <= 32 => {
-            fill(out, |n| narrow(n).0.checked_div(narrow(n).1).unwrap_or(0).into())
-        }
-        IntOp::URem if bits <= 32 => {
-            fill(out, |n| narrow(n).0.checked_rem(narrow(n).1).unwrap_or(0).into())
-        }
+        IntOp::UDiv if bits <= 32 => fill(out, |n| divide(narrow(n)).0),
+        IntOp::URem if bits <= 32 => fill(out, |n| divide(narrow(n)).1),
         IntOp::Mul => fill(out, |n| a[n].wrapping_mul(b[n]) & mask),
         IntOp::UDiv => fill(out, |n| a[n].checked_div(b[n]).unwrap_or(0)),
         IntOp::URem => fill(out, |n| a[n].checked_rem(b[n]).unwrap_or(0)),
@@ -51,6 +47,21 @@ pub fn binary(out: &mut Row, op: IntOp, bits: u32, a: &Row, b: &Row) {
         IntOp::Or => fill(out, |n| a[n] | b[n]),
         IntOp::Xor => fill(out, |n| a[n] ^ b[n]),
     }
+}
+
+/// The quotient and the remainder, by way of `double`, since no processor divides vectors of
+/// integers. Adding 2^52 turns a small whole number into its bits, and back.
+#[inline(always)]
+fn divide((a, b): (u32, u32)) -> (u64, u64) {
+    const SHIFT: f64 = (1u64 << 52) as f64;
+    let double = |number: u32| f64::from_bits(SHIFT.to_bits() | u64::from(number)) - SHIFT;
+    let nearest = u64::from((double(a) / double(b) + SHIFT).to_bits() as u32);
+    let left = u64::from(a).wrapping_sub(nearest * u64::from(b));
+    let (too_many, is_defined) = (left >> 63, u64::from(b != 0).wrapping_neg());
+    (
+        nearest.wrapping_sub(too_many) & is_defined,
+        left.wrapping_add(too_many.wrapping_neg() & u64::from(b)) & is_defined,
+    )
 }
 
 pub fn wide(out: &mut Row, op: IntOp, bits: u32, high: bool, rows: [&Row; 4]) {
@@ -128,6 +139,22 @@ pub enum IntFn {
 }
 
 impl IntFn {
+    /// In all lanes. The common ones get loops of their own.
+    pub fn apply_to_rows(self, out: &mut Row, bits: u32, [a, b, c]: [&Row; 3]) {
+        let pick = |out, is_signed: bool, is_min: bool| {
+            let bias = u64::from(is_signed) << (bits - 1);
+            fill(out, |n| if (a[n] ^ bias < b[n] ^ bias) == is_min { a[n] } else { b[n] })
+        };
+        match (self, bits) {
+            (Self::Min { is_signed }, _) => pick(out, is_signed, true),
+            (Self::Max { is_signed }, _) => pick(out, is_signed, false),
+            (Self::CountOnes, _) => fill(out, |n| a[n].count_ones().into()),
+            (Self::LeadingZeros, 32) => fill(out, |n| (a[n] as u32).leading_zeros().into()),
+            (Self::FunnelLeft, 32) => fill(out, |n| (a[n] << 32 | b[n]) << (c[n] & 31) >> 32),
+            _ => fill(out, |n| self.apply(bits, a[n], b[n], c[n])),
+        }
+    }
+
     #[inline]
     pub fn apply(self, bits: u32, a: u64, b: u64, c: u64) -> u64 {
         let widen = |value: u64, is_signed| match is_signed {
@@ -190,4 +217,32 @@ fn permute_bytes(source: u64, selectors: u32) -> u32 {
         12 => 0,
         _ => 0xff,
     }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn division_by_way_of_double_is_exact() {
+        let edges = [
+            0,
+            1,
+            2,
+            3,
+            7,
+            0xffff,
+            0x1_0001,
+            0x5555_5555,
+            0x7fff_ffff,
+            0x8000_0000,
+            u32::MAX - 1,
+            u32::MAX,
+        ];
+        for (a, b) in edges.into_iter().flat_map(|a| edges.map(|b| (a, b))) {
+            let [quotient, remainder] =
+                [a.checked_div(b), a.checked_rem(b)].map(|it| it.unwrap_or(0).into());
+            assert_eq!(divide((a, b)), (quotient, remainder), "{a} by {b}");
+        }
+    }
 }

@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::lanes::{LANES, first_of, lanes_of, lanes_where};
+use crate::lanes::{BITS, LANES, change, first_of, lanes_of, lanes_where};
 use ldscope_gpu::banks::{MAX_BANKS, Piece, Service, WORD_BYTES};
 
 /// The addresses of one wave's access. An idle lane's is 0, so that equal accesses compare equal.
@@ -17,8 +17,11 @@ pub struct Pattern {
 
 impl Pattern {
     pub fn new(active: u64, given: &[u32; LANES]) -> Self {
-        let address = |lane: usize| if active >> lane & 1 == 1 { given[lane] } else { 0 };
-        Self { active, addresses: std::array::from_fn(address) }
+        let mut addresses = *given;
+        if active != u64::MAX {
+            change(&mut addresses, |n, address| if active & BITS[n] == 0 { 0 } else { address });
+        }
+        Self { active, addresses }
     }
 
     /// The active lanes and their addresses.

@@ -15,10 +15,11 @@ use self::findings::{Log, Origin};
 use super::{LdsAccess, Observer};
 use crate::AccessKind;
 use crate::clocks::{Clock, Stream};
-use crate::lanes::lanes_of;
+use crate::lanes::{lanes_of, lanes_where};
 
 /// One lane's access. An ordinal of 0 stands for none.
 #[derive(Clone, Copy, Default)]
+#[repr(C)]
 struct Stamp {
     ordinal: u32,
     /// Its position in the log's origins.
@@ -87,54 +88,59 @@ struct Visit<'a> {
     length: u32,
 }
 
+#[derive(Clone, Copy, Default)]
+struct Word {
+    cell: Cell,
+    /// 0, or one more than its position among those that are split into bytes.
+    split: u32,
+}
+
 pub struct Races {
-    words: Vec<Cell>,
-    /// For each word, 0 or one more than its position in `bytes`.
-    splits: Vec<u32>,
+    words: Vec<Word>,
     bytes: Vec<[Cell; 4]>,
     log: Log,
 }
 
 impl Races {
     pub fn new(lds_bytes: u32, wave_size: u32) -> Self {
-        Self {
-            words: Vec::new(),
-            splits: vec![0; lds_bytes.div_ceil(4) as usize],
-            bytes: Vec::new(),
-            log: Log::new(wave_size),
-        }
+        let words = vec![Word::default(); lds_bytes.div_ceil(4) as usize];
+        Self { words, bytes: Vec::new(), log: Log::new(wave_size) }
     }
 
     pub fn finish(self) -> (Vec<Race>, Vec<MissingWait>) {
         self.log.finish()
     }
 
-    #[inline]
+    #[inline(always)]
     fn visit(&mut self, access: &LdsAccess, mut each: impl FnMut(&mut Cell, Visit, &mut Log)) {
         let LdsAccess { site, kind, made_up, is_atomic, ticket, .. } = *access;
         let wave = &access.waves[access.wave as usize];
         let origin = self.log.number(Origin { site, kind, made_up, doubts: wave.doubts });
         let (ordinal, stream) = (ticket.ordinal, Stream::new(access.wave, ticket.queue));
-        for lane in lanes_of(access.lanes & !access.stray) {
-            let stamp =
-                Stamp { ordinal, origin, stream, lane: lane as u8, is_atomic, is_shared: false };
+        let mut stamp = Stamp { ordinal, origin, stream, lane: 0, is_atomic, is_shared: false };
+        let (lanes, known) = (access.lanes & !access.stray, &wave.known);
+        let whole =
+            if access.bytes % 4 == 0 { lanes_where(|n| access.addresses[n] % 4 == 0) } else { 0 };
+        let Self { words, bytes, log } = self;
+        for lane in lanes_of(lanes) {
+            stamp.lane = lane as u8;
             let (mut address, end) =
                 (access.addresses[lane], access.addresses[lane] + access.bytes);
+            let is_whole = whole >> lane & 1 == 1;
             while address < end {
-                let word = address as usize / 4;
-                let (cell, length) =
-                    if self.splits[word] == 0 && address % 4 == 0 && end - address >= 4 {
-                        (&mut self.words[word], 4)
-                    } else {
-                        if self.splits[word] == 0 {
-                            self.bytes.push([self.words[word]; 4]);
-                            self.splits[word] = self.bytes.len() as u32;
-                        }
-                        (&mut self.bytes[self.splits[word] as usize - 1][address as usize % 4], 1)
-                    };
-                let visit = Visit { access, known: &wave.known, stamp, address, length };
-                each(cell, visit, &mut self.log);
-                address += length;
+                let word = &mut words[address as usize / 4];
+                if word.split == 0 && (is_whole || address % 4 == 0 && end - address >= 4) {
+                    each(&mut word.cell, Visit { access, known, stamp, address, length: 4 }, log);
+                    address += 4;
+                    continue;
+                }
+                if word.split == 0 {
+                    bytes.push([word.cell; 4]);
+                    word.split = bytes.len() as u32;
+                }
+                let cell = &mut bytes[word.split as usize - 1][address as usize % 4];
+                each(cell, Visit { access, known, stamp, address, length: 1 }, log);
+                address += 1;
             }
         }
     }
@@ -142,35 +148,42 @@ impl Races {
 
 impl Observer for Races {
     fn start_workgroup(&mut self) {
-        self.words.clear();
-        self.words.resize(self.splits.len(), Cell::default());
-        self.splits.fill(0);
+        self.words.fill(Word::default());
         self.bytes.clear();
     }
 
     fn lds_access(&mut self, access: &LdsAccess) {
         if access.kind == AccessKind::Read {
-            return self.visit(access, |cell, visit, log| {
-                let (write, me) = (cell.write, visit.stamp);
-                if write.may_clash(me, visit.known) || write.is_atomic && !me.is_atomic {
-                    verdict::on_read(cell, visit, log);
-                }
-                cell.add_read(me);
-            });
+            return self.visit(
+                access,
+                #[inline(always)]
+                |cell, visit, log| {
+                    let (write, me) = (cell.write, visit.stamp);
+                    if write.may_clash(me, visit.known) || write.is_atomic && !me.is_atomic {
+                        verdict::on_read(cell, visit, log);
+                    }
+                    cell.add_read(me);
+                },
+            );
         }
-        self.visit(access, |cell, visit, log| {
-            let me = visit.stamp;
-            let clashes = |other: Stamp| other.may_clash(me, visit.known);
-            let is_contested = clashes(cell.write) || cell.reads.into_iter().any(clashes);
-            if is_contested && verdict::on_write(cell, visit, log) {
-                cell.writers |= 1 << access.wave;
-                return;
-            }
-            cell.write = Stamp { is_shared: cell.write.is_with(me), ..me };
-            cell.writers = 1 << access.wave;
-            if access.kind == AccessKind::Update {
-                cell.add_read(me);
-            }
-        });
+        self.visit(
+            access,
+            #[inline(always)]
+            |cell, visit, log| {
+                let me = visit.stamp;
+                let clashes = |other: Stamp| other.may_clash(me, visit.known);
+                let is_contested =
+                    clashes(cell.write) || clashes(cell.reads[0]) || clashes(cell.reads[1]);
+                if is_contested && verdict::on_write(cell, visit, log) {
+                    cell.writers |= 1 << access.wave;
+                    return;
+                }
+                cell.write = Stamp { is_shared: cell.write.is_with(me), ..me };
+                cell.writers = 1 << access.wave;
+                if access.kind == AccessKind::Update {
+                    cell.add_read(me);
+                }
+            },
+        );
     }
 }
