@@ -1,6 +1,6 @@
 //! `docs/diagnostics.md` lists every code, each with an example that raises it.
 
-use ldscope::{Code, Options, RunOptions, analyze, run};
+use ldscope::{Argument, Code, Options, RunOptions, analyze, run};
 
 use crate::command::commands_in;
 
@@ -11,7 +11,9 @@ fn options_of(example: &str) -> Options {
     let mut options = Options::default();
     for flag in commands_in(example).concat().join(" ").split(" --").skip(1) {
         let (name, value) = flag.split_once(' ').unwrap_or((flag, ""));
-        options.set(name, value).unwrap();
+        if name != "arg" {
+            options.set(name, value).unwrap();
+        }
     }
     options
 }
@@ -27,7 +29,11 @@ fn each_code_has_an_example_that_raises_it() {
         let diagnostics = if let Some(arguments) = example.strip_prefix("ldscope report ") {
             crate::builds::report(&arguments.replace("tests/", "")).diagnostics
         } else if example.starts_with("; ldscope run") {
-            run(example, &options_of(example), &RunOptions::default()).diagnostics
+            let mut given = RunOptions::default();
+            if example.contains("--arg 0=@empty") {
+                given.give("0", Argument::Bytes(Vec::new()));
+            }
+            run(example, &options_of(example), &given).diagnostics
         } else {
             analyze(example, &options_of(example)).diagnostics
         };

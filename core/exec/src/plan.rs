@@ -21,7 +21,7 @@ pub trait Program {
     fn execute(&self, launch: &Launch, observer: &mut dyn Observer) -> Execution;
 
     /// What the banks of each of those GPUs see of an access.
-    fn emit(&self) -> Emit<'_>;
+    fn emit(&self, wave_size: u32) -> Emit<'_>;
 
     /// The LDS accesses and the barriers that the code has. Any other that runs counts too.
     fn sites(&self) -> [Vec<SiteId>; 2];
@@ -130,7 +130,7 @@ pub(crate) fn run_variant<'a>(
     counts_banks: bool,
 ) -> VariantFindings<'a> {
     let (program, gpus) = (&*variant.program, variant.targets.iter().map(|it| it.gpu.banks));
-    let mut banks = Banks::new(gpus.collect(), variant.wave_size, program.emit());
+    let mut banks = Banks::new(gpus.collect(), variant.wave_size, program.emit(variant.wave_size));
     let observer: &mut dyn Observer = if counts_banks { &mut banks } else { &mut () };
     let Execution { stop, mut faults, steps, breaks_assumption, buffers } =
         trials::run(program, &launch, observer);

@@ -53,28 +53,35 @@ pub struct ShapeHints {
 }
 
 pub struct Shapes {
-    /// The likeliest first. There are several only for a guess.
+    /// The likeliest first. A size with no shape is one row, unless another arrangement fits better.
     pub candidates: Vec<Shape>,
-    pub source: ShapeSource,
+    source: ShapeSource,
     pub hints: ShapeHints,
 }
 
 impl Shapes {
     pub fn new(options: &Options, hints: ShapeHints) -> Self {
-        let shape = options.workgroup_shape.filter(|&shape| items(shape).is_some());
-        let given = match options.workgroup_size {
-            Some(size) => Some(shape.filter(|&it| items(it) == Some(size)).unwrap_or([size, 1, 1])),
-            None => shape,
-        };
-        let ((least, most), required) =
-            (hints.sizes, hints.required.filter(|&it| items(it).is_some()));
+        let (least, most) = hints.sizes;
+        let [shape, required] = [options.workgroup_shape, hints.required]
+            .map(|it| it.filter(|&it| items(it).is_some()));
         let row = (least == most && hints.dimensions == 1).then_some([most, 1, 1]);
-        let (candidates, source) = match (given, required.or(row)) {
-            (Some(shape), _) => (vec![shape], ShapeSource::Given),
-            (_, Some(shape)) => (vec![shape], ShapeSource::Ir),
+        let (candidates, source) = match (options.workgroup_size, shape, required.or(row)) {
+            (Some(size), ..) => {
+                let stated =
+                    [shape, required].into_iter().flatten().find(|&it| items(it) == Some(size));
+                let others = arrangements(size, hints.dimensions).filter(|it| it[0] != size);
+                let open = [[size, 1, 1]].into_iter().chain(others);
+                (stated.map_or_else(|| open.collect(), |it| vec![it]), ShapeSource::Given)
+            }
+            (_, Some(shape), _) => (vec![shape], ShapeSource::Given),
+            (.., Some(shape)) => (vec![shape], ShapeSource::Ir),
             _ => (guesses(&hints), ShapeSource::Guessed),
         };
         Self { candidates, source, hints }
+    }
+
+    pub fn source_of(&self, shape: Shape) -> ShapeSource {
+        if shape == self.candidates[0] { self.source } else { ShapeSource::Guessed }
     }
 
     /// The likeliest shape, unless it overruns or reads unwritten LDS, and another fits better.

@@ -248,3 +248,44 @@ fn no_cure_separates_the_lanes_of_a_direct_load() {
         assert!(cures.iter().all(|cure| rows(cure).is_none_or(|bytes| bytes >= 256)), "{kind}");
     }
 }
+
+#[test]
+fn gfx950_reads_twelve_bytes_from_32_banks() {
+    let body = "%odd = and i32 %x, 1
+        %p = getelementptr [128 x i8], ptr addrspace(3) @lds, i32 %odd
+        %v = load volatile <3 x float>, ptr addrspace(3) %p, align 16";
+    let gpu = banks(&kernel("[4096 x i8]", body), "--gpu gfx950");
+    assert_eq!(json!([gpu["conflict_cycles"], gpu["basis"]["evidence"]]), json!([8, "measured"]));
+}
+
+#[test]
+fn an_atomic_whose_lanes_meet_in_a_word_is_pointed_out_unless_llc_combines_them() {
+    let text = |pointer: &str| {
+        let body = format!(
+            "%half = lshr i32 %x, 5
+            %p = getelementptr i32, ptr addrspace(3) @lds, i32 %half
+            %old = atomicrmw add ptr addrspace(3) {pointer}, i32 %x monotonic"
+        );
+        words(&kernel("[2 x i32]", &body), "--gpu gfx90a")
+    };
+    assert!(text("%p").contains("up to 32 of a wave's 64 lanes update the same word of `lds`"));
+    assert!(!text("@lds").contains("lds-atomic-contention"));
+}
+
+#[test]
+fn the_first_cure_is_the_first_gpus_and_says_what_it_does_on_each() {
+    let first_cure = |gpus: &str| {
+        let text = words(TILES, &format!("--kernel transpose --workgroup-size 32x8 --gpu {gpus}"));
+        text.split("- Pad each row of `tile` from 32 to ").nth(1).unwrap().to_owned()
+    };
+    let (older, newer) = (first_cure("gfx942,gfx950"), first_cure("gfx950,gfx942"));
+    assert!(older.starts_with("33") && older.contains("On gfx950 it saves"), "{older}");
+    assert!(newer.starts_with("34") && newer.contains("On gfx942 it saves 960 of 992"), "{newer}");
+}
+
+#[test]
+fn tritons_users_get_no_layout_that_they_cannot_write() {
+    let ir = strided_read("[2048 x float]", 128, "float", 4).replace("@lds", "@global_smem");
+    let text = words(&ir, "--gpu gfx942");
+    assert!(text.contains("`num_warps`") && !text.contains("Pad"), "{text}");
+}

@@ -138,14 +138,14 @@ fn a_fault_in_the_users_header_is_reported_there_with_its_call() {
 fn a_private_array_that_llc_moves_to_lds_runs_there() {
     let body = "%pairs = alloca [2 x { i32, i8 }], addrspace(5)
         %j = and i32 %i, 1
-        %p = getelementptr { i32, i8 }, ptr addrspace(5) %pairs, i32 %j
+        %p = getelementptr inbounds { i32, i8 }, ptr addrspace(5) %pairs, i32 %j
         store i32 %i, ptr addrspace(5) %p
         %v = load i32, ptr addrspace(5) %p
         store i32 %v, ptr addrspace(1) %mine";
     let ir = kernel("", body).replace("%n) {", "%n) \"amdgpu-flat-work-group-size\"=\"1,128\" {");
     assert_eq!(output(&ir, "")[126..128], [126, 127]);
     let report = run(&ir, "");
-    assert_eq!((&*report.gpus[0].groups[0].variable, report.gpus[0].ways), ("%pairs", 2));
+    assert_eq!((&*report.gpus[0].groups[0].variable, report.gpus[0].ways), ("%pairs", 4));
     assert!(run(&ir, "promote_alloca_to_lds=false").gpus[0].accesses.is_empty());
     assert_eq!(verdict(&ir, ""), SOUND);
 }
@@ -164,5 +164,20 @@ fn a_grid_runs_whole_or_one_workgroup_of_it() {
         run(&kernel("", body), "grid=2 workgroup=2").diagnostics[0]
             .message
             .contains("outside the grid")
+    );
+}
+
+#[test]
+fn a_size_with_no_shape_is_one_row_unless_the_arrays_call_for_another() {
+    let body = "%y = call i32 @llvm.amdgcn.workitem.id.y()
+        %p = getelementptr [8 x i32], ptr addrspace(3) @s, i32 %y, i32 %i
+        store i32 0, ptr addrspace(3) %p";
+    let ir = kernel("", body).replace("[128 x i32]", "[64 x i32]");
+    let columns = ir.replace("i32 %y, i32 %i", "i32 %i, i32 %y");
+    let shape =
+        |ir: &str, size: &str| run(ir, &format!("workgroup_size={size}")).launch.unwrap().workgroup;
+    assert_eq!(
+        [shape(&ir, "64"), shape(&columns, "64"), shape(&columns, "64x1")],
+        [[64, 1, 1], [8, 8, 1], [64, 1, 1]]
     );
 }

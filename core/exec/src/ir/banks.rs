@@ -3,17 +3,19 @@
 use rustc_hash::FxHashMap;
 
 use super::plan::is_copy_into_lds;
-use super::site_of;
-use ldscope_ir::{Align, Intrinsic, Module};
+use super::{IrKernel, site_of};
+use ldscope_ir::{Align, Intrinsic};
+use ldscope_llc::passes::atomic::combined_in_wave;
 use ldscope_llc::resources::accesses::{AccessRules, Accesses, likely_width};
 use ldscope_sim::AccessKind;
 use ldscope_sim::lanes::lanes_of;
 use ldscope_sim::observe::LdsAccess;
 use ldscope_sim::observe::banks::{Emission, Emit};
 
-/// The accesses that `llc` emits for each of these GPUs.
-pub fn emit<'a>(lowered: &'a Module, gpus: &'a [AccessRules]) -> Emit<'a> {
-    let mut emitted = FxHashMap::default();
+/// The accesses that `llc` emits for each of the kernel's GPUs.
+pub fn emit<'a>(kernel: &'a IrKernel, wave_size: u32) -> Emit<'a> {
+    let (lowered, gpus) = (kernel.lowered.module, &kernel.access_rules);
+    let (mut emitted, mut combined) = (FxHashMap::default(), FxHashMap::default());
     Box::new(move |access| {
         let (function, inst) = site_of(access.site);
         let body = lowered.globals[function].body().expect("the function is running");
@@ -37,6 +39,13 @@ pub fn emit<'a>(lowered: &'a Module, gpus: &'a [AccessRules]) -> Emit<'a> {
             pieces: gpus.iter().map(pieces).collect(),
             likely_width: likely_width(access.bytes, align),
             has_fixed_lanes: intrinsic.is_some_and(is_copy_into_lds),
+            is_combined: access.kind == AccessKind::Update
+                && combined
+                    .entry(function)
+                    .or_insert_with(|| {
+                        combined_in_wave(lowered, function, &kernel.rules.atomics, wave_size)
+                    })
+                    .contains(&inst),
         }
     })
 }

@@ -81,8 +81,8 @@ impl Program for IrKernel<'_> {
         launch.simulate(self.trusts_lane_order, observer, run, is_real)
     }
 
-    fn emit(&self) -> Emit<'_> {
-        banks::emit(self.lowered.module, &self.access_rules)
+    fn emit(&self, wave_size: u32) -> Emit<'_> {
+        banks::emit(self, wave_size)
     }
 
     fn compared(&self) -> Vec<Compared> {

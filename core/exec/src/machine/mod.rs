@@ -106,7 +106,7 @@ impl Program for MachineKernel<'_> {
         execution
     }
 
-    fn emit(&self) -> Emit<'_> {
+    fn emit(&self, _: u32) -> Emit<'_> {
         Box::new(|access| as_written(access, 1))
     }
 
@@ -146,5 +146,6 @@ pub(crate) fn as_written(access: &LdsAccess, gpus: usize) -> Emission {
         pieces: vec![Some(vec![Piece { offset: 0, bytes: access.bytes }]); gpus],
         likely_width: access.bytes,
         has_fixed_lanes: access.ticket.queue == Queue::Load,
+        is_combined: false,
     }
 }

@@ -31,3 +31,4 @@ pub use apply::apply;
 pub use gpu_plans::{AtomicPlans, FunctionAtomics};
 pub(crate) use plan::plan_as_opt;
 pub use plan::{Plan, Unexpandable};
+pub use survey::combined_in_wave;

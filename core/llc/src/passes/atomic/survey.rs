@@ -54,6 +54,19 @@ pub fn survey(module: &Module, function: GlobalId, body: &Body, rules: &AtomicRu
     sites
 }
 
+/// The atomics before which `llc` combines the lanes of a wave of this size.
+pub fn combined_in_wave(
+    module: &Module,
+    function: GlobalId,
+    rules: &AtomicRules,
+    wave_size: u32,
+) -> Vec<InstId> {
+    let body = module.globals[function].body();
+    let sites = body.into_iter().flat_map(|body| survey(module, function, body, rules));
+    let at = usize::from(wave_size == WAVE_SIZES[1]);
+    sites.filter(|site| site.context.reductions[at].is_some()).map(|site| site.inst).collect()
+}
+
 /// The functions that a loop calls, and all that those call in turn.
 pub fn called_in_loops(module: &Module) -> EntitySet<GlobalId> {
     let (calls, mut callees) = (CallGraph::of(module), Vec::new());

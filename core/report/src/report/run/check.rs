@@ -53,7 +53,7 @@ pub fn check_kernel(forms: KernelForms, options: &Options) -> Result<RunReport, 
         let missing = || OptionError::new("kernel", "the build has no code for it".into()).into();
         return of_code(options).unwrap_or_else(|| Err(missing()));
     };
-    let mut report = ir::run_launches(analysis, options, &run, Launches::Search)?;
+    let mut report = ir::search_ir(analysis, options, &run)?;
     let mut options = options.clone();
     if let Some(launch) = &report.launch {
         options.workgroup_shape = Some(launch.workgroup);

@@ -22,7 +22,16 @@ pub fn run(analysis: &Analysis, options: &Options, run: &RunOptions) -> Result<R
     run_launches(analysis, options, run, Launches::One)
 }
 
-pub(super) fn run_launches(
+/// Searches the launches of a kernel's IR. What the options give stays as it is.
+pub fn search_ir(
+    analysis: &Analysis,
+    options: &Options,
+    run: &RunOptions,
+) -> Result<RunReport, Refusal> {
+    run_launches(analysis, options, run, Launches::Search)
+}
+
+fn run_launches(
     analysis: &Analysis,
     options: &Options,
     run: &RunOptions,

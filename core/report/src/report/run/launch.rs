@@ -23,7 +23,7 @@ pub fn describe(RunFindings { plan, variants }: &RunFindings) -> RunLaunch {
     };
     RunLaunch {
         workgroup: launch.shape,
-        shape_source: plan.shapes.source,
+        shape_source: plan.shapes.source_of(launch.shape),
         workgroups: launch.grid.map_or(1, Grid::count),
         dynamic_lds: launch.frame.dynamic_bytes.map(u64::from),
         dynamic_lds_is_made_up: launch.frame.dynamic_is_made_up,

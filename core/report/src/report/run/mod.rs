@@ -14,7 +14,7 @@ mod notes;
 mod stops;
 
 pub use self::check::{KernelForms, check_kernel};
-pub use self::ir::run;
+pub use self::ir::{run, search_ir};
 pub use self::machine::{MachineRun, run_machine};
 use self::model::{Coverage, RunReport};
 use self::names::{CodeNames, Names};

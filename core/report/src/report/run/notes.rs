@@ -26,7 +26,7 @@ fn about_shape(names: &Names, has_faults: bool) -> Option<Diagnostic> {
     let (launch, shapes) = (&names.run.launch, &names.plan.shapes);
     let (used, likeliest) = (launch.shape, shapes.candidates[0]);
     let most = names.plan.declared.declared_size.map_or(u32::MAX, |range| range.1);
-    Some(match shapes.source {
+    Some(match shapes.source_of(used) {
         ShapeSource::Given if launch.items() > most => {
             let message = format!(
                 "a workgroup of {} is more than the {most} that the kernel is compiled for, so the runtime would refuse this launch",

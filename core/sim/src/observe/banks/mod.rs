@@ -33,6 +33,8 @@ pub struct Emission {
     pub likely_width: u32,
     /// Whether the hardware, not the program, puts each lane after the one before.
     pub has_fixed_lanes: bool,
+    /// Whether it is an atomic that the compiler leaves to one lane for all.
+    pub is_combined: bool,
 }
 
 /// Is asked once for each [`Subject`].
@@ -65,6 +67,7 @@ pub struct Log {
     guessed_width: Option<u32>,
     /// Whether the hardware, not the program, puts each lane after the one before.
     has_fixed_lanes: bool,
+    is_combined: bool,
     patterns: IndexMap<Pattern, Runs, FxBuildHasher>,
     has_all_patterns: bool,
 }
@@ -103,7 +106,7 @@ impl<'a> Banks<'a> {
     }
 
     fn open_log(&mut self, access: &LdsAccess) -> Log {
-        let Emission { pieces, likely_width, has_fixed_lanes } = (self.emit)(access);
+        let Emission { pieces, likely_width, has_fixed_lanes, is_combined } = (self.emit)(access);
         let guess = [Piece { offset: 0, bytes: likely_width }];
         let tallies = |(rules, known): (&&BankRules, &Option<Vec<Piece>>)| {
             let tally = |&piece: &Piece| {
@@ -119,6 +122,7 @@ impl<'a> Banks<'a> {
             lanes_in_one_word: 0,
             guessed_width: pieces.contains(&None).then_some(likely_width),
             has_fixed_lanes,
+            is_combined,
             patterns: IndexMap::default(),
             has_all_patterns: true,
         }
@@ -149,7 +153,7 @@ impl Observer for Banks<'_> {
             known.count += count;
             return;
         }
-        if access.kind == AccessKind::Update {
+        if access.kind == AccessKind::Update && !log.is_combined {
             log.lanes_in_one_word = log.lanes_in_one_word.max(pattern.lanes_in_one_word());
         }
         if log.patterns.len() < MAX_BANK_PATTERNS_PER_ACCESS

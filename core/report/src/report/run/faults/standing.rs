@@ -14,7 +14,7 @@ use ldscope_exec::search::Showing;
 /// inputs that it is known to rest on, if it rests on anything made up.
 pub fn hedge(mut found: Diagnostic, names: &Names, made_up: Option<&[Input]>) -> Diagnostic {
     let (mut choices, mut flags) = (Vec::new(), Vec::new());
-    if names.plan.shapes.source == ShapeSource::Guessed {
+    if names.plan.shapes.source_of(names.run.launch.shape) == ShapeSource::Guessed {
         choices.push("the guessed workgroup shape".to_owned());
     }
     if names.plan.wave_sizes == WaveSizes::Guessed {
@@ -129,7 +129,7 @@ pub fn by_showing(
     let depends_on_size = matches!(finding.fault.kind(), FaultKind::Overrun | FaultKind::Unwritten);
     let is_in_doubt =
         plan.shapes.hints.bound_is_default || plan.shapes.candidates.len() > 1 || depends_on_size;
-    let guess = match (plan.shapes.source, plan.wave_sizes) {
+    let guess = match (plan.shapes.source_of(launch.shape), plan.wave_sizes) {
         (ShapeSource::Guessed, _) if is_in_doubt => {
             Some(format!("in a guessed workgroup of {}", shape(launch.shape)))
         }
@@ -151,7 +151,7 @@ pub fn by_showing(
 /// Those with which `ldscope run` makes the same launch.
 fn flags(names: &Names) -> Vec<String> {
     let (launch, mut flags) = (&names.run.launch, Vec::new());
-    if names.plan.shapes.source == ShapeSource::Guessed {
+    if names.plan.shapes.source_of(names.run.launch.shape) == ShapeSource::Guessed {
         flags.extend(["--workgroup-size".into(), shape(launch.shape)]);
     }
     for (index, parameter) in names.plan.arguments.made_up().filter(|it| it.1.kind.may_be_integer())
