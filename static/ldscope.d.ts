@@ -485,7 +485,7 @@ steps: number, } };
 /**
  * The kind of a [`Diagnostic`]. A code never changes its meaning.
  */
-export type Code = "invalid-option" | "not-ir" | "wrong-target" | "syntax" | "invalid-ir" | "limit-exceeded" | "unknown-gpu" | "unknown-attribute" | "lds-over-limit" | "lds-initializer" | "lds-address-in-initializer" | "lds-half-lowered" | "lds-without-kernel" | "lookup-in-phi" | "strategy-impossible" | "lds-under-encoded" | "dynamic-lds-unknown" | "lds-is-a-bound" | "alloca-may-move-to-lds" | "atomic-unsupported" | "trace-immediate-unsupported" | "trace-operand-not-constant" | "asan-lowered" | "asan-unredirected" | "asan-inactive" | "asan-forced" | "not-modelled" | "input-cleaned" | "input-incomplete" | "malformed-attribute" | "shader-under-hsa" | "buffer-pointer-in-global" | "stack-frame-over-limit" | "function-dropped" | "lds-race" | "missing-wait" | "buffer-out-of-bounds" | "lds-atomic-contention" | "lds-out-of-bounds" | "lds-uninitialized-read" | "divergent-barrier" | "barrier-without-fence" | "lds-bank-conflict" | "run-incomplete" | "run-assumption" | "workgroup-cannot-launch" | "launch-over-declared-size" | "release-differs" | "atomic-lost-in-newer-llvm" | "unknown-sync-scope" | "unreadable-file" | "file-not-read" | "compiled-differs" | "instructions-not-read" | "register-spills" | "gate-failed";
+export type Code = "invalid-option" | "not-ir" | "wrong-target" | "syntax" | "invalid-ir" | "limit-exceeded" | "unknown-gpu" | "unknown-attribute" | "lds-over-limit" | "lds-initializer" | "lds-address-in-initializer" | "lds-half-lowered" | "lds-without-kernel" | "lookup-in-phi" | "strategy-impossible" | "lds-under-encoded" | "dynamic-lds-unknown" | "lds-is-a-bound" | "alloca-may-move-to-lds" | "atomic-unsupported" | "trace-immediate-unsupported" | "trace-operand-not-constant" | "asan-lowered" | "asan-unredirected" | "asan-inactive" | "asan-forced" | "not-modelled" | "input-cleaned" | "input-incomplete" | "malformed-attribute" | "shader-under-hsa" | "buffer-pointer-in-global" | "stack-frame-over-limit" | "function-dropped" | "lds-race" | "missing-wait" | "buffer-out-of-bounds" | "lds-atomic-contention" | "lds-out-of-bounds" | "lds-uninitialized-read" | "divergent-barrier" | "barrier-without-fence" | "lds-bank-conflict" | "run-incomplete" | "run-assumption" | "workgroup-cannot-launch" | "launch-over-declared-size" | "release-differs" | "atomic-lost-in-newer-llvm" | "unknown-sync-scope" | "unreadable-file" | "file-not-read" | "compiled-differs" | "instructions-not-read" | "register-spills" | "cas-loop" | "compile-failed" | "gate-failed";
 
 /**
  * What compiled code tells of a kernel, beyond its registers and sizes.
@@ -1395,7 +1395,11 @@ line: number,
 /**
  * Its part.
  */
-message: string, };
+message: string,
+/**
+ * Where the line came from.
+ */
+source: SourceLocation | null, };
 
 /**
  * Everything that ldscope has to say about one module.

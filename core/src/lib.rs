@@ -3,10 +3,10 @@
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod given;
 mod json;
 
 pub use json::*;
-use ldscope_builds as input;
 pub use ldscope_exec::options::{Argument, RunOptions};
 pub use ldscope_gpu::{Abi, Llvm, Mode, encoding_granule};
 use ldscope_ir::{source, syntax};
@@ -18,6 +18,7 @@ pub use report::builds::row::{Figure, Measure};
 pub use report::run::banks::model::*;
 pub use report::run::model::*;
 
+use given::Given;
 use report::analysis::Analysis;
 use report::explain::errors;
 
@@ -63,13 +64,36 @@ pub fn analyze(ir: &str, options: &Options) -> Report {
 /// # Ok::<(), std::io::Error>(())
 /// ```
 pub fn analyze_files(files: &[(impl AsRef<str>, impl AsRef<[u8]>)], options: &Options) -> Report {
-    let found = if files.len() == 1 { input::Found::ByName } else { input::Found::InFolder };
-    let reader = input::Reader::new(&options.gpu);
-    let files = files.iter().flat_map(|(name, bytes)| {
-        reader.read(name.as_ref(), &bytes.as_ref(), found, &input::InMemory)
-    });
-    let builds = report::builds::pairing::gather(files.collect());
+    let builds = Given::new(files).builds(options);
     Report::of(report::builds::merge::report(&builds, options), options)
+}
+
+/// Runs every kernel of some files for its own GPU, and lists what to fix, the worst first.
+///
+/// It takes what [`analyze_files`] does, and compiles nothing. A source file among them, under the
+/// name that debug information gives it, supplies the text of its lines and their comments.
+///
+/// ```
+/// let ir = r#"
+///     @slots = addrspace(3) global [64 x i32] poison
+///     define amdgpu_kernel void @k() "target-cpu"="gfx942" "amdgpu-flat-work-group-size"="128,128" {
+///       %i = call i32 @llvm.amdgcn.workitem.id.x()
+///       %slot = getelementptr i32, ptr addrspace(3) @slots, i32 %i
+///       store i32 0, ptr addrspace(3) %slot
+///       ret void
+///     }"#;
+/// let found = ldscope::check(&[("k.ll", ir)], &ldscope::Options::default());
+/// assert_eq!(found.diagnostics[0].diagnostic.code, ldscope::Code::LdsOutOfBounds);
+/// ```
+pub fn check(files: &[(impl AsRef<str>, impl AsRef<[u8]>)], options: &Options) -> CheckReport {
+    let given = Given::new(files);
+    let mut found = match options.check() {
+        Ok(()) => report::check::check(&given.builds(options), options, &given),
+        Err(error) => errors::options_error(&error).into(),
+    };
+    found.require_kernels("to check");
+    found.allow_by_comments();
+    CheckReport::from(&found)
 }
 
 /// The kernels whose figures differ between two reports.

@@ -28,6 +28,9 @@ fn each_code_has_an_example_that_raises_it() {
         let (_, example) = section.split("```").nth(1).unwrap().split_once('\n').unwrap();
         let diagnostics = if let Some(arguments) = example.strip_prefix("ldscope report ") {
             crate::builds::report(&arguments.replace("tests/", "")).diagnostics
+        } else if let Some(arguments) = example.strip_prefix("ldscope check ") {
+            let findings = crate::check::check(&arguments.replace("tests/", "")).diagnostics;
+            findings.into_iter().map(|it| it.diagnostic).collect()
         } else if example.starts_with("; ldscope run") {
             let mut given = RunOptions::default();
             if example.contains("--arg 0=@empty") {

@@ -5,6 +5,7 @@ mod advice;
 mod atomics;
 mod banks;
 mod builds;
+mod check;
 mod cli;
 mod command;
 mod diagnostics;

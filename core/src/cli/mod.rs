@@ -1,6 +1,7 @@
 //! The command line: reads the arguments and hands over to one command.
 
 mod builds;
+mod check;
 mod diff;
 mod disassemble;
 mod flags;
@@ -22,6 +23,7 @@ use streams::Streams;
 
 const EXAMPLES: &str = "\
 Examples:
+  ldscope check src --gpu gfx942 -- -O3      every kernel's races, spills and conflicts, by line
   ldscope report k.hip --gpu gfx942 -- -O3   compile with hipcc or clang, and explain each kernel
   ldscope report ~/.triton/cache             which configurations fit, their occupancy and spills
   ldscope report libk.so --filter 'spills>0' the kernels of a library that spill
@@ -45,6 +47,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run every kernel of a project, and list the lines to fix
+    Check(check::Args),
     /// Explain kernels from their IR or compiled code: LDS, registers, spills, occupancy and atomics
     Report(report::Args),
     /// Execute a workgroup: its races, overruns and bank conflicts, with no GPU
@@ -75,6 +79,20 @@ impl Failure {
     /// The call is wrong.
     fn usage(message: impl std::fmt::Display) -> Self {
         Self { status: 2, ..Self::error(message) }
+    }
+
+    fn is_usage(&self) -> bool {
+        self.status == 2
+    }
+
+    /// Its message, for the middle of a sentence.
+    fn cause(&self) -> &str {
+        self.message.trim_start_matches("error: ").trim_end()
+    }
+
+    /// For kernels that showed no error, and may not have reached their end.
+    fn unless_complete(is_complete: bool) -> Result<(), Self> {
+        if is_complete { Ok(()) } else { Err(Self { status: 3, message: String::new() }) }
     }
 
     /// For a report that has been printed, and so needs no message.
@@ -114,6 +132,7 @@ pub fn run(
 
 fn dispatch(args: Vec<OsString>, io: &mut Streams) -> Result<(), Failure> {
     match Cli::try_parse_from(args).map(|cli| cli.command) {
+        Ok(Command::Check(args)) => check::run(args, io),
         Ok(Command::Opt(args)) => opt::run(args, io),
         Ok(Command::Report(args)) => report::run(args, io),
         Ok(Command::Run(args)) => run::run(args, io),

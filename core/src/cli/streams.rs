@@ -103,7 +103,7 @@ impl Streams<'_> {
     }
 
     /// The JSON is several times the size of the module, so it is never held whole.
-    fn print_json(&mut self, report: &impl serde::Serialize) -> Result<(), Failure> {
+    pub fn print_json(&mut self, report: &impl serde::Serialize) -> Result<(), Failure> {
         self.print_with(|out| {
             serde_json::to_writer_pretty(&mut *out, report)?;
             out.write_all(b"\n")

@@ -6,6 +6,7 @@
 
 mod atomics;
 mod builds;
+mod check;
 mod lds;
 mod migration;
 mod private;
@@ -17,6 +18,7 @@ mod usage;
 
 pub use atomics::*;
 pub use builds::*;
+pub use check::*;
 pub use lds::*;
 pub use ldscope_report::report::model::{
     AtomicCounts, AtomicKind, AtomicOutcome, CallStep, Code, Diagnostic, Gap, Home,

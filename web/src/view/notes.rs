@@ -60,7 +60,7 @@ pub fn diagnostic(session: &Session, diagnostic: &Diagnostic) -> Html {
             {paragraph("message", &diagnostic.message)}
             <ul>
                 for related in &diagnostic.related {
-                    <li>{line_link(session, related.line, None)}{": "}{sentence(&related.message)}</li>
+                    <li>{line_link(session, related.line, None)}{": "}{sentence(&related.sentence())}</li>
                 }
                 for help in &diagnostic.help {
                     <li>{sentence(help)}</li>

@@ -4,6 +4,7 @@ pub mod atomics;
 pub mod banks;
 pub mod builds;
 pub mod cards;
+pub mod check;
 pub mod compiled;
 pub mod document;
 pub mod figures;

@@ -31,12 +31,12 @@ fn diagnostic(document: &mut Document, found: &Diagnostic, names_file: bool) {
     let (severity, code, place) = (found.severity, found.code, place.unwrap_or_default());
     document.bullet(0, format!("{severity} `{code}`{place}: {}{file}", found.message));
     for related in &found.related {
-        document.bullet(1, format!("line {}: {}", related.line, related.message));
+        document.bullet(1, format!("line {}: {}", related.line, related.sentence()));
     }
     found.help.iter().for_each(|help| document.bullet(1, help));
 }
 
-fn write(document: &Document) -> String {
+pub(super) fn write(document: &Document) -> String {
     document.write(|block| match block {
         Block::Heading(level, text) => format!("{} {}", "#".repeat(level + 1), inline(text)),
         Block::Paragraph(text) => inline(text),

@@ -11,7 +11,7 @@ use ldscope_base::words::{escape, is_invisible};
 use ldscope_builds::IrFile;
 use ldscope_ir::source::Source;
 
-const WIDTH: usize = 100;
+pub(super) const WIDTH: usize = 100;
 
 /// What a table may take where the output is no terminal.
 pub const USUAL_TABLE_WIDTH: usize = 132;
@@ -44,7 +44,7 @@ pub fn outline(outline: &Outline, modules: &[IrFile], table_width: usize) -> Str
     parts.join("\n")
 }
 
-fn write(document: &Document, table_width: usize) -> String {
+pub(super) fn write(document: &Document, table_width: usize) -> String {
     document.write(|block| match block {
         Block::Heading(level, text) => {
             let title = plain(text);
@@ -62,7 +62,7 @@ fn plain(text: &str) -> String {
     escape(&text.replace('`', ""), is_invisible)
 }
 
-fn wrap(text: &str, marker: &str, width: usize) -> String {
+pub(super) fn wrap(text: &str, marker: &str, width: usize) -> String {
     let indent = " ".repeat(marker.len());
     let options = textwrap::Options::new(width)
         .initial_indent(marker)
@@ -121,24 +121,28 @@ fn column_width(rows: &[Vec<String>], column: usize) -> usize {
     widths.into_iter().rfind(|&width| width <= widest_allowed).unwrap_or(0)
 }
 
+pub(super) fn level(severity: Severity) -> Level<'static> {
+    match severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Note => Level::NOTE,
+    }
+}
+
 impl<'a> Excerpts<'a> {
     pub fn new(name: &str, text: &'a str) -> Self {
         Self { name: escape(name, is_invisible), lines: text.lines().take(MAX_LINES + 1).collect() }
     }
 
     pub fn diagnostic(&self, found: &Diagnostic) -> String {
-        let level = match found.severity {
-            Severity::Error => Level::ERROR,
-            Severity::Warning => Level::WARNING,
-            Severity::Note => Level::NOTE,
-        };
+        let level = level(found.severity);
         let message = escape(&found.message, is_invisible);
         let mut group = Group::with_title(level.primary_title(message).id(found.code.name()));
         if let Some(line) = found.line {
             group = self.quote(group, line as usize, found.column.unwrap_or(1) as usize);
         }
         let source = found.source.iter().map(|at| format!("from {}", at.code()));
-        let related = found.related.iter().map(|it| format!("line {}: {}", it.line, it.message));
+        let related = found.related.iter().map(|it| format!("line {}: {}", it.line, it.sentence()));
         let footer = |level: Level<'static>, text: &str| level.message(wrap(text, "", WIDTH - 14));
         group = group
             .elements(source.chain(related).map(|note| footer(Level::NOTE, &note)))

@@ -6,6 +6,7 @@ use super::model::SourceLocation;
 use ldscope_builds::code::Location;
 use ldscope_ir::lexer::unquote;
 use ldscope_ir::{MdId, MdOperand, Module};
+use rustc_hash::FxHashMap;
 
 /// Scopes name their own file, so a longer chain is a cycle.
 const MAX_SCOPES: usize = 8;
@@ -89,6 +90,14 @@ fn kind_of(path: &str) -> FileKind {
     } else {
         FileKind::Source
     }
+}
+
+/// For each source file, the folder that its name counts from.
+pub fn source_folders(module: &Module) -> FxHashMap<String, String> {
+    let files = module.metadata.nodes.keys().filter(|&it| module.node_text(it).contains("DIFile("));
+    files
+        .filter_map(|it| Some((string(module, it, "filename")?, string(module, it, "directory")?)))
+        .collect()
 }
 
 pub fn linked(module: &Module, node: MdId, field: &str) -> Option<MdId> {

@@ -7,6 +7,7 @@ mod bounds;
 pub mod builds;
 mod byte_map;
 pub mod calculator;
+pub mod check;
 mod debug_loc;
 pub mod demand;
 pub mod demangle;

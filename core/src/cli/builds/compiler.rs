@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{self, Command, Stdio};
 
 use rustc_hash::FxHashMap;
 
@@ -29,11 +29,22 @@ pub enum Language {
 
 impl Language {
     /// Source goes by its extension, as it does for a compiler.
+    pub fn of_source(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()? {
+            "hip" | "cu" | "cpp" | "cc" | "cxx" => Some(Self::Hip),
+            "cl" => Some(Self::OpenCl),
+            _ => None,
+        }
+    }
+
+    pub fn is_only_for_gpus(path: &Path) -> bool {
+        path.extension().is_some_and(|it| it == "hip" || it == "cu" || it == "cl")
+    }
+
     fn of(file: &File, path: &Path, is_named: bool, has_flags: bool) -> Option<Self> {
         let extension = path.extension().and_then(|extension| extension.to_str());
         match (extension, &file.content) {
-            (Some("hip" | "cu" | "cpp" | "cc" | "cxx"), _) if is_named => Some(Self::Hip),
-            (Some("cl"), _) if is_named => Some(Self::OpenCl),
+            _ if is_named && Self::of_source(path).is_some() => Self::of_source(path),
             (_, Content::Bitcode) if is_named => Some(Self::Bitcode),
             (_, &Content::Unassembled { needs_preprocessor, .. }) => {
                 Some(Self::Assembly { needs_preprocessor })
@@ -69,6 +80,22 @@ pub struct Compiler<'a> {
     /// What `--gpu` names.
     pub gpus: &'a [String],
     pub reader: &'a Reader,
+    /// Where it runs, if not here.
+    pub folder: Option<&'a Path>,
+}
+
+/// What one source file gives.
+#[derive(Default)]
+pub struct Compiled {
+    pub files: Vec<File>,
+    /// The assembly among them, of which `files` have only the figures.
+    pub outputs: Vec<Output>,
+}
+
+/// A file that is in memory alone.
+pub struct Output {
+    pub name: String,
+    pub bytes: Vec<u8>,
 }
 
 /// One file, with the flags for all its compiles.
@@ -108,21 +135,21 @@ impl Compiler<'_> {
                         Err(_) => complete.push(file),
                     }
                 }
-                Some(language) => complete.append(&mut self.compile(path, language, io)?),
+                Some(language) => complete.append(&mut self.compile(path, language, io)?.files),
             }
         }
         Ok(complete)
     }
 
     /// One file of IR and one of assembly for each GPU.
-    fn compile(
+    pub fn compile(
         &self,
         path: &Path,
         language: Language,
         io: &mut Streams,
-    ) -> Result<Vec<File>, Failure> {
+    ) -> Result<Compiled, Failure> {
         let (gpus, flags) = self.gpus_and_flags(language)?;
-        let (job, mut files) = (Job { path, language, flags }, Vec::new());
+        let (job, mut made) = (Job { path, language, flags }, Compiled::default());
         for gpu in gpus {
             let ir = self.run(&job, gpu.as_deref(), &["-emit-llvm", "-S"], &[], io)?;
             // Bitcode names its GPU, but the assembly's metadata takes it from the flags alone.
@@ -130,15 +157,16 @@ impl Compiler<'_> {
             let gpu = gpu.ok_or_else(|| names_no_gpu(path))?;
             let assembly = self.run(&job, Some(&gpu), &["-S"], &ir.stderr, io)?;
             let name = |extension| format!("{}.{gpu}.{extension}", path.display());
-            files.append(&mut self.read(&name("ll"), ir));
-            match &self.read(&name("s"), assembly)[..] {
+            made.files.append(&mut self.read(&name("ll"), &ir.stdout));
+            match &self.read(&name("s"), &assembly.stdout)[..] {
                 [File { content: Content::Ir(_), .. }] => io.warn(
                     "warning: with these flags the linker makes the code, so registers are known only from the linked file\n",
                 ),
-                code => files.extend_from_slice(code),
+                code => made.files.extend_from_slice(code),
             }
+            made.outputs.push(Output { name: name("s"), bytes: assembly.stdout });
         }
-        Ok(files)
+        Ok(made)
     }
 
     /// A code object for the GPU that the text names, or else for each chosen one.
@@ -162,13 +190,15 @@ impl Compiler<'_> {
         let (job, mut files) = (Job { path, language, flags }, Vec::new());
         for gpu in gpus {
             let gpu = gpu.ok_or_else(|| names_no_gpu(path))?;
-            files.append(&mut self.read(&file.name, self.run(&job, Some(&gpu), &["-c"], &[], io)?));
+            files.append(
+                &mut self.read(&file.name, &self.run(&job, Some(&gpu), &["-c"], &[], io)?.stdout),
+            );
         }
         Ok(files)
     }
 
-    fn read(&self, name: &str, output: Output) -> Vec<File> {
-        self.reader.read(name, &output.stdout, Found::ByName, &InMemory)
+    fn read(&self, name: &str, output: &[u8]) -> Vec<File> {
+        self.reader.read(name, &output, Found::ByName, &InMemory)
     }
 
     /// A compiler writes text for one GPU at a time, so the flags that choose GPUs are taken out.
@@ -210,13 +240,16 @@ impl Compiler<'_> {
         output: &[&str],
         already_shown: &[u8],
         io: &mut Streams,
-    ) -> Result<Output, Failure> {
+    ) -> Result<process::Output, Failure> {
         let usual = COMPILERS[usize::from(job.language != Language::Hip)..].iter().map(Path::new);
         let programs: Vec<_> = self.program.map_or_else(|| usual.collect(), |named| vec![named]);
         for program in programs {
             let mut command = Command::new(program);
             job.set_up(&mut command, gpu)
                 .map_err(|error| Failure::cannot("read", job.path.display(), error))?;
+            if let Some(folder) = self.folder {
+                command.current_dir(folder);
+            }
             command.args(output).args(["-o", "-"]);
             let cannot_run =
                 |error| Failure::error(format!("cannot run {}: {error}", shown(program)));
@@ -268,7 +301,7 @@ impl Job<'_> {
 }
 
 /// Joined to `.`, a path is taken neither for a flag nor for a list of flags.
-fn as_argument(path: &Path) -> OsString {
+pub fn as_argument(path: &Path) -> OsString {
     match path.as_os_str().as_encoded_bytes() {
         [b'-' | b'@', ..] => Path::new(".").join(path).into(),
         _ => path.into(),
@@ -285,7 +318,7 @@ fn target_cpu(ir: &str) -> Option<String> {
 }
 
 /// A word as it can be pasted into a shell.
-fn for_shell(word: &str) -> String {
+pub fn for_shell(word: &str) -> String {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_=+:,./@".contains(c);
     match !word.is_empty() && word.chars().all(is_plain) {
         true => word.to_owned(),

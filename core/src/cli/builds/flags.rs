@@ -1,11 +1,11 @@
 //! The flags that `report` and `diff` share: how input is compiled and lowered, and which kernels count.
 
 use ldscope_report::report::model::KernelList;
-use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::compiler::Compiler;
 use super::reading::read_files;
+use super::sources::CompilerFlags;
 use crate::cli::flags::{TargetFlags, one_of};
 use crate::cli::{Failure, Streams};
 use ldscope_base::words::{code, short_list};
@@ -15,7 +15,7 @@ use ldscope_report::report::builds::query::Filter;
 use ldscope_report::report::builds::row::{Row, rows};
 
 pub const KERNELS: &str = "Choosing kernels";
-const COMPILING: &str = "Source and bitcode";
+pub const COMPILING: &str = "Source and bitcode";
 
 #[derive(clap::Args)]
 pub struct InputFlags {
@@ -44,13 +44,8 @@ pub struct InputFlags {
     #[command(flatten)]
     target: TargetFlags,
 
-    /// The compiler to run [default: hipcc for HIP, else clang]
-    #[arg(long, value_name = "PROGRAM", help_heading = COMPILING)]
-    compiler: Option<PathBuf>,
-
-    /// Flags for the compiler
-    #[arg(last = true, value_name = "FLAGS", help_heading = COMPILING)]
-    compiler_flags: Vec<OsString>,
+    #[command(flatten)]
+    pub compiling: CompilerFlags,
 }
 
 impl InputFlags {
@@ -69,9 +64,26 @@ impl InputFlags {
         io: &mut Streams,
     ) -> Result<Vec<File>, Failure> {
         let reader = &Reader::new(&options.gpu);
-        let (program, flags) = (self.compiler.as_deref(), &self.compiler_flags);
-        let compiler = Compiler { program, flags, gpus: &options.gpu, reader };
-        compiler.complete(read_files(paths, reader, io)?, paths, io)
+        self.complete(read_files(paths, reader, io)?, paths, options, reader, io)
+    }
+
+    /// Replaces each file that needs the compiler by what that makes of it.
+    pub fn complete(
+        &self,
+        files: Vec<File>,
+        paths: &[PathBuf],
+        options: &Options,
+        reader: &Reader,
+        io: &mut Streams,
+    ) -> Result<Vec<File>, Failure> {
+        let (program, flags) = (self.compiling.compiler.as_deref(), &self.compiling.flags);
+        Compiler { program, flags, gpus: &options.gpu, reader, folder: None }
+            .complete(files, paths, io)
+    }
+
+    pub fn wants(&self, row: &Row) -> bool {
+        self.filter.as_ref().is_none_or(|it| it.matches(row))
+            && self.kernel.as_ref().is_none_or(|name| row.is_named(name))
     }
 
     /// Which rows `--kernel` and `--filter` want; `None` for all. It is a wrong call if no list has
@@ -103,8 +115,6 @@ impl InputFlags {
                 io.warn(&format!("warning: --filter {doubt}\n"));
             }
         }
-        Ok(Some(move |row: &Row| {
-            self.filter.as_ref().is_none_or(|it| it.matches(row)) && is_asked_for(row)
-        }))
+        Ok(Some(|row: &Row| self.wants(row)))
     }
 }

@@ -1,16 +1,19 @@
 //! From the paths on the command line to builds: folders, siblings, the compiler and progress.
 
+mod commands;
 mod compiler;
 mod disk;
 mod flags;
 mod paths;
 mod reading;
+pub mod sources;
 
 use ldscope_report::report::model::BuildsReport;
 use ldscope_report::report::model::Diagnostic;
 use std::path::{Path, PathBuf};
 
 use super::{Failure, Streams};
+pub use compiler::{Compiled, Output, as_argument, for_shell};
 pub use disk::OnDisk;
 pub use flags::{InputFlags, KERNELS};
 use ldscope_base::words::{code, list};
@@ -18,7 +21,8 @@ use ldscope_builds::{Build, Builds, File, ProblemKind, Reader};
 use ldscope_llc::options::Options;
 use ldscope_report::report::builds::merge::report_with;
 use ldscope_report::report::builds::pairing;
-use reading::{on_all_cores, progress_bar, read_files};
+use reading::{on_all_cores, read_files};
+pub use reading::{progress_bar, read_in_parts};
 
 /// Gathers what belongs to one compile, from the files that were read at `paths`.
 pub fn gather(files: Vec<File>, paths: &[PathBuf]) -> Result<Builds, Failure> {

@@ -3,7 +3,8 @@
 use std::mem::ManuallyDrop;
 use std::path::Path;
 
-use crate::cli::builds::load_one;
+use crate::cli::builds::sources::Source;
+use crate::cli::builds::{Compiled, gather, load_one};
 use crate::cli::{Failure, Streams};
 use ldscope_builds::code::is_machine_code;
 use ldscope_builds::{Build, Bytes, IrFile, TritonLaunch, Window};
@@ -43,6 +44,36 @@ pub fn run(
         false => load_one(path, io)?,
     };
     let machine_code = machine_code_of(&build, io);
+    of_build(build, machine_code, options, run)
+}
+
+/// It is compiled for the first of its GPUs.
+pub fn of_source(
+    source: &Source,
+    options: &Options,
+    run: &RunOptions,
+    io: &mut Streams,
+) -> Result<Ran, Failure> {
+    let Compiled { files, outputs } = source.compile(&options.gpu, io.stderr)?;
+    let mut builds = gather(files, std::slice::from_ref(&source.path))?;
+    if let Some((file, problem)) = builds.problems.first() {
+        return Err(Failure::cannot("read", file, &problem.message));
+    }
+    if builds.builds.len() > 1 {
+        io.warn("note: this runs the code for the first GPU; choose another with --gpu\n");
+    }
+    let (build, mut options) = (builds.builds.swap_remove(0), options.clone());
+    options.gpu.truncate(1);
+    let assembly = outputs.into_iter().find(|it| build.files.contains(&it.name));
+    of_build(build, assembly.map(|it| (it.name, Box::new(it.bytes) as _)), &options, run)
+}
+
+fn of_build(
+    build: Build,
+    machine_code: Option<(String, Box<dyn Bytes>)>,
+    options: &Options,
+    run: &RunOptions,
+) -> Result<Ran, Failure> {
     let Some(ir) = build.ir else {
         let (name, bytes) = machine_code.ok_or_else(|| Failure::error("found no kernel to run"))?;
         return of_machine_code(&name, &*bytes, build.triton.as_ref(), options, run);

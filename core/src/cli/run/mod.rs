@@ -7,6 +7,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use super::builds::sources::{CommandsFlag, CompilerFlags, Source};
 use super::flags::{Format, TargetFlags, one_of};
 use super::{Failure, Streams};
 use ldscope_base::limits::MAX_RUN_WRITTEN_BYTES;
@@ -18,12 +19,9 @@ use ldscope_report::present::document::Outline;
 use ldscope_report::present::run::{details, summary};
 use ldscope_report::report::run::model::RunReport;
 
-/// The exit status of a run that found no error, and did not reach its end.
-const INCOMPLETE: u8 = 3;
-
 #[derive(clap::Args)]
 pub struct Args {
-    /// LLVM IR text, assembly, a code object or library, one folder of Triton's cache, or - for standard input
+    /// Source, LLVM IR text, assembly, a code object or library, one folder of Triton's cache, or - for standard input
     path: PathBuf,
 
     /// The kernel's symbol or name; needed only where there are several
@@ -68,6 +66,12 @@ pub struct Args {
 
     #[command(flatten)]
     target: TargetFlags,
+
+    #[command(flatten)]
+    commands: CommandsFlag,
+
+    #[command(flatten)]
+    compiling: CompilerFlags,
 }
 
 pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
@@ -84,17 +88,17 @@ pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
     for (which, value) in args.arg {
         run_options.give(&which, argument(value, &mut room)?);
     }
-    let (report, texts) = forms::run(&args.path, &options, &run_options, io)?;
+    let (report, texts) =
+        match Source::at(&args.path, &args.compiling, &args.commands, &options.gpu)? {
+            Some(source) => forms::of_source(&source, &options, &run_options, io)?,
+            None => forms::run(&args.path, &options, &run_options, io)?,
+        };
     io.print_as(args.format, &report, identity, |report| outline(report), &texts)?;
     for ((_, file), (_, bytes)) in args.save.iter().zip(&report.buffers) {
         io.write_file(Path::new(file), bytes)?;
     }
     Failure::if_reported(report.has_errors())?;
-    if report.complete {
-        Ok(())
-    } else {
-        Err(Failure { status: INCOMPLETE, message: String::new() })
-    }
+    Failure::unless_complete(report.complete)
 }
 
 /// Refuses to save over an input, or twice to one file.

@@ -52,6 +52,18 @@ pub struct Related {
     pub line: u32,
     /// Its part.
     pub message: String,
+    /// Where the line came from.
+    pub source: Option<SourceLocation>,
+}
+
+impl Related {
+    /// Its part, with where it came from.
+    pub fn sentence(&self) -> String {
+        match &self.source {
+            Some(source) => format!("{} ({})", self.message, source.code()),
+            None => self.message.clone(),
+        }
+    }
 }
 
 impl fmt::Display for Diagnostic {
@@ -190,6 +202,10 @@ named_enum! {
         InstructionsNotRead = "instructions-not-read",
         /// A kernel spills registers to scratch memory.
         RegisterSpills = "register-spills",
+        /// An atomic is a compare-and-swap loop.
+        CasLoop = "cas-loop",
+        /// The compiler gave no code for a source file.
+        CompileFailed = "compile-failed",
         /// A figure is past a bound that the command line set, or is unknown.
         GateFailed = "gate-failed",
     }
@@ -238,7 +254,7 @@ impl Diagnostic {
 
     pub fn related(mut self, line: u32, message: impl Into<String>) -> Self {
         let message = message.into();
-        self.related.push(Related { line, message });
+        self.related.push(Related { line, message, source: None });
         self
     }
 

@@ -1,6 +1,6 @@
 //! Words for the work-items, elements and lines that a run's findings point at.
 
-use crate::report::model::{Diagnostic, SourceLocation};
+use crate::report::model::{Diagnostic, Related, SourceLocation};
 use ldscope_base::words::code;
 use ldscope_exec::arguments::ParameterKind;
 use ldscope_exec::findings::VariantFindings;
@@ -76,17 +76,18 @@ impl Names<'_> {
     }
 
     /// Adds a related line, with its place in the source.
-    pub fn relate(&self, found: Diagnostic, site: SiteId, message: &str) -> Diagnostic {
+    pub fn relate(&self, mut found: Diagnostic, site: SiteId, message: &str) -> Diagnostic {
         let Spot { line, source, in_header, .. } = self.code.spot(Some(site));
-        let place = match (in_header, source) {
+        let (source, message) = match (in_header, source) {
             (Some(header), Some(call)) => {
-                format!(" ({}, inlined at {})", header.code(), call.code())
+                (Some(header), format!("{message}, inlined at {}", call.code()))
             }
-            (_, Some(source)) => format!(" ({})", source.code()),
-            (_, None) => String::new(),
+            (_, source) => (source, message.to_owned()),
         };
         let instruction = self.code.instruction(site).map(|it| format!(": {}", code(&it)));
-        found.related(line, format!("{message}{place}{}", instruction.unwrap_or_default()))
+        let message = message + &instruction.unwrap_or_default();
+        found.related.push(Related { line, message, source });
+        found
     }
 
     /// `work-item 65`, or `work-item (1, 2)`.

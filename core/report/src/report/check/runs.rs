@@ -1,0 +1,167 @@
+//! Runs each kernel of a list on its own GPU.
+
+use std::sync::OnceLock;
+
+use ldscope_builds::code::{self, Code as MachineCode};
+use ldscope_builds::{Build, Builds, processor};
+use ldscope_llc::options::Options;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Host;
+use super::model::{Kind, Outcome};
+use crate::report::analysis::Analysis;
+use crate::report::builds::join::{analysis_of, with_launch};
+use crate::report::debug_loc::source_folders;
+use crate::report::model::{Code, Diagnostic, KernelList, Listed};
+use crate::report::run::model::{RunReport, ShapeSource};
+use crate::report::run::{KernelForms, check_kernel};
+
+#[derive(Default)]
+pub struct BuildRun {
+    /// In the list's order.
+    pub kernels: Vec<KernelRun>,
+    /// For each source file, the folder that its name counts from.
+    pub folders: FxHashMap<String, String>,
+}
+
+pub struct KernelRun {
+    /// Its position in the list.
+    pub row: usize,
+    pub outcome: Outcome,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// One for each build.
+pub fn of_all(
+    builds: &Builds,
+    list: &KernelList,
+    options: &Options,
+    host: &dyn Host,
+) -> Vec<BuildRun> {
+    let mut rows = vec![Vec::new(); builds.builds.len()];
+    for row in list.kernels.iter().enumerate() {
+        rows[row.1.build as usize].push(row);
+    }
+    host.expect(list.kernels.len());
+    map(host, rows.len(), |at| match &rows[at][..] {
+        [] => BuildRun::default(),
+        rows => of_build(&builds.builds[at], rows, options, host),
+    })
+}
+
+fn of_build(
+    build: &Build,
+    rows: &[(usize, &Listed)],
+    options: &Options,
+    host: &dyn Host,
+) -> BuildRun {
+    let analysis = analysis_of(build, options).and_then(Result::ok);
+    let mut options = with_launch(options, build.triton.as_ref());
+    options.wave_size = options.wave_size.or(build.triton.as_ref().map(|it| it.wave_size));
+    let (mut waiting, mut kernels) = (rows.to_vec(), Vec::with_capacity(rows.len()));
+    let mut run_all = |rows: Vec<(usize, &Listed)>, code: Option<(&str, &MachineCode)>| {
+        kernels.extend(map(host, rows.len(), |at| {
+            let (row, listed) = rows[at];
+            let ir = analysis.as_ref().filter(|_| listed.definition.is_some());
+            let (outcome, diagnostics) = of_kernel(build, ir, code, listed, &options);
+            host.advance();
+            KernelRun { row, outcome, diagnostics }
+        }));
+    };
+    for file in code_files(build) {
+        let Some(bytes) = host.open(file).filter(|_| !waiting.is_empty()) else { continue };
+        // The report has named a file that is damaged, and its kernels are left waiting.
+        let _ = code::read(&*bytes, Some(rows[0].1.usage.gpu()), &mut |code| {
+            run_all(take_those_of(&code, &mut waiting), Some((file, &code)));
+        });
+    }
+    run_all(waiting, None);
+    kernels.sort_by_key(|run| run.row);
+    let folders = analysis.map(|it| source_folders(&it.compilation.input)).unwrap_or_default();
+    BuildRun { kernels, folders }
+}
+
+/// Assembly comes first, since it has lines to point at.
+fn code_files(build: &Build) -> Vec<&str> {
+    let is_code = |file: &&str| {
+        !build.kernels.is_empty()
+            && !file.ends_with(".json")
+            && build.ir.as_ref().is_none_or(|ir| ir.name != *file)
+    };
+    let mut files: Vec<_> = build.files.iter().map(String::as_str).filter(is_code).collect();
+    files.sort_by_key(|file| !file.ends_with(".s") && !file.ends_with(".amdgcn"));
+    files
+}
+
+/// A second copy of a kernel waits for other code.
+fn take_those_of<'a>(
+    code: &MachineCode,
+    waiting: &mut Vec<(usize, &'a Listed)>,
+) -> Vec<(usize, &'a Listed)> {
+    let symbols: FxHashSet<_> = code.module.kernels.iter().map(|it| &it.metadata.name).collect();
+    let mut taken = FxHashSet::default();
+    let is_there = |&mut (_, Listed { usage, .. }): &mut (usize, &'a Listed)| {
+        usage
+            .compiled
+            .as_ref()
+            .is_some_and(|it| processor(&it.target) == processor(&code.module.target))
+            && symbols.contains(&usage.name)
+            && taken.insert((&usage.name, usage.gpu()))
+    };
+    waiting.extract_if(.., is_there).collect()
+}
+
+/// `code` comes with the name of its file.
+fn of_kernel(
+    build: &Build,
+    ir: Option<&Analysis>,
+    code: Option<(&str, &MachineCode)>,
+    listed: &Listed,
+    options: &Options,
+) -> (Outcome, Vec<Diagnostic>) {
+    let not_run =
+        |why: &str| (Outcome::default(), vec![Diagnostic::warning(Code::RunIncomplete, why)]);
+    if ir.is_none() && code.is_none() {
+        return not_run(
+            "there is no IR, and instructions are run only from a file of their own, for gfx900 to gfx1250",
+        );
+    }
+    let mut options = options.clone();
+    options.gpu = vec![listed.usage.gpu().into()];
+    let (symbol, is_tritons) = (&listed.usage.name, build.triton.is_some());
+    let forms = KernelForms { symbol, ir, code: code.map(|it| it.1), is_tritons };
+    let mut report = match check_kernel(forms, &options) {
+        Ok(report) => report,
+        Err(refusal) => return not_run(&RunReport::from(refusal).diagnostics[0].message),
+    };
+    let outcome = Outcome {
+        complete: report.complete,
+        shape_is_guessed: report.launch.is_some_and(|it| it.shape_source == ShapeSource::Guessed),
+        coverage: report.coverage,
+        lds_cycles: report.gpus.iter().map(|it| it.cycles).sum(),
+        conflict_cycles: report.gpus.iter().map(|it| it.conflict_cycles).sum(),
+    };
+    report.diagnostics.retain(needs_a_run);
+    for found in &mut report.diagnostics {
+        found.file = match ir.is_some() && found.file.is_none() {
+            true => build.ir.as_ref().map(|ir| ir.name.clone()),
+            false => code.map(|it| it.0.to_owned()),
+        };
+    }
+    (outcome, report.diagnostics)
+}
+
+/// The report has the others already.
+fn needs_a_run(found: &Diagnostic) -> bool {
+    found.code == Code::RunIncomplete || matches!(Kind::of(found), Kind::Fault | Kind::BankConflict)
+}
+
+pub(super) fn map<T: Send + Sync>(
+    host: &dyn Host,
+    count: usize,
+    work: impl Fn(usize) -> T + Sync,
+) -> Vec<T> {
+    let slots: Vec<_> = (0..count).map(|_| OnceLock::new()).collect();
+    host.each(count, &|at| drop(slots[at].set(work(at))));
+    slots.into_iter().filter_map(OnceLock::into_inner).collect()
+}

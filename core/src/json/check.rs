@@ -1,0 +1,181 @@
+//! The result of a check, and a saved baseline.
+
+use ldscope_report::report::check::allow::{Baseline, Fingerprint, Place};
+use ldscope_report::report::check::model as found;
+use serde::{Deserialize, Serialize};
+
+use super::{Code, Diagnostic, Severity, SourceLocation};
+use crate::Coverage;
+
+/// What to fix in some kernels, and how much of each ran.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CheckReport {
+    /// Whether every file was read, and every kernel ran to its end.
+    pub complete: bool,
+    /// Each on one GPU.
+    pub kernels: Vec<CheckedKernel>,
+    /// What to fix, the worst first.
+    pub diagnostics: Vec<Finding>,
+    /// How many more findings a comment or a baseline allows.
+    pub allowed: usize,
+}
+
+/// One kernel on one GPU.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CheckedKernel {
+    /// Its symbol.
+    pub name: String,
+    /// Its name in the source language.
+    pub display_name: String,
+    /// The processor.
+    pub gpu: String,
+    /// A short name for the files that hold it.
+    pub build: String,
+    /// Whether it ran to its end.
+    pub complete: bool,
+    /// Where and why it did not.
+    pub stop: Option<Finding>,
+    /// How much of it ran.
+    pub coverage: Coverage,
+    /// The cycles that the LDS banks were busy.
+    pub lds_cycles: u64,
+    /// Those of them that conflicts add.
+    pub conflict_cycles: u64,
+}
+
+/// One thing to fix, however many kernels have it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// As the first of its kernels has it. In JSON its fields are the finding's own.
+    #[serde(flatten)]
+    pub diagnostic: Diagnostic,
+    /// The text of its line.
+    pub text: Option<String>,
+    /// Positions in [`CheckReport::kernels`].
+    pub kernels: Vec<usize>,
+    /// The `ldscope run` command that shows it again.
+    pub repeat: Option<String>,
+}
+
+impl CheckReport {
+    /// Whether any finding is an error.
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(|it| it.diagnostic.severity == Severity::Error)
+    }
+}
+
+impl From<&found::Check> for CheckReport {
+    fn from(check: &found::Check) -> Self {
+        Self {
+            complete: check.is_complete(),
+            kernels: super::converted(&check.kernels),
+            diagnostics: super::converted(check.findings()),
+            allowed: check.allowed,
+        }
+    }
+}
+
+impl From<&found::CheckedKernel> for CheckedKernel {
+    fn from(kernel: &found::CheckedKernel) -> Self {
+        Self {
+            name: kernel.name.clone(),
+            display_name: kernel.display_name.clone(),
+            gpu: kernel.gpu.to_owned(),
+            build: kernel.build.clone(),
+            complete: kernel.outcome.complete,
+            stop: kernel.stop.as_deref().map(Finding::from),
+            coverage: kernel.outcome.coverage,
+            lds_cycles: kernel.outcome.lds_cycles,
+            conflict_cycles: kernel.outcome.conflict_cycles,
+        }
+    }
+}
+
+impl From<&found::Finding> for Finding {
+    fn from(finding: &found::Finding) -> Self {
+        // Debug information counts a path from the compile's folder, and a reader from their own.
+        let rename = |source: &mut Option<SourceLocation>, line: &Option<found::Line>| {
+            if let (Some(source), Some(line)) = (source, line) {
+                source.file.clone_from(&line.file);
+            }
+        };
+        let mut diagnostic = finding.diagnostic.clone();
+        rename(&mut diagnostic.source, &finding.at);
+        for (related, line) in diagnostic.related.iter_mut().zip(&finding.related) {
+            rename(&mut related.source, line);
+        }
+        let text = finding.at.as_ref().and_then(|line| line.text.clone());
+        Self { diagnostic, text, kernels: finding.kernels.clone(), repeat: finding.repeat.clone() }
+    }
+}
+
+/// The findings that a project lives with, as `--save-baseline` writes them.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SavedBaseline {
+    /// The version of this format.
+    ldscope_baseline: u32,
+    allowed: Vec<Allowed>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Allowed {
+    /// Text, so that a code of another release does no harm.
+    code: String,
+    #[serde(flatten)]
+    place: SavedPlace,
+    count: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum SavedPlace {
+    Source { file: String, text: String },
+    Kernel { kernel: String },
+}
+
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
+impl SavedBaseline {
+    const VERSION: u32 = 1;
+
+    pub fn write(baseline: Baseline) -> String {
+        let allowed = baseline.into_iter().map(|(Fingerprint { code, place }, count)| {
+            let place = match place {
+                Place::Source { file, text } => SavedPlace::Source { file, text },
+                Place::Kernel(kernel) => SavedPlace::Kernel { kernel },
+            };
+            Allowed { code: code.name().to_owned(), place, count }
+        });
+        let saved = Self { ldscope_baseline: Self::VERSION, allowed: allowed.collect() };
+        serde_json::to_string_pretty(&saved).expect("it has no map") + "\n"
+    }
+
+    pub fn read(text: &str) -> Result<Baseline, String> {
+        let json: serde_json::Value = serde_json::from_str(text).map_err(|it| it.to_string())?;
+        match json["ldscope_baseline"].as_u64() {
+            None => return Err("it was not written by `--save-baseline`".into()),
+            Some(version) if version != u64::from(Self::VERSION) => {
+                return Err(format!(
+                    "its format is {version}, and this ldscope reads {}",
+                    Self::VERSION
+                ));
+            }
+            Some(_) => {}
+        }
+        let mut baseline = Baseline::new();
+        for Allowed { code, place, count } in
+            Self::deserialize(json).map_err(|it| it.to_string())?.allowed
+        {
+            let Ok(code) = code.parse::<Code>() else { continue };
+            let place = match place {
+                SavedPlace::Source { file, text } => Place::Source { file, text },
+                SavedPlace::Kernel { kernel } => Place::Kernel(kernel),
+            };
+            let allowed = baseline.entry(Fingerprint { code, place }).or_default();
+            *allowed = allowed.saturating_add(count);
+        }
+        Ok(baseline)
+    }
+}
