@@ -1933,7 +1933,11 @@ stages: number | null,
 /**
  * The release of Triton.
  */
-version: string | null, };
+version: string | null,
+/**
+ * Its other options that are a number, a word or a switch, such as `waves_per_eu`.
+ */
+options: Record<string, string>, };
 
 /**
  * A global in LDS, and what lowering did with it.

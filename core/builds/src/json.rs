@@ -1,5 +1,7 @@
 //! JSON: the file that Triton writes beside each compiled kernel, and what ldscope has saved.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
@@ -31,6 +33,21 @@ struct Launch {
     num_warps: u32,
     num_stages: Option<u32>,
     triton_version: Option<String>,
+    #[serde(flatten)]
+    others: BTreeMap<String, Value>,
+}
+
+/// What Triton records beside the options, by the end of its name.
+const RESULTS: [&str; 5] = ["hash", "arch", "_size", "_align", "backend_name"];
+
+fn option((name, value): (String, Value)) -> Option<(String, String)> {
+    let value = match value {
+        _ if RESULTS.iter().any(|end| name.ends_with(end)) => return None,
+        Value::String(word) => word,
+        Value::Bool(_) | Value::Number(_) => value.to_string(),
+        _ => return None,
+    };
+    Some((name, value))
 }
 
 /// Whether a JSON text starts as Triton's does. The files of its autotuner do not.
@@ -80,6 +97,7 @@ fn launch(name: &str, text: &str) -> Result<TritonLaunch, Problem> {
         wave_size: wave_size.unwrap_or(gpu_of(gpu).wave_sizes[0]),
         stages: json.num_stages,
         version: json.triton_version,
+        options: json.others.into_iter().filter_map(option).collect(),
     })
 }
 

@@ -213,6 +213,10 @@ pub struct TritonLaunch {
     pub stages: Option<u32>,
     /// The release of Triton.
     pub version: Option<String>,
+    /// Its other options that are a number, a word or a switch, such as `waves_per_eu`.
+    #[serde(default)]
+    #[cfg_attr(feature = "typescript", ts(type = "Record<string, string>"))]
+    pub options: std::collections::BTreeMap<String, String>,
 }
 
 impl TritonLaunch {

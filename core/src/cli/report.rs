@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 use super::builds::{self, InputFlags};
 use super::flags::Format;
-use super::{Failure, Streams};
+use super::{Failure, Streams, check};
 use ldscope_base::numbers::parse_size;
 use ldscope_report::present::builds::{View, outline};
 use ldscope_report::present::document::Outline;
@@ -30,6 +30,10 @@ pub struct Args {
     /// How to write the report
     #[arg(long, default_value = "text")]
     format: ReportFormat,
+
+    /// Run the kernels, for their faults and the share of LDS cycles lost to conflicts
+    #[arg(long)]
+    run: bool,
 
     #[command(flatten)]
     view: ViewFlags,
@@ -99,6 +103,10 @@ struct GateFlags {
     /// Fail if a kernel has more compare-and-swap loops
     #[arg(long, value_name = "N", help_heading = GATES)]
     max_cas_loops: Option<u64>,
+
+    /// Fail if a kernel loses more of its LDS cycles to bank conflicts
+    #[arg(long, value_name = "PERCENT", help_heading = GATES)]
+    max_conflicts: Option<u64>,
 }
 
 impl GateFlags {
@@ -108,11 +116,19 @@ impl GateFlags {
             (Measure::Lds, self.max_lds),
             (Measure::Spills, self.max_spills),
             (Measure::CasLoops, self.max_cas_loops),
+            (Measure::Conflicts, self.max_conflicts),
         ];
         bounds
             .into_iter()
             .filter_map(|(measure, bound)| Some(Gate { measure, bound: bound? }))
             .collect()
+    }
+}
+
+impl Args {
+    fn needs_run(&self) -> bool {
+        let sorts = matches!(self.view.sort, Some(SortKey::Figure(measure)) if measure.needs_run());
+        self.run || sorts || self.gates.max_conflicts.is_some() || self.input.filter_needs_run()
     }
 }
 
@@ -123,6 +139,9 @@ pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
         Ok(report) => report,
         Err(refusal) => return refuse(refusal, &args, &options, io),
     };
+    if args.needs_run() {
+        check::add_figures(&input, &mut report, &options, &|row| args.input.wants(row));
+    }
     let modules: Vec<_> = input.builds.drain(..).filter_map(|build| build.ir).collect();
     if let Some(is_wanted) = args.input.choice(&[&report.list], io)? {
         retain(&mut report, is_wanted);

@@ -23,8 +23,8 @@ pub use lds::*;
 pub use ldscope_report::report::model::{
     AtomicCounts, AtomicKind, AtomicOutcome, CallStep, Code, Diagnostic, Gap, Home,
     InstructionCounts, Limit, Lowering, NextStep, OtherLlvm, OtherMode, Recorded, RegionKind,
-    Related, Residency, Severity, Shortening, SourceLocation, Standing, Standings, StrategyOutcome,
-    TextEdit, TritonLaunch,
+    Related, Residency, RunFigures, Severity, Shortening, SourceLocation, Standing, Standings,
+    StrategyOutcome, TextEdit, TritonLaunch,
 };
 pub use private::*;
 pub use report::*;

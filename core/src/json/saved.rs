@@ -104,6 +104,7 @@ impl KernelUsage {
             other_modes: Vec::new(),
             strategies: Vec::new(),
             private: None,
+            ran: self.ran,
         };
         found::Listed { build: self.build.unwrap_or(0), usage, definition: None }
     }

@@ -78,6 +78,10 @@ pub struct KernelUsage {
     pub strategies: Vec<StrategyOutcome>,
     /// Where its private arrays go; absent if it has none. `lds_bytes` includes those in LDS.
     pub private: Option<Arc<PrivateMemory>>,
+    /// Only from the command line, where it ran the kernel.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(skip))]
+    pub ran: Option<RunFigures>,
 }
 
 impl KernelUsage {
@@ -133,6 +137,7 @@ impl KernelUsage {
             other_llvm: usage.other_llvm,
             other_modes: usage.other_modes,
             strategies: usage.strategies,
+            ran: usage.ran,
             private: usage.private.map(|memory| memories.of(memory)),
         }
     }

@@ -1,5 +1,6 @@
 //! `ldscope check`: its list, its formats, and the findings that a project allows.
 
+mod figures;
 #[cfg(unix)]
 mod source;
 

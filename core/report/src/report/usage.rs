@@ -76,6 +76,7 @@ fn figures(target: Target, kernel: &Demand, bound: Option<Gap>) -> Usage {
     let mut gaps = gaps(&hardware, kernel, waves.max(resident.waves));
     gaps.splice(..0, bound);
     Usage {
+        ran: None,
         name: kernel.name.clone(),
         target,
         compiled: kernel.compiled.clone(),

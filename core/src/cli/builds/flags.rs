@@ -25,7 +25,7 @@ pub struct InputFlags {
 
     /// Only the kernels that match every word, as in 'gemm gfx942 spills>0 lds<=32k'. The figures
     /// are occupancy, lds, vgprs, agprs, sgprs, scratch, spills, atomics, cas-loops,
-    /// cache-operations, warps and stages
+    /// cache-operations, faults, conflicts, warps and stages
     #[arg(long, value_name = "WORDS", help_heading = KERNELS)]
     filter: Option<Filter>,
 
@@ -81,8 +81,13 @@ impl InputFlags {
             .complete(files, paths, io)
     }
 
+    pub fn filter_needs_run(&self) -> bool {
+        self.filter.as_ref().is_some_and(Filter::needs_run)
+    }
+
+    /// As far as that can be told without running its kernel.
     pub fn wants(&self, row: &Row) -> bool {
-        self.filter.as_ref().is_none_or(|it| it.matches(row))
+        self.filter.as_ref().is_none_or(|it| it.may_match_once_run(row))
             && self.kernel.as_ref().is_none_or(|name| row.is_named(name))
     }
 
@@ -115,6 +120,8 @@ impl InputFlags {
                 io.warn(&format!("warning: --filter {doubt}\n"));
             }
         }
-        Ok(Some(|row: &Row| self.wants(row)))
+        Ok(Some(move |row: &Row| {
+            self.filter.as_ref().is_none_or(|it| it.matches(row)) && is_asked_for(row)
+        }))
     }
 }

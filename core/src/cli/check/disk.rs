@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use super::project::Checker;
 use crate::cli::builds::sources::Source;
 use crate::cli::builds::{OnDisk, Output, as_argument, for_shell};
 use crate::cli::streams::read_file;
 use ldscope_builds::{Build, Bytes};
-use ldscope_llc::options::Strategy;
+use ldscope_llc::options::{Options, Strategy};
 use ldscope_report::report::builds::row::Row;
 use ldscope_report::report::check::Host;
 
@@ -18,13 +18,15 @@ pub struct Disk<'a> {
     pub in_memory: &'a [Output],
     /// What those were compiled from.
     pub source: Option<&'a Source>,
-    pub checker: &'a Checker<'a>,
+    pub options: &'a Options,
+    pub progress: &'a ProgressBar,
+    pub wants: &'a (dyn Fn(&Row) -> bool + Sync),
 }
 
 impl Disk<'_> {
     /// The flags of this check that bear on a run, and that no launch has.
     fn shared_flags(&self) -> Vec<String> {
-        let options = &self.checker.options;
+        let options = self.options;
         let flags = [
             options.dynamic_lds.map(|it| format!("--dynamic-lds={it}")),
             options.wave_size.map(|it| format!("--wave-size={it}")),
@@ -51,15 +53,15 @@ impl Host for Disk<'_> {
     }
 
     fn wants(&self, row: &Row) -> bool {
-        self.checker.wants(row)
+        (self.wants)(row)
     }
 
     fn expect(&self, kernels: usize) {
-        self.checker.progress.inc_length(kernels as u64);
+        self.progress.inc_length(kernels as u64);
     }
 
     fn advance(&self) {
-        self.checker.progress.inc(1);
+        self.progress.inc(1);
     }
 
     fn source(&self, folder: Option<&str>, file: &str) -> (String, Option<String>) {

@@ -6,13 +6,18 @@ mod sarif;
 
 use std::path::{Path, PathBuf};
 
-use super::builds::InputFlags;
+use self::disk::Disk;
 use super::builds::sources::CommandsFlag;
+use super::builds::{InputFlags, progress_bar};
 use super::{Failure, Streams};
 use crate::json::{CheckReport, SavedBaseline};
+use ldscope_builds::Builds;
+use ldscope_llc::options::Options;
 use ldscope_report::render::check as render;
+use ldscope_report::report::builds::row::Row;
 use ldscope_report::report::check::allow::Baseline;
-use ldscope_report::report::model::Severity;
+use ldscope_report::report::check::runs;
+use ldscope_report::report::model::{BuildsReport, Severity};
 
 const ALLOWING: &str = "Gates";
 
@@ -63,6 +68,11 @@ enum CheckFormat {
 }
 
 pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
+    if args.input.filter_needs_run() {
+        return Err(Failure::usage(
+            "--filter: only `report` and `diff` filter by faults and conflicts",
+        ));
+    }
     let mut baseline = args.baseline.as_deref().map(|path| read_baseline(path, io)).transpose()?;
     if let Some(path) =
         args.save_baseline.as_deref().filter(|it| it.metadata().is_ok_and(|it| it.len() > 0))
@@ -90,6 +100,22 @@ pub fn run(args: Args, io: &mut Streams) -> Result<(), Failure> {
     let denied = if args.deny_warnings { check.count(Severity::Warning) } else { 0 };
     Failure::if_reported(check.count(Severity::Error) + denied > 0)?;
     Failure::unless_complete(check.is_complete())
+}
+
+/// Runs the wanted kernels of a report, for the figures that only a run gives.
+pub fn add_figures(
+    input: &Builds,
+    report: &mut BuildsReport,
+    options: &Options,
+    wants: &(dyn Fn(&Row) -> bool + Sync),
+) {
+    let progress = &progress_bar("Running", 0);
+    runs::add_figures(
+        input,
+        report,
+        options,
+        &Disk { in_memory: &[], source: None, options, progress, wants },
+    );
 }
 
 fn read_baseline(path: &Path, io: &mut Streams) -> Result<Baseline, Failure> {

@@ -22,11 +22,11 @@ use ldscope_report::report::model::{Code, Diagnostic};
 
 const MOST_NAMES: usize = 5;
 
-pub struct Checker<'a> {
+struct Checker<'a> {
     flags: &'a InputFlags,
-    pub options: Options,
+    options: Options,
     /// It counts kernels, and one more for each file to compile.
-    pub progress: ProgressBar,
+    progress: ProgressBar,
     /// The first by name of those that `--kernel` and `--filter` left out.
     passed_over: Mutex<BTreeSet<String>>,
 }
@@ -99,10 +99,12 @@ impl Checker<'_> {
     }
 
     fn part(&self, builds: &Builds, in_memory: &[Output], source: Option<&Source>) -> Check {
-        check::check(builds, &self.options, &Disk { in_memory, source, checker: self })
+        let (options, progress, wants) =
+            (&self.options, &self.progress, &|row: &Row| self.wants(row));
+        check::check(builds, options, &Disk { in_memory, source, options, progress, wants })
     }
 
-    pub fn wants(&self, row: &Row) -> bool {
+    fn wants(&self, row: &Row) -> bool {
         let is_wanted = self.flags.wants(row);
         if !is_wanted {
             let mut names = self.passed_over.lock().unwrap_or_else(PoisonError::into_inner);

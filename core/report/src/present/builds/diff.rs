@@ -119,7 +119,7 @@ fn from_to(values: impl Iterator<Item = String>) -> String {
 }
 
 fn outcome(change: &KernelChange) -> &'static str {
-    let is_cost = |figure: &FigureChange| Measure::REGRESSIONS.contains(&figure.measure);
+    let is_cost = |figure: &FigureChange| figure.measure.is_cost();
     match (&change.old, &change.new, change.is_regression()) {
         (None, _, true) => "ADDED, COSTLY",
         (None, _, false) => "added",

@@ -47,7 +47,9 @@ pub fn outline(BuildsReport { list, modules }: &BuildsReport, view: View) -> Out
     if let Modules::One(module) = modules {
         (kernels, release) = (module.kernels.len(), Some(method::release(&module.release)));
         let is_compiled = rows.iter().any(|row| row.usage.compiled.is_some());
-        let wants_table = view.sort.is_some() || view.most_rows.is_some();
+        let wants_table = view.sort.is_some()
+            || view.most_rows.is_some()
+            || rows.iter().any(|row| row.usage.ran.is_some());
         if rows.is_empty() || !is_compiled && !wants_table && kernels <= FEW_KERNELS {
             return module_outline(module, &list.diagnostics);
         }

@@ -1,5 +1,6 @@
 //! The table of all kernels: a row for each kernel and target.
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::present::compiled::target;
@@ -19,6 +20,7 @@ pub struct KernelTable {
 #[derive(Clone, Copy, PartialEq)]
 enum Field {
     Sortable(SortKey),
+    TritonOptions,
     Workgroup,
     Limit,
     Advice,
@@ -28,12 +30,13 @@ const fn figure(measure: Measure) -> Field {
     Field::Sortable(SortKey::Figure(measure))
 }
 
-const FIELDS: [Field; 18] = [
+const FIELDS: [Field; 21] = [
     Field::Sortable(SortKey::Kernel),
     Field::Sortable(SortKey::Build),
     Field::Sortable(SortKey::Gpu),
     figure(Measure::Warps),
     figure(Measure::Stages),
+    Field::TritonOptions,
     Field::Workgroup,
     figure(Measure::Occupancy),
     Field::Limit,
@@ -46,11 +49,14 @@ const FIELDS: [Field; 18] = [
     figure(Measure::Atomics),
     figure(Measure::CasLoops),
     figure(Measure::CacheOperations),
+    figure(Measure::Faults),
+    figure(Measure::Conflicts),
     Field::Advice,
 ];
 
 /// The rows in their order. Columns with nothing to say are left out, unless they are sorted by.
 pub fn table(rows: &[Row], sorted_by: Option<SortKey>) -> KernelTable {
+    let telling = &telling_options(rows);
     let is_shown = |&field: &Field| match field {
         Field::Sortable(key) if Some(key) == sorted_by => true,
         Field::Sortable(SortKey::Figure(Measure::Atomics | Measure::CacheOperations)) => false,
@@ -60,10 +66,10 @@ pub fn table(rows: &[Row], sorted_by: Option<SortKey>) -> KernelTable {
         Field::Sortable(SortKey::Figure(measure)) => {
             rows.iter().any(|row| row.figure(measure).is_some())
         }
-        _ => rows.iter().any(|row| !field.cell(row).text.is_empty()),
+        _ => rows.iter().any(|row| !field.cell(row, telling).text.is_empty()),
     };
     let fields: Vec<_> = FIELDS.into_iter().filter(is_shown).collect();
-    let cells = |row| fields.iter().map(|field| field.cell(row)).collect();
+    let cells = |row| fields.iter().map(|field| field.cell(row, telling)).collect();
     let sort_key = |field: &Field| match field {
         Field::Sortable(key) => Some(*key),
         _ => None,
@@ -77,6 +83,22 @@ pub fn table(rows: &[Row], sorted_by: Option<SortKey>) -> KernelTable {
     }
 }
 
+/// Triton's options in which the configurations of one kernel for one GPU differ, with those two.
+type Telling<'a> = FxHashSet<(&'a str, &'a str, &'a str)>;
+
+fn telling_options<'a>(rows: &[Row<'a>]) -> Telling<'a> {
+    let (mut first, mut telling) = (FxHashMap::default(), Telling::default());
+    for launch in rows.iter().filter_map(|row| row.build()?.triton.as_ref()) {
+        for (name, value) in &launch.options {
+            let key = (&*launch.kernel, &*launch.gpu, &**name);
+            if *first.entry(key).or_insert(value) != value {
+                telling.insert(key);
+            }
+        }
+    }
+    telling
+}
+
 impl Field {
     fn column(self) -> Column {
         let (title, is_numeric) = match self {
@@ -84,16 +106,19 @@ impl Field {
             Self::Sortable(SortKey::Build) => ("Build", false),
             Self::Sortable(SortKey::Gpu) => ("GPU", false),
             Self::Sortable(SortKey::Figure(measure)) => (title(measure), true),
+            Self::TritonOptions => ("Options", false),
             Self::Workgroup => ("Size", true),
             Self::Limit => ("Limited by", false),
             Self::Advice => ("For more waves", false),
         };
-        let may_stand_apart =
-            matches!(self, Self::Sortable(SortKey::Kernel | SortKey::Build) | Self::Advice);
+        let may_stand_apart = matches!(
+            self,
+            Self::Sortable(SortKey::Kernel | SortKey::Build) | Self::TritonOptions | Self::Advice
+        );
         Column { title: title.to_owned(), is_numeric, may_stand_apart }
     }
 
-    fn cell(self, row: &Row) -> Cell {
+    fn cell(self, row: &Row, telling: &Telling) -> Cell {
         let usage = row.usage;
         match self {
             Self::Sortable(SortKey::Kernel) => code(&row.display_name()).into(),
@@ -102,6 +127,17 @@ impl Field {
             }
             Self::Sortable(SortKey::Gpu) => target(row.target()).into(),
             Self::Sortable(SortKey::Figure(measure)) => figure_cell(row, measure),
+            Self::TritonOptions => {
+                let launch = row.build().and_then(|build| build.triton.as_ref());
+                let options = launch.iter().flat_map(|it| {
+                    it.options
+                        .iter()
+                        .filter(|option| telling.contains(&(&*it.kernel, &*it.gpu, &**option.0)))
+                });
+                let options: Vec<_> =
+                    options.map(|(name, value)| code(&format!("{name}={value}"))).collect();
+                options.join(" ").into()
+            }
             Self::Workgroup if row.figure(Measure::Warps).is_some() => Cell::default(),
             Self::Workgroup => number(usage.residency.max_workgroup_size).into(),
             Self::Limit if !usage.fits => Cell::toned("DOES NOT FIT", Tone::Error),
@@ -124,7 +160,9 @@ fn figure_cell(row: &Row, measure: Measure) -> Cell {
         None => Cell::toned("?", Tone::Unsure),
         Some(figure) => {
             let tone = match measure {
-                Measure::Spills | Measure::CasLoops if figure.value > 0 => Tone::Warning,
+                Measure::Spills | Measure::CasLoops | Measure::Faults if figure.value > 0 => {
+                    Tone::Warning
+                }
                 _ if figure.standing.is_certain() => Tone::Plain,
                 _ => Tone::Unsure,
             };
@@ -147,6 +185,8 @@ pub(super) fn title(measure: Measure) -> &'static str {
         Measure::Atomics => "Atomics",
         Measure::CasLoops => "CAS loops",
         Measure::CacheOperations => "Cache ops",
+        Measure::Faults => "Faults",
+        Measure::Conflicts => "Conflicts %",
     }
 }
 
@@ -168,6 +208,10 @@ pub fn legend(document: &mut Document, rows: &[Row]) {
         (
             any(|row| row.value(Measure::Agprs) > Some(0)),
             "From gfx90a on, VGPRs include the AGPRs.",
+        ),
+        (
+            any(|row| row.usage.ran.is_some()),
+            "Conflicts are the share of LDS cycles that bank conflicts take. `ldscope check` shows their lines, and the faults.",
         ),
         (
             any(|row| row.namesakes > 0),

@@ -9,6 +9,7 @@ use super::matching::{Matching, matching, template_of};
 use super::row::{Figure, Measure, Row, rows, subject};
 use super::unknown::{left_out, not_known};
 use crate::report::model::{Code, Diagnostic, Gap, Limit, Standing};
+use crate::report::run::banks::WARNING_SHARE;
 use ldscope_base::words::short_list;
 
 /// The kernels that differ between two reports.
@@ -63,7 +64,7 @@ pub struct FigureChange {
     pub old: Option<Figure>,
     /// Absent if the kernel was removed.
     pub new: Option<Figure>,
-    /// Whether it is one of [`Measure::REGRESSIONS`], and got worse.
+    /// Whether it [is a cost](Measure::is_cost), and got worse.
     pub regression: bool,
 }
 
@@ -72,6 +73,11 @@ impl Measure {
     /// only through the occupancy.
     pub const REGRESSIONS: &[Self] =
         &[Self::Occupancy, Self::Spills, Self::Scratch, Self::CasLoops];
+
+    /// One of those, or a figure of a run, which counts wherever both sides have it.
+    pub fn is_cost(self) -> bool {
+        Self::REGRESSIONS.contains(&self) || self.needs_run()
+    }
 }
 
 impl KernelChange {
@@ -110,6 +116,10 @@ pub fn compare(
         diagnostics.push(Diagnostic::warning(Code::NotModelled, message).help(help));
     }
     diagnostics.extend(gated.iter().flat_map(|&measure| gate(measure, gated, &changes, &matching)));
+    if gated == Measure::REGRESSIONS {
+        diagnostics
+            .extend(Measure::BY_RUN.iter().filter_map(|&measure| worsened(measure, &changes)));
+    }
     if !gated.is_empty() {
         diagnostics.extend(unmatched(&matching));
         // A kernel that the old side lacks is checked as a new one.
@@ -152,6 +162,8 @@ fn comparable(old: &Row, new: &Row, measure: Measure) -> Option<(Figure, Figure)
         }
         // A stack that becomes dynamic is a change.
         Measure::Scratch => true,
+        // A fault may be what stops the new run.
+        Measure::Faults => same_standing || old.is_settled(measure) && after.value > before.value,
         Measure::Lds => {
             (before.standing == Standing::AtLeast) == (after.standing == Standing::AtLeast)
         }
@@ -167,7 +179,7 @@ fn changed(old: &Row, new: &Row) -> Option<KernelChange> {
             measure == Measure::Scratch && old.usage.dynamic_stack != new.usage.dynamic_stack;
         let is_worse =
             measure.is_worse(after.value, before.value) || stack_differs && new.usage.dynamic_stack;
-        let regression = is_worse && Measure::REGRESSIONS.contains(&measure);
+        let regression = is_worse && measure.is_cost();
         let change = FigureChange { measure, old: Some(before), new: Some(after), regression };
         (before.value != after.value || stack_differs).then_some(change)
     };
@@ -185,8 +197,12 @@ fn changed(old: &Row, new: &Row) -> Option<KernelChange> {
 fn added(row: &Row) -> KernelChange {
     let change = |&measure: &Measure| {
         let new = row.figure(measure)?;
-        let is_bad = (new.value == 0) == (measure == Measure::Occupancy);
-        let regression = is_bad && Measure::REGRESSIONS.contains(&measure);
+        let is_bad = match measure {
+            Measure::Occupancy => new.value == 0,
+            Measure::Conflicts => new.value as f64 >= 100.0 * WARNING_SHARE,
+            _ => new.value > 0,
+        };
+        let regression = is_bad && measure.is_cost();
         Some(FigureChange { measure, old: None, new: Some(new), regression })
     };
     let figures = Measure::ALL.iter().filter_map(change).collect();
@@ -206,12 +222,7 @@ fn removed(row: &Row) -> KernelChange {
     KernelChange { old: Some(name_of(row)), new: None, figures, limited_by: None }
 }
 
-fn gate(
-    measure: Measure,
-    gated: &[Measure],
-    changes: &[KernelChange],
-    matching: &Matching,
-) -> Vec<Diagnostic> {
+fn worsened(measure: Measure, changes: &[KernelChange]) -> Option<Diagnostic> {
     let got_worse = |figure: &FigureChange| {
         let is_worse = |(new, old): (Figure, Figure)| measure.is_worse(new.value, old.value);
         figure.measure == measure
@@ -222,8 +233,15 @@ fn gate(
     let names =
         worse.iter().map(|it| subject(&it.display_name, Some(&it.target), it.build.as_deref()));
     let message = format!("{measure} got worse for {}", short_list(names, worse.len(), 3));
-    let failure = (!worse.is_empty()).then(|| Diagnostic::error(Code::GateFailed, message));
+    (!worse.is_empty()).then(|| Diagnostic::error(Code::GateFailed, message))
+}
 
+fn gate(
+    measure: Measure,
+    gated: &[Measure],
+    changes: &[KernelChange],
+    matching: &Matching,
+) -> Vec<Diagnostic> {
     let is_exact = |row: &Row| row.is_settled(measure);
     let in_pairs =
         matching.pairs.iter().filter(|(old, new)| !is_unchanged(old, new, measure)).filter_map(
@@ -238,7 +256,10 @@ fn gate(
     let others: Vec<_> = others.map(|other| other.name()).collect();
     let help = format!("Or leave it out: `--fail-on-regression={}`.", others.join(","));
     let with_help = |error: Diagnostic| if others.is_empty() { error } else { error.help(help) };
-    failure.into_iter().chain(not_known(measure, &unknown).map(with_help)).collect()
+    worsened(measure, changes)
+        .into_iter()
+        .chain(not_known(measure, &unknown).map(with_help))
+        .collect()
 }
 
 /// A kernel that went and a namesake that came may be one kernel that got worse.

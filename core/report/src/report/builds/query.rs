@@ -92,6 +92,15 @@ impl Filter {
         self.words.is_empty() && self.comparisons.is_empty()
     }
 
+    pub fn needs_run(&self) -> bool {
+        self.comparisons.iter().any(|it| it.measure.needs_run())
+    }
+
+    /// Whether a row matches, apart from the figures that only a run gives.
+    pub fn may_match_once_run(&self, row: &Row) -> bool {
+        self.comparisons.iter().all(|it| it.measure.needs_run() || it.holds(row)) && self.names(row)
+    }
+
     /// A figure that is unknown matches no comparison.
     pub fn matches(&self, row: &Row) -> bool {
         self.comparisons.iter().all(|it| it.holds(row)) && self.names(row)

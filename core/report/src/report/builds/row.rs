@@ -37,10 +37,22 @@ named_enum! {
         CasLoops = "cas-loops",
         /// Cache write-backs and invalidations in the assembly.
         CacheOperations = "cache-operations",
+        /// Races, overruns and other faults in LDS, by a run.
+        Faults = "faults",
+        /// The percent of LDS cycles that are lost to bank conflicts, by a run.
+        Conflicts = "conflicts",
     }
 }
 
 impl Measure {
+    /// Those that only running the kernel gives.
+    pub const BY_RUN: &[Self] = &[Self::Faults, Self::Conflicts];
+
+    /// Whether only running the kernel gives it.
+    pub fn needs_run(self) -> bool {
+        Self::BY_RUN.contains(&self)
+    }
+
     /// Whether a kernel may have no such figure at all, as opposed to an unknown one.
     pub fn is_optional(self) -> bool {
         matches!(self, Self::Warps | Self::Stages | Self::Agprs)
@@ -203,6 +215,13 @@ impl<'a> Row<'a> {
             Measure::Atomics => counted(|counts| counts.atomics),
             Measure::CasLoops => counted(|counts| counts.cas_loops).or_else(|| self.loops_by_ir()),
             Measure::CacheOperations => counted(|counts| counts.cache_operations),
+            Measure::Faults => usage.ran.map(|ran| {
+                (ran.faults, if ran.complete { Standing::Exact } else { Standing::AtLeast })
+            }),
+            Measure::Conflicts => usage
+                .ran
+                .filter(|ran| ran.complete)
+                .map(|ran| (ran.conflict_percent, Standing::Exact)),
         }?;
         Some(Figure { value, standing })
     }
@@ -224,6 +243,10 @@ impl<'a> Row<'a> {
         let lacks = |gap| self.usage.standing.lacks(gap);
         let is_of_lds = matches!(measure, Measure::Occupancy | Measure::Lds);
         match measure {
+            _ if measure.needs_run() && self.usage.ran.is_none() => {
+                "Only a run gives it: make the report with `--run`."
+            }
+            _ if measure.needs_run() => "Its run did not finish, and `ldscope check` says why.",
             _ if is_of_lds && lacks(Gap::LaunchLds) => {
                 "Give the LDS that the launch adds (`--dynamic-lds`), or Triton's whole folder."
             }

@@ -11,8 +11,11 @@ use super::Host;
 use super::model::{Kind, Outcome};
 use crate::report::analysis::Analysis;
 use crate::report::builds::join::{analysis_of, with_launch};
+use crate::report::builds::row;
 use crate::report::debug_loc::source_folders;
-use crate::report::model::{Code, Diagnostic, KernelList, Listed};
+use crate::report::model::{
+    BuildsReport, Code, Diagnostic, KernelList, Listed, RunFigures, Severity,
+};
 use crate::report::run::model::{RunReport, ShapeSource};
 use crate::report::run::{KernelForms, check_kernel};
 
@@ -31,6 +34,29 @@ pub struct KernelRun {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+/// Gives the wanted kernels of `report`, which is that on `builds`, the figures of their runs.
+pub fn add_figures(builds: &Builds, report: &mut BuildsReport, options: &Options, host: &dyn Host) {
+    let mut figures = FxHashMap::default();
+    for run in of_all(builds, &report.list, options, host).into_iter().flat_map(|it| it.kernels) {
+        let faults = run
+            .diagnostics
+            .iter()
+            .filter(|it| Kind::of(it) == Kind::Fault && it.severity != Severity::Note);
+        let Listed { build, usage, .. } = &mut report.list.kernels[run.row];
+        usage.ran = Some(RunFigures {
+            complete: run.outcome.complete,
+            faults: faults.count() as u64,
+            conflict_percent: run.outcome.lost_percent(),
+        });
+        figures.insert((*build as usize, usage.name.clone(), usage.gpu()), usage.ran);
+    }
+    for (build, module) in report.modules.iter_mut() {
+        for usage in module.kernels.iter_mut().flat_map(|kernel| &mut kernel.usages) {
+            usage.ran = figures.remove(&(build, usage.name.clone(), usage.gpu())).flatten();
+        }
+    }
+}
+
 /// One for each build.
 pub fn of_all(
     builds: &Builds,
@@ -39,10 +65,10 @@ pub fn of_all(
     host: &dyn Host,
 ) -> Vec<BuildRun> {
     let mut rows = vec![Vec::new(); builds.builds.len()];
-    for row in list.kernels.iter().enumerate() {
-        rows[row.1.build as usize].push(row);
+    for row in row::rows(list).iter().filter(|row| host.wants(row)) {
+        rows[row.listed.build as usize].push((row.position, row.listed));
     }
-    host.expect(list.kernels.len());
+    host.expect(rows.iter().map(Vec::len).sum());
     map(host, rows.len(), |at| match &rows[at][..] {
         [] => BuildRun::default(),
         rows => of_build(&builds.builds[at], rows, options, host),

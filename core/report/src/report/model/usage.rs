@@ -49,6 +49,20 @@ pub struct Usage {
     pub other_modes: Vec<OtherMode>,
     pub strategies: Vec<StrategyOutcome>,
     pub private: Option<Arc<PrivateMemory>>,
+    /// Absent unless it was run.
+    pub ran: Option<RunFigures>,
+}
+
+/// What a kernel showed under the launches of a check.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RunFigures {
+    /// Whether it ran to its end.
+    pub complete: bool,
+    /// Its races, overruns and other faults in LDS that are errors or warnings.
+    pub faults: u64,
+    /// The share of its LDS cycles that bank conflicts take, in percent.
+    pub conflict_percent: u64,
 }
 
 impl Usage {

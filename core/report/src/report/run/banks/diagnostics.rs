@@ -11,7 +11,7 @@ use ldscope_base::words::{code, count, group, number};
 use ldscope_exec::plan::Language;
 
 /// Conflicts that take less than this share of the LDS cycles get only a note.
-const WARNING_SHARE: f64 = 0.25;
+pub const WARNING_SHARE: f64 = 0.25;
 
 /// Fewer lanes than this meet in a word by mere chance.
 const CONTENDING_LANES: u32 = 8;

@@ -12,7 +12,7 @@ use std::cmp::Reverse;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-pub use self::diagnostics::diagnostics;
+pub use self::diagnostics::{WARNING_SHARE, diagnostics};
 use self::model::{AccessGroup, LdsAccess, LdsAccessKind, RunGpu};
 use self::totals::Totals;
 use super::names::{Names, Spot};
