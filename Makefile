@@ -15,10 +15,12 @@ STATIC = $(if $(filter /%,$(shell cc -print-file-name=libc.a)),-Ctarget-feature=
 PORT ?= 8080
 # For `make bench`: a library that holds GPU code.
 LIBRARY ?=
+# Likewise, a folder of code objects.
+OBJECTS ?=
 # For `make fuzz`: a target of tests/fuzz, and how long it runs.
 FUZZ ?= ir
 FUZZ_SECONDS ?= 600
-FUZZ_SEEDS = $(if $(filter builds,$(FUZZ)),tests/builds -- -max_len=32768,tests/files -- -max_len=4096)
+FUZZ_SEEDS = $(if $(filter builds instructions machine,$(FUZZ)),tests/builds -- -max_len=32768,tests/files -- -max_len=4096)
 
 .PHONY: build cli site serve test test-native test-browser test-dist lint size bench fuzz wasm-target
 
@@ -75,6 +77,7 @@ size: site
 bench: build
 	scripts/need-system-packages opt-22:llvm-22 clang-22:clang-22 oclgrind-kernel:oclgrind /usr/bin/time:time "$${CHROMIUM:-chromium}:chromium"
 	node scripts/bench/native.js; native=$$?; node scripts/bench/run.js || native=1; \
+		$(if $(OBJECTS),node scripts/bench/objects.js "$(OBJECTS)" || native=1;) \
 		$(if $(LIBRARY),node scripts/bench/library.js "$(LIBRARY)" || native=1;) \
 		node scripts/bench/browser.js && exit $$native
 

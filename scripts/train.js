@@ -22,3 +22,10 @@ for (const input of [...files, tangle(100), tangle(400), ...Object.values(SHAPES
     if (status !== 0 && status !== 1) throw error ?? new Error(`ldscope ${command} ended with status ${status}`);
   }
 }
+
+const compiled = readdirSync("tests/builds/triton").map((folder) => `tests/builds/triton/${folder}/histogram.hsaco`);
+const onMachineCode = [...compiled.map((file) => `run ${file} --workgroups 64`), "run scripts/bench/mixed.s", "report tests/builds/library.so"];
+for (const command of onMachineCode) {
+  const { error, status } = spawnSync(process.argv[2], command.split(" "), { stdio: "ignore" });
+  if (status !== 0) throw error ?? new Error(`ldscope ${command} ended with status ${status}`);
+}

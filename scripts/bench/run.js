@@ -10,6 +10,7 @@ const LDSCOPE = process.env.LDSCOPE ?? "target/release/ldscope";
 const CLANG = "clang-22 -x cl -cl-no-stdinc -nogpulib -target amdgcn-amd-amdhsa -mcpu=gfx942 -O2 -S -emit-llvm".split(" ");
 const [ITEMS, WORKGROUPS, ROUNDS, RUNS] = [256, 4, 240, 5];
 const WANTED_RATIO = 30;
+const WANTED_RATIO_OF_MACHINE_CODE = 50;
 
 /** What the kernels need of OpenCL's library, so that they build without ROCm. */
 const PRELUDE = `
@@ -46,9 +47,9 @@ function oclgrind(folder, rounds) {
   return ["oclgrind-kernel", "--data-races", "--num-threads", "1", file];
 }
 
-/** @type {(folder: string, rounds: number) => string[]} */
-const ldscope = (folder, rounds) => [
-  ...[LDSCOPE, "run", join(folder, "k.ll"), "--workgroup-size", `${ITEMS}`, "--workgroups", `${WORKGROUPS}`],
+/** @type {(folder: string, rounds: number, file?: string) => string[]} */
+const ldscope = (folder, rounds, file = "k.ll") => [
+  ...[LDSCOPE, "run", join(folder, file), "--workgroup-size", `${ITEMS}`, "--workgroups", `${WORKGROUPS}`],
   ...["--arg", `1=${rounds}`, "--save", `0=${join(folder, "out")}`, "--format", "json"],
 ];
 
@@ -63,6 +64,11 @@ function compare(folder, name, round) {
   const time = theirs.milliseconds - startUp.milliseconds;
   const times = `${ours.toFixed(1)} ms against ${time.toFixed(0)} ms`;
   result(time / ours >= WANTED_RATIO, `run, ${name}: ${(time / ours).toFixed(0)} times as fast as Oclgrind (${times})`);
+
+  run(["llc-22", "-mcpu=gfx942", "-filetype=obj", join(folder, "k.ll"), "-o", join(folder, "k.o")]);
+  const compiled = quantile(Array.from({ length: RUNS }, () => run(ldscope(folder, ROUNDS, "k.o")).milliseconds));
+  if (!readFileSync(join(folder, "out")).equals(Buffer.from(wanted.buffer))) throw new Error(`${name}: the code object's output differs`);
+  result(time / compiled >= WANTED_RATIO_OF_MACHINE_CODE, `run of machine code, ${name}: ${(time / compiled).toFixed(0)} times as fast as Oclgrind`);
 
   const [short, long] = [ROUNDS, 5 * ROUNDS].map((rounds) => peakMegabytes(ldscope(folder, rounds)));
   result(long <= 1.1 * short, `run, ${name}: peak memory ${short.toFixed(0)} MB, and ${long.toFixed(0)} MB for 5 times the steps`);

@@ -229,8 +229,10 @@ fn a_fault_that_only_the_machine_code_has_is_the_compilers() {
     std::fs::write(&path, ir).unwrap();
     std::fs::write(path.with_extension("s"), kernel("gfx942", "global_load_dword v2, v1, s[4:5]"))
         .unwrap();
-    let outcome =
-        ldscope(&["run", path.to_str().unwrap(), "--gpu=gfx942", "--workgroup-size=64"], "");
+    let outcome = ldscope(
+        &["run", folder.path().to_str().unwrap(), "--gpu=gfx942", "--workgroup-size=64"],
+        "",
+    );
     assert_eq!(outcome.status, 1);
     assert!(
         outcome.stdout.contains("k.s:7") && outcome.stdout.contains("it is the compiler's"),
@@ -257,4 +259,46 @@ fn inline_assembly_in_ir_is_run() {
         super::run(&super::kernel("", &body("")), "").diagnostics[0].code,
         Code::MissingWait
     );
+}
+
+/// Any opcode, with operands of any kind, is run or refused. A debug build checks the arithmetic.
+#[test]
+fn no_instruction_makes_a_run_panic() {
+    let mut state = 1u64;
+    let mut random = move || {
+        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (state >> 32) as u32
+    };
+    let rounds = std::env::var("LDSCOPE_ROUNDS").map_or(400, |it| it.parse().unwrap());
+    let mut complete = 0;
+    for round in 0..rounds {
+        let gpu = ["gfx90a", "gfx950", "gfx1030", "gfx1100", "gfx1201", "gfx1250"][round % 6];
+        let decoder = ldscope_isa::Decoder::new(ldscope_isa::InstructionSet::of(gpu, 32).unwrap());
+        let mut body = String::from("s_mov_b64 s[8:9], -1 | v_not_b32 v8, v0 | v_bfrev_b32 v9, v0");
+        for _ in 0..3 {
+            let instruction = loop {
+                let words = [
+                    random() & (random() | 0xfffe_0000),
+                    random() & random(),
+                    random() & random(),
+                    0,
+                ];
+                let bytes: Vec<_> = words.into_iter().flat_map(u32::to_le_bytes).collect();
+                match decoder.decode(&bytes) {
+                    Ok(it)
+                        if words[0] >> 31 == 1 || words[0] >> 26 == 0x1f || random() % 8 == 0 =>
+                    {
+                        break it;
+                    }
+                    _ => {}
+                }
+            };
+            body += &format!("\n{instruction}");
+        }
+        let text = kernel(gpu, &body).replace("vgpr 32", "vgpr 256");
+        let outcome = ldscope(&["run", "-", "--workgroup-size=3", "--max-steps=2000"], text);
+        assert!(matches!(outcome.status, 0 | 1 | 3), "{body}: {}", outcome.stderr);
+        complete += usize::from(outcome.status == 0);
+    }
+    assert!(complete > rounds / 10, "only {complete} ran to their ends");
 }

@@ -93,6 +93,12 @@ impl Default for Buffers {
 impl Registers {
     /// One operation, or two that read before either writes: the halves of a packed or dual instruction.
     pub fn lanewise(&mut self, operations: &[Lanewise], lanes: u64, buffers: &mut Buffers) {
+        if let [operation @ Lanewise { carry: None, .. }] = operations {
+            operation.sources.iter().for_each(|it| self.touch(it, lanes, false));
+            let (marks, lanes) =
+                self.compute(operation, lanes, &mut buffers.sources, &mut buffers.results[0]);
+            return self.write(&operation.result, &buffers.results[0], marks, lanes);
+        }
         let mut outcomes = [([Marks::default(); 2], 0); 2];
         for (n, operation) in operations.iter().enumerate() {
             operation.sources.iter().for_each(|it| self.touch(it, lanes, false));
@@ -139,11 +145,15 @@ impl Registers {
         out: &mut Row,
     ) -> ([Marks; 2], u64) {
         const ZEROS: &Row = &[0; LANES];
+        let mut is_marked = false;
         let (mut rows, mut marks) = ([ZEROS; 3], [[Marks::default(); 2]; 3]);
         for (n, (source, buffer)) in operation.sources.iter().zip(buffers).enumerate() {
-            (rows[n], marks[n]) = (self.row(source, buffer), self.marks(source));
-            if source.is_wide() != operation.result.is_wide() {
-                marks[n][0] = marks[n][1];
+            rows[n] = self.row(source, buffer);
+            if self.is_marked(source) {
+                (marks[n], is_marked) = (self.marks(source), true);
+                if source.is_wide() != operation.result.is_wide() {
+                    marks[n][0] = marks[n][1];
+                }
             }
         }
         let moved;
@@ -151,9 +161,9 @@ impl Registers {
             (moved, marks[0][0], lanes) = self.across_lanes(dpp, rows[0], marks[0][1], lanes);
             (rows[0], marks[0][1]) = (&moved, marks[0][0]);
         }
-        let [a, b, c] = marks;
+        let [a, b, c] = &marks;
         let mut marks = match operation.flow {
-            _ if (a[1] | b[1] | c[1]).any() == 0 => Default::default(),
+            _ if !is_marked => Default::default(),
             Flow::All => [a[1] | b[1] | c[1]; 2],
             Flow::Upward => [0, 1].map(|n| a[n] | b[n] | c[n]),
             Flow::AllButFirst => [b[1] | c[1]; 2],

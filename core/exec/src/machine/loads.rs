@@ -10,6 +10,7 @@ use ldscope_sim::{Actor, Simulator, SiteId};
 use super::operand::{Place, scalar};
 
 /// Scalar registers come first, then vector registers.
+#[inline]
 pub fn slot_of(place: Place) -> Option<usize> {
     match place {
         Place::Scalar(number) => Some(number.into()),
@@ -63,6 +64,11 @@ impl Loads {
         for load in self.in_flight.extract_if(.., |it| is_done(it.ticket)) {
             self.pending[load.slots].iter_mut().for_each(|it| *it -= 1);
         }
+    }
+
+    #[inline]
+    pub fn is_idle(&self) -> bool {
+        self.in_flight.is_empty()
     }
 
     /// Notes a use of some halves and lanes of a register.

@@ -41,6 +41,7 @@ impl Type {
         })
     }
 
+    #[inline]
     pub fn bits(self) -> u32 {
         match self {
             Self::Unsigned(bits) | Self::Signed(bits) => bits.into(),
@@ -68,6 +69,7 @@ pub struct Part {
 
 impl Part {
     /// A bit for the low half of a register, and one for the high half.
+    #[inline]
     pub fn halves(self) -> u8 {
         u8::from(self.shift < 16) | u8::from(self.shift + self.bits > 16) << 1
     }
@@ -126,6 +128,13 @@ impl Operand {
         self.part.halves() & self.used_halves
     }
 
+    /// Whether it is its registers' bits as they are.
+    #[inline]
+    pub fn is_whole(self) -> bool {
+        u32::from(self.part.bits) == self.ty.bits() && !self.neg && !self.abs
+    }
+
+    #[inline]
     pub fn is_wide(self) -> bool {
         self.part.bits == 64
     }

@@ -60,7 +60,15 @@ pub fn unknown(lanes: u64) -> Marks {
 #[derive(Clone)]
 pub struct Vector {
     pub lanes: Row,
-    pub marks: [Marks; 2],
+    marks: [Marks; 2],
+    /// Whether it has any. Few have, and the others take a shorter way.
+    is_marked: bool,
+}
+
+impl Vector {
+    fn note_marks(&mut self) {
+        self.is_marked = (self.marks[0] | self.marks[1]).any() != 0;
+    }
 }
 
 pub struct Registers {
@@ -78,7 +86,7 @@ impl Registers {
     pub fn new(vector_registers: usize, wave_size: u32, float_mode: u32) -> Self {
         Self {
             vectors: vec![
-                Vector { lanes: [0; LANES], marks: Default::default() };
+                Vector { lanes: [0; LANES], marks: Default::default(), is_marked: false };
                 vector_registers
             ],
             scalars: [Scalar::default(); _],
@@ -129,6 +137,12 @@ impl Registers {
     /// Notes that these lanes use an operand, in case a load has yet to fill it.
     #[inline]
     pub fn touch(&mut self, operand: &Operand, lanes: u64, is_write: bool) {
+        if !self.loads.is_idle() {
+            self.touch_among_loads(operand, lanes, is_write);
+        }
+    }
+
+    fn touch_among_loads(&mut self, operand: &Operand, lanes: u64, is_write: bool) {
         let Some(slot) = slot_of(operand.place) else { return };
         let is_whole = operand.ty == Type::Mask || is_write && operand.rest != Rest::Keep;
         self.loads.touch(slot, if is_whole { 3 } else { operand.halves() }, lanes, is_write);
@@ -154,6 +168,11 @@ impl Registers {
         };
         match operand.ty {
             Type::Mask => whole,
+            Type::Unsigned(32 | 64)
+                if operand.is_whole() && matches!(operand.place, Place::Scalar(_)) =>
+            {
+                whole
+            }
             _ => {
                 let part =
                     whole.map(|it| it >> operand.part.shift & ones(operand.part.bits.into()));
@@ -182,6 +201,21 @@ impl Registers {
     #[inline]
     pub fn scc(&self) -> Scalar {
         self.scalars[usize::from(scalar::SCC)]
+    }
+
+    /// Whether [`Registers::marks`] may give any.
+    #[inline]
+    pub fn is_marked(&self, operand: &Operand) -> bool {
+        let last = usize::from(self.takes_two(operand));
+        match operand.place {
+            Place::Constant(_) => false,
+            Place::Scalar(number) => {
+                self.scalars[number.into()..][..=last].iter().any(|it| it.marks.any() != 0)
+            }
+            Place::Vector(number) => {
+                self.vectors[number.into()..][..=last].iter().any(|it| it.is_marked)
+            }
+        }
     }
 
     /// The marks of an operand in each lane: of its lower half, and of all of it.
@@ -281,16 +315,20 @@ impl Registers {
         let (shift, bits, wave) =
             (target.part.shift, u32::from(target.part.bits), ones(self.wave_size));
         let register = &mut self.vectors[usize::from(number)];
-        let halves = if target.rest == Rest::Zero || target.rest == Rest::Keep {
-            target.part.halves()
-        } else {
-            3
-        };
-        for (half, old) in register.marks.iter_mut().enumerate() {
-            let stays = target.rest == Rest::Keep && (halves >> half & 1 == 0 || bits < 16);
-            let own = marks[usize::from(bits == 32 && half == 1)];
-            let new = if halves >> half & 1 == 1 { own.only(lanes) } else { Marks::default() };
-            *old = new | if stays { *old } else { old.only(!lanes) };
+        let is_marked = marks[0].any() | marks[1].any() != 0;
+        if is_marked || register.is_marked {
+            let halves = if target.rest == Rest::Zero || target.rest == Rest::Keep {
+                target.part.halves()
+            } else {
+                3
+            };
+            for (half, old) in register.marks.iter_mut().enumerate() {
+                let stays = target.rest == Rest::Keep && (halves >> half & 1 == 0 || bits < 16);
+                let own = marks[usize::from(bits == 32 && half == 1)];
+                let new = if halves >> half & 1 == 1 { own.only(lanes) } else { Marks::default() };
+                *old = new | if stays { *old } else { old.only(!lanes) };
+            }
+            register.note_marks();
         }
         let mask = ones(bits.min(32)) << shift;
         match target.rest {
@@ -309,7 +347,12 @@ impl Registers {
         }
         if bits == 64 {
             let high = &mut self.vectors[usize::from(number) + 1];
-            high.marks = high.marks.map(|old| marks[1].only(lanes) | old.only(!lanes));
+            if is_marked || high.is_marked {
+                high.marks
+                    .iter_mut()
+                    .for_each(|old| *old = marks[1].only(lanes) | old.only(!lanes));
+                high.note_marks();
+            }
             assign(&mut high.lanes, lanes, wave, |lane, _| values[lane] >> 32);
         }
     }

@@ -25,7 +25,7 @@ pub struct Scalarwise {
 
 impl Registers {
     pub fn scalarwise(&mut self, operation: &Scalarwise) {
-        let [a, b] = operation.sources.each_ref().map(|it| self.scalar(it));
+        let [a, b] = [self.scalar(&operation.sources[0]), self.scalar(&operation.sources[1])];
         let (scc, bits) = (self.scc(), operation.sources[0].ty.bits());
         let third = operation.relation.map_or(scc.value, u64::from);
         let apply = |a, b| (operation.function)(a, b, third, bits);

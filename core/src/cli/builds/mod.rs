@@ -47,15 +47,23 @@ pub fn report(input: &Builds, options: &Options) -> Result<BuildsReport, Diagnos
 }
 
 /// The one build at `path`. Those with IR come before any others.
-pub fn load_one(path: &Path, io: &mut Streams) -> Result<Build, Failure> {
+pub fn load_one(path: &Path, options: &Options, io: &mut Streams) -> Result<Build, Failure> {
     let paths = [path.to_owned()];
     let Builds { mut builds, problems } =
-        gather(read_files(&paths, &Reader::default(), io)?, &paths)?;
-    if let Some((file, problem)) = problems.first() {
+        gather(read_files(&paths, &Reader::new(&options.gpu), io)?, &paths)?;
+    if let Some((file, problem)) =
+        problems.iter().find(|it| it.1.kind != ProblemKind::Unread || builds.is_empty())
+    {
         return Err(Failure::cannot("read", file, &problem.message));
     }
     if builds.iter().any(|it| it.ir.is_some()) {
         builds.retain(|it| it.ir.is_some());
+    }
+    if builds.len() > 1 && !path.is_dir() {
+        return Err(Failure::usage(format!(
+            "{} holds modules for several GPUs; choose one (--gpu)",
+            shown(path)
+        )));
     }
     if let [first, _, ..] = &builds[..] {
         let name = first.ir.as_ref().map_or(&first.files[0], |it| &it.name);

@@ -29,7 +29,7 @@ pub fn run(
     match &named {
         Some((name, bytes)) if is_machine_code(&**bytes) => {
             let may_be_tritons = path.extension().is_some_and(|it| it == "hsaco" || it == "amdgcn");
-            let triton = may_be_tritons.then(|| load_one(path, io).ok()?.triton).flatten();
+            let triton = may_be_tritons.then(|| load_one(path, options, io).ok()?.triton).flatten();
             return of_machine_code(name, &**bytes, triton.as_ref(), options, run);
         }
         Some((_, bytes)) if !path.is_file() => piped = all_of(&**bytes),
@@ -39,9 +39,10 @@ pub fn run(
     let build = match named.is_some() && !path.is_file() {
         true => load_one(
             "-".as_ref(),
+            options,
             &mut Streams { stdin: &mut &piped[..], stdout: io.stdout, stderr: io.stderr, ..*io },
         )?,
-        false => load_one(path, io)?,
+        false => load_one(path, options, io)?,
     };
     let machine_code = machine_code_of(&build, io);
     of_build(build, machine_code, options, run)
