@@ -26,13 +26,13 @@ pub type Slots = SmallVec<[Slot; 4]>;
 pub struct Code {
     pub function: GlobalId,
     /// In the order in which a wave takes them: see `translate::order`.
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<StepBlock>,
     pub params: Slots,
     pub constants: Vec<Register>,
     pub registers: usize,
 }
 
-pub struct Block {
+pub struct StepBlock {
     pub steps: Vec<Step>,
     pub exit: Exit,
     /// What it counts for against the step limit.

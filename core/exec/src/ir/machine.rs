@@ -5,11 +5,11 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::code::{Action, Block, Code, Exit, Sanitizer, Step, Sync};
+use super::code::{Action, Code, Exit, Sanitizer, Step, StepBlock, Sync};
 use super::image::Image;
 use super::sites::is_barrier_wrapper;
 use super::translate::translate;
-use super::wave::{Frame, Wave};
+use super::wave::{CallFrame, Wave};
 use super::{lanewise, site_id};
 use ldscope_base::limits::MAX_RUN_REGISTER_BYTES;
 use ldscope_ir::{GlobalId, Module, Site};
@@ -219,7 +219,7 @@ impl<'a> Machine<'a> {
         &mut self,
         sim: &mut Simulator,
         wave: &mut Wave,
-        block: &Block,
+        block: &StepBlock,
         actor: Actor,
     ) -> Result<bool, Reason> {
         match &block.exit {
@@ -301,7 +301,7 @@ impl<'a> Machine<'a> {
 
 /// The barrier itself, or the call to the header's function that it is in.
 fn barrier_site(module: &Module, wave: &Wave) -> Site {
-    let is_wrapper = |frame: &&Frame| is_barrier_wrapper(module, frame.code.function);
+    let is_wrapper = |frame: &&CallFrame| is_barrier_wrapper(module, frame.code.function);
     let mut frames = [&wave.frame].into_iter().chain(wave.callers.iter().rev());
     let kernel = wave.callers.first().unwrap_or(&wave.frame);
     frames.find(|frame| wave.callers.is_empty() || !is_wrapper(frame)).unwrap_or(kernel).site()

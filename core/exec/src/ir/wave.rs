@@ -20,8 +20,8 @@ pub struct Wave {
     pub lanes: u64,
     pub ids: [Row; 3],
     pub registers: Registers,
-    pub frame: Frame,
-    pub callers: Vec<Frame>,
+    pub frame: CallFrame,
+    pub callers: Vec<CallFrame>,
     pub stacks: Stacks,
     pub copies: PlainCopies,
     pub assembly: crate::machine::inline::State,
@@ -29,7 +29,7 @@ pub struct Wave {
 }
 
 /// One call.
-pub struct Frame {
+pub struct CallFrame {
     pub code: Rc<Code>,
     base: usize,
     pub block: usize,
@@ -45,7 +45,7 @@ pub struct Frame {
     stack_tops: [u32; LANES],
 }
 
-impl Frame {
+impl CallFrame {
     fn new(code: Rc<Code>, base: usize, active: u64, is_assumed: bool, stacks: &Stacks) -> Self {
         let assumed_until = if is_assumed { usize::MAX } else { 0 };
         Self {
@@ -96,7 +96,7 @@ impl Wave {
                 row(|lane| coordinates(first + lane as u32, launch.shape)[axis].into())
             }),
             registers: Registers::new(kernel.clone()),
-            frame: Frame::new(kernel, 0, lanes, false, &stacks),
+            frame: CallFrame::new(kernel, 0, lanes, false, &stacks),
             callers: Vec::new(),
             stacks,
             assembly: Default::default(),
@@ -152,7 +152,7 @@ impl Wave {
             let Slot::Own(param) = param else { unreachable!("parameters are registers") };
             self.registers.all[base + param as usize] = self.registers.get(argument).clone();
         }
-        let frame = Frame::new(code.clone(), base, lanes, is_assumed, &self.stacks);
+        let frame = CallFrame::new(code.clone(), base, lanes, is_assumed, &self.stacks);
         self.callers.push(std::mem::replace(&mut self.frame, frame));
         (self.registers.base, self.registers.code) = (base, code);
         Ok(())

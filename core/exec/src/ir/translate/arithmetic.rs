@@ -3,7 +3,7 @@
 use smallvec::smallvec;
 
 use super::calls::Call;
-use super::{Emitter, Operand, Outcome};
+use super::{Emitted, Emitter, Operand};
 use crate::ir::code::Slot;
 use crate::ir::parts::{Class, Part};
 use crate::ir::pure::{Pure, bits_of, int_op};
@@ -65,7 +65,7 @@ pub fn reduction(combine: Combine, part: Part) -> Option<Pure> {
 
 impl Emitter<'_> {
     /// An intrinsic that only gives a value, which may be unknown.
-    pub(super) fn arithmetic(&mut self, intrinsic: Intrinsic, call: &Call) -> Outcome {
+    pub(super) fn arithmetic(&mut self, intrinsic: Intrinsic, call: &Call) -> Emitted {
         use Intrinsic::*;
         let (args, ty) = (call.args, call.ty);
         match (intrinsic, args) {
@@ -121,7 +121,7 @@ impl Emitter<'_> {
     }
 
     /// The product's bits from `right` on.
-    fn multiply_24(&mut self, sign: Sign, right: u32, call: &Call) -> Outcome {
+    fn multiply_24(&mut self, sign: Sign, right: u32, call: &Call) -> Emitted {
         let mask = ones(self.element(call.ty)?.bits);
         self.each_scalar(call.args, call.ty, |this, it| {
             let mut factors = [it[0], it[1]].map(|slot| this.truncate(slot, 24));
@@ -135,14 +135,14 @@ impl Emitter<'_> {
     }
 
     /// A struct of two members, each shaped as the first argument.
-    fn pair(&mut self, [first, second]: [Pure; 2], args: &[Operand]) -> Outcome {
+    fn pair(&mut self, [first, second]: [Pure; 2], args: &[Operand]) -> Emitted {
         let mut slots = self.elementwise(first, args, args[0].ty)?;
         slots.extend(self.elementwise(second, args, args[0].ty)?);
         Ok(slots)
     }
 
     /// Unknown values for a type that ldscope does not compute the function on.
-    pub(super) fn math(&mut self, function: Math, call: &Call) -> Outcome {
+    pub(super) fn math(&mut self, function: Math, call: &Call) -> Emitted {
         let (args, ty) = (call.args, call.ty);
         let part = args.first().filter(|first| first.ty == ty).and_then(|_| self.element(ty).ok());
         match (part.map(|part| (part, operation(function, part))), function, args) {
@@ -180,7 +180,7 @@ impl Emitter<'_> {
     }
 
     /// Unknown values, if the function does nothing but give them.
-    pub(super) fn uncomputed(&mut self, call: &Call) -> Outcome {
+    pub(super) fn uncomputed(&mut self, call: &Call) -> Emitted {
         let (module, callee) = (self.module, &self.module.globals[call.callee]);
         let is_pointer = |arg: &Operand| module.types.address_space(arg.ty).is_some();
         let has_no_effect = callee.is_intrinsic()

@@ -1,7 +1,7 @@
 //! Inline assembly. Waits and barriers become steps of their own, and the rest runs as machine code.
 //! Where that cannot be done, as before gfx900, vector arithmetic gives unknown values.
 
-use super::{Emitter, Operand, Outcome};
+use super::{Emitted, Emitter, Operand};
 use crate::ir::code::{Action, Slots, Sync};
 use crate::ir::parts::{Class, Part};
 use crate::machine::inline::{Binding, Statement};
@@ -13,7 +13,7 @@ use ldscope_sim::queues::Queue;
 const UNSUPPORTED: Reason = Reason::Unsupported("this inline assembly");
 
 impl Emitter<'_> {
-    pub(super) fn assembly(&mut self, text: &str, args: &[Operand], ty: TypeId) -> Outcome {
+    pub(super) fn assembly(&mut self, text: &str, args: &[Operand], ty: TypeId) -> Emitted {
         let template = text.split('"').nth(1).unwrap_or("").replace("\\09", " ");
         if text.contains("sideeffect") || text.contains("~{memory}") {
             self.sync(&[Sync::OrderLanes]);
@@ -64,7 +64,7 @@ impl Emitter<'_> {
         constraints: &str,
         args: &[Operand],
         ty: TypeId,
-    ) -> Outcome<Option<Slots>> {
+    ) -> Emitted<Option<Slots>> {
         let constraints: Vec<_> =
             constraints.split(',').filter(|it| !it.is_empty() && !it.starts_with('~')).collect();
         let outputs: Vec<_> = match constraints.iter().filter(|it| it.starts_with('=')).count() {

@@ -5,8 +5,8 @@
 
 use super::calls::Call;
 use super::emit::MALFORMED;
-use super::memory::Target;
-use super::{Emitter, Operand, Outcome};
+use super::memory::Accessed;
+use super::{Emitted, Emitter, Operand};
 use crate::ir::code::{Action, Slot, Slots};
 use crate::ir::parts::{Class, Part, words};
 use crate::ir::pure::Pure;
@@ -23,7 +23,7 @@ impl Emitter<'_> {
         *self.image.kernel.gpu.dialect.buffers
     }
 
-    pub(super) fn make_buffer(&mut self, call: &Call) -> Outcome {
+    pub(super) fn make_buffer(&mut self, call: &Call) -> Emitted {
         let (BufferLayout { base, stride, size, flags, .. }, zero) =
             (self.buffer_layout(), self.number(0));
         let mut rows = [zero; 2];
@@ -63,15 +63,15 @@ impl Emitter<'_> {
     }
 
     /// An access by offset alone. Its index is 0, so a check of the index passes too.
-    pub(super) fn in_buffer(&mut self, descriptor: [Slot; 2], offset: Slot) -> Target {
+    pub(super) fn in_buffer(&mut self, descriptor: [Slot; 2], offset: Slot) -> Accessed {
         let base = self.field(descriptor, self.buffer_layout().base);
         let size =
             self.checked_size(descriptor, &[BufferLayout::CHECKS_INDEX, BufferLayout::UNCHECKED]);
         let left = IntFn::Saturating { op: IntOp::Sub, is_signed: false };
         let room = self.pure(Pure::Int(left, 64), &[size, offset]);
-        Target {
+        Accessed {
             room: Some(room),
-            ..Target::plain(AddrSpace::GLOBAL, self.binary(BinOp::Add, 64, base, offset))
+            ..Accessed::plain(AddrSpace::GLOBAL, self.binary(BinOp::Add, 64, base, offset))
         }
     }
 
@@ -82,7 +82,7 @@ impl Emitter<'_> {
         by: Addressing,
         operands: &[Operand],
         extra: u64,
-    ) -> Outcome<Target> {
+    ) -> Emitted<Accessed> {
         let (descriptor, index, offsets) = match (by, operands) {
             (Addressing::Raw, [descriptor, offsets @ ..]) => (descriptor, None, offsets),
             (_, [descriptor, index, offsets @ ..]) => {
@@ -109,7 +109,7 @@ impl Emitter<'_> {
         Ok(target)
     }
 
-    pub(super) fn buffer_access(&mut self, by: Addressing, op: BufferOp, call: &Call) -> Outcome {
+    pub(super) fn buffer_access(&mut self, by: Addressing, op: BufferOp, call: &Call) -> Emitted {
         match (op, call.args) {
             (BufferOp::Load, operands) => {
                 let target = self.buffer_target(by, operands, 0)?;
@@ -135,7 +135,7 @@ impl Emitter<'_> {
         by: Addressing,
         op: Option<RmwOp>,
         call: &Call,
-    ) -> Outcome {
+    ) -> Emitted {
         let (values, operands) = match (op, call.args) {
             (None, [new, expected, operands @ ..]) => (vec![*expected, *new], operands),
             (Some(_), [value, operands @ ..]) => (vec![*value], operands),
@@ -146,7 +146,7 @@ impl Emitter<'_> {
     }
 
     /// One of gfx950's 8-byte forms, with elements of `bits`.
-    pub(super) fn transposing_read(&mut self, bits: u32, call: &Call) -> Outcome {
+    pub(super) fn transposing_read(&mut self, bits: u32, call: &Call) -> Emitted {
         let target = self.target(*call.args.first().ok_or(MALFORMED)?)?;
         let (slots, parts) = (self.load(&target, call.ty)?, self.shape(call.ty)?);
         if parts.iter().map(|part| part.bits).sum::<u32>() != 64 {

@@ -6,7 +6,7 @@ use cranelift_entity::EntityRef;
 use smallvec::smallvec;
 
 use super::emit::MALFORMED;
-use super::{Emitter, Operand, Outcome};
+use super::{Emitted, Emitter, Operand};
 use crate::ir::code::{Action, Slot, Slots};
 use crate::ir::pure::Pure;
 use ldscope_ir::{
@@ -36,7 +36,7 @@ impl Call<'_> {
 }
 
 impl Emitter<'_> {
-    pub(super) fn call(&mut self, callee: Value, args: &[Operand], ty: TypeId) -> Outcome {
+    pub(super) fn call(&mut self, callee: Value, args: &[Operand], ty: TypeId) -> Emitted {
         let module = self.module;
         self.salt = callee.as_const().map_or(0, |it| it.index() as u64);
         let slots = match callee.as_const().map(|it| &module.consts[it].kind) {
@@ -65,7 +65,7 @@ impl Emitter<'_> {
         if slots.len() == self.shape(ty)?.len() { Ok(slots) } else { Err(MALFORMED) }
     }
 
-    pub(super) fn all_slots(&mut self, args: &[Operand]) -> Outcome {
+    pub(super) fn all_slots(&mut self, args: &[Operand]) -> Emitted {
         let mut slots = Slots::new();
         for arg in args.iter().filter(|arg| arg.ty != TypeId::METADATA) {
             slots.extend(self.value(arg.value)?);
@@ -74,17 +74,17 @@ impl Emitter<'_> {
     }
 
     /// The first `N` arguments, each one row.
-    pub(super) fn scalars<const N: usize>(&mut self, args: &[Operand]) -> Outcome<[Slot; N]> {
+    pub(super) fn scalars<const N: usize>(&mut self, args: &[Operand]) -> Emitted<[Slot; N]> {
         let slots = args.iter().take(N).map(|arg| self.scalar(arg.value));
-        slots.collect::<Outcome<Vec<_>>>()?.try_into().map_err(|_| MALFORMED)
+        slots.collect::<Emitted<Vec<_>>>()?.try_into().map_err(|_| MALFORMED)
     }
 
-    pub(super) fn immediates<const N: usize>(&mut self, args: &[Operand]) -> Outcome<[u64; N]> {
+    pub(super) fn immediates<const N: usize>(&mut self, args: &[Operand]) -> Emitted<[u64; N]> {
         let numbers = args.iter().take(N).map(|arg| self.immediate(arg.value));
-        numbers.collect::<Outcome<Vec<_>>>()?.try_into().map_err(|_| MALFORMED)
+        numbers.collect::<Emitted<Vec<_>>>()?.try_into().map_err(|_| MALFORMED)
     }
 
-    fn intrinsic(&mut self, intrinsic: Intrinsic, call: &Call) -> Outcome {
+    fn intrinsic(&mut self, intrinsic: Intrinsic, call: &Call) -> Emitted {
         use Intrinsic::*;
         let (image, ty) = (self.image, call.ty);
         let mut number = |number| Ok(smallvec![self.number(number)]);

@@ -3,7 +3,7 @@
 use smallvec::smallvec;
 
 use super::emit::MALFORMED;
-use super::{Emitter, Operand, Outcome};
+use super::{Emitted, Emitter, Operand};
 use crate::ir::code::{Slot, Slots};
 use crate::ir::parts::{Class, Part};
 use crate::ir::pure::Pure;
@@ -11,7 +11,7 @@ use ldscope_ir::{AddrSpace, BinOp, CastOp, TypeId};
 use ldscope_sim::Reason;
 
 impl Emitter<'_> {
-    pub(super) fn cast(&mut self, cast: CastOp, from: Operand, ty: TypeId) -> Outcome {
+    pub(super) fn cast(&mut self, cast: CastOp, from: Operand, ty: TypeId) -> Emitted {
         let types = &self.module.types;
         let is_signed = matches!(cast, CastOp::FpToSi | CastOp::SiToFp);
         let op = match cast {
@@ -72,7 +72,7 @@ impl Emitter<'_> {
         slots: &[Slot],
         spaces: (AddrSpace, AddrSpace),
         to: &[Part],
-    ) -> Outcome {
+    ) -> Emitted {
         Ok(match (spaces, slots, to) {
             ((from @ (AddrSpace::LOCAL | AddrSpace::PRIVATE), _), [_], [_]) => {
                 smallvec![self.pure(Pure::ToFlat(from), slots)]

@@ -5,7 +5,7 @@ use smallvec::smallvec;
 use super::arithmetic::reduction;
 use super::calls::Call;
 use super::emit::MALFORMED;
-use super::{Emitter, Operand, Outcome};
+use super::{Emitted, Emitter, Operand};
 use crate::ir::code::{Action, Slot};
 use crate::ir::parts::Class;
 use crate::ir::pure::Pure;
@@ -27,7 +27,7 @@ const INT_PREDICATES: [IntPredicate; 10] = {
 };
 
 impl Emitter<'_> {
-    pub(super) fn cross_lane(&mut self, intrinsic: Intrinsic, call: &Call) -> Outcome {
+    pub(super) fn cross_lane(&mut self, intrinsic: Intrinsic, call: &Call) -> Emitted {
         use Intrinsic::*;
         match (intrinsic, call.args) {
             (MbcntLo | MbcntHi, _) => {
@@ -138,7 +138,7 @@ impl Emitter<'_> {
         }
     }
 
-    fn permute(&mut self, kind: Exchange, address: Operand, value: Operand) -> Outcome {
+    fn permute(&mut self, kind: Exchange, address: Operand, value: Operand) -> Emitted {
         let [mut address, value] = self.scalars(&[address, value])?;
         if self.image.launch.wave_size == 64 && self.image.kernel.gpu.dialect.permutes_within_halves
         {
@@ -149,12 +149,12 @@ impl Emitter<'_> {
         Ok(self.step(Action::Exchange(kind), &[value, value, address], 1))
     }
 
-    fn ballot(&mut self, condition: Slot, ty: TypeId) -> Outcome {
+    fn ballot(&mut self, condition: Slot, ty: TypeId) -> Emitted {
         let (mask, bits) = (self.step(Action::Ballot, &[condition], 1)[0], self.element(ty)?.bits);
         Ok(smallvec![self.truncate(mask, bits)])
     }
 
-    fn dpp(&mut self, call: &Call, values: [Operand; 2], controls: &[Operand]) -> Outcome {
+    fn dpp(&mut self, call: &Call, values: [Operand; 2], controls: &[Operand]) -> Emitted {
         let [control, rows, banks, bound] = self.immediates(controls)?;
         let pattern =
             Pattern::Dpp { control: control as u32, rows: rows as u32, banks: banks as u32 };
@@ -168,7 +168,7 @@ impl Emitter<'_> {
         [value, old]: [Operand; 2],
         controls: &[Operand],
         [fetches, bound]: [u64; 2],
-    ) -> Outcome {
+    ) -> Emitted {
         if !pattern.is_supported() {
             return Err(call.unsupported());
         }
@@ -186,9 +186,9 @@ impl Emitter<'_> {
         value: Operand,
         old: Operand,
         controls: &[Operand],
-    ) -> Outcome {
+    ) -> Emitted {
         let controls =
-            controls.iter().map(|it| self.scalar(it.value)).collect::<Outcome<Vec<_>>>()?;
+            controls.iter().map(|it| self.scalar(it.value)).collect::<Emitted<Vec<_>>>()?;
         let pairs = self.value(value.value)?.into_iter().zip(self.value(old.value)?);
         let each = |(value, old)| {
             self.step(Action::Exchange(kind), &[&[value, old], &controls[..]].concat(), 1)[0]

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use cranelift_entity::EntityRef;
 use smallvec::smallvec;
 
-use super::{Emitter, Operand, Outcome};
+use super::{Emitted, Emitter, Operand};
 use crate::ir::code::{Action, Slot, Slots, Step};
 use crate::ir::image::Image;
 use crate::ir::parts::{Part, parts_of};
@@ -36,7 +36,7 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    pub(super) fn shape(&mut self, ty: TypeId) -> Outcome<Rc<[Part]>> {
+    pub(super) fn shape(&mut self, ty: TypeId) -> Emitted<Rc<[Part]>> {
         if let Some(known) = self.shapes.get(&ty) {
             return Ok(known.clone());
         }
@@ -46,21 +46,21 @@ impl<'a> Emitter<'a> {
     }
 
     /// The one row of a scalar, or of each element of a vector.
-    pub(super) fn element(&mut self, ty: TypeId) -> Outcome<Part> {
+    pub(super) fn element(&mut self, ty: TypeId) -> Emitted<Part> {
         match *self.shape(self.module.types.scalar(ty))? {
             [part] => Ok(part),
             _ => Err(Reason::Unsupported("this operation on over 64 bits")),
         }
     }
 
-    pub(super) fn spend(&mut self, parts: usize) -> Outcome<()> {
+    pub(super) fn spend(&mut self, parts: usize) -> Emitted<()> {
         self.size += parts;
         let fits = self.size + self.registers as usize <= MAX_RUN_FUNCTION_PARTS
             && size_of_val(&self.constants[..]) <= MAX_RUN_REGISTER_BYTES;
         if fits { Ok(()) } else { Err(Reason::FunctionSizeLimit) }
     }
 
-    pub(super) fn define(&mut self, value: Value, slots: Slots) -> Outcome<()> {
+    pub(super) fn define(&mut self, value: Value, slots: Slots) -> Emitted<()> {
         self.spend(slots.len())?;
         self.values.insert(value, slots);
         Ok(())
@@ -71,7 +71,7 @@ impl<'a> Emitter<'a> {
         Slot::Own(self.registers - 1)
     }
 
-    pub(super) fn fresh_for(&mut self, ty: TypeId) -> Outcome {
+    pub(super) fn fresh_for(&mut self, ty: TypeId) -> Emitted {
         Ok((0..self.shape(ty)?.len()).map(|_| self.fresh()).collect())
     }
 
@@ -107,7 +107,7 @@ impl<'a> Emitter<'a> {
         (self.numbers.get(&number) == Some(&slot)).then_some(number)
     }
 
-    pub(super) fn value(&mut self, value: Value) -> Outcome {
+    pub(super) fn value(&mut self, value: Value) -> Emitted {
         match (self.values.get(&value), value) {
             (Some(slots), _) => Ok(slots.clone()),
             (None, Value::Const(constant)) => {
@@ -118,20 +118,20 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    pub(super) fn scalar(&mut self, value: Value) -> Outcome<Slot> {
+    pub(super) fn scalar(&mut self, value: Value) -> Emitted<Slot> {
         match self.value(value)?[..] {
             [slot] => Ok(slot),
             _ => Err(MALFORMED),
         }
     }
 
-    pub(super) fn immediate(&mut self, value: Value) -> Outcome<u64> {
+    pub(super) fn immediate(&mut self, value: Value) -> Emitted<u64> {
         let slot = self.scalar(value)?;
         self.number_in(slot).ok_or(MALFORMED)
     }
 
     /// `undef` and `poison` may be anything, and are zero.
-    fn constant(&mut self, id: ConstId) -> Outcome {
+    fn constant(&mut self, id: ConstId) -> Emitted {
         let (module, ty) = (self.module, self.module.consts[id].ty);
         let parts = self.shape(ty)?;
         let mut numbers = |number: &dyn Fn(usize) -> u64| {
@@ -153,7 +153,7 @@ impl<'a> Emitter<'a> {
             },
             ConstKind::Aggregate(members) => {
                 let members = members.iter().map(|&member| self.value(member.into()));
-                Ok(members.collect::<Outcome<Vec<_>>>()?.into_iter().flatten().collect())
+                Ok(members.collect::<Emitted<Vec<_>>>()?.into_iter().flatten().collect())
             }
             &ConstKind::Splat(element) => {
                 Ok(self.value(element.into())?.into_iter().cycle().take(parts.len()).collect())
@@ -180,7 +180,7 @@ impl<'a> Emitter<'a> {
         results
     }
 
-    pub(super) fn unknown(&mut self, ty: TypeId, operands: &[Slot]) -> Outcome {
+    pub(super) fn unknown(&mut self, ty: TypeId, operands: &[Slot]) -> Emitted {
         let (salt, mut slots) = (self.salt, Slots::new());
         // Neighbours of one type share a stand-in.
         for alike in

@@ -3,7 +3,7 @@
 use smallvec::smallvec;
 
 use super::emit::MALFORMED;
-use super::{Emitter, Operand, Outcome};
+use super::{Emitted, Emitter, Operand};
 use crate::ir::code::{Slot, Slots};
 use crate::ir::parts::{Class, Part};
 use crate::ir::pure::Pure;
@@ -14,7 +14,7 @@ use ldscope_sim::compute::float::FloatFn;
 use ldscope_sim::pointer::TAG_BITS;
 
 impl Emitter<'_> {
-    pub(super) fn operation(&mut self, op: Op, operands: &[Operand], ty: TypeId) -> Outcome {
+    pub(super) fn operation(&mut self, op: Op, operands: &[Operand], ty: TypeId) -> Emitted {
         match (op, operands) {
             (Op::Binary(op, _), _) if op.is_float() => {
                 let function = match op {
@@ -87,7 +87,7 @@ impl Emitter<'_> {
         }
     }
 
-    pub(super) fn float_kind(&mut self, ty: TypeId) -> Outcome<FloatKind> {
+    pub(super) fn float_kind(&mut self, ty: TypeId) -> Emitted<FloatKind> {
         match self.element(ty)?.class {
             Class::Float(kind) => Ok(kind),
             _ => Err(MALFORMED),
@@ -100,12 +100,12 @@ impl Emitter<'_> {
         &mut self,
         operands: &[Operand],
         ty: TypeId,
-        mut each: impl FnMut(&mut Self, &[Part], &[&[Slot]]) -> Outcome,
-    ) -> Outcome {
+        mut each: impl FnMut(&mut Self, &[Part], &[&[Slot]]) -> Emitted,
+    ) -> Emitted {
         let types = &self.module.types;
         let (count, parts) =
             (types.vector_len(ty).unwrap_or(1) as usize, self.shape(types.scalar(ty))?);
-        let values = operands.iter().map(|it| self.value(it.value)).collect::<Outcome<Vec<_>>>()?;
+        let values = operands.iter().map(|it| self.value(it.value)).collect::<Emitted<Vec<_>>>()?;
         let fits = |it: &Operand| types.vector_len(it.ty).is_none_or(|len| len as usize == count);
         if !operands.iter().all(fits) || values.iter().any(Slots::is_empty) {
             return Err(MALFORMED);
@@ -129,7 +129,7 @@ impl Emitter<'_> {
         operands: &[Operand],
         ty: TypeId,
         mut each: impl FnMut(&mut Self, &[Slot]) -> Slot,
-    ) -> Outcome {
+    ) -> Emitted {
         for ty in operands.iter().map(|operand| operand.ty).chain([ty]) {
             self.element(ty)?;
         }
@@ -138,14 +138,14 @@ impl Emitter<'_> {
         })
     }
 
-    pub(super) fn elementwise(&mut self, op: Pure, operands: &[Operand], ty: TypeId) -> Outcome {
+    pub(super) fn elementwise(&mut self, op: Pure, operands: &[Operand], ty: TypeId) -> Emitted {
         if !(1..=4).contains(&operands.len()) {
             return Err(MALFORMED);
         }
         self.each_scalar(operands, ty, |this, slots| this.pure(op, slots))
     }
 
-    fn integer_operation(&mut self, op: BinOp, parts: &[Part], a: &[Slot], b: &[Slot]) -> Outcome {
+    fn integer_operation(&mut self, op: BinOp, parts: &[Part], a: &[Slot], b: &[Slot]) -> Emitted {
         let bits = parts.iter().map(|part| part.bits).sum();
         let count = self.number_in(b[0]).map(|count| count.min(u64::from(bits)) as i64);
         Ok(match (op, count) {
@@ -167,7 +167,7 @@ impl Emitter<'_> {
         predicate: IntPredicate,
         operands: &[Operand],
         ty: TypeId,
-    ) -> Outcome {
+    ) -> Emitted {
         use IntPredicate::*;
         let parts = self.shape(self.module.types.scalar(operands[0].ty))?;
         let unsigned = [(Sgt, Ugt), (Sge, Uge), (Slt, Ult), (Sle, Ule)]

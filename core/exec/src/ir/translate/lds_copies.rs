@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::calls::Call;
 use super::emit::MALFORMED;
-use super::memory::Target;
-use super::{Emitter, Operand, Outcome};
+use super::memory::Accessed;
+use super::{Emitted, Emitter, Operand};
 use crate::ir::code::{Action, CopyKind, Mode, Slot, Slots};
 use crate::ir::parts::{Class, Part};
 use crate::ir::pure::Pure;
@@ -15,7 +15,7 @@ use ldscope_sim::lanes::{row, signed};
 use ldscope_sim::tensor::{DESCRIPTOR_WORDS, Direction};
 
 impl Emitter<'_> {
-    pub(super) fn global_load_to_lds(&mut self, tracking: Tracking, call: &Call) -> Outcome {
+    pub(super) fn global_load_to_lds(&mut self, tracking: Tracking, call: &Call) -> Emitted {
         let [pointer, lds, size, extra, ..] = *call.args else {
             return Err(MALFORMED);
         };
@@ -24,20 +24,20 @@ impl Emitter<'_> {
     }
 
     /// A copy's place in global memory, and the signed offset that it adds to both of its addresses.
-    fn global_side(&mut self, pointer: Operand, extra: Operand) -> Outcome<(Target, u64)> {
+    fn global_side(&mut self, pointer: Operand, extra: Operand) -> Emitted<(Accessed, u64)> {
         let (side, extra) =
             (self.target(pointer)?, signed(self.immediate(extra.value)?, 32) as u64);
-        Ok((Target { address: self.advance(side.address, extra, 64), ..side }, extra))
+        Ok((Accessed { address: self.advance(side.address, extra, 64), ..side }, extra))
     }
 
     /// The lanes write side by side from the first one's address, at least four bytes each.
     pub(super) fn load_to_lds(
         &mut self,
         tracking: Tracking,
-        source: Target,
+        source: Accessed,
         [lds, size]: [Operand; 2],
         extra: u64,
-    ) -> Outcome {
+    ) -> Emitted {
         let (size, base) = (self.immediate(size.value)?, self.scalar(lds.value)?);
         if ![1, 2, 4, 12, 16].contains(&size) {
             return Err(MALFORMED);
@@ -48,36 +48,36 @@ impl Emitter<'_> {
         let address =
             self.pure(Pure::Offset { scale: 1, index_bits: 64, bits: 32 }, &[base, offsets]);
         let kind = if tracking == Tracking::Marked { CopyKind::Marked } else { CopyKind::Plain };
-        let target = Target::plain(AddrSpace::LOCAL, address);
+        let target = Accessed::plain(AddrSpace::LOCAL, address);
         Ok(self.copy(kind, [(source, size as u32), (target, size.max(4) as u32)]))
     }
 
     /// The form of gfx1250, in which each lane has its own LDS address.
-    pub(super) fn async_copy(&mut self, direction: Direction, size: u32, call: &Call) -> Outcome {
+    pub(super) fn async_copy(&mut self, direction: Direction, size: u32, call: &Call) -> Emitted {
         let [pointer, lds, extra, ..] = *call.args else {
             return Err(MALFORMED);
         };
         let ((global, extra), address) =
             (self.global_side(pointer, extra)?, self.scalar(lds.value)?);
-        let lds = Target::plain(AddrSpace::LOCAL, self.advance(address, extra, 32));
+        let lds = Accessed::plain(AddrSpace::LOCAL, self.advance(address, extra, 32));
         let sides = if direction == Direction::IntoLds { [global, lds] } else { [lds, global] };
         Ok(self.copy(CopyKind::Async, sides.map(|side| (side, size))))
     }
 
     /// From the first side to the second, each with its bytes.
-    fn copy(&mut self, kind: CopyKind, sides: [(Target, u32); 2]) -> Slots {
+    fn copy(&mut self, kind: CopyKind, sides: [(Accessed, u32); 2]) -> Slots {
         let dwords = |bytes: u32| -> Rc<[Part]> {
             let part = |offset| Part { class: Class::Int, bits: bytes.min(4) * 8, offset };
             (0..bytes).step_by(4).map(part).collect()
         };
         let [(from, read), (to, written)] =
-            sides.map(|(side, bytes)| (Target { mode: Mode::Copy(kind), ..side }, dwords(bytes)));
+            sides.map(|(side, bytes)| (Accessed { mode: Mode::Copy(kind), ..side }, dwords(bytes)));
         let slots = self.load_parts(&from, read);
         self.store_parts(&to, written, &slots)
     }
 
     /// The descriptor is in the first two or four arguments, which are vectors.
-    pub(super) fn tensor_copy(&mut self, direction: Direction, call: &Call) -> Outcome {
+    pub(super) fn tensor_copy(&mut self, direction: Direction, call: &Call) -> Emitted {
         let groups =
             call.args.iter().take_while(|it| self.module.types.vector_len(it.ty).is_some());
         let mut words = self.all_slots(&call.args[..groups.count()])?;

@@ -5,8 +5,8 @@ use smallvec::smallvec;
 
 use super::calls::Call;
 use super::emit::MALFORMED;
-use super::memory::Target;
-use super::{Emitter, Operand, Outcome};
+use super::memory::Accessed;
+use super::{Emitted, Emitter, Operand};
 use crate::ir::code::{Action, Sanitizer, Slot, Slots, Sync};
 use crate::ir::pure::Pure;
 use ldscope_ir::scope::Level;
@@ -65,7 +65,7 @@ impl Emitter<'_> {
         }
     }
 
-    pub(super) fn library(&mut self, call: &Call) -> Outcome {
+    pub(super) fn library(&mut self, call: &Call) -> Emitted {
         let name = plain_name(call.name);
         // A mangled name ends with the last parameter's type, or with `S_` if that repeats a vector.
         let is_signed = call.name.trim_end_matches("S_").ends_with(['c', 's', 'i', 'l']);
@@ -145,7 +145,7 @@ impl Emitter<'_> {
         let group = |this: &mut Self| this.step(Action::WorkgroupId(axis), &[], 1)[0];
         let grid = |this: &mut Self| {
             let address = this.number(region::DISPATCH + 12 + 4 * axis as u64);
-            Some(this.load(&Target::plain(AddrSpace::CONSTANT, address), TypeId::I32).ok()?[0])
+            Some(this.load(&Accessed::plain(AddrSpace::CONSTANT, address), TypeId::I32).ok()?[0])
         };
         Some(match name {
             "get_local_id" => local(self),
@@ -166,7 +166,7 @@ impl Emitter<'_> {
         })
     }
 
-    fn opencl_atomic(&mut self, name: &str, is_signed: bool, call: &Call) -> Outcome {
+    fn opencl_atomic(&mut self, name: &str, is_signed: bool, call: &Call) -> Emitted {
         let target = self.target(call.args[0])?.atomic();
         let op = match (name.split_once('_').map_or("", |it| it.1), is_signed) {
             (step @ ("inc" | "dec"), _) => {

@@ -1,7 +1,7 @@
 //! Picks the members of vectors and aggregates, and computes their addresses.
 
 use super::emit::MALFORMED;
-use super::{Emitter, Operand, Outcome};
+use super::{Emitted, Emitter, Operand};
 use crate::frame::Owner;
 use crate::ir::code::{Slot, Slots};
 use crate::ir::pure::Pure;
@@ -37,7 +37,7 @@ impl Emitter<'_> {
         vector: Operand,
         index: Operand,
         ty: TypeId,
-    ) -> Outcome {
+    ) -> Emitted {
         let (slots, index, width) =
             (self.value(vector.value)?, self.scalar(index.value)?, self.shape(ty)?.len());
         let others = slots.chunks(width).enumerate().skip(1);
@@ -51,7 +51,7 @@ impl Emitter<'_> {
         vector: Operand,
         element: Operand,
         index: Operand,
-    ) -> Outcome {
+    ) -> Emitted {
         let (slots, new, index) =
             (self.value(vector.value)?, self.value(element.value)?, self.scalar(index.value)?);
         Ok(slots
@@ -66,7 +66,7 @@ impl Emitter<'_> {
         [first, second]: [Operand; 2],
         mask: Operand,
         ty: TypeId,
-    ) -> Outcome {
+    ) -> Emitted {
         let width = self.shape(self.module.types.scalar(ty))?.len();
         let both = [self.value(first.value)?, self.value(second.value)?].concat();
         let mask = self.value(mask.value)?;
@@ -76,7 +76,7 @@ impl Emitter<'_> {
     }
 
     /// How many rows come before the member that `indices` name.
-    pub(super) fn member_start(&mut self, mut ty: TypeId, indices: &[Operand]) -> Outcome<usize> {
+    pub(super) fn member_start(&mut self, mut ty: TypeId, indices: &[Operand]) -> Emitted<usize> {
         let (types, mut start) = (&self.module.types, 0);
         for index in indices {
             let index = self.immediate(index.value)?;
@@ -85,7 +85,7 @@ impl Emitter<'_> {
                 Type::Struct { fields, .. } => {
                     let before =
                         fields[..index as usize].iter().map(|&field| Ok(self.shape(field)?.len()));
-                    before.sum::<Outcome<usize>>()?
+                    before.sum::<Emitted<usize>>()?
                 }
                 _ => self.shape(member)?.len() * index as usize,
             };
@@ -100,7 +100,7 @@ impl Emitter<'_> {
         pointer: Operand,
         indices: &[Operand],
         ty: TypeId,
-    ) -> Outcome {
+    ) -> Emitted {
         let offset = Offset::of_gep(self.module, element, indices.iter().map(|index| index.value));
         let (mut operands, mut terms) = (vec![pointer], Vec::new());
         let member = self.start_in_member(element, pointer, indices);

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use smallvec::smallvec;
 
 use super::emit::MALFORMED;
-use super::{Emitter, Operand, Outcome};
+use super::{Emitted, Emitter, Operand};
 use crate::ir::code::{Access, Action, Mode, Slot, Slots};
 use crate::ir::parts::{Part, words};
 use crate::ir::pure::Pure;
@@ -16,7 +16,7 @@ use ldscope_sim::{Atomicity, Reason};
 
 /// Where an access goes.
 #[derive(Clone, Copy)]
-pub struct Target {
+pub struct Accessed {
     pub space: AddrSpace,
     pub address: Slot,
     /// The bytes that are in range, for a buffer or under a mask.
@@ -24,7 +24,7 @@ pub struct Target {
     pub mode: Mode,
 }
 
-impl Target {
+impl Accessed {
     pub fn plain(space: AddrSpace, address: Slot) -> Self {
         Self { space, address, room: None, mode: Mode::Plain }
     }
@@ -44,15 +44,15 @@ impl Target {
 }
 
 impl Emitter<'_> {
-    pub(super) fn target(&mut self, pointer: Operand) -> Outcome<Target> {
+    pub(super) fn target(&mut self, pointer: Operand) -> Emitted<Accessed> {
         let slots = self.value(pointer.value)?;
         self.target_at(self.module.types.address_space(pointer.ty).ok_or(MALFORMED)?, &slots)
     }
 
-    fn target_at(&mut self, space: AddrSpace, pointer: &[Slot]) -> Outcome<Target> {
+    fn target_at(&mut self, space: AddrSpace, pointer: &[Slot]) -> Emitted<Accessed> {
         match (space, pointer) {
             (AddrSpace::BUFFER, &[low, high, offset]) => Ok(self.in_buffer([low, high], offset)),
-            (AddrSpace(0 | 1 | 3 | 4 | 5), &[address]) => Ok(Target::plain(space, address)),
+            (AddrSpace(0 | 1 | 3 | 4 | 5), &[address]) => Ok(Accessed::plain(space, address)),
             _ => Err(Reason::Unsupported("an access to this address space")),
         }
     }
@@ -63,7 +63,7 @@ impl Emitter<'_> {
         operands: &[Operand],
         ty: TypeId,
         counts_as_atomic: bool,
-    ) -> Outcome {
+    ) -> Emitted {
         let (access, pointer) = op.access().ok_or(MALFORMED)?;
         let mut target = self.target(operands[pointer])?;
         target.mode = match access.ordering {
@@ -106,7 +106,7 @@ impl Emitter<'_> {
     }
 
     /// A vector of elements that are not whole bytes lies in memory as one integer.
-    fn packed(&mut self, ty: TypeId) -> Outcome<Option<Rc<[Part]>>> {
+    fn packed(&mut self, ty: TypeId) -> Emitted<Option<Rc<[Part]>>> {
         let (types, parts) = (&self.module.types, self.shape(ty)?);
         if types.vector_len(ty).is_some() && parts.iter().any(|part| part.bits % 8 != 0) {
             return Ok(Some(words(types.sized(ty).bits as u32).collect()));
@@ -118,7 +118,7 @@ impl Emitter<'_> {
         }
     }
 
-    pub(super) fn load(&mut self, target: &Target, ty: TypeId) -> Outcome {
+    pub(super) fn load(&mut self, target: &Accessed, ty: TypeId) -> Emitted {
         let parts = self.shape(ty)?;
         Ok(match self.packed(ty)? {
             Some(packed) => {
@@ -129,14 +129,14 @@ impl Emitter<'_> {
         })
     }
 
-    pub(super) fn load_parts(&mut self, target: &Target, parts: Rc<[Part]>) -> Slots {
+    pub(super) fn load_parts(&mut self, target: &Accessed, parts: Rc<[Part]>) -> Slots {
         match parts.len() {
             0 => Slots::new(),
             count => self.step(Action::Load(target.access(parts)), &target.operands(&[]), count),
         }
     }
 
-    pub(super) fn store(&mut self, target: &Target, value: Operand) -> Outcome {
+    pub(super) fn store(&mut self, target: &Accessed, value: Operand) -> Emitted {
         let (slots, parts) = (self.value(value.value)?, self.shape(value.ty)?);
         Ok(match self.packed(value.ty)? {
             Some(packed) => {
@@ -149,7 +149,7 @@ impl Emitter<'_> {
 
     pub(super) fn store_parts(
         &mut self,
-        target: &Target,
+        target: &Accessed,
         parts: Rc<[Part]>,
         slots: &[Slot],
     ) -> Slots {
@@ -162,10 +162,10 @@ impl Emitter<'_> {
     /// An `atomicrmw`, or with no `op` a `cmpxchg`. It gives the old value.
     pub(super) fn update(
         &mut self,
-        target: &Target,
+        target: &Accessed,
         op: Option<RmwOp>,
         values: &[Operand],
-    ) -> Outcome {
+    ) -> Emitted {
         let (first, slots) = (values.first().ok_or(MALFORMED)?, self.all_slots(values)?);
         let parts = self.shape(first.ty)?;
         if parts.is_empty() || slots.len() != parts.len() * if op.is_some() { 1 } else { 2 } {
@@ -182,7 +182,7 @@ impl Emitter<'_> {
 
     pub(super) fn update_parts(
         &mut self,
-        target: &Target,
+        target: &Accessed,
         op: Option<RmwOp>,
         parts: Rc<[Part]>,
         slots: &[Slot],
@@ -197,7 +197,7 @@ impl Emitter<'_> {
         align: u64,
         count: Slot,
         ty: TypeId,
-    ) -> Outcome {
+    ) -> Emitted {
         let size = self.module.types.layout(element).map_err(|_| MALFORMED)?.size;
         let address = self.step(Action::Alloca { size, align }, &[count], 1);
         match self.module.types.address_space(ty) {
@@ -230,7 +230,7 @@ impl Emitter<'_> {
         pointer: &[Slot],
         ty: TypeId,
         pointee: TypeId,
-    ) -> Outcome {
+    ) -> Emitted {
         let layout = self.module.types.layout(pointee).map_err(|_| MALFORMED)?;
         let space = self.module.types.address_space(ty).ok_or(MALFORMED)?;
         let [one, length] = [1, layout.size].map(|number| self.number(number));
@@ -248,7 +248,7 @@ impl Emitter<'_> {
         to: Operand,
         source: Operand,
         length: Operand,
-    ) -> Outcome {
+    ) -> Emitted {
         let (to, length) = (self.target(to)?, self.scalar(length.value)?);
         let from =
             self.module.types.address_space(source.ty).map(|_| self.target(source)).transpose()?;
@@ -268,7 +268,7 @@ impl Emitter<'_> {
         pointer: Operand,
         mask: Operand,
         element: Part,
-    ) -> Outcome<Vec<Target>> {
+    ) -> Emitted<Vec<Accessed>> {
         let (pointers, mask) = (self.value(pointer.value)?, self.value(mask.value)?);
         let space = self.module.types.address_space(pointer.ty).ok_or(MALFORMED)?;
         let (bits, is_vector) =
@@ -279,7 +279,7 @@ impl Emitter<'_> {
                 false => self.advance(pointers[0], (n * element.bytes()) as u64, bits),
             };
             let room = self.with_number(BinOp::Shl, 32, is_on, 3);
-            Ok(Target { room: Some(room), ..self.target_at(space, &[address])? })
+            Ok(Accessed { room: Some(room), ..self.target_at(space, &[address])? })
         };
         mask.iter().enumerate().map(target).collect()
     }
@@ -289,7 +289,7 @@ impl Emitter<'_> {
         pointer: Operand,
         mask: Operand,
         otherwise: Operand,
-    ) -> Outcome {
+    ) -> Emitted {
         let (element, on) = (self.element(otherwise.ty)?, self.value(mask.value)?);
         let (targets, otherwise) =
             (self.masked_targets(pointer, mask, element)?, self.value(otherwise.value)?);
@@ -305,7 +305,7 @@ impl Emitter<'_> {
         value: Operand,
         pointer: Operand,
         mask: Operand,
-    ) -> Outcome {
+    ) -> Emitted {
         let element = self.element(value.ty)?;
         for (target, slot) in
             self.masked_targets(pointer, mask, element)?.iter().zip(self.value(value.value)?)

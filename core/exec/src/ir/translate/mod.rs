@@ -26,7 +26,7 @@ use smallvec::smallvec;
 
 pub use self::library::is_library_barrier;
 use self::order::{Order, Place};
-use super::code::{Action, Block, Code, Edge, Exit, Slot, Slots, Step, Sync};
+use super::code::{Action, Code, Edge, Exit, Slot, Slots, Step, StepBlock, Sync};
 use super::image::Image;
 use super::parts::Part;
 use crate::frame::Owner;
@@ -38,7 +38,7 @@ use ldscope_ir::{
 use ldscope_sim::Reason;
 use ldscope_sim::marks::Register;
 
-type Outcome<T = Slots> = Result<T, Reason>;
+type Emitted<T = Slots> = Result<T, Reason>;
 
 /// Emits steps. It serves for constants too, since it folds a step on constants at once.
 pub struct Emitter<'a> {
@@ -79,7 +79,7 @@ struct Translator<'a> {
 }
 
 /// `id` is a function with a body.
-pub fn translate(image: &Image, id: GlobalId) -> Outcome<Code> {
+pub fn translate(image: &Image, id: GlobalId) -> Emitted<Code> {
     let global = &image.module.globals[id];
     let (function, body) = global
         .function()
@@ -107,7 +107,7 @@ pub fn translate(image: &Image, id: GlobalId) -> Outcome<Code> {
 }
 
 /// The rows of a constant that is the same in all lanes, one number for each.
-pub fn evaluate(image: &Image, constant: ConstId) -> Outcome<Vec<u64>> {
+pub fn evaluate(image: &Image, constant: ConstId) -> Emitted<Vec<u64>> {
     let mut emit = Emitter::new(image);
     let slots = emit.value(constant.into())?;
     let number = |&slot| emit.number_in(slot).ok_or(Reason::Unsupported("this constant"));
@@ -132,7 +132,7 @@ fn cost_of(steps: &[Step], exit: &Exit) -> u64 {
 
 impl Translator<'_> {
     /// The slots that a caller fills. The kernel has none: it loads its arguments.
-    fn params(&mut self, is_kernel: bool) -> Outcome {
+    fn params(&mut self, is_kernel: bool) -> Emitted {
         let (emit, mut filled) = (&mut self.emit, Slots::new());
         for (param, index) in self.function.params.iter().zip(0..) {
             let slots = if is_kernel {
@@ -140,7 +140,7 @@ impl Translator<'_> {
                 match param.passing.pointee {
                     Some(Pointee::ByReference(_)) => smallvec![address],
                     _ => {
-                        emit.load(&memory::Target::plain(AddrSpace::CONSTANT, address), param.ty)?
+                        emit.load(&memory::Accessed::plain(AddrSpace::CONSTANT, address), param.ty)?
                     }
                 }
             } else {
@@ -156,9 +156,9 @@ impl Translator<'_> {
         Ok(filled)
     }
 
-    fn blocks(&mut self) -> Outcome<Vec<Block>> {
+    fn blocks(&mut self) -> Emitted<Vec<StepBlock>> {
         let (joins, count) = (self.flow.immediate_post_dominators(), self.order.places.len());
-        let mut blocks: Vec<Block> = Vec::with_capacity(count);
+        let mut blocks: Vec<StepBlock> = Vec::with_capacity(count);
         for position in 0..count {
             let (exit, join) = match self.order.places[position] {
                 Place::Repeat(header) => {
@@ -170,7 +170,7 @@ impl Translator<'_> {
                 join.map(|join| self.order.way_to(join, position)).filter(|&it| it > position);
             let (steps, inst) = (std::mem::take(&mut self.emit.steps), self.emit.inst);
             let cost = cost_of(&steps, &exit);
-            blocks.push(Block {
+            blocks.push(StepBlock {
                 steps,
                 exit,
                 cost,
@@ -191,7 +191,7 @@ impl Translator<'_> {
         Ok(blocks)
     }
 
-    fn block(&mut self, block: u32, position: usize) -> Outcome<Exit> {
+    fn block(&mut self, block: u32, position: usize) -> Emitted<Exit> {
         for &inst in self.lines[block as usize] {
             self.emit.inst = inst;
             let result = match self.body[inst].op {
@@ -216,7 +216,7 @@ impl Translator<'_> {
         values.iter().map(|&value| Operand { value, ty: type_of(value) }).collect()
     }
 
-    fn instruction(&mut self, inst: InstId) -> Outcome {
+    fn instruction(&mut self, inst: InstId) -> Emitted {
         let (op, ty) = (self.body[inst].op, self.body[inst].ty);
         let operands = self.operands(self.body.operands(inst));
         match op {
@@ -248,7 +248,7 @@ impl Translator<'_> {
         named.contains(&"global") && !named.contains(&"local")
     }
 
-    fn phi(&mut self, phi: InstId) -> Outcome {
+    fn phi(&mut self, phi: InstId) -> Emitted {
         if !self.emit.values.contains_key(&phi.into()) {
             let slots = self.emit.fresh_for(self.body[phi].ty)?;
             self.emit.define(phi.into(), slots)?;
@@ -256,7 +256,7 @@ impl Translator<'_> {
         self.emit.value(phi.into())
     }
 
-    fn exit(&mut self, inst: InstId, position: usize) -> Outcome<Exit> {
+    fn exit(&mut self, inst: InstId, position: usize) -> Emitted<Exit> {
         let edge = |this: &mut Self, to| this.edge(inst, position, to);
         Ok(match (self.body[inst].op, self.body.operands(inst)) {
             (Op::Ret, &[value]) => Exit::Return(self.emit.value(value)?),
@@ -283,7 +283,7 @@ impl Translator<'_> {
         })
     }
 
-    fn edge(&mut self, terminator: InstId, position: usize, to: Value) -> Outcome<Edge> {
+    fn edge(&mut self, terminator: InstId, position: usize, to: Value) -> Emitted<Edge> {
         let Value::Block(BlockId(label)) = to else {
             unreachable!("the parser reads a branch's targets as labels")
         };

@@ -1,6 +1,6 @@
 //! Lets values that die in their own block share registers, which keeps a wave in the cache.
 
-use crate::ir::code::{Block, Code, Exit, Slot};
+use crate::ir::code::{Code, Exit, Slot, StepBlock};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Life {
@@ -75,7 +75,7 @@ fn lives(code: &mut Code) -> Vec<Life> {
     lives
 }
 
-fn exit_slots(block: &mut Block) -> Vec<&mut Slot> {
+fn exit_slots(block: &mut StepBlock) -> Vec<&mut Slot> {
     let (mut slots, edges) = match &mut block.exit {
         Exit::Jump(edge) => (Vec::new(), vec![edge]),
         Exit::Switch { value, cases, default } => {

@@ -1,7 +1,7 @@
 //! Fences, waits and barriers, each with the waits that `llc` adds to it.
 
 use super::calls::Call;
-use super::{Emitter, Outcome};
+use super::{Emitted, Emitter};
 use crate::ir::code::{Action, Slots, Sync};
 use ldscope_ir::scope::Level;
 use ldscope_ir::{Counter, Intrinsic, Ordering, TypeId};
@@ -69,7 +69,7 @@ impl Emitter<'_> {
     }
 
     /// `None` for an intrinsic of any other kind.
-    pub(super) fn synchronizing(&mut self, intrinsic: Intrinsic, call: &Call) -> Option<Outcome> {
+    pub(super) fn synchronizing(&mut self, intrinsic: Intrinsic, call: &Call) -> Option<Emitted> {
         use Intrinsic::*;
         let number = |this: &mut Self| this.immediates(call.args).map(|[it]| it as u32);
         Some(match intrinsic {
@@ -96,7 +96,7 @@ impl Emitter<'_> {
         })
     }
 
-    fn split_barrier(&mut self, intrinsic: Intrinsic, call: &Call) -> Outcome {
+    fn split_barrier(&mut self, intrinsic: Intrinsic, call: &Call) -> Emitted {
         // The workgroup's own barrier is number -1.
         let operation = match (intrinsic, self.immediates::<1>(call.args)?[0] as i16) {
             (Intrinsic::BarrierSignal, -1) => Sync::Signal,
@@ -111,7 +111,7 @@ impl Emitter<'_> {
         Ok(self.step(Action::Sync(operation), &[], count))
     }
 
-    fn named_barrier<const OPERANDS: usize>(&mut self, operation: Sync, call: &Call) -> Outcome {
+    fn named_barrier<const OPERANDS: usize>(&mut self, operation: Sync, call: &Call) -> Emitted {
         let operands = self.scalars::<OPERANDS>(call.args)?;
         Ok(self.step(Action::Sync(operation), &operands, 0))
     }

@@ -18,13 +18,14 @@ use ldscope_sim::SiteId;
 use rustc_hash::FxHashMap;
 
 use super::check::Launches;
-use super::kernels::{choose, is_called};
+use super::kernels::choose;
 use super::model::RunReport;
 use super::names::{CodeNames, Spot};
 use super::{Refusal, word};
 use crate::report::debug_loc::users_lines;
 use crate::report::demangle::demangle;
 use crate::report::model::{Code, Diagnostic};
+use crate::report::naming::means;
 
 pub struct MachineRun {
     pub report: RunReport,
@@ -130,8 +131,7 @@ fn find(
     let (mut all, mut gpus, mut kept) = (Vec::new(), Vec::new(), Vec::<code::Code>::new());
     let has_exact =
         |it: &code::Code| it.module.kernels.iter().any(|it| Some(&*it.metadata.name) == wanted);
-    let is_meant =
-        |it: &Kernel| wanted.is_none_or(|wanted| is_called(&demangle(&it.metadata.name), wanted));
+    let is_meant = |it: &Kernel| wanted.is_none_or(|wanted| means(wanted, &it.metadata.name));
     code::read(input, chosen.first().map(|it| it.name), &mut |found| {
         let gpu = processor(&found.module.target).to_owned();
         if is_chosen(&gpu) {
