@@ -10,6 +10,10 @@ const COMPILER: &str = r#"#!/bin/sh
 echo "$(pwd -P) $*" >> "$0.log"
 case "$*" in
 *broken.hip*) echo "broken.hip:1:1: error: it is broken" >&2; exit 1 ;;
+*launcher.hip*-emit-llvm*) echo 'target triple = "amdgcn-amd-amdhsa"' ;;
+*launcher.hip*) printf '\t.amdgcn_target "amdgcn-amd-amdhsa--gfx942"\n\t.amdgpu_metadata\n---\namdhsa.kernels: []\n...\n\t.end_amdgpu_metadata\n' ;;
+*-DLARGE*-emit-llvm*) sed 's/64 x .32/640 x [32/' "$0.ll" ;;
+*-DLARGE*) exit 1 ;;
 *) cat "$0.ll" ;;
 esac
 "#;
@@ -26,6 +30,7 @@ fn each_gpu_source_file_is_compiled_with_its_own_flags() {
         ("tools/clang", COMPILER),
         ("tools/clang.ll", IR),
         ("src/broken.hip", ""),
+        ("src/launcher.hip", ""),
         ("src/host.cpp", "int main() {}"),
         ("src/kernels.cpp", "__global__ void flip() {}"),
     ];
@@ -44,6 +49,12 @@ fn each_gpu_source_file_is_compiled_with_its_own_flags() {
         log.contains("kernels.cpp -O3 -gline-tables-only") && !log.contains("host.cpp"),
         "{log}"
     );
+
+    let report = check(&format!(
+        "{home}/src/kernels.cpp --compiler {home}/tools/clang --gpu gfx942 -- -DLARGE"
+    ));
+    assert_eq!(codes(&report)[..2], [Code::LdsRace, Code::LdsOverLimit]);
+    take_log();
 
     let command = "ccache ../tools/clang '-DNAME=a b' --offload-arch=gfx942 -MD -MF k.d -o k.o -x hip -c ../src/kernels.cpp";
     let commands = json!([

@@ -65,6 +65,12 @@ pub fn gaps(check: &Check) -> Vec<String> {
         unread.filter_map(|it| it.diagnostic.file.as_deref()).collect();
     let files = short_list(unread.iter().map(|it| code(it)), unread.len(), MOST_NAMES);
     let mut gaps = Vec::from_iter((!unread.is_empty()).then(|| format!("{files}, as told above.")));
+    if check.uncompiled_sources > 0 {
+        let files = count(check.uncompiled_sources as u64, "source file");
+        gaps.push(format!(
+            "{files} beside the compiled code. Name the source, or give flags, to compile it."
+        ));
+    }
     gaps.extend(stops(check, kernels(|it| !it.outcome.complete)));
 
     let partial = kernels(|it| {

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::shown;
 use crate::cli::{Failure, Streams};
 use ldscope_base::words::{escape, is_invisible};
-use ldscope_builds::{Content, File, Found, InMemory, Reader};
+use ldscope_builds::{Content, File, Found, InMemory, Problem, ProblemKind, Reader};
 use ldscope_gpu::target_id;
 
 /// Tried in this order. Only HIP source goes to the first.
@@ -90,6 +90,8 @@ pub struct Compiled {
     pub files: Vec<File>,
     /// The assembly among them, of which `files` have only the figures.
     pub outputs: Vec<Output>,
+    /// Why some IR has no assembly, as when a kernel does not fit.
+    pub failure: Option<Failure>,
 }
 
 /// A file that is in memory alone.
@@ -135,7 +137,11 @@ impl Compiler<'_> {
                         Err(_) => complete.push(file),
                     }
                 }
-                Some(language) => complete.append(&mut self.compile(path, language, io)?.files),
+                Some(language) => {
+                    let mut made = self.compile(path, language, io)?;
+                    made.failure.map_or(Ok(()), Err)?;
+                    complete.append(&mut made.files);
+                }
             }
         }
         Ok(complete)
@@ -155,13 +161,21 @@ impl Compiler<'_> {
             // Bitcode names its GPU, but the assembly's metadata takes it from the flags alone.
             let gpu = gpu.or_else(|| target_cpu(&String::from_utf8_lossy(&ir.stdout)));
             let gpu = gpu.ok_or_else(|| names_no_gpu(path))?;
-            let assembly = self.run(&job, Some(&gpu), &["-S"], &ir.stderr, io)?;
             let name = |extension| format!("{}.{gpu}.{extension}", path.display());
             made.files.append(&mut self.read(&name("ll"), &ir.stdout));
+            let assembly = match self.run(&job, Some(&gpu), &["-S"], &ir.stderr, io) {
+                Ok(assembly) => assembly,
+                Err(failure) => {
+                    made.failure = Some(failure);
+                    continue;
+                }
+            };
             match &self.read(&name("s"), &assembly.stdout)[..] {
                 [File { content: Content::Ir(_), .. }] => io.warn(
                     "warning: with these flags the linker makes the code, so registers are known only from the linked file\n",
                 ),
+                // A file of host code has no kernel.
+                [File { problem: Some(Problem { kind: ProblemKind::Foreign, .. }), .. }] => {}
                 code => made.files.extend_from_slice(code),
             }
             made.outputs.push(Output { name: name("s"), bytes: assembly.stdout });

@@ -11,7 +11,7 @@ use super::disk::{Disk, from_here};
 use crate::cli::builds::sources::{CommandsFlag, Project, Source};
 use crate::cli::builds::{InputFlags, Output, progress_bar, read_in_parts};
 use crate::cli::{Failure, Streams};
-use ldscope_base::words::{code, count, list, short_list};
+use ldscope_base::words::{code, list, short_list};
 use ldscope_builds::Builds;
 use ldscope_llc::options::Options;
 use ldscope_report::report::builds::pairing::gather;
@@ -51,11 +51,8 @@ pub fn check(
     })?;
 
     let mut sources = project.named;
-    if has_builds && !flags.compiling.is_given() && !project.in_folders.is_empty() {
-        let files = count(project.in_folders.len() as u64, "source file");
-        checker.progress.suspend(|| io.warn(&format!(
-            "note: checking the compiled code, and not the {files} beside it; name the source to compile it\n"
-        )));
+    if has_builds && !flags.compiling.is_given() {
+        all.uncompiled_sources = project.in_folders.len();
     } else {
         sources.extend(project.in_folders);
     }
@@ -77,25 +74,25 @@ impl Checker<'_> {
         let mut messages = Vec::new();
         let compiled = source.compile(&self.options.gpu, &mut messages);
         self.progress.inc(1);
-        match compiled {
-            Ok(compiled) => Ok((
-                self.part(&gather(compiled.files), &compiled.outputs, Some(source)),
-                String::new(),
-            )),
-            Err(failure) if failure.is_usage() => Err(failure),
-            Err(failure) => {
-                let file = from_here(&source.path).display().to_string();
-                let mut error = Diagnostic::error(
-                    Code::CompileFailed,
-                    format!("cannot compile {}: {}", code(&file), failure.cause()),
-                );
-                if !messages.is_empty() {
-                    error = error.help("The compiler's messages are on standard error. Flags for it go after `--`.");
-                }
-                error.file = Some(file);
-                Ok((error.into(), String::from_utf8_lossy(&messages).into_owned()))
-            }
+        let (mut check, failure) = match compiled {
+            Ok(made) => (self.part(&gather(made.files), &made.outputs, Some(source)), made.failure),
+            Err(failure) if failure.is_usage() => return Err(failure),
+            Err(failure) => (Check::default(), Some(failure)),
+        };
+        let Some(failure) = failure else { return Ok((check, String::new())) };
+        let file = from_here(&source.path).display().to_string();
+        let message = format!("cannot compile {}: {}", code(&file), failure.cause());
+        let mut error = Diagnostic::error(Code::CompileFailed, message);
+        if !messages.is_empty() {
+            error = error
+                .help("The compiler's messages are on standard error. Flags for it go after `--`.");
         }
+        error.file = Some(file);
+        // The compiler refuses a kernel that does not fit, and that finding says more.
+        if check.findings().iter().all(|it| it.diagnostic.code != Code::LdsOverLimit) {
+            check.add_problem(error);
+        }
+        Ok((check, String::from_utf8_lossy(&messages).into_owned()))
     }
 
     fn part(&self, builds: &Builds, in_memory: &[Output], source: Option<&Source>) -> Check {

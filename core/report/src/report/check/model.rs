@@ -16,6 +16,8 @@ pub struct Check {
     findings: IndexMap<Sameness, Finding, FxBuildHasher>,
     /// How many findings a comment or a baseline has allowed.
     pub allowed: usize,
+    /// How many source files were passed over, since their folder holds compiled code.
+    pub uncompiled_sources: usize,
 }
 
 pub struct CheckedKernel {

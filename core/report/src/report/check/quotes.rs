@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::Host;
 use super::model::{Finding, Line};
-use crate::report::model::{Diagnostic, SourceLocation};
+use crate::report::model::{Diagnostic, Related, SourceLocation};
 use ldscope_base::limits::MAX_INPUT_BYTES;
 
 /// Only so much of a line is kept, since one can hold megabytes.
@@ -50,11 +50,11 @@ impl<'a> Quotes<'a> {
     pub fn finding(&mut self, diagnostic: Diagnostic) -> Finding {
         let file = diagnostic.file.as_deref();
         let at = self.line(&diagnostic.source, file, diagnostic.line);
-        let related = diagnostic
-            .related
-            .iter()
-            .map(|it| self.line(&it.source, file, Some(it.line)))
-            .collect();
+        // Beside the user's source, a line of IR or assembly is noise.
+        let is_shown = |it: &Related| it.source.is_some() || diagnostic.source.is_none();
+        let line =
+            |it: &Related| self.line(&it.source, file.filter(|_| is_shown(it)), Some(it.line));
+        let related = diagnostic.related.iter().map(line).collect();
         Finding { diagnostic, at, related, kernels: Vec::new(), repeat: None }
     }
 
