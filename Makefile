@@ -1,4 +1,4 @@
-# Needs Rust, Node and make. Every other tool is pinned and goes into .tools or node_modules.
+# Needs Rust, Node, Python and make. Every other tool is pinned and goes into .tools or node_modules.
 
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 export TRUNK_OFFLINE := true
@@ -17,6 +17,8 @@ PORT ?= 8080
 LIBRARY ?=
 # Likewise, a folder of code objects.
 OBJECTS ?=
+# For `make bench`: a folder with a build's IR and compiled code.
+BUILD ?= $(firstword $(wildcard ../shared/builds/hip) tests/builds/hip)
 # For `make fuzz`: a target of tests/fuzz, and how long it runs.
 FUZZ ?= ir
 FUZZ_SECONDS ?= 600
@@ -62,13 +64,16 @@ test-dist: site
 	scripts/need-system-packages "$${CHROMIUM:-chromium}:chromium"
 	node --test --test-concurrency=1 --test-reporter=spec tests/dist/*.test.js
 
-lint: wasm-target $(NODE_MODULES)
+lint: wasm-target $(NODE_MODULES) .tools/python/bin/mypy
 	cargo fmt --all --check
 	cargo fmt --check --manifest-path tools/wasm-bindgen/Cargo.toml
 	cargo clippy --workspace --all-targets --locked -- -D warnings
 	cargo clippy -p ldscope-tests --test browser --target $(WASM) --locked -- -D warnings
 	npx eslint --max-warnings 0 .
 	npx tsc
+	.tools/python/bin/ruff check core/python
+	.tools/python/bin/ruff format --check core/python
+	.tools/python/bin/mypy
 
 size: site
 	node scripts/check-size.js
@@ -78,6 +83,7 @@ bench: build
 	scripts/need-system-packages opt-22:llvm-22 clang-22:clang-22 oclgrind-kernel:oclgrind /usr/bin/time:time "$${CHROMIUM:-chromium}:chromium"
 	node scripts/bench/native.js; native=$$?; node scripts/bench/run.js || native=1; \
 		$(if $(OBJECTS),node scripts/bench/objects.js "$(OBJECTS)" || native=1;) \
+		node scripts/bench/check.js "$(BUILD)" || native=1; \
 		$(if $(LIBRARY),node scripts/bench/library.js "$(LIBRARY)" || native=1;) \
 		node scripts/bench/browser.js && exit $$native
 
@@ -89,6 +95,10 @@ fuzz: .tools/bin/cargo-fuzz
 
 .tools/bin/cargo-fuzz:
 	cargo install cargo-fuzz@0.13.2 --locked --debug --root .tools
+
+.tools/python/bin/mypy:
+	python3 -m venv .tools/python
+	.tools/python/bin/pip install --quiet ruff==0.17.8 mypy==2.5.0
 
 wasm-target:
 	@test -d "$$(rustc --print target-libdir --target $(WASM))" || rustup target add $(WASM)

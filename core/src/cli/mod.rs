@@ -13,7 +13,7 @@ mod streams;
 
 use ldscope_report::render::text::USUAL_TABLE_WIDTH;
 use std::ffi::OsString;
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
 
 use clap::{Parser, Subcommand};
 
@@ -116,13 +116,28 @@ pub fn run(
     stderr: &mut dyn Write,
     terminal_width: Option<u16>,
 ) -> u8 {
+    let width = terminal_width.map_or(USUAL_TABLE_WIDTH, usize::from);
+    status(args, Streams { stdin, stdout, stderr, width, ends_process: true })
+}
+
+/// [`run`], on the process's own streams.
+pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
+    let width = console::Term::stdout().size_checked().map(|(_, columns)| columns);
+    run(args, &mut io::stdin(), &mut io::stdout(), &mut io::stderr(), width)
+}
+
+/// For a process that lives on: the exit status, the output and the messages.
+pub fn capture(args: Vec<OsString>) -> (u8, Vec<u8>, Vec<u8>) {
+    let (mut output, mut messages) = (Vec::new(), Vec::new());
+    (
+        status(args, Streams::detached(&mut io::empty(), &mut output, &mut messages)),
+        output,
+        messages,
+    )
+}
+
+fn status(args: impl IntoIterator<Item = impl Into<OsString>>, mut io: Streams) -> u8 {
     let args = with_two_dashes(args.into_iter().map(Into::into).collect());
-    let mut io = Streams {
-        stdin,
-        stdout,
-        stderr,
-        width: terminal_width.map_or(USUAL_TABLE_WIDTH, usize::from),
-    };
     let Err(failure) = dispatch(args, &mut io) else {
         return 0;
     };

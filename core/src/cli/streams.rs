@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Read, Write};
-use std::mem::ManuallyDrop;
 use std::path::Path;
 
 use super::Failure;
@@ -25,6 +24,19 @@ pub struct Streams<'a> {
     pub stderr: &'a mut dyn Write,
     /// The columns that a table may take.
     pub width: usize,
+    /// Whether the process ends with the command, which frees memory faster than destructors do.
+    pub ends_process: bool,
+}
+
+impl<'a> Streams<'a> {
+    /// For a command that has no terminal, in a process that goes on.
+    pub fn detached(
+        stdin: &'a mut dyn Read,
+        stdout: &'a mut dyn Write,
+        stderr: &'a mut dyn Write,
+    ) -> Self {
+        Self { stdin, stdout, stderr, width: text::USUAL_TABLE_WIDTH, ends_process: false }
+    }
 }
 
 pub struct Input {
@@ -91,14 +103,21 @@ impl Streams<'_> {
         outline: impl FnOnce(&T) -> Outline,
         modules: &[IrFile],
     ) -> Result<(), Failure> {
-        // The process is about to end, which frees these faster than their destructors do.
-        let findings = ManuallyDrop::new(findings);
-        match format {
-            Format::Text => self.print(&text::outline(&outline(&findings), modules, self.width)),
+        let written = match format {
+            Format::Text => text::outline(&outline(&findings), modules, self.width),
+            Format::Markdown => markdown::outline(outline(&findings)),
             Format::Json => {
-                self.print_json(&*ManuallyDrop::new(json(ManuallyDrop::into_inner(findings))))
+                let json = json(findings);
+                return self.print_json(&json).map(|()| self.discard(json));
             }
-            Format::Markdown => self.print(&markdown::outline(outline(&findings))),
+        };
+        self.discard(findings);
+        self.print(&written)
+    }
+
+    fn discard<T>(&self, large: T) {
+        if self.ends_process {
+            std::mem::forget(large);
         }
     }
 

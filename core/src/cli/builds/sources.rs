@@ -187,12 +187,8 @@ impl Source {
         flags.push("-fno-discard-value-names".into());
         let (program, folder, reader) =
             (self.program.as_deref(), self.folder(), &Reader::new(gpus));
-        let io = &mut Streams {
-            stdin: &mut io::empty(),
-            stdout: &mut io::sink(),
-            stderr: messages,
-            width: 0,
-        };
+        let (mut stdin, mut stdout) = (io::empty(), io::sink());
+        let io = &mut Streams::detached(&mut stdin, &mut stdout, messages);
         Compiler { program, flags: &flags, gpus, reader, folder }.compile(
             &self.path,
             self.language,

@@ -1,6 +1,5 @@
 //! Runs what the path holds: machine code, IR, or a build that has both.
 
-use std::mem::ManuallyDrop;
 use std::path::Path;
 
 use crate::cli::builds::sources::Source;
@@ -55,7 +54,7 @@ pub fn of_source(
     run: &RunOptions,
     io: &mut Streams,
 ) -> Result<Ran, Failure> {
-    let Compiled { files, outputs } = source.compile(&options.gpu, io.stderr)?;
+    let Compiled { files, outputs, .. } = source.compile(&options.gpu, io.stderr)?;
     let mut builds = gather(files, std::slice::from_ref(&source.path))?;
     if let Some((file, problem)) = builds.problems.first() {
         return Err(Failure::cannot("read", file, &problem.message));
@@ -128,8 +127,7 @@ fn of_ir(
         options.wave_size.get_or_insert(triton.wave_size);
     }
     let version = triton.and_then(|triton| triton.version.as_deref());
-    // The process is about to end, which frees this faster than its destructor does.
-    let analysis = ManuallyDrop::new(Analysis::of_build(ir.text.clone(), &options, version));
+    let analysis = Analysis::of_build(ir.text.clone(), &options, version);
     let analysis = analysis.as_ref().map_err(|error| Refusal::Input(error.clone()));
     or_refused(analysis.and_then(|analysis| run::run(analysis, &options, run)), |it| it)
 }
