@@ -149,3 +149,12 @@ fn a_file_name_stays_text_in_an_annotation_and_a_uri() {
     assert!(written("github").contains(",file=a b%2Cc\\0A%3A%3A%25.cl,line=4,"));
     assert!(written("sarif").contains("\"a%20b%2Cc%0A%3A%3A%25.cl\""));
 }
+
+#[test]
+fn machine_code_runs_from_inside_a_wheel() {
+    // The wheel is a ZIP archive of that one code object.
+    let [packed, plain] = ["native/check/kernels.whl", "builds/hip/kernels.hsaco"].map(check);
+    assert!(packed.complete && packed.kernels.len() == 4);
+    assert_eq!(codes(&packed), codes(&plain));
+    assert!(packed.diagnostics[0].repeat.as_ref().unwrap().contains(" native/check/kernels.whl "));
+}

@@ -185,6 +185,36 @@ pub fn read(
     }
 }
 
+/// As [`read`], for the member of a wheel or a `.kpack` archive that has this path in it.
+pub fn read_member(
+    bytes: &dyn Bytes,
+    path: &str,
+    target: Option<&str>,
+    visit: &mut dyn FnMut(Code),
+) -> Result<(), Problem> {
+    let window = Window::new(bytes);
+    let inflation = &Inflation::for_file(window.size());
+    match Form::of("", &window.head(HEAD_BYTES)?, Found::ByName) {
+        Form::Kpack => {
+            let mut binaries = kpack::binaries(window, inflation)?.into_iter();
+            binaries.find(|it| it.0 == path).map_or(Ok(()), |it| read_parts(&it.1, visit))
+        }
+        Form::Wheel => wheel::members(window)?.iter().try_for_each(|member| {
+            let rest = path.strip_prefix(&member.path);
+            let Some(rest) = rest.filter(|it| it.is_empty() || it.starts_with('/')) else {
+                return Ok(());
+            };
+            inflation.take(member.size)?;
+            let bytes = read_whole(&mut member.inflate()?, member.size)?;
+            match rest.strip_prefix('/') {
+                Some(inner) => read_member(&bytes, inner, target, visit),
+                None => read(&bytes, target, visit),
+            }
+        }),
+        _ => Ok(()),
+    }
+}
+
 fn read_parts(parts: &[Part], visit: &mut dyn FnMut(Code)) -> Result<(), Problem> {
     let (mut has_visited, mut passed_over) = (false, None);
     let mut read_object = |object: Result<Window, Problem>| {

@@ -76,13 +76,11 @@ impl Host for Disk<'_> {
     fn run_command(&self, build: &Build, flags: &[String]) -> Option<String> {
         let path = match self.source {
             Some(source) => from_here(&source.path),
-            None => build
-                .ir
-                .iter()
-                .map(|it| &it.name)
-                .chain(&build.files)
-                .map(PathBuf::from)
-                .find(|it| it.is_file())?,
+            None => {
+                // A member of a wheel lies under the wheel's own path.
+                let files = build.ir.iter().map(|it| &it.name).chain(&build.files);
+                files.flat_map(|it| Path::new(it).ancestors()).find(|it| it.is_file())?.to_owned()
+            }
         };
         let mut words =
             vec!["ldscope".into(), "run".into(), as_argument(&path).to_string_lossy().into_owned()];

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use ldscope_builds::code::{self, Code as MachineCode};
-use ldscope_builds::{Build, Builds, processor};
+use ldscope_builds::{Build, Builds, Problem, processor};
 use ldscope_llc::options::Options;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -95,9 +95,11 @@ fn of_build(
         }));
     };
     for file in code_files(build) {
-        let Some(bytes) = host.open(file).filter(|_| !waiting.is_empty()) else { continue };
+        if waiting.is_empty() {
+            break;
+        }
         // The report has named a file that is damaged, and its kernels are left waiting.
-        let _ = code::read(&*bytes, Some(rows[0].1.usage.gpu()), &mut |code| {
+        let _ = read_code(host, file, rows[0].1.usage.gpu(), &mut |code| {
             run_all(take_those_of(&code, &mut waiting), Some((file, &code)));
         });
     }
@@ -105,6 +107,22 @@ fn of_build(
     kernels.sort_by_key(|run| run.row);
     let folders = analysis.map(|it| source_folders(&it.compilation.input)).unwrap_or_default();
     BuildRun { kernels, folders }
+}
+
+/// A member of a wheel or an archive is named as a file of a folder is.
+fn read_code(
+    host: &dyn Host,
+    file: &str,
+    gpu: &str,
+    visit: &mut dyn FnMut(MachineCode),
+) -> Result<(), Problem> {
+    if let Some(bytes) = host.open(file) {
+        return code::read(&*bytes, Some(gpu), visit);
+    }
+    let holder = file
+        .rmatch_indices('/')
+        .find_map(|(at, _)| Some((host.open(&file[..at])?, &file[at + 1..])));
+    holder.map_or(Ok(()), |(bytes, path)| code::read_member(&*bytes, path, Some(gpu), visit))
 }
 
 /// Assembly comes first, since it has lines to point at.
@@ -149,7 +167,7 @@ fn of_kernel(
         |why: &str| (Outcome::default(), vec![Diagnostic::warning(Code::RunIncomplete, why)]);
     if ir.is_none() && code.is_none() {
         return not_run(
-            "there is no IR, and instructions are run only from a file of their own, for gfx900 to gfx1250",
+            "there is no IR, and no instructions for gfx900 to gfx1250 that ldscope can read",
         );
     }
     let mut options = options.clone();
