@@ -1,16 +1,18 @@
 //! `ldscope check`: every kernel of a project, and the lines to fix.
 
+mod baseline;
 mod disk;
 mod project;
 mod sarif;
 
 use std::path::{Path, PathBuf};
 
+use self::baseline::SavedBaseline;
 use self::disk::Disk;
 use super::builds::sources::CommandsFlag;
 use super::builds::{InputFlags, progress_bar};
 use super::{Failure, Streams};
-use crate::json::{CheckReport, SavedBaseline};
+use crate::json::CheckReport;
 use ldscope_builds::Builds;
 use ldscope_llc::options::Options;
 use ldscope_report::render::check as render;
