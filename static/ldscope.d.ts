@@ -619,6 +619,10 @@ column: number | null,
  */
 source: SourceLocation | null,
 /**
+ * In a run of machine code, the instruction. From a code object it starts with its address.
+ */
+instruction?: string,
+/**
  * The cause.
  */
 message: string,

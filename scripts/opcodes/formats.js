@@ -173,7 +173,7 @@ function longVector(generation) {
       ...["index_key 11:2", ...formats(0), ...reuse],
       ...["neg_lo 61:3", "neg_hi 8:3", "clamp 15:1", "cbsz 8:3", "abid 11:4", "blgp 61:3", "neg 61:3"],
     ],
-    bases: [{}, { "14:1": 1, "59:2": 3 }, { "59:2": 3 }].flatMap((high) => sources(32).map((it) => ({ ...it, ...high }))),
+    bases: [0, 7, 3].flatMap((high) => sources(32).map((it) => ({ ...it, "59:2": high & 3, "14:1": high >> 2 }))),
   };
   // A matrix instruction whose scales come in an instruction before it.
   /** @type {Format[]} */
@@ -185,7 +185,7 @@ function longVector(generation) {
     fields: ["64:8", "96:9", "105:9", "114:9", "32:9", "41:9"],
     flags: [79, 123, 124],
     modifiers: [...selections, "cbsz 72:3", "blgp 125:3", ...formats(64), ...scales, ...reuse, "neg_lo 125:3", "neg_hi 72:3"],
-    bases: [{}, { "58:1": 1 }, { "75:1": 1 }].map((it) => ({ ...sources(96)[0], "40:1": 1, "49:1": 1, ...it })),
+    bases: ["40:1", "58:1", "75:1"].map((bit) => ({ ...sources(96)[0], "40:1": 1, "49:1": 1, [bit]: 1 })),
   }));
   return [...scaled, ...[packed, vop3].flatMap((it) => [...(generation >= 11 ? withDpp(it, generation) : []), it])];
 }

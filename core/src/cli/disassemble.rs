@@ -84,6 +84,7 @@ impl Printer<'_> {
         heading: &mut Option<&String>,
     ) -> io::Result<()> {
         let (program, locator) = (&code.program, code.sources.locator());
+        let cas_loops = code.cas_loops();
         let (mut address, end) = (segment.address, segment.address + segment.bytes.len() as u64);
         let mut symbols =
             &program.symbols[program.symbols.partition_point(|it| it.address < address)..];
@@ -135,6 +136,9 @@ impl Printer<'_> {
                     Ok(instruction) => match instruction.target(address) {
                         Some(target) => {
                             writeln!(out, "{address:8x}: {instruction} ; to {target:x}")?
+                        }
+                        None if cas_loops.contains(&address) => {
+                            writeln!(out, "{address:8x}: {instruction} ; CAS loop")?
                         }
                         None => writeln!(out, "{address:8x}: {instruction}")?,
                     },

@@ -175,6 +175,21 @@ fn a_cas_loop_and_a_flag_are_no_races() {
 }
 
 #[test]
+fn a_loop_that_follows_a_list_is_no_flag() {
+    let chase = "v_mov_b32 v3, 0 | ds_write_b32 v1, v3 | v_xor_b32 v3, 256, v1 | 1: ds_read_b32 v3, v3 | \
+        s_waitcnt 0 | v_cmp_ne_u32 vcc, 0, v3 | s_cbranch_vccnz 1b";
+    assert!(faults("gfx942", chase).contains(&Code::LdsRace));
+}
+
+#[test]
+fn inline_assembly_does_not_know_the_compilers_registers() {
+    let body = "%v = call i32 asm \"v_mov_b32 $0, v7\", \"=v\"()
+        %p = getelementptr i32, ptr addrspace(3) @s, i32 %v
+        store i32 0, ptr addrspace(3) %p";
+    assert!(!super::run(&super::kernel("", body), "").complete);
+}
+
+#[test]
 fn a_paired_instruction_is_two_accesses_to_the_banks() {
     let (report, _) = run(
         "gfx942",

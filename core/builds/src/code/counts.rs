@@ -65,10 +65,10 @@ fn traits_of(name: &str) -> Traits {
 
 /// An atomic instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Atomic {
-    pub address: u64,
+struct Atomic {
+    address: u64,
     /// Whether it is a compare-and-swap whose result decides a retry.
-    pub is_retried: bool,
+    is_retried: bool,
 }
 
 #[derive(Default)]
@@ -143,9 +143,10 @@ impl<'a> Survey<'a> {
         Some(tally)
     }
 
-    pub fn atomics(&mut self, entry: u64) -> Vec<Atomic> {
-        let reached = self.reached_from(&[entry]);
-        reached.iter().flat_map(|it| self.functions[it].atomics.iter().copied()).collect()
+    pub fn cas_loops(&mut self, entries: &[u64]) -> FxHashSet<u64> {
+        let reached = self.reached_from(entries);
+        let atomics = reached.iter().flat_map(|it| &self.functions[it].atomics);
+        atomics.filter(|it| it.is_retried).map(|it| it.address).collect()
     }
 
     /// Each instruction of a function and of those that it names.

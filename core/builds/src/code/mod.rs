@@ -11,9 +11,9 @@ mod text;
 use ldscope_base::limits::{MAX_DECODED_BYTES, MAX_IR_BYTES};
 use ldscope_base::words::code;
 use ldscope_isa::{InstructionSet, Program};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use self::counts::{Atomic, Tally};
+pub use self::counts::Tally;
 pub use self::races::Polls;
 pub use self::sources::{Location, Locator, Sources};
 pub(crate) use self::text::Modules;
@@ -100,9 +100,9 @@ impl Code {
         counts::Survey::new(self).lds_accesses_and_barriers(entry)
     }
 
-    /// Those of a kernel and of the functions that it names.
-    pub fn atomics(&self, kernel: &Kernel) -> Vec<Atomic> {
-        self.entry(kernel).map_or(Vec::new(), |entry| counts::Survey::new(self).atomics(entry))
+    /// The addresses of the compare-and-swaps that are retried, in all that the kernels reach.
+    pub fn cas_loops(&self) -> FxHashSet<u64> {
+        counts::Survey::new(self).cas_loops(&Vec::from_iter(self.entries.values().copied()))
     }
 }
 

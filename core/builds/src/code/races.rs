@@ -66,20 +66,22 @@ impl<'a> Polls<'a> {
 fn is_poll(code: &Code, loops: &Loops, address: u64) -> bool {
     let short = loops.innermost(address).filter(|it| it.end - it.start < 4 * NEARBY as u64);
     let (Some(range), Some((_, access))) = (short, code.from(address).next()) else { return false };
-    // What rests on a sum moves from lap to lap.
-    let mut moving = Taint::default();
-    for (_, instruction) in code.from(range.start).take_while(|it| it.0 < range.end) {
+    // What rests on a sum, or on what was read, moves from lap to lap.
+    let (mut moving, lap) =
+        (Taint::default(), || code.from(range.start).take_while(|it| it.0 < range.end));
+    for (at, instruction) in lap().chain(lap()) {
         let name = instruction.opcode.name();
-        if name.starts_with("s_barrier") {
+        let has_moved = at == address && access.operands.get(1).is_some_and(|it| moving.has(it));
+        if has_moved || name.starts_with("s_barrier") {
             return false;
         }
         match instruction.operands.first().and_then(|it| it.registers()) {
-            Some(result) if name.contains("_add") || name.contains("_sub") => {
+            Some(result) if at == address || name.contains("_add") || name.contains("_sub") => {
                 moving.set(result, true)
             }
             _ => moving.follow(&instruction),
         }
     }
     let mut budget = 8 * NEARBY;
-    !access.operands.get(1).is_some_and(|it| moving.has(it)) && loops.retries(address, &mut budget)
+    loops.retries(address, &mut budget)
 }

@@ -67,7 +67,8 @@ pub fn plan<'a>(
             rules,
             access_rules: targets.iter().map(access_rules).collect(),
             trusts_lane_order: language == Language::Triton,
-            has_copies_into_lds: intrinsics(module).any(is_copy_into_lds),
+            has_copies_into_lds: intrinsics(module).any(is_copy_into_lds)
+                || may_copy_in_assembly(module),
         };
         Variant { targets, wave_size, frame: members[0].1.clone(), program: Box::new(program) }
     });
@@ -77,6 +78,11 @@ pub fn plan<'a>(
 
 fn intrinsics(module: &Module) -> impl Iterator<Item = Intrinsic> {
     module.globals.values().filter_map(|global| global.intrinsic())
+}
+
+fn may_copy_in_assembly(module: &Module) -> bool {
+    let names_lds = |kind: &ConstKind| matches!(*kind, ConstKind::Opaque(text) if module.text(text).contains("lds"));
+    module.consts.iter().any(|(_, it)| names_lds(&it.kind))
 }
 
 /// Those that `vmcnt` counts.

@@ -132,10 +132,10 @@ impl Registers {
         let offset = |lane: usize| offsets.lanes[lane].wrapping_add_signed(fixed) & ones(32);
         if buffer.base >> 32 == SCRATCH_BUFFER >> 32 {
             // The scalar parts count the bytes of all lanes.
-            let frame = (buffer.base + start.value & ones(32)) / u64::from(self.wave_size);
+            let frame = ((buffer.base + start.value) & ones(32)) / u64::from(self.wave_size);
             return Ok(Pointers {
                 space: Space::Private,
-                pointers: row(|lane| frame + offset(lane) & ones(32)),
+                pointers: row(|lane| (frame + offset(lane)) & ones(32)),
                 marks,
                 room: None,
             });

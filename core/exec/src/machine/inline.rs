@@ -12,7 +12,7 @@ use ldscope_sim::memory::Stacks;
 use ldscope_sim::{Actor, Reason, Simulator, SiteId};
 
 use super::operand::{B32, Operand, Place, scalar};
-use super::registers::Scalar;
+use super::registers::{Scalar, unknown};
 use super::step::Action;
 use super::translate::{Processor, translate};
 use super::wave::{Shared, Turn, Wave};
@@ -97,6 +97,20 @@ impl Statement {
         self.outputs.len()
     }
 
+    /// What the compiler keeps in the registers that a statement names is unknown.
+    fn first_wave(&self) -> Wave {
+        // IR's floats keep their denormals.
+        let mut wave = Wave::new(self.processor, 0xf0);
+        for number in (0..self.processor.vector_registers as u16).filter(|it| !VGPRS.contains(it)) {
+            let register = Operand::new(Place::Vector(number), B32);
+            wave.registers.put(&register, &[0; _], [unknown(u64::MAX); 2], u64::MAX);
+        }
+        for number in (0..=scalar::SCC).filter(|&it| it & !1 != scalar::EXEC) {
+            wave.registers.put_scalar(number, Scalar::unknown());
+        }
+        wave
+    }
+
     /// `inputs` and the result have a register for each word.
     pub fn run(
         &self,
@@ -106,10 +120,8 @@ impl Statement {
         inputs: &[&Register],
         actor: Actor,
     ) -> Result<Vec<Register>, Reason> {
-        // IR's floats keep their denormals.
-        let (wave, shared) = &mut **state
-            .0
-            .get_or_insert_with(|| Box::new((Wave::new(self.processor, 0xf0), Shared::default())));
+        let (wave, shared) =
+            &mut **state.0.get_or_insert_with(|| Box::new((self.first_wave(), Shared::default())));
         let (registers, first) = (&mut wave.registers, first_of(actor.lanes));
         let exec = Operand::scalar(scalar::EXEC, registers.mask_type());
         registers.set_scalar(&exec, Scalar::known(actor.lanes));

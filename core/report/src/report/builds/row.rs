@@ -31,7 +31,7 @@ named_enum! {
         Scratch = "scratch",
         /// Spilled registers, vector and scalar.
         Spills = "spills",
-        /// Atomic instructions in the assembly.
+        /// Atomic instructions in the compiled code.
         Atomics = "atomics",
         /// Compare-and-swap loops, in the assembly or else by the IR.
         CasLoops = "cas-loops",
