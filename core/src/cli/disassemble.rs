@@ -135,7 +135,7 @@ impl Printer<'_> {
                 match instruction {
                     Ok(instruction) => match instruction.target(address) {
                         Some(target) => {
-                            writeln!(out, "{address:8x}: {instruction} ; to {target:x}")?
+                            writeln!(out, "{address:8x}: {instruction} ; to {target:#x}")?
                         }
                         None if cas_loops.contains(&address) => {
                             writeln!(out, "{address:8x}: {instruction} ; CAS loop")?
