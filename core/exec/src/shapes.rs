@@ -128,10 +128,12 @@ fn items(shape: Shape) -> Option<u32> {
     product.filter(|items| (1..=MAX_WORKGROUP_SIZE).contains(items))
 }
 
-/// A cube, a square, rows of 32 and one row, as far as the kernel has such dimensions.
+/// One row, a cube, a square and rows of 32, as far as the kernel has such dimensions.
 fn arrangements(size: u32, dimensions: usize) -> impl Iterator<Item = Shape> {
     let (edge, side) = (1 << (size.ilog2() / 3), 1 << (size.ilog2() / 2));
     let all = [
+        // Libraries read all three ids to number the work-items of any shape.
+        ([size, 1, 1], 3),
         ([size / edge / edge, edge, edge], 3),
         ([size / side, side, 1], 2),
         ([32, size / 32, 1], 2),
@@ -154,7 +156,11 @@ struct Fit {
 
 impl Fit {
     fn of(program: &dyn Program, launch: Launch) -> Self {
-        let variables = launch.lds_map().variables;
+        let mut variables = launch.lds_map().variables;
+        // Machine code may have launch-time LDS after its own, which is no reason to leave that unfilled.
+        variables
+            .iter_mut()
+            .for_each(|it| it.size_is_made_up &= it.address >= launch.frame.static_bytes);
         let mut fit = Self {
             overruns: vec![0; variables.len()],
             variables,
@@ -191,6 +197,8 @@ impl Observer for Fit {
         self.has_faults |= access.stray != 0;
         for lane in lanes_of(access.lanes) {
             let (address, position) = (access.addresses[lane], usize::from(access.variables[lane]));
+            // An address in no variable lies past the last.
+            let position = position.min(self.variables.len().saturating_sub(1));
             if access.stray >> lane & 1 == 0 {
                 if access.kind != AccessKind::Read {
                     self.written.insert_range(address as usize..(address + access.bytes) as usize);

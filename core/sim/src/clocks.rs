@@ -27,6 +27,12 @@ impl Stream {
         Self((wave as usize * QUEUES + queue as usize) as u8)
     }
 
+    /// From its [`index`](Self::index).
+    #[inline]
+    pub fn at(index: u8) -> Self {
+        Self(index)
+    }
+
     #[inline]
     pub fn wave(self) -> u32 {
         u32::from(self.0) / QUEUES as u32

@@ -97,7 +97,7 @@ impl Route {
 
 impl Simulator<'_> {
     /// The first step of an access. `marks` are those of the pointers.
-    #[inline]
+    #[inline(always)]
     pub fn route(
         &mut self,
         request: Request,

@@ -110,7 +110,7 @@ impl Machine<'_> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn route(
     sim: &mut Simulator,
     registers: &Registers,

@@ -79,9 +79,15 @@ pub fn judge(mut runs: Vec<VariantFindings>) -> Vec<VariantFindings> {
             showings.insert(wanted, showing);
         }
     }
+    // Beside a sure fault, the doubtful ones of its kind in its variable are most likely the same.
+    let subject = |fault: &Fault| (fault.kind(), fault.variable());
+    let all = runs.iter().flat_map(|run| &run.findings).map(|it| &it.fault);
+    let is_sure = |fault: &Fault| showings[&key(fault)] == Showing::Always;
+    let sure: FxHashSet<_> = all.filter(|it| is_sure(it)).map(subject).collect();
     let mut seen = FxHashSet::default();
     for run in &mut runs {
         run.findings.sort_by_key(|it| it.fault.is_made_up());
+        run.findings.retain(|it| is_sure(&it.fault) || !sure.contains(&subject(&it.fault)));
         run.findings.retain(|it| seen.insert(key(&it.fault)));
         run.findings.iter_mut().for_each(|it| it.showing = Some(showings[&key(&it.fault)]));
         name_the_inputs(run);

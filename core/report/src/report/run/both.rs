@@ -13,6 +13,9 @@ impl RunReport {
                 own.source.is_none()
                     || found.source.is_none()
                     || own.source == found.source
+                    || found.related.iter().any(|it| {
+                        it.source.is_some() && own.related.iter().any(|own| own.source == it.source)
+                    })
                     || found.code != Code::MissingWait
             };
             // The two make up other values, so only what is sure or about waits can be compared.

@@ -114,17 +114,17 @@ impl Log {
     }
 
     pub fn kind(&self, stamp: Stamp) -> AccessKind {
-        self.origins[stamp.origin as usize].kind
+        self.origins[stamp.origin()].kind
     }
 
     fn touch(&self, stamp: Stamp) -> Touch {
-        let Origin { site, kind, .. } = self.origins[stamp.origin as usize];
-        Touch { site, kind, item: stamp.stream.wave() * self.wave_size + u32::from(stamp.lane) }
+        let Origin { site, kind, .. } = self.origins[stamp.origin()];
+        Touch { site, kind, item: stamp.stream().wave() * self.wave_size + stamp.lane() as u32 }
     }
 
     pub fn race(&mut self, hazard: Hazard, earlier: Stamp, visit: Visit, mut doubt: Doubt) {
         let stamps = [earlier, visit.stamp];
-        let [first, second] = stamps.map(|it| self.origins[it.origin as usize]);
+        let [first, second] = stamps.map(|it| self.origins[it.origin()]);
         let touches = stamps.map(|it| self.touch(it));
         // Where the counts differ, a made-up value has decided that no barrier lies between them.
         let skips_barrier = hazard != Hazard::InFlightAtBarrier && first.doubts != second.doubts;
@@ -149,24 +149,23 @@ impl Log {
     pub fn missing_wait(&mut self, copy: Stamp, visit: Visit, doubt: Doubt) {
         let stamps = [copy, visit.stamp];
         let is_repeat =
-            |(now, last): (&Stamp, Stamp)| now.is_with(last) && now.origin == last.origin;
+            |(now, last): (&Stamp, Stamp)| now.is_with(last) && now.origin() == last.origin();
         if stamps.iter().zip(std::mem::replace(&mut self.last_wait, stamps)).all(is_repeat) {
             return;
         }
-        let (queue, issued) = (copy.stream.queue(), visit.known.issued[copy.stream.index()]);
-        let queues = &visit.access.waves[copy.stream.wave() as usize].queues;
+        let (queue, issued) = (copy.stream().queue(), visit.known.issued[copy.stream().index()]);
+        let queues = &visit.access.waves[copy.stream().wave() as usize].queues;
         let ((address, variable), ticket) =
-            (visit.place(), Ticket { queue, ordinal: copy.ordinal });
+            (visit.place(), Ticket { queue, ordinal: copy.ordinal() });
         let found = MissingWait {
             copy: self.touch(copy),
             wait: queues.weak_wait(ticket, issued),
             later: queues.later_than(ticket, issued),
             user: self.touch(visit.stamp),
-            is_own_wave: copy.stream.wave() == visit.access.wave,
+            is_own_wave: copy.stream().wave() == visit.access.wave,
             address,
             variable,
-            made_up: doubt.made_up
-                || stamps.iter().any(|it| self.origins[it.origin as usize].made_up),
+            made_up: doubt.made_up || stamps.iter().any(|it| self.origins[it.origin()].made_up),
         };
         let key = ([found.copy.site, found.user.site], found.wait.map(|it| it.site), found.made_up);
         let has_room = self.waits.len() < MAX_RUN_FINDINGS * if found.made_up { 1 } else { 2 };
@@ -185,6 +184,6 @@ impl Log {
 impl Visit<'_> {
     /// Its address and its variable.
     fn place(self) -> (u32, u16) {
-        (self.address, self.access.variables[usize::from(self.stamp.lane)])
+        (self.address, self.access.variables[self.stamp.lane()])
     }
 }

@@ -8,55 +8,16 @@
 //! and it sees only the order in which the waves did run wherever atomics decide who goes first.
 
 mod findings;
+mod stamp;
 mod verdict;
 
 pub use self::findings::{Hazard, MissingWait, Race, Touch};
 use self::findings::{Log, Origin};
+use self::stamp::Stamp;
 use super::{LdsAccess, Observer};
 use crate::AccessKind;
 use crate::clocks::{Clock, Stream};
 use crate::lanes::{lanes_of, lanes_where};
-
-/// One lane's access. An ordinal of 0 stands for none.
-#[derive(Clone, Copy, Default)]
-#[repr(C)]
-struct Stamp {
-    ordinal: u32,
-    /// Its position in the log's origins.
-    origin: u32,
-    stream: Stream,
-    lane: u8,
-    is_atomic: bool,
-    /// Whether other lanes of the same instruction touched the same bytes.
-    is_shared: bool,
-}
-
-impl Stamp {
-    /// Nothing says that it comes before what the wave with this clock does now.
-    #[inline]
-    fn is_unordered(self, known: &Clock) -> bool {
-        self.ordinal > known.issued[self.stream.index()]
-    }
-
-    /// It is unordered, or was issued and may not be done.
-    #[inline]
-    fn is_open(self, known: &Clock) -> bool {
-        self.ordinal > known.done[self.stream.index()]
-    }
-
-    #[inline]
-    fn is_with(self, other: Self) -> bool {
-        self.ordinal == other.ordinal && self.stream == other.stream
-    }
-
-    /// Whether it needs a closer look before `next` may follow it.
-    #[inline]
-    fn may_clash(self, next: Self, known: &Clock) -> bool {
-        self.is_open(known)
-            && (self.stream != next.stream || self.lane != next.lane)
-            && !(self.is_atomic && next.is_atomic)
-    }
-}
 
 #[derive(Clone, Copy, Default)]
 struct Cell {
@@ -71,10 +32,10 @@ impl Cell {
     #[inline]
     fn add_read(&mut self, stamp: Stamp) {
         let last = self.reads[0];
-        if last.stream != stamp.stream {
+        if last.stream() != stamp.stream() {
             self.reads[1] = last;
         }
-        self.reads[0] = Stamp { is_shared: last.is_with(stamp), ..stamp };
+        self.reads[0] = stamp.after(last);
     }
 }
 
@@ -111,37 +72,62 @@ impl Races {
         self.log.finish()
     }
 
+    /// Calls `each` with every cell that a lane touches, its stamp, its address and its length.
     #[inline(always)]
-    fn visit(&mut self, access: &LdsAccess, mut each: impl FnMut(&mut Cell, Visit, &mut Log)) {
-        let LdsAccess { site, kind, made_up, is_atomic, ticket, .. } = *access;
-        let wave = &access.waves[access.wave as usize];
-        let origin = self.log.number(Origin { site, kind, made_up, doubts: wave.doubts });
-        let (ordinal, stream) = (ticket.ordinal, Stream::new(access.wave, ticket.queue));
-        let mut stamp = Stamp { ordinal, origin, stream, lane: 0, is_atomic, is_shared: false };
-        let (lanes, known) = (access.lanes & !access.stray, &wave.known);
-        let whole =
-            if access.bytes % 4 == 0 { lanes_where(|n| access.addresses[n] % 4 == 0) } else { 0 };
-        let Self { words, bytes, log } = self;
-        for lane in lanes_of(lanes) {
-            stamp.lane = lane as u8;
-            let (mut address, end) =
-                (access.addresses[lane], access.addresses[lane] + access.bytes);
-            let is_whole = whole >> lane & 1 == 1;
-            while address < end {
-                let word = &mut words[address as usize / 4];
-                if word.split == 0 && (is_whole || address % 4 == 0 && end - address >= 4) {
-                    each(&mut word.cell, Visit { access, known, stamp, address, length: 4 }, log);
-                    address += 4;
-                    continue;
-                }
-                if word.split == 0 {
-                    bytes.push([word.cell; 4]);
-                    word.split = bytes.len() as u32;
-                }
-                let cell = &mut bytes[word.split as usize - 1][address as usize % 4];
-                each(cell, Visit { access, known, stamp, address, length: 1 }, log);
-                address += 1;
+    fn visit(
+        &mut self,
+        access: &LdsAccess,
+        each: impl Fn(&mut Cell, Stamp, [u32; 2], &mut Log) + Copy,
+    ) {
+        let LdsAccess { site, kind, made_up, is_atomic, ticket, addresses, bytes, .. } = *access;
+        let doubts = access.waves[access.wave as usize].doubts;
+        let origin = self.log.number(Origin { site, kind, made_up, doubts });
+        let stamp =
+            Stamp::new(Stream::new(access.wave, ticket.queue), ticket.ordinal, origin, is_atomic);
+        let lanes = access.lanes & !access.stray;
+        if bytes % 4 != 0 || lanes & lanes_where(|n| addresses[n] % 4 != 0) != 0 {
+            for lane in lanes_of(lanes) {
+                self.visit_bytes(stamp.in_lane(lane), addresses[lane], bytes, each);
             }
+            return;
+        }
+        for offset in (0..bytes).step_by(4) {
+            for lane in lanes_of(lanes) {
+                let (address, stamp) = (addresses[lane] + offset, stamp.in_lane(lane));
+                match &mut self.words[address as usize / 4] {
+                    Word { cell, split: 0 } => each(cell, stamp, [address, 4], &mut self.log),
+                    _ => self.visit_split_word(stamp, address, each),
+                }
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn visit_split_word(
+        &mut self,
+        stamp: Stamp,
+        address: u32,
+        each: impl Fn(&mut Cell, Stamp, [u32; 2], &mut Log),
+    ) {
+        self.visit_bytes(stamp, address, 4, each);
+    }
+
+    #[inline(always)]
+    fn visit_bytes(
+        &mut self,
+        stamp: Stamp,
+        start: u32,
+        bytes: u32,
+        each: impl Fn(&mut Cell, Stamp, [u32; 2], &mut Log),
+    ) {
+        for address in start..start + bytes {
+            let word = &mut self.words[address as usize / 4];
+            if word.split == 0 {
+                self.bytes.push([word.cell; 4]);
+                word.split = self.bytes.len() as u32;
+            }
+            let cell = &mut self.bytes[word.split as usize - 1][address as usize % 4];
+            each(cell, stamp, [address, 1], &mut self.log);
         }
     }
 }
@@ -153,14 +139,23 @@ impl Observer for Races {
     }
 
     fn lds_access(&mut self, access: &LdsAccess) {
+        let known = &access.waves[access.wave as usize].known;
+        let visit = move |stamp, [address, length]: [u32; 2]| Visit {
+            access,
+            known,
+            stamp,
+            address,
+            length,
+        };
+        let (own_wave, is_update) = (1 << access.wave, access.kind == AccessKind::Update);
         if access.kind == AccessKind::Read {
             return self.visit(
                 access,
                 #[inline(always)]
-                |cell, visit, log| {
-                    let (write, me) = (cell.write, visit.stamp);
-                    if write.may_clash(me, visit.known) || write.is_atomic && !me.is_atomic {
-                        verdict::on_read(cell, visit, log);
+                move |cell, me, place, log| {
+                    if cell.write.may_clash(me, known) || cell.write.is_atomic() && !me.is_atomic()
+                    {
+                        verdict::on_read(cell, visit(me, place), log);
                     }
                     cell.add_read(me);
                 },
@@ -169,18 +164,16 @@ impl Observer for Races {
         self.visit(
             access,
             #[inline(always)]
-            |cell, visit, log| {
-                let me = visit.stamp;
-                let clashes = |other: Stamp| other.may_clash(me, visit.known);
+            move |cell, me, place, log| {
+                let clashes = |other: Stamp| other.may_clash(me, known);
                 let is_contested =
                     clashes(cell.write) || clashes(cell.reads[0]) || clashes(cell.reads[1]);
-                if is_contested && verdict::on_write(cell, visit, log) {
-                    cell.writers |= 1 << access.wave;
+                if is_contested && verdict::on_write(cell, visit(me, place), log) {
+                    cell.writers |= own_wave;
                     return;
                 }
-                cell.write = Stamp { is_shared: cell.write.is_with(me), ..me };
-                cell.writers = 1 << access.wave;
-                if access.kind == AccessKind::Update {
+                (cell.write, cell.writers) = (me.after(cell.write), own_wave);
+                if is_update {
                     cell.add_read(me);
                 }
             },
