@@ -39,6 +39,8 @@ export interface FileOptions {
   signal?: SignalLike;
 }
 
+export type RunValue = number | bigint | string | ArrayBuffer | ArrayBufferView;
+
 export interface RunOptions {
   /** A symbol or a name in the source language. It is needed only where there are several. */
   kernel?: string | null;
@@ -47,7 +49,7 @@ export interface RunOptions {
   /** Replaces the step limit. */
   max_steps?: number | null;
   /** By position, from 0: a number, or what a pointer points at. The others are made up. */
-  args?: Record<number, number | bigint | string | ArrayBufferView> | null;
+  args?: Record<number, RunValue> | Map<number, RunValue> | null;
   signal?: SignalLike;
 }
 

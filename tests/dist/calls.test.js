@@ -63,6 +63,27 @@ test("a run holds up no analysis, and a signal ends it", async (t) => {
   assert.deepEqual(outcome, ["k", "AbortError", false]);
 });
 
+test("a run that waits its turn is aborted at once, and takes a Map and an ArrayBuffer", async (t) => {
+  const { page } = await host(t);
+  const outcome = await page.evaluate(
+    async ([endless, strided]) => {
+      const { run } = globalThis.ldscope;
+      const jobs = [new AbortController(), new AbortController()];
+      await run(endless, { max_steps: 10 });
+      const [ahead, waiting] = jobs.map(({ signal }) => run(endless, { max_steps: 2 ** 50, signal }).catch((error) => error.name));
+      await new Promise(requestAnimationFrame);
+      jobs[1].abort();
+      const name = await waiting;
+      jobs[0].abort();
+      await ahead;
+      const args = new Map([[0, Int32Array.of(8).buffer], [1, 0]]);
+      return [name, (await run(strided, { gpu: ["gfx942"], args })).gpus[0].ways];
+    },
+    [ENDLESS, STRIDED],
+  );
+  assert.deepEqual(outcome, ["AbortError", 8]);
+});
+
 test("a demo marks what its run finds, until an edit cures it", async (t) => {
   const ir = STRIDED.replace("%lane, %step", "%lane, 32");
   const { page } = await host(t, `<ldscope-demo gpu="gfx942" panels="ir,summary"><pre>${ir}</pre></ldscope-demo>`);

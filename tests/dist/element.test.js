@@ -102,3 +102,21 @@ for (const file of ["ldscope-web_bg.wasm", "demo.js", "encoding.ll"]) {
     await figure(page, "gfx1030", "");
   });
 }
+
+test("new content replaces the text, and a card opens a panel that the demo lacked", async (t) => {
+  const page = await host(t, demo('panels="summary,ir"'));
+  const element = await started(page.locator("ldscope-demo"));
+  await element.evaluate((demo, ir) => (demo.firstChild.textContent = ir), kernel(3000));
+  await element.locator(".card", { hasText: "3,000 bytes" }).click();
+  await element.getByRole("tab", { name: "Bytes" }).waitFor();
+});
+
+test("Back returns to the reader's edit", async (t) => {
+  const page = await host(t, demo());
+  await editor(await started(page.locator("ldscope-demo"))).press("Control+Home");
+  await editor(page).pressSequentially("; mine\n");
+  await page.getByRole("button", { name: "Reset" }).waitFor();
+  await page.goto(new URL("/notices.txt", page.url()).href);
+  await page.goBack();
+  await editor(page).filter({ hasText: "; mine" }).waitFor();
+});

@@ -151,6 +151,7 @@ test("a GPU that the chosen LLVM lacks can be unticked", async (t) => {
   await choose(page, "LLVM", "22");
   await see(page, ".refusal", "gfx1170");
   await search(page, "Choose GPUs", "gfx1170");
+  await page.keyboard.press("Space");
   await page.locator(".refusal").waitFor({ state: "detached" });
   assert.deepEqual(await page.locator(".gpus tbody th button").allTextContents(), ["gfx942"]);
 });

@@ -50,6 +50,22 @@ function exchange(worker, message, timeout, { signal, onProgress } = {}) {
   });
 }
 
+/**
+ * Rejects as soon as the signal says so, even for a call that is still waiting for its turn.
+ * @template T
+ * @param {Promise<T>} result
+ * @param {AbortSignal} signal
+ * @returns {Promise<T>}
+ */
+function untilAborted(result, signal) {
+  return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
+    const abort = () => reject(signal.reason);
+    signal.addEventListener("abort", abort);
+    result.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+}
+
 /** @type {URL | string | undefined} */
 let script;
 
@@ -101,7 +117,7 @@ export class Client {
     // An idle worker gets the call at once, and works while the caller goes on.
     const result = this.#unanswered++ ? this.#queue.then(() => this.#run(call, watch)) : this.#run(call, watch);
     this.#queue = result.catch(() => {}).then(() => this.#unanswered--);
-    return result;
+    return watch.signal ? untilAborted(result, watch.signal) : result;
   }
 
   /**

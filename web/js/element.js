@@ -21,6 +21,11 @@ async function download(src) {
 
 export function defineElement() {
   class DemoElement extends HTMLElement {
+    // Browsers keep a form control's state in their history, so Back brings an edit back with no storage.
+    static formAssociated = true;
+    #internals = this.attachInternals();
+    /** @type {{ source: string, text: string } | undefined} */
+    #restored;
     #shadow = this.attachShadow({ mode: "open" });
     #observer = new IntersectionObserver(
       (entries) => entries.some((entry) => entry.isIntersecting) && this.#start(),
@@ -39,7 +44,16 @@ export function defineElement() {
       // To a host's shortcuts, such as "/" for search, a key typed here looks like one typed outside any field.
       for (const type of ["keydown", "keypress", "keyup"]) this.#shadow.addEventListener(type, (event) => event.stopPropagation());
       // Rust alone knows the attributes' names, and is not loaded yet.
-      new MutationObserver((changes) => this.#attributesChanged(changes)).observe(this, { attributes: true });
+      new MutationObserver((changes) => this.#changed(changes)).observe(this, { attributes: true, childList: true, characterData: true, subtree: true });
+    }
+
+    /** @param {string} state */
+    formStateRestoreCallback(state) {
+      this.#restored = JSON.parse(state);
+      this.#internals.setFormValue(null, state);
+      if (!this.#isMounted) return;
+      this.#restart();
+      this.#demo = undefined;
     }
 
     connectedCallback() {
@@ -52,8 +66,8 @@ export function defineElement() {
     }
 
     /** @param {MutationRecord[]} changes */
-    #attributesChanged(changes) {
-      const isNewSource = changes.some(({ attributeName }) => attributeName === "src") && !this.#isCurrent();
+    #changed(changes) {
+      const isNewSource = (this.#isMounted || changes.some(({ attributeName }) => attributeName === "src")) && !this.#isCurrent();
       if (isNewSource && this.isConnected) this.#restart();
       else this.#demo?.configure(this.#attributes());
     }
@@ -94,7 +108,10 @@ export function defineElement() {
         if (!this.#demo || source !== this.#origin) {
           const ir = this.getAttribute("src") ? await download(source) : source;
           if (generation !== this.#generation) return;
-          [this.#demo, this.#origin] = [new Demo(host(client, Panes), ir, PAGE), source];
+          const edited = this.#restored?.source === source ? this.#restored.text : undefined;
+          /** @param {string} [text] */
+          const remember = (text) => this.#internals.setFormValue(null, text === undefined ? null : JSON.stringify({ source, text }));
+          [this.#demo, this.#origin, this.#restored] = [new Demo(host(client, Panes), ir, PAGE, edited, remember), source, undefined];
         }
         if (generation !== this.#generation) return;
         const root = document.createElement("div");

@@ -50,7 +50,8 @@ export async function optimize(ir, options) {
 export async function run(ir, options) {
   checkIr(ir);
   const { signal, args = {}, ...rest } = checked(options);
-  const entries = given(args ?? {});
+  const byPosition = given(args instanceof Map ? Object.fromEntries(args) : (args ?? {}));
+  const entries = byPosition.map(([at, value]) => [at, value instanceof ArrayBuffer ? new Uint8Array(value) : value]);
   if (typeof args !== "object" || entries.some(([at]) => !/^\d+$/.test(at))) throw new TypeError('option "args": expected values by position');
   const buffers = entries.flatMap(([at, value]) => (ArrayBuffer.isView(value) ? [[Number(at), bytesOf(value)]] : []));
   const numbers = entries.flatMap(([at, value]) => (ArrayBuffer.isView(value) ? [] : `${at}=${value}`));

@@ -64,8 +64,8 @@ export function host(client, Panes) {
     ask: (input) => client.call({ name: "answer", input }),
     /** @type {(files: import("./files.js").OpenedFile[], progress: (done: number, total: number) => void) => Promise<unknown>} */
     readFiles: async (input, progress) => (await readers()).call({ name: "readFiles", input }, { onProgress: ({ done, total }) => progress(done, total) }),
-    /** @type {(builds: Uint8Array) => Promise<unknown>} */
-    reportBuilds: async (input) => (await readers()).call({ name: "answerBuilds", input }),
+    /** @type {(builds: Uint8Array, options: string[]) => Promise<unknown>} */
+    reportBuilds: async (input, options) => (await readers()).call({ name: "answerBuilds", input, options }),
     run: startRun,
     /** @param {ConstructorParameters<typeof Panes>} args */
     createPanes: (...args) => new Panes(...args),

@@ -8,8 +8,8 @@ import { gather } from "./page-files.js";
 
 /** @typedef {import("./files.js").OpenedFile} OpenedFile */
 /** @typedef {{ text: string, files: OpenedFile[] }} Content */
-/** @typedef {{ id: string, fields: string, size: number, time: number, writer: string }} Entry */
-/** @typedef {Content & { fields: string, id?: string, stored?: string }} Work `stored` is the text that entry `id` was given */
+/** @typedef {{ id: string, fields: string, signature?: string, size: number, time: number, writer: string }} Entry */
+/** @typedef {Content & { fields: string, signature?: string, id?: string, stored?: string }} Work `stored` is the text that entry `id` was given */
 /** @typedef {import("idb").IDBPDatabase} Database */
 /** @typedef {import("idb").IDBPTransaction<unknown, string[], "readwrite">} Transaction */
 
@@ -71,14 +71,14 @@ async function migrate(database) {
 }
 
 /**
- * The entry that already holds this content, if one does.
+ * The entry that already holds this content under the same name and options, if one does.
  * @param {Transaction} transaction
- * @param {Content} content
+ * @param {Work} content
  * @returns {Promise<Entry | undefined>}
  */
 async function twin(transaction, content) {
   const entries = await transaction.objectStore("entries").getAll();
-  for (const entry of entries.filter(({ size }) => size > 0 && size === sizeOf(content))) {
+  for (const entry of entries.filter(({ size, signature }) => size > 0 && size === sizeOf(content) && signature === content.signature)) {
     const other = await transaction.objectStore("contents").get(entry.id);
     if (other.text === content.text && listOf(other) === listOf(content)) return entry;
   }
@@ -93,15 +93,16 @@ function ifAllowed(write) {
   }
 }
 
+const connect = async () =>
+  openDB("ldscope", 1, {
+    upgrade(database) {
+      database.createObjectStore("entries", { keyPath: "id" });
+      database.createObjectStore("contents");
+    },
+  });
+
 export class Shelf {
-  /** @type {Promise<Database>} */
-  #database = (async () =>
-    openDB("ldscope", 1, {
-      upgrade(database) {
-        database.createObjectStore("entries", { keyPath: "id" });
-        database.createObjectStore("contents");
-      },
-    }))();
+  #database = connect();
   /** Only the page that last wrote a text overwrites it. Any other's edit makes a new entry. */
   #writer = newId();
   /** @type {Work} */
@@ -157,7 +158,14 @@ export class Shelf {
    * @param {(database: Database) => Promise<T>} step
    */
   #inTurn(step) {
-    const result = this.#queue.then(async () => step(await this.#database));
+    const attempt = async () => step(await this.#database);
+    // A browser may close the connection, as when it clears storage or wakes a tab.
+    const again = () => {
+      this.#database.then((database) => database.close()).catch(() => {});
+      this.#database = connect();
+      return attempt();
+    };
+    const result = this.#queue.then(attempt).catch(again);
     this.#queue = result.catch(() => {});
     return result;
   }
@@ -196,11 +204,12 @@ export class Shelf {
   /**
    * Keeps the open work for a reload, and under Recent if it is `listed`.
    * @param {string} fields
+   * @param {string} signature tells it from other work on the same content
    * @param {string | undefined} text absent if it has not changed
    * @param {boolean} listed
    */
-  async save(fields, text, listed) {
-    const work = Object.assign(this.#work, { fields, text: text ?? this.#work.text });
+  async save(fields, signature, text, listed) {
+    const work = Object.assign(this.#work, { fields, signature, text: text ?? this.#work.text });
     this.#listed = listed;
     this.#notePlace();
     if (!listed) return;
@@ -214,7 +223,7 @@ export class Shelf {
    */
   async #write(transaction, { ...work }) {
     const size = sizeOf(work);
-    const facts = { fields: work.fields, size, time: Date.now() };
+    const facts = { fields: work.fields, signature: work.signature, size, time: Date.now() };
     /** @type {Entry | undefined} */
     const own = work.id && (await transaction.objectStore("entries").get(work.id));
     // An edit that removes most of a text leaves the text under Recent.

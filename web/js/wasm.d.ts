@@ -8,7 +8,7 @@ declare module "ldscope-wasm" {
   export function mountPage(root: Element, host: unknown, shelf: unknown): void;
   export function readFragment(fragment: string): { ir: string; attributes: [string, string][] };
   export class Demo {
-    constructor(host: unknown, ir: string, page: string);
+    constructor(host: unknown, ir: string, page: string, edited: string | undefined, onEdit: (text?: string) => void);
     configure(attributes: string[]): void;
     mount(root: Element): void;
     unmount(): void;
@@ -47,7 +47,7 @@ declare module "ldscope-readers" {
   export default function init(source: { module_or_path: WebAssembly.Module }): Promise<unknown>;
   type Source = { length: number; read(offset: number, buffer: Uint8Array): void; advance(share: number): void };
   export function analyzeBuilds(builds: Uint8Array, options: string[]): unknown;
-  export function answerBuilds(builds: Uint8Array): Uint8Array;
+  export function answerBuilds(builds: Uint8Array, options: string[]): Uint8Array;
   export class Reading {
     constructor(options: string[]);
     add(path: string, source: Source): void;

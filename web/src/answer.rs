@@ -94,7 +94,11 @@ impl Answer {
         report.variables.retain(|variable| held.contains(&&*variable.name.symbol));
 
         let stages = analysis.stages();
-        let commands = query.stage(&stages).map(|last| analysis.commands(options, gpu, last));
+        // For another GPU a command drops the IR's features, and with them its wave size.
+        let mut repeated = options.clone();
+        let wave_size = subject.kernel().map(|kernel| kernel.usages[in_view].residency.wave_size);
+        repeated.wave_size = options.wave_size.or(wave_size.filter(|&size| size == 64));
+        let commands = query.stage(&stages).map(|last| analysis.commands(&repeated, gpu, last));
         let commands = commands.map(|it| vec![("opt".into(), it.opt), ("llc".into(), it.llc)]);
         // A curve knows nothing of the compiler's registers.
         let drawn = kernel.filter(|_| query.document.compiled.is_none());
@@ -147,6 +151,7 @@ impl Answer {
         let launch = [
             ("dynamic-lds", options.dynamic_lds),
             ("workgroup-size", options.workgroup_size.map(u64::from)),
+            ("wave-size", options.wave_size.map(u64::from)),
         ];
         let launch =
             launch.into_iter().filter(|(name, _)| query.document.settings.get(name).is_empty());

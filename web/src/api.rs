@@ -8,7 +8,7 @@ use ldscope::Options;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
-use yew::{AppHandle, Renderer};
+use yew::{AppHandle, Callback, Renderer};
 
 use crate::demo::{Attributes, Demo, DemoProps, Reading};
 use crate::engine::Engine;
@@ -105,10 +105,24 @@ pub struct DemoHandle {
 
 #[wasm_bindgen(js_class = Demo)]
 impl DemoHandle {
+    /// `edited` is what `on_edit` was last given, when the reader comes back to the page.
     #[wasm_bindgen(constructor)]
-    pub fn new(host: Host, ir: String, page: String) -> Self {
-        let (reading, attributes) = (Rc::new(Reading::new(&ir).into()), Attributes::default());
-        Self { app: None, props: DemoProps { host, ir: ir.into(), attributes, page, reading } }
+    pub fn new(
+        host: Host,
+        ir: String,
+        page: String,
+        edited: Option<String>,
+        on_edit: Function,
+    ) -> Self {
+        let reading = Rc::new(Reading::new(edited.as_ref().unwrap_or(&ir)).into());
+        let on_edit = Callback::from(move |text: Option<Rc<String>>| {
+            on_edit.call1(&JsValue::NULL, &text.as_deref().map(String::as_str).into()).ok();
+        });
+        let attributes = Attributes::default();
+        Self {
+            app: None,
+            props: DemoProps { host, ir: ir.into(), attributes, page, reading, on_edit },
+        }
     }
 
     pub fn configure(&mut self, attributes: Vec<String>) {

@@ -24,6 +24,8 @@ pub struct DemoProps {
     /// The full page's URL unless an attribute gives it, or nothing if it is not known.
     pub page: String,
     pub reading: Rc<RefCell<Reading>>,
+    /// Is given the reader's text, or nothing while it is the author's.
+    pub on_edit: Callback<Option<Rc<String>>>,
 }
 
 /// What the reader has made of a demo. It outlasts the component, which goes with its element.
@@ -64,11 +66,15 @@ pub fn Demo(props: &DemoProps) -> Html {
         share::write(&document.text, &document.fields())
     });
 
-    let tabs = Tab::ALL.iter().filter(|(_, name, _)| shows(name));
+    let tabs =
+        Tab::ALL.iter().filter(|(tab, name, _)| shows(name) || state.opened_tabs.contains(tab));
     let tabs: Vec<_> = tabs.map(|(tab, ..)| *tab).collect();
     let mistakes = mistakes(attributes, &original, state);
     let is_busy = state.is_busy() || matches!(session.run, Run::Running(_));
-    let is_edited = state.document().text != original.text;
+    let is_edited = !state.document().has_text(&original.text);
+    let (on_edit, edited) =
+        (props.on_edit.clone(), is_edited.then(|| state.document().text.clone()));
+    use_effect_with(edited, move |edited| on_edit.emit(edited.clone()));
     let reset = session.on(move || Action::Open(Document::clone(&original)));
     let theme = attributes.get("theme").map(str::to_owned);
 
@@ -111,14 +117,15 @@ pub fn Demo(props: &DemoProps) -> Html {
 fn use_reading(props: &DemoProps) -> Session {
     let DemoProps { host, attributes, reading, .. } = props.clone();
     let read_only = attributes.get("readonly").is_some();
-    let session =
-        use_session(&host, read_only, || State::new(reading.borrow_mut().follow(&attributes)));
+    let authors = attributes.document("").settings;
+    let first = || State::of_demo(reading.borrow_mut().follow(&attributes), authors.clone());
+    let session = use_session(&host, read_only, first);
     reading.borrow_mut().document = session.state.document().clone();
     let state = session.state.dispatcher();
     use_effect_with(attributes, move |attributes| {
         if reading.borrow().attributes != *attributes {
             let document = reading.borrow_mut().follow(attributes);
-            state.dispatch(Action::Configure(document));
+            state.dispatch(Action::Configure(document, authors));
         }
     });
     session
@@ -129,6 +136,7 @@ fn mistakes(attributes: &Attributes, original: &Document, state: &State) -> Vec<
     let tabs = Tab::ALL.map(|(_, name, _)| name);
     let panels = [&MAIN_PANELS[..], &tabs].concat();
     let mut found = vec![
+        attributes.misspelt(),
         attributes.wrong_panel(&panels),
         attributes.wrong("tab", &tabs),
         attributes.wrong("theme", &THEMES),

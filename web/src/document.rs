@@ -1,10 +1,14 @@
 //! Everything that decides what is on screen. Links, snippets and saved work all carry this one
 //! value, as a text and named fields, so none of them can drop a part.
 
+mod launch;
+
 use std::rc::Rc;
 
 use ldscope::{OptionError, Options};
 use serde::{Deserialize, Serialize};
+
+pub use self::launch::{Launched, Launches};
 
 /// The most IR that the page takes, in bytes.
 pub const MAX_TEXT_BYTES: usize = 32 << 20;
@@ -28,6 +32,8 @@ pub const FIELDS: &[&str] = &[
     "filter",
     "compiled",
     "triton",
+    "build",
+    "launches",
 ];
 
 /// The fields that only the calculator and the matrix read.
@@ -64,6 +70,10 @@ pub struct Document {
     pub compiled: Option<String>,
     /// Triton's launch, packed alike.
     pub triton: Option<String>,
+    /// Which of the opened builds it is. Kernels of two builds may share a name.
+    pub build: u32,
+    /// The launches that were typed for kernels which are not in view.
+    pub launches: Fields,
     /// The engine has no use for it.
     #[serde(skip)]
     pub view: View,
@@ -161,6 +171,8 @@ impl Document {
             arguments: Settings(parse_fields(field(fields, "arguments").unwrap_or(""))),
             compiled: text_of("compiled"),
             triton: text_of("triton"),
+            build: number("build").unwrap_or(0),
+            launches: parse_fields(field(fields, "launches").unwrap_or("")),
             view: View {
                 tab: field(fields, "tab").and_then(Tab::named),
                 selection: Selection { line: number("line"), symbol: text_of("symbol") },
@@ -189,6 +201,8 @@ impl Document {
             arguments,
             compiled,
             triton,
+            build,
+            launches,
             view,
         } = self;
         let View {
@@ -221,6 +235,8 @@ impl Document {
             ("filter", filled(filter.clone())),
             ("compiled", compiled.clone()),
             ("triton", triton.clone()),
+            ("build", (*build > 0).then(|| build.to_string())),
+            ("launches", filled(write_fields(launches))),
         ];
         let parts = parts.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?)));
         tool.0.iter().chain(&settings.0).cloned().chain(parts).collect()
@@ -229,6 +245,11 @@ impl Document {
     /// Whether the kernel is known only from its compiled code.
     pub fn is_code_only(&self) -> bool {
         self.compiled.is_some() && self.text.is_empty()
+    }
+
+    /// Whatever its line ends, which the editor does not keep.
+    pub fn has_text(&self, text: &Rc<String>) -> bool {
+        Rc::ptr_eq(&self.text, text) || self.text.lines().eq(text.lines())
     }
 
     /// Whether both get the same answer.
@@ -303,7 +324,8 @@ mod tests {
             "size=4k&llvm=22&kernel=k&selected-gpu=gfx950&all-gpus=true&pass=lds-lowering\
              &atomics-page=2&workgroups=2&arguments=0%3D5%262%3D1.5\
              &tab=stack&line=7&symbol=tile&unfold=true&fold-added=true\
-             &all-kernels=true&sort=-lds&filter=gemm&compiled=eJx&triton=eJy",
+             &all-kernels=true&sort=-lds&filter=gemm&compiled=eJx&triton=eJy\
+             &build=2&launches=0%2Fk%3Dvgprs%253D8",
         );
         assert_eq!(Document::new("", &fields).fields(), fields);
         assert!(fields[2..].iter().map(|(name, _)| name).eq(FIELDS));

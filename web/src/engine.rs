@@ -19,9 +19,9 @@ use wasm_bindgen::JsValue;
 
 use crate::answer::Answer;
 use crate::compiled;
-use crate::document::MAX_TEXT_BYTES;
+use crate::document::{Launched, MAX_TEXT_BYTES, Settings};
 use crate::host::to_js;
-use crate::overview::{Overview, TableQuery};
+use crate::overview::{Overview, TableQuery, relaunch};
 use crate::panes::Rows;
 use crate::protocol::*;
 
@@ -67,8 +67,7 @@ impl Engine {
         let analysis =
             has_ir.then(|| self.analysis(&document.text, &chosen, triton)).transpose()?;
         let own = analysis.map(|it| it.own_gpus(chosen.llvm)).unwrap_or_default();
-        let options =
-            with_launch(&query.options(own.clone()).map_err(wrong)?, build.triton.as_ref());
+        let options = launched(&query.options(own.clone()).map_err(wrong)?, &build);
         let refused = |error| Refusal::Input(vec![error]);
         let Some(analysis) = analysis else {
             let mut options = options;
@@ -86,7 +85,7 @@ impl Engine {
         };
 
         let has_build = build != Build::default();
-        let gpus_are_chosen = has_build || !chosen.gpu.is_empty();
+        let gpus_are_chosen = has_build || !chosen.gpu.is_empty() || document.gpu.is_some();
         let setting = Setting { gpus_are_chosen, ..Setting::in_build(&build, &options) };
         let mut module = analysis.uncut_report(&options, &setting).map_err(refused)?;
         cut(&mut module.diagnostics);
@@ -101,14 +100,22 @@ impl Engine {
                 Ok(Response::Answer(Rc::new(answer), listing))
             }
             Want::Json if !has_build => json(&module.into()).map(Response::Text),
-            _ => {
-                let mut report = BuildsReport::of_module(module, &build, &options);
-                if let Want::Table(_) = want {
-                    report.list.kernels.retain(|it| it.usage.gpu() == gpu);
-                    report.list.targets.retain(|it| it.gpu.name == gpu);
+            Want::Table(table) => {
+                let list_under = |settings: &Settings| {
+                    let mut options = launched(&settings.options().map_err(wrong)?, &build);
+                    options.gpu = vec![gpu.to_owned()];
+                    let module = analysis.uncut_report(&options, &setting).map_err(refused)?;
+                    Ok(BuildsReport::of_module(module, &build, &options).list)
+                };
+                let launches = document.all_launches();
+                let mut list = list_under(&launches.common)?;
+                for own in launches.own.into_iter().filter(|own| own.build == document.build) {
+                    let other = list_under(&own.settings)?;
+                    relaunch(&mut list, &Launched { build: 0, ..own }, other);
                 }
-                export(report, want)
+                Ok(Response::Table(Some(Overview::new(&list, table).into())))
             }
+            _ => export(BuildsReport::of_module(module, &build, &options), want),
         }
     }
 
@@ -135,6 +142,13 @@ impl Engine {
         };
         Ok(&self.last.insert(last).analysis)
     }
+}
+
+/// Triton's code is written for one wave size, on whichever GPU it is tried.
+fn launched(options: &Options, build: &Build) -> Options {
+    let mut options = with_launch(options, build.triton.as_ref());
+    options.wave_size = options.wave_size.or(build.triton.as_ref().map(|it| it.wave_size));
+    options
 }
 
 /// All of a report, in the form that is wanted.

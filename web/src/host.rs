@@ -10,6 +10,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::Element;
 
+use crate::document::Settings;
 use crate::panes::{Layout, Shown};
 use crate::protocol::{Refusal, Request, Response};
 
@@ -30,7 +31,7 @@ extern "C" {
     ) -> Promise;
 
     #[wasm_bindgen(method, js_name = reportBuilds)]
-    fn report_in_worker(this: &Host, builds: Vec<u8>) -> Promise;
+    fn report_in_worker(this: &Host, builds: Vec<u8>, options: Vec<String>) -> Promise;
 
     #[wasm_bindgen(method, js_name = run)]
     fn start_run(this: &Host, ir: &str, options: Vec<String>) -> RunJob;
@@ -95,7 +96,12 @@ extern "C" {
     pub fn destroy(this: &Panes);
 
     #[wasm_bindgen(js_name = String)]
-    pub fn describe(value: &JsValue) -> String;
+    fn as_text(value: &JsValue) -> String;
+}
+
+/// What went wrong, without the name of the error's class.
+pub fn describe(error: &JsValue) -> String {
+    error.dyn_ref::<js_sys::Error>().map_or_else(|| as_text(error), |error| error.message().into())
 }
 
 impl Host {
@@ -117,9 +123,15 @@ impl Host {
     }
 
     /// Every kernel of some builds.
-    pub async fn list_kernels(&self, builds: &Builds) -> Result<KernelList, String> {
+    pub async fn list_kernels(
+        &self,
+        builds: &Builds,
+        settings: &Settings,
+    ) -> Result<KernelList, String> {
         let builds = postcard::to_allocvec(builds).expect("builds are plain data");
-        decoded::<Result<_, String>>(self.report_in_worker(builds)).await?
+        let options =
+            settings.iter().flat_map(|(name, value)| [name.into(), value.into()]).collect();
+        decoded::<Result<_, String>>(self.report_in_worker(builds, options)).await?
     }
 
     /// Starts a run, whose options are those of `Options` and `RunOptions` by name.

@@ -12,6 +12,7 @@ use ldscope_report::report::builds::row::{Row, rows};
 use serde::{Deserialize, Serialize};
 
 use crate::compiled::Place;
+use crate::document::Launched;
 
 /// More rows than this are reached by the filter.
 const MOST_ROWS: usize = 200;
@@ -76,6 +77,21 @@ impl Overview {
             filter_problem: filter.err(),
             filter_doubts,
             unread: list.diagnostics.iter().filter(is_unread).cloned().collect(),
+        }
+    }
+}
+
+/// Gives a kernel's rows in `list` the figures that it has in `other`, a list of its build alone.
+pub fn relaunch(
+    list: &mut KernelList,
+    Launched { build, kernel, .. }: &Launched,
+    other: KernelList,
+) {
+    let mut figures: Vec<_> =
+        other.kernels.into_iter().filter(|it| it.usage.name == *kernel).collect();
+    for row in list.kernels.iter_mut().filter(|it| (it.build, &it.usage.name) == (*build, kernel)) {
+        if let Some(at) = figures.iter().position(|it| it.usage.gpu() == row.usage.gpu()) {
+            row.usage = figures.remove(at).usage;
         }
     }
 }

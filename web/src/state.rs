@@ -5,13 +5,12 @@ use std::rc::Rc;
 use yew::Reducible;
 
 use crate::answer::Answer;
-use crate::document::{Document, Fields, Selection, Tab};
+use crate::document::{Document, Fields, Selection, Settings, Tab, View};
 use crate::protocol::{Listing, Refusal, Response};
 use crate::query::Query;
 
-/// The options that describe one kernel's launch, and would be false of other IR.
-const LAUNCH_FACTS: &[&str] =
-    &["dynamic-lds", "workgroup-size", "vgprs", "agprs", "sgprs", "registers-of"];
+/// How many earlier documents an undo can bring back whole.
+const MOST_LEFT: usize = 8;
 
 #[derive(Clone, Debug, Default)]
 pub struct State {
@@ -24,8 +23,18 @@ pub struct State {
     pub edits: u32,
     /// Counts the times that all the text was replaced since it was opened.
     pub pastes: u32,
-    /// The launch facts that the last of them cleared.
+    /// The options that the last of them cleared.
     pub cleared: Fields,
+    /// The documents that a paste or an edit took something from.
+    left: Vec<Document>,
+    /// A demo's options as its author gave them, which hold for every kernel.
+    pub authors: Settings,
+    /// The tabs that cards have opened, which a demo may not have had.
+    pub opened_tabs: Vec<Tab>,
+    /// The run's access that was last chosen, since a line may have several.
+    pub access: usize,
+    /// Counts the times that a failed run was asked for again.
+    pub retries: u32,
     /// The value of `edits` once the last fix was in the text.
     pub fixed_at: Option<u32>,
     /// Counts the user's changes to the document since it was opened.
@@ -45,8 +54,8 @@ pub struct State {
 
 pub enum Action {
     Open(Document),
-    /// Takes all but the text from a document.
-    Configure(Document),
+    /// Takes all but the text from a document, and the options of a demo's author.
+    Configure(Document, Settings),
     Edit(Rc<String>),
     /// Other text took the place of all the text.
     Replace(Rc<String>),
@@ -68,6 +77,11 @@ pub enum Action {
     FoldUnchanged(bool),
     FoldAdded(bool),
     ShowTab(Tab),
+    /// As `ShowTab`, and adds the tab where there is none.
+    OpenTab(Tab),
+    /// An access of the run, and its line.
+    ChooseAccess(usize, u32),
+    RetryRun,
     ShowAtomicsPage(usize),
     ShowAllKernels(bool),
     SortKernels(String),
@@ -85,6 +99,10 @@ impl State {
     pub fn new(document: Document) -> Self {
         let reveal = (document.view.selection.line.unwrap_or(0), 0);
         Self { query: Query { document, kernel_place: None }, reveal, ..Self::default() }
+    }
+
+    pub fn of_demo(document: Document, authors: Settings) -> Self {
+        Self { authors, ..Self::new(document) }
     }
 
     pub fn document(&self) -> &Document {
@@ -130,27 +148,15 @@ impl State {
         let document = &mut self.query.document;
         match action {
             Action::Open(document) => {
-                *self = Self { opened: self.opened + 1, ..Self::new(document) }
+                let authors = std::mem::take(&mut self.authors);
+                *self = Self { opened: self.opened + 1, authors, ..Self::new(document) }
             }
-            Action::Configure(other) => {
+            Action::Configure(other, authors) => {
                 *document = Document { text: document.text.clone(), ..other };
-                self.query.kernel_place = None;
+                (self.query.kernel_place, self.authors) = (None, authors);
             }
-            Action::Edit(text) => {
-                // The compiler's figures were those of the text as it was.
-                (document.text, document.compiled) = (text, None);
-                self.edits += 1;
-            }
-            Action::Replace(text) => {
-                (document.text, document.compiled, document.triton) = (text, None, None);
-                (document.stage, document.atomics_page) = (None, 0);
-                (document.view.tab, document.view.selection) = Default::default();
-                (document.workgroups, document.arguments) = Default::default();
-                self.cleared = document.settings.take(LAUNCH_FACTS);
-                self.query.kernel_place = None;
-                self.edits += 1;
-                self.pastes += 1;
-            }
+            Action::Edit(text) => self.edit(text),
+            Action::Replace(text) => self.replace(text),
             Action::Fix => self.fixed_at = Some(self.edits + 1),
             Action::Set(name, value) => {
                 document.settings.set(name, &value);
@@ -179,7 +185,7 @@ impl State {
             Action::ChooseKernel(name, line) => {
                 let (line, symbol) = (Some(line), Some(name.clone()));
                 self.apply(Action::Pick(Selection { line, symbol }));
-                self.query.document.kernel = Some(name);
+                self.turn_to(&name);
             }
             Action::ChooseGpu(name) => document.gpu = Some(name),
             Action::ShowAllGpus(all) => document.all_gpus = all,
@@ -187,6 +193,16 @@ impl State {
             Action::FoldUnchanged(fold) => document.view.unfold = !fold,
             Action::FoldAdded(fold) => document.view.fold_added = fold,
             Action::ShowTab(tab) => document.view.tab = Some(tab),
+            Action::OpenTab(tab) => {
+                document.view.tab = Some(tab);
+                self.opened_tabs.retain(|&other| other != tab);
+                self.opened_tabs.push(tab);
+            }
+            Action::ChooseAccess(access, line) => {
+                self.access = access;
+                self.apply(Action::Pick(Selection { line: Some(line), symbol: None }));
+            }
+            Action::RetryRun => self.retries += 1,
             Action::ShowAllKernels(show) => document.view.all_kernels = show,
             Action::SortKernels(key) => document.view.sort = key,
             Action::FilterKernels(filter) => document.view.filter = filter,
@@ -198,6 +214,57 @@ impl State {
             }
             Action::Respond { .. } => {}
         }
+    }
+
+    /// The compiler's figures hold for one text, so they go with an edit and return with its undo.
+    fn edit(&mut self, text: Rc<String>) {
+        if self.document().compiled.is_some() {
+            self.leave();
+        }
+        let compiled = self.left_with(&text).and_then(|earlier| earlier.compiled.clone());
+        (self.query.document.text, self.query.document.compiled) = (text, compiled);
+        self.edits += 1;
+    }
+
+    /// Other text is other work, which takes over nothing but the look of the screen.
+    fn replace(&mut self, text: Rc<String>) {
+        self.leave();
+        let earlier = self.document();
+        let (document, cleared) = match self.left_with(&text) {
+            Some(same) => (Document { text, ..same.clone() }, Fields::new()),
+            None => {
+                let mut settings = self.authors.clone();
+                settings.take_launch();
+                let view =
+                    View { tab: None, selection: Selection::default(), ..earlier.view.clone() };
+                let cleared =
+                    earlier.settings.iter().map(|(name, value)| (name.into(), value.into()));
+                let all_gpus = earlier.all_gpus;
+                (
+                    Document { text, settings, all_gpus, view, ..Document::default() },
+                    cleared.collect(),
+                )
+            }
+        };
+        (self.query, self.cleared) = (Query { document, kernel_place: None }, cleared);
+        self.edits += 1;
+        self.pastes += 1;
+    }
+
+    fn leave(&mut self) {
+        let document = self.document().clone();
+        self.left.retain(|other| other.text != document.text);
+        self.left.drain(..self.left.len().saturating_sub(MOST_LEFT));
+        self.left.push(document);
+    }
+
+    fn left_with(&self, text: &Rc<String>) -> Option<&Document> {
+        self.left.iter().rfind(|document| document.has_text(text))
+    }
+
+    fn turn_to(&mut self, kernel: &str) {
+        let (document, usual) = (&mut self.query.document, self.authors.clone().take_launch());
+        document.turn_to(document.build, kernel, usual);
     }
 
     fn take(&mut self, mut query: Query, response: Response) {
@@ -236,13 +303,12 @@ impl State {
     /// Selects, and brings the kernel, variable or atomic at that place into view.
     fn select(&mut self, mut selection: Selection) {
         if let Some((answer, line)) = self.current_answer().zip(selection.line) {
-            let document = &mut self.query.document;
             let mut kernels = answer.kernels.iter();
             if let Some(kernel) = kernels.find(|k| (k.line..=k.last_line).contains(&line)) {
-                document.kernel = Some(kernel.name.clone());
+                self.turn_to(&kernel.name);
             }
             if let Some(atomic) = answer.atomics.iter().find(|atomic| atomic.line == line) {
-                document.atomics_page = atomic.page;
+                self.query.document.atomics_page = atomic.page;
             }
             let variable = answer.variables.iter().find(|v| v.at.line == line);
             selection.symbol = selection.symbol.or(variable.map(|found| found.name.symbol.clone()));

@@ -24,7 +24,7 @@ mod worked_examples;
 pub use choices::{Abi, Llvm, Mode};
 pub use facts::{Agprs, Gpu, Lds, Sgprs, Vgprs};
 pub use features::Features;
-pub use names::{find, find_as_typed, known_gpu, target_id};
+pub use names::{find, find_as_typed, known_gpu, resembling, target_id};
 pub use subtarget::Subtarget;
 pub use table::GPUS;
 pub use target::{DEFAULT_GPUS, Target};

@@ -57,7 +57,7 @@ impl Gpu {
 }
 
 /// The processors with a product whose name holds this text.
-fn resembling(name: &str) -> impl Iterator<Item = &'static Gpu> {
+pub fn resembling(name: &str) -> impl Iterator<Item = &'static Gpu> {
     let wanted = model(name);
     let is_alike = move |product| wanted.len() > 3 && model(product).contains(&wanted);
     GPUS.iter().filter(move |gpu| gpu.product_names().any(&is_alike))

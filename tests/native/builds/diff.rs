@@ -95,6 +95,13 @@ fn what_cannot_be_compared_does_not_pass() {
     assert!(failed.len() == 1 && failed[0].starts_with("cas-loops is not known"), "{failed:?}");
     let failed = gate_failures("builds/triton builds/hip --fail-on-regression=spills");
     assert_eq!(failed, ["the two have no kernel in common"]);
+
+    let old = tempfile::tempdir().unwrap();
+    fs::copy("builds/hip/kernels.s", old.path().join("kernels.s")).unwrap();
+    fs::write(old.path().join("other.s"), "").unwrap();
+    let failed =
+        gate_failures(&format!("{} builds/hip --fail-on-regression", old.path().display()));
+    assert_eq!(failed, ["the old files that were not read cannot be checked"]);
 }
 
 #[test]

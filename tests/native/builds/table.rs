@@ -77,7 +77,7 @@ fn detail_on_many_kernels_comes_only_on_request() {
 
 #[test]
 fn a_mistaken_comparison_is_not_taken_for_a_name() {
-    for filter in ["spill>0", "waves<4", "spills > 0", "spills >0", "vgpr<=64"] {
+    for filter in ["spill>0", "waves < 4", "spills > 0", "spills >0", "vgpr<=64"] {
         let outcome = ldscope(&["report", "builds/library.so", "--filter", filter], "");
         assert_eq!(outcome.status, 2, "{filter}");
     }
@@ -156,4 +156,18 @@ fn many_kernels_lead_with_counts_by_cause_and_stay_within_the_width() {
         "{text}"
     );
     assert!(text.lines().all(|line| line.chars().count() <= 132), "{text}");
+}
+
+#[test]
+fn a_filter_takes_the_tables_word_for_waves_a_product_and_a_whole_hash() {
+    let kept = |input: &str, filter: &str| {
+        let json = ldscope(&["report", input, "--format=json", "--filter", filter], "").stdout;
+        let report: Report = serde_json::from_str(&json).unwrap();
+        Vec::from_iter(report.gpus.iter().map(|it| (it.gpu.clone(), it.kernels.len())))
+    };
+    let library = "builds/library.so";
+    assert_eq!(kept(library, "waves<3"), [("gfx942".to_owned(), 1)]);
+    assert_eq!(kept(library, "Radeon RX 7900 XTX tiled"), [("gfx1100".to_owned(), 1)]);
+    let hash = TRITON_GFX942.rsplit('/').next().unwrap();
+    assert_eq!(kept("builds/triton", hash), [("gfx942".to_owned(), 1)]);
 }

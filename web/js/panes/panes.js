@@ -65,6 +65,8 @@ export class Panes {
       before: new EditorView({ parent: before, state: this.#state("before", "") }),
       after: new EditorView({ parent: after, state: this.#state("after", "") }),
     };
+    // Before the listeners that save the text.
+    for (const type of ["beforeunload", "pagehide"]) addEventListener(type, () => this.#handOnPaused(), { capture: true, signal: this.#life.signal });
     this.#holdScroll = linkScrolling(this.#views.before.scrollDOM, this.#views.after.scrollDOM);
   }
 
@@ -391,6 +393,8 @@ export class Panes {
   undo() {
     undo(this.#views.before);
     this.#handOnPaused();
+    // The button that asked is about to go.
+    this.#views.before.focus();
   }
 
   destroy() {

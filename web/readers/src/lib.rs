@@ -115,7 +115,7 @@ pub fn analyze_builds(builds: &[u8], options: Vec<String>) -> Result<JsValue, Js
 /// Their kernels for the page, or why there are none, in postcard's encoding. The page asks for a
 /// module's own report when it shows that module.
 #[wasm_bindgen(js_name = answerBuilds)]
-pub fn answer_builds(builds: &[u8]) -> Vec<u8> {
-    let list = report_on(builds, &Options::default()).map(|it| it.list).map_err(|it| it.message);
-    postcard::to_allocvec(&list).expect("a list is plain data")
+pub fn answer_builds(builds: &[u8], options: Vec<String>) -> Result<Vec<u8>, JsValue> {
+    let list = report_on(builds, &parse(&options)?).map(|it| it.list).map_err(|it| it.message);
+    Ok(postcard::to_allocvec(&list).expect("a list is plain data"))
 }

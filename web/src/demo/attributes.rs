@@ -19,11 +19,7 @@ impl Attributes {
 
     /// Anyone can write a link, so it may not set `onclick`, `style`, `src` or `page`.
     pub fn from_link(fields: &[(String, String)]) -> Self {
-        let is_own = |name: &str| {
-            let name = name.replace('-', "_");
-            let mut own = LOOKS.iter().chain(FIELDS).chain(Options::NAMES.iter());
-            own.any(|own| own.replace('-', "_") == name)
-        };
+        let is_own = |name: &str| linkable().any(|own| own == name.replace('_', "-"));
         Self::new(fields.iter().filter(|(name, _)| is_own(name)).cloned().collect())
     }
 
@@ -55,6 +51,16 @@ impl Attributes {
         panels.filter(|panel| !panel.is_empty()).collect()
     }
 
+    /// Only a near miss counts, since hosts and frameworks add attributes of their own.
+    pub fn misspelt(&self) -> Option<String> {
+        let known: Vec<_> = linkable().chain(["src", "page"].map(String::from)).collect();
+        self.0.iter().filter(|(name, _)| !known.contains(name)).find_map(|(name, _)| {
+            let slips = if name.len() > 7 { 2 } else { 1 };
+            let meant = known.iter().find(|known| strsim::osa_distance(known, name) <= slips)?;
+            Some(format!("There is no attribute {name}. Did you mean {meant}?"))
+        })
+    }
+
     pub fn wrong_panel(&self, known: &[&str]) -> Option<String> {
         self.panels().into_iter().find_map(|panel| mistake("panels", panel, known))
     }
@@ -63,6 +69,10 @@ impl Attributes {
     pub fn wrong(&self, name: &str, known: &[&str]) -> Option<String> {
         mistake(name, self.get(name).filter(|value| !value.is_empty())?, known)
     }
+}
+
+fn linkable() -> impl Iterator<Item = String> {
+    LOOKS.iter().chain(FIELDS).chain(Options::NAMES.iter()).map(|name| name.replace('_', "-"))
 }
 
 fn mistake(name: &str, value: &str, known: &[&str]) -> Option<String> {
@@ -93,6 +103,14 @@ mod tests {
         let new = attributes("gpu=gfx950&strategy=table");
         let applied = new.applied_to(&readers.document("; edited"), &old);
         assert_eq!(applied, attributes("strategy=module&kernel=b&gpu=gfx950").document("; edited"));
+    }
+
+    #[test]
+    fn a_misspelt_attribute_is_named_and_a_hosts_own_is_not() {
+        let slip = attributes("class=a&stratgey=table").misspelt().unwrap();
+        assert_eq!(slip, "There is no attribute stratgey. Did you mean strategy?");
+        let hosts = "id&class&style&title&lang&dir&hidden&slot&part&role&name&is&data-v-1&tabindex";
+        assert_eq!(attributes(hosts).misspelt(), None);
     }
 
     #[test]

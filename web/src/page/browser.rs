@@ -69,3 +69,9 @@ pub fn download(name: &str, text: &str) {
     // The browser reads the blob some time after the click.
     Timeout::new(60_000, move || drop(url)).forget();
 }
+
+pub fn focus(selector: &str) {
+    if let Ok(Some(control)) = gloo::utils::document().query_selector(selector) {
+        control.unchecked_into::<web_sys::HtmlElement>().focus().ok();
+    }
+}

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use ldscope_report::present::{self, document::Outline};
+use ldscope_report::render::markdown;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
@@ -9,6 +11,7 @@ use super::browser::{self, site_url};
 use super::snippets;
 use super::work::Work;
 use crate::protocol::{Refusal, Request, Response, Want};
+use crate::session::Run;
 use crate::share::{self, LinkError};
 use crate::view::details;
 use crate::view::widgets::{menu, menu_item, paragraph};
@@ -118,12 +121,29 @@ fn copy_report(work: &Work, want: Want) -> Callback<MouseEvent> {
     let file = if want == Want::Json { "report.json" } else { "report.md" };
     Callback::from(move |_| {
         let (work, query, want) = (work.clone(), work.session.state.query.clone(), want.clone());
+        let run =
+            if want == Want::Markdown { run_as_markdown(&work.session.run) } else { String::new() };
         spawn_local(async move {
             match work.session.host.request(&Request { query, want }).await {
-                Response::Text(text) => copy(work, "Report".to_owned(), text, Some(file)).await,
+                Response::Text(text) => {
+                    copy(work, "Report".to_owned(), text + &run, Some(file)).await
+                }
                 Response::Refused(Refusal::Other(message)) => work.tell(message),
                 _ => work.tell("There is no report while the IR has an error.".to_owned()),
             }
         });
     })
+}
+
+fn run_as_markdown(run: &Run) -> String {
+    match run {
+        Run::Done(report) => {
+            let mut outline = Outline::of(&report.diagnostics);
+            present::run::summary(&mut outline.summary, report);
+            present::run::details(&mut outline.details, report);
+            format!("\n{}", markdown::outline(outline))
+        }
+        Run::Running(_) | Run::Failed(_) => "\nThe kernel's run had not finished.\n".to_owned(),
+        Run::Idle => String::new(),
+    }
 }

@@ -1,7 +1,7 @@
 //! Files and folders that were opened together, and what they hold.
 
 use ldscope_report::report::model::KernelList;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use js_sys::Array;
@@ -9,8 +9,9 @@ use ldscope_base::words::code;
 use ldscope_builds::{Build, Builds, IrFile};
 use wasm_bindgen::JsValue;
 
+use crate::document::{Launched, Launches, Settings};
 use crate::host::Host;
-use crate::overview::{Overview, TableQuery};
+use crate::overview::{Overview, TableQuery, relaunch};
 use crate::protocol::{Refusal, Request, Response, Want};
 use crate::query::Query;
 
@@ -19,14 +20,29 @@ thread_local! {
 }
 
 pub struct Files {
-    /// What the engine knows them by.
+    /// Tells them from other files.
     pub key: u32,
     /// The `{path, blob}`s that they were read from.
     pub blobs: Array,
     pub builds: Builds,
-    list: Rc<KernelList>,
+    listed: RefCell<Listed>,
     /// How many rows their table has.
     pub kernels: usize,
+}
+
+/// Their kernels, under the launches that were last asked for.
+#[derive(Clone)]
+struct Listed {
+    /// What the engine knows the list by.
+    key: u32,
+    launches: Launches,
+    /// Under the common options alone.
+    common: Rc<KernelList>,
+    list: Rc<KernelList>,
+}
+
+fn next_key() -> u32 {
+    NEXT_KEY.replace(NEXT_KEY.get() + 1)
 }
 
 impl PartialEq for Files {
@@ -64,9 +80,10 @@ pub async fn read(
         }
         _ => {}
     }
-    let list = host.list_kernels(&builds).await.map_err(unreadable)?;
-    let (key, kernels) = (NEXT_KEY.replace(NEXT_KEY.get() + 1), list.kernels.len());
-    Ok(Opened::Files(Files { key, blobs, builds, list: list.into(), kernels }))
+    let list = Rc::new(host.list_kernels(&builds, &Settings::default()).await.map_err(unreadable)?);
+    let (key, kernels) = (next_key(), list.kernels.len());
+    let listed = Listed { key, launches: Launches::default(), common: list.clone(), list }.into();
+    Ok(Opened::Files(Files { key, blobs, builds, listed, kernels }))
 }
 
 impl Files {
@@ -75,13 +92,45 @@ impl Files {
     }
 
     /// The list is large, so it goes to the engine only when that does not have it.
-    pub async fn overview(&self, host: &Host, table: TableQuery) -> Result<Rc<Overview>, String> {
-        let table = TableQuery { files: Some(self.key), ..table };
+    pub async fn overview(
+        &self,
+        host: &Host,
+        table: TableQuery,
+        launches: Launches,
+    ) -> Result<Rc<Overview>, String> {
+        let Listed { key, list, .. } = self.listed(host, launches).await?;
+        let table = TableQuery { files: Some(key), ..table };
         if let Some(overview) = ask(host, Query::default(), table.clone()).await? {
             return Ok(overview);
         }
-        let whole = TableQuery { list: Some(self.list.clone()), ..table };
+        let whole = TableQuery { list: Some(list), ..table };
         Ok(ask(host, Query::default(), whole).await?.expect("the engine was given the list"))
+    }
+
+    async fn listed(&self, host: &Host, launches: Launches) -> Result<Listed, String> {
+        let earlier = self.listed.borrow().clone();
+        if earlier.launches == launches {
+            return Ok(earlier);
+        }
+        let common = match earlier.launches.common == launches.common {
+            true => earlier.common,
+            false => host.list_kernels(&self.builds, &launches.common).await?.into(),
+        };
+        let mut list = KernelList::clone(&common);
+        for own in &launches.own {
+            relaunch(&mut list, own, host.list_kernels(&self.build_of(own), &own.settings).await?);
+        }
+        let listed = Listed { key: next_key(), launches, common, list: list.into() };
+        self.listed.replace(listed.clone());
+        Ok(listed)
+    }
+
+    /// Without a library's other kernels.
+    fn build_of(&self, launched: &Launched) -> Builds {
+        let mut build =
+            self.builds.builds.get(launched.build as usize).cloned().unwrap_or_default();
+        build.kernels.retain(|kernel| kernel.name == launched.kernel);
+        Builds { builds: vec![build], problems: Vec::new() }
     }
 }
 

@@ -44,7 +44,8 @@ fn use_overview(work: &Work) -> Option<Rc<Overview>> {
         sort: view.sort.clone(),
         filter: view.filter.clone(),
     };
-    let wanted = (table, files.is_none().then_some((state.opened, state.responses)));
+    let answered = files.is_none().then_some((state.opened, state.responses));
+    let wanted = (table, state.document().all_launches(), answered);
     let is_stale = shown.as_ref().is_none_or(|(asked, _)| *asked != wanted);
     let overview = shown.as_ref().and_then(|(_, overview): &(_, Option<_>)| overview.clone());
     if is_stale && !waiting.replace(true) {
@@ -52,7 +53,7 @@ fn use_overview(work: &Work) -> Option<Rc<Overview>> {
             (work.session.host.clone(), state.query.clone(), overview.clone());
         spawn_local(async move {
             let overview = match files {
-                Some(files) => files.overview(&host, wanted.0.clone()).await.ok(),
+                Some(files) => files.overview(&host, wanted.0.clone(), wanted.1.clone()).await.ok(),
                 None => super::files::ask(&host, query, wanted.0.clone()).await.ok().flatten(),
             };
             waiting.replace(false);

@@ -12,7 +12,7 @@ use super::examples::Example;
 use super::files::{self, Files, Opened};
 use super::shelf::{Gathered, Label, Record, Stored};
 use crate::compiled::{self, Place};
-use crate::document::{Document, View};
+use crate::document::{Document, Launches, Selection};
 use crate::host::{Host, describe};
 use crate::overview::TableQuery;
 
@@ -56,18 +56,23 @@ pub async fn files(host: Host, gathering: Promise, progress: Progress) -> Result
             return Ok(Record { document: Document::new(&text, &[]), label }.into());
         }
     };
-    let overview = files.overview(&host, TableQuery::default()).await?;
+    let overview = files.overview(&host, TableQuery::default(), Launches::default()).await?;
     let Some(worst) = overview.places.first() else {
         let why = overview.unread.first().map(|found| format!(": {}", found.message));
         return Err(format!("There is no kernel in that{}.", why.unwrap_or_default()));
     };
-    let all_kernels = overview.total > 1 || !overview.unread.is_empty();
-    Ok(row(files, worst, file, View { all_kernels, ..View::default() }))
+    let mut blank = Document::default();
+    blank.view.all_kernels = overview.total > 1 || !overview.unread.is_empty();
+    Ok(row(files, worst, file, blank))
 }
 
-/// `file` is what the files are called together.
-pub fn row(files: Rc<Files>, place: &Place, file: Option<String>, view: View) -> Loaded {
-    let document = Document { view, ..compiled::document(&files.builds, place) };
+/// `file` is what the files are called together. The options and launches of `earlier` go on.
+pub fn row(files: Rc<Files>, place: &Place, file: Option<String>, mut earlier: Document) -> Loaded {
+    earlier.turn_to(place.build as u32, &place.kernel, Vec::new());
+    earlier.view.selection = Selection::default();
+    let Document { text, gpu, compiled, triton, .. } = compiled::document(&files.builds, place);
+    let document =
+        Document { text, gpu, compiled, triton, stage: None, atomics_page: 0, ..earlier };
     let ir = compiled::ir_of(&files.builds, place);
     let (row, ir_file) = (Some(place.id.clone()), ir.map(|ir| ir.name.clone()));
     let label = Label { file, row, ir_file, ..Label::default() };

@@ -102,11 +102,19 @@ fn use_screens(host: &Host, shelf: &Shelf) -> Screens {
         matrix: use_idle_session(host, || first_state(Tool::Matrix)),
         tool,
     };
-    let show = screens.tool.setter();
+    let (show, has_opened) = (screens.tool.setter(), screens.work.session.state.opened > 0);
     use_effect_with(screens.work.session.state.opened, move |&opened| {
         // What the user opens leaves a tool's address. Files that a reload reads again do not.
         if opened > 0 && !matches!(Address::read(&browser::fragment()), Address::Tool(..)) {
             show.set(None);
+        }
+    });
+    use_effect_with(screens.tool.is_none(), move |&is_playground| {
+        // The matrix's cell that had the focus has gone with its screen.
+        let is_lost =
+            gloo::utils::document().active_element().is_none_or(|it| it.tag_name() == "BODY");
+        if is_playground && has_opened && is_lost {
+            browser::focus(".choices button");
         }
     });
     use_effect_with(screens.tool.map(|tool| screens.fragment(tool)), |fragment| {

@@ -1,10 +1,12 @@
 //! The Recent menu: all the work that this browser holds.
 
+use gloo::timers::future::TimeoutFuture;
 use js_sys::{Date, Function, Object};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
+use super::browser::focus;
 use super::shelf::{Entry, Label};
 use super::work::{Work, WorkProps};
 use crate::view::widgets::{menu, menu_item, once, paragraph};
@@ -73,8 +75,8 @@ fn description(entry: &Entry) -> Html {
     let facts = [time.into(), words::bytes(entry.size() as u64)].into_iter().chain(names);
     html! {
         <>
-            <span class="name clipped">{name}</span>
-            <small class="clipped">{facts.collect::<Vec<_>>().join(" · ")}</small>
+            <span class="name wrapped">{name}</span>
+            <small class="wrapped">{facts.collect::<Vec<_>>().join(" · ")}</small>
         </>
     }
 }
@@ -93,4 +95,7 @@ async fn delete_or_put_back(work: Work, rows: UseStateHandle<Vec<Row>>, index: u
         row.put_back = put_back;
     }
     rows.set(changed);
+    // The button that was pressed is gone once the row is drawn anew.
+    TimeoutFuture::new(0).await;
+    focus(&format!("#{ID} .draft:nth-of-type({}) button:enabled", index + 1));
 }

@@ -8,6 +8,9 @@ use wasm_bindgen::prelude::*;
 
 use crate::document::{Document, field, parse_fields, write_fields};
 
+/// For a text that has no kernel to be named after.
+const LONGEST_TITLE: usize = 60;
+
 #[wasm_bindgen]
 extern "C" {
     /// The class in web/js/saved.js, which documents these methods.
@@ -23,7 +26,13 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn begin(this: &Shelf, work: Option<&Stored>, files: &Array);
     #[wasm_bindgen(method)]
-    pub fn save(this: &Shelf, fields: &str, text: Option<&str>, listed: bool) -> Promise;
+    pub fn save(
+        this: &Shelf,
+        fields: &str,
+        signature: &str,
+        text: Option<&str>,
+        listed: bool,
+    ) -> Promise;
     #[wasm_bindgen(method)]
     pub async fn settled(this: &Shelf);
     #[wasm_bindgen(method, catch)]
@@ -106,7 +115,12 @@ impl Record {
     }
 
     pub fn fields(&self) -> String {
-        let Label { title, file, row, ir_file, example } = self.label.clone();
+        let Label { mut title, file, row, ir_file, example } = self.label.clone();
+        if title.is_empty() && file.is_none() {
+            let first_line =
+                self.document.text.trim_start().chars().take_while(|c| !c.is_control());
+            title = first_line.take(LONGEST_TITLE).collect();
+        }
         let own = [
             ("v", Some("1".into())),
             ("title", Some(title)),
@@ -117,6 +131,19 @@ impl Record {
         ];
         let own = own.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?)));
         write_fields(&own.chain(self.document.fields()).collect::<Vec<_>>())
+    }
+
+    /// Its name and all that was typed for it. Records of one text that differ in this are two pieces of work.
+    pub fn signature(&self) -> String {
+        let Document { settings, workgroups, arguments, launches, compiled, triton, .. } =
+            self.document.clone();
+        let mut typed =
+            Document { settings, workgroups, arguments, launches, ..Document::default() };
+        // A row's figures are in its files.
+        if self.label.row.is_none() {
+            (typed.compiled, typed.triton) = (compiled, triton);
+        }
+        format!("{}&{}", self.label.file.as_deref().unwrap_or(""), write_fields(&typed.fields()))
     }
 
     pub fn read(fields: &str, text: &str) -> Self {

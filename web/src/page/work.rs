@@ -18,10 +18,11 @@ use super::load::{self, Loaded};
 use super::notice::Notice;
 use super::shelf::{Label, Record, Shelf, Stored};
 use crate::compiled::Place;
-use crate::document::{Document, Selection, View};
+use crate::document::Document;
 use crate::host::{Host, describe};
 use crate::session::{Session, use_session};
 use crate::state::{Action, State};
+use crate::view::words;
 
 #[derive(Clone, PartialEq)]
 pub struct Work {
@@ -44,6 +45,10 @@ struct Keeper {
     label: Label,
     /// The opened files that it came from.
     files: Option<Rc<Files>>,
+    /// What was opened, which an undo may bring back.
+    origin: Origin,
+    /// Whether the text has become work of its own since.
+    has_strayed: bool,
     /// The example whose options it began with.
     preset: Option<String>,
     /// The state's `opened` and `pastes` that this is about.
@@ -58,15 +63,34 @@ struct Keeper {
     is_warned: bool,
 }
 
+#[derive(Clone, Default, PartialEq)]
+struct Origin {
+    text: Rc<String>,
+    label: Label,
+    files: Option<Rc<Files>>,
+}
+
 impl Keeper {
-    fn new(label: Label, opened: u32) -> Self {
-        Self { preset: label.example.clone(), label, counts: (opened, 0), ..Self::default() }
+    fn new(Record { document, label }: &Record, files: Option<Rc<Files>>, opened: u32) -> Self {
+        let kept = Label { example: None, ..label.clone() };
+        Self {
+            origin: Origin { text: document.text.clone(), label: kept, files: files.clone() },
+            preset: label.example.clone(),
+            label: label.clone(),
+            files,
+            counts: (opened, 0),
+            ..Self::default()
+        }
+    }
+
+    fn blobs(&self) -> Array {
+        self.files.as_ref().map(|files| files.blobs.clone()).unwrap_or_default()
     }
 }
 
 /// What to open at the start: the address's link, what the tab had, or the first example.
 fn first_work(shelf: &Shelf, address: &Address) -> (Document, Keeper) {
-    let Record { document, label } = match (address, shelf.restored()) {
+    let record = match (address, shelf.restored()) {
         (Address::Link(Ok(document)), _) => Record::of(document.clone()),
         (_, Some(stored)) if stored.files().length() > 0 => {
             return (Document::default(), Keeper { is_waiting: true, ..Keeper::default() });
@@ -77,7 +101,9 @@ fn first_work(shelf: &Shelf, address: &Address) -> (Document, Keeper) {
         }
         (_, None) => examples::FIRST.record(examples::FIRST_TEXT),
     };
-    (document, Keeper { is_linked: matches!(address, Address::Link(_)), ..Keeper::new(label, 0) })
+    let keeper =
+        Keeper { is_linked: matches!(address, Address::Link(_)), ..Keeper::new(&record, None, 0) };
+    (record.document, keeper)
 }
 
 /// `address` is the one that the page was loaded with.
@@ -146,10 +172,15 @@ impl Work {
         let mut keeper = self.keeper.borrow_mut();
         if state.edits > 0 {
             keeper.label.example = None;
-            // Edited IR is work of its own, and the files that it came from stay as they are.
-            if keeper.label.row.take().is_some() {
+            let is_back = state.document().has_text(&keeper.origin.text);
+            if is_back && std::mem::take(&mut keeper.has_strayed) {
+                let Origin { label, files, .. } = keeper.origin.clone();
+                (keeper.label, keeper.files, keeper.saved) = (label, files, None);
+                self.shelf.begin(None, &keeper.blobs());
+            } else if !is_back && keeper.label.row.take().is_some() {
+                // Edited IR is work of its own, and the files that it came from stay as they are.
+                (keeper.has_strayed, keeper.saved) = (true, None);
                 self.shelf.begin(None, &Array::new());
-                keeper.saved = None;
             }
         }
         let answer = state.answer.as_ref().filter(|_| state.answer_is_current());
@@ -165,31 +196,31 @@ impl Work {
         self.save(&record);
     }
 
-    /// Pasted text is new work: it leaves the earlier text under Recent, and takes over neither
-    /// its name nor an example's options.
+    /// Pasted text is new work: it leaves the earlier text under Recent, with its name and options.
     fn begin_pasted(&self) {
         let state = &self.session.state;
-        let mut keeper = self.keeper.borrow_mut();
-        let (counts, is_linked) = ((state.opened, state.pastes), keeper.is_linked);
-        let earlier =
-            std::mem::replace(&mut *keeper, Keeper { counts, is_linked, ..Keeper::default() });
-        drop(keeper);
+        let Keeper { origin, preset, is_linked, .. } = self.keeper.take();
+        let counts = (state.opened, state.pastes);
+        self.keeper.replace(Keeper {
+            origin,
+            has_strayed: true,
+            counts,
+            is_linked,
+            ..Keeper::default()
+        });
         self.shelf.begin(None, &Array::new());
 
-        let preset = earlier.preset.and_then(|name| examples::named(&name));
+        let preset = preset.and_then(|name| examples::named(&name));
         let preset = preset.map(|example| example.record("").document.fields()).unwrap_or_default();
-        let mut fields = state.document().fields();
-        fields.retain(|field| !preset.contains(field));
-        let cleared = state.cleared.iter().filter(|field| !preset.contains(field));
-        let cleared: Vec<_> = cleared.cloned().collect();
-        if !preset.is_empty() {
-            state.dispatch(Action::Configure(Document::new("", &fields)));
-        }
-        if !cleared.is_empty() {
-            let text = "The launch figures were those of the earlier IR, so they are cleared.";
-            let keep = self.session.on(move || Action::SetAll(cleared.clone()));
-            self.notice.set(Some(Notice { offer: Some(("Keep them", keep)), ..Notice::new(text) }));
-        }
+        let cleared: Vec<_> =
+            state.cleared.iter().filter(|field| !preset.contains(field)).cloned().collect();
+        let names: Vec<_> =
+            cleared.iter().map(|(name, _)| words::option_label(name).unwrap_or(name)).collect();
+        let text = format!("The options of the earlier IR are cleared: {}.", names.join(", "));
+        let has_any = !cleared.is_empty();
+        let keep = self.session.on(move || Action::SetAll(cleared.clone()));
+        self.notice
+            .set(has_any.then(|| Notice { offer: Some(("Keep them", keep)), ..Notice::new(text) }));
     }
 
     fn save(&self, record: &Record) {
@@ -205,7 +236,8 @@ impl Work {
         let has_content = is_row || record.document.is_code_only() || !text.trim().is_empty();
         let listed = record.label.example.is_none() && has_content;
         let changed = before.is_none_or(|(_, earlier)| earlier != text);
-        let saving = self.shelf.save(&fields, changed.then_some(&text), listed);
+        let saving =
+            self.shelf.save(&fields, &record.signature(), changed.then_some(&text), listed);
         let work = self.clone();
         spawn_local(async move {
             let failed = JsFuture::from(saving).await.is_err();
@@ -226,10 +258,13 @@ impl Work {
         if self.shelf.at_risk() && !window().confirm_with_message(question).unwrap_or(false) {
             return false;
         }
-        let blobs = files.as_ref().map(|files| files.blobs.clone());
-        self.shelf.begin(stored.as_ref(), &blobs.unwrap_or_default());
         let opened = self.keeper.borrow().counts.0 + 1;
-        self.keeper.replace(Keeper { files, ..Keeper::new(record.label, opened) });
+        let earlier = self.keeper.replace(Keeper::new(&record, files.clone(), opened));
+        let is_another_row =
+            files.is_some() && files == earlier.files && earlier.label.row.is_some();
+        if !is_another_row {
+            self.shelf.begin(stored.as_ref(), &self.keeper.borrow().blobs());
+        }
         self.notice.set(None);
         self.session.state.dispatch(Action::Open(record.document));
         true
@@ -318,9 +353,8 @@ impl Work {
             let line = place.line.unwrap_or(0);
             return self.session.state.dispatch(Action::ChooseKernel(place.kernel.clone(), line));
         };
-        let view =
-            View { selection: Selection::default(), ..self.session.state.document().view.clone() };
-        let loaded = load::row(files, place, self.label().file, view);
+        let loaded =
+            load::row(files, place, self.label().file, self.session.state.document().clone());
         self.open_when(async { Ok(loaded) });
     }
 }

@@ -42,6 +42,7 @@ struct Request {
     document: (u32, u32),
     text: Rc<String>,
     options: Fields,
+    retries: u32,
 }
 
 fn document_of(state: &State) -> (u32, u32) {
@@ -53,7 +54,11 @@ impl Request {
     fn of(state: &State) -> Option<Self> {
         let answer = state.answer.as_ref().filter(|_| state.answer_is_current())?;
         let document = &state.settled.as_ref()?.document;
-        let gpus: Vec<_> = answer.targets.iter().map(|target| target.gpu.name).collect();
+        // The usual GPUs are there to compare figures, and their faults and advice would mislead.
+        let gpus: Vec<_> = match document.settings.get("gpu") {
+            "" => vec![answer.gpu()],
+            _ => answer.targets.iter().map(|target| target.gpu.name).collect(),
+        };
         let numbers = document.arguments.iter().map(|(at, value)| format!("{at}={value}"));
         let mut options = Settings::clone(&document.settings);
         for (name, value) in &answer.launch {
@@ -64,7 +69,12 @@ impl Request {
         options.set("workgroups", &document.workgroups);
         options.set("args", &numbers.collect::<Vec<_>>().join(","));
         let options = options.iter().map(|(name, value)| (name.into(), value.into())).collect();
-        Some(Self { document: document_of(state), text: document.text.clone(), options })
+        Some(Self {
+            document: document_of(state),
+            text: document.text.clone(),
+            options,
+            retries: state.retries,
+        })
     }
 }
 

@@ -1,5 +1,7 @@
 //! The reducer, with a real engine answering it.
 
+use ldscope_report::present::figures::waves;
+
 use super::*;
 use crate::engine::Engine;
 use crate::protocol::{Request, Want};
@@ -107,14 +109,104 @@ fn the_kernel_in_view_stays_while_it_is_renamed() {
 }
 
 #[test]
-fn a_paste_clears_the_launch_and_keeps_the_compiler() {
+fn a_paste_clears_the_options_and_its_undo_brings_them_back() {
     let mut state = opened(TWO_KERNELS);
-    state.apply(Action::Set("dynamic-lds", "4k".into()));
-    state.apply(Action::Set("llvm", "22".into()));
+    for (name, value) in [("dynamic-lds", "4k"), ("strategy", "module")] {
+        state.apply(Action::Set(name, value.into()));
+    }
+    state.apply(Action::ChooseGpu("gfx950".into()));
+    let before = state.document().clone();
     state.apply(Action::Replace(Rc::new("; other".into())));
-    let settings = &state.document().settings;
-    assert_eq!((settings.get("dynamic-lds"), settings.get("llvm")), ("", "22"));
-    assert_eq!(state.cleared, [("dynamic-lds".into(), "4k".into())]);
+    assert_eq!((state.document().fields(), state.cleared.len()), (Vec::new(), 2));
+    state.apply(Action::Replace(Rc::new(TWO_KERNELS.into())));
+    assert_eq!(*state.document(), before);
+}
+
+#[test]
+fn an_undone_edit_has_the_compilers_figures_again_whatever_the_line_ends() {
+    let mut state = State::new(Document::new("; a\r\n; b", &[("compiled".into(), "eJx".into())]));
+    state.apply(Action::Edit(Rc::new("; a\n; bc".into())));
+    assert_eq!(state.document().compiled, None);
+    state.apply(Action::Edit(Rc::new("; a\n; b".into())));
+    assert_eq!(state.document().compiled.as_deref(), Some("eJx"));
+}
+
+#[test]
+fn a_launch_stays_with_its_kernel_and_a_demos_holds_for_all() {
+    let authors = Document::new("", &[("workgroup-size".into(), "64".into())]).settings;
+    let document = Document { settings: authors.clone(), ..Document::new(TWO_KERNELS, &[]) };
+    let mut state = State::of_demo(document, authors);
+    settle(&mut state, Action::Set("workgroup-size", "128".into()));
+    state.apply(Action::SetArgument(0, "7".into()));
+    let mut launch_of = |kernel: &str| {
+        settle(&mut state, Action::ChooseKernel(kernel.into(), 0));
+        let Document { settings, arguments, .. } = state.document();
+        format!("{} {}", settings.get("workgroup-size"), arguments.get("0"))
+    };
+    assert_eq!([launch_of("small"), launch_of("large")], ["64 ", "128 7"]);
+}
+
+fn respond_to(state: &State, want: Want) -> Response {
+    Engine::default().handle(&Request { query: state.query.clone(), want })
+}
+
+/// The kernel in view as the library reports it under the options on screen, and as the table does.
+fn assert_agrees_with_library(state: &State, steps: &[usize]) {
+    let (document, shown) = (state.document(), state.answer.as_ref().unwrap().usage().unwrap());
+    let mut options = document.settings.options().unwrap();
+    options.gpu = vec![shown.gpu().to_owned()];
+    let report = ldscope::analyze(&document.text, &options);
+    let expected = report.gpus[0].kernels.iter().find(|it| it.name == shown.name).unwrap();
+    assert_eq!(
+        (shown.total_bytes, &shown.residency),
+        (expected.total_bytes, &expected.residency),
+        "{steps:?}"
+    );
+
+    let Response::Table(Some(overview)) = respond_to(state, Want::Table(Default::default())) else {
+        panic!("no table after {steps:?}");
+    };
+    let table = &overview.table.table;
+    let row = overview.places.iter().position(|place| place.kernel == shown.name).unwrap();
+    let column = table.columns.iter().position(|column| column.title == "Waves").unwrap();
+    assert_eq!(table.rows[row][column].text, waves(shown), "{steps:?}");
+}
+
+#[test]
+fn after_any_three_steps_the_cards_and_the_table_are_the_librarys_answer() {
+    let steps: [fn(&State) -> Action; 8] = [
+        |_| Action::Replace(TWO_KERNELS.replace("[8 x", "[30000 x").into()),
+        |_| Action::Replace(Rc::new(TWO_KERNELS.into())),
+        |state| Action::Edit(state.document().text.replace("[64 x", "[9000 x").into()),
+        |_| Action::ChooseKernel("small".into(), 3),
+        |_| Action::ChooseKernel("large".into(), 7),
+        |_| Action::ChooseGpu("gfx1100".into()),
+        |_| Action::Set("vgprs", "120".into()),
+        // A reload keeps the text and the fields.
+        |state| Action::Open(Document::new(&state.document().text, &state.document().fields())),
+    ];
+    let mut states = vec![(opened(TWO_KERNELS), Vec::new())];
+    while let Some((state, taken)) = states.pop() {
+        assert_agrees_with_library(&state, &taken);
+        for (at, step) in steps.iter().enumerate().filter(|_| taken.len() < 3) {
+            let mut next = state.clone();
+            settle(&mut next, step(&state));
+            states.push((next, [&taken[..], &[at]].concat()));
+        }
+    }
+}
+
+#[test]
+fn the_markdown_is_about_the_gpu_in_view() {
+    let ir =
+        TWO_KERNELS.replace("[64 x", "[70000 x").replace("() {", r#"() "target-cpu"="gfx950" {"#);
+    let mut state = opened(&ir);
+    settle(&mut state, Action::ChooseGpu("gfx942".into()));
+    let Response::Text(text) = respond_to(&state, Want::Markdown) else { panic!("no report") };
+    assert!(
+        text.lines().any(|line| line.contains("DOES NOT FIT") && line.contains("gfx942")),
+        "{text}"
+    );
 }
 
 #[test]

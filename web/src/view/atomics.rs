@@ -23,7 +23,7 @@ pub fn panel(session: &Session, answer: &Answer) -> Html {
         groups.iter().enumerate().map(|(index, group)| item(session, group, gpu, index == open));
     html! {
         <>
-            <div class="form">{undo_button(session)}</div>
+            <div class="form undo">{undo_button(session)}</div>
             <div class="form">{for items}</div>
             {pages(session, answer)}
         </>

@@ -1,7 +1,7 @@
 //! Chooses the GPU in view and the GPUs that are compared, by processor or by product.
 
 use ldscope::Llvm;
-use ldscope_gpu::{GPUS, Gpu};
+use ldscope_gpu::{GPUS, Gpu, find_as_typed, resembling};
 use ldscope_report::present::gpus::products;
 use yew::prelude::*;
 
@@ -16,10 +16,15 @@ const PLACEHOLDER: &str = "gfx942, MI300X, RX 7900…";
 fn found(search: &Search, shown: &[String]) -> Vec<&'static Gpu> {
     let names =
         |gpu: &'static Gpu| [gpu.name].into_iter().chain(gpu.family).chain(gpu.product_names());
-    let mut gpus: Vec<_> = GPUS.iter().filter(|gpu| search.finds(names(gpu))).collect();
+    let (meant, alike) =
+        (find_as_typed(&search.text).map(|gpu| gpu.name), Vec::from_iter(resembling(&search.text)));
+    let is_found = |gpu: &&'static Gpu| {
+        search.finds(names(gpu)) || alike.contains(gpu) || Some(gpu.name) == meant
+    };
+    let mut gpus: Vec<_> = GPUS.iter().filter(is_found).collect();
     gpus.sort_by_key(|gpu| {
         (
-            !names(gpu).any(|name| search.names(name)),
+            Some(gpu.name) != meant,
             !shown.iter().any(|it| it == gpu.name),
             !gpu.is_known_to(Llvm::Main),
         )

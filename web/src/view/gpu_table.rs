@@ -4,7 +4,7 @@ use ldscope_gpu::Llvm;
 use ldscope_gpu::Target;
 use ldscope_llc::pipeline::Release;
 use ldscope_report::present::document::Cell;
-use ldscope_report::present::gpus::{Encoding, gpu_table, recorded};
+use ldscope_report::present::gpus::{Encoding, recorded, table_and_doubt};
 use ldscope_report::present::method::{provenance, release};
 use ldscope_report::report::model::Usage;
 use yew::prelude::*;
@@ -52,7 +52,7 @@ pub struct GpuTable<'a> {
 impl GpuTable<'_> {
     pub fn draw(&self, session: &Session, menu: &'static str) -> Html {
         let usages = Vec::from_iter(self.usages);
-        let table = gpu_table(&usages, Encoding::Shown);
+        let (table, doubt) = table_and_doubt(&usages, Encoding::Shown);
         let row = |(index, (usage, cells)): (usize, (&Usage, &Vec<Cell>))| {
             let name = usage.gpu();
             let choose = Some(session.on(move || Action::ChooseGpu(name.to_owned())));
@@ -71,6 +71,7 @@ impl GpuTable<'_> {
                         <GpuChoice session={session.clone()} id={menu} {shown} />
                     }
                 </div>
+                <div class="footnotes doubt">{doubt}</div>
                 if table.rows.is_empty() {
                     {paragraph("footnotes", "This module has no kernel, and only a kernel has an LDS size and an occupancy.")}
                 } else {

@@ -1,5 +1,8 @@
 //! Chooses the kernel in view, with a search by name.
 
+use std::collections::HashMap;
+
+use ldscope_report::report::naming::is_name;
 use yew::prelude::*;
 
 use super::search_menu::{Search, SearchMenu};
@@ -27,17 +30,44 @@ pub fn picker(session: &Session) -> Html {
     let items = Callback::from(move |search: Search| {
         let kernels = answer.iter().flat_map(|answer| &answer.kernels);
         let mut found: Vec<_> =
-            kernels.filter(|k| search.finds([&*k.display_name, &k.name])).collect();
-        found.sort_by_key(|kernel| !search.names(&kernel.display_name));
-        found.into_iter().map(|kernel| item(&session, kernel)).collect()
+            kernels.filter_map(|kernel| Some((nearness(&search, kernel)?, kernel))).collect();
+        found.sort_by_key(|&(nearness, _)| nearness);
+        let mut namesakes = HashMap::<_, u32>::new();
+        found
+            .iter()
+            .for_each(|(_, kernel)| *namesakes.entry(&kernel.display_name).or_default() += 1);
+        found
+            .iter()
+            .map(|(_, kernel)| item(&session, kernel, namesakes[&kernel.display_name] > 1))
+            .collect()
     });
     html! { <SearchMenu id={ID} {title} label="Search kernels" placeholder="Search by name" {items} /> }
 }
 
-fn item(session: &Session, kernel: &KernelEntry) -> Html {
+/// The best match has the least.
+fn nearness(
+    search: &Search,
+    KernelEntry { name, display_name, .. }: &KernelEntry,
+) -> Option<usize> {
+    let ways = [
+        search.text.trim_start_matches('@') == name,
+        is_name(&search.text, display_name),
+        search.is_part_of(display_name),
+        search.finds([&**display_name, name]),
+    ];
+    ways.iter().position(|&matches| matches)
+}
+
+/// An overload is told from the others by its symbol.
+fn item(session: &Session, kernel: &KernelEntry, is_overload: bool) -> Html {
     let content = html! {
         <span class="row">
-            <span class="name clipped">{&kernel.display_name}</span>
+            <span class="wrapped">
+                <span class="name">{&kernel.display_name}</span>
+                if is_overload {
+                    <small>{&kernel.name}</small>
+                }
+            </span>
             <span class="spacer" />
             if !kernel.fits {
                 {widgets::status("error", "✕", "too large")}

@@ -35,7 +35,7 @@ pub fn compact(session: &Session) -> Html {
     let variables = answer.is_none_or(|answer| !answer.variables.is_empty());
     html! {
         <>
-            if answer.is_some_and(|answer| answer.kernels.len() > 1) {
+            if answer.is_some_and(|answer| answer.kernels.len() > 1 || answer.is_code_only()) {
                 {kernel_picker::picker(session)}
             }
             {gpu_picker::picker(session)}

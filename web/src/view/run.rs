@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::widgets::{self, TextField, paragraph};
 use super::{bank_picture, blocks, notes};
 use crate::answer::Answer;
-use crate::document::Selection;
+
 use crate::session::{Run, Session};
 use crate::state::Action;
 
@@ -15,19 +15,31 @@ pub fn panel(session: &Session, answer: &Answer) -> Html {
     let (findings, report) = match &session.run {
         Run::Idle => return paragraph("muted", "There is no kernel to run."),
         Run::Running(None) => (paragraph("muted", "Running…"), None),
-        Run::Failed(why) => (paragraph("banner error", why), None),
+        Run::Failed(why) => (failure(session, why), None),
         Run::Running(Some(report)) | Run::Done(report) => {
             (findings(session, answer, report), Some(&**report))
         }
     };
+    let kernel = answer.kernel().map_or("", |kernel| &kernel.name.symbol);
+    // While another kernel's report is still shown, its arguments must not become this one's.
+    let report = report.filter(|report| report.kernel == kernel);
     let stale = matches!(session.run, Run::Running(_)).then_some("stale");
     html! {
         <>
             <div class={classes!("form", stale)}>{findings}</div>
-            <Inputs session={session.clone()}
+            <div><Inputs key={format!("{}/{}/{kernel}", session.state.opened, session.state.pastes)} session={session.clone()}
                 sentences={report.and_then(|it| Some(run::launch_sentences(it, it.launch.as_ref()?)))}
-                arguments={report.and_then(|it| Some(it.launch.as_ref()?.arguments.clone()))} />
+                arguments={report.and_then(|it| Some(it.launch.as_ref()?.arguments.clone()))} /></div>
         </>
+    }
+}
+
+fn failure(session: &Session, why: &str) -> Html {
+    html! {
+        <p class="banner error row">
+            <span>{widgets::sentence(why)}</span>
+            <button onclick={session.on(|| Action::RetryRun)}>{"Try again"}</button>
+        </p>
     }
 }
 
@@ -57,24 +69,29 @@ fn findings(session: &Session, answer: &Answer, report: &RunReport) -> Html {
 
 /// The access on the selected line, or else the costliest.
 fn picture(session: &Session, gpu: &RunGpu) -> Html {
-    let drawn = || gpu.groups.iter().filter_map(|group| Some((group, group.picture.as_ref()?)));
+    let drawn: Vec<_> =
+        gpu.groups.iter().filter_map(|group| Some((group, group.picture.as_ref()?))).collect();
     let line = session.state.selection().line.unwrap_or(0);
-    let Some((shown, picture)) =
-        drawn().find(|(group, _)| group.lines.contains(&line)).or(drawn().next())
-    else {
+    let is_selected =
+        |&at: &usize| drawn.get(at).is_some_and(|(group, _)| group.lines.contains(&line));
+    let at =
+        [session.state.access].into_iter().chain(0..drawn.len()).find(is_selected).unwrap_or(0);
+    let Some(&(shown, picture)) = drawn.get(at) else {
         return Html::default();
     };
-    let choices = drawn().map(|(group, _)| {
-        let label = format!("{} of {}, line {}", group.kind, group.variable, group.line);
-        (group.line.to_string(), label)
+    let choices = drawn.iter().enumerate().map(|(at, (group, _))| {
+        (at.to_string(), format!("{} of {}, line {}", group.kind, group.variable, group.line))
     });
     let choices: Vec<_> = choices.collect();
-    let choices: Vec<_> = choices.iter().map(|(line, label)| (&**line, &**label)).collect();
-    let choose = session
-        .with(|line: String| Action::Pick(Selection { line: line.parse().ok(), symbol: None }));
+    let choices: Vec<_> = choices.iter().map(|(at, label)| (&**at, &**label)).collect();
+    let lines: Vec<_> = drawn.iter().map(|(group, _)| group.line).collect();
+    let choose = session.with(move |at: String| {
+        let at = at.parse().unwrap_or(0);
+        Action::ChooseAccess(at, lines[at])
+    });
     html! {
         <>
-            {widgets::select("Access", &choices, &shown.line.to_string(), choose)}
+            {widgets::select("Access", &choices, &at.to_string(), choose)}
             <p>{blocks::linked(session, &banks::caption(&gpu.gpu, shown, picture))}</p>
             {bank_picture::draw(picture)}
         </>
@@ -121,7 +138,7 @@ fn Inputs(InputsProps { session, sentences, arguments }: &InputsProps) -> Html {
                 {for numbers.into_iter().map(field)}
             </div>
             <p class="muted">{others.collect::<Vec<_>>().join("; ")}</p>
-            {paragraph("muted", "For another shape, type one such as `32x8` as the workgroup size.")}
+            {paragraph("muted page-only", "For another shape, type one such as `32x8` as the workgroup size.")}
         </div>
     }
 }

@@ -9,24 +9,32 @@ use super::widgets::{menu, paragraph, typed};
 const MOST_LISTED: usize = 80;
 
 /// What was typed into a search.
-pub struct Search(Vec<String>);
+pub struct Search {
+    pub text: String,
+    words: Vec<String>,
+}
+
+fn squeezed(text: &str) -> String {
+    text.to_ascii_lowercase().replace(' ', "")
+}
 
 impl Search {
     fn new(text: &str) -> Self {
-        Self(text.split_whitespace().map(str::to_ascii_lowercase).collect())
+        Self {
+            text: text.trim().to_owned(),
+            words: text.split_whitespace().map(squeezed).collect(),
+        }
     }
 
-    /// Whether it spells the whole of `name`, or of what stands before its parameters.
-    pub fn names(&self, name: &str) -> bool {
-        let name = name.split('(').next().unwrap_or(name);
-        name.replace(' ', "").eq_ignore_ascii_case(&self.0.concat())
+    /// Whether all of it is in the name in one piece.
+    pub fn is_part_of(&self, name: &str) -> bool {
+        squeezed(name).contains(&self.words.concat())
     }
 
     /// Whether each word is in one of the names, in any letter case and with or without spaces.
     pub fn finds<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> bool {
-        let names: Vec<_> =
-            names.into_iter().map(|name| name.to_ascii_lowercase().replace(' ', "")).collect();
-        self.0.iter().all(|word| names.iter().any(|name| name.contains(word)))
+        let names: Vec<_> = names.into_iter().map(squeezed).collect();
+        self.words.iter().all(|word| names.iter().any(|name| name.contains(word)))
     }
 }
 
@@ -92,7 +100,8 @@ fn on_key(event: KeyboardEvent) {
     if let Some(control) = next.and_then(|item| item.query_selector("button, input").ok()?) {
         event.prevent_default();
         let control: HtmlElement = control.unchecked_into();
-        if key == "Enter" {
+        // Who searches for something wants it, so Enter takes no tick away.
+        if key == "Enter" && control.matches(":checked") != Ok(true) {
             control.click();
         } else {
             control.focus().ok();

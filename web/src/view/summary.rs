@@ -69,7 +69,7 @@ pub fn cards(session: &Session) -> Html {
 }
 
 fn view(session: &Session, tab: Tab, card: Card) -> Html {
-    let onclick = session.on(move || Action::ShowTab(tab));
+    let onclick = session.on(move || Action::OpenTab(tab));
     let onclick = onclick.reform(|event: MouseEvent| show_details(&event.target_unchecked_into()));
     let is_stale = tab == Tab::Run && matches!(session.run, Run::Running(_));
     html! {

@@ -16,15 +16,43 @@ pub fn sentence(text: &str) -> Html {
 
 /// As [`sentence`], and `prose` draws the rest. A flag is called what the page calls it.
 pub fn marked_up(text: &str, prose: &dyn Fn(&str) -> Html) -> Html {
-    let piece = |(index, piece): (usize, &str)| match piece
-        .strip_prefix("--")
-        .and_then(words::option_label)
-    {
+    if let Some((before, flag, after)) = split_at_hint(text) {
+        let hint = control(flag).map(|control| {
+            let class = (!DEMO_OPTIONS.contains(&flag)).then_some("page-only");
+            html! { <span {class}>{" ("}{control}{")"}</span> }
+        });
+        return html! { <>{marked_up(before, prose)}{hint}{marked_up(after, prose)}</> };
+    }
+    let piece = |(index, piece): (usize, &str)| match piece.strip_prefix("--").and_then(control) {
         _ if index % 2 == 0 => prose(piece),
-        Some(label) => html! { <i>{label}</i> },
+        Some(control) => control,
         None => html! { <code>{piece}</code> },
     };
     text.split('`').enumerate().map(piece).collect()
+}
+
+/// The controls that a demo has too.
+const DEMO_OPTIONS: [&str; 3] = ["gpu", "strategy", "dynamic-lds"];
+
+/// Around a flag that stands alone in brackets, as a hint that the sentence can do without.
+fn split_at_hint(text: &str) -> Option<(&str, &str, &str)> {
+    let (before, rest) = text.split_once(" (`--")?;
+    let (flag, after) = rest.split_once('`')?;
+    Some((before, flag, after.strip_prefix(')')?))
+}
+
+/// The control that stands for a flag, and any value to type into it.
+fn control(flag: &str) -> Option<Html> {
+    let (name, value) = flag.split_once(' ').unwrap_or((flag, ""));
+    let label = words::option_label(name)?;
+    Some(html! {
+        <>
+            <i>{label}</i>
+            if !value.is_empty() && !value.contains(char::is_uppercase) {
+                {" "}<code>{value}</code>
+            }
+        </>
+    })
 }
 
 pub fn paragraph(class: &'static str, text: &str) -> Html {

@@ -17,6 +17,8 @@ const LABELS: &[(&str, &str)] = &[
     ("registers-of", "Registers are those of"),
     ("wave-size", "Wave size"),
     ("mode", "Mode"),
+    ("workgroups", "Workgroups"),
+    ("arg", "Launch"),
     ("asan", "with AddressSanitizer"),
     ("promote-alloca-to-lds", "Private arrays may move to LDS"),
 ];

@@ -3,9 +3,8 @@
 use super::document::{Cell, Document, Table};
 use super::figures::{disagreements, fit, limit, llvms_waves, marked, waves};
 use super::occupancy::{explain_occupancy, other_encodings};
-use crate::report::model::OtherLlvm;
-use crate::report::model::Usage;
-use ldscope_base::words::{bytes, capacity, group, list, number};
+use crate::report::model::{Gap, OtherLlvm, Standings, Usage};
+use ldscope_base::words::{bytes, capacity, gpu_list, group, list, number};
 use ldscope_gpu::Abi;
 use ldscope_gpu::Gpu;
 use ldscope_gpu::Llvm;
@@ -158,4 +157,22 @@ pub fn per_gpu<'a>(values: impl Iterator<Item = (String, &'a str)>) -> String {
             each.collect::<Vec<_>>().join("; ")
         }
     }
+}
+
+/// As [`gpu_table`], but a sentence stands for the doubt in each row that the IR was not built for.
+pub fn table_and_doubt(usages: &[&Usage], encoding: Encoding) -> (Table, Option<String>) {
+    let (mut plain, mut doubted): (Vec<Usage>, _) =
+        (usages.iter().copied().cloned().collect(), Vec::new());
+    for usage in plain.iter_mut().filter(|usage| usage.standing.lacks(Gap::OtherGpu)) {
+        let gaps = usage.standing.gaps.iter().copied().filter(|&gap| gap != Gap::OtherGpu);
+        usage.standing = Standings::new(gaps.collect(), false, usage.fits);
+        doubted.push(usage.gpu());
+    }
+    let doubt = (!doubted.is_empty()).then(|| {
+        format!(
+            "The IR was not built for {}, for which the source may choose other sizes.",
+            gpu_list(&doubted)
+        )
+    });
+    (gpu_table(&Vec::from_iter(&plain), encoding), doubt)
 }

@@ -24,7 +24,7 @@ use ldscope_llc::pipeline::{Compilation, OwnGpus, Release, Settings};
 /// [`Options::lowers_like`]. Its methods take the others again.
 pub struct Analysis {
     pub compilation: Compilation,
-    release: Release,
+    pub(super) release: Release,
     /// What was let pass in reading the text, which bears on every answer.
     pub reading: Vec<Diagnostic>,
 }

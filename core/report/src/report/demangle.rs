@@ -90,7 +90,7 @@ fn split_local(name: &str) -> Option<(&str, &str)> {
 }
 
 /// A checksum stands for what is left out, since two instantiations may differ only there.
-fn without_middle(name: &str) -> String {
+pub(super) fn without_middle(name: &str) -> String {
     if name.len() <= LONG_NAME {
         return name.to_owned();
     }

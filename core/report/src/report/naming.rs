@@ -1,22 +1,31 @@
 //! Which kernel a typed name means. Every flag and field that takes a kernel's name asks here.
 
-use super::demangle::demangle;
+use super::demangle::{demangle, without_middle};
 
-/// Whether `typed` is the symbol, or the name in the source. Spaces, `void`, parameters, template
-/// arguments and namespaces may each be given or left out.
+/// Whether `typed` is the symbol, or [the name](is_name) in the source.
 pub fn means(typed: &str, symbol: &str) -> bool {
-    if typed == symbol {
-        return true;
-    }
-    let typed = typed.trim().trim_start_matches("void ").replace(' ', "");
-    let name = demangle(symbol).replace(' ', "");
+    typed == symbol || is_name(typed, &demangle(symbol))
+}
+
+/// Whether `typed` is this demangled name. Spaces, `void`, parameters, template arguments and
+/// namespaces may each be given or left out.
+pub fn is_name(typed: &str, name: &str) -> bool {
+    let spaced = typed.trim().trim_start_matches("void ");
+    let typed = spaced.replace(' ', "");
+    let name = name.replace(' ', "");
     let template = name.split('<').next().unwrap_or_default();
     let unqualified = template.rfind("::").map_or(0, |at| at + 2);
-    let has_parameters =
-        |name: &str| typed.strip_prefix(name).is_some_and(|rest| rest.starts_with('('));
-    [&name, template, &name[unqualified..], &template[unqualified..]]
-        .into_iter()
-        .any(|name| typed == name || has_parameters(name))
+    let is_whole = |name: &str| {
+        typed.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('('))
+    };
+    // A long name is shown without its middle, so one that is typed in full must lose it too.
+    let is_long_form = || {
+        let ends = spaced.match_indices('(').map(|(at, _)| at).chain([spaced.len()]);
+        name.contains('…')
+            && ends.into_iter().any(|end| without_middle(&spaced[..end]).replace(' ', "") == name)
+    };
+    [&name, template, &name[unqualified..], &template[unqualified..]].into_iter().any(is_whole)
+        || is_long_form()
 }
 
 /// For a caller that needs one kernel: the positions of those that `typed` may mean. A symbol means
@@ -43,6 +52,16 @@ mod tests {
         for typed in ["gem", "ns", "gemm<64", "gemm<64, 16>", ""] {
             assert!(!means(typed, GEMM), "{typed}");
         }
+    }
+
+    #[test]
+    fn a_name_that_is_shown_shortened_can_be_typed_in_full() {
+        let symbol = format!("_Z4gemmI{}EvPf", "Li128E".repeat(40));
+        let typed = format!("void gemm<{}128>(float*)", "128, ".repeat(39));
+        assert!(
+            means(&typed, &symbol)
+                && !means(&typed.replacen("128, 128, ", "128, 256, ", 15), &symbol)
+        );
     }
 
     #[test]

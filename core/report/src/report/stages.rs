@@ -31,7 +31,9 @@ impl Analysis {
 
     /// The commands that give the IR after `last`, and the figures for `gpu`.
     pub fn commands(&self, options: &Options, gpu: &str, last: Stage) -> Commands {
+        // An older release may not parse the input.
         let followed = self.compilation.settings.rules.llvm;
+        let followed = self.release.writer().map_or(followed, |it| it.max(followed));
         let (input, flags) = (self.input_command(options, gpu), self.flags(options, gpu));
         let steps = self.opt_steps(last).into_iter();
         let steps: String =

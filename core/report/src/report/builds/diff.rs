@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::matching::{Matching, matching, template_of};
 use super::row::{Figure, Measure, Row, rows, subject};
-use super::unknown::{left_out, not_known};
+use super::unknown::{left_out, not_known, unread};
 use crate::report::model::{Code, Diagnostic, Gap, Limit, Standing};
 use crate::report::run::banks::WARNING_SHARE;
 use ldscope_base::words::short_list;
@@ -122,8 +122,8 @@ pub fn compare(
     }
     if !gated.is_empty() {
         diagnostics.extend(unmatched(&matching));
-        // A kernel that the old side lacks is checked as a new one.
-        diagnostics.extend(left_out(new));
+        // A GPU that the old side lacks has new kernels, but an unread file may have had any.
+        diagnostics.extend(left_out(new).into_iter().chain(unread(old, "old files")));
     }
     let is_open = |&measure: &Measure| {
         matching.pairs.iter().any(|(old, new)| comparable(old, new, measure).is_none())

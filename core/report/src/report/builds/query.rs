@@ -9,14 +9,36 @@ use super::row::{Measure, Row};
 use super::unknown::not_known;
 use ldscope_base::numbers::parse_size;
 use ldscope_base::words::{code, group};
+use ldscope_gpu::find_as_typed;
 
+const MOST_PRODUCT_WORDS: usize = 6;
 const OPERATORS: [char; 3] = ['<', '>', '='];
 
 /// Words that a row must all match, such as `gemm gfx942 spills>0 lds<=32k`.
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
-    words: Vec<String>,
+    words: Vec<Word>,
     comparisons: Vec<Comparison>,
+}
+
+#[derive(Clone, Debug)]
+struct Word {
+    /// In lower case.
+    text: String,
+    /// The processor of the product that it names.
+    gpu: Option<&'static str>,
+}
+
+impl Word {
+    /// Several words are one where they name a product, as `rx 7900 xtx` do.
+    fn take_from(words: &mut &[String]) -> Option<Self> {
+        let product =
+            |text: &str| find_as_typed(text).filter(|_| !text.contains("gfx")).map(|gpu| gpu.name);
+        let is_one = |&count: &usize| count == 1 || product(&words[..count].join(" ")).is_some();
+        let count = (1..=words.len().min(MOST_PRODUCT_WORDS)).rev().find(is_one)?;
+        let text = words.split_off(..count)?.join(" ");
+        Some(Self { gpu: product(&text), text })
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -30,19 +52,30 @@ impl FromStr for Filter {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let mut filter = Self::default();
+        let (mut filter, mut plain) = (Self::default(), Vec::new());
         let mut words = text.split_whitespace().peekable();
         while let Some(word) = words.next() {
             let is_compared = words.peek().is_some_and(|next| next.starts_with(OPERATORS));
-            if is_compared && word.to_lowercase().parse::<Measure>().is_ok() {
+            if is_compared && measure_named(word).is_ok() {
                 return Err("write a comparison without spaces, as in `spills>0`".to_owned());
             }
             match Comparison::parse(word)? {
                 Some(comparison) => filter.comparisons.push(comparison),
-                None => filter.words.push(word.to_lowercase()),
+                None => plain.push(word.to_lowercase()),
             }
         }
+        let mut rest = &plain[..];
+        filter.words.extend(std::iter::from_fn(|| Word::take_from(&mut rest)));
         Ok(filter)
+    }
+}
+
+/// The table's heading for the occupancy serves too.
+fn measure_named(name: &str) -> Result<Measure, String> {
+    if name.eq_ignore_ascii_case("waves") {
+        Ok(Measure::Occupancy)
+    } else {
+        name.to_lowercase().parse()
     }
 }
 
@@ -50,11 +83,11 @@ impl Comparison {
     /// A word such as `gemm<64` is part of a name, since no measure is called `gemm`.
     fn parse(word: &str) -> Result<Option<Self>, String> {
         let (name, rest) = word.split_at(word.find(OPERATORS).unwrap_or(word.len()));
-        let (name, bound) = (name.to_lowercase(), rest.trim_start_matches(OPERATORS));
+        let bound = rest.trim_start_matches(OPERATORS);
         let operator = &rest[..rest.len() - bound.len()];
         // Taken for a name, a misspelt figure would match nothing, which reads as an all-clear.
-        let cannot_be_name = (operator != "<" || name == "waves") && parse_size(bound).is_ok();
-        let measure = match name.parse() {
+        let cannot_be_name = operator != "<" && parse_size(bound).is_ok();
+        let measure = match measure_named(name) {
             Ok(measure) if !rest.is_empty() => measure,
             Err(why) if cannot_be_name => return Err(format!("in {}: {why}", code(word))),
             _ => return Ok(None),
@@ -124,9 +157,18 @@ impl Filter {
     }
 
     fn names(&self, row: &Row) -> bool {
-        let occurs = |word: &String| {
-            let occurs_in = |text: &str| text.to_lowercase().contains(word);
+        let occurs = |word: &Word| {
+            let occurs_in = |text: &str| text.to_lowercase().contains(&word.text);
+            // A Triton build's name is only the start of its hash.
+            let is_hash = || {
+                let build = row.build().filter(|it| {
+                    it.triton.is_some() && word.text.starts_with(&it.name.to_lowercase())
+                });
+                build.is_some_and(|it| it.files.iter().any(|file| occurs_in(file)))
+            };
             [row.target(), row.build_name(), &row.usage.name].into_iter().any(occurs_in)
+                || word.gpu == Some(row.usage.gpu())
+                || is_hash()
                 || occurs_in(&row.display_name())
         };
         self.words.iter().all(occurs)

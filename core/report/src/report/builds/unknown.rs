@@ -6,15 +6,15 @@ use crate::report::model::{Code, Diagnostic};
 use ldscope_base::words::gpu_list;
 use ldscope_base::words::{count, short_list};
 
+pub fn unread(list: &KernelList, files: &str) -> Option<Diagnostic> {
+    let message = format!("the {files} that were not read cannot be checked");
+    let has_any = list.diagnostics.iter().any(|found| found.code == Code::FileNotRead);
+    has_any.then(|| Diagnostic::error(Code::GateFailed, message))
+}
+
 /// For the kernels that the list should have, and has not.
 pub fn left_out(list: &KernelList) -> Vec<Diagnostic> {
-    let mut errors = Vec::new();
-    if list.diagnostics.iter().any(|found| found.code == Code::FileNotRead) {
-        errors.push(Diagnostic::error(
-            Code::GateFailed,
-            "the files that were not read cannot be checked",
-        ));
-    }
+    let mut errors = Vec::from_iter(unread(list, "files"));
     if list.diagnostics.iter().any(|found| found.code == Code::UnknownGpu) {
         let message = "the kernels for an unknown processor cannot be checked";
         errors.push(
