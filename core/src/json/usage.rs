@@ -79,7 +79,7 @@ pub struct KernelUsage {
     /// Where its private arrays go; absent if it has none. `lds_bytes` includes those in LDS.
     pub private: Option<Arc<PrivateMemory>>,
     /// Only from the command line, where it ran the kernel.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(skip))]
     pub ran: Option<RunFigures>,
 }

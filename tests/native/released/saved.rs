@@ -13,8 +13,8 @@ fn assert_holds(whole: &Value, part: &Value, path: &str) {
     match part {
         Value::Object(fields) => {
             let kept = fields.iter().filter(|(key, _)| {
-                !RETIRED.contains(&key.as_str())
-                    && !(*key == "in_source" && fields.contains_key("claim"))
+                let is_promises = *key == "in_source" && fields.contains_key("claim");
+                !is_promises && !RETIRED.contains(&key.as_str())
             });
             kept.for_each(|(key, it)| assert_holds(&whole[key], it, &format!("{path}.{key}")));
         }

@@ -1,7 +1,9 @@
 //! The interpreter. It is built for speed, and has a worker of its own that an edit can end.
 
 use js_sys::TypeError;
-use ldscope::{Argument, OptionError, Options, RunOptions};
+use ldscope::{Argument, OptionError, Options, RunOptions, RunReport};
+use ldscope_report::report::analysis::Analysis;
+use ldscope_report::report::run::{Refusal, search_ir};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -52,9 +54,11 @@ impl Run {
         Ok(report.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
     }
 
-    /// The report for the page, in postcard's encoding.
+    /// The page's report, on the launches that `ldscope check` tries, in postcard's encoding.
     pub fn answer(self, ir: &str) -> Vec<u8> {
-        let report = ldscope::run(ir, &self.options, &self.run_options);
+        let analysis = Analysis::new(ir.to_owned(), &self.options).map_err(Refusal::Input);
+        let found = analysis.and_then(|it| search_ir(&it, &self.options, &self.run_options));
+        let report = found.unwrap_or_else(RunReport::from);
         postcard::to_allocvec(&report).expect("a report is plain data")
     }
 }

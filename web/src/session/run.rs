@@ -54,17 +54,12 @@ impl Request {
     fn of(state: &State) -> Option<Self> {
         let answer = state.answer.as_ref().filter(|_| state.answer_is_current())?;
         let document = &state.settled.as_ref()?.document;
-        // The usual GPUs are there to compare figures, and their faults and advice would mislead.
-        let gpus: Vec<_> = match document.settings.get("gpu") {
-            "" => vec![answer.gpu()],
-            _ => answer.targets.iter().map(|target| target.gpu.name).collect(),
-        };
         let numbers = document.arguments.iter().map(|(at, value)| format!("{at}={value}"));
         let mut options = Settings::clone(&document.settings);
         for (name, value) in &answer.launch {
             options.set(name, value);
         }
-        options.set("gpu", &gpus.join(","));
+        options.set("gpu", answer.gpu());
         options.set("kernel", &answer.kernel()?.name.symbol);
         options.set("workgroups", &document.workgroups);
         options.set("args", &numbers.collect::<Vec<_>>().join(","));

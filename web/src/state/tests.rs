@@ -20,7 +20,9 @@ const TWO_KERNELS: &str = "@a = addrspace(3) global [8 x i8] poison
 fn response_to(state: &State) -> Action {
     let (opened, query) = (state.opened, state.query.clone());
     let request = Request { query: query.clone(), want: Want::AnswerAndListing };
-    let response = Engine::default().handle(&request);
+    // As it comes from the worker. Postcard cannot read a type that leaves a field out at times.
+    let bytes = postcard::to_allocvec(&Engine::default().handle(&request)).unwrap();
+    let response = postcard::from_bytes(&bytes).unwrap();
     Action::Respond { opened, query, response }
 }
 

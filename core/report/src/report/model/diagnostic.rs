@@ -25,8 +25,6 @@ pub struct Diagnostic {
     /// Where that line came from.
     pub source: Option<SourceLocation>,
     /// In a run of machine code, the instruction. From a code object it starts with its address.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "typescript", ts(optional))]
     pub instruction: Option<String>,
     /// The cause.
     pub message: String,
