@@ -9,7 +9,7 @@ import { quantile, result } from "./figures.js";
 const LDSCOPE = process.env.LDSCOPE ?? "target/release/ldscope";
 const CLANG = "clang-22 -x cl -cl-no-stdinc -nogpulib -target amdgcn-amd-amdhsa -mcpu=gfx942 -O2 -S -emit-llvm".split(" ");
 const [ITEMS, WORKGROUPS, ROUNDS, RUNS] = [256, 4, 240, 5];
-const WANTED_RATIO = 30;
+const WANTED_RATIO = 80;
 const WANTED_RATIO_OF_MACHINE_CODE = 50;
 
 /** What the kernels need of OpenCL's library, so that they build without ROCm. */

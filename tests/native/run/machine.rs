@@ -80,8 +80,9 @@ fn first_message(gpu: &str, body: &str) -> String {
 
 #[test]
 fn instructions_compute_what_the_gpu_does() {
+    type OfLane = fn(u32) -> u32;
     #[rustfmt::skip]
-    let cases: &[(&str, &str, fn(u32) -> u32)] = &[
+    let cases: &[(&str, &str, OfLane)] = &[
         ("gfx942", "v_mad_u32_u24 v2, v0, s6, 1", |i| 5 * i + 1),
         ("gfx942", "v_add_co_u32 v3, vcc, -8, v0 | v_addc_co_u32 v2, vcc, 0, 0, vcc", |i| (i >= 8).into()),
         ("gfx942", "v_mov_b32 v2, -1 | v_add_u32_sdwa v2, v0, v0 dst_sel:BYTE_1 dst_unused:UNUSED_PRESERVE", |i| 0xffff_00ff | (2 * i) << 8),
