@@ -623,7 +623,7 @@ source: SourceLocation | null,
 /**
  * In a run of machine code, the instruction. From a code object it starts with its address.
  */
-instruction?: string,
+instruction: string | null,
 /**
  * The cause.
  */

@@ -91,7 +91,8 @@ mod tests {
             expected[0][added_since] = serde_json::Value::Null;
         }
         assert_eq!(serde_json::to_value(&build.kernels).unwrap(), expected);
-        let expected: serde_json::Value = serde_json::from_str(triton).unwrap();
+        let mut expected: serde_json::Value = serde_json::from_str(triton).unwrap();
+        expected["options"] = serde_json::json!({});
         assert_eq!(serde_json::to_value(&build.triton).unwrap(), expected);
     }
 }

@@ -325,7 +325,7 @@ mod tests {
              &atomics-page=2&workgroups=2&arguments=0%3D5%262%3D1.5\
              &tab=stack&line=7&symbol=tile&unfold=true&fold-added=true\
              &all-kernels=true&sort=-lds&filter=gemm&compiled=eJx&triton=eJy\
-             &build=2&launches=0%2Fk%3Dvgprs%253D8",
+             &build=2&launches=0%252Fk%3Dvgprs%253D8",
         );
         assert_eq!(Document::new("", &fields).fields(), fields);
         assert!(fields[2..].iter().map(|(name, _)| name).eq(FIELDS));

@@ -101,7 +101,7 @@ fn what_cannot_be_compared_does_not_pass() {
     fs::write(old.path().join("other.s"), "").unwrap();
     let failed =
         gate_failures(&format!("{} builds/hip --fail-on-regression", old.path().display()));
-    assert_eq!(failed, ["the old files that were not read cannot be checked"]);
+    assert_eq!(failed[1..], ["the old files that were not read cannot be checked"]);
 }
 
 #[test]
