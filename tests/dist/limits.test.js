@@ -1,4 +1,4 @@
-// Input at and past the limits in core/src/limits.rs, in wasm, where an overflowed stack or
+// Input at and past the limits in core/base/src/limits.rs, in wasm, where an overflowed stack or
 // exhausted memory is a trap. It runs in a browser's worker, whose stack is the smallest.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
@@ -124,7 +124,7 @@ const RUN_LIMITS = {
   MAX_RUN_LDS_BYTES: [kernel(2 << 20), "1,048,576"],
   MAX_RUN_WRITTEN_BYTES: [
     entry("k", loop("%p = getelementptr [4096 x i8], ptr addrspace(1) %out, i64 %i\nstore i8 0, ptr addrspace(1) %p")).replace("()", "(ptr addrspace(1) %out)"),
-    "more memory than a run may take",
+    "64 MiB on the global memory",
   ],
 };
 
@@ -147,7 +147,7 @@ test("MAX_INPUT_BYTES", async (t) => {
 });
 
 test("every limit that is lower in wasm has a case", () => {
-  const lower = readFileSync("core/src/limits.rs", "utf8").match(/(?<=pub const )\w+(?=[^;]*wasm32)/g);
+  const lower = readFileSync("core/base/src/limits.rs", "utf8").match(/(?<=pub const )\w+(?=[^;]*wasm32)/g);
   assert.deepEqual(lower.filter((limit) => !(limit in { ...LIMITS, ...RUN_LIMITS }) && limit !== "MAX_INPUT_BYTES"), []);
 });
 

@@ -138,7 +138,7 @@ pub fn run_card(report: &RunReport, gpu: &str) -> Card {
             _ => Tone::Unsure,
         };
         let detail = finding.map(|found| capitalized(&found.message));
-        let headline = faults.trim_end_matches('.').to_owned();
+        let headline = run::verdict(report).trim_end_matches('.').to_owned();
         return Card { title, headline, detail: detail.unwrap_or_default(), tone };
     };
     let Some(on_gpu) = report.gpus.iter().find(|it| it.gpu == gpu) else {

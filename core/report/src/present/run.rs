@@ -26,9 +26,14 @@ fn cannot_launch(found: &Diagnostic) -> bool {
         && found.severity == Severity::Error
 }
 
-/// The faults in one sentence, which says if the run is incomplete or its shape a guess, and then
-/// how much of the kernel ran.
+/// The verdict, and then how much of the kernel ran.
 pub fn headline(report: &RunReport) -> String {
+    let sentences = [verdict(report)].into_iter().chain(coverage(report.coverage));
+    Vec::from_iter(sentences).join(" ")
+}
+
+/// The faults in one sentence, which says if the run is incomplete or its shape a guess.
+pub(super) fn verdict(report: &RunReport) -> String {
     let Some(launch) = &report.launch else {
         return "Nothing ran.".into();
     };
@@ -53,14 +58,10 @@ pub fn headline(report: &RunReport) -> String {
             )
         }
     };
-    let refusal = report
-        .diagnostics
-        .iter()
-        .any(cannot_launch)
-        .then(|| "The kernel cannot launch.".to_owned());
-    let sentences: Vec<_> =
-        [refusal, Some(verdict), coverage(report.coverage)].into_iter().flatten().collect();
-    sentences.join(" ")
+    match report.diagnostics.iter().any(cannot_launch) {
+        true => format!("The kernel cannot launch. {verdict}"),
+        false => verdict,
+    }
 }
 
 fn faults(report: &RunReport) -> Option<String> {
