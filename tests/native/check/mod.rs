@@ -76,6 +76,20 @@ fn the_status_tells_errors_from_warnings_and_from_an_unfinished_run() {
 }
 
 #[test]
+fn the_kernel_that_llc_adds_for_constructors_is_not_the_users() {
+    let ir = "@llvm.global_ctors = appending addrspace(1) global [1 x { i32, ptr, ptr }]
+          [{ i32, ptr, ptr } { i32 1, ptr @set_up, ptr null }]
+        define void @set_up() { ret void }
+        define amdgpu_kernel void @fine() { ret void }";
+    let outcome = ldscope(&["check", "-", "--gpu", "gfx942"], ir);
+    assert!(
+        outcome.status == 0 && outcome.stdout.starts_with("Checked 1 kernel"),
+        "{}",
+        outcome.stdout
+    );
+}
+
+#[test]
 fn a_damaged_file_is_named_and_the_rest_is_checked() {
     let report = check(&format!("builds/cut-short.hsaco {KERNELS}"));
     assert_eq!(codes(&report)[..2], [Code::UnreadableFile, Code::LdsRace]);

@@ -14,6 +14,11 @@ use ldscope_ir::{
 const LISTS_AND_KERNELS: [(&str, &str); 2] =
     [("llvm.global_ctors", "amdgcn.device.init"), ("llvm.global_dtors", "amdgcn.device.fini")];
 
+/// Whether `llc` adds the kernel of this symbol, which no source has.
+pub fn is_constructor_kernel(symbol: &str) -> bool {
+    LISTS_AND_KERNELS.iter().any(|&(_, kernel)| kernel == symbol)
+}
+
 /// The module with the stand-ins added; `None` if `llc` would add no kernel.
 pub fn with_constructor_kernels(module: &Module) -> Option<Module> {
     let mut extended = None;

@@ -11,4 +11,5 @@ pub mod promote;
 mod refusal;
 mod table;
 
+pub use constructors::is_constructor_kernel;
 pub use refusal::Refusal;

@@ -11,6 +11,7 @@ pub mod runs;
 
 use ldscope_builds::{Build, Builds, Bytes};
 use ldscope_llc::options::Options;
+use ldscope_llc::passes::is_constructor_kernel;
 
 use self::model::{Check, CheckedKernel, Finding, Kind};
 use self::quotes::Quotes;
@@ -60,7 +61,9 @@ pub fn check(builds: &Builds, options: &Options, host: &dyn Host) -> Check {
     let own: Vec<_> = builds.builds.iter().map(compiled_gpus).collect();
     retain(&mut report, |row| {
         let own = &own[row.listed.build as usize];
-        (own.is_empty() || own.contains(&row.usage.target.gpu)) && host.wants(row)
+        (own.is_empty() || own.contains(&row.usage.target.gpu))
+            && !is_constructor_kernel(&row.usage.name)
+            && host.wants(row)
     });
     // Another part of the input may have code for the chosen GPUs.
     report.list.diagnostics.retain(|found| found.code != Code::InvalidOption);
