@@ -12,6 +12,7 @@ pub mod launch;
 pub mod machine;
 pub mod options;
 pub mod plan;
+mod replay;
 pub mod search;
 pub mod shapes;
 mod trials;

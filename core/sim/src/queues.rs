@@ -30,10 +30,10 @@ pub enum Queue {
 }
 
 impl Queue {
-    const COUNT: usize = 6;
+    pub(crate) const COUNT: usize = 6;
     /// These come first.
     pub const TOUCHING_LDS: [Self; 4] = [Self::Lds, Self::Load, Self::Async, Self::Tensor];
-    const COPYING: [Self; 3] = [Self::Load, Self::Async, Self::Tensor];
+    pub const COPYING: [Self; 3] = [Self::Load, Self::Async, Self::Tensor];
 
     /// Where a GPU of this generation counts its vector stores.
     pub fn of_stores(generation: u8) -> Self {

@@ -218,7 +218,7 @@ impl Simulator<'_> {
                     order.order_lanes();
                     if let BarrierOp::Signal(actor) = op {
                         let all = self.dispatch.lanes_in(actor.wave);
-                        self.observers.tell(|it| it.barrier(actor, all));
+                        self.observers.tell(|it| it.barrier(actor, all, &order.queues));
                     }
                     if let Some(barrier) = barriers.apply(op, order)? {
                         return Ok(State::Waiting(barrier));

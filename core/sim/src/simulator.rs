@@ -1,5 +1,6 @@
 //! The state that all waves of a workgroup share.
 
+use crate::queues::{Counted, Queue, Ticket};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
@@ -99,6 +100,22 @@ impl<'a> Simulator<'a> {
     #[inline]
     pub fn wave(&mut self, index: u32) -> &mut WaveOrder {
         &mut self.waves[index as usize]
+    }
+
+    /// Puts one operation in a queue of the actor's wave.
+    #[inline]
+    pub fn issue(&mut self, actor: Actor, queue: Queue) -> Ticket {
+        let ticket = self.wave(actor.wave).queues.issue(queue, 1);
+        self.observers.tell(|it| it.issue(actor, ticket));
+        ticket
+    }
+
+    /// A wait in the program, until at most `count` are left.
+    #[inline]
+    pub fn wait(&mut self, actor: Actor, counted: Counted, count: u32) {
+        let queues = &mut self.waves[actor.wave as usize].queues;
+        queues.wait(actor.site, counted, count);
+        self.observers.tell(|it| it.wait(actor, counted, count, queues));
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use js_sys::TypeError;
 use ldscope::{Argument, OptionError, Options, RunOptions, RunReport};
 use ldscope_report::report::analysis::Analysis;
-use ldscope_report::report::run::{Refusal, search_ir};
+use ldscope_report::report::run::{Launches, Refusal, run_ir};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -57,7 +57,10 @@ impl Run {
     /// The page's report, on the launches that `ldscope check` tries, in postcard's encoding.
     pub fn answer(self, ir: &str) -> Vec<u8> {
         let analysis = Analysis::new(ir.to_owned(), &self.options).map_err(Refusal::Input);
-        let found = analysis.and_then(|it| search_ir(&it, &self.options, &self.run_options));
+        let found = analysis.and_then(|it| {
+            run_ir(&it, &self.options, &self.run_options, Launches::Search, None)
+                .map(|it| it.report)
+        });
         let report = found.unwrap_or_else(RunReport::from);
         postcard::to_allocvec(&report).expect("a report is plain data")
     }

@@ -74,7 +74,7 @@ pub struct Step {
 
 pub enum Action {
     /// Its operands and results are words of 32 bits.
-    Assembly(Box<crate::machine::inline::Statement>),
+    Assembly(Box<dyn crate::machine::inline::Inline>),
     Pure(Pure),
     /// A result that ldscope does not compute. The salt tells one operation from another.
     Unknown {

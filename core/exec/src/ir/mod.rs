@@ -33,8 +33,9 @@ use cranelift_entity::EntityRef;
 
 use self::image::Image;
 use self::machine::Machine;
-pub use self::plan::{PlanError, plan};
+pub use self::plan::{PlanError, needs_assembler, plan};
 use crate::launch::{Execution, Launch};
+pub use crate::machine::inline::{ASSEMBLE, Assemble};
 use crate::plan::Program;
 use crate::search::Compared;
 use ldscope_gpu::Gpu;
@@ -67,6 +68,7 @@ struct IrKernel<'a> {
     /// Triton relies on the order that `llc` gives the exchanges that it writes.
     trusts_lane_order: bool,
     has_copies_into_lds: bool,
+    assemble: Option<Assemble>,
 }
 
 impl Program for IrKernel<'_> {

@@ -1,7 +1,8 @@
 //! Settles how a kernel's IR runs: with what arguments and shapes, and which GPUs share a run.
 
 use super::declared::{language, parameters, shape_hints};
-use super::{IrKernel, frame};
+use super::translate::assembly::has_instructions;
+use super::{Assemble, IrKernel, frame};
 use crate::arguments::Arguments;
 use crate::frame::{LaunchTimeLds, TooMuchLds};
 use crate::options::RunOptions;
@@ -21,13 +22,14 @@ pub enum PlanError {
     TooMuchLds(u64),
 }
 
-/// There is at least one target.
+/// There is at least one target. `assemble` may be absent unless the module [`needs_assembler`].
 pub fn plan<'a>(
     compilation: &'a Compilation,
     kernel: GlobalId,
     mut targets: Vec<Target>,
     options: &Options,
     run: &'a RunOptions,
+    assemble: Option<Assemble>,
 ) -> Result<RunPlan<'a>, PlanError> {
     let (lowered, rules) = (compilation.lowered(), compilation.settings.rules);
     let (module, language) = (lowered.before, language(lowered.before, kernel));
@@ -69,6 +71,7 @@ pub fn plan<'a>(
             trusts_lane_order: language == Language::Triton,
             has_copies_into_lds: intrinsics(module).any(is_copy_into_lds)
                 || may_copy_in_assembly(module),
+            assemble,
         };
         Variant { targets, wave_size, frame: members[0].1.clone(), program: Box::new(program) }
     });
@@ -80,9 +83,20 @@ fn intrinsics(module: &Module) -> impl Iterator<Item = Intrinsic> {
     module.globals.values().filter_map(|global| global.intrinsic())
 }
 
+fn inline_assembly(module: &Module) -> impl Iterator<Item = &str> {
+    module.consts.iter().filter_map(|(_, it)| match it.kind {
+        ConstKind::Opaque(text) => Some(module.text(text)),
+        _ => None,
+    })
+}
+
 fn may_copy_in_assembly(module: &Module) -> bool {
-    let names_lds = |kind: &ConstKind| matches!(*kind, ConstKind::Opaque(text) if module.text(text).contains("lds"));
-    module.consts.iter().any(|(_, it)| names_lds(&it.kind))
+    inline_assembly(module).any(|text| text.contains("lds"))
+}
+
+/// Whether it has inline assembly that runs as machine code.
+pub fn needs_assembler(module: &Module) -> bool {
+    inline_assembly(module).any(has_instructions)
 }
 
 /// Those that `vmcnt` counts.
@@ -114,7 +128,7 @@ fn depends_on_gpu(module: &Module, kernel: GlobalId) -> bool {
         |ty| module.types.address_space(ty).is_some_and(|it| it.0 >= AddrSpace::BUFFER.0);
     intrinsics(module).any(differs)
         || params.any(|param| is_buffer(param.ty))
-        || module.consts.iter().any(|(_, it)| matches!(it.kind, ConstKind::Opaque(_)))
+        || inline_assembly(module).next().is_some()
 }
 
 /// Triton builds the wave size into its index arithmetic, so at another the kernel would show races

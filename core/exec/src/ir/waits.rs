@@ -100,7 +100,7 @@ impl Machine<'_> {
             Sync::OrderLanes => {}
             Sync::Empty(queue) => order.queues.empty(queue),
             Sync::AwaitPlainCopies => copies.drain(..).for_each(|it| order.queues.complete(it.1)),
-            Sync::Await(counted, count) => order.queues.wait(actor.site, counted, count),
+            Sync::Await(counted, count) => sim.wait(actor, counted, count),
             Sync::Mark => order.queues.mark(),
             Sync::Acquire => order.acquire(),
             Sync::Release => order.release(),

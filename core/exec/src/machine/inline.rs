@@ -34,7 +34,27 @@ pub struct Binding<'a> {
     pub constant: Option<i64>,
 }
 
-pub struct Statement {
+/// Reads a statement for a GPU and a wave size, and says which bindings are in registers. `None` if
+/// it cannot be run, as when it branches. A program that never names [`ASSEMBLE`] links no machine code.
+pub type Assemble = fn(&'static Gpu, u32, &str, &[Binding]) -> Option<(Box<dyn Inline>, Vec<bool>)>;
+
+pub const ASSEMBLE: Assemble = Statement::assemble;
+
+pub trait Inline {
+    fn output_words(&self) -> usize;
+
+    /// `inputs` and the result have a register for each word.
+    fn run(
+        &self,
+        sim: &mut Simulator,
+        state: &mut State,
+        stacks: &mut Stacks,
+        inputs: &[&Register],
+        actor: Actor,
+    ) -> Result<Vec<Register>, Reason>;
+}
+
+struct Statement {
     processor: Processor,
     program: Program,
     actions: Vec<Action>,
@@ -48,13 +68,12 @@ pub struct Statement {
 pub struct State(Option<Box<(Wave, Shared)>>);
 
 impl Statement {
-    /// `None` if it cannot be run, as when it branches. Also gives which bindings are in registers.
-    pub fn new(
+    fn assemble(
         gpu: &'static Gpu,
         wave_size: u32,
         template: &str,
         bindings: &[Binding],
-    ) -> Option<(Self, Vec<bool>)> {
+    ) -> Option<(Box<dyn Inline>, Vec<bool>)> {
         let set = InstructionSet::of(gpu.name, wave_size)?;
         let vgprs = VGPRS.end.into();
         let processor =
@@ -90,11 +109,7 @@ impl Statement {
             address += u64::from(instruction.size);
         }
         let in_registers = values.iter().map(|it| matches!(it, Value::Registers(_))).collect();
-        Some((Self { processor, program, actions, inputs, outputs }, in_registers))
-    }
-
-    pub fn output_words(&self) -> usize {
-        self.outputs.len()
+        Some((Box::new(Self { processor, program, actions, inputs, outputs }), in_registers))
     }
 
     /// What the compiler keeps in the registers that a statement names is unknown.
@@ -110,9 +125,14 @@ impl Statement {
         }
         wave
     }
+}
 
-    /// `inputs` and the result have a register for each word.
-    pub fn run(
+impl Inline for Statement {
+    fn output_words(&self) -> usize {
+        self.outputs.len()
+    }
+
+    fn run(
         &self,
         sim: &mut Simulator,
         state: &mut State,

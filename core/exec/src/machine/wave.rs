@@ -128,10 +128,10 @@ impl Turn<'_, '_> {
             Action::ScalarAccess(access) => self.scalar_access(access)?,
             Action::Raise(queue) => _ = self.issue(*queue),
             Action::Wait(counts) => {
-                let queues = &mut self.sim.wave(self.actor.wave).queues;
-                counts.iter().for_each(|&(queue, count)| {
-                    queues.wait(self.actor.site, Counted::Operations(queue), count)
-                });
+                for &(queue, count) in counts {
+                    self.sim.wait(self.actor, Counted::Operations(queue), count);
+                }
+                let queues = &self.sim.wave(self.actor.wave).queues;
                 registers.loads.retire(|it| queues.is_done(it));
             }
             Action::SetMode { source, offset, bits } => {
@@ -203,8 +203,8 @@ impl Turn<'_, '_> {
         } else {
             63
         };
+        let ticket = self.sim.issue(self.actor, queue);
         let queues = &mut self.sim.wave(self.actor.wave).queues;
-        let ticket = queues.issue(queue, 1);
         if ticket.ordinal - queues.done(queue) > most * if queue == Queue::Scalar { 4 } else { 1 } {
             queues.complete(Ticket { queue, ordinal: ticket.ordinal - most });
             self.wave.registers.loads.retire(|it| queues.is_done(it));

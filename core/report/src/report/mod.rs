@@ -18,6 +18,7 @@ pub mod launch;
 pub mod limits;
 pub mod model;
 pub mod naming;
+pub mod origins;
 mod paste;
 pub mod places;
 mod private;

@@ -3,6 +3,7 @@
 //! Either some of a wave's lanes are missing, or the waves end having met different numbers of
 //! barriers. Waves that meet the same number at different places are staggered on purpose.
 
+use crate::queues::Queues;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
@@ -50,7 +51,7 @@ impl Divergences {
 }
 
 impl Observer for Divergences {
-    fn barrier(&mut self, actor: Actor, all: u64) {
+    fn barrier(&mut self, actor: Actor, all: u64, _: &Queues) {
         let Actor { site, wave, lanes: active, is_assumed: made_up } = actor;
         let visits = self.visits.entry(site).or_default();
         visits.by_wave[wave as usize] += 1;

@@ -1,5 +1,6 @@
 //! Notes which LDS accesses and barriers have run, since a run says nothing about the others.
 
+use crate::queues::Queues;
 use rustc_hash::FxHashSet;
 
 use super::{LdsAccess, Observer};
@@ -21,7 +22,7 @@ impl Observer for Coverage {
         }
     }
 
-    fn barrier(&mut self, actor: Actor, _: u64) {
+    fn barrier(&mut self, actor: Actor, _: u64, _: &Queues) {
         self.barriers.insert(actor.site);
     }
 }

@@ -4,7 +4,7 @@ use crate::clocks::WaveOrder;
 use crate::lanes::LANES;
 use crate::marks::Shadow;
 use crate::memory::{Bytes, GlobalMemory};
-use crate::queues::Ticket;
+use crate::queues::{Counted, Queues, Ticket};
 use crate::{AccessKind, Actor, Route, SiteId};
 
 /// Each observer takes the events that it needs.
@@ -19,7 +19,13 @@ pub trait Observer {
     fn global_access(&mut self, _: &GlobalAccess) {}
 
     /// A wave arrives at the workgroup's barrier, with some or all of the lanes that it has.
-    fn barrier(&mut self, _: Actor, _all_lanes: u64) {}
+    fn barrier(&mut self, _: Actor, _all_lanes: u64, _: &Queues) {}
+
+    /// A machine instruction has raised a counter.
+    fn issue(&mut self, _: Actor, _: Ticket) {}
+
+    /// A wave has passed a wait of the program's, which lets `count` stay.
+    fn wait(&mut self, _: Actor, _: Counted, _count: u32, _: &Queues) {}
 
     /// A wave has branched on a made-up value.
     fn assumed_branch(&mut self) {}

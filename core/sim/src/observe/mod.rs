@@ -7,7 +7,9 @@ mod coverage;
 mod event;
 mod races;
 mod registers;
+pub mod timeline;
 mod unwritten;
+pub mod waits;
 
 use rustc_hash::FxHashSet;
 

@@ -7,7 +7,7 @@ use crate::cli::builds::{Compiled, gather, load_one};
 use crate::cli::{Failure, Streams};
 use ldscope_builds::code::is_machine_code;
 use ldscope_builds::{Build, Bytes, IrFile, TritonLaunch, Window};
-use ldscope_exec::options::{Argument, RunOptions};
+use ldscope_exec::options::RunOptions;
 use ldscope_llc::options::Options;
 use ldscope_report::report::analysis::Analysis;
 use ldscope_report::report::builds::join::with_launch;
@@ -80,7 +80,7 @@ fn of_build(
     };
     let (mut report, mut texts) = (of_ir(&ir, build.triton.as_ref(), options, run)?, vec![ir]);
     if let Some((name, bytes)) = machine_code
-        && let Some((options, run)) = same_launch(&report, options, run)
+        && let Some((options, run)) = report.same_launch(options, run)
         && let Ok((machine, text)) =
             of_machine_code(&name, &*bytes, build.triton.as_ref(), &options, &run)
     {
@@ -144,29 +144,4 @@ fn of_machine_code(
         or_refused(ran, |report| MachineRun { report, listing: Some(String::new()) })?;
     let text = listing.unwrap_or_else(|| encoding_rs::UTF_8.decode(&all_of(bytes)).0.into_owned());
     Ok((report, vec![IrFile { name: name.to_owned(), text }]))
-}
-
-/// The options that give a build's machine code the launch that its IR had.
-fn same_launch(
-    report: &RunReport,
-    options: &Options,
-    run: &RunOptions,
-) -> Option<(Options, RunOptions)> {
-    let launch = report.launch.as_ref().filter(|_| !options.asan)?;
-    let (mut options, mut run) = (options.clone(), run.clone());
-    options.gpu = report.gpus.iter().map(|it| it.gpu.clone()).collect();
-    (options.workgroup_shape, options.workgroup_size) =
-        (Some(launch.workgroup), Some(launch.workgroup.iter().product()));
-    options.dynamic_lds = options.dynamic_lds.or(launch.dynamic_lds.is_none().then_some(0));
-    (run.kernel, run.save) = (Some(report.kernel.clone()), Vec::new());
-    // Machine code tells a float from an integer by its point.
-    for argument in
-        launch.arguments.iter().filter(|it| ["half", "float", "double"].contains(&&*it.ty))
-    {
-        let value: f64 = argument.value.parse().ok()?;
-        if argument.given {
-            run.arguments.insert(argument.index, Argument::Number(format!("{value:.17e}")));
-        }
-    }
-    Some((options, run))
 }

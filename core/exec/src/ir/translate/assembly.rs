@@ -4,7 +4,7 @@
 use super::{Emitted, Emitter, Operand};
 use crate::ir::code::{Action, Slots, Sync};
 use crate::ir::parts::{Class, Part};
-use crate::machine::inline::{Binding, Statement};
+use crate::machine::inline::Binding;
 use ldscope_ir::TypeId;
 use ldscope_sim::Reason;
 use ldscope_sim::lanes::{ones, signed};
@@ -12,18 +12,27 @@ use ldscope_sim::queues::Queue;
 
 const UNSUPPORTED: Reason = Reason::Unsupported("this inline assembly");
 
+fn template_of(assembly: &str) -> String {
+    assembly.split('"').nth(1).unwrap_or("").replace("\\09", " ")
+}
+
+/// Whether a statement holds more than waits, barriers and hints.
+pub fn has_instructions(assembly: &str) -> bool {
+    let is_plain = |line: &str| {
+        let plain = ["s_wait", "s_barrier", "s_nop", "s_setprio", "s_sleep", ";"];
+        line.trim().is_empty() || plain.iter().any(|it| line.trim().starts_with(it))
+    };
+    !template_of(assembly).split("\\0A").all(is_plain)
+}
+
 impl Emitter<'_> {
     pub(super) fn assembly(&mut self, text: &str, args: &[Operand], ty: TypeId) -> Emitted {
-        let template = text.split('"').nth(1).unwrap_or("").replace("\\09", " ");
+        let template = template_of(text);
         if text.contains("sideeffect") || text.contains("~{memory}") {
             self.sync(&[Sync::OrderLanes]);
         }
-        let is_plain = |line: &str| {
-            let plain = ["s_wait", "s_barrier", "s_nop", "s_setprio", "s_sleep", ";"];
-            line.trim().is_empty() || plain.iter().any(|it| line.trim().starts_with(it))
-        };
         let constraints = text.split('"').nth(3).unwrap_or("");
-        if !template.split("\\0A").all(is_plain)
+        if has_instructions(text)
             && let Some(slots) =
                 self.instructions(&template.replace("\\0A", "\n"), constraints, args, ty)?
         {
@@ -90,9 +99,10 @@ impl Emitter<'_> {
             shapes.push(shape);
         }
         let (gpu, wave_size) = (self.image.kernel.gpu, self.image.launch.wave_size);
-        let statement = (constraints.len() == outputs.len() + args.len())
-            .then(|| Statement::new(gpu, wave_size, template, &bindings));
-        let Some((statement, in_registers)) = statement.flatten() else { return Ok(None) };
+        let assemble =
+            self.image.kernel.assemble.filter(|_| constraints.len() == outputs.len() + args.len());
+        let statement = assemble.and_then(|assemble| assemble(gpu, wave_size, template, &bindings));
+        let Some((statement, in_registers)) = statement else { return Ok(None) };
         let words = |n: usize| {
             Vec::from_iter((0..bindings[n].words.into()).map(|at: u32| Part {
                 class: Class::Int,
@@ -106,7 +116,7 @@ impl Emitter<'_> {
             inputs.extend(self.repack(&slots, &shapes[n], &words(n), 0));
         }
         let count = statement.output_words();
-        let results = self.step(Action::Assembly(Box::new(statement)), &inputs, count);
+        let results = self.step(Action::Assembly(statement), &inputs, count);
         let (mut slots, mut rest) = (Slots::new(), &results[..]);
         for (n, shape) in shapes.iter().enumerate().take(outputs.len()) {
             let own = rest.split_off(..bindings[n].words.into()).ok_or(UNSUPPORTED)?;

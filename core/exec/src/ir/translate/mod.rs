@@ -4,7 +4,7 @@
 //! takes no step. What cannot be run ends its block, and stops the run if it is ever reached.
 
 mod arithmetic;
-mod assembly;
+pub(super) mod assembly;
 mod buffers;
 mod calls;
 mod casts;

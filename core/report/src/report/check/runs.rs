@@ -38,16 +38,8 @@ pub struct KernelRun {
 pub fn add_figures(builds: &Builds, report: &mut BuildsReport, options: &Options, host: &dyn Host) {
     let mut figures = FxHashMap::default();
     for run in of_all(builds, &report.list, options, host).into_iter().flat_map(|it| it.kernels) {
-        let faults = run
-            .diagnostics
-            .iter()
-            .filter(|it| Kind::of(it) == Kind::Fault && it.severity != Severity::Note);
         let Listed { build, usage, .. } = &mut report.list.kernels[run.row];
-        usage.ran = Some(RunFigures {
-            complete: run.outcome.complete,
-            faults: faults.count() as u64,
-            conflict_percent: run.outcome.lost_percent(),
-        });
+        usage.ran = Some(run_figures(run.outcome, &run.diagnostics));
         figures.insert((*build as usize, usage.name.clone(), usage.gpu()), usage.ran);
     }
     for (build, module) in report.modules.iter_mut() {
@@ -110,7 +102,7 @@ fn of_build(
 }
 
 /// A member of a wheel or an archive is named as a file of a folder is.
-fn read_code(
+pub fn read_code(
     host: &dyn Host,
     file: &str,
     gpu: &str,
@@ -126,7 +118,7 @@ fn read_code(
 }
 
 /// Assembly comes first, since it has lines to point at.
-fn code_files(build: &Build) -> Vec<&str> {
+pub fn code_files(build: &Build) -> Vec<&str> {
     let is_code = |file: &&str| {
         !build.kernels.is_empty()
             && !file.ends_with(".json")
@@ -178,13 +170,7 @@ fn of_kernel(
         Ok(report) => report,
         Err(refusal) => return not_run(&RunReport::from(refusal).diagnostics[0].message),
     };
-    let outcome = Outcome {
-        complete: report.complete,
-        shape_is_guessed: report.launch.is_some_and(|it| it.shape_source == ShapeSource::Guessed),
-        coverage: report.coverage,
-        lds_cycles: report.gpus.iter().map(|it| it.cycles).sum(),
-        conflict_cycles: report.gpus.iter().map(|it| it.conflict_cycles).sum(),
-    };
+    let outcome = outcome_of(&report);
     report.diagnostics.retain(needs_a_run);
     for found in &mut report.diagnostics {
         found.file = match ir.is_some() && found.file.is_none() {
@@ -193,6 +179,26 @@ fn of_kernel(
         };
     }
     (outcome, report.diagnostics)
+}
+
+pub fn outcome_of(report: &RunReport) -> Outcome {
+    let launch = report.launch.as_ref();
+    Outcome {
+        complete: report.complete,
+        shape_is_guessed: launch.is_some_and(|it| it.shape_source == ShapeSource::Guessed),
+        coverage: report.coverage,
+        lds_cycles: report.gpus.iter().map(|it| it.cycles).sum(),
+        conflict_cycles: report.gpus.iter().map(|it| it.conflict_cycles).sum(),
+    }
+}
+
+pub fn run_figures(outcome: Outcome, diagnostics: &[Diagnostic]) -> RunFigures {
+    let is_fault = |it: &&Diagnostic| Kind::of(it) == Kind::Fault && it.severity != Severity::Note;
+    RunFigures {
+        complete: outcome.complete,
+        faults: diagnostics.iter().filter(is_fault).count() as u64,
+        conflict_percent: outcome.lost_percent(),
+    }
 }
 
 /// The report has the others already.

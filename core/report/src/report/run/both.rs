@@ -2,8 +2,34 @@
 
 use super::model::{RunReport, ShapeSource};
 use crate::report::model::{Code, Diagnostic, Severity};
+use ldscope_exec::options::{Argument, RunOptions};
+use ldscope_llc::options::Options;
 
 impl RunReport {
+    /// The options that give a build's machine code the launch that this run of its IR had.
+    #[doc(hidden)]
+    pub fn same_launch(
+        &self,
+        options: &Options,
+        run: &RunOptions,
+    ) -> Option<(Options, RunOptions)> {
+        let launch = self.launch.as_ref().filter(|_| !options.asan)?;
+        let (mut options, mut run) = (options.clone(), run.clone());
+        options.gpu = self.gpus.iter().map(|it| it.gpu.clone()).collect();
+        (options.workgroup_shape, options.workgroup_size) =
+            (Some(launch.workgroup), Some(launch.workgroup.iter().product()));
+        options.dynamic_lds = options.dynamic_lds.or(launch.dynamic_lds.is_none().then_some(0));
+        (run.kernel, run.save) = (Some(self.kernel.clone()), Vec::new());
+        // Machine code tells a float from an integer by its point.
+        for argument in &launch.arguments {
+            if argument.given && ["half", "float", "double"].contains(&&*argument.ty) {
+                let value: f64 = argument.value.parse().ok()?;
+                run.arguments.insert(argument.index, Argument::Number(format!("{value:.17e}")));
+            }
+        }
+        Some((options, run))
+    }
+
     /// Adds to a run of IR the faults that only its machine code, in `file`, has.
     pub fn add_faults_of(&mut self, machine: &RunReport, file: &str) {
         let is_guess =

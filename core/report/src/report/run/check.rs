@@ -1,14 +1,19 @@
 //! Checks one kernel under launches that ldscope chooses itself.
 
 use ldscope_builds::code::Code;
-use ldscope_exec::findings::RunFindings;
+use ldscope_exec::ir::ASSEMBLE;
 use ldscope_exec::options::RunOptions;
 use ldscope_exec::plan::RunPlan;
 use ldscope_llc::options::{OptionError, Options};
+use serde::{Deserialize, Serialize};
 
+use super::listing::WaitNote;
 use super::model::RunReport;
-use super::{Refusal, ir, machine};
+use super::names::CodeNames;
+use super::timeline::Timeline;
+use super::{Refusal, ir, machine, word};
 use crate::report::analysis::Analysis;
+use crate::report::model::Diagnostic;
 
 /// The forms that a build has of a kernel.
 #[derive(Clone, Copy)]
@@ -20,48 +25,86 @@ pub struct KernelForms<'a> {
 }
 
 /// Which launches run.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Launches {
     /// The one that the options give, on each GPU.
     One,
     /// Those of a search, on the first GPU.
     Search,
+    /// Likewise, and some again to explain their waits.
+    Explained,
+}
+
+/// A run of one form of a kernel. Only [`Launches::Explained`] gives more than the report.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct FormRun {
+    pub report: RunReport,
+    pub timeline: Option<Timeline>,
+    /// For machine code.
+    pub waits: Vec<WaitNote>,
+}
+
+/// The runs of the forms that a kernel has.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct KernelRuns {
+    /// That of the IR, with the faults that only the machine code has. Without IR, that of the machine code.
+    pub first: FormRun,
+    /// That of the machine code, if there is IR too.
+    pub second: Option<FormRun>,
 }
 
 impl Launches {
-    pub(super) fn run<T>(self, plan: &RunPlan, then: impl FnOnce(RunFindings) -> T) -> T {
-        match self {
-            Self::One => then(plan.run()),
-            Self::Search => then(plan.search(&plan.chosen_inputs())),
-        }
+    /// The arguments after `plan` are those of [`word`].
+    pub(super) fn run(
+        self,
+        plan: &RunPlan,
+        code: &dyn CodeNames,
+        order: &[&str],
+        others: Vec<Diagnostic>,
+    ) -> FormRun {
+        let chosen = plan.chosen_inputs();
+        let found = if self == Self::One { plan.run() } else { plan.search(&chosen) };
+        let (timeline, waits) = match self {
+            Self::Explained => (Timeline::of(&found, code), code.waits(&found.variants[0])),
+            _ => Default::default(),
+        };
+        FormRun { report: word(found, code, order, others), timeline, waits }
     }
 }
 
 /// The banks are those of the first launch, and the coverage is that of all. Each fault has the
 /// flags that [repeat](crate::report::model::Diagnostic::repeat) it.
 pub fn check_kernel(forms: KernelForms, options: &Options) -> Result<RunReport, Refusal> {
-    let mut run = RunOptions::default();
+    Ok(run_forms(forms, options, &RunOptions::default(), Launches::Search)?.first.report)
+}
+
+/// What `run` gives stays as it is.
+pub fn run_forms(
+    forms: KernelForms,
+    options: &Options,
+    run: &RunOptions,
+    launches: Launches,
+) -> Result<KernelRuns, Refusal> {
+    let mut run = run.clone();
     run.kernel = Some(forms.symbol.to_owned());
-    let of_code = |options: &Options| {
+    let of_code = |options: &Options, run: &RunOptions| {
         let code = forms.code?;
         let kernel = code.module.kernels.iter().find(|it| it.metadata.name == forms.symbol)?;
-        let ran =
-            machine::run_kernel((code, kernel), forms.is_tritons, options, &run, Launches::Search);
-        Some(ran.map(|it| it.report))
+        Some(
+            machine::run_kernel((code, kernel), forms.is_tritons, options, run, launches)
+                .map(|it| it.0),
+        )
     };
     let Some(analysis) = forms.ir else {
         let missing = || OptionError::new("kernel", "the build has no code for it".into()).into();
-        return of_code(options).unwrap_or_else(|| Err(missing()));
+        let first = of_code(options, &run).unwrap_or_else(|| Err(missing()))?;
+        return Ok(KernelRuns { first, second: None });
     };
-    let mut report = ir::search_ir(analysis, options, &run)?;
-    let mut options = options.clone();
-    if let Some(launch) = &report.launch {
-        options.workgroup_shape = Some(launch.workgroup);
-        options.workgroup_size = Some(launch.workgroup.iter().product());
-        options.dynamic_lds = options.dynamic_lds.or(launch.dynamic_lds.is_none().then_some(0));
+    let mut first = ir::run_ir(analysis, options, &run, launches, Some(ASSEMBLE))?;
+    let same_launch = first.report.same_launch(options, &run);
+    let second = same_launch.and_then(|(options, run)| of_code(&options, &run)?.ok());
+    if let Some(machine) = &second {
+        first.report.add_faults_of(&machine.report, "machine code");
     }
-    if let Some(Ok(machine)) = of_code(&options).filter(|_| !options.asan) {
-        report.add_faults_of(&machine, "machine code");
-    }
-    Ok(report)
+    Ok(KernelRuns { first, second })
 }

@@ -1,9 +1,9 @@
 //! Runs a kernel of a module, and names its instructions and variables.
 
-use super::check::Launches;
+use super::Refusal;
+use super::check::{FormRun, Launches};
 use super::model::RunReport;
 use super::names::{CodeNames, Spot};
-use super::{Refusal, word};
 use crate::report::analysis::Analysis;
 use crate::report::analysis::Setting;
 use crate::report::model::{Code, Diagnostic};
@@ -11,7 +11,7 @@ use crate::report::places::Places;
 use ldscope_base::limits::MAX_RUN_LDS_BYTES;
 use ldscope_base::words::bytes;
 use ldscope_exec::frame::Owner;
-use ldscope_exec::ir::{PlanError, plan, site_of};
+use ldscope_exec::ir::{ASSEMBLE, Assemble, PlanError, plan, site_of};
 use ldscope_exec::options::RunOptions;
 use ldscope_exec::plan::RunPlan;
 use ldscope_ir::{GlobalId, Module, Name};
@@ -19,40 +19,33 @@ use ldscope_llc::options::Options;
 use ldscope_sim::SiteId;
 
 pub fn run(analysis: &Analysis, options: &Options, run: &RunOptions) -> Result<RunReport, Refusal> {
-    run_launches(analysis, options, run, Launches::One)
+    Ok(run_ir(analysis, options, run, Launches::One, Some(ASSEMBLE))?.report)
 }
 
-/// Searches the launches of a kernel's IR. What the options give stays as it is.
-pub fn search_ir(
-    analysis: &Analysis,
-    options: &Options,
-    run: &RunOptions,
-) -> Result<RunReport, Refusal> {
-    run_launches(analysis, options, run, Launches::Search)
-}
-
-fn run_launches(
+/// `assemble` may be absent unless the module [needs it](ldscope_exec::ir::needs_assembler).
+pub fn run_ir(
     analysis: &Analysis,
     options: &Options,
     run: &RunOptions,
     launches: Launches,
-) -> Result<RunReport, Refusal> {
+    assemble: Option<Assemble>,
+) -> Result<FormRun, Refusal> {
     let lowered = analysis.compilation.lowered();
     let (places, targets) = (Places::new(lowered.module), analysis.targets(options)?);
     let kernel = find_kernel(lowered.before, &places, run.kernel.as_deref())?;
     let order: Vec<_> = targets.iter().map(|target| target.gpu.name).collect();
     let plan =
-        plan(&analysis.compilation, kernel, targets, options, run).map_err(
-            |error| match error {
+        plan(&analysis.compilation, kernel, targets, options, run, assemble).map_err(|error| {
+            match error {
                 PlanError::Options(error) => Refusal::Options(error),
                 PlanError::TooMuchLds(needed) => {
                     Refusal::Input(too_much_lds(&places, kernel, needed))
                 }
-            },
-        )?;
+            }
+        })?;
     let mut others = launch_errors(analysis, options, &plan, &places.symbol(kernel));
     others.extend(analysis.reading.iter().cloned());
-    Ok(launches.run(&plan, |found| word(found, &IrNames { places, kernel }, &order, others)))
+    Ok(launches.run(&plan, &IrNames { places, kernel }, &order, others))
 }
 
 /// What `report` says of a kernel that cannot launch. It is asked only where that may be so.

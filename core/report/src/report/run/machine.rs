@@ -1,28 +1,24 @@
-//! Runs a kernel from its machine code, and names its instructions.
-//!
-//! A code object has no lines, so it gets a listing: the kernel's instructions, then its callees'.
+//! Runs a kernel from its machine code.
 
 use ldscope_base::limits::MAX_RUN_LDS_BYTES;
 use ldscope_base::words::{bytes, code, list};
-use ldscope_builds::code::{self, Locator};
+use ldscope_builds::code;
 use ldscope_builds::module::Kernel;
 use ldscope_builds::{Bytes, ProblemKind, processor};
-use ldscope_exec::frame::Owner;
+
 use ldscope_exec::ir::PlanError;
-use ldscope_exec::machine::{Runnable, address_of, plan};
+use ldscope_exec::machine::{Runnable, plan};
 use ldscope_exec::options::RunOptions;
 use ldscope_exec::plan::Language;
 use ldscope_gpu::{Abi, Llvm, Target};
 use ldscope_llc::options::{OptionError, Options, named_gpus};
-use ldscope_sim::SiteId;
-use rustc_hash::FxHashMap;
 
-use super::check::Launches;
+use super::Refusal;
+use super::check::{FormRun, Launches};
 use super::kernels::choose;
+use super::listing::MachineNames;
 use super::model::RunReport;
-use super::names::{CodeNames, Spot};
-use super::{Refusal, word};
-use crate::report::debug_loc::users_lines;
+
 use crate::report::demangle::demangle;
 use crate::report::model::{Code, Diagnostic};
 use crate::report::naming::means;
@@ -41,7 +37,9 @@ pub fn run_machine(
 ) -> Result<MachineRun, Refusal> {
     let (found, position, other_gpus) = find(input, options, run.kernel.as_deref())?;
     let kernel = (&found, &found.module.kernels[position]);
-    let mut ran = run_kernel(kernel, is_tritons, options, run, Launches::One)?;
+    let (FormRun { report, .. }, listing) =
+        run_kernel(kernel, is_tritons, options, run, Launches::One)?;
+    let mut ran = MachineRun { report, listing };
     if !other_gpus.is_empty() {
         let (gpu, others) = (processor(&found.module.target), list(&other_gpus));
         let message =
@@ -53,13 +51,14 @@ pub fn run_machine(
     Ok(ran)
 }
 
+/// Also gives [`MachineRun::listing`].
 pub(super) fn run_kernel(
     (found, kernel): (&code::Code, &Kernel),
     is_tritons: bool,
     options: &Options,
     run: &RunOptions,
     launches: Launches,
-) -> Result<MachineRun, Refusal> {
+) -> Result<(FormRun, Option<String>), Refusal> {
     let gpu = processor(&found.module.target);
     let refused = |code, message: String| Refusal::Input(Diagnostic::error(code, message));
     let name = code(&demangle(&kernel.metadata.name));
@@ -104,9 +103,9 @@ pub(super) fn run_kernel(
         others.push(Diagnostic::error(Code::LdsOverLimit, message));
     }
     let names = MachineNames::new(runnable);
-    let report = launches.run(&plan, |found| word(found, &names, &[gpu.name], others));
-    let listing = (!found.program.is_text()).then(|| names.listing(&report));
-    Ok(MachineRun { report, listing })
+    let ran = launches.run(&plan, &names, &[gpu.name], others);
+    let listing = (!found.program.is_text()).then(|| names.listing(&ran.report));
+    Ok((ran, listing))
 }
 
 fn unreadable(problem: ldscope_builds::Problem) -> Refusal {
@@ -167,70 +166,4 @@ fn find(
             && all.iter().any(|it| (&it.0, &it.1) == (symbol, gpu))
     });
     Ok((found, position, gpus))
-}
-
-struct MachineNames<'a> {
-    runnable: Runnable<'a>,
-    locator: Locator<'a>,
-    /// For a code object: the addresses in its listing, and the line of each.
-    listed: Vec<u64>,
-    lines: FxHashMap<u64, u32>,
-}
-
-impl<'a> MachineNames<'a> {
-    fn new(runnable: Runnable<'a>) -> Self {
-        let code = runnable.code;
-        let listed =
-            if code.program.is_text() { Vec::new() } else { code.instructions(runnable.entry) };
-        Self {
-            runnable,
-            locator: code.sources.locator(),
-            lines: listed.iter().copied().zip(1..).collect(),
-            listed,
-        }
-    }
-
-    fn text_at(&self, address: u64) -> String {
-        let code = self.runnable.code;
-        match code.program.written_at(address) {
-            Some((_, text)) => text.split_whitespace().collect::<Vec<_>>().join(" "),
-            None => match code.program.instruction(code.set_at(address), address) {
-                Ok(instruction) => format!("{address:x}: {instruction}"),
-                Err(_) => format!("{address:x}: ?"),
-            },
-        }
-    }
-
-    fn listing(&self, report: &RunReport) -> String {
-        let mut lines = vec![String::new(); self.listed.len()];
-        for line in report.diagnostics.iter().filter_map(|it| (it.line? as usize).checked_sub(1)) {
-            if let Some(&address) = self.listed.get(line) {
-                lines[line] = self.text_at(address);
-            }
-        }
-        lines.join("\n")
-    }
-}
-
-impl CodeNames for MachineNames<'_> {
-    fn kernel(&self) -> String {
-        self.runnable.kernel.metadata.name.clone()
-    }
-
-    fn spot(&self, site: Option<SiteId>) -> Spot {
-        let address = site.map_or(self.runnable.entry, address_of);
-        let (source, in_header) = users_lines(self.locator.at(address));
-        // What is reached only through a pointer lies past the end of the listing.
-        let listed = || self.lines.get(&address).copied().unwrap_or(self.listed.len() as u32 + 1);
-        let line = self.runnable.code.program.written_at(address).map_or_else(listed, |it| it.0);
-        Spot { line, column: 1, source, in_header }
-    }
-
-    fn instruction(&self, site: SiteId) -> Option<String> {
-        Some(self.text_at(address_of(site)))
-    }
-
-    fn variable(&self, owner: Owner) -> Option<(String, u32)> {
-        (owner == Owner::LaunchTime).then(|| ("launch-time LDS".into(), self.spot(None).line))
-    }
 }

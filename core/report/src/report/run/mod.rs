@@ -7,14 +7,16 @@ mod faults;
 mod ir;
 mod kernels;
 mod launch;
+pub mod listing;
 mod machine;
 pub mod model;
 pub mod names;
 mod notes;
 mod stops;
+pub mod timeline;
 
-pub use self::check::{KernelForms, check_kernel};
-pub use self::ir::{run, search_ir};
+pub use self::check::{FormRun, KernelForms, KernelRuns, Launches, check_kernel, run_forms};
+pub use self::ir::{run, run_ir};
 pub use self::machine::{MachineRun, run_machine};
 use self::model::{Coverage, RunReport};
 use self::names::{CodeNames, Names};

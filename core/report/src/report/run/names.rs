@@ -1,5 +1,6 @@
 //! Words for the work-items, elements and lines that a run's findings point at.
 
+use super::listing::WaitNote;
 use crate::report::model::{Diagnostic, Related, SourceLocation};
 use ldscope_base::words::code;
 use ldscope_exec::arguments::ParameterKind;
@@ -20,6 +21,11 @@ pub trait CodeNames {
     /// The text of a machine instruction.
     fn instruction(&self, _: SiteId) -> Option<String> {
         None
+    }
+
+    /// What the waits of machine code have waited for in a run.
+    fn waits(&self, _: &VariantFindings) -> Vec<WaitNote> {
+        Vec::new()
     }
 
     /// A variable's name in the source, and the line that defines it. An argument's LDS has neither.

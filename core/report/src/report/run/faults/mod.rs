@@ -15,6 +15,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 pub use self::standing::hedge;
+pub use self::waits::{shortfall, spell_wait};
 use super::names::{Names, only_gpus};
 use crate::report::model::{Diagnostic, Severity};
 use ldscope_base::words::short_list;

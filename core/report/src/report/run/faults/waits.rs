@@ -16,7 +16,7 @@ pub fn shortfall(missing: &MissingWait) -> i64 {
 }
 
 /// A wait as its author would write it.
-fn spell(language: Language, counted: Counted, count: u32) -> String {
+pub fn spell_wait(language: Language, counted: Counted, count: u32) -> String {
     let name = match (counted, language) {
         (Counted::Groups, Language::Triton) => "wait_group",
         (Counted::Groups, _) => "wait_asyncmark",
@@ -43,12 +43,15 @@ pub fn missing_wait(names: &Names, missing: &MissingWait) -> Diagnostic {
         names.relate(found, copy.site, &format!("{} starts the copy here", names.item(copy.item)));
     let (found, counted) = match missing.wait {
         Some(WeakWait { site, counted, count, enough }) => {
-            let written = spell(language, counted, count);
+            let written = spell_wait(language, counted, count);
             let found = names.relate(found, site, &format!("{written} lets it stay in flight"));
             let commit = if language == Language::Triton { "commit_group" } else { "asyncmark" };
             let help = match enough {
                 Some(enough) => {
-                    format!("Wait for {} in place of {written}.", spell(language, counted, enough))
+                    format!(
+                        "Wait for {} in place of {written}.",
+                        spell_wait(language, counted, enough)
+                    )
                 }
                 None => format!(
                     "The copy is in no group yet. Put `{commit}()` between it and the wait."
@@ -63,7 +66,7 @@ pub fn missing_wait(names: &Names, missing: &MissingWait) -> Diagnostic {
             } else {
                 "the barrier that comes before this access"
             };
-            let wait = spell(language, counted, later);
+            let wait = spell_wait(language, counted, later);
             (found.help(format!("No wait covers the copy. Put {wait} before {before}.")), counted)
         }
     };
