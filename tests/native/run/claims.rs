@@ -150,6 +150,22 @@ fn a_private_array_that_llc_moves_to_lds_runs_there() {
     assert_eq!(verdict(&ir, ""), SOUND);
 }
 
+/// `llc` emits one `ds_write_b64`.
+#[test]
+fn neighbours_in_such_an_array_merge() {
+    let body = "%pairs = alloca [3 x { i32, float }], align 8, addrspace(5)
+        %j = urem i32 %i, 3
+        %p = getelementptr inbounds { i32, float }, ptr addrspace(5) %pairs, i32 %j
+        %q = getelementptr inbounds i8, ptr addrspace(5) %p, i32 4
+        store i32 %i, ptr addrspace(5) %p, align 8
+        store float 1.0, ptr addrspace(5) %q
+        %v = load i32, ptr addrspace(5) %pairs
+        store i32 %v, ptr addrspace(1) %mine";
+    let ir = kernel("", body).replace("%n) {", "%n) \"amdgpu-flat-work-group-size\"=\"1,128\" {");
+    let report = run(&ir, "");
+    assert_eq!(Vec::from_iter(report.gpus[0].accesses.iter().map(|it| it.bytes)), [8, 4]);
+}
+
 #[test]
 fn a_grid_runs_whole_or_one_workgroup_of_it() {
     let body = "%x = call i32 @llvm.amdgcn.workgroup.id.x()

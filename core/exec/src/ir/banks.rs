@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::plan::is_copy_into_lds;
 use super::{IrKernel, site_of};
-use ldscope_ir::{Align, Intrinsic};
+use ldscope_ir::{AddrSpace, Align, Intrinsic};
 use ldscope_llc::passes::atomic::combined_in_wave;
 use ldscope_llc::resources::accesses::{AccessRules, Accesses, likely_width};
 use ldscope_sim::AccessKind;
@@ -31,9 +31,12 @@ pub fn emit<'a>(kernel: &'a IrKernel, wave_size: u32) -> Emit<'a> {
             if let Some(Intrinsic::TensorLoadToLds | Intrinsic::TensorStoreFromLds) = intrinsic {
                 return Some(Vec::new());
             }
-            let all = emitted.entry((function, gpu));
-            let all = all.or_insert_with(|| Accesses::of(lowered, function, gpu));
-            all.pieces(inst, access.kind == AccessKind::Read).map(<[_]>::to_vec)
+            // A private pointer gets here only if its array has moved into LDS.
+            [AddrSpace::LOCAL, AddrSpace::PRIVATE].into_iter().find_map(|space| {
+                let all = emitted.entry((function, gpu, space));
+                let all = all.or_insert_with(|| Accesses::of(lowered, function, gpu, space));
+                all.pieces(inst, access.kind == AccessKind::Read).map(<[_]>::to_vec)
+            })
         };
         Emission {
             pieces: gpus.iter().map(pieces).collect(),

@@ -16,6 +16,8 @@ pub(super) struct Footprint {
     pub writes: bool,
     /// Absent if it may be anywhere in LDS.
     place: Option<(Address, u32)>,
+    /// Whether that place is in a private array.
+    is_in_alloca: bool,
     /// The scopes that it is in and those that it is apart from, each with its domain.
     scopes: [Scopes; 2],
     /// The type that `!tbaa` gives it, then that type's ancestors.
@@ -30,10 +32,12 @@ pub(super) fn footprint(
     function: GlobalId,
     body: &Body,
     inst: InstId,
+    lds: AddrSpace,
 ) -> Option<Footprint> {
     let anywhere = |writes| Footprint {
         writes,
         place: None,
+        is_in_alloca: false,
         scopes: Default::default(),
         types: SmallVec::new(),
     };
@@ -45,7 +49,7 @@ pub(super) fn footprint(
             !(module.globals[function].is_kernel()
                 && matches!(address(pointer).base, Value::Arg(_)))
         }
-        space => space == Some(AddrSpace::LOCAL),
+        space => space == Some(lds),
     };
     let (op, operands) = (body[inst].op, body.operands(inst));
     let found = match (op, op.access()) {
@@ -65,9 +69,13 @@ pub(super) fn footprint(
             };
             let pointer = Some(operands[pointer]).filter(|&pointer| may_be_lds(pointer))?;
             let bytes = module.types.layout(ty).ok().and_then(|it| it.store_size().try_into().ok());
-            let is_lds = space(pointer) == Some(AddrSpace::LOCAL);
+            let is_lds = space(pointer) == Some(lds);
+            let place = bytes.filter(|_| is_lds).map(|bytes| (address(pointer), bytes));
+            let is_alloca =
+                |base| matches!(base, Value::Inst(it) if matches!(body[it].op, Op::Alloca { .. }));
             Footprint {
-                place: bytes.filter(|_| is_lds).map(|bytes| (address(pointer), bytes)),
+                is_in_alloca: place.as_ref().is_some_and(|it| is_alloca(it.0.base)),
+                place,
                 ..anywhere(!matches!(op, Op::Load(_)))
             }
         }
@@ -86,7 +94,7 @@ pub(super) fn footprint(
 /// Whether LLVM must keep two accesses of one function in order, as they may touch the same LDS.
 pub fn may_alias(module: &Module, one: Site, other: Site) -> bool {
     let of = |(function, inst): Site| {
-        footprint(module, function, module.globals[function].body()?, inst)
+        footprint(module, function, module.globals[function].body()?, inst, AddrSpace::LOCAL)
     };
     of(one).zip(of(other)).is_none_or(|(one, other)| one.may_meet(&other, module))
 }
@@ -118,7 +126,8 @@ impl Footprint {
     pub fn may_meet(&self, other: &Self, module: &Module) -> bool {
         if let (Some((here, bytes)), Some((there, other_bytes))) = (&self.place, &other.place) {
             let variable = |at: &Address| module.consts.global(at.base.as_const()?);
-            let differ = variable(here).zip(variable(there)).is_some_and(|(one, two)| one != two);
+            let differ = variable(here).zip(variable(there)).is_some_and(|(one, two)| one != two)
+                || self.is_in_alloca && other.is_in_alloca && here.base != there.base;
             if differ || here.is_apart_from(*bytes, there, *other_bytes) {
                 return false;
             }

@@ -63,15 +63,21 @@ pub(super) struct BlockAccesses<'a> {
 }
 
 impl<'a> BlockAccesses<'a> {
-    pub fn new(module: &'a Module, function: GlobalId, body: &'a Body, insts: &[InstId]) -> Self {
+    pub fn new(
+        module: &'a Module,
+        function: GlobalId,
+        body: &'a Body,
+        insts: &[InstId],
+        lds: AddrSpace,
+    ) -> Self {
         let mut stretch = 0;
         let entry = |&inst: &InstId| {
             stretch += u32::from(may_stop(module, body, inst));
-            let footprint = footprint(module, function, body, inst)?;
+            let footprint = footprint(module, function, body, inst, lds)?;
             Some(Entry {
                 inst,
                 footprint,
-                access: lds_access(module, function, body, inst),
+                access: lds_access(module, function, body, inst, lds),
                 stretch,
             })
         };
@@ -154,7 +160,13 @@ impl<'a> BlockAccesses<'a> {
     }
 }
 
-fn lds_access(module: &Module, function: GlobalId, body: &Body, inst: InstId) -> Option<LdsAccess> {
+fn lds_access(
+    module: &Module,
+    function: GlobalId,
+    body: &Body,
+    inst: InstId,
+    lds: AddrSpace,
+) -> Option<LdsAccess> {
     let (types, operands) = (&module.types, body.operands(inst));
     let (access, ty, pointer) = match body[inst].op {
         Op::Load(access) => (access, body[inst].ty, operands[0]),
@@ -163,7 +175,7 @@ fn lds_access(module: &Module, function: GlobalId, body: &Body, inst: InstId) ->
     };
     let is_aggregate = matches!(types.structure(ty), Type::Array { .. } | Type::Struct { .. });
     let bytes = types.layout(ty).ok()?.store_size();
-    let is_lds = types.address_space(module.type_of(function, pointer)) == Some(AddrSpace::LOCAL);
+    let is_lds = types.address_space(module.type_of(function, pointer)) == Some(lds);
     (is_lds && !is_aggregate && bytes <= MAX_VALUE_BYTES).then(|| LdsAccess {
         inst,
         is_load: matches!(body[inst].op, Op::Load(_)),

@@ -14,6 +14,7 @@ pub(super) fn expanded(
     body: &Body,
     call: InstId,
     target: AccessRules,
+    lds: AddrSpace,
 ) -> Option<[Option<Pieces>; 2]> {
     let attributes = &body.arg_attrs[body.call(call)?.args.range()];
     let intrinsic = module.intrinsic(body, call)?;
@@ -43,8 +44,7 @@ pub(super) fn expanded(
                 .into_iter()
                 .map(move |it| Piece { offset: offset + it.offset, ..it })
         };
-        (space == Some(AddrSpace::LOCAL))
-            .then(|| steps(length, align, target).flat_map(cut).collect())
+        (space == Some(lds)).then(|| steps(length, align, target).flat_map(cut).collect())
     };
     Some([side(to), side(from)])
 }

@@ -24,7 +24,7 @@ pub use ldscope_gpu::banks::Piece;
 use ldscope_gpu::rules::Rules;
 use ldscope_gpu::{Abi, Mode};
 use ldscope_gpu::{Gpu, features};
-use ldscope_ir::{Align, GlobalId, InstId, Module};
+use ldscope_ir::{AddrSpace, Align, GlobalId, InstId, Module};
 
 /// All that decides which accesses a GPU gets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -55,7 +55,8 @@ pub struct Accesses(FxHashMap<(InstId, IsRead), Pieces>);
 type IsRead = bool;
 
 impl Accesses {
-    pub fn of(module: &Module, function: GlobalId, target: AccessRules) -> Self {
+    /// Those through pointers into `lds`: LDS itself, or private memory for the arrays that move there.
+    pub fn of(module: &Module, function: GlobalId, target: AccessRules, lds: AddrSpace) -> Self {
         let global = &module.globals[function];
         let body = global.body().expect("only a function with a body has accesses");
         let is_strict = features::switch(module.target_features(function), "unaligned-access-mode")
@@ -67,7 +68,7 @@ impl Accesses {
         let used_bytes = narrow::used_bytes(module, body, &live);
         let mut emitted = FxHashMap::default();
         for (_, insts) in body.blocks() {
-            let mut block = BlockAccesses::new(module, function, body, insts);
+            let mut block = BlockAccesses::new(module, function, body, insts, lds);
             // Each starts with no piece, which is how those that vanish or are merged away end.
             emitted.extend(
                 block.accesses().map(|(_, access)| ((access.inst, access.is_load), Pieces::new())),
@@ -92,7 +93,7 @@ impl Accesses {
                 emitted.insert((access.inst, access.is_load), pieces);
             }
             for &inst in insts {
-                let sides = copies::expanded(module, function, body, inst, target);
+                let sides = copies::expanded(module, function, body, inst, target, lds);
                 for (pieces, is_read) in sides.into_iter().flatten().zip([false, true]) {
                     emitted.extend(pieces.map(|pieces| ((inst, is_read), pieces)));
                 }

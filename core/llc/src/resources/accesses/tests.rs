@@ -6,7 +6,7 @@ use super::{AccessRules, Accesses};
 use ldscope_gpu::rules::Rules;
 use ldscope_gpu::{Abi, Llvm, Mode};
 use ldscope_ir::source::Source;
-use ldscope_ir::{GlobalId, Module};
+use ldscope_ir::{AddrSpace, GlobalId, Module};
 
 const CASES: &str = include_str!("cases.ll");
 
@@ -16,7 +16,7 @@ fn cases() -> Module {
 
 fn emitted(module: &Module, function: GlobalId, gpu: &str, abi: Abi, llvm: Llvm) -> String {
     let target = AccessRules::new(ldscope_gpu::find(gpu).unwrap(), abi, Mode::Wgp, Rules::of(llvm));
-    let accesses = Accesses::of(module, function, target);
+    let accesses = Accesses::of(module, function, target, AddrSpace::LOCAL);
     let mut found = Vec::new();
     for (inst, _) in module.globals[function].body().unwrap().iter() {
         for (is_read, letter) in [(true, 'r'), (false, 'w')] {
