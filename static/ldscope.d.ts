@@ -490,6 +490,27 @@ steps: number, } };
 export type Code = "invalid-option" | "not-ir" | "wrong-target" | "syntax" | "invalid-ir" | "limit-exceeded" | "unknown-gpu" | "unknown-attribute" | "lds-over-limit" | "lds-initializer" | "lds-address-in-initializer" | "lds-half-lowered" | "lds-without-kernel" | "lookup-in-phi" | "strategy-impossible" | "lds-under-encoded" | "dynamic-lds-unknown" | "lds-is-a-bound" | "alloca-may-move-to-lds" | "atomic-unsupported" | "trace-immediate-unsupported" | "trace-operand-not-constant" | "asan-lowered" | "asan-unredirected" | "asan-inactive" | "asan-forced" | "not-modelled" | "input-cleaned" | "input-incomplete" | "malformed-attribute" | "shader-under-hsa" | "buffer-pointer-in-global" | "stack-frame-over-limit" | "function-dropped" | "lds-race" | "missing-wait" | "buffer-out-of-bounds" | "lds-atomic-contention" | "lds-out-of-bounds" | "lds-uninitialized-read" | "divergent-barrier" | "barrier-without-fence" | "lds-bank-conflict" | "run-incomplete" | "run-assumption" | "workgroup-cannot-launch" | "launch-over-declared-size" | "release-differs" | "atomic-lost-in-newer-llvm" | "unknown-sync-scope" | "unreadable-file" | "file-not-read" | "compiled-differs" | "instructions-not-read" | "register-spills" | "cas-loop" | "compile-failed" | "gate-failed";
 
 /**
+ * A kernel's atomic instructions that have one mnemonic and one source line.
+ */
+export type CompiledAtomic = {
+/**
+ * The mnemonic.
+ */
+instruction: string,
+/**
+ * Whether each is a compare-and-swap whose result decides a retry.
+ */
+cas_loop: boolean,
+/**
+ * The user's own line; absent without debug information.
+ */
+source: SourceLocation | null,
+/**
+ * How many such instructions the code has, however often they run.
+ */
+count: number, };
+
+/**
  * What compiled code tells of a kernel, beyond its registers and sizes.
  */
 export type CompiledCode = {
@@ -498,9 +519,13 @@ export type CompiledCode = {
  */
 target: string,
 /**
- * Counted in assembly; absent for a code object.
+ * Absent where the instructions cannot be read.
  */
 instructions: InstructionCounts | null,
+/**
+ * The atomics among them, by mnemonic and source line.
+ */
+atomics: Array<CompiledAtomic>,
 /**
  * False before code object version 5, which does not record a dynamic stack.
  */

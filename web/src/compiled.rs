@@ -90,6 +90,7 @@ mod tests {
         for added_since in ["has_reserved_counts", "llvm_major", "loaded_on"] {
             expected[0][added_since] = serde_json::Value::Null;
         }
+        expected[0]["atomics"] = serde_json::json!([]);
         assert_eq!(serde_json::to_value(&build.kernels).unwrap(), expected);
         let mut expected: serde_json::Value = serde_json::from_str(triton).unwrap();
         expected["options"] = serde_json::json!({});

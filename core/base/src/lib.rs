@@ -3,4 +3,5 @@
 pub mod limits;
 pub mod named;
 pub mod numbers;
+pub mod threads;
 pub mod words;

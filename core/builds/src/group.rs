@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::form::has_extension;
 use super::{
-    CompiledKernel, Content, Elsewhere, File, Problem, ProblemKind, TritonLaunch, temporaries,
+    AtomicsAlike, CompiledKernel, Content, Elsewhere, File, Problem, ProblemKind, TritonLaunch,
+    temporaries,
 };
 
 /// What one compile left behind. It has IR, compiled kernels or both.
@@ -130,6 +131,10 @@ impl Build {
             kernel.wgp_mode = kernel.wgp_mode.or(again.wgp_mode);
             kernel.reserved_vgprs = kernel.reserved_vgprs.or(again.reserved_vgprs);
             kernel.instructions = kernel.instructions.or(again.instructions);
+            let lines = |all: &[AtomicsAlike]| all.first().map(|it| it.lines.len());
+            if lines(&again.atomics) > lines(&kernel.atomics) {
+                kernel.atomics = again.atomics;
+            }
         }
         let mut is_first = firsts.iter().enumerate().map(|(index, &first)| index == first);
         self.kernels.retain(|_| is_first.next().unwrap_or(true));

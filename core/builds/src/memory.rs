@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, PoisonError};
 
-use super::{CompiledKernel, Problem};
+use super::{AtomicsAlike, CompiledKernel, Problem};
 use ldscope_base::limits::{
     FREE_INFLATED_BYTES, MAX_HELD_BYTES, MAX_INFLATED_BYTES, MAX_INFLATION, MAX_WORKING_BYTES,
 };
@@ -25,7 +25,8 @@ impl Held {
 
     pub fn add_kernels(&self, kernels: &[CompiledKernel]) -> Result<(), Problem> {
         let names = kernels.iter().map(|kernel| kernel.name.len() + kernel.target.len());
-        self.add(size_of_val(kernels) + names.sum::<usize>())
+        let atomics = kernels.iter().flat_map(|it| &it.atomics).map(AtomicsAlike::bytes);
+        self.add(size_of_val(kernels) + names.chain(atomics).sum::<usize>())
     }
 }
 

@@ -126,6 +126,9 @@ pub struct CompiledKernel {
     pub reserved_vgprs: Option<ReservedVgprs>,
     /// Absent where the instructions cannot be read, as before gfx900.
     pub instructions: Option<InstructionCounts>,
+    /// In the order of the code. Past a limit, it lacks some of those that are counted.
+    #[serde(default)]
+    pub atomics: Box<[AtomicsAlike]>,
     /// Whether its counts of registers are what the descriptor reserves, for lack of better ones.
     pub has_reserved_counts: Option<bool>,
     /// The major version of the LLVM that wrote it, if it says.
@@ -192,6 +195,29 @@ pub struct InstructionCounts {
     pub cache_operations: u32,
     /// True if it may run code that is not in the file, so that each count is a lower bound.
     pub partial: bool,
+}
+
+/// The atomic instructions of a kernel that have one mnemonic and one place in the source.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct AtomicsAlike {
+    pub mnemonic: String,
+    pub is_cas_loop: bool,
+    /// Their own line, then those of the calls that they were inlined into.
+    pub lines: Vec<Location>,
+    pub count: u32,
+}
+
+impl AtomicsAlike {
+    pub(crate) fn bytes(&self) -> usize {
+        let files = self.lines.iter().map(|it| size_of_val(it) + it.file.len());
+        size_of_val(self) + self.mnemonic.len() + files.sum::<usize>()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Location {
+    pub file: String,
+    pub line: u32,
 }
 
 /// How Triton launches a kernel, from the JSON file in its cache folder.

@@ -94,6 +94,7 @@ impl Module {
                 wgp_mode: descriptor.as_ref().and_then(|it| it.wgp_mode),
                 reserved_vgprs: reserved.map(ReservedVgprs::Registers),
                 instructions: tally.map(|it| it.counts),
+                atomics: Box::default(),
                 has_reserved_counts: Some(has_reserved_counts),
                 // The tools that assembled a hand-written kernel worked out no occupancy for it.
                 llvm_major: llvm_major.filter(|_| is_by_llvm(metadata, gpu)),

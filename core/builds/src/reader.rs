@@ -1,7 +1,6 @@
 //! Hands each file to the reader for its form.
 
 use std::io::Read;
-use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
 
@@ -12,6 +11,7 @@ use super::memory::{Held, Inflation, with_room};
 use super::{CompiledKernel, Content, File, Problem, ProblemKind};
 use super::{bitcode, code_object, form, json, kpack, text, wheel};
 use ldscope_base::limits::MAX_INPUT_BYTES;
+use ldscope_base::threads;
 
 /// What a program can do better than one thread that has only memory.
 pub trait Host: Sync {
@@ -239,8 +239,6 @@ impl Reading<'_> {
     }
 
     fn map<T: Sync, R: Send + Sync>(&self, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-        let results: Vec<_> = items.iter().map(|_| OnceLock::new()).collect();
-        self.host.each(items.len(), &|index| _ = results[index].set(work(&items[index])));
-        results.into_iter().filter_map(OnceLock::into_inner).collect()
+        threads::map(|count, work| self.host.each(count, work), items.len(), |at| work(&items[at]))
     }
 }

@@ -159,6 +159,7 @@ impl Remarks<'_> {
             wgp_mode: None,
             reserved_vgprs: cap.map(|count| ReservedVgprs::Registers(narrow(count))),
             instructions: None,
+            atomics: Box::default(),
             has_reserved_counts: None,
             llvm_major: None,
             loaded_on: None,

@@ -39,6 +39,11 @@ impl Input<'_> {
             _ if !entries.is_empty() => vec![self.assembly(entries.iter().map(|it| it.text))?],
             _ if assembly::is_assembly(text) => vec![self.assembly([text].into_iter())?],
             _ if !is_named => Vec::new(),
+            _ if assembly::is_listing(text) => {
+                let message = "it is a listing, which lacks the kernels' arguments and constants; \
+                               give the code object that it was made from";
+                return Err(Problem::broken(message));
+            }
             _ if has_extension(self.name, &["s", "asm"]) && assembly::may_be_assembly(text) => {
                 let file = self.assembly([text].into_iter())?;
                 if file.content == Content::Nothing && file.problem.is_none() {

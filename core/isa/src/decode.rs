@@ -46,7 +46,7 @@ impl Decoder {
         let Found { word, form, second, size } = self.find(bytes)?;
         let literal = &bytes[form.size.into()..size.into()];
         let literal = literal.iter().rfold(0, |all, &byte| all << 8 | u64::from(byte));
-        let mut instruction = Instruction::new(form.opcode, form.shape().suffix);
+        let mut instruction = Instruction::new(self.set, form.opcode, form.shape().suffix);
         instruction.size = size;
         instruction.dual = second.map(|it| (it.opcode, form.shape().operands.len() as u8));
         for shape in [Some(form), second].into_iter().flatten().map(Form::shape) {

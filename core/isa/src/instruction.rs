@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use crate::{Modifiers, Opcode};
+use crate::{InstructionSet, Modifiers, Opcode};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Instruction {
@@ -16,12 +16,13 @@ pub struct Instruction {
     pub dual: Option<(Opcode, u8)>,
     /// In bytes.
     pub size: u8,
+    pub(crate) set: InstructionSet,
 }
 
 impl Instruction {
-    pub(crate) fn new(opcode: Opcode, suffix: Suffix) -> Self {
+    pub(crate) fn new(set: InstructionSet, opcode: Opcode, suffix: Suffix) -> Self {
         let (operands, modifiers) = Default::default();
-        Self { opcode, suffix, operands, modifiers, dual: None, size: 4 }
+        Self { opcode, suffix, operands, modifiers, dual: None, size: 4, set }
     }
 
     /// The opcode and its operands: once, or twice for a dual instruction.

@@ -47,7 +47,7 @@ impl Instruction {
                 write_swizzle(f, value)
             }
             (_, Modifier::Omod) => f.write_str(OUTPUT_MODIFIERS[value as usize & 3]),
-            (_, Modifier::Dpp) => write_dpp(f, value),
+            (_, Modifier::Dpp) => write_dpp(f, value, self.set.is_cdna2_or_later()),
             (_, Modifier::Dpp8) => write!(f, "dpp8:[{}]", Fields { value, count: 8, bits: 3 }),
             (_, Modifier::Th) => {
                 let (start, mut ends) = symbolic::temporal_hints(self.opcode);
@@ -90,12 +90,13 @@ impl Display for Fields {
     }
 }
 
-fn write_dpp(f: &mut Formatter, value: i32) -> fmt::Result {
+fn write_dpp(f: &mut Formatter, value: i32, is_cdna: bool) -> fmt::Result {
     if value < 0x100 {
         return write!(f, "quad_perm:[{}]", Fields { value, count: 4, bits: 2 });
     }
     for (name, first, numbers) in DPP_PATTERNS {
         match numbers {
+            _ if is_cdna && name == "row_share" => {}
             None if value == first => return f.write_str(name),
             Some([low, high]) if (first..=first + high - low).contains(&value) => {
                 return write!(f, "{name}:{}", value - first + low);

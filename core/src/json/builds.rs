@@ -32,8 +32,11 @@ pub struct BuildReport {
 pub struct CompiledCode {
     /// The processor and its features, such as `gfx90a:xnack-`.
     pub target: String,
-    /// Counted in assembly; absent for a code object.
+    /// Absent where the instructions cannot be read.
     pub instructions: Option<InstructionCounts>,
+    /// The atomics among them, by mnemonic and source line.
+    #[serde(default)]
+    pub atomics: Vec<found::CompiledAtomic>,
     /// False before code object version 5, which does not record a dynamic stack.
     pub records_dynamic_stack: bool,
     /// True if nothing tells whether a launch adds LDS, so that the figures assume it adds none.

@@ -21,7 +21,7 @@ pub use builds::*;
 pub use check::*;
 pub use lds::*;
 pub use ldscope_report::report::model::{
-    AtomicCounts, AtomicKind, AtomicOutcome, CallStep, Code, Diagnostic, Gap, Home,
+    AtomicCounts, AtomicKind, AtomicOutcome, CallStep, Code, CompiledAtomic, Diagnostic, Gap, Home,
     InstructionCounts, Limit, Lowering, NextStep, OtherLlvm, OtherMode, Recorded, RegionKind,
     Related, Residency, RunFigures, Severity, Shortening, SourceLocation, Standing, Standings,
     StrategyOutcome, TextEdit, TritonLaunch,

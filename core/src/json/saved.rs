@@ -76,6 +76,7 @@ impl KernelUsage {
             sgpr_spills: self.sgpr_spills,
             scratch_bytes: self.scratch_bytes,
             instructions: code.instructions,
+            atomics: code.atomics.clone().into(),
             records_dynamic_stack: code.records_dynamic_stack,
             may_hide_launch_lds: code.may_hide_launch_lds,
         });

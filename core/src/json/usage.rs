@@ -124,6 +124,7 @@ impl KernelUsage {
             compiled: is_compiled.then_some(CompiledCode {
                 target: compiled.target,
                 instructions: compiled.instructions,
+                atomics: compiled.atomics.into(),
                 records_dynamic_stack: compiled.records_dynamic_stack,
                 may_hide_launch_lds: compiled.may_hide_launch_lds,
             }),

@@ -86,3 +86,23 @@ fn a_code_object_has_the_counts_of_its_assembly() {
     assert!(counts("kernels.hsaco").atomics > 0);
     assert_eq!(counts("kernels.hsaco"), counts("kernels.s"));
 }
+
+#[test]
+fn a_kernels_atomics_are_listed_by_instruction_and_by_the_users_line() {
+    let assembly = include_str!("../../builds/next/kernels.s").replace(
+        "\ncounter:",
+        "\n.file 1 \"/opt/rocm/include/hip/atomic.h\"\ncounter:
+        .loc 1 90 1 ; /opt/rocm/include/hip/atomic.h:90:1 @[ k.hip:7:3 ]
+        ds_add_u32 v0, v1
+        .loc 1 95 1 ; /opt/rocm/include/hip/atomic.h:95:1 @[ k.hip:7:3 ]
+        ds_add_u32 v0, v1
+        .loc 1 95 1 ; /opt/rocm/include/hip/atomic.h:95:1 @[ k.hip:8:3 ]",
+    );
+    let report = analyze(&[("k.s", assembly.as_bytes())]);
+    let atomics = &kernel(&report, "gfx942", "counter").compiled.as_ref().unwrap().atomics;
+    let rows = atomics.iter().map(|it| (it.count, it.cas_loop, it.source.as_ref().unwrap().line));
+    assert_eq!(Vec::from_iter(rows), [(2, false, 7), (1, false, 8), (1, true, 8)]);
+    let text = crate::command::ldscope(&["report", "-", "--kernel=counter"], assembly).stdout;
+    let row = text.lines().find(|it| it.contains("ds_add_u32")).unwrap_or_default();
+    assert_eq!(Vec::from_iter(row.split_whitespace()), ["ds_add_u32", "2", "k.hip:7"]);
+}

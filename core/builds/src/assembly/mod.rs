@@ -23,7 +23,14 @@ const PREPROCESSOR: [&str; 5] = ["#include ", "#define ", "#if ", "#ifdef ", "#i
 
 pub fn is_assembly(text: &str) -> bool {
     let is_declared_elsewhere = || line_with(text, ".include") && line_with(text, "s_endpgm");
-    DIRECTIVES.iter().any(|directive| line_with(text, directive)) || is_declared_elsewhere()
+    !is_listing(text)
+        && (DIRECTIVES.iter().any(|directive| line_with(text, directive))
+            || is_declared_elsewhere())
+}
+
+/// Whether `llvm-objdump` wrote it.
+pub fn is_listing(text: &str) -> bool {
+    text.trim_start().lines().next().is_some_and(|it| it.ends_with("file format elf64-amdgpu"))
 }
 
 /// Whether a text that is named as assembly could be any for an AMD GPU.
@@ -102,7 +109,7 @@ pub fn kernels(text: &str, targets: &[String]) -> Result<Vec<CompiledKernel>, St
     let (mut kernels, mut first_stop) = (Vec::new(), None);
     let targets = targets.iter().map(|target| Some(target.as_str()));
     for target in targets.clone().chain(targets.clone().next().is_none().then_some(None)) {
-        let mut modules = Modules::new(|code| {
+        let mut modules = Modules::new(text, |code| {
             let mut found =
                 code.map_or_else(|(module, _)| module.compiled(|_| None), |it| it.compiled())?;
             kernels.append(&mut found);

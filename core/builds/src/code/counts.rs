@@ -65,10 +65,11 @@ fn traits_of(name: &str) -> Traits {
 
 /// An atomic instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Atomic {
-    address: u64,
+pub struct Atomic {
+    pub address: u64,
+    pub opcode: Opcode,
     /// Whether it is a compare-and-swap whose result decides a retry.
-    is_retried: bool,
+    pub is_retried: bool,
 }
 
 #[derive(Default)]
@@ -140,13 +141,16 @@ impl<'a> Survey<'a> {
         // LLVM takes a call through a pointer to need a stack of any size.
         tally.counts.partial |=
             tally.may_call_pointer && kernel.descriptor.as_ref().is_some_and(|it| it.dynamic_stack);
+        if tally.counts.atomics > 0 {
+            self.functions.insert(entry, own);
+        }
         Some(tally)
     }
 
-    pub fn cas_loops(&mut self, entries: &[u64]) -> FxHashSet<u64> {
-        let reached = self.reached_from(entries);
-        let atomics = reached.iter().flat_map(|it| &self.functions[it].atomics);
-        atomics.filter(|it| it.is_retried).map(|it| it.address).collect()
+    /// Those of these functions and of the ones that they name.
+    pub fn atomics(&mut self, entries: &[u64]) -> impl Iterator<Item = &Atomic> + use<'_> {
+        let (reached, functions) = (self.reached_from(entries), &self.functions);
+        reached.into_iter().flat_map(move |it| &functions[&it].atomics)
     }
 
     /// Each instruction of a function and of those that it names.
@@ -211,7 +215,7 @@ impl<'a> Survey<'a> {
             function.cache_operations += u32::from(traits & CACHE != 0);
             if traits & ATOMIC != 0 {
                 swaps.extend((traits & SWAP != 0).then_some(function.atomics.len()));
-                function.atomics.push(Atomic { address, is_retried: false });
+                function.atomics.push(Atomic { address, opcode, is_retried: false });
             } else if traits & MAY_COPY != 0 && function.traits & LDS == 0 {
                 function.traits |= LDS * Traits::from(is_copy(program, set, address));
             } else if traits & CALL != 0 {

@@ -1,5 +1,6 @@
 //! The machine code of a code object or of assembly text.
 
+mod atomics;
 mod counts;
 mod elf;
 mod races;
@@ -15,8 +16,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::counts::Tally;
 pub use self::races::Polls;
-pub use self::sources::{Location, Locator, Sources};
+pub use self::sources::{Locator, Sources};
 pub(crate) use self::text::Modules;
+pub use crate::Location;
 use crate::bytes::{Bytes, Window, read_whole, within_limit};
 use crate::containers::Part;
 use crate::form::{Form, Found, HEAD_BYTES, decode};
@@ -76,10 +78,12 @@ impl Code {
         self.sets[self.sets.partition_point(|it| it.0 <= address) - 1].1
     }
 
-    /// The kernels' figures, with their counts.
+    /// The kernels' figures, with their counts and their atomics.
     pub fn compiled(&self) -> Result<Vec<CompiledKernel>, Problem> {
         let mut survey = counts::Survey::new(self);
-        self.module.compiled(|kernel| survey.tally(kernel))
+        let mut kernels = self.module.compiled(|kernel| survey.tally(kernel))?;
+        atomics::list(self, &mut survey, &mut kernels);
+        Ok(kernels)
     }
 
     pub fn compiled_one(&self, kernel: &Kernel) -> Result<CompiledKernel, Problem> {
@@ -102,7 +106,9 @@ impl Code {
 
     /// The addresses of the compare-and-swaps that are retried, in all that the kernels reach.
     pub fn cas_loops(&self) -> FxHashSet<u64> {
-        counts::Survey::new(self).cas_loops(&Vec::from_iter(self.entries.values().copied()))
+        let entries = Vec::from_iter(self.entries.values().copied());
+        let mut survey = counts::Survey::new(self);
+        survey.atomics(&entries).filter(|it| it.is_retried).map(|it| it.address).collect()
     }
 }
 
@@ -122,12 +128,14 @@ pub(crate) fn counted(window: Window) -> Result<Vec<CompiledKernel>, Problem> {
     };
     let bytes = window.head(size)?;
     let module = code_object::describe(Window::new(&bytes))?;
-    match instruction_set(&module.target)
-        .and_then(|set| Ok((set, elf::Object::parse(&bytes)?.program()?)))
-    {
-        Ok((set, program)) => {
+    let load = |set| {
+        let object = elf::Object::parse(&bytes)?;
+        Ok((set, object.program()?, object.sources().unwrap_or(Sources::None)))
+    };
+    match instruction_set(&module.target).and_then(load) {
+        Ok((set, program, sources)) => {
             drop(bytes);
-            Code::new(module, set, program, Sources::None).compiled()
+            Code::new(module, set, program, sources).compiled()
         }
         Err(_) => module.compiled(|_| None),
     }

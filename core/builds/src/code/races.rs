@@ -9,6 +9,8 @@ use super::taint::{Taint, result_of};
 
 /// Instructions that are read to answer one question.
 const NEARBY: usize = 256;
+/// The sums of one loop among which its counters are sought.
+const MOST_SUMS: usize = 32;
 
 impl Code {
     fn from(&self, mut address: u64) -> impl Iterator<Item = (u64, Instruction)> {
@@ -22,16 +24,15 @@ impl Code {
 
     /// If what a write stores is worked out from an earlier read, whether that takes a sum.
     pub fn feeds(&self, read: u64, write: u64) -> Option<bool> {
-        let (mut taint, mut adds, mut instructions) =
+        let (mut taint, mut is_sum, mut instructions) =
             (Taint::default(), false, self.from(read).take(NEARBY));
         taint.set(result_of(&instructions.next()?.1)?, true);
         for (address, instruction) in instructions {
             let rests_on_it = instruction.operands.iter().skip(1).any(|it| taint.has(it));
             if address == write {
-                return rests_on_it.then_some(adds);
+                return rests_on_it.then_some(is_sum);
             }
-            adds |= rests_on_it
-                && ["_add", "_sub"].iter().any(|it| instruction.opcode.name().contains(it));
+            is_sum |= rests_on_it && adds(instruction.opcode.name());
             taint.follow(&instruction);
         }
         None
@@ -76,12 +77,49 @@ fn is_poll(code: &Code, loops: &Loops, address: u64) -> bool {
             return false;
         }
         match instruction.operands.first().and_then(|it| it.registers()) {
-            Some(result) if at == address || name.contains("_add") || name.contains("_sub") => {
-                moving.set(result, true)
-            }
+            Some(result) if at == address || adds(name) => moving.set(result, true),
             _ => moving.follow(&instruction),
         }
     }
+    let is_read = ["_read", "_load"].iter().any(|it| access.opcode.name().contains(it));
     let mut budget = 8 * NEARBY;
     loops.retries(address, &mut budget)
+        && !(is_read && bounds_a_counter(&Vec::from_iter(lap()), address))
+}
+
+/// Whether a comparison holds what the access has read against a counter, as `i < count` does.
+/// Such a loop ends by itself, and waits for nobody.
+fn bounds_a_counter(lap: &[(u64, Instruction)], access: u64) -> bool {
+    let from = |at: usize| lap[at + 1..].iter().chain(&lap[..=at]).map(|it| &it.1);
+    let mut tries = 0..MOST_SUMS;
+    let mut rests_on_itself = |at: usize, result| {
+        if tries.next().is_none() {
+            return false;
+        }
+        let mut taint = Taint::default();
+        taint.set(result, true);
+        from(at).take(lap.len() - 1).for_each(|it| taint.follow(it));
+        lap[at].1.operands.iter().skip(1).any(|it| taint.has(it))
+    };
+    let (mut read, mut counter) = (Taint::default(), Taint::default());
+    for (at, (address, instruction)) in lap.iter().enumerate().cycle().take(2 * lap.len()) {
+        let name = instruction.opcode.name();
+        if let [.., a, b] = &instruction.operands[..]
+            && name.contains("_cmp")
+            && (read.has(a) && counter.has(b) || read.has(b) && counter.has(a))
+        {
+            return true;
+        }
+        [&mut read, &mut counter].into_iter().for_each(|it| it.follow(instruction));
+        match instruction.operands.first().and_then(|it| it.registers()) {
+            Some(result) if *address == access => read.set(result, true),
+            Some(result) if adds(name) && rests_on_itself(at, result) => counter.set(result, true),
+            _ => {}
+        }
+    }
+    false
+}
+
+fn adds(name: &str) -> bool {
+    name.contains("_add") || name.contains("_sub")
 }

@@ -3,6 +3,8 @@
 use addr2line::gimli::{self, EndianSlice, LittleEndian};
 use rustc_hash::FxHashMap;
 
+use crate::Location;
+
 /// Far more calls than are ever inlined into one another.
 const MAX_INLINED_CALLS: usize = 128;
 
@@ -11,12 +13,6 @@ pub enum Sources {
     /// The sections, by name.
     Dwarf(Vec<(&'static str, Vec<u8>)>),
     Directives(Directives),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Location {
-    pub file: String,
-    pub line: u32,
 }
 
 #[derive(Default)]
@@ -39,8 +35,8 @@ impl Directives {
     }
 
     /// Adds LLVM's comments, which have the calls: `; a.h:3:1 @[ k.hip:14:3 ]`.
-    pub(super) fn read_calls(&mut self, text: &str) {
-        let lines: Vec<_> = if self.rows.is_empty() { return } else { text.lines().collect() };
+    pub(super) fn read_calls<'a>(&mut self, lines: impl FnOnce() -> &'a [&'a str]) {
+        let lines = if self.rows.is_empty() { return } else { lines() };
         let mut last = 0;
         // In a macro, one line gives many rows.
         for (_, line, row) in self.rows.iter_mut().filter(|it| {

@@ -1,5 +1,7 @@
 //! Assembles the statements of a text, one module at a time.
 
+use std::cell::OnceCell;
+
 use ldscope_base::words::quoted;
 use ldscope_isa::{Assembler, InstructionSet, Program};
 
@@ -10,7 +12,10 @@ use crate::assembly::{self, Stop};
 use crate::module::Module;
 
 /// Keeps a module's statements until its end, since only that settles its target.
-pub struct Modules<F> {
+pub struct Modules<'a, F> {
+    /// Of the input, with their comments. They are found when a module first needs them.
+    lines: OnceCell<Vec<&'a str>>,
+    text: &'a str,
     statements: String,
     /// Each one's line, and its end in `statements`.
     ends: Vec<(u32, usize)>,
@@ -18,14 +23,14 @@ pub struct Modules<F> {
     visit: F,
 }
 
-impl<F: FnMut(Result<Code, (Module, Problem)>) -> Result<(), Problem>> Modules<F> {
-    pub fn new(visit: F) -> Self {
-        Self { statements: String::new(), ends: Vec::new(), visit }
+impl<'a, F: FnMut(Result<Code, (Module, Problem)>) -> Result<(), Problem>> Modules<'a, F> {
+    pub fn new(text: &'a str, visit: F) -> Self {
+        Self { lines: OnceCell::new(), text, statements: String::new(), ends: Vec::new(), visit }
     }
 }
 
 impl<F: FnMut(Result<Code, (Module, Problem)>) -> Result<(), Problem>> assembly::Code
-    for Modules<F>
+    for Modules<'_, F>
 {
     fn statement(&mut self, line: u32, code: &str) -> Result<(), Problem> {
         self.statements.push_str(code);
@@ -42,7 +47,10 @@ impl<F: FnMut(Result<Code, (Module, Problem)>) -> Result<(), Problem>> assembly:
         let assembled =
             instruction_set(&module.target).and_then(|set| Ok((set, assemble(set, statements)?)));
         (self.visit)(match assembled {
-            Ok((set, (program, sources))) => Ok(Code::new(module, set, program, sources)),
+            Ok((set, (program, mut directives))) => {
+                directives.read_calls(|| self.lines.get_or_init(|| self.text.lines().collect()));
+                Ok(Code::new(module, set, program, Sources::Directives(directives)))
+            }
             Err(problem) => Err((module, problem)),
         })
     }
@@ -51,7 +59,7 @@ impl<F: FnMut(Result<Code, (Module, Problem)>) -> Result<(), Problem>> assembly:
 fn assemble<'a>(
     set: InstructionSet,
     lines: impl Iterator<Item = (u32, &'a str)>,
-) -> Result<(Program, Sources), Problem> {
+) -> Result<(Program, Directives), Problem> {
     let (mut assembler, mut directives) = (Assembler::new(set), Directives::default());
     for (line, code) in lines {
         match code.trim_start().split_once([' ', '\t']) {
@@ -63,21 +71,15 @@ fn assemble<'a>(
         }
     }
     let program = assembler.finish().map_err(|error| Problem::limit(error.to_string()))?;
-    Ok((program, Sources::Directives(directives)))
+    Ok((program, directives))
 }
 
 pub fn read(text: &str, target: Option<&str>, visit: &mut dyn FnMut(Code)) -> Result<(), Problem> {
     if !assembly::is_assembly(text) {
         return bare(text, target).map(visit);
     }
-    let mut modules = Modules::new(|code| {
-        let mut code = code.map_err(|(_, problem)| problem)?;
-        if let Sources::Directives(directives) = &mut code.sources {
-            directives.read_calls(text);
-        }
-        visit(code);
-        Ok(())
-    });
+    let mut modules =
+        Modules::new(text, |code| code.map(&mut *visit).map_err(|(_, problem)| problem));
     assembly::describe(text, target, &mut modules).map(drop).map_err(|stop| match stop {
         Stop::Refused(problem) | Stop::NotFor(problem) => problem,
         Stop::NeedsAssembler(why) => Problem::broken(format!("{why}; assemble it first")),
@@ -101,7 +103,7 @@ fn bare(text: &str, target: Option<&str>) -> Result<Code, Problem> {
             || line.trim() == "..."
     };
     let set = instruction_set(target)?;
-    let (program, sources) = assemble(set, (1..).zip(text.lines()).filter(|it| !is_heading(it.1)))?;
+    let (program, lines) = assemble(set, (1..).zip(text.lines()).filter(|it| !is_heading(it.1)))?;
     let module = Module { target: target.to_owned(), producer: String::new(), kernels: Vec::new() };
-    Ok(Code::new(module, set, program, sources))
+    Ok(Code::new(module, set, program, Sources::Directives(lines)))
 }

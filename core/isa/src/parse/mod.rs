@@ -18,7 +18,7 @@ use crate::{Error, Instruction, InstructionSet, Opcode, Operand, Suffix, Value};
 pub fn parse(set: InstructionSet, text: &str, symbols: &dyn Symbols) -> Result<Instruction, Error> {
     let mut cursor = Cursor::new(text, symbols);
     let (opcode, suffix) = cursor.mnemonic()?;
-    let mut instruction = Instruction::new(opcode, suffix);
+    let mut instruction = Instruction::new(set, opcode, suffix);
     let forms = Table::of(set).forms_of(opcode);
     let shape = forms.first().map(|it| it.shape());
     let last = shape.and_then(|it| it.operands.last()).map(|it| it.kind);

@@ -1,8 +1,10 @@
 //! What a kernel's compiled code records: registers, spills, scratch and counted instructions.
 
 use super::document::Document;
-use crate::report::model::Usage;
-use ldscope_base::words::{bytes, count, escape, list};
+use crate::report::model::{CompiledAtomic, SourceLocation, Usage};
+use ldscope_base::words::{bytes, code, count, escape, list, number};
+
+const MOST_ATOMIC_ROWS: usize = 32;
 
 /// What the compiler recorded about one kernel; nothing, without compiled code.
 pub fn compiled_code(document: &mut Document, usage: &Usage) {
@@ -40,7 +42,26 @@ pub fn compiled_code(document: &mut Document, usage: &Usage) {
         let loops = count(found.cas_loops, "CAS loop");
         let cache = count(found.cache_operations, "cache operation");
         let rest = if found.partial { " It also calls code that is not there." } else { "" };
-        document.bullet(0, format!("In the assembly: {atomics}, {loops} and {cache}.{rest}"));
+        document.bullet(0, format!("Instructions: {atomics}, {loops} and {cache}.{rest}"));
+        list_atomics(document, &compiled.atomics, found.atomics);
+    }
+}
+
+fn list_atomics(document: &mut Document, atomics: &[CompiledAtomic], all: u32) {
+    let shown = &atomics[..atomics.len().min(MOST_ATOMIC_ROWS)];
+    let row = |it: &CompiledAtomic| {
+        vec![
+            code(&it.instruction),
+            number(it.count),
+            if it.cas_loop { "CAS loop".into() } else { String::new() },
+            it.source.as_ref().map(SourceLocation::code).unwrap_or_default(),
+        ]
+    };
+    document.table(&["Atomic", ">Count", "Part of", "Source"], shown.iter().map(row).collect());
+    let left_out = all.saturating_sub(shown.iter().map(|it| it.count).sum());
+    if left_out > 0 && !shown.is_empty() {
+        let more = count(left_out, "more atomic");
+        document.paragraph(format!("It has {more}, which `ldscope disassemble` shows."));
     }
 }
 

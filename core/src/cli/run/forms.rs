@@ -124,7 +124,6 @@ fn of_ir(
     let mut options = with_launch(options, triton);
     if let Some(triton) = triton {
         options.gpu.extend(options.gpu.is_empty().then(|| triton.gpu.clone()));
-        options.wave_size.get_or_insert(triton.wave_size);
     }
     let version = triton.and_then(|triton| triton.version.as_deref());
     let analysis = Analysis::of_build(ir.text.clone(), &options, version);

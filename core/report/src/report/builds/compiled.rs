@@ -1,11 +1,13 @@
 //! Puts the compiler's figures in a kernel's demand, and says what is worth knowing about them.
 
+use crate::report::debug_loc::users_lines;
 use crate::report::demand::{Demand, LaunchLds};
 use crate::report::demangle::demangle;
-use crate::report::model::Compiled;
 use crate::report::model::FrontEnd;
 use crate::report::model::Usage;
 use crate::report::model::{Code, Diagnostic};
+use crate::report::model::{Compiled, CompiledAtomic};
+use indexmap::IndexMap;
 use ldscope_base::words::{bytes, code, count, list, number};
 use ldscope_builds::CompiledKernel;
 use ldscope_gpu::Gpu;
@@ -16,7 +18,7 @@ use ldscope_gpu::launch::{Launch, Registers};
 use ldscope_gpu::occupancy::Occupancy;
 use ldscope_gpu::registers::{MOST_SGPRS, waves_by_vgprs};
 use ldscope_llc::options::Options;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// A build's compiled kernels, by GPU and symbol. Of two with the same, the first is the IR's.
 #[derive(Default)]
@@ -71,6 +73,7 @@ pub fn amend(demand: &mut Demand, kernel: &CompiledKernel, target: Target, is_la
     demand.compiled = Some(Compiled {
         target: kernel.target.clone(),
         instructions: kernel.instructions,
+        atomics: atomics(kernel),
         records_dynamic_stack: kernel.dynamic_stack.is_some(),
         may_hide_launch_lds: !is_launch_known && kernel.dynamic_lds.is_none(),
         vgprs,
@@ -101,6 +104,23 @@ pub fn amend(demand: &mut Demand, kernel: &CompiledKernel, target: Target, is_la
     launch.is_unpadded = is_by_hand || cap > uncapped.planned_waves(demand.lds_bytes).1;
     // LLVM also pads the registers of a kernel that its LDS holds down. That is no cap of its own.
     launch.max_waves = (cap < declared(launch).waves(demand.lds_bytes)).then_some(cap);
+}
+
+/// Those that differ only by the lines of headers are one.
+fn atomics(kernel: &CompiledKernel) -> Box<[CompiledAtomic]> {
+    let mut counts = IndexMap::<_, u32, FxBuildHasher>::default();
+    for alike in &kernel.atomics {
+        let (own, in_header) = users_lines(alike.lines.clone());
+        *counts.entry((&alike.mnemonic, alike.is_cas_loop, in_header.or(own))).or_default() +=
+            alike.count;
+    }
+    let all = counts.into_iter().map(|((mnemonic, cas_loop, source), count)| CompiledAtomic {
+        instruction: mnemonic.clone(),
+        cas_loop,
+        source,
+        count,
+    });
+    all.collect()
 }
 
 /// Scalar registers spill to the lanes of a vector register, which costs little, and get no warning.

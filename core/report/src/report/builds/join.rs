@@ -144,6 +144,7 @@ pub fn with_launch(options: &Options, triton: Option<&TritonLaunch>) -> Options 
     let mut launched = options.clone();
     launched.dynamic_lds = options.dynamic_lds.or(triton.map(|launch| launch.shared_bytes));
     launched.workgroup_size = options.workgroup_size.or(triton.map(TritonLaunch::workgroup_size));
+    launched.wave_size = options.wave_size.or(triton.map(|launch| launch.wave_size));
     launched
 }
 

@@ -1,7 +1,6 @@
 //! Runs each kernel of a list on its own GPU.
 
-use std::sync::OnceLock;
-
+use ldscope_base::threads;
 use ldscope_builds::code::{self, Code as MachineCode};
 use ldscope_builds::{Build, Builds, Problem, processor};
 use ldscope_llc::options::Options;
@@ -74,8 +73,7 @@ fn of_build(
     host: &dyn Host,
 ) -> BuildRun {
     let analysis = analysis_of(build, options).and_then(Result::ok);
-    let mut options = with_launch(options, build.triton.as_ref());
-    options.wave_size = options.wave_size.or(build.triton.as_ref().map(|it| it.wave_size));
+    let options = with_launch(options, build.triton.as_ref());
     let (mut waiting, mut kernels) = (rows.to_vec(), Vec::with_capacity(rows.len()));
     let mut run_all = |rows: Vec<(usize, &Listed)>, code: Option<(&str, &MachineCode)>| {
         kernels.extend(map(host, rows.len(), |at| {
@@ -211,7 +209,5 @@ pub(super) fn map<T: Send + Sync>(
     count: usize,
     work: impl Fn(usize) -> T + Sync,
 ) -> Vec<T> {
-    let slots: Vec<_> = (0..count).map(|_| OnceLock::new()).collect();
-    host.each(count, &|at| drop(slots[at].set(work(at))));
-    slots.into_iter().filter_map(OnceLock::into_inner).collect()
+    threads::map(|count, work| host.each(count, work), count, work)
 }

@@ -109,9 +109,26 @@ pub struct Compiled {
     /// For each work-item.
     pub scratch_bytes: Option<u64>,
     pub instructions: Option<InstructionCounts>,
+    /// Past a limit, it lacks some of those that are counted.
+    pub atomics: Box<[CompiledAtomic]>,
     pub records_dynamic_stack: bool,
     /// Nothing tells whether a launch adds LDS, so the figures assume that it adds none.
     pub may_hide_launch_lds: bool,
+}
+
+/// A kernel's atomic instructions that have one mnemonic and one source line.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct CompiledAtomic {
+    /// The mnemonic.
+    pub instruction: String,
+    /// Whether each is a compare-and-swap whose result decides a retry.
+    pub cas_loop: bool,
+    /// The user's own line; absent without debug information.
+    pub source: Option<super::SourceLocation>,
+    /// How many such instructions the code has, however often they run.
+    pub count: u32,
 }
 
 /// A new length for an LDS array with which the next step of occupancy is reached.

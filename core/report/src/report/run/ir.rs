@@ -6,6 +6,7 @@ use super::model::RunReport;
 use super::names::{CodeNames, Spot};
 use crate::report::analysis::Analysis;
 use crate::report::analysis::Setting;
+use crate::report::demangle::local_name;
 use crate::report::model::{Code, Diagnostic};
 use crate::report::places::Places;
 use ldscope_base::limits::MAX_RUN_LDS_BYTES;
@@ -115,8 +116,7 @@ impl CodeNames for IrNames<'_> {
 
     fn variable(&self, owner: Owner) -> Option<(String, u32)> {
         let places = &self.places;
-        // Without the function that a `__shared__` variable is declared in.
-        let name = |global| places.name(global).rsplit(")::").next().unwrap_or_default();
+        let name = |global| local_name(places.name(global));
         Some(match owner {
             Owner::Global(global) => (name(global).to_owned(), places.line(global)),
             Owner::Member(global, field) => {
