@@ -1,4 +1,4 @@
-// Runs an instrumented command line on the project's own IR, so that the compiler learns which
+// Runs an instrumented command line on the project's own inputs, so that the compiler learns which
 // paths are hot. Usage: node scripts/train.js LDSCOPE
 import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
@@ -23,9 +23,16 @@ for (const input of [...files, tangle(100), tangle(400), ...Object.values(SHAPES
   }
 }
 
-const compiled = readdirSync("tests/builds/triton").map((folder) => `tests/builds/triton/${folder}/histogram.hsaco`);
-const onMachineCode = [...compiled.map((file) => `run ${file} --workgroups 64`), "run scripts/bench/mixed.s", "report tests/builds/library.so"];
-for (const command of onMachineCode) {
+const compiled = readdirSync("tests/builds/triton").map((folder) => `tests/builds/triton/${folder}`);
+const examples = ["hip-atomics", "hip-device-functions", "triton-matmul", "triton-softmax"];
+const others = [
+  ...compiled.map((folder) => `run ${folder} --workgroups 128`),
+  ...examples.map((name) => `check static/examples/${name}.ll --gpu gfx942`),
+  "run static/examples/transpose.ll --gpu gfx942 --workgroups 256",
+  "run scripts/bench/mixed.s",
+  "report tests/builds/library.so",
+];
+for (const command of others) {
   const { error, status } = spawnSync(process.argv[2], command.split(" "), { stdio: "ignore" });
   if (status !== 0) throw error ?? new Error(`ldscope ${command} ended with status ${status}`);
 }

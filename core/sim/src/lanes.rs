@@ -30,6 +30,27 @@ pub fn change<T: Copy, F: FnMut(usize, T) -> T>(row: &mut [T; LANES], mut lane: 
     }
 }
 
+/// Writes only these lanes.
+#[inline(always)]
+pub fn assign<T: Copy>(row: &mut [T; LANES], lanes: u64, new: impl Fn(usize) -> T) {
+    update(row, lanes, move |lane, _| new(lane));
+}
+
+/// Likewise, from their old values.
+#[inline(always)]
+pub fn update<T: Copy>(row: &mut [T; LANES], lanes: u64, new: impl Fn(usize, T) -> T) {
+    /// Up to this many lanes are quicker to write one by one.
+    const FEW: u32 = 8;
+    match lanes {
+        u64::MAX => change(row, new),
+        _ if lanes.count_ones() <= FEW => lanes_of(lanes).for_each(|n| row[n] = new(n, row[n])),
+        _ => change(row, move |n, old| {
+            let new = new(n, old);
+            if lanes & BITS[n] == 0 { old } else { new }
+        }),
+    }
+}
+
 /// The lanes for which `holds` is true.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub fn lanes_where<F: Fn(usize) -> bool>(holds: F) -> u64 {

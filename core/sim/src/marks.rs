@@ -2,10 +2,7 @@
 
 use std::ops::BitOr;
 
-use crate::lanes::{BITS, LANES, Row, change, lanes_of};
-
-/// Up to this many lanes are quicker to copy one by one.
-const FEW_LANES: u32 = 8;
+use crate::lanes::{LANES, Row, assign, lanes_of};
 
 /// Each is a mask of lanes.
 #[derive(Clone, Copy, Debug, Default)]
@@ -177,16 +174,7 @@ impl Register {
     /// Takes over `value` in these lanes, and leaves the others.
     #[inline]
     pub fn assign(&mut self, value: &Self, lanes: u64) {
-        match lanes {
-            u64::MAX => self.lanes = value.lanes,
-            _ if lanes.count_ones() > FEW_LANES => {
-                change(
-                    &mut self.lanes,
-                    |n, old| if lanes & BITS[n] == 0 { old } else { value.lanes[n] },
-                );
-            }
-            _ => lanes_of(lanes).for_each(|lane| self.lanes[lane] = value.lanes[lane]),
-        }
+        assign(&mut self.lanes, lanes, |lane| value.lanes[lane]);
         self.marks = value.marks.only(lanes) | self.marks.only(!lanes);
     }
 }

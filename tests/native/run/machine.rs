@@ -129,6 +129,33 @@ fn a_register_is_not_used_until_a_wait_covers_its_load() {
     );
 }
 
+/// Goes on at `1:` unless made-up memory holds 99.
+const ON_DATA: &str =
+    "s_load_dword s8, s[4:5], 0 | s_waitcnt lgkmcnt(0) | s_cmp_lg_u32 s8, 99 | s_cbranch_scc1 1f";
+
+#[test]
+fn an_early_use_rests_only_on_the_choices_after_its_load() {
+    let (load, wait) = ("global_load_dword v2, v1, s[4:5]", "s_waitcnt vmcnt(0)");
+    let severity = |body: String| {
+        let found = run("gfx942", &body).0.diagnostics.remove(0);
+        assert_eq!(found.code, Code::MissingWait);
+        found.severity
+    };
+    assert_eq!(severity(format!("{ON_DATA} | s_endpgm | 1: {load}")), Severity::Error);
+    assert_eq!(severity(format!("{load} | {ON_DATA} | {wait} | 1:")), Severity::Warning);
+}
+
+#[test]
+fn an_early_use_with_certain_arguments_is_a_warning_that_names_them() {
+    let body = "global_load_dword v2, v1, s[4:5] | s_cmp_eq_u32 s6, 1 | s_cbranch_scc1 1f | s_waitcnt vmcnt(0) | 1:";
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("k.s");
+    std::fs::write(&path, kernel("gfx942", &format!("ds_write_b32 v1, v0 | {body}"))).unwrap();
+    let flags = ["check", path.to_str().unwrap(), "--workgroup-size=64", "--format=short"];
+    let found = ldscope(&flags, "").stdout;
+    assert!(found.contains("warning: wave 0 reads `v2`") && found.contains("= 1)"), "{found}");
+}
+
 #[test]
 fn another_wave_needs_a_wait_and_then_a_barrier() {
     let between = |first: &str, sync: &str| {
@@ -180,6 +207,34 @@ fn a_loop_that_follows_a_list_is_no_flag() {
     let chase = "v_mov_b32 v3, 0 | ds_write_b32 v1, v3 | v_xor_b32 v3, 256, v1 | 1: ds_read_b32 v3, v3 | \
         s_waitcnt 0 | v_cmp_ne_u32 vcc, 0, v3 | s_cbranch_vccnz 1b";
     assert!(faults("gfx942", chase).contains(&Code::LdsRace));
+}
+
+#[test]
+fn a_loop_that_counts_up_to_a_word_of_lds_is_no_flag() {
+    let with_exit = |test: &str| {
+        let body = format!(
+            "v_mov_b32 v3, 0 | ds_write_b32 v1, v3 | s_waitcnt 0 | s_barrier | v_mov_b32 v2, 0 | \
+            v_readfirstlane_b32 s8, v0 | s_cmp_eq_u32 s8, 0 | s_cbranch_scc1 1f | \
+            v_mov_b32 v4, 3 | ds_write_b32 v3, v4 | s_branch 2f | \
+            1: s_sleep 1 | ds_read_b32 v4, v3 | v_add_u32 v2, 1, v2 | s_waitcnt 0 | {test} | s_cbranch_vccnz 1b | 2:"
+        );
+        faults("gfx942", &body)
+    };
+    assert_eq!(with_exit("v_cmp_lt_u32 vcc, v2, v4"), [Code::LdsRace]);
+    // A wait that gives up after some tries is still one.
+    let gives_up =
+        "v_cmp_eq_u32 vcc, 0, v4 | v_cmp_gt_u32 s[8:9], 9, v2 | s_and_b64 vcc, vcc, s[8:9]";
+    assert_eq!(with_exit(gives_up), []);
+}
+
+#[test]
+fn a_listing_is_refused_for_what_it_lacks() {
+    let listing = "\nk.co:\tfile format elf64-amdgpu\n\nDisassembly of section .rodata:\n\n\
+        .amdhsa_kernel k\n.end_amdhsa_kernel\n\n0000000000001c00 <k>:\n\ts_endpgm // 1C00: BF810000\n";
+    let outcome = ldscope(&["run", "-", "--gpu=gfx942"], listing);
+    assert_eq!(outcome.status, 1);
+    assert!(outcome.stderr.contains("give the code object"), "{}", outcome.stderr);
+    assert!(ldscope(&["disassemble", "-", "--gpu=gfx942"], listing).stdout.contains("s_endpgm"));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use ldscope_base::limits::MAX_RUN_STACK_BYTES;
 use ldscope_sim::compute::atomic::updated;
 use ldscope_sim::exchange::transpose;
-use ldscope_sim::lanes::{LANES, lanes_of, ones, row, signed};
+use ldscope_sim::lanes::{assign, change, lanes_of, ones, row, signed};
 use ldscope_sim::marks::{Marks, Register, Shadow};
 use ldscope_sim::observe::NO_BYTES;
 use ldscope_sim::queues::{Queue, Ticket};
@@ -43,20 +43,19 @@ impl Data {
 impl Turn<'_, '_> {
     /// The halves of a paired instruction share one place in their queue, and have a site each.
     pub fn access(&mut self, accesses: &[Access]) -> Result<(), Reason> {
-        let mut all = ArrayVec::<_, 2>::new();
-        for access in accesses {
-            all.push(self.wave.registers.pointers(
-                self.processor,
-                &access.address,
-                access.offset,
-                self.actor.lanes,
-            )?);
+        let mut all = [const { Pointers::NONE }; 2];
+        for (access, out) in accesses.iter().zip(&mut all) {
+            self.wave.registers.pointers(self.processor, access, self.actor.lanes, out)?;
         }
         let mut tickets = None;
         for (n, (access, pointers)) in accesses.iter().zip(&all).enumerate() {
             let actor =
                 Actor { site: SiteId(self.actor.site.0 + n as u64 * self.pair_step), ..self.actor };
-            let route = self.route(actor, access, pointers)?;
+            let request = self.request(actor, access, pointers);
+            let route = self.sim.route(request, &pointers.pointers, pointers.marks)?;
+            if route.private | route.global != 0 {
+                self.provide_memory(&route)?;
+            }
             let [vector, lds] = *tickets.get_or_insert_with(|| self.tickets(&route, access.queue));
             let filled = match access.transfer {
                 Transfer::Load(data) => {
@@ -105,12 +104,7 @@ impl Turn<'_, '_> {
             .map(|(is_due, queue)| if is_due { self.issue(queue) } else { Ticket::NONE })
     }
 
-    fn route(
-        &mut self,
-        mut actor: Actor,
-        access: &Access,
-        pointers: &Pointers,
-    ) -> Result<Route, Reason> {
+    fn request(&self, mut actor: Actor, access: &Access, pointers: &Pointers) -> Request {
         let (kind, bytes) = match access.transfer {
             Transfer::Load(data) | Transfer::Transposing(data, _) => (AccessKind::Read, data.bytes),
             Transfer::Copy { bytes, .. } => (AccessKind::Read, bytes),
@@ -129,11 +123,12 @@ impl Turn<'_, '_> {
             _ if access.starts_retries => Atomicity::RELAXED,
             _ => Atomicity::Plain,
         };
-        let route = self.sim.route(
-            Request { actor, space: pointers.space, kind, atomicity, bytes },
-            &pointers.pointers,
-            pointers.marks,
-        )?;
+        Request { actor, space: pointers.space, kind, atomicity, bytes }
+    }
+
+    /// Stacks grow, and the program's own data is mapped, as they are touched.
+    fn provide_memory(&mut self, route: &Route) -> Result<(), Reason> {
+        let bytes = route.request.bytes;
         if route.private != 0 {
             let end = lanes_of(route.private)
                 .map(|lane| (route.pointers[lane] & ones(32)) + u64::from(bytes))
@@ -146,10 +141,7 @@ impl Turn<'_, '_> {
                 self.wave.stacks.lanes.iter_mut().for_each(|it| it.grow(end));
             }
         }
-        lanes_of(route.global).try_for_each(|lane| {
-            self.shared.image.map(self.program, self.sim, route.pointers[lane], bytes)
-        })?;
-        Ok(route)
+        self.shared.image.map_lanes(self.program, self.sim, route)
     }
 
     /// A wave learns what a flag carries only after it has touched the flag itself.
@@ -170,18 +162,15 @@ impl Turn<'_, '_> {
         route: &Route,
         pointers: &Pointers,
         piece: Piece,
-        is_signed: bool,
-    ) -> Result<Register, Reason> {
-        let mut word = Register::ZERO;
+        word: &mut Register,
+    ) -> Result<(), Reason> {
         let lanes = pointers.lanes_with_room(self.actor.lanes, piece.offset + piece.bits / 8);
+        assign(&mut word.lanes, self.actor.lanes & !lanes, |_| 0);
         word.marks = self.sim.load(route, &self.wave.stacks, (piece, lanes), &mut word.lanes)?;
         if pointers.room.is_some() {
             word.marks = word.marks | Marks { unwritten: 0, ..pointers.marks };
         }
-        if is_signed {
-            word.lanes = word.lanes.map(|it| signed(it, piece.bits) as u64 & ones(32));
-        }
-        Ok(word)
+        Ok(())
     }
 
     fn load(
@@ -192,8 +181,14 @@ impl Turn<'_, '_> {
         data: Data,
     ) -> Result<(), Reason> {
         self.announce(route, ticket, &[]);
+        let mut word = Register::ZERO;
         for (n, piece) in data.pieces() {
-            let word = self.read_word(route, pointers, piece, data.is_signed)?;
+            self.read_word(route, pointers, piece, &mut word)?;
+            if data.is_signed {
+                change(&mut word.lanes, |_, it| {
+                    signed(it & ones(piece.bits), piece.bits) as u64 & ones(32)
+                });
+            }
             self.wave.registers.put(&data.word(n), &word.lanes, [word.marks; 2], self.actor.lanes);
         }
         Ok(())
@@ -306,8 +301,7 @@ impl Turn<'_, '_> {
                 (Register { lanes, marks: Scalar::resting_on(0, marks).marks }, bytes.max(4))
             }
         };
-        let targets: [u64; LANES] =
-            starts.lanes.map(|it| it.wrapping_add_signed(offset) & ones(32));
+        let targets = row(|lane| starts.lanes[lane].wrapping_add_signed(offset) & ones(32));
         let request = Request {
             actor,
             space: Space::Lds,
@@ -319,7 +313,9 @@ impl Turn<'_, '_> {
         self.announce(from, Ticket::NONE, &[]);
         let mut values = ArrayVec::<_, WORDS>::new();
         for at in (0..bytes).step_by(4) {
-            values.push(self.read_word(from, pointers, Piece::int(8 * bytes.min(4), at), false)?);
+            values.push(Register::ZERO);
+            let word = &mut values[at as usize / 4];
+            self.read_word(from, pointers, Piece::int(8 * bytes.min(4), at), word)?;
         }
         self.announce(&to, ticket, &values);
         for (value, at) in values.iter().zip((0..).step_by(4)) {

@@ -1,14 +1,14 @@
 //! Works out where each lane of a vector access goes.
 
 use ldscope_gpu::dialect::{BufferLayout, Field};
-use ldscope_sim::lanes::{Row, lanes_where, ones, row};
-use ldscope_sim::marks::Marks;
+use ldscope_sim::lanes::{LANES, Row, fill, lanes_where, ones};
+use ldscope_sim::marks::{Marks, Register};
 use ldscope_sim::memory::region;
 use ldscope_sim::{Reason, Space, pointer};
 
 use super::operand::{B64, Operand};
 use super::registers::{Registers, Scalar};
-use super::step::Address;
+use super::step::{Access, Address};
 use super::translate::Processor;
 
 pub const SHARED_BASE: u64 = pointer::LDS_APERTURE;
@@ -27,6 +27,9 @@ pub struct Pointers {
 }
 
 impl Pointers {
+    pub const NONE: Self =
+        Self { space: Space::Lds, pointers: [0; LANES], marks: Register::ZERO.marks, room: None };
+
     /// Those of `lanes` in which so many bytes are in range.
     pub fn lanes_with_room(&self, lanes: u64, bytes: u32) -> u64 {
         self.room
@@ -65,26 +68,22 @@ impl Registers {
         }
     }
 
+    /// Fills `out`, which is too large to return.
     pub fn pointers(
         &mut self,
         processor: Processor,
-        address: &Address,
-        fixed: i64,
+        access: &Access,
         lanes: u64,
-    ) -> Result<Pointers, Reason> {
-        let (space, base, offset, scale) = match *address {
+        out: &mut Pointers,
+    ) -> Result<(), Reason> {
+        let (space, base, offset, scale) = match access.address {
             Address::Lds(address) => (Space::Lds, Scalar::default(), address, 1),
             Address::LdsByLane => {
                 let m0 = self.m0();
-                let pointers = row(|lane| {
-                    ((m0.value & 0xffff) + 4 * lane as u64).wrapping_add_signed(fixed) & ones(32)
-                });
-                return Ok(Pointers {
-                    space: Space::Lds,
-                    pointers,
-                    marks: Scalar::resting_on(0, m0.marks).marks,
-                    room: None,
-                });
+                let start = (m0.value & 0xffff).wrapping_add_signed(access.offset);
+                fill(&mut out.pointers, |lane| start.wrapping_add(4 * lane as u64) & ones(32));
+                (out.space, out.marks) = (Space::Lds, Scalar::resting_on(0, m0.marks).marks);
+                return Ok(());
             }
             Address::Global { base, offset, scale, is_flat } => (
                 if is_flat { Space::Flat } else { Space::Global },
@@ -95,50 +94,47 @@ impl Registers {
             Address::Scratch { base, offset, scale } => {
                 (Space::Private, self.scalar(&base), offset, scale)
             }
-            Address::Buffer { .. } => return self.in_buffer(processor, address, fixed, lanes),
+            Address::Buffer { .. } => return self.in_buffer(processor, access, lanes, out),
         };
-        let offsets = self.read(&offset, lanes);
+        self.touch(&offset, lanes, false);
+        let mut buffer = [0; LANES];
+        let offsets = self.row(&offset, &mut buffer);
         let kept = if matches!(space, Space::Lds | Space::Private) { ones(32) } else { u64::MAX };
-        let start = base.value.wrapping_add_signed(fixed);
-        let pointers = match scale {
-            1 => row(|lane| start.wrapping_add(offsets.lanes[lane]) & kept),
-            _ => row(|lane| {
-                start.wrapping_add(offsets.lanes[lane].wrapping_mul(scale.into())) & kept
+        let start = base.value.wrapping_add_signed(access.offset);
+        match scale {
+            1 => fill(&mut out.pointers, |lane| start.wrapping_add(offsets[lane]) & kept),
+            _ => fill(&mut out.pointers, |lane| {
+                start.wrapping_add(offsets[lane].wrapping_mul(scale.into())) & kept
             }),
-        };
-        Ok(Pointers {
-            space,
-            pointers,
-            marks: offsets.marks | Scalar::resting_on(0, base.marks).marks,
-            room: None,
-        })
+        }
+        out.space = space;
+        out.marks = self.marks(&offset)[1] | Scalar::resting_on(0, base.marks).marks;
+        Ok(())
     }
 
     fn in_buffer(
         &mut self,
         processor: Processor,
-        address: &Address,
-        fixed: i64,
+        access: &Access,
         lanes: u64,
-    ) -> Result<Pointers, Reason> {
-        let Address::Buffer { descriptor, index, offset, scalar_offset } = *address else {
+        out: &mut Pointers,
+    ) -> Result<(), Reason> {
+        let Address::Buffer { descriptor, index, offset, scalar_offset } = access.address else {
             return Err(Reason::BadAddress);
         };
         let (buffer, start) = (self.buffer(processor, descriptor), self.scalar(&scalar_offset));
         let (indices, offsets) =
             (self.read(&index.unwrap_or(Operand::NONE), lanes), self.read(&offset, lanes));
-        let marks =
+        out.marks =
             buffer.marks | indices.marks | offsets.marks | Scalar::resting_on(0, start.marks).marks;
-        let offset = |lane: usize| offsets.lanes[lane].wrapping_add_signed(fixed) & ones(32);
+        let offset =
+            |lane: usize| offsets.lanes[lane].wrapping_add_signed(access.offset) & ones(32);
         if buffer.base >> 32 == SCRATCH_BUFFER >> 32 {
             // The scalar parts count the bytes of all lanes.
             let frame = ((buffer.base + start.value) & ones(32)) / u64::from(self.wave_size);
-            return Ok(Pointers {
-                space: Space::Private,
-                pointers: row(|lane| (frame + offset(lane)) & ones(32)),
-                marks,
-                room: None,
-            });
+            fill(&mut out.pointers, |lane| (frame + offset(lane)) & ones(32));
+            out.space = Space::Private;
+            return Ok(());
         }
         if buffer.is_swizzled {
             return Err(Reason::Unsupported("a swizzled buffer"));
@@ -157,8 +153,10 @@ impl Registers {
             None if index.is_some() && buffer.stride != 0 => all_if(record(lane) < buffer.records),
             _ => buffer.records.saturating_sub(offset(lane) + start.value),
         };
-        let pointers =
-            row(|lane| buffer.base + start.value + record(lane) * buffer.stride + offset(lane));
-        Ok(Pointers { space: Space::Global, pointers, marks, room: Some(row(room)) })
+        let base = buffer.base + start.value;
+        fill(&mut out.pointers, |lane| base + record(lane) * buffer.stride + offset(lane));
+        fill(out.room.insert([0; LANES]), room);
+        out.space = Space::Global;
+        Ok(())
     }
 }

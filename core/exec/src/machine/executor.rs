@@ -102,8 +102,7 @@ fn take_turn(
         if found.is_ok() || steps.holds(path.next) {
             turn.actor.site = SiteId(path.next);
         }
-        last = Some(found?);
-        let step = &steps.all[last.unwrap_or(0) as usize];
+        let step = steps.enter(*last.insert(found?));
         if step.address >= path.assumed_until {
             path.assumed_until = 0;
         }
@@ -140,6 +139,7 @@ fn follow(
                 turn.sim.spend(cost)?;
                 turn.sim.assume_branch(turn.actor.wave, join.has_barrier_before);
                 path.assumed_until = path.assumed_until.max(join.address);
+                turn.wave.registers.loads.assume_path();
             }
             if (holds.value == 1) == wanted {
                 path.next = target;
@@ -147,7 +147,11 @@ fn follow(
         }
         Flow::Jump { source, base, link } => {
             let offset = turn.wave.registers.scalar(&source);
-            let is_assumed = turn.decide(offset, Use::Branch)? || path.assumed_until != 0;
+            let is_made_up = turn.decide(offset, Use::Branch)?;
+            if is_made_up {
+                turn.wave.registers.loads.assume_path();
+            }
+            let is_assumed = is_made_up || path.assumed_until != 0;
             let target = base.wrapping_add(offset.value);
             link.iter().for_each(|it| turn.wave.registers.set_scalar(it, Scalar::known(path.next)));
             if link.is_some() && target != path.next {

@@ -2,7 +2,7 @@
 //!
 //! In machine code an atomic load or store of LDS is a plain one, and a fence is only a wait. So a
 //! run first takes none for a flag. If it then finds races, it is repeated with the accesses that
-//! look like flags: those whose results end a loop that does nothing else to LDS, and their partners.
+//! look like flags: those that a short loop repeats until their result changes, and their partners.
 
 use ldscope_builds::code::{Code, Polls};
 use ldscope_sim::observe::{Faults, Hazard, Touch};

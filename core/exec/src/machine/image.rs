@@ -1,9 +1,10 @@
 //! A program's constants and variables, which go into global memory when they are first touched.
 
 use ldscope_isa::Program;
+use ldscope_sim::lanes::{lanes_of, lanes_where};
 use ldscope_sim::marks::Shadow;
 use ldscope_sim::memory::region;
-use ldscope_sim::{Reason, Simulator};
+use ldscope_sim::{Reason, Route, Simulator};
 use rustc_hash::FxHashSet;
 
 #[derive(Default)]
@@ -28,6 +29,18 @@ impl Image {
         [address, address + u64::from(bytes) - 1]
             .into_iter()
             .try_for_each(|it| self.map_page(program, sim, it / Self::PAGE))
+    }
+
+    /// For the lanes of a vector access.
+    pub fn map_lanes(
+        &mut self,
+        program: &Program,
+        sim: &mut Simulator,
+        route: &Route,
+    ) -> Result<(), Reason> {
+        let own = route.global & lanes_where(|lane| route.pointers[lane] < region::FUNCTIONS);
+        lanes_of(own)
+            .try_for_each(|lane| self.map(program, sim, route.pointers[lane], route.request.bytes))
     }
 
     fn map_page(

@@ -9,8 +9,7 @@ use super::registers::{Registers, unknown};
 use ldscope_sim::compute::float::{Doubles, decode, encode};
 use ldscope_sim::compute::{mix, stand_in};
 use ldscope_sim::exchange::{Pattern, Source};
-use ldscope_sim::lanes::{LANES, lanes_of};
-use ldscope_sim::lanes::{Row, fill, mask_of, ones};
+use ldscope_sim::lanes::{LANES, Row, change, fill, lanes_of, mask_of, ones};
 use ldscope_sim::marks::Marks;
 use ldscope_sim::{Content, Scalar as Piece};
 
@@ -123,10 +122,8 @@ impl Registers {
         for source in sources {
             self.touch(source, lanes, false);
             marks = marks | self.marks(source)[1];
-            mixed
-                .iter_mut()
-                .zip(self.row(source, &mut buffer))
-                .for_each(|(all, &it)| *all = mix(*all, it));
+            let row = self.row(source, &mut buffer);
+            change(&mut mixed, |lane, all| mix(all, row[lane]));
         }
         for (result, n) in results.iter().zip(0..) {
             // The bits of a float in [1, 2), without the cost of rounding one.
@@ -246,9 +243,7 @@ impl Registers {
                 FloatFormat::Double => f64::MIN_POSITIVE,
                 _ => f32::MIN_POSITIVE.into(),
             };
-            values
-                .iter_mut()
-                .for_each(|it| *it = if it.abs() < smallest { 0f64.copysign(*it) } else { *it });
+            change(values, |_, it| if it.abs() < smallest { 0f64.copysign(it) } else { it });
         }
     }
 

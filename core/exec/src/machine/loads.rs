@@ -8,6 +8,7 @@ use ldscope_sim::queues::{Queue, Ticket};
 use ldscope_sim::{Actor, Simulator, SiteId};
 
 use super::operand::{Place, scalar};
+use super::registers::Scalar;
 
 /// Scalar registers come first, then vector registers.
 #[inline]
@@ -35,12 +36,14 @@ pub struct Loads {
     pending: Vec<u16>,
     /// What the current instruction has used too early: the load, the slot, and whether it writes.
     hazards: Vec<(Load, usize, bool)>,
+    /// For each queue that has one, its last operation before a choice that was made up.
+    before_assumption: Vec<Ticket>,
 }
 
 impl Loads {
     pub fn new(vector_registers: usize) -> Self {
         let pending = vec![0; scalar::COUNT + vector_registers];
-        Self { in_flight: Vec::new(), pending, hazards: Vec::new() }
+        Self { in_flight: Vec::new(), pending, hazards: Vec::new(), before_assumption: Vec::new() }
     }
 
     /// It may overwrite what an earlier load of its queue fills, where those finish in order.
@@ -63,6 +66,17 @@ impl Loads {
     pub fn retire(&mut self, mut is_done: impl FnMut(Ticket) -> bool) {
         for load in self.in_flight.extract_if(.., |it| is_done(it.ticket)) {
             self.pending[load.slots].iter_mut().for_each(|it| *it -= 1);
+        }
+    }
+
+    /// A made-up value has chosen the wave's path. With another, it might have waited for the loads
+    /// that are in flight. Later loads are used too early, or not, by whoever gets to them.
+    pub fn assume_path(&mut self) {
+        self.before_assumption.clear();
+        for load in self.in_flight.iter().rev() {
+            if self.before_assumption.iter().all(|it| it.queue != load.ticket.queue) {
+                self.before_assumption.push(load.ticket);
+            }
         }
     }
 
@@ -107,11 +121,15 @@ impl Loads {
 
     /// The wait that is missing here would have covered the earlier loads too, so they are forgotten.
     #[cold]
-    pub fn report(&mut self, sim: &mut Simulator, actor: Actor, vgprs: u32) {
+    pub fn report(&mut self, sim: &mut Simulator, actor: Actor, vgprs: u32, exec: Scalar) {
         let mut hazards = std::mem::take(&mut self.hazards);
         hazards.sort_by_key(|it| (it.0.ticket.queue as u8, std::cmp::Reverse(it.0.ticket.ordinal)));
         hazards.dedup_by_key(|it| it.0.ticket.queue);
-        for (Load { site, ticket, .. }, slot, is_write) in hazards {
+        for (Load { site, ticket, lanes, .. }, slot, is_write) in hazards {
+            let mut earlier = self.before_assumption.iter().filter(|it| it.queue == ticket.queue);
+            let rests_on_path = earlier.any(|it| ticket.ordinal <= it.ordinal);
+            // With other data, the load and the use might have no lane in common.
+            let rests_on_lanes = exec.marks.any() != 0 && lanes != exec.value;
             let queues = &sim.wave(actor.wave).queues;
             let (queue, issued) = (ticket.queue, queues.issued(ticket.queue));
             let early = EarlyUse {
@@ -123,7 +141,7 @@ impl Loads {
                 wait: queues.weak_wait(ticket, issued),
                 later: issued - ticket.ordinal,
                 wave: actor.wave,
-                made_up: actor.is_assumed,
+                made_up: rests_on_path || rests_on_lanes,
             };
             sim.use_early(early);
             self.retire(|it| {

@@ -85,6 +85,8 @@ impl<'a> MachineKernel<'a> {
         };
         let mut execution = launch.simulate(true, observer, run, is_real);
         execution.faults.coverage.accesses.retain(|&it| it.0 == address_of(it));
+        execution.faults.coverage.instructions =
+            self.steps.borrow_mut().take_those_run().map(SiteId).collect();
         execution
     }
 }

@@ -3,8 +3,7 @@
 use super::loads::{Loads, slot_of};
 use super::operand::{B32, Operand, Place, Rest, Type, scalar};
 use ldscope_sim::exchange::spread;
-use ldscope_sim::lanes::{LANES, lanes_of};
-use ldscope_sim::lanes::{Row, fill, lanes_where, ones, signed};
+use ldscope_sim::lanes::{LANES, Row, fill, lanes_where, ones, signed, update};
 use ldscope_sim::marks::{Marks, Register};
 
 const WORD: u64 = 0xffff_ffff;
@@ -312,8 +311,9 @@ impl Registers {
     #[inline]
     pub fn put(&mut self, target: &Operand, values: &Row, marks: [Marks; 2], lanes: u64) {
         let Place::Vector(number) = target.place else { return };
-        let (shift, bits, wave) =
-            (target.part.shift, u32::from(target.part.bits), ones(self.wave_size));
+        let (shift, bits) = (target.part.shift, u32::from(target.part.bits));
+        // Lanes that the wave lacks may hold anything.
+        let written = if lanes == ones(self.wave_size) { u64::MAX } else { lanes };
         let register = &mut self.vectors[usize::from(number)];
         let is_marked = marks[0].any() | marks[1].any() != 0;
         if is_marked || register.is_marked {
@@ -332,16 +332,14 @@ impl Registers {
         }
         let mask = ones(bits.min(32)) << shift;
         match target.rest {
-            _ if bits >= 32 => {
-                assign(&mut register.lanes, lanes, wave, |lane, _| values[lane] & WORD)
-            }
+            _ if bits >= 32 => update(&mut register.lanes, written, |lane, _| values[lane] & WORD),
             Rest::Zero => {
-                assign(&mut register.lanes, lanes, wave, |lane, _| values[lane] << shift & mask)
+                update(&mut register.lanes, written, |lane, _| values[lane] << shift & mask)
             }
-            Rest::Keep => assign(&mut register.lanes, lanes, wave, |lane, old| {
+            Rest::Keep => update(&mut register.lanes, written, |lane, old| {
                 values[lane] << shift & mask | old & !mask
             }),
-            Rest::Sign => assign(&mut register.lanes, lanes, wave, |lane, _| {
+            Rest::Sign => update(&mut register.lanes, written, |lane, _| {
                 (signed(values[lane] & ones(bits), bits) << shift) as u64 & WORD
             }),
         }
@@ -353,21 +351,12 @@ impl Registers {
                     .for_each(|old| *old = marks[1].only(lanes) | old.only(!lanes));
                 high.note_marks();
             }
-            assign(&mut high.lanes, lanes, wave, |lane, _| values[lane] >> 32);
+            update(&mut high.lanes, written, |lane, _| values[lane] >> 32);
         }
     }
 
     pub fn m0(&mut self) -> Scalar {
         self.scalar(&Operand::scalar(scalar::M0, B32))
-    }
-}
-
-#[inline(always)]
-fn assign(row: &mut Row, lanes: u64, wave: u64, new: impl Fn(usize, u64) -> u64) {
-    if lanes == wave {
-        row.iter_mut().enumerate().for_each(|(lane, it)| *it = new(lane, *it));
-    } else {
-        lanes_of(lanes).for_each(|lane| row[lane] = new(lane, row[lane]));
     }
 }
 

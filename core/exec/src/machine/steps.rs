@@ -18,6 +18,7 @@ pub struct Step {
     pub action: Action,
     /// The position of the step at `next`, once that is known.
     successor: Option<u32>,
+    has_run: bool,
 }
 
 /// Where the paths from a branch meet again, by the order of the code.
@@ -30,7 +31,7 @@ pub struct Join {
 pub struct Steps<'a> {
     program: &'a Program,
     processor: Processor,
-    pub all: Vec<Step>,
+    all: Vec<Step>,
     positions: FxHashMap<u64, u32>,
     joins: FxHashMap<u64, Join>,
 }
@@ -54,6 +55,19 @@ impl<'a> Steps<'a> {
         Ok(position)
     }
 
+    /// The step at a position, which is about to run.
+    #[inline]
+    pub fn enter(&mut self, position: u32) -> &Step {
+        let step = &mut self.all[position as usize];
+        step.has_run = true;
+        step
+    }
+
+    /// The addresses of the steps that have run since the last call.
+    pub fn take_those_run(&mut self) -> impl Iterator<Item = u64> {
+        self.all.iter_mut().filter_map(|it| std::mem::take(&mut it.has_run).then_some(it.address))
+    }
+
     pub fn holds(&self, address: u64) -> bool {
         self.program.code_from(address).is_ok()
     }
@@ -75,7 +89,7 @@ impl<'a> Steps<'a> {
             access.starts_retries = data.bytes <= 8 && self.leads_to_swap(&instruction, next);
         }
         self.positions.insert(address, self.all.len() as u32);
-        self.all.push(Step { address, next, action, successor: None });
+        self.all.push(Step { address, next, action, successor: None, has_run: false });
         Ok(self.all.len() as u32 - 1)
     }
 

@@ -156,8 +156,11 @@ impl Turn<'_, '_> {
                     value.value >> (bit.value & 31) & 1,
                     value.marks | bit.marks,
                 );
-                self.decide(skips, Use::Branch)?;
+                let is_assumed = self.decide(skips, Use::Branch)?;
                 self.wave.skips_vectors = skips.value == 1;
+                if is_assumed && self.wave.skips_vectors {
+                    self.wave.registers.loads.assume_path();
+                }
             }
             Action::Nothing | Action::Flow(_) => {}
         }
@@ -169,7 +172,8 @@ impl Turn<'_, '_> {
     pub fn settle(&mut self) -> Result<(), Reason> {
         let registers = &mut self.wave.registers;
         if registers.loads.has_hazards() {
-            registers.loads.report(self.sim, self.actor, self.processor.vgprs);
+            let exec = registers.exec();
+            registers.loads.report(self.sim, self.actor, self.processor.vgprs, exec);
         }
         if std::mem::take(&mut registers.has_new_exec) && registers.exec().marks.any() != 0 {
             // Which lanes go on is a branch.

@@ -38,7 +38,11 @@ fn shows(run: &VariantFindings, wanted: Key) -> bool {
 
 /// A run that ended early may have been about to show it.
 fn clears(run: &VariantFindings, wanted: Key) -> bool {
-    run.stop.is_none() && wanted.1.iter().all(|&site| run.has_run(site)) && !shows(run, wanted)
+    let has_run = |site: &SiteId| match wanted.0 {
+        FaultKind::EarlyUse => run.coverage.instructions.contains(site),
+        _ => run.has_run(*site),
+    };
+    run.stop.is_none() && wanted.1.iter().all(has_run) && !shows(run, wanted)
 }
 
 /// Drops the launches that the kernel refuses, and keeps each fault in the first that shows it.

@@ -4,6 +4,7 @@
 
 use std::cell::Cell;
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::bytes::Bytes;
@@ -64,11 +65,11 @@ pub struct GlobalMemory {
     pages: Vec<Bytes>,
     positions: FxHashMap<u64, usize>,
     /// Neighbouring lanes mostly use one page.
-    last_used: Cell<Option<(u64, usize)>>,
+    last_used: Cell<Option<(u64, Option<usize>)>>,
     /// The size of each buffer that has one, by its argument's position.
     given: FxHashMap<u32, u64>,
     /// The buffers whose made-up contents are not marked.
-    trusted: Vec<u32>,
+    trusted: FixedBitSet,
 }
 
 impl GlobalMemory {
@@ -79,12 +80,13 @@ impl GlobalMemory {
     }
 
     pub fn trust_buffer(&mut self, argument: u32) {
-        self.trusted.push(argument);
+        self.trusted.grow_and_insert(argument as usize);
     }
 
     #[inline]
     fn shadow_of_blank(&self, address: u64) -> Shadow {
-        let is_trusted = self.trusted.iter().any(|&it| Some(it) == region::buffer_at(address));
+        let is_trusted =
+            region::buffer_at(address).is_some_and(|it| self.trusted.contains(it as usize));
         if is_trusted { Shadow::KNOWN } else { Shadow::MADE_UP }
     }
 
@@ -99,11 +101,11 @@ impl GlobalMemory {
     #[inline]
     fn position(&self, page: u64) -> Option<usize> {
         match self.last_used.get() {
-            Some((last, position)) if last == page => Some(position),
+            Some((last, position)) if last == page => position,
             _ => {
-                let position = *self.positions.get(&page)?;
+                let position = self.positions.get(&page).copied();
                 self.last_used.set(Some((page, position)));
-                Some(position)
+                position
             }
         }
     }
@@ -188,6 +190,7 @@ impl GlobalMemory {
             return Err(Reason::GlobalMemoryLimit);
         }
         self.positions.insert(address / PAGE, self.pages.len());
+        self.last_used.set(None);
         self.pages.push(Bytes::new(PAGE as usize, 0, shadow_at_first(address)));
         Ok(self.pages.len() - 1)
     }
@@ -202,6 +205,7 @@ impl GlobalMemory {
     }
 }
 
+#[inline]
 fn shadow_at_first(address: u64) -> Shadow {
     match address {
         // Only a null pointer leads here.
@@ -213,6 +217,7 @@ fn shadow_at_first(address: u64) -> Shadow {
 }
 
 impl Filling {
+    #[inline]
     fn make_up(self, address: u64, length: usize, content: Content) -> u64 {
         let mixed = address.wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let random = (mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 48;

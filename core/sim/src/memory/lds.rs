@@ -1,6 +1,6 @@
 //! Which variable each address of a workgroup's LDS belongs to.
 
-use crate::lanes::{LANES, first_of, lanes_of, lanes_where};
+use crate::lanes::{LANES, assign, first_of, lanes_of, lanes_where};
 
 /// In place of a variable's position, an address that belongs to none.
 pub const NO_VARIABLE: u16 = u16::MAX;
@@ -38,9 +38,20 @@ impl LdsMap {
     ) -> u64 {
         let count = self.variables.len().min(NO_VARIABLE.into()) as u16;
         let untagged = lanes & lanes_where(|lane| variables[lane] >= count);
-        for lane in lanes_of(untagged) {
-            let position = self.variable_at(addresses[lane]);
-            variables[lane] = position.and_then(|it| u16::try_from(it).ok()).unwrap_or(NO_VARIABLE);
+        let mut left = untagged;
+        while left != 0 {
+            let first = first_of(left);
+            let Some(position) = self.variable_at(addresses[first]) else {
+                (variables[first], left) = (NO_VARIABLE, left & (left - 1));
+                continue;
+            };
+            // Where variables overlap, the later one holds an address.
+            let LdsRange { address, size, .. } = self.variables[position];
+            let size =
+                self.variables.get(position + 1).map_or(size, |it| size.min(it.address - address));
+            let within = left & lanes_where(|lane| addresses[lane].wrapping_sub(address) < size);
+            assign(variables, within, |_| u16::try_from(position).unwrap_or(NO_VARIABLE));
+            left &= !within;
         }
         untagged
     }

@@ -10,6 +10,8 @@ use crate::{Actor, SiteId};
 pub struct Coverage {
     pub accesses: FxHashSet<SiteId>,
     pub barriers: FxHashSet<SiteId>,
+    /// Of any kind. Only an executor can fill it in, and only that of machine code does.
+    pub instructions: FxHashSet<SiteId>,
     /// The first access whose pointer came from no known variable.
     pub untagged: Option<SiteId>,
 }

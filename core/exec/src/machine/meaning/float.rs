@@ -17,10 +17,10 @@ pub type Function = fn(&mut Doubles, [&Doubles; 3], FloatFormat, u32);
 macro_rules! lanes {
     (|$a:pat_param, $b:pat_param, $c:pat_param, $kind:pat_param, $n:pat_param| $body:expr) => {
         (|out: &mut Doubles, [a, b, c]: [&Doubles; 3], $kind: FloatFormat, $n: u32| {
-            for (lane, out) in out.iter_mut().enumerate() {
+            fill(out, |lane| {
                 let ($a, $b, $c) = (a[lane], b[lane], c[lane]);
-                *out = $body;
-            }
+                $body
+            })
         }) as Function
     };
     (|$a:pat_param, $b:pat_param, $c:pat_param| $body:expr) => {

@@ -46,10 +46,14 @@ impl Pattern {
         shifts.all(|shift| Some(shift) == first)
     }
 
-    /// The most lanes that have one word in common.
-    pub fn lanes_in_one_word(&self) -> u32 {
-        let (words, mut left, mut most) =
-            (self.addresses.map(|it| it / WORD_BYTES), self.active, 0);
+    /// The most lanes that have one word in common, or `most` if that is more.
+    pub fn lanes_in_one_word(&self, mut most: u32) -> u32 {
+        let words = self.addresses.map(|it| it / WORD_BYTES);
+        // A count by the low bits of the words rules nearly all lanes out.
+        let mut counts = [0u8; 256];
+        lanes_of(self.active).for_each(|lane| counts[words[lane] as usize % 256] += 1);
+        let mut left =
+            self.active & lanes_where(|lane| u32::from(counts[words[lane] as usize % 256]) > most);
         while left.count_ones() > most {
             let word = words[first_of(left)];
             let alike = left & lanes_where(|lane| words[lane] == word);

@@ -154,7 +154,7 @@ impl Observer for Banks<'_> {
             return;
         }
         if access.kind == AccessKind::Update && !log.is_combined {
-            log.lanes_in_one_word = log.lanes_in_one_word.max(pattern.lanes_in_one_word());
+            log.lanes_in_one_word = pattern.lanes_in_one_word(log.lanes_in_one_word);
         }
         if log.patterns.len() < MAX_BANK_PATTERNS_PER_ACCESS
             && self.kept_patterns < MAX_BANK_PATTERNS
