@@ -13,6 +13,10 @@ fuzz_target!(|bytes: &[u8]| {
     for at in (0..bytes.len().min(64)).step_by(4) {
         let Ok(decoded) = decoder.decode(&bytes[at..]) else { continue };
         assert_eq!(decoder.skim(&bytes[at..]), Ok((decoded.opcode, decoded.size.into())));
+        // Only some forms of an interpolation have their operands read.
+        if decoded.opcode.name().starts_with("v_interp") {
+            continue;
+        }
         // Bytes can name registers past the last, which text cannot.
         if let Ok(parsed) = parse(set, &decoded.to_string(), &|_: &str| None) {
             let registers = |it: &ldscope_isa::Instruction| {

@@ -133,7 +133,7 @@ impl Decoder {
                 let file = if is_accumulator { File::Accumulator } else { File::Vector };
                 Value::Registers(Registers { file, first, count })
             }
-            code @ ..128 => Value::Registers(self.scalar(code as u16, count)),
+            code @ ..128 => Value::Registers(self.scalar(code as u16, count)?),
             code @ 128..=192 => Value::Integer(i64::from(code) - 128),
             code @ 193..=208 => Value::Integer(192 - i64::from(code)),
             code @ FIRST_FLOAT..=248 => Value::Float(INLINE_FLOATS[(code - FIRST_FLOAT) as usize]),
@@ -146,7 +146,8 @@ impl Decoder {
         Some(Operand { value, neg, abs, sext, half })
     }
 
-    fn scalar(&self, code: u16, count: u8) -> Registers {
+    /// `None` if the operand is wider than the register that it names.
+    fn scalar(&self, code: u16, count: u8) -> Option<Registers> {
         let generation = self.set.generation();
         let (file, first) = match code {
             102..=103 if generation == 9 => (File::FlatScratch, code - 102),
@@ -161,7 +162,12 @@ impl Decoder {
         // The hardware ignores the low bits of a group's number.
         let alignment = u16::from(count).next_power_of_two().min(4);
         let count = if file == File::Null { 1 } else { count };
-        Registers { file, first: first / alignment * alignment, count }
+        let fits = match file {
+            File::Scalar | File::Trap => true,
+            File::M0 => count == 1,
+            _ => count <= 2,
+        };
+        fits.then_some(Registers { file, first: first / alignment * alignment, count })
     }
 }
 

@@ -48,6 +48,14 @@ fn bytes_and_text_give_the_instruction_that_llvm_shows() {
 }
 
 #[test]
+fn an_operand_is_no_wider_than_its_register() {
+    // `s_mov_b64 m0, s[0:1]` and `s_load_dwordx4 vcc, s[0:1], 0`
+    for words in ["befc0100", "c00a1a80 00000000"] {
+        assert!(Decoder::new(set("gfx942")).decode(&bytes(words)).is_err(), "{words}");
+    }
+}
+
+#[test]
 fn an_instruction_that_is_cut_short_is_refused() {
     for (set, text, bytes) in encodings().filter(|it| it.2.len() < 16) {
         assert!(Decoder::new(set).decode(&bytes[..bytes.len() - 1]).is_err(), "{text}");
