@@ -523,7 +523,7 @@ target: string,
  */
 instructions: InstructionCounts | null,
 /**
- * The atomics among them, by mnemonic and source line.
+ * The atomics among them, by mnemonic and source line. A large library may leave them out.
  */
 atomics: Array<CompiledAtomic>,
 /**

@@ -10,6 +10,9 @@ pub const MAX_IR_BYTES: usize = if cfg!(target_arch = "wasm32") { 32 << 20 } els
 /// Bytes of a code object whose instructions are read, which takes up to three copies.
 pub const MAX_DECODED_BYTES: usize = MAX_IR_BYTES;
 
+/// Bytes of a file whose kernels' atomics are listed unasked.
+pub const MAX_LISTED_FILE_BYTES: u64 = 64 << 20;
+
 /// Bytes of the mnemonics and source lines of one code object's atomics. The rest are only counted.
 pub const MAX_LISTED_ATOMIC_BYTES: usize = 32 << 20;
 

@@ -10,7 +10,7 @@ use super::bytes::{Window, past_the_end, within_limit};
 use super::descriptor::{DESCRIPTOR_BYTES, Descriptor};
 use super::metadata::{Metadata, from_message_pack, not_hsa};
 use super::module::{Module, gpu_of, pair, target_in};
-use super::{CompiledKernel, Problem, machines};
+use super::{Problem, machines};
 use ldscope_base::limits::MAX_INPUT_BYTES;
 
 pub type Header = FileHeader64<LE>;
@@ -22,10 +22,6 @@ impl From<object::Error> for Problem {
     fn from(error: object::Error) -> Self {
         Self::broken(format!("the file is cut short or damaged ({error})"))
     }
-}
-
-pub fn kernels(window: Window) -> Result<Vec<CompiledKernel>, Problem> {
-    super::code::counted(window)
 }
 
 pub fn describe(window: Window) -> Result<Module, Problem> {

@@ -195,7 +195,8 @@ impl Descriptor {
 }
 
 impl UserSgprs {
-    fn implied(self) -> u32 {
+    /// How many the enabled values and the preloaded arguments take.
+    pub fn implied(self) -> u32 {
         let sizes = [
             (self.private_segment_buffer, 4),
             (self.dispatch_pointer, 2),

@@ -9,8 +9,8 @@ use super::containers::{Part, Search};
 use super::form::{Form, Found, HEAD_BYTES, has_build_extension, has_extension, has_gpu_extension};
 use super::memory::{Held, Inflation, with_room};
 use super::{CompiledKernel, Content, File, Problem, ProblemKind};
-use super::{bitcode, code_object, form, json, kpack, text, wheel};
-use ldscope_base::limits::MAX_INPUT_BYTES;
+use super::{bitcode, code, form, json, kpack, text, wheel};
+use ldscope_base::limits::{MAX_INPUT_BYTES, MAX_LISTED_FILE_BYTES};
 use ldscope_base::threads;
 
 /// What a program can do better than one thread that has only memory.
@@ -36,19 +36,20 @@ pub struct Reader {
     /// The chosen GPUs, each with any features.
     targets: Vec<String>,
     held: Held,
+    /// Whether to list the atomics of large files too, which takes time and memory.
+    pub lists_all_atomics: bool,
 }
 
 impl Reader {
     /// `gpus` are as a user typed them. They serve for text that names none, and for generic code.
     pub fn new(gpus: &[String]) -> Self {
         let targets = gpus.iter().filter_map(|name| ldscope_gpu::target_id(name)).collect();
-        Self { targets, held: Held::default() }
+        Self { targets, ..Self::default() }
     }
 
     /// A wheel, a `.kpack` archive or a bundle of IR gives a file for each of its members.
     pub fn read(&self, name: &str, bytes: &dyn Bytes, found: Found, host: &dyn Host) -> Vec<File> {
-        let inflation = &Inflation::for_file(bytes.size());
-        Reading { reader: self, host, inflation }.file(name, Window::new(bytes), found)
+        self.reading(bytes, host).file(name, Window::new(bytes), found)
     }
 
     /// Only what a `.kpack` archive holds for one library or program.
@@ -59,9 +60,13 @@ impl Reader {
         binary: &str,
         host: &dyn Host,
     ) -> Vec<File> {
-        let reading = Reading { reader: self, host, inflation: &Inflation::for_file(bytes.size()) };
-        let files = reading.kpack(name, Window::new(bytes), Some(binary));
+        let files = self.reading(bytes, host).kpack(name, Window::new(bytes), Some(binary));
         files.unwrap_or_else(|problem| vec![File::unreadable(name.to_owned(), problem)])
+    }
+
+    fn reading<'a>(&'a self, bytes: &dyn Bytes, host: &'a dyn Host) -> Reading<'a> {
+        let lists_atomics = self.lists_all_atomics || bytes.size() <= MAX_LISTED_FILE_BYTES;
+        Reading { reader: self, host, inflation: Inflation::for_file(bytes.size()), lists_atomics }
     }
 
     /// Fails once the files that were read hold too much. No more are read after that.
@@ -89,7 +94,8 @@ impl Reader {
 struct Reading<'a> {
     reader: &'a Reader,
     host: &'a dyn Host,
-    inflation: &'a Inflation,
+    inflation: Inflation,
+    lists_atomics: bool,
 }
 
 impl Reading<'_> {
@@ -131,7 +137,7 @@ impl Reading<'_> {
                 one(Content::Bitcode, Some(bitcode::not_read()))
             }
             form @ (Form::Ir | Form::Json | Form::Text) => {
-                let Reader { targets, held } = self.reader;
+                let Reader { targets, held, .. } = self.reader;
                 text::read(&text::Input { name, form, found, targets, held }, window)
             }
             Form::Empty if has_gpu_extension(name) => Err(Problem::broken("it is empty")),
@@ -152,7 +158,7 @@ impl Reading<'_> {
     }
 
     fn container(&self, name: &str, window: Window) -> File {
-        let mut search = Search::new(self.inflation);
+        let mut search = Search::new(&self.inflation);
         let problem = search.find(window).err();
         match search.elsewhere {
             Some(elsewhere) if search.parts.is_empty() => {
@@ -188,7 +194,7 @@ impl Reading<'_> {
         let mut read = || {
             self.reader.check_memory()?;
             part.for_each_object(|object| {
-                match object.and_then(code_object::kernels) {
+                match object.and_then(|it| code::counted(it, self.lists_atomics)) {
                     Ok(more) => {
                         self.reader.held.add_kernels(&more)?;
                         kernels.extend(more);
@@ -203,7 +209,7 @@ impl Reading<'_> {
     }
 
     fn kpack(&self, name: &str, window: Window, only: Option<&str>) -> Result<Vec<File>, Problem> {
-        let mut binaries = kpack::binaries(window, self.inflation)?;
+        let mut binaries = kpack::binaries(window, &self.inflation)?;
         binaries.retain(|binary, _| only.is_none_or(|only| only == binary));
         let read = |(binary, parts): (&String, &Vec<Part>)| {
             self.parts(format!("{name}/{binary}"), parts, None)

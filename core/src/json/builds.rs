@@ -34,7 +34,7 @@ pub struct CompiledCode {
     pub target: String,
     /// Absent where the instructions cannot be read.
     pub instructions: Option<InstructionCounts>,
-    /// The atomics among them, by mnemonic and source line.
+    /// The atomics among them, by mnemonic and source line. A large library may leave them out.
     #[serde(default)]
     pub atomics: Vec<found::CompiledAtomic>,
     /// False before code object version 5, which does not record a dynamic stack.

@@ -272,6 +272,23 @@ fn what_cannot_be_run_ends_the_run_and_is_named() {
 }
 
 #[test]
+fn a_descriptor_that_lies_is_named() {
+    let object = include_bytes!("../../builds/hip/kernels.hsaco");
+    let mut descriptor = 0;
+    ldscope_builds::code::read(&&object[..], None, &mut |code| {
+        let mut symbols = code.program.symbols.iter();
+        descriptor = symbols.find(|it| it.name == "counter.kd").unwrap().address as usize;
+    })
+    .unwrap();
+    for (offset, lie) in [(19, "descriptor starts it at"), (58, "user SGPRs, but has room for")] {
+        let mut bytes = object.to_vec();
+        bytes[descriptor + offset] = 64;
+        let outcome = ldscope(&["run", "-", "--kernel=counter"], bytes);
+        assert!(outcome.status == 3 && outcome.stdout.contains(lie), "{}", outcome.stdout);
+    }
+}
+
+#[test]
 fn a_code_object_runs_as_its_assembly_does() {
     let run = |file: &str| {
         let outcome = ldscope(

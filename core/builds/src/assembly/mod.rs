@@ -111,7 +111,7 @@ pub fn kernels(text: &str, targets: &[String]) -> Result<Vec<CompiledKernel>, St
     for target in targets.clone().chain(targets.clone().next().is_none().then_some(None)) {
         let mut modules = Modules::new(text, |code| {
             let mut found =
-                code.map_or_else(|(module, _)| module.compiled(|_| None), |it| it.compiled())?;
+                code.map_or_else(|(module, _)| module.compiled(|_| None), |it| it.compiled(true))?;
             kernels.append(&mut found);
             Ok(())
         });

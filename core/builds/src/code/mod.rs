@@ -78,11 +78,13 @@ impl Code {
         self.sets[self.sets.partition_point(|it| it.0 <= address) - 1].1
     }
 
-    /// The kernels' figures, with their counts and their atomics.
-    pub fn compiled(&self) -> Result<Vec<CompiledKernel>, Problem> {
+    /// The kernels' figures, with their counts.
+    pub fn compiled(&self, lists_atomics: bool) -> Result<Vec<CompiledKernel>, Problem> {
         let mut survey = counts::Survey::new(self);
         let mut kernels = self.module.compiled(|kernel| survey.tally(kernel))?;
-        atomics::list(self, &mut survey, &mut kernels);
+        if lists_atomics {
+            atomics::list(self, &mut survey, &mut kernels);
+        }
         Ok(kernels)
     }
 
@@ -122,7 +124,7 @@ fn instruction_set(target: &str) -> Result<InstructionSet, Problem> {
 }
 
 /// A code object's kernels. They have no counts if their instructions cannot be read.
-pub(crate) fn counted(window: Window) -> Result<Vec<CompiledKernel>, Problem> {
+pub(crate) fn counted(window: Window, lists_atomics: bool) -> Result<Vec<CompiledKernel>, Problem> {
     let Ok(size) = within_limit(window.size(), MAX_DECODED_BYTES) else {
         return code_object::describe(window)?.compiled(|_| None);
     };
@@ -130,12 +132,13 @@ pub(crate) fn counted(window: Window) -> Result<Vec<CompiledKernel>, Problem> {
     let module = code_object::describe(Window::new(&bytes))?;
     let load = |set| {
         let object = elf::Object::parse(&bytes)?;
-        Ok((set, object.program()?, object.sources().unwrap_or(Sources::None)))
+        let sources = lists_atomics.then(|| object.sources().ok()).flatten();
+        Ok((set, object.program()?, sources.unwrap_or(Sources::None)))
     };
     match instruction_set(&module.target).and_then(load) {
         Ok((set, program, sources)) => {
             drop(bytes);
-            Code::new(module, set, program, sources).compiled()
+            Code::new(module, set, program, sources).compiled(lists_atomics)
         }
         Err(_) => module.compiled(|_| None),
     }

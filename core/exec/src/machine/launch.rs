@@ -24,6 +24,17 @@ const MAX_ARGUMENT_BYTES: u32 = 1 << 16;
 const PRELOAD_PROLOGUE: u64 = 256;
 
 impl Runnable<'_> {
+    /// What the descriptor says that cannot be so.
+    fn lie(&self) -> Option<String> {
+        let (entry, user) = (self.entry, self.descriptor.user_sgprs);
+        if self.code.program.code_from(entry).is_err() || !entry.is_multiple_of(4) {
+            return Some(format!("starts it at {entry:#x}, where there is no instruction"));
+        }
+        (user.implied() > user.count).then(|| {
+            format!("fills {} user SGPRs, but has room for {}", user.implied(), user.count)
+        })
+    }
+
     pub(super) fn processor(&self, gpu: &'static Gpu) -> Processor {
         let set = self.code.set_at(self.entry).with_wave_size(self.descriptor.wave_size);
         let dialect = &gpu.dialect;
@@ -46,6 +57,9 @@ impl Runnable<'_> {
 impl MachineKernel<'_> {
     /// Writes the dispatch packet and the arguments.
     pub(super) fn load(&self, launch: &Launch, global: &mut GlobalMemory) -> Result<(), Reason> {
+        if let Some(lie) = self.runnable.lie() {
+            return Err(Reason::BadCode(format!("the kernel's descriptor {lie}").into()));
+        }
         let (grid, lds) = (launch.shadow(Input::Grid), launch.shadow(Input::LdsSize));
         let ([x, y, z], groups) = (launch.shape.map(u64::from), launch.grid_size().map(u64::from));
         let (frame, arguments) = (launch.frame, self.runnable.arguments());

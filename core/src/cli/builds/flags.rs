@@ -63,7 +63,8 @@ impl InputFlags {
         options: &Options,
         io: &mut Streams,
     ) -> Result<Vec<File>, Failure> {
-        let reader = &Reader::new(&options.gpu);
+        let reader = &mut Reader::new(&options.gpu);
+        reader.lists_all_atomics = self.kernel.is_some();
         self.complete(read_files(paths, reader, io)?, paths, options, reader, io)
     }
 
