@@ -26,7 +26,7 @@ const cssAsText = {
 
 await build({
   ...common,
-  entryPoints: ["page", "ldscope", "demo", "embed", "worker"].map((name) => `web/js/${name}.js`),
+  entryPoints: ["page", "ldscope", "demo", "embed", "frames", "worker"].map((name) => `web/js/${name}.js`),
   outdir: site,
   format: "esm",
   target: "es2022",

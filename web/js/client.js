@@ -1,14 +1,14 @@
 // Sends calls to the worker of one wasm module, one at a time, and replaces a worker that fails.
-import { load, perform } from "./engine.js";
+import { load, perform } from "./calls.js";
 
-/** @typedef {import("./engine.js").Call} Call */
-/** @typedef {import("./engine.js").Setup} Setup */
+/** @typedef {import("./calls.js").Call} Call */
+/** @typedef {import("./calls.js").Setup} Setup */
 /** @typedef {{ value?: unknown, error?: Error, details?: object }} Reply */
 
 /**
  * @typedef {object} Watch
  * @property {AbortSignal} [signal] ends the call, and its worker with it
- * @property {import("./engine.js").OnProgress} [onProgress]
+ * @property {import("./calls.js").OnProgress} [onProgress]
  */
 
 // Under some Content Security Policies a worker neither starts nor reports an error.
@@ -111,7 +111,7 @@ export class Client {
   /**
    * @param {Call} call
    * @param {Watch} watch
-   * @returns {Promise<any>} what the call of that name in engine.js returns
+   * @returns {Promise<any>} what the call of that name in calls.js returns
    */
   call(call, watch = {}) {
     // An idle worker gets the call at once, and works while the caller goes on.
@@ -162,7 +162,7 @@ export class Client {
   async #here(call, { onProgress = () => {} }) {
     try {
       await load(this.#setup);
-      return { value: await perform(call, onProgress) };
+      return { value: await perform(this.#setup, call, onProgress) };
     } catch (error) {
       return { error: /** @type {Error} */ (error) };
     }

@@ -11,3 +11,18 @@ export async function compile(url) {
   // Unlike compileStreaming, this works whatever media type the server gives.
   return WebAssembly.compile(await response.arrayBuffer());
 }
+
+/**
+ * Calls `start` at the first call, and again after it has failed.
+ * @template T
+ * @param {() => Promise<T>} start
+ */
+export function once(start) {
+  /** @type {Promise<T> | undefined} */
+  let started;
+  return () =>
+    (started ??= start().catch((error) => {
+      started = undefined;
+      throw error;
+    }));
+}

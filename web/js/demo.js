@@ -2,6 +2,7 @@
 import css from "../../static/css/demo.css";
 
 export { Panes } from "./panes/panes.js";
+export { holdStill } from "./steady.js";
 
 export const styles = new CSSStyleSheet();
 styles.replaceSync(css);

@@ -1,6 +1,6 @@
 // `<ldscope-demo>`: finds its IR, waits to be scrolled into view, and mounts the Rust component.
 import { Demo } from "ldscope-wasm";
-import { host, runtime } from "./runtime.js";
+import { host, loadInterface } from "./host.js";
 
 // Held in a variable, so that a bundler does not take the page for an asset of this module.
 const SITE = import.meta.url;
@@ -36,6 +36,7 @@ export function defineElement() {
     /** The `src` or the content from which the demo was made. */
     #origin = "";
     #isMounted = false;
+    #mounting = new AbortController();
     /** Changes at each stop, so that a start that was overtaken gives up. */
     #generation = 0;
 
@@ -80,6 +81,8 @@ export function defineElement() {
       this.#generation++;
       this.#observer.disconnect();
       this.#demo?.unmount();
+      this.#mounting.abort();
+      this.#mounting = new AbortController();
       this.#isMounted = false;
     }
 
@@ -103,7 +106,7 @@ export function defineElement() {
       this.#observer.disconnect();
       const generation = ++this.#generation;
       try {
-        const [client, { Panes, styles }] = await Promise.all([runtime(), import("./demo.js")]);
+        const [{ Panes, holdStill, styles }] = await Promise.all([import("./demo.js"), loadInterface()]);
         const source = this.#source();
         if (!this.#demo || source !== this.#origin) {
           const ir = this.getAttribute("src") ? await download(source) : source;
@@ -111,7 +114,7 @@ export function defineElement() {
           const edited = this.#restored?.source === source ? this.#restored.text : undefined;
           /** @param {string} [text] */
           const remember = (text) => this.#internals.setFormValue(null, text === undefined ? null : JSON.stringify({ source, text }));
-          [this.#demo, this.#origin, this.#restored] = [new Demo(host(client, Panes), ir, PAGE, edited, remember), source, undefined];
+          [this.#demo, this.#origin, this.#restored] = [new Demo(host(Panes), ir, PAGE, edited, remember), source, undefined];
         }
         if (generation !== this.#generation) return;
         const root = document.createElement("div");
@@ -119,6 +122,7 @@ export function defineElement() {
         this.#shadow.replaceChildren(root);
         this.#demo.configure(this.#attributes());
         this.#demo.mount(root);
+        holdStill(root, this.#mounting.signal);
         this.#isMounted = true;
       } catch (error) {
         if (generation === this.#generation) this.#showFailure(error);

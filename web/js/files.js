@@ -1,5 +1,5 @@
-// Feeds files to web/readers. Of a large one, only the ranges that are asked for are read.
-import { Reading } from "ldscope-readers";
+// Feeds files to web/machine. Of a large one, only the ranges that are asked for are read.
+import { Reading, runBuild as runInSources } from "ldscope-machine";
 
 /** @typedef {{ path: string, blob: Blob }} OpenedFile */
 
@@ -31,7 +31,7 @@ async function reader(blob) {
  * The builds that some files hold, in postcard's encoding.
  * @param {OpenedFile[]} files
  * @param {string[]} options Names and values in turn.
- * @param {import("./engine.js").OnProgress} onProgress
+ * @param {(progress: { done: number, total: number, path: string }) => void} onProgress is given bytes
  */
 export async function readFiles(files, options, onProgress) {
   const reading = new Reading(options);
@@ -46,9 +46,21 @@ export async function readFiles(files, options, onProgress) {
     };
     advance(0);
     const read = await reader(blob).catch((error) => reading.refuse(path, error.message));
-    if (read) reading.add(path, { length: blob.size, read, advance });
+    if (read) reading.add(path, { length: blob.size, read, advance }, files.length === 1);
     before += blob.size;
   }
   onProgress({ done: total, total, path: "" });
   return reading.finish();
+}
+
+/**
+ * Runs or lists the kernels of the page's request, whose machine code is in these files.
+ * @param {Uint8Array} request
+ * @param {OpenedFile[]} files
+ * @param {(reply: Uint8Array) => void} onReply
+ */
+export async function runBuild(request, files, onReply) {
+  const sources = await Promise.all(files.map(async ({ blob }) => ({ length: blob.size, read: await reader(blob), advance() {} })));
+  const paths = files.map(({ path }) => path);
+  return runInSources(request, paths, sources, onReply);
 }

@@ -1,7 +1,7 @@
 // The public module, which static/ldscope.d.ts describes. Where there is a DOM, it defines `<ldscope-demo>`.
 import { defineElement } from "./element.js";
+import { answers, runs } from "./modules.js";
 import { unpack } from "./packed.js";
-import { readers, runner, runtime } from "./runtime.js";
 
 /** @typedef {typeof import("../../static/ldscope.js")} Api */
 
@@ -36,14 +36,14 @@ const bytesOf = ({ buffer, byteOffset, byteLength }) => new Uint8Array(buffer, b
 export async function analyze(ir, options) {
   checkIr(ir);
   const call = { name: "analyze", input: ir, options: asText(checked(options)) };
-  return unpack(await (await runtime()).call(call));
+  return unpack(await answers.call("engine", call));
 }
 
 /** @type {Api["optimize"]} */
 export async function optimize(ir, options) {
   checkIr(ir);
   const call = { name: "optimize", input: ir, options: asText(checked(options)) };
-  return (await runtime()).call(call);
+  return answers.call("engine", call);
 }
 
 /** @type {Api["run"]} */
@@ -56,7 +56,7 @@ export async function run(ir, options) {
   const buffers = entries.flatMap(([at, value]) => (ArrayBuffer.isView(value) ? [[Number(at), bytesOf(value)]] : []));
   const numbers = entries.flatMap(([at, value]) => (ArrayBuffer.isView(value) ? [] : `${at}=${value}`));
   const call = { name: "run", input: { ir, buffers }, options: asText({ ...rest, args: numbers }) };
-  return (await runner()).call(call, { signal });
+  return runs.call("engine", call, { signal });
 }
 
 /** @param {import("../../static/ldscope.js").InputFile} file */
@@ -71,9 +71,9 @@ function named(file) {
 /** @type {Api["analyzeFiles"]} */
 export async function analyzeFiles(files, options) {
   const { signal, onProgress, ...rest } = checked(options);
-  const [input, client] = [[...files].map(named), await readers()];
-  const builds = await client.call({ name: "readFiles", input, options: asText(rest) }, { signal, onProgress });
-  return client.call({ name: "analyzeBuilds", input: builds, options: asText(rest) }, { signal });
+  const input = [...files].map(named);
+  const builds = await answers.call("machine", { name: "readFiles", input, options: asText(rest) }, { signal, onProgress });
+  return answers.call("machine", { name: "analyzeBuilds", input: builds, options: asText(rest) }, { signal });
 }
 
 if (globalThis.customElements && !customElements.get("ldscope-demo")) defineElement();

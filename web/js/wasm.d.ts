@@ -1,10 +1,6 @@
 // What web/src/api.rs exports. scripts/bundle.js points this name at wasm-bindgen's glue.
 declare module "ldscope-wasm" {
   export default function init(source: { module_or_path: WebAssembly.Module }): Promise<unknown>;
-  type Demangle = (symbol: string) => string;
-  export function answer(request: Uint8Array, demangle: Demangle): Uint8Array;
-  export function analyze(ir: string, options: string[], demangle: Demangle): unknown;
-  export function optimize(ir: string, options: string[]): string;
   export function mountPage(root: Element, host: unknown, shelf: unknown): void;
   export function readFragment(fragment: string): { ir: string; attributes: [string, string][] };
   export class Demo {
@@ -30,40 +26,40 @@ declare module "ldscope-wasm" {
     blocks(opened: number[], kept: number[]): { before: Block[]; after: Block[] };
     changes(lowered: boolean): { lines: Lines; kind: "added" | "removed" | "changed"; title: string }[];
     origin(line: number): number | undefined;
-    descendants(line: number, symbol?: string): Uint32Array;
+    descendants(lines: number[], symbol?: string): Uint32Array;
     firstChange(): number;
+    startsWithAnother(): boolean;
     tokens(line: string): Token[];
   }
 }
 
-// What web/demangler exports.
-declare module "ldscope-demangler" {
+// What web/engine exports.
+declare module "ldscope-engine" {
   export default function init(source: { module_or_path: WebAssembly.Module }): Promise<unknown>;
-  export function demangle(symbol: string): string;
-}
-
-// What web/readers exports.
-declare module "ldscope-readers" {
-  export default function init(source: { module_or_path: WebAssembly.Module }): Promise<unknown>;
-  type Source = { length: number; read(offset: number, buffer: Uint8Array): void; advance(share: number): void };
-  export function analyzeBuilds(builds: Uint8Array, options: string[]): unknown;
-  export function answerBuilds(builds: Uint8Array, options: string[]): Uint8Array;
-  export class Reading {
-    constructor(options: string[]);
-    add(path: string, source: Source): void;
-    refuse(path: string, reason: string): void;
-    finish(): Uint8Array;
-  }
-}
-
-// What web/runner exports.
-declare module "ldscope-runner" {
-  export default function init(source: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+  export function answer(request: Uint8Array): Uint8Array | undefined;
+  export function runIr(request: Uint8Array, onReply: (reply: Uint8Array) => void): true | undefined;
+  export function analyze(ir: string, options: string[]): unknown;
+  export function optimize(ir: string, options: string[]): string;
   export class Run {
     set(name: string, value: string): void;
     setBuffer(argument: number, bytes: Uint8Array): void;
     report(ir: string): unknown;
-    answer(ir: string): Uint8Array;
+  }
+}
+
+// What web/machine exports.
+declare module "ldscope-machine" {
+  export * from "ldscope-engine";
+  export { default } from "ldscope-engine";
+  type Source = { length: number; read(offset: number, buffer: Uint8Array): void; advance(share: number): void };
+  export function analyzeBuilds(builds: Uint8Array, options: string[]): unknown;
+  export function answerBuilds(builds: Uint8Array, options: string[]): Uint8Array;
+  export function runBuild(request: Uint8Array, paths: string[], sources: Source[], onReply: (reply: Uint8Array) => void): true;
+  export class Reading {
+    constructor(options: string[]);
+    add(path: string, source: Source, isAlone: boolean): void;
+    refuse(path: string, reason: string): void;
+    finish(): Uint8Array;
   }
 }
 

@@ -1,10 +1,13 @@
 // A worker. Its first message is a compiled wasm module, and each later one is a call.
-import { load, perform } from "./engine.js";
+import { load, perform } from "./calls.js";
 
-/** @param {MessageEvent<import("./engine.js").Call>} event */
-async function reply({ data: call }) {
+/**
+ * @param {import("./calls.js").Setup} setup
+ * @param {import("./calls.js").Call} call
+ */
+async function reply(setup, call) {
   try {
-    const value = await perform(call, (progress) => postMessage({ progress }));
+    const value = await perform(setup, call, (progress) => postMessage({ progress }));
     postMessage({ value }, { transfer: value instanceof Uint8Array ? [value.buffer] : [] });
   } catch (error) {
     // A trap leaves the instance unusable. Reported, it makes the client start another worker.
@@ -16,6 +19,6 @@ async function reply({ data: call }) {
 
 onmessage = async ({ data: setup }) => {
   await load(setup);
-  onmessage = reply;
+  onmessage = ({ data: call }) => reply(setup, call);
   postMessage({});
 };

@@ -8,13 +8,13 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 pub use self::attributes::Attributes;
-use crate::document::{Document, Tab};
 use crate::host::Host;
 use crate::session::{Run, Session, use_running, use_session};
-use crate::share;
 use crate::state::{Action, State};
 use crate::view::code::Code;
 use crate::view::{THEMES, details, gpu_table, options, summary, widgets};
+use ldscope_protocol::document::{Document, Tab};
+use ldscope_protocol::share;
 
 #[derive(Clone, PartialEq, Properties)]
 pub struct DemoProps {
@@ -96,12 +96,13 @@ pub fn Demo(props: &DemoProps) -> Html {
             for mistake in mistakes {
                 <p class="banner error" role="alert">{mistake}</p>
             }
-            {summary::refusal(&session)}
+
             if shows("summary") {
                 {summary::cards(&session)}
             }
-            {summary::first_error(&session, shows("notes"))}
             <div hidden={!shows("ir")}><Code session={session.clone()} /></div>
+            {summary::refusal(&session)}
+            {summary::first_error(&session, shows("notes"))}
             if shows("table") {
                 {gpu_table::for_session(&session)}
             }
@@ -150,7 +151,7 @@ fn mistakes(attributes: &Attributes, original: &Document, state: &State) -> Vec<
         && answered.is_some_and(|query| is_as_given(&query.document))
     {
         let kernels: Vec<_> = answer.kernels.iter().map(|kernel| kernel.name.as_str()).collect();
-        let gpus: Vec<_> = answer.targets.iter().map(|target| target.gpu.name).collect();
+        let gpus: Vec<_> = answer.targets.iter().map(|target| target.gpu.exact_name()).collect();
         let passes: Vec<_> = answer.stages.iter().map(|stage| stage.name()).collect();
         found.push(attributes.wrong("pass", &passes));
         found.push(attributes.wrong("kernel", &kernels));

@@ -1,8 +1,8 @@
-//! The JavaScript that the components rely on: the worker's client and the editor.
+//! The JavaScript that the components rely on: the workers' clients and the editors.
 
-use js_sys::{Promise, Uint8Array};
-use ldscope::RunReport;
+use js_sys::{Array, Promise, Uint8Array};
 use ldscope_builds::Builds;
+use ldscope_protocol::run::{Purpose, RunReply, RunRequest};
 use ldscope_report::report::model::KernelList;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -10,9 +10,9 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::Element;
 
-use crate::document::Settings;
 use crate::panes::{Layout, Shown};
-use crate::protocol::{Refusal, Request, Response};
+use ldscope_protocol::document::Settings;
+use ldscope_protocol::message::{OUTDATED, Refusal, Request, Response};
 
 #[wasm_bindgen]
 extern "C" {
@@ -34,13 +34,19 @@ extern "C" {
     fn report_in_worker(this: &Host, builds: Vec<u8>, options: Vec<String>) -> Promise;
 
     #[wasm_bindgen(method, js_name = run)]
-    fn start_run(this: &Host, ir: &str, options: Vec<String>) -> RunJob;
+    fn start_run(
+        this: &Host,
+        purpose: &str,
+        request: Vec<u8>,
+        files: &Array,
+        on_reply: JsValue,
+    ) -> RunJob;
 
     pub type RunJob;
 
-    /// Resolves to nothing once the job is cancelled.
+    /// Resolves to whether it has run to its end, and was not cancelled.
     #[wasm_bindgen(method, getter)]
-    fn reply(this: &RunJob) -> Promise;
+    fn ended(this: &RunJob) -> Promise;
 
     #[wasm_bindgen(method)]
     pub fn cancel(this: &RunJob);
@@ -72,10 +78,10 @@ extern "C" {
     pub fn show(this: &Panes, after: &str, shown: Shown);
 
     #[wasm_bindgen(method)]
-    pub fn refuse(this: &Panes, line: u32);
+    pub fn begin(this: &Panes, line: u32);
 
     #[wasm_bindgen(method)]
-    pub fn select(this: &Panes, line: u32, symbol: Option<&str>);
+    pub fn select(this: &Panes, lines: Vec<u32>, symbol: Option<&str>);
 
     #[wasm_bindgen(method)]
     pub fn reveal(this: &Panes, line: u32);
@@ -94,6 +100,18 @@ extern "C" {
 
     #[wasm_bindgen(method)]
     pub fn destroy(this: &Panes);
+
+    #[wasm_bindgen(method, js_name = createViewer)]
+    pub fn create_viewer(this: &Host, parent: &Element, label: &str, on_line: JsValue) -> Viewer;
+
+    /// The class in web/js/panes/viewer.js, which documents these methods.
+    pub type Viewer;
+
+    #[wasm_bindgen(method)]
+    pub fn show(this: &Viewer, content: JsValue);
+
+    #[wasm_bindgen(method)]
+    pub fn destroy(this: &Viewer);
 
     #[wasm_bindgen(js_name = String)]
     fn as_text(value: &JsValue) -> String;
@@ -134,23 +152,31 @@ impl Host {
         decoded::<Result<_, String>>(self.report_in_worker(builds, options)).await?
     }
 
-    /// Starts a run, whose options are those of `Options` and `RunOptions` by name.
-    pub fn run(&self, ir: &str, options: &[(String, String)]) -> RunJob {
-        self.start_run(ir, options.iter().cloned().flat_map(<[String; 2]>::from).collect())
+    /// `files` are the `{path, blob}`s of the request's code files.
+    pub fn run(
+        &self,
+        request: &RunRequest,
+        files: &Array,
+        on_reply: impl Fn(RunReply) + 'static,
+    ) -> RunJob {
+        let purpose = match request.purpose {
+            Purpose::Findings => "findings",
+            Purpose::Figures => "figures",
+            Purpose::Listing => "listing",
+        };
+        let on_reply = Closure::<dyn Fn(Vec<u8>)>::new(move |bytes: Vec<u8>| {
+            postcard::from_bytes(&bytes).into_iter().for_each(&on_reply)
+        });
+        let request = postcard::to_allocvec(request).expect("a request is plain data");
+        self.start_run(purpose, request, files, on_reply.into_js_value())
     }
 }
 
 impl RunJob {
-    /// `None` if the job is cancelled.
-    pub fn outcome(&self) -> impl Future<Output = Option<Result<RunReport, String>>> + use<> {
-        let reply = self.reply();
-        async move {
-            let settled = JsFuture::from(reply.clone()).await;
-            if settled.is_ok_and(|bytes| bytes.is_undefined()) {
-                return None;
-            }
-            Some(decoded(reply).await)
-        }
+    /// Whether it has run to its end, and was not cancelled.
+    pub fn outcome(&self) -> impl Future<Output = Result<bool, String>> + use<> {
+        let ended = JsFuture::from(self.ended());
+        async move { ended.await.map(|it| it.is_truthy()).map_err(|error| describe(&error)) }
     }
 }
 
@@ -161,16 +187,13 @@ pub fn to_js(value: &impl Serialize) -> Result<JsValue, serde_wasm_bindgen::Erro
 
 async fn decoded<T: DeserializeOwned>(reply: Promise) -> Result<T, String> {
     let bytes = JsFuture::from(reply).await.map_err(|error| describe(&error))?;
-    // A server may have been updated between the page's download and that of a later module.
-    postcard::from_bytes(&Uint8Array::from(bytes).to_vec())
-        .map_err(|_| "ldscope has been updated; reload the page".to_owned())
+    postcard::from_bytes(&Uint8Array::from(bytes).to_vec()).map_err(|_| OUTDATED.to_owned())
 }
 
 async fn response(reply: Promise) -> Response {
     decoded(reply).await.unwrap_or_else(|error| {
-        Response::Refused(Refusal::Other(format!(
-            "The analysis failed on this input ({error}). Your text is safe, and the next edit \
-             tries again."
+        Response::Refused(Refusal::Failure(format!(
+            "The analysis failed ({error}). Your text is safe."
         )))
     })
 }

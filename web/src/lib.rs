@@ -1,23 +1,16 @@
-//! The ldscope page, its embeddable demo and its JavaScript API. It holds no LLVM rule.
+//! The interface of the ldscope page and of its embeddable demo. It holds no LLVM rule and none of
+//! the analysis, which is web/engine's, so it is small and takes keys before that has loaded.
 //!
-//! One wasm module runs twice. In the worker, `engine` answers requests. In the page, `state`
-//! holds what is shown, `session` keeps it answered, and `view` draws it for `page` and `demo`.
+//! `state` holds what is shown, `session` keeps it answered, and `view` draws it for `page` and `demo`.
 
-mod answer;
 mod api;
-mod compiled;
 mod demo;
-mod document;
-mod engine;
+mod files;
 mod host;
-mod overview;
-mod packed;
+mod linking;
 mod page;
 mod panes;
-mod protocol;
-mod query;
 mod session;
-pub mod share;
 mod state;
 mod view;
 

@@ -1,7 +1,10 @@
 //! Keeps a [`State`] answered: one request at a time, always about the newest text.
 
+mod job;
+mod listings;
 mod run;
 
+use ldscope_protocol::answer::Answer;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -9,12 +12,15 @@ use ldscope::TextEdit;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
+pub use self::job::{Job, Opened};
+pub use self::listings::{Listings, use_listings};
 pub use self::run::Run;
 use self::run::use_run;
-use crate::document::Selection;
 use crate::host::{Host, Panes, to_js};
-use crate::protocol::{Request, Want};
+use crate::linking::{Anchor, Linked, Links};
 use crate::state::{Action, State};
+use ldscope_protocol::document::Selection;
+use ldscope_protocol::message::{Request, Want};
 
 /// All that a view needs: the state, and the means to change it.
 #[derive(Clone)]
@@ -25,6 +31,11 @@ pub struct Session {
     pub panes: Rc<RefCell<Option<Panes>>>,
     pub read_only: bool,
     pub run: Run,
+    /// The files that the document came from.
+    pub opened: Option<Opened>,
+    pub listings: Listings,
+    /// Whether the lines that are being drawn are those of the machine code, beside IR.
+    pub is_in_code: bool,
     /// The state's revision when this was made. The handle itself always reads the newest.
     revision: u32,
 }
@@ -32,6 +43,7 @@ pub struct Session {
 impl PartialEq for Session {
     fn eq(&self, other: &Self) -> bool {
         (self.revision, self.read_only, &self.run) == (other.revision, other.read_only, &other.run)
+            && (&self.opened, &self.listings) == (&other.opened, &other.listings)
     }
 }
 
@@ -72,9 +84,53 @@ impl Session {
 
     /// A callback that selects a line, and perhaps a symbol, and scrolls the panes to it.
     pub fn pick(&self, line: Option<u32>, symbol: Option<&str>) -> Callback<MouseEvent> {
+        if let Some(line) = line.filter(|_| self.is_in_code) {
+            let session = self.clone();
+            return Callback::from(move |_| session.point(Anchor::Code(line)));
+        }
         let symbol = symbol.map(str::to_owned);
         let selection = Selection { line, symbol };
         self.on(move || Action::Pick(selection.clone()))
+    }
+
+    /// For drawing what is said of the machine code.
+    pub fn in_code(&self) -> Self {
+        Self { is_in_code: self.links().has_ir, ..self.clone() }
+    }
+
+    pub fn links(&self) -> Links<'_> {
+        Links {
+            ir: self.listings.origins.as_deref(),
+            code: self.listings.code.as_ref().map(|code| &code.origins),
+            has_ir: self.state.answer.as_ref().is_none_or(|answer| !answer.is_code_only()),
+        }
+    }
+
+    /// What is selected in each pane.
+    pub fn linked(&self) -> Linked {
+        self.links().of(&self.state.anchor, self.state.selection().line)
+    }
+
+    /// Selects a line of the source or of the machine code, and what belongs to it in the kernel in view.
+    pub fn point(&self, anchor: Anchor) {
+        let (links, kernel) = (self.links(), self.state.answer.as_ref().and_then(|it| it.kernel()));
+        let linked = links.of(&anchor, None);
+        let own = |line: &&u32| kernel.is_some_and(|it| (it.at.line..=it.last_line).contains(line));
+        let line = match links.has_ir {
+            true => linked.ir.iter().find(own).or(linked.ir.first()),
+            false => linked.code.first(),
+        };
+        self.state.dispatch(Action::Point(anchor, line.copied()));
+    }
+
+    /// Whether the run has something to say.
+    pub fn has_run(&self) -> bool {
+        let is_telling = |answer: &Rc<Answer>| answer.uses_lds() || answer.is_code_only();
+        let has_faults = self
+            .run
+            .findings()
+            .is_some_and(|it| it.runs.first.report.has_errors() && it.runs.second.is_some());
+        self.run != Run::Idle && (has_faults || self.state.answer.as_ref().is_some_and(is_telling))
     }
 
     /// A callback that sets an option to the text that it is given.
@@ -97,6 +153,9 @@ where
         panes: use_mut_ref(|| None),
         read_only: true,
         run: Run::Idle,
+        opened: None,
+        listings: Listings::default(),
+        is_in_code: false,
     }
 }
 
@@ -117,7 +176,7 @@ where
 /// The session with [`Session::run`] kept up to date, if it is wanted.
 #[hook]
 pub fn use_running(session: Session, is_wanted: bool) -> Session {
-    Session { run: use_run(&session.host, &session.state, is_wanted), ..session }
+    Session { run: use_run(&session, is_wanted), ..session }
 }
 
 fn ask(session: &Session, waiting: Rc<RefCell<bool>>) {

@@ -1,13 +1,14 @@
 //! What the page or a demo shows, and every way in which that changes. Needs no DOM.
 
+use crate::linking::Anchor;
 use std::rc::Rc;
 
 use yew::Reducible;
 
-use crate::answer::Answer;
-use crate::document::{Document, Fields, Selection, Settings, Tab, View};
-use crate::protocol::{Listing, Refusal, Response};
-use crate::query::Query;
+use ldscope_protocol::answer::Answer;
+use ldscope_protocol::document::{Document, Fields, Selection, Settings, Tab, View};
+use ldscope_protocol::message::{Listing, Refusal, Response};
+use ldscope_protocol::query::Query;
 
 /// How many earlier documents an undo can bring back whole.
 const MOST_LEFT: usize = 8;
@@ -33,6 +34,8 @@ pub struct State {
     pub opened_tabs: Vec<Tab>,
     /// The run's access that was last chosen, since a line may have several.
     pub access: usize,
+    /// Where the selection was made.
+    pub anchor: Anchor,
     /// Counts the times that a failed run was asked for again.
     pub retries: u32,
     /// The value of `edits` once the last fix was in the text.
@@ -69,6 +72,8 @@ pub enum Action {
     Cursor(Selection),
     /// Something was picked outside the panes, which scroll to it.
     Pick(Selection),
+    /// A line of the source or of the machine code was picked, which leads to this one of the editor.
+    Point(Anchor, Option<u32>),
     /// A kernel's symbol and its line.
     ChooseKernel(String, u32),
     ChooseGpu(String),
@@ -82,6 +87,7 @@ pub enum Action {
     /// An access of the run, and its line.
     ChooseAccess(usize, u32),
     RetryRun,
+    RetryAnswer,
     ShowAtomicsPage(usize),
     ShowAllKernels(bool),
     SortKernels(String),
@@ -122,6 +128,17 @@ impl State {
     /// Whether the answer's lines are those of the text in the editor.
     pub fn answer_is_current(&self) -> bool {
         self.refusal.is_none() && self.text_is_settled()
+    }
+
+    /// The answer and the document that it is for, unless the text has moved on from it.
+    pub fn current(&self) -> Option<(&Answer, &Document)> {
+        let answer = self.answer.as_deref().filter(|_| self.answer_is_current())?;
+        Some((answer, &self.settled.as_ref()?.document))
+    }
+
+    /// Tells one piece of work from the next.
+    pub fn work(&self) -> (u32, u32) {
+        (self.opened, self.pastes)
     }
 
     /// The listing, unless the query has moved on from it.
@@ -182,6 +199,10 @@ impl State {
                 self.reveal = (selection.line.unwrap_or(0), self.reveal.1 + 1);
                 self.select(selection);
             }
+            Action::Point(anchor, line) => {
+                self.apply(Action::Pick(Selection { line, symbol: None }));
+                self.anchor = anchor;
+            }
             Action::ChooseKernel(name, line) => {
                 let (line, symbol) = (Some(line), Some(name.clone()));
                 self.apply(Action::Pick(Selection { line, symbol }));
@@ -203,6 +224,7 @@ impl State {
                 self.apply(Action::Pick(Selection { line: Some(line), symbol: None }));
             }
             Action::RetryRun => self.retries += 1,
+            Action::RetryAnswer => self.settled = None,
             Action::ShowAllKernels(show) => document.view.all_kernels = show,
             Action::SortKernels(key) => document.view.sort = key,
             Action::FilterKernels(filter) => document.view.filter = filter,
@@ -281,7 +303,7 @@ impl State {
                 }
             }
             Response::Refused(refusal) => self.refusal = Some(refusal),
-            Response::Text(_) | Response::Table(_) => {}
+            _ => {}
         }
         self.settled = Some(query);
         self.responses += 1;
@@ -289,7 +311,7 @@ impl State {
 
     /// Keeps the kernel that came into view there, whichever has the most LDS from now on.
     fn hold_kernel(&mut self, answer: &Answer) {
-        let name = answer.kernel().map(|kernel| kernel.name.symbol.clone());
+        let name = answer.symbol().map(str::to_owned);
         self.query.kernel_place =
             answer.kernels.iter().position(|k| Some(&k.name) == name.as_ref());
         self.query.document.kernel = name;
@@ -313,7 +335,7 @@ impl State {
             let variable = answer.variables.iter().find(|v| v.at.line == line);
             selection.symbol = selection.symbol.or(variable.map(|found| found.name.symbol.clone()));
         }
-        self.query.document.view.selection = selection;
+        (self.query.document.view.selection, self.anchor) = (selection, Anchor::Editor);
     }
 
     /// Opens the tab that explains what the cursor is on.

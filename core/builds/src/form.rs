@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::text::BUNDLE_START;
-use super::{assembly, bitcode, containers, json, kpack, wheel};
+use super::{assembly, bitcode, containers, json, kpack, remarks, wheel};
 
 /// How much of a file decides whether the rest is worth reading.
 pub const HEAD_BYTES: usize = 16 << 10;
@@ -14,6 +14,10 @@ const GPU_EXTENSIONS: [&str; 5] = ["hsaco", "co", "hipfb", "amdgcn", "kpack"];
 /// A file with such a name may hold GPU code.
 const BUILD_EXTENSIONS: [&str; 12] =
     ["ll", "llir", "bc", "s", "asm", "o", "obj", "a", "lib", "so", "dll", "whl"];
+
+/// A file with such a name is one that debug information may name.
+const SOURCE_EXTENSIONS: [&str; 14] =
+    ["hip", "cu", "cl", "py", "rs", "c", "cc", "cpp", "cxx", "h", "hh", "hpp", "hxx", "cuh"];
 
 /// How a file came to be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -124,4 +128,23 @@ pub fn has_build_extension(name: &str) -> bool {
 /// Triton writes each file of its cache under such a name, or in such a folder, and then moves it.
 pub fn is_being_written(path: &str) -> bool {
     path.rsplit(['/', '\\']).take(2).any(|part| part.contains("tmp.pid_"))
+}
+
+pub fn is_source_name(name: &str) -> bool {
+    has_extension(name, &SOURCE_EXTENSIONS)
+}
+
+/// Whether a text that is not IR may be assembly or a log of remarks. This links none of their readers.
+pub fn may_be_compilers_text(text: &str) -> bool {
+    assembly::is_assembly(text) || assembly::may_be_assembly(text) || remarks::is_log(text)
+}
+
+/// Whether a file of this name is likely one text that an editor can hold.
+pub fn is_text_name(name: &str) -> bool {
+    has_extension(name, &["ll", "llir", "s", "asm", "amdgcn", "log", "txt"]) || is_source_name(name)
+}
+
+/// Whether a file that was decoded as text is one module, log or source, and no bundle or binary.
+pub fn is_one_text(text: &str) -> bool {
+    !text.contains('\0') && !text.contains(BUNDLE_START)
 }

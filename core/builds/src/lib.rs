@@ -31,7 +31,10 @@ mod text;
 mod wheel;
 
 pub use bytes::{Bytes, Window};
-pub use form::{Found, has_build_extension, is_being_written, why_not_text};
+pub use form::{
+    Found, has_build_extension, is_being_written, is_one_text, is_source_name, is_text_name,
+    may_be_compilers_text, why_not_text,
+};
 pub use group::{Build, Builds, IrFile, group, stem};
 pub use model::*;
 pub use reader::{Host, InMemory, Reader};

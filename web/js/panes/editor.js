@@ -30,6 +30,18 @@ export function topOf(view, position) {
 }
 
 /**
+ * Returns a function that puts the line being typed in back where it now is, once gaps and folds above it have changed.
+ * @param {EditorView} view
+ */
+export function holdCursor(view) {
+  const { scrollDOM } = view;
+  const top = () => topOf(view, view.state.selection.main.head);
+  const [before, scrolled] = view.hasFocus ? [top(), scrollDOM.scrollTop] : [NaN, 0];
+  const isInSight = before >= scrolled && before < scrolled + scrollDOM.clientHeight;
+  return () => void (isInSight && top() !== before && (scrollDOM.scrollTop = scrolled + top() - before));
+}
+
+/**
  * Whether a change leaves nothing of the old text. The first letter of an empty one is mere typing.
  * @param {import("@codemirror/state").Transaction} transaction
  */
@@ -47,17 +59,20 @@ const wholePaste = EditorState.transactionFilter.of((transaction) => {
   return { changes, selection, userEvent: "input.paste", annotations: isolateHistory.of("full") };
 });
 
-export const editing = [history(), keymap.of(historyKeymap), wholePaste, placeholder("Paste LLVM IR here, or drop a build's files.")];
+export const editing = [history(), keymap.of(historyKeymap), wholePaste, placeholder("Paste LLVM IR, assembly or a log of remarks here, or drop a build's files.")];
 
-/** @param {string} label */
-export const reading = (label) => [
+/**
+ * @param {string} label
+ * @param {Parameters<typeof lineNumbers>[0]} [numbering]
+ */
+export const reading = (label, numbering) => [
   EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
   // A dropped file is opened by the page, not pasted at the pointer.
   EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
   keymap.of([...standardKeymap, ...searchKeymap]),
   search(),
   highlightSpecialChars(),
-  lineNumbers(),
+  lineNumbers(numbering),
   blockField,
   painting,
 ];

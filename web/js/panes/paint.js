@@ -27,20 +27,23 @@ export function remembering(split) {
 }
 
 /** The sign in the gutter for each kind of tag, so that colour never carries the meaning alone. */
-const SIGNS = { error: "✕", conflict: "≡", warning: "!", loop: "↻", native: "✓", atomic: "•", note: "i", added: "+", removed: "−", changed: "~", selected: "" };
+const SIGNS = { error: "✕", conflict: "≡", warning: "!", loop: "↻", native: "✓", atomic: "•", note: "i", added: "+", removed: "−", changed: "~", selected: "", related: "" };
 
 /** @typedef {keyof typeof SIGNS} Kind */
+/** @typedef {import("./editor.js").Position & { kind: Kind, title: string }} Note */
 
 /** Says something of the lines that its range touches. */
 export class Tag extends RangeValue {
   /**
    * @param {Kind} kind
    * @param {string} title
+   * @param {number} rank of a line's findings, that with the least is written after it
    */
-  constructor(kind, title = "") {
+  constructor(kind, title = "", rank = 0) {
     super();
     this.kind = kind;
     this.title = title;
+    this.rank = rank;
     this.point = true;
   }
 }
@@ -70,6 +73,9 @@ export const selected = tagLayer();
 export function markedLines(state) {
   return tagsOn(state, { from: 0, to: state.doc.length }, [notes, findings]).map(({ from }) => state.doc.lineAt(from).number);
 }
+
+/** @type {Facet<boolean, boolean>} whether a line's findings are written after it */
+export const spellsFindings = Facet.define({ combine: ([first]) => first });
 
 /** @type {import("@codemirror/state").StateEffectType<string | undefined>} */
 export const selectSymbol = StateEffect.define();
@@ -118,7 +124,9 @@ function paintLine(state, line, ranges) {
     const className = `t-${kind}${names ? " t-selected" : ""}${faulty ? " t-fault" : ""}`;
     ranges.push(mark(className).range(line.from + from, line.from + to));
   }
-  if (classes.size) ranges.push(Decoration.line({ class: [...classes].join(" ") }).range(line.from));
+  const [said] = state.facet(spellsFindings) ? tagsOn(state, line, [findings]).sort((a, b) => a.tag.rank - b.tag.rank) : [];
+  const attributes = said && { "data-finding": said.tag.title };
+  if (classes.size) ranges.push(Decoration.line({ class: [...classes].join(" "), attributes }).range(line.from));
 }
 
 /** @param {import("@codemirror/view").EditorView} view */
@@ -140,7 +148,7 @@ class Sign extends GutterMarker {
   constructor(tags) {
     super();
     this.kind = /** @type {Kind[]} */ (Object.keys(SIGNS)).find((kind) => tags.some((tag) => tag.kind === kind)) ?? "note";
-    this.title = tags.map((tag) => tag.title).join("\n");
+    this.title = [...new Set(tags.map((tag) => tag.title))].join("\n");
   }
 
   /** @param {Sign} other */

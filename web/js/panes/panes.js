@@ -5,7 +5,7 @@ import { Compartment, EditorState } from "@codemirror/state";
 import { Decoration, EditorView } from "@codemirror/view";
 import { blockField, decorate, isFolded, setBlocks, unfoldAt } from "./blocks.js";
 import { difference } from "./difference.js";
-import { editing, offset, reading, replacesAll, topOf } from "./editor.js";
+import { editing, holdCursor, offset, reading, replacesAll, topOf } from "./editor.js";
 import { Tag, changes, findings, markedLines, notes, remembering, selectSymbol, selected, tokenizer } from "./paint.js";
 import { afterRelease } from "./pointer.js";
 import { linkScrolling } from "./scroll.js";
@@ -13,7 +13,7 @@ import { linkScrolling } from "./scroll.js";
 /** @typedef {import("@codemirror/state").Text} Text */
 /** @typedef {"before" | "after"} Side */
 /** @typedef {import("./editor.js").Position} Position */
-/** @typedef {Position & { kind: import("./paint.js").Kind, title: string }} Note */
+/** @typedef {import("./paint.js").Note} Note */
 
 const SIDES = /** @type {const} */ (["before", "after"]);
 /** How many visited lines keep their stretch unfolded. */
@@ -43,8 +43,8 @@ export class Panes {
   #pause;
   /** @type {number[]} offsets in the editor that the user has been to */
   #opened = [];
-  /** @type {{ line: number, symbol?: string }} */
-  #selection = { line: 0 };
+  /** @type {{ lines: number[], symbol?: string }} */
+  #selection = { lines: [] };
   /** How many blocks each pane was given. It has fewer once its cursor has opened a fold. */
   #placed = { before: 0, after: 0 };
 
@@ -199,11 +199,12 @@ export class Panes {
 
   #layOut() {
     if (this.#stale) return;
-    const blocks = this.#blocks();
+    const [blocks, restoreCursor] = [this.#blocks(), holdCursor(this.#views.before)];
     for (const side of SIDES) {
       const view = this.#views[side];
       view.dispatch({ effects: this.#place(side, view.state.doc, blocks[side]) });
     }
+    restoreCursor();
     this.#holdScroll();
   }
 
@@ -257,10 +258,10 @@ export class Panes {
   }
 
   /**
-   * Shows where a new text is at fault, as it has no listing to open on.
+   * Scrolls a new text to a line, where it has no listing to open on.
    * @param {number} line
    */
-  refuse(line) {
+  begin(line) {
     if (this.#unread && !this.#pause) this.#startAt(line);
   }
 
@@ -276,7 +277,7 @@ export class Panes {
     this.#afterText = text;
     this.#layout.show(shown);
     this.#stale = false;
-    const blocks = this.#blocks();
+    const [blocks, restoreCursor] = [this.#blocks(), holdCursor(this.#views.before)];
     // One transaction for each pane, because every transaction repaints it.
     for (const side of SIDES) {
       const view = this.#views[side];
@@ -288,6 +289,7 @@ export class Panes {
       else view.dispatch(transaction);
     }
     if (this.#unread) this.#startAt(this.#layout.firstChange());
+    else restoreCursor();
     this.#holdScroll();
   }
 
@@ -306,18 +308,18 @@ export class Panes {
    * @param {Text} doc
    */
   #selectionTags(side, doc) {
-    const { line, symbol } = this.#selection;
-    const lines = side === "before" ? [line].filter(Boolean) : [...this.#layout.descendants(line, symbol)];
+    const { lines: own, symbol } = this.#selection;
+    const lines = side === "before" ? own : [...this.#layout.descendants(own, symbol)];
     return selected.set(lines.map((line) => new Tag("selected").range(offset(doc, { line, column: 1 }))));
   }
 
   /**
-   * Highlights the rows of a line of the editor, and every line that names the symbol.
-   * @param {number} line 0 for none
+   * Highlights the rows of some lines of the editor, and every line that names the symbol.
+   * @param {Uint32Array} lines
    * @param {string} [symbol]
    */
-  select(line, symbol) {
-    this.#selection = { line, symbol };
+  select(lines, symbol) {
+    this.#selection = { lines: [...lines], symbol };
     for (const side of SIDES) {
       const view = this.#views[side];
       view.dispatch({ effects: [this.#selectionTags(side, view.state.doc), selectSymbol.of(symbol)] });
@@ -331,11 +333,12 @@ export class Panes {
   }
 
   /**
-   * Scrolls a new text to a line, unless its first screen shows that line well.
+   * Scrolls a new text to a line, unless its first screen shows that line well, and no other kernel before it.
    * @param {number} line
    */
   #startAt(line) {
-    this.#scroll(line, (top, height) => (top < (height * 3) / 4 ? 0 : top - height / 8));
+    const mayStay = !this.#layout.startsWithAnother();
+    this.#scroll(line, (top, height) => (mayStay && top < (height * 3) / 4 ? 0 : top - height / 8));
     this.#views.before.requestMeasure({ read() {}, write: (_, view) => (this.#startTop = view.scrollDOM.scrollTop) });
   }
 

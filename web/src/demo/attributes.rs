@@ -2,7 +2,7 @@
 
 use ldscope::Options;
 
-use crate::document::{Document, FIELDS, field};
+use ldscope_protocol::document::{Document, FIELDS, field};
 
 /// Those that are no part of a [`Document`], and that a link may set.
 const LOOKS: [&str; 3] = ["panels", "readonly", "theme"];
@@ -90,7 +90,7 @@ fn mistake(name: &str, value: &str, known: &[&str]) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::document::parse_fields;
+    use ldscope_protocol::document::parse_fields;
 
     fn attributes(query: &str) -> Attributes {
         Attributes::new(parse_fields(query))

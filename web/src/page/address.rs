@@ -1,7 +1,7 @@
 //! What the address's fragment names: a share link, or one of the tools that need no IR.
 
-use crate::document::{Document, field, parse_fields, write_fields};
-use crate::share::{self, LinkError};
+use ldscope_protocol::document::{Document, field, parse_fields, write_fields};
+use ldscope_protocol::share::{self, LinkError};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tool {

@@ -1,7 +1,7 @@
 //! The gallery. Each example is static/examples/NAME.ll, and only the first is built in.
 
 use super::shelf::{Label, Record};
-use crate::document::{Document, Tab, parse_fields};
+use ldscope_protocol::document::{Document, Tab, parse_fields};
 
 pub struct Example {
     pub name: &'static str,
@@ -287,9 +287,9 @@ pub const GALLERY: &[(&str, &[Example])] = &[
 #[cfg(test)]
 pub mod tests {
     use super::*;
-    use crate::engine::Engine;
-    use crate::protocol::{Request, Response, Want};
     use crate::state::State;
+    use ldscope_engine::Engine;
+    use ldscope_protocol::message::{Request, Response, Want};
 
     const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../static/examples");
 
@@ -304,7 +304,8 @@ pub mod tests {
             let document = example.record(&text(example)).document;
             let query = State::new(document.clone()).query;
             let want = Want::AnswerAndListing;
-            let Response::Answer(answer, _) = Engine::default().handle(&Request { query, want })
+            let Response::Answer(answer, _) =
+                Engine::default().handle(&Request { query, want }).unwrap()
             else {
                 panic!("{} is refused", example.name);
             };

@@ -1,20 +1,19 @@
 //! The Share menu: a link, snippets for other sites, the report, commands and downloads.
 
+use ldscope_protocol::answer::Form;
 use std::rc::Rc;
 
-use ldscope_report::present::{self, document::Outline};
-use ldscope_report::render::markdown;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use super::browser::{self, site_url};
 use super::snippets;
 use super::work::Work;
-use crate::protocol::{Refusal, Request, Response, Want};
 use crate::session::Run;
-use crate::share::{self, LinkError};
 use crate::view::details;
 use crate::view::widgets::{menu, menu_item, paragraph};
+use ldscope_protocol::message::{Refusal, Request, Response, Want};
+use ldscope_protocol::share::{self, LinkError};
 
 const ID: &str = "share";
 
@@ -50,7 +49,7 @@ fn link(work: &Work, fragment: &str) -> Html {
 fn links(work: &Work) -> Result<Html, LinkError> {
     let (document, tab) = (work.session.state.document(), details::open_tab(&work.session));
     let fragment = share::write(&document.text, &document.fields())?;
-    let iframe = snippets::iframe(&site_url("embed.html"), document, tab)?;
+    let iframe = snippets::iframe(&site_url("embed.html"), &site_url("frames.js"), document, tab)?;
     Ok(html! {
         <>
             <p class="muted">{"The IR and its compiled figures travel in the link itself, and reach no server. Other opened files do not travel."}</p>
@@ -80,7 +79,9 @@ fn results(work: &Work) -> Html {
             if let Some(listing) = answer.and(state.current_listing()) {
                 {download("Download the lowered IR", "lowered.ll", listing.after.clone())}
             }
-            if !state.document().is_code_only() {
+            if state.answer.as_ref().is_some_and(|it| it.form != Form::Absent && it.is_code_only()) {
+                {download("Download the input", "input.txt", state.document().text.clone())}
+            } else if !state.document().is_code_only() {
                 {download("Download the input IR", "input.ll", state.document().text.clone())}
             }
         </>
@@ -128,7 +129,9 @@ fn copy_report(work: &Work, want: Want) -> Callback<MouseEvent> {
                 Response::Text(text) => {
                     copy(work, "Report".to_owned(), text + &run, Some(file)).await
                 }
-                Response::Refused(Refusal::Other(message)) => work.tell(message),
+                Response::Refused(Refusal::Other(message) | Refusal::Failure(message)) => {
+                    work.tell(message)
+                }
                 _ => work.tell("There is no report while the IR has an error.".to_owned()),
             }
         });
@@ -137,12 +140,7 @@ fn copy_report(work: &Work, want: Want) -> Callback<MouseEvent> {
 
 fn run_as_markdown(run: &Run) -> String {
     match run {
-        Run::Done(report) => {
-            let mut outline = Outline::of(&report.diagnostics);
-            present::run::summary(&mut outline.summary, report);
-            present::run::details(&mut outline.details, report);
-            format!("\n{}", markdown::outline(outline))
-        }
+        Run::Done(findings) => format!("\n{}", findings.markdown),
         Run::Running(_) | Run::Failed(_) => "\nThe kernel's run had not finished.\n".to_owned(),
         Run::Idle => String::new(),
     }

@@ -1,5 +1,6 @@
 //! The table of all kernels: those of the opened files, or else those of the module in the editor.
 
+use super::checks::Checks;
 use ldscope_report::report::builds::query::SortKey;
 use std::rc::Rc;
 
@@ -8,11 +9,11 @@ use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use super::work::{Work, WorkProps};
-use crate::compiled::Place;
-use crate::overview::{Overview, TableQuery};
 use crate::state::Action;
 use crate::view::widgets::{self, TextField, paragraph, sentence};
 use crate::view::{blocks, words};
+use ldscope_protocol::compiled::Place;
+use ldscope_protocol::table::{Overview, TableQuery};
 
 /// The button that shows and hides the table.
 pub fn button(work: &Work) -> Html {
@@ -43,6 +44,7 @@ fn use_overview(work: &Work) -> Option<Rc<Overview>> {
         list: None,
         sort: view.sort.clone(),
         filter: view.filter.clone(),
+        ran: work.checks.ran.to_vec(),
     };
     let answered = files.is_none().then_some((state.opened, state.responses));
     let wanted = (table, state.document().all_launches(), answered);
@@ -54,7 +56,7 @@ fn use_overview(work: &Work) -> Option<Rc<Overview>> {
         spawn_local(async move {
             let overview = match files {
                 Some(files) => files.overview(&host, wanted.0.clone(), wanted.1.clone()).await.ok(),
-                None => super::files::ask(&host, query, wanted.0.clone()).await.ok().flatten(),
+                None => crate::files::ask(&host, query, wanted.0.clone()).await.ok().flatten(),
             };
             waiting.replace(false);
             shown.set(Some((wanted, overview.or(earlier))));
@@ -76,8 +78,34 @@ pub fn KernelTable(WorkProps { work }: &WorkProps) -> Html {
                     {problem} on_input={session.with(Action::FilterKernels)} />
             </div>
             <div>{overview.as_ref().map(|overview| table(work, overview))}</div>
+            {progress(work, overview.as_ref().map_or(0, |it| it.ran))}
             <div class="footnotes">{overview.as_ref().map(|overview| footnotes(work, overview))}</div>
         </section>
+    }
+}
+
+/// `shown` is how many kernels have their runs in the table. The line stays, so that nothing below it moves.
+fn progress(work: &Work, shown: usize) -> Html {
+    let Checks { total, pause, set_paused, .. } = &work.checks;
+    let [done, all] = [shown.min(*total), *total].map(|it| words::number(it as u64));
+    let is_paused = pause.is_some();
+    let text = match pause {
+        _ if *total == 0 => String::new(),
+        _ if shown >= *total => {
+            "Every kernel has been run for faults and conflicts. Choose one to see them.".to_owned()
+        }
+        Some(Some(error)) => format!("The runs failed after {done} of {all} ({error})."),
+        Some(None) => format!("Stopped after {done} of {all} runs."),
+        None => format!("Running each kernel for faults and conflicts: {done} of {all}"),
+    };
+    html! {
+        <div class="footnotes row checks">
+            <span>{text}</span>
+            if shown < *total {
+                <progress aria-label="Kernels run" value={shown.to_string()} max={total.to_string()} />
+                <button onclick={set_paused.reform(move |_| !is_paused)}>{if is_paused { "Go on" } else { "Stop" }}</button>
+            }
+        </div>
     }
 }
 

@@ -9,12 +9,12 @@ use yew::UseStateSetter;
 
 use super::browser;
 use super::examples::Example;
-use super::files::{self, Files, Opened};
 use super::shelf::{Gathered, Label, Record, Stored};
-use crate::compiled::{self, Place};
-use crate::document::{Document, Launches, Selection};
+use crate::files::{self, Files, Opened};
 use crate::host::{Host, describe};
-use crate::overview::TableQuery;
+use ldscope_protocol::compiled::{self, Place};
+use ldscope_protocol::document::{Document, Launches, Selection};
+use ldscope_protocol::table::TableQuery;
 
 type Progress = UseStateSetter<Option<f64>>;
 
@@ -49,9 +49,13 @@ pub async fn files(host: Host, gathering: Promise, progress: Progress) -> Result
     let gathered = gathered.map_err(|error| files::unreadable(describe(&error)))?;
     let gathered: Gathered = gathered.unchecked_into();
     let file = Some(gathered.name());
-    let files = match read(&host, gathered.files(), progress).await? {
+    let opened = match files::lone_text(&gathered.files()).await {
+        Some(text) => Opened::Text(text),
+        None => read(&host, gathered.files(), progress).await?,
+    };
+    let files = match opened {
         Opened::Files(files) => Rc::new(files),
-        Opened::Ir(text) => {
+        Opened::Text(text) => {
             let label = Label { file, ..Label::default() };
             return Ok(Record { document: Document::new(&text, &[]), label }.into());
         }

@@ -3,9 +3,10 @@
 mod address;
 mod browser;
 mod calculator;
+mod checks;
 mod examples;
 mod export;
-mod files;
+
 mod header;
 mod kernels;
 mod load;
@@ -17,6 +18,7 @@ mod shelf;
 mod snippets;
 mod work;
 
+use self::checks::use_checks;
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::utils::window;
 use wasm_bindgen::JsCast;
@@ -27,7 +29,7 @@ use self::address::{Address, Tool};
 pub use self::shelf::Shelf;
 use self::work::{Work, use_work};
 use crate::host::Host;
-use crate::session::{Session, use_idle_session, use_running};
+use crate::session::{Session, use_idle_session, use_listings, use_running};
 use crate::state::{Action, State};
 
 #[derive(PartialEq, Properties)]
@@ -95,7 +97,10 @@ fn use_screens(host: &Host, shelf: &Shelf) -> Screens {
         _ => None,
     });
     let mut work = use_work(host, shelf, &address);
+    work.session.opened = work.opened();
     work.session = use_running(work.session, tool.is_none());
+    work.session = use_listings(work.session);
+    work.checks = use_checks(&work.session);
     let screens = Screens {
         work,
         calculator: use_idle_session(host, || first_state(Tool::Calculator)),

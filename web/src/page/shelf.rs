@@ -6,7 +6,7 @@
 use js_sys::{Array, Function, Promise};
 use wasm_bindgen::prelude::*;
 
-use crate::document::{Document, field, parse_fields, write_fields};
+use ldscope_protocol::document::{Document, field, parse_fields, write_fields};
 
 /// For a text that has no kernel to be named after.
 const LONGEST_TITLE: usize = 60;

@@ -1,7 +1,7 @@
 //! HTML that shows a document on another site, with its answer and the detail that is open.
 
-use crate::document::{Document, Fields, Tab};
-use crate::share::{self, LinkError};
+use ldscope_protocol::document::{Document, Fields, Tab};
+use ldscope_protocol::share::{self, LinkError};
 
 /// The document's fields, and the panels that show what the page does.
 fn attributes(document: &Document, tab: Tab) -> Fields {
@@ -42,11 +42,19 @@ pub fn element(module: &str, document: &Document, tab: Tab) -> String {
     )
 }
 
-pub fn iframe(page: &str, document: &Document, tab: Tab) -> Result<String, LinkError> {
+/// `script` fits its height to the demo, on a site that allows that.
+pub fn iframe(
+    page: &str,
+    script: &str,
+    document: &Document,
+    tab: Tab,
+) -> Result<String, LinkError> {
     let fragment = share::write(&document.text, &attributes(document, tab))?;
-    let source = attribute("src", &format!("{page}#{fragment}"));
+    let (source, script) =
+        (attribute("src", &format!("{page}#{fragment}")), attribute("src", script));
     Ok(format!(
-        "<iframe{source} title=\"ldscope demo\" width=\"100%\" height=\"1200\" loading=\"lazy\"></iframe>"
+        "<iframe{source} title=\"ldscope demo\" width=\"100%\" height=\"1200\" loading=\"lazy\"></iframe>\n\
+         <script async{script}></script>"
     ))
 }
 

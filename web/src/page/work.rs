@@ -12,17 +12,18 @@ use yew::prelude::*;
 
 use super::address::Address;
 use super::browser;
+use super::checks::Checks;
 use super::examples::{self, Example};
-use super::files::Files;
 use super::load::{self, Loaded};
 use super::notice::Notice;
 use super::shelf::{Label, Record, Shelf, Stored};
-use crate::compiled::Place;
-use crate::document::Document;
+use crate::files::Files;
 use crate::host::{Host, describe};
-use crate::session::{Session, use_session};
+use crate::session::{Opened, Session, use_session};
 use crate::state::{Action, State};
 use crate::view::words;
+use ldscope_protocol::compiled::Place;
+use ldscope_protocol::document::Document;
 
 #[derive(Clone, PartialEq)]
 pub struct Work {
@@ -31,6 +32,7 @@ pub struct Work {
     pub notice: UseStateHandle<Option<Notice>>,
     /// The share of the bytes that has been read, while files are being opened.
     pub progress: UseStateHandle<Option<f64>>,
+    pub checks: Checks,
     keeper: Rc<RefCell<Keeper>>,
 }
 
@@ -124,6 +126,7 @@ pub fn use_work(host: &Host, shelf: &Shelf, address: &Address) -> Work {
             _ => None,
         }),
         progress: use_state_eq(|| is_waiting.then_some(0.0)),
+        checks: Checks::default(),
         keeper,
     };
     let (starting, following) = (work.clone(), work.clone());
@@ -157,6 +160,17 @@ impl Work {
 
     pub fn files(&self) -> Option<Rc<Files>> {
         self.keeper.borrow().files.clone()
+    }
+
+    /// The files of the document in the state. The keeper may be a step ahead of that, or behind.
+    pub fn opened(&self) -> Option<Opened> {
+        let (state, keeper) = (&self.session.state, self.keeper.borrow());
+        let files =
+            keeper.files.clone().filter(|_| keeper.counts == (state.opened, state.pastes))?;
+        Some(Opened {
+            files,
+            namesakes: keeper.label.row.as_deref().map_or(0, Place::namesakes_in),
+        })
     }
 
     /// Brings storage and the address up to date with the state.

@@ -142,6 +142,7 @@ fn steps_of(hunks: &[Hunk]) -> String {
 
 #[cfg(test)]
 mod tests {
+    use super::super::rows::hunks;
     use super::super::rows::tests::rows;
     use super::*;
 
@@ -156,16 +157,16 @@ mod tests {
 
     #[test]
     fn unchanged_lines_fold_but_for_three_at_each_end() {
-        let blocks = unchanged().blocks(&rows(&format!("++{}~", "=".repeat(14))).hunks());
+        let blocks = unchanged().blocks(&hunks(&rows(&format!("++{}~", "=".repeat(14)))));
         assert_eq!((folded(&blocks.before), folded(&blocks.after)), (vec![(4, 11)], vec![(6, 13)]));
         assert_eq!(blocks.after[0].label, "8 unchanged lines");
-        let too_few = unchanged().blocks(&rows(&format!("++{}~", "=".repeat(13))).hunks());
+        let too_few = unchanged().blocks(&hunks(&rows(&format!("++{}~", "=".repeat(13)))));
         assert!(folded(&too_few.before).is_empty());
     }
 
     #[test]
     fn a_kept_line_splits_a_fold_and_an_opened_line_removes_it() {
-        let hunks = rows(&"=".repeat(60)).hunks();
+        let hunks = hunks(&rows(&"=".repeat(60)));
         assert!(folded(&unchanged().blocks(&hunks).before).is_empty());
         let mut folding = Folding { kept: vec![30, 30], ..unchanged() };
         assert_eq!(folded(&folding.blocks(&hunks).before), [(4, 26), (34, 57)]);
@@ -175,7 +176,7 @@ mod tests {
 
     #[test]
     fn added_code_folds_as_a_whole_or_place_by_place() {
-        let hunks = rows("=+++=+=++").hunks();
+        let hunks = hunks(&rows("=+++=+=++"));
         let mut folding = Folding { added: true, ..Folding::default() };
         let blocks = folding.blocks(&hunks);
         assert_eq!(folded(&blocks.after), [(2, 4), (8, 9)]);
@@ -199,7 +200,7 @@ mod tests {
         for choice in 0..pieces.len().pow(4) {
             let piece = |place| pieces[choice / pieces.len().pow(place) % pieces.len()];
             let signs = (0..4).map(piece).collect::<String>() + "=";
-            let hunks = rows(&signs).hunks();
+            let hunks = hunks(&rows(&signs));
             let Blocks { before, after } =
                 Folding { added: choice % 2 == 0, ..unchanged() }.blocks(&hunks);
             for (left, right) in hunks.iter().flat_map(|h| h.before.clone().zip(h.after.clone())) {

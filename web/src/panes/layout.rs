@@ -1,5 +1,6 @@
 //! The object that web/js/panes asks what to draw. web/js/wasm.d.ts declares it for JavaScript.
 
+use ldscope_protocol::answer::Answer;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
@@ -8,7 +9,8 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use super::folds::Folding;
-use super::rows::{Change, Hunk, Lines, Rows, first_change};
+use super::rows::{Change, Hunk, Lines, first_change, hunks};
+use ldscope_protocol::rows::Rows;
 
 /// A text, its lowered IR and the rows that they share.
 #[wasm_bindgen]
@@ -18,11 +20,16 @@ pub struct Shown {
     rows: Rc<Rows>,
     /// The lines of the kernel in view.
     kernel: Option<RangeInclusive<u32>>,
+    follows_another: bool,
 }
 
 impl Shown {
-    pub fn new(before: Rc<String>, rows: Rc<Rows>, kernel: Option<RangeInclusive<u32>>) -> Self {
-        Self { before, rows, kernel }
+    pub fn new(before: Rc<String>, rows: Rc<Rows>, answer: Option<&Answer>) -> Self {
+        let kernel =
+            answer.and_then(Answer::kernel).map(|kernel| kernel.at.line..=kernel.last_line);
+        let first = answer.and_then(|answer| answer.kernels.iter().map(|kernel| kernel.line).min());
+        let follows_another = kernel.as_ref().map(|lines| *lines.start()) > first;
+        Self { before, rows, kernel, follows_another }
     }
 }
 
@@ -49,7 +56,7 @@ fn plain(value: &impl Serialize) -> JsValue {
 #[wasm_bindgen]
 impl Layout {
     pub fn show(&mut self, shown: Shown) {
-        self.hunks = shown.rows.hunks();
+        self.hunks = hunks(&shown.rows);
         self.shown = shown;
     }
 
@@ -78,6 +85,9 @@ impl Layout {
 
     /// Each pane's gaps and folds, given the lines of the editor that were visited or are marked.
     pub fn blocks(&mut self, opened: Vec<u32>, mut kept: Vec<u32>) -> JsValue {
+        kept.extend(
+            self.shown.kernel.as_ref().filter(|_| self.shown.follows_another).map(|it| *it.start()),
+        );
         kept.sort_unstable();
         (self.folding.opened, self.folding.kept) = (opened, kept);
         plain(&self.folding.blocks(&self.hunks))
@@ -100,11 +110,11 @@ impl Layout {
         self.shown.rows.origin(line)
     }
 
-    /// The lowered lines that stem from a line of the editor, or from any that names a symbol.
-    pub fn descendants(&self, line: u32, symbol: Option<String>) -> Vec<u32> {
-        let mut sources = symbol.map_or(Vec::new(), |name| lines_naming(&self.shown.before, &name));
-        sources.insert(sources.partition_point(|&source| source < line), line);
-        if sources == [0] { Vec::new() } else { self.shown.rows.descendants(&sources) }
+    /// The lowered lines that stem from some lines of the editor, or from any that names a symbol.
+    pub fn descendants(&self, mut lines: Vec<u32>, symbol: Option<String>) -> Vec<u32> {
+        lines.extend(symbol.iter().flat_map(|name| lines_naming(&self.shown.before, name)));
+        lines.sort_unstable();
+        if lines.is_empty() { lines } else { self.shown.rows.descendants(&lines) }
     }
 
     /// The line of the editor at which to start reading.
@@ -112,6 +122,12 @@ impl Layout {
     pub fn first_change(&self) -> u32 {
         let within = self.shown.kernel.clone().unwrap_or(1..=u32::MAX);
         first_change(&self.hunks, within.clone()).unwrap_or(*within.start())
+    }
+
+    /// Whether the top of the text would show another kernel than the one in view.
+    #[wasm_bindgen(js_name = startsWithAnother)]
+    pub fn starts_with_another(&self) -> bool {
+        self.shown.follows_another
     }
 
     pub fn tokens(&self, line: &str) -> JsValue {

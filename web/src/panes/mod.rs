@@ -5,4 +5,3 @@ mod layout;
 mod rows;
 
 pub use self::layout::{Layout, Shown};
-pub use self::rows::Rows;

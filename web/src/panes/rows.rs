@@ -1,33 +1,13 @@
-//! The rows of a listing: which lines of the two panes belong together, and how they differ.
+//! How the rows of a listing differ between the two panes.
 
 use std::ops::{Range, RangeInclusive};
 
 use ldscope_ir::Step;
 use ldscope_ir::listing::Row;
-use serde::{Deserialize, Serialize};
+use ldscope_protocol::rows::{Rows, Stretch};
 
 /// Lines of one pane, counted from 1. An empty range lies just above its `start`.
 pub type Lines = Range<u32>;
-
-/// Held as stretches, because a large module has few of those and very many rows.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Rows(Vec<Stretch>);
-
-/// Rows that differ only in that their lines follow one another.
-#[derive(Debug, Serialize, Deserialize)]
-struct Stretch {
-    first: Row,
-    length: u32,
-}
-
-impl Stretch {
-    /// Each lowered line, with the line of the editor that it comes from or serves.
-    fn origins(&self) -> impl Iterator<Item = (u32, u32)> {
-        let Row { before, after, cause, .. } = self.first;
-        let pair = move |row| Some((after? + row, before.map(|line| line + row).or(cause)?));
-        (0..self.length).map_while(pair)
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Change {
@@ -66,48 +46,21 @@ pub struct Hunk {
     pub after: Lines,
 }
 
-impl Rows {
-    pub fn new(rows: &[Row]) -> Self {
-        let follows = |one: &Row, next: &Row| {
-            let below = |line: Option<u32>| line.map(|line| line + 1);
-            *next == Row { before: below(one.before), after: below(one.after), ..*one }
-        };
-        let stretch = |rows: &[Row]| Stretch { first: rows[0], length: rows.len() as u32 };
-        Self(rows.chunk_by(follows).map(stretch).collect())
-    }
-
-    pub fn hunks(&self) -> Vec<Hunk> {
-        let mut hunks: Vec<Hunk> = Vec::new();
-        let (mut before, mut after) = (1..1, 1..1);
-        for &Stretch { first, length } in &self.0 {
-            before = before.end..first.before.map_or(before.end, |line| line + length);
-            after = after.end..first.after.map_or(after.end, |line| line + length);
-            let (change, step) = (Change::of(first), first.step);
-            match hunks.last_mut() {
-                Some(last) if (last.change, last.step) == (change, step) => {
-                    (last.before.end, last.after.end) = (before.end, after.end);
-                }
-                _ => {
-                    hunks.push(Hunk { change, step, before: before.clone(), after: after.clone() })
-                }
+pub fn hunks(rows: &Rows) -> Vec<Hunk> {
+    let mut hunks: Vec<Hunk> = Vec::new();
+    let (mut before, mut after) = (1..1, 1..1);
+    for &Stretch { first, length } in &rows.0 {
+        before = before.end..first.before.map_or(before.end, |line| line + length);
+        after = after.end..first.after.map_or(after.end, |line| line + length);
+        let (change, step) = (Change::of(first), first.step);
+        match hunks.last_mut() {
+            Some(last) if (last.change, last.step) == (change, step) => {
+                (last.before.end, last.after.end) = (before.end, after.end);
             }
+            _ => hunks.push(Hunk { change, step, before: before.clone(), after: after.clone() }),
         }
-        hunks
     }
-
-    /// The line of the editor that a lowered line comes from or serves.
-    pub fn origin(&self, line: u32) -> Option<u32> {
-        let holds = |s: &&Stretch| s.first.after.is_some_and(|first| line < first + s.length);
-        let mut origins = self.0.iter().find(holds)?.origins();
-        origins.find_map(|(after, origin)| (after == line).then_some(origin))
-    }
-
-    /// The lowered lines that come from or serve some lines of the editor, given in order.
-    pub fn descendants(&self, sources: &[u32]) -> Vec<u32> {
-        let origins = self.0.iter().flat_map(Stretch::origins);
-        let wanted = origins.filter(|(_, origin)| sources.binary_search(origin).is_ok());
-        wanted.map(|(line, _)| line).collect()
-    }
+    hunks
 }
 
 /// The first of some lines of the editor that is rewritten, or that has code added below it.
@@ -147,7 +100,7 @@ pub(super) mod tests {
 
     #[test]
     fn a_hunk_knows_its_place_in_the_pane_where_it_has_no_lines() {
-        let hunks = rows("+==--++~").hunks().into_iter().map(|h| (h.change, h.before, h.after));
+        let hunks = hunks(&rows("+==--++~")).into_iter().map(|h| (h.change, h.before, h.after));
         assert_eq!(
             hunks.collect::<Vec<_>>(),
             [
@@ -171,7 +124,7 @@ pub(super) mod tests {
 
     #[test]
     fn a_kernels_first_change_is_none_of_its_neighbours() {
-        let hunks = rows("-+===+=~==+=").hunks();
+        let hunks = hunks(&rows("-+===+=~==+="));
         assert_eq!(first_change(&hunks, 2..=8), Some(4));
         assert_eq!(first_change(&hunks, 5..=8), Some(6));
         assert_eq!(first_change(&hunks, 7..=8), None);

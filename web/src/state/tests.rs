@@ -3,8 +3,8 @@
 use ldscope_report::present::figures::waves;
 
 use super::*;
-use crate::engine::Engine;
-use crate::protocol::{Request, Want};
+use ldscope_engine::Engine;
+use ldscope_protocol::message::{Request, Want};
 
 const TWO_KERNELS: &str = "@a = addrspace(3) global [8 x i8] poison
     @b = addrspace(3) global [64 x i8] poison
@@ -21,7 +21,7 @@ fn response_to(state: &State) -> Action {
     let (opened, query) = (state.opened, state.query.clone());
     let request = Request { query: query.clone(), want: Want::AnswerAndListing };
     // As it comes from the worker. Postcard cannot read a type that leaves a field out at times.
-    let bytes = postcard::to_allocvec(&Engine::default().handle(&request)).unwrap();
+    let bytes = postcard::to_allocvec(&Engine::default().handle(&request).unwrap()).unwrap();
     let response = postcard::from_bytes(&bytes).unwrap();
     Action::Respond { opened, query, response }
 }
@@ -149,7 +149,7 @@ fn a_launch_stays_with_its_kernel_and_a_demos_holds_for_all() {
 }
 
 fn respond_to(state: &State, want: Want) -> Response {
-    Engine::default().handle(&Request { query: state.query.clone(), want })
+    Engine::default().handle(&Request { query: state.query.clone(), want }).unwrap()
 }
 
 /// The kernel in view as the library reports it under the options on screen, and as the table does.

@@ -7,9 +7,9 @@ use yew::prelude::*;
 
 use super::widgets::{once, paragraph, sentence, status};
 use super::{blocks, words};
-use crate::answer::{ATOMICS_PER_PAGE, Answer};
 use crate::session::Session;
 use crate::state::Action;
+use ldscope_protocol::answer::{ATOMICS_PER_PAGE, Answer};
 
 pub fn panel(session: &Session, answer: &Answer) -> Html {
     let (groups, gpu) = (&answer.atomic_groups, answer.gpu());

@@ -12,8 +12,8 @@ use yew::prelude::*;
 
 use super::widgets::{line_link, paragraph, sentence, status};
 use super::{blocks, byte_map, notes, words};
-use crate::answer::Answer;
 use crate::session::Session;
+use ldscope_protocol::answer::Answer;
 
 pub fn frame(session: &Session, answer: &Answer, kernel: &Kernel) -> Html {
     let Some(usage) = answer.usage() else {

@@ -2,17 +2,18 @@
 
 use std::rc::Rc;
 
-use ldscope::{AtomicOutcome, Diagnostic, RunReport};
 use ldscope_llc::pipeline::Stage;
-use serde::Serialize;
+use ldscope_protocol::answer::Form;
+
 use wasm_bindgen::closure::Closure;
 use yew::prelude::*;
 
-use super::{widgets, words};
-use crate::document::Selection;
+use super::{marks, widgets};
 use crate::host::{Panes, to_js};
+use crate::linking::Anchor;
 use crate::panes::{Layout, Shown};
-use crate::protocol::Refusal;
+use ldscope_protocol::document::Selection;
+
 use crate::session::{Run, Session, SessionProps};
 use crate::state::{Action, State};
 
@@ -27,13 +28,20 @@ pub fn Code(SessionProps { session }: &SessionProps) -> Html {
     });
 
     let stale = session.state.refusal.is_some();
+    let other_text = match session.state.answer.as_ref().map(|answer| answer.form) {
+        Some(Form::Assembly { .. }) => Some("Assembly"),
+        Some(Form::Log { .. }) => Some("The compiler’s log"),
+        _ => None,
+    };
     html! {
-        <section class="code" aria-label="IR before and after">
+        <section class={classes!("code", other_text.map(|_| "alone"))} aria-label={other_text.unwrap_or("IR before and after")}>
             <div class="pane-title before">
-                <h2>{"LLVM IR"}</h2>
+                <h2>{other_text.unwrap_or("LLVM IR")}</h2>
                 <span class="spacer" />
-                {widgets::checkbox("Fold unchanged", !view.unfold, session.with(Action::FoldUnchanged))}
-                {widgets::checkbox("Fold added", view.fold_added, session.with(Action::FoldAdded))}
+                if other_text.is_none() {
+                    {widgets::checkbox("Fold unchanged", !view.unfold, session.with(Action::FoldUnchanged))}
+                    {widgets::checkbox("Fold added", view.fold_added, session.with(Action::FoldAdded))}
+                }
             </div>
             <div class="pane before" ref={before} />
             <div class="pane-title after">
@@ -115,110 +123,55 @@ fn use_updates(session: &Session) {
     let settled = state.text_is_settled().then_some((state.responses, state.edits));
     use_panes_effect(session, settled, |panes, state, settled| {
         if settled.is_some() {
-            let marks = marks(state);
+            let marks = marks::of_answer(state);
             panes.mark(to_js(&marks).expect("marks are plain data"));
             if state.refusal.is_some() {
-                panes.refuse(marks.first().map_or(1, |fault| fault.line));
+                panes.begin(marks.first().map_or(1, |fault| fault.line));
+            } else if let Some(answer) = state.answer.as_ref().filter(|it| it.is_code_only()) {
+                let kernel = answer.kernels.iter().find(|it| Some(&*it.name) == answer.symbol());
+                panes.begin(kernel.map_or(1, |it| it.line));
             }
         }
     });
     let listing = state.current_listing().map(|l| (Rc::as_ptr(l), state.edits));
     use_panes_effect(session, listing, |panes, state, _| {
         if let Some(listing) = state.current_listing() {
-            let kernel = state.answer.as_ref().and_then(|answer| answer.kernel());
-            let lines = kernel.map(|kernel| kernel.at.line..=kernel.last_line);
             let text = state.document().text.clone();
-            panes.show(&listing.after, Shown::new(text, listing.rows.clone(), lines));
+            panes.show(
+                &listing.after,
+                Shown::new(text, listing.rows.clone(), state.answer.as_deref()),
+            );
         }
     });
     // While a run is under way, the marks of the last one follow the edits.
     let gpu = state.answer.as_ref().map(|answer| answer.gpu().to_owned());
     use_panes_effect(session, (session.run.clone(), gpu), |panes, state, (run, _)| {
-        let marks = match run {
-            Run::Running(Some(_)) => return,
-            Run::Done(report) => findings(state, report),
+        let marks = match (run, &state.answer) {
+            (Run::Running(Some(_)), _) => return,
+            (Run::Done(findings), Some(answer)) if answer.form != Form::Absent => {
+                let mut marks = marks::of_faults(answer, findings.report(), |it| it.file.is_none());
+                marks.extend(marks::of_conflicts(answer, findings.report()));
+                marks
+            }
             _ => Vec::new(),
         };
         panes.mark_findings(to_js(&marks).expect("marks are plain data"));
     });
-    use_panes_effect(session, state.selection().clone(), |panes, _, selection| {
-        panes.select(selection.line.unwrap_or(0), selection.symbol.as_deref());
-    });
+    let lines = match (&state.anchor, session.links().has_ir) {
+        (Anchor::Editor, _) => Vec::from_iter(state.selection().line),
+        (_, true) => session.linked().ir,
+        (_, false) => session.linked().code,
+    };
+    use_panes_effect(
+        session,
+        (lines, state.selection().symbol.clone()),
+        |panes, _, (lines, symbol)| {
+            panes.select(lines.clone(), symbol.as_deref());
+        },
+    );
     use_panes_effect(session, state.reveal, |panes, _, &(line, _)| {
         if line > 0 {
             panes.reveal(line);
         }
     });
-}
-
-/// A `Note` of web/js/panes/panes.js.
-#[derive(Serialize)]
-struct Mark {
-    line: u32,
-    column: u32,
-    kind: &'static str,
-    title: String,
-}
-
-fn marks(state: &State) -> Vec<Mark> {
-    match (&state.refusal, &state.answer) {
-        (Some(Refusal::Input(diagnostics)), _) => diagnostics.iter().filter_map(mark).collect(),
-        (None, Some(answer)) => {
-            let atomics = answer.atomics.iter().map(|atomic| {
-                let (name, gpu) = (words::outcome(atomic.outcome).name, answer.gpu());
-                Mark {
-                    line: atomic.line,
-                    column: 1,
-                    kind: match atomic.outcome {
-                        AtomicOutcome::CasLoop => "loop",
-                        AtomicOutcome::Native => "native",
-                        _ => "atomic",
-                    },
-                    title: format!("Atomic on {gpu}: {name}"),
-                }
-            });
-            let traces = answer.traces.iter().map(|trace| Mark {
-                line: trace.at.line,
-                column: 1,
-                kind: "note",
-                title: "Thread-trace marker".to_owned(),
-            });
-            let diagnostics = answer.diagnostics().filter_map(mark);
-            diagnostics.chain(atomics).chain(traces).collect()
-        }
-        _ => Vec::new(),
-    }
-}
-
-/// Both lines of each fault, and every access that loses cycles, on the GPU in view.
-fn findings(state: &State, report: &RunReport) -> Vec<Mark> {
-    let Some(answer) = &state.answer else {
-        return Vec::new();
-    };
-    let mut marks = Vec::new();
-    for found in report.diagnostics.iter().filter(|found| answer.concerns(found)) {
-        marks.extend(mark(found));
-        marks.extend(found.related.iter().map(|other| Mark {
-            line: other.line,
-            column: 1,
-            kind: found.severity.name(),
-            title: format!("{}: {}", other.message, found.message),
-        }));
-    }
-    let banks = report.gpus.iter().filter(|banks| banks.gpu == answer.gpu());
-    for group in banks.flat_map(|banks| &banks.groups).filter(|group| group.conflict_cycles > 0) {
-        let title = format!("{}-way bank conflict on {}", group.ways, answer.gpu());
-        let at = |&line| Mark { line, column: 1, kind: "conflict", title: title.clone() };
-        marks.extend(group.lines.iter().map(at));
-    }
-    marks
-}
-
-fn mark(diagnostic: &Diagnostic) -> Option<Mark> {
-    Some(Mark {
-        line: diagnostic.line?,
-        column: diagnostic.column.unwrap_or(1),
-        kind: diagnostic.severity.name(),
-        title: diagnostic.message.clone(),
-    })
 }

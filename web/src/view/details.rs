@@ -9,10 +9,10 @@ use yew::prelude::*;
 
 use super::widgets::paragraph;
 use super::{atomics, blocks, bytes, notes, occupancy, run, strategies};
-use crate::answer::Answer;
-use crate::document::{Selection, Tab};
 use crate::session::Session;
 use crate::state::Action;
+use ldscope_protocol::answer::Answer;
+use ldscope_protocol::document::{Selection, Tab};
 
 /// The tabs in `only`, or else those that have something to say.
 pub fn tabs(session: &Session, only: Option<&[Tab]>) -> Html {
@@ -21,7 +21,10 @@ pub fn tabs(session: &Session, only: Option<&[Tab]>) -> Html {
     };
     let usual = open_tab(session);
     let offered = |tab: &Tab| {
-        only.map_or_else(|| *tab == usual || applies(*tab, answer), |only| only.contains(tab))
+        only.map_or_else(
+            || *tab == usual || applies(*tab, answer) || (*tab == Tab::Run && session.has_run()),
+            |only| only.contains(tab),
+        )
     };
     let tabs: Vec<_> = Tab::ALL.iter().filter(|(tab, ..)| offered(tab)).collect();
     let shown = [usual, most_telling(answer)].into_iter().find(offered).unwrap_or(tabs[0].0);
@@ -127,17 +130,18 @@ fn panel(session: &Session, answer: &Answer, tab: Tab) -> Html {
         (Tab::Occupancy, _) if let Some(usage) = answer.usage() => {
             occupancy::panel(session, usage, &answer.curves)
         }
+        (Tab::Run, _) if answer.usage().is_some() => run::panel(session, answer),
         _ if answer.is_code_only() => paragraph(
             "muted",
             "That needs the kernel’s IR. Open it together with the compiled code.",
         ),
         (Tab::Atomics, _) => atomics::panel(session, answer),
         (Tab::Trace, _) => traces(session, answer),
-        (Tab::Occupancy, _) | (_, None) => {
+        (Tab::Occupancy | Tab::Run, _) | (_, None) => {
             paragraph("muted", "This module has no kernel, so no LDS is laid out.")
         }
         (Tab::Bytes, Some(kernel)) => bytes::frame(session, answer, kernel),
-        (Tab::Run, Some(_)) => run::panel(session, answer),
+
         (Tab::Private, Some(_)) => {
             match answer.usage().and_then(|usage| usage.private.as_deref()) {
                 Some(memory) => blocks::written(session, |blocks| private_memory(blocks, memory)),

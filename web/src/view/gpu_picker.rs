@@ -16,12 +16,14 @@ const PLACEHOLDER: &str = "gfx942, MI300X, RX 7900…";
 fn found(search: &Search, shown: &[String]) -> Vec<&'static Gpu> {
     let names =
         |gpu: &'static Gpu| [gpu.name].into_iter().chain(gpu.family).chain(gpu.product_names());
-    let (meant, alike) =
-        (find_as_typed(&search.text).map(|gpu| gpu.name), Vec::from_iter(resembling(&search.text)));
+    let typed = find_as_typed(&search.text);
+    let (meant, alike) = (typed.map(|gpu| gpu.name), Vec::from_iter(resembling(&search.text)));
     let is_found = |gpu: &&'static Gpu| {
         search.finds(names(gpu)) || alike.contains(gpu) || Some(gpu.name) == meant
     };
-    let mut gpus: Vec<_> = GPUS.iter().filter(is_found).collect();
+    // The product that was typed may be a lesser chip than its processor's usual one.
+    let chip = |gpu: &'static Gpu| typed.filter(|it| it.name == gpu.name).unwrap_or(gpu);
+    let mut gpus: Vec<_> = GPUS.iter().filter(is_found).map(chip).collect();
     gpus.sort_by_key(|gpu| {
         (
             Some(gpu.name) != meant,
@@ -46,14 +48,14 @@ pub fn picker(session: &Session) -> Html {
     let in_view = answer.map(|answer| answer.gpu()).or(session.state.document().gpu.as_deref());
     let title =
         html! { <><span class="muted">{"GPU "}</span><span class="clipped">{in_view}</span></> };
-    if session.state.document().is_code_only() {
+    if session.state.refusal.is_none() && answer.is_some_and(|it| !it.form.leaves_gpu_open()) {
         return fixed_choice(title);
     }
     let shown = answer.iter().flat_map(|answer| &answer.targets);
     let (shown, session): (Vec<_>, _) =
         (shown.map(|target| target.gpu.name.to_owned()).collect(), session.clone());
     let item = move |gpu: &Gpu| {
-        let name = gpu.name.to_owned();
+        let name = gpu.exact_name().to_owned();
         let content = |remark| html! { <span class="gpu"><span>{gpu.name}</span><span class="muted">{remark}</span></span> };
         match problem(&session, &name) {
             Some(problem) => {
@@ -90,8 +92,9 @@ pub fn GpuChoice(GpuChoiceProps { session, id, shown }: &GpuChoiceProps) -> Html
     };
     let (choosing, on_change) = (session.clone(), set.clone());
     let item = move |gpu: &Gpu| {
-        let others: Vec<_> = ticked.iter().filter(|other| **other != gpu.name).cloned().collect();
-        let (is_ticked, name) = (others.len() < ticked.len(), gpu.name.to_owned());
+        let others: Vec<_> =
+            ticked.iter().filter(|other| **other != gpu.exact_name()).cloned().collect();
+        let (is_ticked, name) = (others.len() < ticked.len(), gpu.exact_name().to_owned());
         let toggle = on_change.reform(move |on: bool| {
             [&others[..], on.then(|| name.clone()).as_slice()].concat().join(",")
         });

@@ -54,14 +54,15 @@ impl GpuTable<'_> {
         let usages = Vec::from_iter(self.usages);
         let (table, doubt) = table_and_doubt(&usages, Encoding::Shown);
         let row = |(index, (usage, cells)): (usize, (&Usage, &Vec<Cell>))| {
-            let name = usage.gpu();
-            let choose = Some(session.on(move || Action::ChooseGpu(name.to_owned())));
+            let (name, chip) = (usage.gpu(), usage.target.gpu.exact_name());
+            let choose = Some(session.on(move || Action::ChooseGpu(chip.to_owned())));
             blocks::choice_row(session, (&table, cells), name.into(), index == self.in_view, choose)
         };
         let rows = self.usages.iter().zip(&table.rows).enumerate().map(row);
-        let shown: Vec<_> = self.targets.iter().map(|target| target.gpu.name.to_owned()).collect();
+        let shown: Vec<_> =
+            self.targets.iter().map(|target| target.gpu.exact_name().to_owned()).collect();
         let method = self.release.map(release).into_iter().chain([provenance(self.llvm)]);
-        let is_code_only = session.state.document().is_code_only();
+        let is_code_only = session.state.answer.as_ref().is_some_and(|it| it.is_code_only());
         html! {
             <>
                 <div class="pane-title">

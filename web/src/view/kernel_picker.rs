@@ -8,9 +8,9 @@ use yew::prelude::*;
 use super::search_menu::{Search, SearchMenu};
 use super::widgets::{self, menu_item};
 use super::words;
-use crate::answer::KernelEntry;
 use crate::session::Session;
 use crate::state::Action;
+use ldscope_protocol::answer::KernelEntry;
 
 const ID: &str = "kernels";
 

@@ -10,6 +10,8 @@ pub mod details;
 pub mod gpu_picker;
 pub mod gpu_table;
 mod kernel_picker;
+pub mod listings;
+mod marks;
 pub mod notes;
 pub mod occupancy;
 pub mod options;
@@ -18,6 +20,8 @@ mod run;
 mod search_menu;
 mod strategies;
 pub mod summary;
+mod timeline;
+mod viewer;
 pub mod widgets;
 pub mod words;
 

@@ -1,12 +1,13 @@
 //! Errors, warnings and notes.
 
+use crate::linking::Anchor;
 use ldscope::{Diagnostic, Severity};
 use yew::prelude::*;
 
 use super::widgets::{line_link, paragraph, sentence, status};
 use super::words;
-use crate::answer::Answer;
 use crate::session::Session;
+use ldscope_protocol::answer::Answer;
 
 /// How many notes or markers a panel draws.
 pub const MOST_LISTED: usize = 100;
@@ -43,7 +44,10 @@ fn severity(severity: Severity) -> Html {
 }
 
 pub fn diagnostic(session: &Session, diagnostic: &Diagnostic) -> Html {
-    let selected = diagnostic.line.is_some() && diagnostic.line == session.state.selection().line;
+    let selected = diagnostic.line.is_some_and(|line| match session.is_in_code {
+        true => session.state.anchor == Anchor::Code(line),
+        false => session.state.selection().line == Some(line),
+    });
     html! {
         <div class={classes!("diagnostic", selected.then_some("selected"))}>
             <p class="row">
@@ -58,6 +62,9 @@ pub fn diagnostic(session: &Session, diagnostic: &Diagnostic) -> Html {
                 <span class="muted">{words::gpus(&diagnostic.gpus)}</span>
             </p>
             {paragraph("message", &diagnostic.message)}
+            if let Some(instruction) = &diagnostic.instruction {
+                <p><code>{instruction}</code></p>
+            }
             <ul>
                 for related in &diagnostic.related {
                     <li>{line_link(session, related.line, None)}{": "}{sentence(&related.sentence())}</li>

@@ -6,8 +6,8 @@ use yew::prelude::*;
 
 use super::widgets::{self, TextField, checkbox, menu, paragraph};
 use super::{gpu_picker, kernel_picker, words};
-use crate::document::field;
 use crate::session::Session;
+use ldscope_protocol::document::field;
 
 fn label(name: &str) -> &str {
     words::option_label(name).unwrap_or(name)
@@ -132,7 +132,8 @@ fn takes_launch_lds(session: &Session) -> bool {
 fn launch_lds(session: &Session) -> Html {
     let usage = session.state.answer.as_ref().and_then(|answer| answer.usage());
     let is_needed = usage.is_some_and(|usage| usage.standing.gaps.contains(&Gap::LaunchLds));
-    let is_used = takes_launch_lds(session) || session.state.document().is_code_only();
+    let is_used = takes_launch_lds(session)
+        || session.state.answer.as_ref().is_some_and(|it| it.is_code_only());
     html! {
         <div class={classes!(is_needed.then_some("needed"))}>
             {input(session, "dynamic-lds", if is_used { "e.g. 32 KiB" } else { "not used" })}

@@ -1,26 +1,33 @@
 //! A run of the kernel in view: its faults, its bank conflicts, and what it was given.
 
-use ldscope::{Code, RunArgument, RunGpu, RunReport};
+use ldscope::{Code, RunArgument, RunGpu};
 use ldscope_report::present::{banks, run};
+use ldscope_report::report::run::KernelRuns;
 use yew::prelude::*;
 
 use super::widgets::{self, TextField, paragraph};
-use super::{bank_picture, blocks, notes};
-use crate::answer::Answer;
+use super::{bank_picture, blocks, notes, timeline};
+use ldscope_protocol::answer::Answer;
 
 use crate::session::{Run, Session};
 use crate::state::Action;
 
 pub fn panel(session: &Session, answer: &Answer) -> Html {
     let (findings, report) = match &session.run {
+        Run::Idle if answer.is_code_only() => {
+            return paragraph(
+                "muted",
+                "A run needs the kernel’s IR, assembly or code object, and only its figures are here.",
+            );
+        }
         Run::Idle => return paragraph("muted", "There is no kernel to run."),
         Run::Running(None) => (paragraph("muted", "Running…"), None),
         Run::Failed(why) => (failure(session, why), None),
-        Run::Running(Some(report)) | Run::Done(report) => {
-            (findings(session, answer, report), Some(&**report))
+        Run::Running(Some(found)) | Run::Done(found) => {
+            (findings(session, answer, &found.runs), Some(found.report()))
         }
     };
-    let kernel = answer.kernel().map_or("", |kernel| &kernel.name.symbol);
+    let kernel = answer.symbol().unwrap_or("");
     // While another kernel's report is still shown, its arguments must not become this one's.
     let report = report.filter(|report| report.kernel == kernel);
     let stale = matches!(session.run, Run::Running(_)).then_some("stale");
@@ -43,20 +50,27 @@ fn failure(session: &Session, why: &str) -> Html {
     }
 }
 
-fn findings(session: &Session, answer: &Answer, report: &RunReport) -> Html {
+fn findings(session: &Session, answer: &Answer, runs: &KernelRuns) -> Html {
+    let report = &runs.first.report;
     let in_view = report.gpus.iter().find(|gpu| gpu.gpu == answer.gpu());
     let mut details = ldscope_report::present::document::Document::default();
     banks::details(&mut details, report, false);
+    let in_code = session.in_code();
     let diagnostics = |conflicts: bool| {
         let wanted =
             report.diagnostics.iter().filter(|it| (it.code == Code::LdsBankConflict) == conflicts);
-        wanted.map(|found| notes::diagnostic(session, found)).collect::<Html>()
+        wanted
+            .map(|found| {
+                notes::diagnostic(if found.file.is_some() { &in_code } else { session }, found)
+            })
+            .collect::<Html>()
     };
     let gpus = in_view.map_or(&report.gpus[..], std::slice::from_ref);
     html! {
         <>
             <p><b>{blocks::linked(session, &run::headline(report))}</b></p>
             {diagnostics(false)}
+            {timeline::of_run(session, runs)}
             if report.launch.is_some() {
                 <p><b>{widgets::sentence(&banks::headline(gpus, report.complete))}</b></p>
             }
@@ -130,7 +144,7 @@ fn Inputs(InputsProps { session, sentences, arguments }: &InputsProps) -> Html {
         .map(|it| format!("{}: {}", it.name.clone().unwrap_or(it.index.to_string()), it.value));
     html! {
         <div class="form">
-            <h3>{"Launch"}</h3>
+            <h3>{"Launch and arguments"}</h3>
             {paragraph("", sentences.as_deref().unwrap_or(""))}
             <div class="options">
                 <TextField label="Workgroups" placeholder="1" value={document.workgroups.clone()}

@@ -8,9 +8,9 @@ use yew::prelude::*;
 
 use super::blocks;
 use super::widgets::paragraph;
-use crate::answer::Answer;
 use crate::session::Session;
 use crate::state::Action;
+use ldscope_protocol::answer::Answer;
 
 pub fn panel(session: &Session, answer: &Answer, kernel: &Kernel) -> Html {
     let Some(usage) = answer.usage().filter(|_| !kernel.strategies.is_empty()) else {

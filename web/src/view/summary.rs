@@ -8,13 +8,13 @@ use ldscope_report::present::document::Tone;
 use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 
-use super::widgets::{paragraph, sentence};
+use super::widgets::{self, paragraph, sentence};
 use super::{blocks, notes, options, words};
-use crate::answer::Answer;
-use crate::document::Tab;
-use crate::protocol::Refusal;
 use crate::session::{Run, Session};
 use crate::state::Action;
+use ldscope_protocol::answer::Answer;
+use ldscope_protocol::document::Tab;
+use ldscope_protocol::message::Refusal;
 
 /// Why the text in the editor has no answer, if it has none.
 pub fn refusal(session: &Session) -> Html {
@@ -23,6 +23,9 @@ pub fn refusal(session: &Session) -> Html {
         Some(Refusal::Other(message)) => {
             options::problem(session).unwrap_or_else(|| paragraph("", message))
         }
+        Some(Refusal::Failure(message)) => html! {
+            <p class="row"><span>{message}</span><button onclick={session.on(|| Action::RetryAnswer)}>{"Try again"}</button></p>
+        },
         Some(Refusal::Input(diagnostics)) => {
             diagnostics.iter().map(|found| notes::diagnostic(session, found)).collect()
         }
@@ -65,7 +68,15 @@ pub fn cards(session: &Session) -> Html {
     });
     let cards = cards.filter_map(|(tab, card)| Some(view(session, tab, card?)));
     let stale = session.state.refusal.is_some().then_some("stale");
-    html! { <section class={classes!("cards", stale)} aria-label="Answer">{for cards}</section> }
+    let is_first = session.state.answer.is_none() && session.state.is_busy();
+    html! {
+        <section class={classes!("cards", stale)} aria-label="Answer">
+            {for cards}
+            if is_first {
+                {widgets::busy(true)}
+            }
+        </section>
+    }
 }
 
 fn view(session: &Session, tab: Tab, card: Card) -> Html {
@@ -101,10 +112,10 @@ fn run(session: &Session, answer: &Answer) -> Option<Card> {
         tone,
     };
     match &session.run {
-        _ if !answer.uses_lds() => None,
+        _ if !session.has_run() => None,
         Run::Idle => None,
         Run::Running(None) => Some(waiting("…", "", Tone::Plain)),
-        Run::Running(Some(report)) | Run::Done(report) => Some(run_card(report, gpu)),
+        Run::Running(Some(found)) | Run::Done(found) => Some(run_card(found.report(), gpu)),
         Run::Failed(why) => Some(waiting("It did not run", why, Tone::Unsure)),
     }
 }

@@ -228,7 +228,7 @@ pub fn status(tone: &'static str, sign: &str, text: &str) -> Html {
 pub fn line_link(session: &Session, line: u32, source: Option<&SourceLocation>) -> Html {
     html! {
         <>
-            <button class="link" onclick={session.pick(Some(line), None)}>{format!("line {line}")}</button>
+            <button class="link" onclick={session.pick(Some(line), None)}>{format!("{}line {line}", if session.is_in_code { "machine code " } else { "" })}</button>
             if let Some(source) = source {
                 <span class="muted">{format!(" ({}:{})", source.file, source.line)}</span>
             }

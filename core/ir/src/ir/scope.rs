@@ -1,7 +1,9 @@
 //! The sync scopes that AMDGPU knows.
 
+use serde::{Deserialize, Serialize};
+
 /// Who can observe an atomic's ordering, narrowest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Level {
     SingleThread,
     Wavefront,

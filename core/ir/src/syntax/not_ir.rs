@@ -3,9 +3,9 @@
 use crate::error::{ErrorKind, InputError};
 use crate::source::{Source, Span};
 
-const FROM_HIP: &str = "compile it to IR first: `hipcc --offload-arch=gfx942 --cuda-device-only -O3 -S -emit-llvm kernel.hip -o kernel.ll`";
-const FROM_OPENCL: &str = "compile it to IR first: `clang -target amdgcn-amd-amdhsa -mcpu=gfx942 -nogpulib -O3 -S -emit-llvm kernel.cl -o kernel.ll`; where ROCm is installed leave out `-nogpulib`, or barriers and atomics stay unknown calls";
-const FROM_TRITON: &str = "launch the kernel once and take `compiled.asm[\"llir\"]`, or the `.llir` file in Triton's cache";
+const FROM_HIP: &str = "make its IR and its assembly, and open them together with it: `for form in -emit-llvm ''; do hipcc --offload-arch=gfx942 --cuda-device-only -O3 -g -S $form kernel.hip; done`";
+const FROM_OPENCL: &str = "make its IR and its assembly, and open them together with it: `for form in -emit-llvm ''; do clang -target amdgcn-amd-amdhsa -mcpu=gfx942 -O3 -g -S $form kernel.cl; done`; without ROCm add `-nogpulib`, and barriers and atomics then stay unknown calls";
+const FROM_TRITON: &str = "launch the kernel with a cache beside it, and open the folder that holds both: `TRITON_CACHE_DIR=cache python kernel.py`";
 const FROM_BUNDLE: &str =
     "keep only the part for `amdgcn`, or compile with `--cuda-device-only --no-gpu-bundle-output`";
 

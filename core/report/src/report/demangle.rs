@@ -1,7 +1,6 @@
 //! Symbols as their authors wrote them.
 
 use std::fmt::{self, Write};
-use std::sync::OnceLock;
 
 use cpp_demangle::DemangleOptions;
 
@@ -11,25 +10,8 @@ const LONG_NAME: usize = 100;
 /// A short symbol can expand enormously. Past this many bytes for each of its own, it is left mangled.
 const MAX_EXPANSION: usize = 64;
 
-static PAGE_DEMANGLER: OnceLock<fn(&str) -> String> = OnceLock::new();
-
-/// Gives the page's build, which leaves the demanglers out, its way to [`demangle_here`].
-pub fn set_demangler(demangler: fn(&str) -> String) {
-    PAGE_DEMANGLER.get_or_init(|| demangler);
-}
-
 /// The C++, Rust or OpenMP name behind a symbol; the symbol itself if it is none of these.
 pub fn demangle(symbol: &str) -> String {
-    if cfg!(all(feature = "page-demangler", target_arch = "wasm32")) {
-        let demangler = PAGE_DEMANGLER.get();
-        demangler.map_or_else(|| symbol.to_owned(), |demangler| demangler(symbol))
-    } else {
-        demangle_here(symbol)
-    }
-}
-
-/// [`demangle`], by code in this module whatever the build.
-pub fn demangle_here(symbol: &str) -> String {
     if let Some(region) = openmp_region(symbol) {
         return region;
     }

@@ -9,6 +9,9 @@ use super::model::SourceLocation;
 use super::places::Places;
 use ldscope_ir::MdKind;
 
+/// A compiler names the source within so many lines.
+const HEADER_LINES: usize = 8;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Origins {
     /// As debug information names them.
@@ -43,6 +46,11 @@ impl Analysis {
         let module = &*self.compilation.input;
         let (places, mut origins, mut known) =
             (Places::new(module), Origins::default(), FxHashMap::default());
+        // Without debug information this is all that is known.
+        let header = module.source.text().lines().take(HEADER_LINES);
+        let named =
+            header.filter_map(|line| line.strip_prefix("source_filename = ")?.split('"').nth(1));
+        origins.files.extend(named.map(str::to_owned));
         for (id, global) in module.live_globals() {
             origins.add(places.line(id), &places.source(id));
             let Some(body) = global.body() else { continue };

@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use super::*;
-use crate::document::Selection;
 use crate::page::address::Address;
 use crate::page::examples;
 use crate::page::shelf::Record;
 use crate::state::tests::settle;
 use crate::state::{Action, State};
+use ldscope_protocol::document::Selection;
 
 /// A linear congruential generator, so that a failure names its seed.
 struct Dice(u64);
@@ -123,7 +123,8 @@ fn what_is_shared_shows_the_same_answer() {
         state.apply(Action::ShowTab(tab));
 
         let document = state.document();
-        let (element, iframe) = (element("", document, tab), iframe("", document, tab).unwrap());
+        let (element, iframe) =
+            (element("", document, tab), iframe("", "frames.js", document, tab).unwrap());
         assert!(element.lines().all(|line| !line.trim().is_empty()), "seed {seed}");
         assert!(!element.contains("{{") && !element.contains("{%"), "seed {seed}");
         let saved = Record::of(document.clone()).fields();

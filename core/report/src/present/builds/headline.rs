@@ -74,6 +74,7 @@ fn findings(document: &mut Document, rows: &[Row]) {
         |row| row.usage.fits && row.usage.standing.lacks(Gap::LdsMayStay),
         None,
     );
+    tell("FAULTS", |row| row.value(Measure::Faults) > Some(0), Some(Measure::Faults));
     tell("SPILLS", |row| row.usage.vgpr_spills() > Some(0), Some(Measure::Spills));
     let spills_scalars =
         |row: &Row| row.usage.vgpr_spills() == Some(0) && row.value(Measure::Spills) > Some(0);

@@ -6,6 +6,7 @@ use ldscope_gpu::Gpu;
 use ldscope_gpu::rules::Rules;
 use ldscope_ir::scope::Level;
 use ldscope_llc::passes::atomic::AtomicPlans;
+use serde::{Deserialize, Serialize};
 
 use super::Describer;
 use crate::report::places::Places;
@@ -32,7 +33,7 @@ const ROWS: &[(&str, &[&str])] = &[
 ];
 
 /// The matrix's switches.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MatrixQuery {
     pub space: MatrixSpace,
     pub scope: Level,
@@ -44,7 +45,7 @@ pub struct MatrixQuery {
     pub result_used: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum MatrixSpace {
     Global,
     Flat,
