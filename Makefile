@@ -24,7 +24,7 @@ FUZZ ?= ir
 FUZZ_SECONDS ?= 600
 FUZZ_SEEDS = $(if $(filter builds instructions machine,$(FUZZ)),tests/builds -- -max_len=32768,tests/files -- -max_len=4096)
 
-.PHONY: build cli site serve test test-native test-browser test-dist lint size bench fuzz wasm-target
+.PHONY: build cli site serve test test-native test-browser test-dist test-firefox lint size bench fuzz wasm-target
 
 # target/release/ldscope and dist/
 build: cli site
@@ -63,6 +63,12 @@ test-dist: site
 	cargo build --locked -p ldscope
 	scripts/need-system-packages "$${CHROMIUM:-chromium}:chromium"
 	node --test --test-concurrency=1 --test-reporter=spec tests/dist/*.test.js
+
+# Saved work, sharing and embedding again, in Firefox.
+test-firefox: site
+	scripts/need-system-packages "$${FIREFOX:-firefox-esr}:firefox-esr"
+	FIREFOX=$${FIREFOX:-firefox-esr} node --test --test-concurrency=1 --test-reporter=spec \
+		$(patsubst %,tests/dist/%.test.js,page-work page-sharing embedding)
 
 lint: wasm-target $(NODE_MODULES) .tools/python/bin/mypy
 	cargo fmt --all --check

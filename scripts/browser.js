@@ -1,8 +1,8 @@
-// A static server and the system's Chromium, for the tests of dist/ and the benchmarks.
+// A static server and the system's browser, for the tests of dist/ and the benchmarks.
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 import sirv from "sirv";
 
 /**
@@ -31,9 +31,11 @@ export async function serve(folder, { under = "/", headers = {}, pages = {} } = 
   return { origin, url: origin + under, requests };
 }
 
-/** Starts the program that `CHROMIUM` names, or `chromium` on PATH. */
+/** Starts the program that `CHROMIUM` names, or `chromium` on PATH. If `FIREFOX` names one, it starts that. */
 export function launch() {
-  const name = process.env.CHROMIUM ?? "chromium";
+  const name = process.env.FIREFOX ?? process.env.CHROMIUM ?? "chromium";
   const executablePath = execFileSync("sh", ["-c", 'command -v "$0"', name], { encoding: "utf8" }).trim();
+  // This channel drives an unpatched Firefox, through WebDriver BiDi.
+  if (process.env.FIREFOX) return firefox.launch({ executablePath, channel: "moz-firefox" });
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }

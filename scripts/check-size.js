@@ -1,17 +1,8 @@
-// Fails if the files that the page loads at start grow further. They are past their target, which
-// `make bench` reports as missed; the ceiling is to come down as they shrink.
-import { TARGET, gzippedBytes } from "./download.js";
+// Fails if what the page loads grows past its ceiling. `make bench` holds it to its targets.
+import { STAGES, gzippedBytes } from "./download.js";
 
-const CEILING = 1_110_000;
-// The browser tests check that the page asks for nothing else.
-const FILES = ["index.html", "style.css", "icon.svg", "page.js", "worker.js", "ldscope-web_bg.wasm"];
-
-let total = 0;
-for (const file of FILES) {
-  const bytes = gzippedBytes(file);
-  console.log(`${String(bytes).padStart(8)}  ${file}`);
-  total += bytes;
+for (const { name, files, target, ceiling } of STAGES) {
+  const bytes = gzippedBytes(files);
+  console.log(`${bytes} bytes gzipped ${name}, of ${ceiling} allowed${bytes > target ? `; OVER THE TARGET of ${target}` : ""}`);
+  if (bytes > ceiling) process.exitCode = 1;
 }
-console.log(`${String(total).padStart(8)}  bytes gzipped, of ${CEILING} allowed`);
-if (total > TARGET) console.log(`${String(total - TARGET).padStart(8)}  bytes OVER THE TARGET of ${TARGET}`);
-if (total > CEILING) process.exitCode = 1;

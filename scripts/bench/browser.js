@@ -6,7 +6,7 @@ import { spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { launch, serve } from "../browser.js";
-import { TARGET, gzippedBytes } from "../download.js";
+import { STAGES, gzippedBytes } from "../download.js";
 import { temporaryFolder } from "../programs.js";
 import { quantile, result } from "./figures.js";
 import { linked } from "./shapes.js";
@@ -32,13 +32,11 @@ async function openPage(path = "") {
   return page;
 }
 
-async function measureSize() {
-  await (await openPage()).close();
-  const files = new Set(site.requests.map((path) => (path === "/" ? "/index.html" : path)));
-  // It is asked for only after the first answer is on the screen.
-  files.delete("/ldscope-runner_bg.wasm");
-  const bytes = [...files].reduce((sum, file) => sum + gzippedBytes(file), 0);
-  result(bytes <= TARGET, `loaded at start: ${(bytes / 1000).toFixed(0)} KB gzipped, in ${files.size} files`);
+function measureSize() {
+  for (const { name, files, target } of STAGES) {
+    const bytes = gzippedBytes(files);
+    result(bytes <= target, `loaded ${name}: ${(bytes / 1000).toFixed(0)} KB gzipped`);
+  }
 }
 
 /**
@@ -82,7 +80,7 @@ async function measureReport(file) {
   result(quantile(times) <= 5, `${basename(file)}: report for ${gpus.length} GPUs in ${spread(times)}, ${ratio}`);
 }
 
-/** Times the first run in a fresh page, with the runner's download and compilation, and later ones. */
+/** Times the first run in a fresh page, with the engine's download and compilation, and later ones. */
 async function measureRun() {
   const input = { ir: readFileSync(TRITON.file, "utf8"), options: TRITON.options, module: `${site.url}ldscope.js` };
   /** @type {number[][]} */
@@ -214,7 +212,7 @@ async function measureLarge(file) {
 }
 
 try {
-  await measureSize();
+  measureSize();
   await measureReport(MODULE);
   await measureTyping(MODULE);
   await measureRun();

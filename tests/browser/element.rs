@@ -69,7 +69,7 @@ async fn demos_start_in_view_and_share_one_download_and_one_worker() {
     site.see(LOWERED, "kernel.large.lds").await;
     let loads = "return performance.getEntriesByType('resource').map(({ name }) => name.split('/').pop()).sort();";
     let loads = site.run(loads, "").await;
-    assert_eq!(loads, "demo.js,ldscope-web_bg.wasm,ldscope.js,worker.js");
+    assert_eq!(loads, "demo.js,ldscope-engine_bg.wasm,ldscope-web_bg.wasm,ldscope.js,worker.js");
 }
 
 #[wasm_bindgen_test]

@@ -13,13 +13,13 @@ async fn it_opens_on_an_example_and_loads_only_the_files_in_its_budget() {
     for gpu in ["gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201"] {
         assert!(gpus.iter().any(|shown| shown == gpu), "{gpu} in {gpus:?}");
     }
-    // The runner is asked for only after the first answer is on the screen.
+
     let script = "return performance.getEntriesByType('resource')
         .map(({ name }) => name.replace(location.origin + '/site/', ''))
         .filter((name, at, all) => all.indexOf(name) === at)
-        .filter((name) => name !== 'icon.svg' && name !== 'ldscope-runner_bg.wasm').sort();";
+        .filter((name) => name !== 'icon.svg' ).sort();";
     let loaded = site.run(script, "").await;
-    assert_eq!(loaded, "ldscope-web_bg.wasm,page.js,style.css,worker.js");
+    assert_eq!(loaded, "ldscope-engine_bg.wasm,ldscope-web_bg.wasm,page.js,style.css,worker.js");
 }
 
 #[wasm_bindgen_test]

@@ -28,7 +28,7 @@ async function host(t, body = "") {
   return { page, modules: () => site.requests.filter((path) => path.endsWith(".wasm")) };
 }
 
-test("run takes numbers and buffers, and downloads only the runner", async (t) => {
+test("run takes numbers and buffers, and downloads only the engine", async (t) => {
   const { page, modules } = await host(t);
   const ways = (extra) =>
     page.evaluate(
@@ -36,7 +36,15 @@ test("run takes numbers and buffers, and downloads only the runner", async (t) =
       [STRIDED, extra],
     );
   assert.deepEqual([await ways(0), await ways(1)], [32, 1]);
-  assert.deepEqual(modules(), ["/ldscope-runner_bg.wasm"]);
+  assert.deepEqual(modules(), ["/ldscope-engine_bg.wasm"]);
+});
+
+test("run loads the module for machine code when it meets inline assembly", async (t) => {
+  const { page, modules } = await host(t);
+  const ir = STRIDED.replace("store i32 1, ptr addrspace(3) %p", 'call void asm sideeffect "ds_write_b32 $0, $1", "v,v"(ptr addrspace(3) %p, i32 %lane)');
+  const report = await page.evaluate((ir) => globalThis.ldscope.run(ir, { gpu: ["gfx942"], args: [Int32Array.of(32), 0] }), ir);
+  assert.deepEqual([report.complete, report.gpus[0].ways], [true, 32]);
+  assert.deepEqual(modules(), ["/ldscope-engine_bg.wasm", "/ldscope-machine_bg.wasm"]);
 });
 
 test("run and analyzeFiles name what is wrong with a call", async (t) => {
@@ -108,5 +116,5 @@ test("of a large library only parts are read, with progress, and a damaged file 
   assert.ok(report.gpus.some(({ gpu, kernels }) => gpu === "gfx90a" && kernels.some((kernel) => kernel.vgpr_spills > 0)));
   assert.match(JSON.stringify(report.diagnostics.filter(({ severity }) => severity !== "note")), /cut\.hsaco/);
   assert.deepEqual([progress[0], progress.at(-1)], [0, size]);
-  assert.deepEqual(modules(), ["/ldscope-readers_bg.wasm"]);
+  assert.deepEqual(modules(), ["/ldscope-machine_bg.wasm"]);
 });

@@ -93,7 +93,7 @@ for (const [name, value, right] of [["kernel", "gemm", "k"], ["selected-gpu", "g
   });
 }
 
-for (const file of ["ldscope-web_bg.wasm", "demo.js", "encoding.ll"]) {
+for (const file of ["ldscope-web_bg.wasm", "ldscope-engine_bg.wasm",  "demo.js", "encoding.ll"]) {
   test(`a demo can try again after ${file} failed to download`, async (t) => {
     const page = await host(t, `<div style="height: 3000px"></div>${demo('src="/examples/encoding.ll"')}`, { expected: /ERR_FAILED/ });
     await page.route(`**/${file}`, (route) => route.abort(), { times: 1 });

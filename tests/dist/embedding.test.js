@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { deflateSync } from "node:zlib";
 import { serve } from "../../scripts/browser.js";
+import { eventually } from "./page-person.js";
 import { DIST, browse, doc, editor, figure, kernel, recipe, started } from "./support.js";
 
 const open = await browse();
@@ -41,7 +42,7 @@ const hostState = (page) =>
     }),
   }));
 
-test("demos from a second origin share one download and one worker, under the documented policy", async (t) => {
+test("demos from a second origin share their downloads and one worker, under the documented policy", async (t) => {
   const body = OWN_CONTENT + GAP + demo(8252) + demo(1000, 'strategy="table"') + GAP + demo(20000, "readonly");
   const { site, host, url } = await hostPage(body, (origin) => documentedPolicy("embedding", origin));
   const page = await open(t, url, [site, host]);
@@ -59,12 +60,12 @@ test("demos from a second origin share one download and one worker, under the do
   await figure(demos[1], "gfx1030", "1,024");
 
   assert.equal(page.workers().length, 1);
-  assert.equal(site.requests.filter((path) => path.endsWith(".wasm")).length, 1);
+  assert.equal(site.requests.filter((path) => path.endsWith(".wasm")).length, 2);
   assert.deepEqual(site.requests, [...new Set(site.requests)], "no file is asked for twice");
   assert.deepEqual(await hostState(page), before);
 });
 
-test("the JS API works from a second origin, demangler and all", async (t) => {
+test("the JS API works from a second origin", async (t) => {
   const { site, host, url } = await hostPage("", (origin) => documentedPolicy("embedding", origin));
   const page = await open(t, url, [site, host]);
   const report = await page.evaluate(
@@ -97,6 +98,24 @@ test("the iframe form needs no script on the host and no CORS header", async (t)
   const host = await serve(DIST, { under: "/unused/", pages, headers });
   const page = await open(t, host.origin, [site, host]);
   await figure(page.frameLocator("iframe"), "gfx1030", "9,216");
+});
+
+test("with its script, an iframe is as tall as its demo", async (t) => {
+  const site = await serve(DIST, { under: UNDER });
+  const link = `${site.url}embed.html#v=1&amp;gpu=gfx1030&amp;ir=${deflateSync(kernel(8252)).toString("base64url")}`;
+  const pages = { "/": `<!doctype html><iframe src="${link}" title="demo" width="100%" height="1200"></iframe><script async src="${site.url}frames.js"></script>` };
+  const host = await serve(DIST, { under: "/unused/", pages });
+  const page = await open(t, host.origin, [site, host]);
+  const frame = page.frameLocator("iframe");
+  const heights = () => frame.locator("html").evaluate((html) => [innerHeight, Math.ceil(html.getBoundingClientRect().height)]);
+  const fits = async () => (await heights()).reduce((outer, inner) => outer === inner);
+  await figure(frame, "gfx1030", "9,216");
+  await eventually(fits, true);
+  const [short] = await heights();
+  await frame.getByRole("button", { name: "Show all GPUs" }).click();
+  await figure(frame, "gfx950", "");
+  await eventually(fits, true);
+  assert.ok(short < 1200 && (await heights())[0] > short);
 });
 
 test("from a sub-path, a demo opens the full page with the reader's edits", async (t) => {

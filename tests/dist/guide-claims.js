@@ -7,6 +7,12 @@ const retype = (old, text) => async (demo) => {
   await demo.page().keyboard.type(text);
 };
 
+/** Types `text` over the character before `tail`, which ends the first line that has `words`. */
+const retypeAtEnd = (words, tail, text) => async (demo) => {
+  await editor(demo).locator(".cm-line", { hasText: words }).first().click();
+  for (const key of ["End", ...Array(tail.length).fill("ArrowLeft"), "Backspace", text]) await demo.page().keyboard.press(key);
+};
+
 /** Deletes the semicolon of each comment that ends with one of these. */
 const uncomment = (ends) => async (demo) => {
   for (const end of ends) {
@@ -76,6 +82,14 @@ export const CLAIMS = {
     [
       ["That is a race", /Found 1 race/],
       ["Remove the semicolons", /No race, missing wait, overrun or barrier fault/, uncomment(["release", "s.barrier()", "acquire"])],
+    ],
+    [
+      ["A wait for 2 lets both stay", /Found 1 missing wait.*Wait for vmcnt\(2\).*Barrier.*too early/],
+      ["Make it `vmcnt(1)`", /No race, missing wait, overrun or barrier fault/, retypeAtEnd("asm sideeffect", ')", ""()', "1")],
+    ],
+    [
+      ["finds a size that leaves slots unwritten", /nobody has written \(with n = \d+/],
+      ["Remove the semicolon before", /No race, missing wait, overrun or barrier fault/, uncomment(["store i32 0"])],
     ],
     [["reaches the kernel's end and finds no race", /No race, missing wait, overrun or barrier fault/]],
   ],

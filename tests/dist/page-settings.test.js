@@ -130,8 +130,8 @@ test("kernels are found by a whole name, and GPUs by a whole product", async (t)
 
 test("a run whose module did not download can be tried again", async (t) => {
   const page = await open(t, `${site.url}#tool=matrix`, [site], { expected: /ERR_FAILED/ });
-  await page.route("**/ldscope-runner_bg.wasm", (route) => route.abort(), { times: 1 });
-  await page.evaluate((hash) => (location.hash = hash), fragment(readFileSync("static/examples/transpose.ll", "utf8"), "tab=run"));
+  await page.route("**/ldscope-machine_bg.wasm", (route) => route.abort(), { times: 1 });
+  await page.evaluate((hash) => (location.hash = hash), fragment(readFileSync("tests/dist/debug/tile.ll", "utf8"), "tab=run"));
   await click(page, "Try again");
   await see(page, ".card", "32-way bank conflict");
 });

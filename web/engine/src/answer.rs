@@ -9,6 +9,8 @@ use ldscope_report::report::analysis::Analysis;
 use ldscope_report::report::demangle::demangle;
 use ldscope_report::report::model::{Atomic, Kernel, KernelList, ModuleReport, Premises, Usage};
 
+use crate::overloads;
+
 /// Cuts `report`, made for `options`, to what `query` shows on the GPU at `in_view`.
 pub fn of_module(
     analysis: &Analysis,
@@ -18,8 +20,8 @@ pub fn of_module(
     in_view: usize,
 ) -> Answer {
     let gpu = report.targets[in_view].gpu.name;
-    let kernels: Vec<_> =
-        report.kernels.iter().map(|kernel| kernel_entry(kernel, in_view)).collect();
+    let kernels =
+        told_apart(report.kernels.iter().map(|kernel| kernel_entry(kernel, in_view)).collect());
     let kernel = query.kernel_in_view(&kernels);
     let groups = groups_for(&report, kernel);
     let last_page = groups.len().saturating_sub(1) / ATOMICS_PER_PAGE;
@@ -74,13 +76,12 @@ pub fn of_code(
     // A text may have its kernels once for each of several GPUs.
     let gpu = list.targets.get(query.gpu_in_view(&list.targets, &[])).map(|it| it.gpu);
     list.kernels.retain(|it| Some(it.usage.target.gpu) == gpu);
-    let kernels = kernels_in_text(&list, &query.document.text);
+    let kernels = told_apart(kernels_in_text(&list, &query.document.text));
     let Some(in_view) = query.kernel_in_view(&kernels) else {
         return Err(list.diagnostics);
     };
     let usage = list.kernels.swap_remove(in_view).usage;
-    let (targets, subject) =
-        (vec![usage.target], Subject::Code(demangle(&usage.name), usage.into()));
+    let (targets, subject) = (vec![usage.target], Subject::Code(usage.into()));
     Ok(Answer {
         kernels,
         diagnostics: list.diagnostics,
@@ -175,6 +176,14 @@ fn atomic_entries(report: &ModuleReport, groups: &[AtomicGroup], gpu: &str) -> V
         }
     }
     entries
+}
+
+fn told_apart(mut kernels: Vec<KernelEntry>) -> Vec<KernelEntry> {
+    let suffixes = overloads::suffixes(&Vec::from_iter(
+        kernels.iter().map(|it| (&*it.name, &*it.display_name)),
+    ));
+    kernels.iter_mut().zip(suffixes).for_each(|(kernel, suffix)| kernel.display_name += &suffix);
+    kernels
 }
 
 fn kernel_entry(kernel: &Kernel, gpu: usize) -> KernelEntry {

@@ -6,6 +6,7 @@
 mod answer;
 mod engine;
 mod exports;
+mod overloads;
 mod overview;
 mod packed;
 mod runs;

@@ -1,5 +1,6 @@
 //! The table of all kernels, filtered and sorted in the worker.
 
+use ldscope_base::words::code;
 use std::collections::BTreeMap;
 
 use ldscope::{Diagnostic, Severity};
@@ -11,6 +12,8 @@ use ldscope_report::present::builds::table::{legend, table};
 use ldscope_report::report::builds::query::{Filter, SortKey, worst_first};
 use ldscope_report::report::builds::row::{Row, rows};
 use ldscope_report::report::model::KernelList;
+
+use crate::overloads;
 
 /// More rows than this are reached by the filter.
 const MOST_ROWS: usize = 200;
@@ -36,17 +39,31 @@ pub fn overview(list: &mut KernelList, query: &TableQuery) -> Overview {
         None => worst_first(&mut rows),
     }
     rows.truncate(MOST_ROWS);
+    let mut table = table(&rows, key);
+    let names: Vec<_> = rows.iter().map(Row::display_name).collect();
+    let named: Vec<_> =
+        rows.iter().zip(&names).map(|(row, name)| (&*row.usage.name, &**name)).collect();
+    for ((cells, name), suffix) in
+        table.table.rows.iter_mut().zip(&names).zip(overloads::suffixes(&named))
+    {
+        cells[0].text = code(&format!("{name}{suffix}"));
+    }
     let is_unread = |found: &&Diagnostic| {
         found.severity == Severity::Error && found.kernel.is_none() && found.gpus.is_empty()
     };
     Overview {
         headline: summary,
-        table: table(&rows, key),
+        table,
         legend: notes,
         places: rows.iter().map(place).collect(),
         total,
         matching,
         ran: list.kernels.iter().filter(|it| it.usage.ran.is_some()).count(),
+        faulty: list
+            .kernels
+            .iter()
+            .filter(|it| it.usage.ran.is_some_and(|ran| ran.faults > 0))
+            .count(),
         filter_problem: filter.err(),
         filter_doubts,
         unread: list.diagnostics.iter().filter(is_unread).cloned().collect(),

@@ -118,6 +118,9 @@ export class Panes {
   #replaced({ startState, state }) {
     this.#handOnPaused(startState);
     this.#forgetText();
+    // The marks of the old text have been stretched over the new one.
+    const cleared = [setBlocks.of(Decoration.none), ...[changes, notes, findings].map((layer) => layer.set([]))];
+    queueMicrotask(() => this.#stale && this.#views.before.dispatch({ effects: cleared }));
     this.#onEdit(state.doc.toString(), true);
     this.#onCursor(0);
   }
@@ -238,8 +241,8 @@ export class Panes {
     const isAtStart = this.#views.before.scrollDOM.scrollTop === this.#startTop;
     this.#layOut();
     if (!isAtStart) return;
-    // The folds that they open may push the first change out of sight. The editor's own scrolling goes first.
-    const line = this.#layout.firstChange();
+    // A fault comes first, and the folds that they open may push the first change out of sight. The editor's own scrolling goes first.
+    const line = found.find(({ kind }) => kind === "error")?.line ?? this.#layout.firstChange();
     requestAnimationFrame(() => this.#startAt(line));
   }
 

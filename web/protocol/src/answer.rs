@@ -80,8 +80,8 @@ impl Form {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Subject {
     Kernel(Box<Kernel>),
-    /// A kernel that has no IR, under its name in the source language.
-    Code(String, Box<Usage>),
+    /// A kernel that has no IR.
+    Code(Box<Usage>),
     /// A module that has no kernel, with the counts of its atomics.
     Functions(AtomicCounts),
 }
@@ -89,11 +89,12 @@ pub enum Subject {
 impl Answer {
     /// The name of the kernel in view in its source language.
     pub fn title(&self) -> Option<&str> {
-        match &self.subject {
-            Subject::Kernel(kernel) => Some(&kernel.name.display),
-            Subject::Code(name, _) => Some(name),
-            Subject::Functions(_) => None,
-        }
+        self.entry().map(|kernel| &*kernel.display_name)
+    }
+
+    /// That of the kernel in view.
+    pub fn entry(&self) -> Option<&KernelEntry> {
+        self.kernels.iter().find(|kernel| Some(&*kernel.name) == self.symbol())
     }
 
     pub fn symbol(&self) -> Option<&str> {
@@ -102,6 +103,11 @@ impl Answer {
 
     pub fn is_code_only(&self) -> bool {
         matches!(self.subject, Subject::Code(..))
+    }
+
+    /// Whether the kernel in view has compiled code whose instructions could be read.
+    pub fn has_instructions(&self) -> bool {
+        self.usage().and_then(|usage| usage.compiled.as_ref()?.instructions).is_some()
     }
 
     pub fn uses_lds(&self) -> bool {
@@ -142,7 +148,7 @@ impl Answer {
     pub fn usages(&self) -> &[Usage] {
         match &self.subject {
             Subject::Kernel(kernel) => &kernel.usages,
-            Subject::Code(_, usage) => std::slice::from_ref(usage),
+            Subject::Code(usage) => std::slice::from_ref(usage),
             Subject::Functions(_) => &[],
         }
     }

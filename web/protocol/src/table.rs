@@ -35,8 +35,9 @@ pub struct Overview {
     /// How many kernels there are, and how many of them pass the filter.
     pub total: usize,
     pub matching: usize,
-    /// How many have the figures of a run.
+    /// How many have the figures of a run, and how many of those a fault.
     pub ran: usize,
+    pub faulty: usize,
     pub filter_problem: Option<String>,
     /// From [`Filter::doubts`].
     pub filter_doubts: Vec<String>,

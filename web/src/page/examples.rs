@@ -159,6 +159,21 @@ pub const GALLERY: &[(&str, &[Example])] = &[
                 tab: Tab::Run,
             },
             Example {
+                name: "weak-wait",
+                title: "A wait that is too weak",
+                notice: "The timeline shows a copy into LDS still in flight when its tile is read. \
+                         Make the first wait `vmcnt(1)`.",
+                fields: "",
+                tab: Tab::Run,
+            },
+            Example {
+                name: "ragged-size",
+                title: "A fault that needs a ragged size",
+                notice: "It is sound while `n` is a multiple of 256. The run tries sizes that are not.",
+                fields: "",
+                tab: Tab::Run,
+            },
+            Example {
                 name: "triton-matmul",
                 title: "Triton: matmul",
                 notice: "A real kernel for gfx942, with the launch-time LDS and the registers of \

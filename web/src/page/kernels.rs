@@ -78,22 +78,22 @@ pub fn KernelTable(WorkProps { work }: &WorkProps) -> Html {
                     {problem} on_input={session.with(Action::FilterKernels)} />
             </div>
             <div>{overview.as_ref().map(|overview| table(work, overview))}</div>
-            {progress(work, overview.as_ref().map_or(0, |it| it.ran))}
+            {progress(work, overview.as_deref())}
             <div class="footnotes">{overview.as_ref().map(|overview| footnotes(work, overview))}</div>
         </section>
     }
 }
 
-/// `shown` is how many kernels have their runs in the table. The line stays, so that nothing below it moves.
-fn progress(work: &Work, shown: usize) -> Html {
+/// The line stays, and the rows keep their order, so that nothing moves under the pointer as the runs end.
+fn progress(work: &Work, overview: Option<&Overview>) -> Html {
+    let (shown, faulty) = overview.map_or((0, 0), |it| (it.ran, it.faulty));
+    let is_unfiltered = work.session.state.document().view.filter.is_empty();
     let Checks { total, pause, set_paused, .. } = &work.checks;
     let [done, all] = [shown.min(*total), *total].map(|it| words::number(it as u64));
     let is_paused = pause.is_some();
     let text = match pause {
         _ if *total == 0 => String::new(),
-        _ if shown >= *total => {
-            "Every kernel has been run for faults and conflicts. Choose one to see them.".to_owned()
-        }
+        _ if shown >= *total => "Every kernel has been run for faults and conflicts.".to_owned(),
         Some(Some(error)) => format!("The runs failed after {done} of {all} ({error})."),
         Some(None) => format!("Stopped after {done} of {all} runs."),
         None => format!("Running each kernel for faults and conflicts: {done} of {all}"),
@@ -105,6 +105,10 @@ fn progress(work: &Work, shown: usize) -> Html {
                 <progress aria-label="Kernels run" value={shown.to_string()} max={total.to_string()} />
                 <button onclick={set_paused.reform(move |_| !is_paused)}>{if is_paused { "Go on" } else { "Stop" }}</button>
             }
+            <span class="spacer" />
+            <button hidden={faulty == 0 || !is_unfiltered} onclick={work.session.on(|| Action::FilterKernels("faults>0".into()))}>
+                {"List those with faults"}
+            </button>
         </div>
     }
 }
@@ -130,8 +134,7 @@ fn table(work: &Work, overview: &Overview) -> Html {
     let row = |(cells, place): (&Vec<Cell>, &Place)| {
         let (choosing, chosen, name) = (work.clone(), place.clone(), &cells[0].text);
         let choose = Some(Callback::from(move |_| choosing.choose(&chosen)));
-        let name =
-            html! { <span class="clipped" title={name.replace('`', "")}>{sentence(name)}</span> };
+        let name = html! { <span class="kernel-name">{sentence(name)}</span> };
         blocks::choice_row(session, (table, cells), name, work.shows(place), choose)
     };
     let headings = table.columns.iter().zip(&overview.table.sort_keys).map(heading);

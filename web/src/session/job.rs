@@ -47,7 +47,10 @@ impl Job {
             target: usage.compiled.as_ref().map(|it| it.target.clone()),
             namesakes: opened.map_or(0, |it| it.namesakes),
         };
-        let files = opened.filter(|_| key.target.is_some()).map(|it| &it.files);
+        if !answer.has_instructions() && answer.is_code_only() {
+            return None;
+        }
+        let files = opened.filter(|_| answer.has_instructions()).map(|it| &it.files);
         let kernel =
             KernelLaunch { key, has_ir: answer.form == Form::Ir, launch: document.run_options() };
         Self::of_document(answer, document, files, vec![kernel], purpose)

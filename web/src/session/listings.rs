@@ -74,15 +74,12 @@ fn use_code(session: &Session) -> Option<Result<Rc<CodeListing>, String>> {
             });
             let outcome = job.outcome();
             spawn_local(async move {
-                let unread = || {
-                    "Its instructions cannot be read. ldscope reads those of gfx900 to gfx1250."
-                        .to_owned()
-                };
+                let unread = || "Its instructions were not found in the files".to_owned();
                 match outcome.await {
                     Ok(false) => {}
                     Ok(true) => found.set(Some((kernel, listing.take().ok_or_else(unread)))),
                     Err(error) => {
-                        found.set(Some((kernel, Err(format!("It did not load ({error}).")))))
+                        found.set(Some((kernel, Err(format!("It did not load ({error})")))))
                     }
                 }
             });

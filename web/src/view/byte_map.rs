@@ -1,6 +1,6 @@
 //! Regions of memory, drawn to scale and listed.
 
-use ldscope_report::present::regions::label;
+use ldscope_report::present::regions::{label, short_label};
 use ldscope_report::report::model::Region;
 use ldscope_report::report::model::RegionKind;
 use yew::prelude::*;
@@ -30,7 +30,7 @@ pub fn bar(session: &Session, regions: &[Region], waste: u64, scale: u64) -> Htm
             continue;
         }
         drawn = region.bytes.unwrap_or(0).saturating_add(drawn);
-        segments.push(segment(session, region, scale));
+        segments.push(segment(session, region, regions, scale));
     }
     let spare = scale.saturating_sub(drawn).saturating_sub(waste);
     html! {
@@ -55,7 +55,7 @@ fn classes(region: &Region) -> Classes {
     classes!(region.kind().name(), region.is_unreached().then_some("unreached"))
 }
 
-fn segment(session: &Session, region: &Region, scale: u64) -> Html {
+fn segment(session: &Session, region: &Region, all: &[Region], scale: u64) -> Html {
     let size = region.bytes.map_or("sized at launch".to_owned(), words::bytes);
     let class = classes!(
         "segment",
@@ -66,13 +66,13 @@ fn segment(session: &Session, region: &Region, scale: u64) -> Html {
     html! {
         <div {class} style={region.bytes.map(|bytes| share(bytes, scale))}
             title={format!("{}: {size}", label(region))} onclick={pick(session, region)}>
-            <span>{label(region)}</span>
+            <span>{short_label(region, all)}</span>
         </div>
     }
 }
 
 /// A region's row: offset, size, name and then `remark`.
-pub fn row(session: &Session, region: &Region, remark: Html) -> Html {
+pub fn row(session: &Session, region: &Region, all: &[Region], remark: Html) -> Html {
     let figure = |value: Option<u64>| value.map_or("at launch".to_owned(), number);
     let selected = is_selected(session, region);
     let named = region.held().is_some();
@@ -83,11 +83,11 @@ pub fn row(session: &Session, region: &Region, remark: Html) -> Html {
             <td class="wraps"><span class="what">
                 <span class={classes!("swatch", classes(region))} />
                 if region.line.is_some() {
-                    <button class={classes!("link", named.then_some("name"))} aria-pressed={selected.to_string()}>
-                        {label(region)}
+                    <button class={classes!("link", named.then_some("name"))} aria-pressed={selected.to_string()} title={label(region)}>
+                        {short_label(region, all)}
                     </button>
                 } else {
-                    {label(region)}
+                    {short_label(region, all)}
                 }
             </span></td>
             <td>{remark}</td>

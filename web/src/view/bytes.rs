@@ -86,7 +86,7 @@ fn rows(session: &Session, answer: &Answer, kernel: &Kernel, regions: &[Region])
         let remark = variable.map(|variable| remark(region, variable));
         html! {
             <>
-                {byte_map::row(session, region, remark.unwrap_or_default())}
+                {byte_map::row(session, region, regions, remark.unwrap_or_default())}
                 if let Some(variable) = variable.filter(|_| byte_map::is_selected(session, region)) {
                     <tr class="selected">
                         <td colspan="4" class="wraps">{reasons(session, kernel, region, variable)}</td>

@@ -128,8 +128,7 @@ fn use_updates(session: &Session) {
             if state.refusal.is_some() {
                 panes.begin(marks.first().map_or(1, |fault| fault.line));
             } else if let Some(answer) = state.answer.as_ref().filter(|it| it.is_code_only()) {
-                let kernel = answer.kernels.iter().find(|it| Some(&*it.name) == answer.symbol());
-                panes.begin(kernel.map_or(1, |it| it.line));
+                panes.begin(answer.entry().map_or(1, |it| it.line));
             }
         }
     });

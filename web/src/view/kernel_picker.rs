@@ -1,7 +1,5 @@
 //! Chooses the kernel in view, with a search by name.
 
-use std::collections::HashMap;
-
 use ldscope_report::report::naming::is_name;
 use yew::prelude::*;
 
@@ -32,14 +30,7 @@ pub fn picker(session: &Session) -> Html {
         let mut found: Vec<_> =
             kernels.filter_map(|kernel| Some((nearness(&search, kernel)?, kernel))).collect();
         found.sort_by_key(|&(nearness, _)| nearness);
-        let mut namesakes = HashMap::<_, u32>::new();
-        found
-            .iter()
-            .for_each(|(_, kernel)| *namesakes.entry(&kernel.display_name).or_default() += 1);
-        found
-            .iter()
-            .map(|(_, kernel)| item(&session, kernel, namesakes[&kernel.display_name] > 1))
-            .collect()
+        found.iter().map(|(_, kernel)| item(&session, kernel)).collect()
     });
     html! { <SearchMenu id={ID} {title} label="Search kernels" placeholder="Search by name" {items} /> }
 }
@@ -58,16 +49,10 @@ fn nearness(
     ways.iter().position(|&matches| matches)
 }
 
-/// An overload is told from the others by its symbol.
-fn item(session: &Session, kernel: &KernelEntry, is_overload: bool) -> Html {
+fn item(session: &Session, kernel: &KernelEntry) -> Html {
     let content = html! {
         <span class="row">
-            <span class="wrapped">
-                <span class="name">{&kernel.display_name}</span>
-                if is_overload {
-                    <small>{&kernel.name}</small>
-                }
-            </span>
+            <span class="wrapped name">{&kernel.display_name}</span>
             <span class="spacer" />
             if !kernel.fits {
                 {widgets::status("error", "✕", "too large")}

@@ -62,10 +62,16 @@ pub fn of_faults(
             line: other.line,
             column: 1,
             kind: found.severity.name(),
-            title: format!("{}: {}", found.code, other.message).replace('`', ""),
+            title:
+                format!("{}: {}", found.code, without_instruction(&other.message)).replace('`', ""),
         }));
     }
     marks
+}
+
+/// The mark stands on that instruction.
+fn without_instruction(message: &str) -> &str {
+    message.split(": `").next().unwrap_or(message)
 }
 
 /// Every access that loses cycles on the GPU in view.

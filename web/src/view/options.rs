@@ -136,7 +136,7 @@ fn launch_lds(session: &Session) -> Html {
         || session.state.answer.as_ref().is_some_and(|it| it.is_code_only());
     html! {
         <div class={classes!(is_needed.then_some("needed"))}>
-            {input(session, "dynamic-lds", if is_used { "e.g. 32 KiB" } else { "not used" })}
+            {input(session, "dynamic-lds", if is_used { "e.g. 32k" } else { "not used" })}
         </div>
     }
 }

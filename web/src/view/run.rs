@@ -17,7 +17,7 @@ pub fn panel(session: &Session, answer: &Answer) -> Html {
         Run::Idle if answer.is_code_only() => {
             return paragraph(
                 "muted",
-                "A run needs the kernel’s IR, assembly or code object, and only its figures are here.",
+                "A run needs the kernel’s IR, or its instructions for gfx900 to gfx1250.",
             );
         }
         Run::Idle => return paragraph("muted", "There is no kernel to run."),

@@ -17,7 +17,7 @@ pub fn sentence(text: &str) -> Html {
 /// As [`sentence`], and `prose` draws the rest. A flag is called what the page calls it.
 pub fn marked_up(text: &str, prose: &dyn Fn(&str) -> Html) -> Html {
     if let Some((before, flag, after)) = split_at_hint(text) {
-        let hint = control(flag).map(|control| {
+        let hint = control(flag).filter(|_| !flag.starts_with("arg ")).map(|control| {
             let class = (!DEMO_OPTIONS.contains(&flag)).then_some("page-only");
             html! { <span {class}>{" ("}{control}{")"}</span> }
         });
@@ -29,6 +29,15 @@ pub fn marked_up(text: &str, prose: &dyn Fn(&str) -> Html) -> Html {
         None => html! { <code>{piece}</code> },
     };
     text.split('`').enumerate().map(piece).collect()
+}
+
+/// Whether a piece of advice can be followed on the page, which has no control for some flags.
+pub fn can_follow(advice: &str) -> bool {
+    let is_needed = |(at, _): &(usize, &str)| !advice[..*at].ends_with('(');
+    let mut flags = advice.match_indices("`--").filter(is_needed).map(|(at, _)| &advice[at + 3..]);
+    flags.all(|rest| {
+        rest.split('`').next().and_then(control).is_some() || rest.starts_with("offload")
+    })
 }
 
 /// The controls that a demo has too.
@@ -44,6 +53,9 @@ fn split_at_hint(text: &str) -> Option<(&str, &str, &str)> {
 /// The control that stands for a flag, and any value to type into it.
 fn control(flag: &str) -> Option<Html> {
     let (name, value) = flag.split_once(' ').unwrap_or((flag, ""));
+    if name == "arg" {
+        return value.strip_suffix("=VALUE").map(|which| html! { <i>{"argument "}{which}</i> });
+    }
     let label = words::option_label(name)?;
     Some(html! {
         <>

@@ -18,7 +18,6 @@ const LABELS: &[(&str, &str)] = &[
     ("wave-size", "Wave size"),
     ("mode", "Mode"),
     ("workgroups", "Workgroups"),
-    ("arg", "Arguments"),
     ("asan", "with AddressSanitizer"),
     ("promote-alloca-to-lds", "Private arrays may move to LDS"),
 ];

@@ -1,6 +1,7 @@
 //! The few answers that matter most about one kernel on one GPU, each as a headline and a line.
 
 use crate::report::model::Usage;
+use crate::report::run::names::shape;
 use serde::{Deserialize, Serialize};
 
 use super::document::Tone;
@@ -125,11 +126,16 @@ pub fn atomics_card(gpu: &str, counts: &AtomicCounts) -> Option<Card> {
     Some(Card { title: format!("Atomics on {gpu}"), headline, detail, tone })
 }
 
-/// Faults lead, then an early end, then the bank conflicts on `gpu`.
+/// Faults lead, then an early end, then the bank conflicts on `gpu`. Only the title says that the shape is a guess.
 pub fn run_card(report: &RunReport, gpu: &str) -> Card {
-    let title = format!("Run on {gpu}");
+    let guess = report.launch.as_ref().filter(|it| it.shape_source == ShapeSource::Guessed);
+    let title = match guess {
+        Some(launch) => format!("Run on {gpu}, guessed shape {}", shape(launch.workgroup)),
+        None => format!("Run on {gpu}"),
+    };
+    let verdict = run::verdict(report, "");
     let finding = report.diagnostics.iter().find(|found| found.code != Code::LdsBankConflict);
-    let faults = run::headline(report);
+
     let has_faults = report.diagnostics.iter().any(run::is_fault);
     let (Some(launch), true, false) = (&report.launch, report.complete, has_faults) else {
         let tone = match finding {
@@ -138,7 +144,7 @@ pub fn run_card(report: &RunReport, gpu: &str) -> Card {
             _ => Tone::Unsure,
         };
         let detail = finding.map(|found| capitalized(&found.message));
-        let headline = run::verdict(report).trim_end_matches('.').to_owned();
+        let headline = verdict.trim_end_matches('.').to_owned();
         return Card { title, headline, detail: detail.unwrap_or_default(), tone };
     };
     let Some(on_gpu) = report.gpus.iter().find(|it| it.gpu == gpu) else {
@@ -151,18 +157,20 @@ pub fn run_card(report: &RunReport, gpu: &str) -> Card {
         };
     };
     let Basis { evidence, rival_conflict_cycles, made_up, unaligned } = on_gpu.basis;
-    let is_guess = launch.shape_source == ShapeSource::Guessed;
-    let is_doubtful =
-        is_guess || made_up || evidence == Evidence::Assumed || rival_conflict_cycles.is_some();
+    let is_doubtful = made_up || evidence == Evidence::Assumed || rival_conflict_cycles.is_some();
     let (tone, answer) = match on_gpu.conflict_cycles {
         1.. => (Tone::Warning, format!("{}-way bank conflict", on_gpu.ways)),
         0 if unaligned => (Tone::Warning, "unaligned LDS access".to_owned()),
-        0 => (if is_doubtful { Tone::Unsure } else { Tone::Good }, "no bank conflict".to_owned()),
+        0 => (
+            if is_doubtful || guess.is_some() { Tone::Unsure } else { Tone::Good },
+            "no bank conflict".to_owned(),
+        ),
     };
     let standing = if is_doubtful { Standing::Assumed } else { Standing::Exact };
+    let faults = run::with_coverage(verdict, report);
     let conflicts = banks::headline(std::slice::from_ref(on_gpu), true);
     Card {
-        title: if is_guess { format!("{title}, shape guessed") } else { title },
+        title,
         headline: capitalized(&standing.hedge(&answer)),
         detail: if tone == Tone::Warning {
             format!("{conflicts} {faults}")

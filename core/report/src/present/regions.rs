@@ -1,5 +1,6 @@
 //! The regions of a byte map, in words.
 
+use crate::report::demangle::local_name;
 use crate::report::model::CallStep;
 use crate::report::model::Holding;
 use crate::report::model::Kernel;
@@ -24,6 +25,19 @@ pub fn label(region: &Region) -> String {
         Holding::MoreVariables => "the rest, which is too much to list".into(),
         Holding::MorePrivateArrays => "more private arrays".into(),
     }
+}
+
+/// The label without the function that a variable is declared in, unless another of `all` has that name too.
+pub fn short_label(region: &Region, all: &[Region]) -> String {
+    let (Holding::Variable { name, .. } | Holding::Padding(Some(name))) = &region.holds else {
+        return label(region);
+    };
+    let local = local_name(&name.display);
+    let is_ambiguous = all
+        .iter()
+        .filter_map(Region::held)
+        .any(|it| it != name && local_name(&it.display) == local);
+    if is_ambiguous { label(region) } else { label(region).replace(&name.display, local) }
 }
 
 /// The label in a table, where what holds no data is in brackets.

@@ -28,18 +28,19 @@ fn cannot_launch(found: &Diagnostic) -> bool {
 
 /// The verdict, and then how much of the kernel ran.
 pub fn headline(report: &RunReport) -> String {
-    let sentences = [verdict(report)].into_iter().chain(coverage(report.coverage));
-    Vec::from_iter(sentences).join(" ")
+    let guess = report.launch.as_ref().filter(|it| it.shape_source == ShapeSource::Guessed);
+    let guess = guess.map(|it| format!(", in a guessed workgroup of {}", shape(it.workgroup)));
+    with_coverage(verdict(report, &guess.unwrap_or_default()), report)
 }
 
-/// The faults in one sentence, which says if the run is incomplete or its shape a guess.
-pub(super) fn verdict(report: &RunReport) -> String {
+pub(super) fn with_coverage(verdict: String, report: &RunReport) -> String {
+    Vec::from_iter([verdict].into_iter().chain(coverage(report.coverage))).join(" ")
+}
+
+/// The faults in one sentence, which says if the run is incomplete. `guess` is a clause on its shape.
+pub(super) fn verdict(report: &RunReport, guess: &str) -> String {
     let Some(launch) = &report.launch else {
         return "Nothing ran.".into();
-    };
-    let guess = match launch.shape_source {
-        ShapeSource::Guessed => format!(", in a guessed workgroup of {}", shape(launch.workgroup)),
-        _ => String::new(),
     };
     let stop = report.diagnostics.iter().find(|it| it.code == Code::RunIncomplete);
     let verdict = match (stop, faults(report)) {

@@ -23,6 +23,15 @@ pub fn demangle(symbol: &str) -> String {
     }
 }
 
+/// Such as `(float*, int)`, which tells an overload from the others. Empty if the symbol does not say.
+pub fn parameters(symbol: &str) -> String {
+    let name = |options: DemangleOptions| source_name(symbol, &options.no_return_type());
+    let names = name(DemangleOptions::new()).zip(name(DemangleOptions::new().no_params()));
+    names
+        .and_then(|(whole, bare)| whole.strip_prefix(&bare).map(without_middle))
+        .unwrap_or_default()
+}
+
 fn source_name(symbol: &str, options: &DemangleOptions) -> Option<String> {
     let mut name = Bounded { text: String::new(), most: symbol.len() * MAX_EXPANSION };
     if let Ok(rust) = rustc_demangle::try_demangle(symbol) {

@@ -119,6 +119,9 @@ pub fn MachineCode(SessionProps { session }: &SessionProps) -> Html {
     let remark = match &session.listings.problem {
         _ if is_other_code && state.document().compiled.is_none() => "As it was before the edit",
         _ if is_other_code => "The files have none for this kernel on this GPU",
+        _ if state.answer.as_ref().is_some_and(|it| !it.has_instructions()) => {
+            "Instructions are read for gfx900 to gfx1250 only"
+        }
         Some(problem) => problem,
         None if listing.is_none() => "Reading…",
         None if matches!(session.run, Run::Done(_)) && !waits.is_empty() => {

@@ -82,6 +82,11 @@ pub fn outline(BuildsReport { list, modules }: &BuildsReport, view: View) -> Out
         list.kernels.iter().map(|it| &it.usage),
     );
     table::legend(&mut outline.details, &rows);
+    if rows.iter().any(|row| row.usage.ran.is_some()) {
+        outline
+            .details
+            .bullet(0, "`ldscope check` shows the lines of the faults and the conflicts.");
+    }
     outline
 }
 

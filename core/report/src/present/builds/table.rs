@@ -211,7 +211,7 @@ pub fn legend(document: &mut Document, rows: &[Row]) {
         ),
         (
             any(|row| row.usage.ran.is_some()),
-            "Conflicts are the share of LDS cycles that bank conflicts take. `ldscope check` shows their lines, and the faults.",
+            "Conflicts are the share of LDS cycles that bank conflicts take. ",
         ),
         (
             any(|row| row.namesakes > 0),

@@ -247,7 +247,6 @@ pub fn usual_order(rows: &mut [Row]) {
 pub fn worst_first(rows: &mut [Row]) {
     rows.sort_by_cached_key(|row| {
         let [waves, spills] = [Measure::Occupancy, Measure::Spills].map(|it| row.value(it));
-        let has_faults = row.value(Measure::Faults) > Some(0);
-        (waves != Some(0), !has_faults, Reverse(spills), waves)
+        (waves != Some(0), Reverse(spills), waves)
     });
 }
