@@ -83,6 +83,9 @@ async function onScreen(page) {
   return { flags, gpus, inView, kernel, rows, isCompiled: (await page.locator(".caption").textContent()).includes("are the compiler’s") };
 }
 
+/** The page's report is on a text, which has no name. */
+const withoutFiles = (report) => JSON.parse(JSON.stringify(report, (key, value) => (["builds", "build", "file"].includes(key) ? undefined : value)));
+
 async function assertAgrees(page) {
   await see(page, ".card", "LDS on");
   await settled(page);
@@ -94,13 +97,8 @@ async function assertAgrees(page) {
 
   const json = JSON.parse(await exported(page, "as JSON"));
   const markdown = await exported(page, "as Markdown");
-  if (isCompiled) {
-    // The page's build has no file names.
-    const figures = ({ gpus }) => gpus.map(({ gpu, kernels }) => [gpu, kernels.map((it) => ({ ...it, build: null }))]);
-    assert.deepEqual(figures(json), figures(report));
-  } else {
-    const unnamed = (found) => JSON.parse(JSON.stringify(found, (key, value) => (key === "file" && value === "<stdin>" ? null : value)));
-    assert.deepEqual(json, { ...unnamed(report), builds: json.builds });
+  assert.deepEqual(withoutFiles(json), withoutFiles(report));
+  if (!isCompiled) {
     const expected = ldscope("report", "--gpu", gpus.join(), "--format", "markdown");
     assert.equal(markdown.slice(0, expected.length), expected);
   }
@@ -112,7 +110,7 @@ async function assertAgrees(page) {
   const { total_bytes, fits, residency } = usages[inView];
   if (total_bytes > 0) assert.match(cards, new RegExp(`LDS on ${report.gpus[inView].gpu}.*${number(total_bytes)} bytes`));
   assert.equal(/Does not fit/.test(cards), fits === false);
-  if (fits) assert.match(cards, new RegExp(`Occupancy.*\\b${residency.hardware_occupancy} of \\d+ waves`));
+  if (fits) assert.match(cards, new RegExp(`Occupancy\\D*${residency.hardware_occupancy} of \\d+ waves`));
   for (const [at, usage] of usages.entries()) {
     const cells = await rows.nth(at).locator("td").allTextContents();
     if (usage.fits && usage.allocated_bytes !== null) assert.ok(cells.some((cell) => cell.includes(number(usage.allocated_bytes))), `${gpus[at]}: ${cells}`);

@@ -10,7 +10,9 @@ const open = await browse();
 const pages = {};
 const site = await serve(DIST, { pages });
 
-const top = async (element) => Math.round((await element.boundingBox()).y);
+const top = async (element) => (await element.boundingBox()).y;
+/** Scrolling goes by whole pixels. */
+const assertAt = async (element, place) => assert.ok(Math.abs((await top(element)) - place) <= 1, `it moved from ${place} to ${await top(element)}`);
 const focused = (page) => page.evaluate(() => document.activeElement.tagName);
 const example = (name) => readFileSync(`static/examples/${name}.ll`, "utf8");
 
@@ -21,10 +23,10 @@ test("an argument's field stays put while the findings above it come and go", as
   const before = await top(field);
   await field.pressSequentially("768", { delay: 40 });
   await see(page, ".card:not(.stale)", "No bank conflict");
-  assert.equal(await top(field), before);
+  await assertAt(field, before);
   await field.press("Backspace");
   await see(page, ".card:not(.stale)", "uninitialized read");
-  assert.equal(await top(field), before);
+  await assertAt(field, before);
 });
 
 test("the line being typed in stays put when lowering adds code above it", async (t) => {
@@ -32,7 +34,7 @@ test("the line being typed in stays put when lowering adds code above it", async
   const ir = `define amdgpu_kernel void @k(ptr addrspace(1) %p) {\n${filler}\n  atomicrmw and ptr addrspace(1) %p, i32 1 monotonic\n${filler.replaceAll("%v", "%w")}\n  ret void\n}`;
   const page = await open(t, site.url + fragment(ir, "unfold=true&line=42"), [site]);
   const line = editor(page).locator(".cm-line", { hasText: "atomicrmw" });
-  await line.getByText("and", { exact: true }).or(line).first().click({ position: { x: 5, y: 8 }, ...HOLD });
+  await line.click({ position: { x: 5, y: 8 }, ...HOLD });
   await page.keyboard.press("End");
   await page.keyboard.press("Home");
   for (let column = 0; column < "atomicrmw ".length; column++) await page.keyboard.press("ArrowRight");
@@ -40,7 +42,7 @@ test("the line being typed in stays put when lowering adds code above it", async
   const before = await top(line);
   await page.keyboard.type("n");
   await see(page, ".pane.after", "cmpxchg");
-  assert.equal(await top(line), before);
+  await assertAt(line, before);
 });
 
 test("a demo's editor stays put when its text breaks, and when it no longer fits", async (t) => {
@@ -54,7 +56,7 @@ test("a demo's editor stays put when its text breaks, and when it no longer fits
   for (const [keys, shown] of [["9999", ".banner.error"], ["?", ".refusal"]]) {
     await page.keyboard.type(keys, { delay: 40 });
     await demo.locator(shown).first().waitFor();
-    assert.equal(await top(editor(demo)), before);
+    await assertAt(editor(demo), before);
   }
 });
 

@@ -134,7 +134,7 @@ fn of_module(
     let document = &query.document;
     let chosen = document.settings.options().map_err(wrong)?;
     let own = analysis.own_gpus(chosen.llvm);
-    let options = launched(&query.options(own.clone()).map_err(wrong)?, build);
+    let options = with_launch(&query.options(own.clone()).map_err(wrong)?, build.triton.as_ref());
     let has_build = *build != Build::default();
     let gpus_are_chosen = has_build || !chosen.gpu.is_empty() || document.gpu.is_some();
     let setting = Setting { gpus_are_chosen, ..Setting::in_build(build, &options) };
@@ -156,7 +156,8 @@ fn of_module(
         Want::Origins => Ok(Response::Origins(analysis.origins().into())),
         Want::Json if !has_build => json(&report()?.into()).map(Response::Text),
         Want::Table(table) => table_of(document, table, |settings| {
-            let mut options = launched(&settings.options().map_err(wrong)?, build);
+            let mut options =
+                with_launch(&settings.options().map_err(wrong)?, build.triton.as_ref());
             options.gpu = vec![gpu.exact_name().to_owned()];
             let module = analysis.uncut_report(&options, &setting).map_err(refused)?;
             Ok(BuildsReport::of_module(module, build, &options).list)
@@ -169,7 +170,8 @@ fn of_module(
 fn of_code(build: Build, form: Form, query: &Query, want: &Want) -> Result<Response, Refusal> {
     let builds = Builds { builds: vec![build], problems: Vec::new() };
     let report_under = |settings: &Settings| {
-        let mut options = launched(&settings.options().map_err(wrong)?, &builds.builds[0]);
+        let mut options =
+            with_launch(&settings.options().map_err(wrong)?, builds.builds[0].triton.as_ref());
         options.gpu.clear();
         Ok((merge::report(&builds, &options).map_err(refused)?, options))
     };
@@ -200,13 +202,6 @@ fn table_of(
         relaunch(&mut list, &Launched { build: 0, ..own }, other);
     }
     Ok(Response::Table(Some(overview(&mut list, table).into())))
-}
-
-/// Triton's code is written for one wave size, on whichever GPU it is tried.
-pub(crate) fn launched(options: &Options, build: &Build) -> Options {
-    let mut options = with_launch(options, build.triton.as_ref());
-    options.wave_size = options.wave_size.or(build.triton.as_ref().map(|it| it.wave_size));
-    options
 }
 
 fn matrix(query: &Query, inputs: &MatrixQuery) -> Result<Response, Refusal> {

@@ -3,42 +3,41 @@
 use std::rc::Rc;
 
 use ldscope::{Diagnostic, OptionError, Options, RunOptions, RunReport};
-use ldscope_builds::Build;
+use ldscope_builds::TritonLaunch;
 use ldscope_exec::ir::needs_assembler;
 use ldscope_protocol::compiled;
 use ldscope_protocol::run::{Findings, KernelLaunch, Purpose, RunReply, RunRequest};
 use ldscope_report::present::{self, document::Outline};
 use ldscope_report::render::markdown;
 use ldscope_report::report::analysis::Analysis;
+use ldscope_report::report::builds::join::with_launch;
 use ldscope_report::report::check::runs::{outcome_of, run_figures};
 use ldscope_report::report::run::{FormRun, KernelRuns, Launches, Refusal, run_ir};
 
-use crate::engine::{Engine, launched};
+use crate::Engine;
 
 /// A request, with its IR read.
 pub struct Runner<'a> {
     request: &'a RunRequest,
-    /// Only its launch.
-    build: Build,
+    triton: Option<TritonLaunch>,
     analysis: Option<Result<Rc<Analysis>, Diagnostic>>,
 }
 
 impl Engine {
     pub fn runner<'a>(&mut self, request: &'a RunRequest) -> Runner<'a> {
-        let build =
-            Build { triton: compiled::unpack(&request.triton).ok().flatten(), ..Build::default() };
-        let version = build.triton.as_ref().and_then(|it| it.version.clone());
+        let triton: Option<TritonLaunch> = compiled::unpack(&request.triton).ok().flatten();
+        let version = triton.as_ref().and_then(|it| it.version.clone());
         // A wrong option is refused with each kernel.
         let options = request.settings.options().unwrap_or_default();
         let analysis =
             (!request.ir.is_empty()).then(|| self.analysis(&request.ir, &options, version));
-        Runner { request, build, analysis }
+        Runner { request, triton, analysis }
     }
 }
 
 impl Runner<'_> {
     pub fn is_tritons(&self) -> bool {
-        self.build.triton.is_some()
+        self.triton.is_some()
     }
 
     /// Runs each kernel's IR alone. False, with nothing run, if that needs machine code after all.
@@ -102,7 +101,7 @@ impl Runner<'_> {
                 false => settings.set(name, value),
             }
         }
-        Ok((launched(&settings.options()?, &self.build), run))
+        Ok((with_launch(&settings.options()?, self.triton.as_ref()), run))
     }
 }
 

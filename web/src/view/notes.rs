@@ -4,7 +4,7 @@ use crate::linking::Anchor;
 use ldscope::{Diagnostic, Severity};
 use yew::prelude::*;
 
-use super::widgets::{can_follow, line_link, paragraph, sentence, status};
+use super::widgets::{followable, line_link, paragraph, sentence, status};
 use super::words;
 use crate::session::Session;
 use ldscope_protocol::answer::Answer;
@@ -69,8 +69,8 @@ pub fn diagnostic(session: &Session, diagnostic: &Diagnostic) -> Html {
                 for related in &diagnostic.related {
                     <li>{line_link(session, related.line, None)}{": "}{sentence(&related.sentence())}</li>
                 }
-                for help in diagnostic.help.iter().filter(|help| can_follow(help)) {
-                    <li>{sentence(help)}</li>
+                for help in diagnostic.help.iter().filter_map(|help| followable(help)) {
+                    <li>{sentence(&help)}</li>
                 }
             </ul>
         </div>

@@ -31,13 +31,11 @@ pub fn marked_up(text: &str, prose: &dyn Fn(&str) -> Html) -> Html {
     text.split('`').enumerate().map(piece).collect()
 }
 
-/// Whether a piece of advice can be followed on the page, which has no control for some flags.
-pub fn can_follow(advice: &str) -> bool {
-    let is_needed = |(at, _): &(usize, &str)| !advice[..*at].ends_with('(');
-    let mut flags = advice.match_indices("`--").filter(is_needed).map(|(at, _)| &advice[at + 3..]);
-    flags.all(|rest| {
-        rest.split('`').next().and_then(control).is_some() || rest.starts_with("offload")
-    })
+/// The sentences of some advice that can be followed on the page, which takes no file for a buffer and no step limit.
+pub fn followable(advice: &str) -> Option<String> {
+    let has_control = |sentence: &&str| !sentence.contains("=@FILE`") && !sentence.contains("`--max-steps`");
+    let kept: String = advice.split_inclusive(". ").filter(has_control).collect();
+    (!kept.is_empty()).then_some(kept)
 }
 
 /// The controls that a demo has too.

@@ -75,7 +75,7 @@ fn incomplete(names: &Names, stop: &Stop) -> Diagnostic {
         Reason::StepLimit => (
             format!("it is past the limit of {}", count(names.run.launch.max_steps, "step")),
             Some(
-                "The loop may be endless, or wait for another workgroup. Give smaller sizes (`--arg`), or raise the limit (`--max-steps`).",
+                "The loop may be endless, or wait for another workgroup. Give smaller sizes (`--arg`). Or raise the limit (`--max-steps`).",
             ),
         ),
         Reason::CallDepthLimit => (
