@@ -35,7 +35,7 @@ export async function serve(folder, { under = "/", headers = {}, pages = {} } = 
 export function launch() {
   const name = process.env.FIREFOX ?? process.env.CHROMIUM ?? "chromium";
   const executablePath = execFileSync("sh", ["-c", 'command -v "$0"', name], { encoding: "utf8" }).trim();
-  // This channel drives an unpatched Firefox, through WebDriver BiDi.
+  // This channel drives an unpatched Firefox, through WebDriver BiDi. From 1.65, Playwright needs a command that Firefox 157 lacks.
   if (process.env.FIREFOX) return firefox.launch({ executablePath, channel: "moz-firefox" });
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }

@@ -39,8 +39,8 @@ export async function browse() {
     await context.route(isOutside, (route) => (faults.push(`asked for ${route.request().url()}`), route.abort()));
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (message) => {
-      const { url } = message.location();
-      if (message.type() === "error" && !url.endsWith("/favicon.ico")) faults.push(`${message.text()} (${url})`);
+      const fault = `${message.text()} (${message.location().url})`;
+      if (message.type() === "error" && !fault.includes("/favicon.ico")) faults.push(fault);
     });
     t.after(async () => {
       await context.close();

@@ -33,7 +33,8 @@ pub fn marked_up(text: &str, prose: &dyn Fn(&str) -> Html) -> Html {
 
 /// The sentences of some advice that can be followed on the page, which takes no file for a buffer and no step limit.
 pub fn followable(advice: &str) -> Option<String> {
-    let has_control = |sentence: &&str| !sentence.contains("=@FILE`") && !sentence.contains("`--max-steps`");
+    let has_control =
+        |sentence: &&str| !sentence.contains("=@FILE`") && !sentence.contains("`--max-steps`");
     let kept: String = advice.split_inclusive(". ").filter(has_control).collect();
     (!kept.is_empty()).then_some(kept)
 }
