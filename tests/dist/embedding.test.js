@@ -10,10 +10,10 @@ const open = await browse();
 const CORS = { "Access-Control-Allow-Origin": "*" };
 const UNDER = "/tools/v1/ldscope/";
 
-/** The policy that a page of the docs gives, on top of one that allows nothing. */
-function documentedPolicy(name, origin) {
-  const [, policy] = doc(name).match(/`(script-src [^`]+; connect-src [^`]+)`/);
-  return { "Content-Security-Policy": `default-src 'none'; ${policy.replaceAll("ORIGIN", origin)}` };
+/** The policy that the docs give for ldscope's files on that origin, or on the same one, on top of one that allows nothing. */
+function documentedPolicy(origin) {
+  const [same, other] = [...doc("embedding").matchAll(/`(script-src [^`]+; connect-src [^`]+)`/g)].map((match) => match[1]);
+  return { "Content-Security-Policy": `default-src 'none'; ${origin ? other.replaceAll("ORIGIN", origin) : same}` };
 }
 
 const demo = (bytes, attributes = "") => `<ldscope-demo gpu="gfx1030" ${attributes}><pre>${kernel(bytes)}</pre></ldscope-demo>`;
@@ -44,7 +44,7 @@ const hostState = (page) =>
 
 test("demos from a second origin share their downloads and one worker, under the documented policy", async (t) => {
   const body = OWN_CONTENT + GAP + demo(8252) + demo(1000, 'strategy="table"') + GAP + demo(20000, "readonly");
-  const { site, host, url } = await hostPage(body, (origin) => documentedPolicy("embedding", origin));
+  const { site, host, url } = await hostPage(body, documentedPolicy);
   const page = await open(t, url, [site, host]);
   const before = await hostState(page);
   assert.deepEqual(site.requests, [`${UNDER}ldscope.js`], "nothing more loads until a demo is in view");
@@ -66,7 +66,7 @@ test("demos from a second origin share their downloads and one worker, under the
 });
 
 test("the JS API works from a second origin", async (t) => {
-  const { site, host, url } = await hostPage("", (origin) => documentedPolicy("embedding", origin));
+  const { site, host, url } = await hostPage("", documentedPolicy);
   const page = await open(t, url, [site, host]);
   const report = await page.evaluate(
     async ([module, ir]) => (await import(module)).analyze(ir, { gpu: ["gfx1030"] }),
@@ -84,7 +84,7 @@ test("without JavaScript the IR still shows", async (t) => {
 
 test("the plain HTML recipe works under its policy", async (t) => {
   const pages = { "/": recipe("Plain HTML")[0] };
-  const site = await serve(DIST, { under: "/ldscope/", pages, headers: documentedPolicy("recipes") });
+  const site = await serve(DIST, { under: "/ldscope/", pages, headers: documentedPolicy() });
   const page = await open(t, site.origin, [site]);
   await figure(await started(page.locator("ldscope-demo")), "gfx1100", "9,216");
   assert.equal(page.workers().length, 1);

@@ -74,7 +74,7 @@ test("the kernel in view stays when the sanitizer makes all alike", async (t) =>
 for (const [screen, settings] of [["a wide screen", {}], ["a phone", PHONE]]) {
   test(`a click in another kernel selects no text on ${screen}`, async (t) => {
     const page = await show(t, dynamic("late") + named("fixed", 64), "", settings);
-    const top = async () => (await page.locator(".code").boundingBox()).y + (await page.evaluate(() => scrollY));
+    const top = async () => (await page.locator(".code:not(.listings)").boundingBox()).y + (await page.evaluate(() => scrollY));
     const before = await top();
     const line = page.locator(".pane.before .cm-line", { hasText: "store i8 0, ptr addrspace(3) @late" });
     await line.hover({ position: { x: 40, y: 8 } });

@@ -1,5 +1,6 @@
 //! The tabs that give detail on demand.
 
+use ldscope_report::present::compiled::compiled_code;
 use ldscope_report::present;
 use ldscope_report::present::private::describe as private_memory;
 use ldscope_report::present::stack::dynamic_stack;
@@ -131,6 +132,9 @@ fn panel(session: &Session, answer: &Answer, tab: Tab) -> Html {
             occupancy::panel(session, usage, &answer.curves)
         }
         (Tab::Run, _) if answer.usage().is_some() => run::panel(session, answer),
+        (Tab::Atomics, None) if let Some(usage) = answer.usage() => {
+            blocks::written(session, |blocks| compiled_code(blocks, usage))
+        }
         _ if answer.is_code_only() => paragraph(
             "muted",
             "That needs the kernel’s IR. Open it together with the compiled code.",
