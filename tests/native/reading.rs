@@ -142,7 +142,7 @@ fn text_that_is_not_ir_gets_the_way_to_make_it_so() {
     for (text, words) in [
         ("^#include <hip/hip_runtime.h>\n__global__ void k() {}", "hipcc"),
         ("^__kernel void k(__local int *tile) {}", "-target amdgcn-amd-amdhsa"),
-        ("^import triton\n@triton.jit\ndef k(): pass", "llir"),
+        ("^import triton\n@triton.jit\ndef k(): pass", "TRITON_CACHE_DIR"),
         ("^\u{1b}[1mdefine\u{1b}[0m void @f()", "colour codes"),
         ("^```llvm\ndefine void @f() { ret void }\n```", "Markdown fence"),
         ("^*** IR Dump After sroa ***\ndefine void @f() { ret void }", "compiler's log"),

@@ -10,7 +10,7 @@ use ldscope_protocol::table::{Overview, TableQuery};
 use ldscope_report::present::builds::headline::headline;
 use ldscope_report::present::builds::table::{legend, table};
 use ldscope_report::report::builds::query::{Filter, SortKey, worst_first};
-use ldscope_report::report::builds::row::{Row, rows};
+use ldscope_report::report::builds::row::{Measure, Row, rows};
 use ldscope_report::report::model::KernelList;
 
 use crate::overloads;
@@ -39,7 +39,10 @@ pub fn overview(list: &mut KernelList, query: &TableQuery) -> Overview {
         None => worst_first(&mut rows),
     }
     rows.truncate(MOST_ROWS);
-    let mut table = table(&rows, key);
+    // The columns of the runs are there before their figures, so that no cell moves under the pointer.
+    let of_runs =
+        Measure::BY_RUN.iter().filter(|_| query.ran.is_some()).map(|&it| SortKey::Figure(it));
+    let mut table = table(&rows, &Vec::from_iter(of_runs.chain(key)));
     let names: Vec<_> = rows.iter().map(Row::display_name).collect();
     let named: Vec<_> =
         rows.iter().zip(&names).map(|(row, name)| (&*row.usage.name, &**name)).collect();
@@ -71,7 +74,8 @@ pub fn overview(list: &mut KernelList, query: &TableQuery) -> Overview {
 }
 
 fn add_runs(list: &mut KernelList, query: &TableQuery) {
-    let ran: BTreeMap<_, _> = query.ran.iter().map(|(key, figures)| (key, *figures)).collect();
+    let ran: BTreeMap<_, _> =
+        query.ran.iter().flat_map(|ran| &**ran).map(|(key, figures)| (key, *figures)).collect();
     let figures: Vec<_> =
         rows(list).iter().map(|row| ran.get(&KernelKey::of(row)).copied()).collect();
     for (listed, figures) in list.kernels.iter_mut().zip(figures) {

@@ -21,8 +21,8 @@ pub struct TableQuery {
     /// A [`SortKey`]'s name, after a `-` for descending order. The worst come first without one.
     pub sort: String,
     pub filter: String,
-    /// The kernels that have run so far.
-    pub ran: Vec<(KernelKey, RunFigures)>,
+    /// The kernels that have run so far, if any can.
+    pub ran: Option<Rc<Vec<(KernelKey, RunFigures)>>>,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]

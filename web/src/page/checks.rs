@@ -159,15 +159,19 @@ impl Runner {
                 of_build.iter().filter(|it| figures(&self.results.borrow(), it).is_none());
             let Some(job) = self.job_for(&document, waiting.cloned().collect()) else { continue };
             let launches = job.request.kernels.iter().map(|it| (it.key.clone(), it.launch.clone()));
-let (runner, is_due, launches) = (self.clone(), is_due.clone(), BTreeMap::from_iter(launches));
+            let (runner, is_due, launches) =
+                (self.clone(), is_due.clone(), BTreeMap::from_iter(launches));
             let job = job.start(&self.session.host, move |reply| {
                 let RunReply::Figures(key, figures) = reply else { return };
                 let launch = launches.get(&key).cloned();
                 runner.results.borrow_mut().insert(key, (launch.unwrap_or_default(), figures));
                 if !is_due.replace(true) {
                     let (runner, is_due) = (runner.clone(), is_due.clone());
-                    Timeout::new(REDRAW_MS, move || { is_due.set(false); runner.redraw(); })
-                        .forget();
+                    Timeout::new(REDRAW_MS, move || {
+                        is_due.set(false);
+                        runner.redraw();
+                    })
+                    .forget();
                 }
             });
             let outcome = job.outcome();

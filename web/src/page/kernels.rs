@@ -1,6 +1,7 @@
 //! The table of all kernels: those of the opened files, or else those of the module in the editor.
 
 use super::checks::Checks;
+use ldscope_protocol::answer::Form;
 use ldscope_report::report::builds::query::SortKey;
 use std::rc::Rc;
 
@@ -39,12 +40,13 @@ fn use_overview(work: &Work) -> Option<Rc<Overview>> {
     let (shown, waiting) = (use_state(|| None), use_mut_ref(|| false));
     let (state, files) = (&work.session.state, work.files());
     let view = &state.document().view;
+    let is_log = state.answer.as_ref().is_some_and(|it| matches!(it.form, Form::Log { .. }));
     let table = TableQuery {
         files: files.as_ref().map(|files| files.key),
         list: None,
         sort: view.sort.clone(),
         filter: view.filter.clone(),
-        ran: work.checks.ran.to_vec(),
+        ran: (!is_log).then(|| work.checks.ran.clone()),
     };
     let answered = files.is_none().then_some((state.opened, state.responses));
     let wanted = (table, state.document().all_launches(), answered);

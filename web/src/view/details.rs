@@ -1,7 +1,7 @@
 //! The tabs that give detail on demand.
 
-use ldscope_report::present::compiled::compiled_code;
 use ldscope_report::present;
+use ldscope_report::present::compiled::compiled_code;
 use ldscope_report::present::private::describe as private_memory;
 use ldscope_report::present::stack::dynamic_stack;
 use wasm_bindgen::JsCast;

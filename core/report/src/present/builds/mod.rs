@@ -99,7 +99,7 @@ fn overview(document: &mut Document, rows: &mut Vec<Row>, view: View) {
         None => usual_order(rows),
     }
     rows.truncate(most);
-    document.add_table(table::table(rows, view.sort).table);
+    document.add_table(table::table(rows, view.sort.as_slice()).table);
     if all > most {
         let which = if view.sort.is_some() { "first" } else { "worst" };
         let (most, all) = (number(most as u64), number(all as u64));

@@ -54,11 +54,11 @@ const FIELDS: [Field; 21] = [
     Field::Advice,
 ];
 
-/// The rows in their order. Columns with nothing to say are left out, unless they are sorted by.
-pub fn table(rows: &[Row], sorted_by: Option<SortKey>) -> KernelTable {
+/// The rows in their order. Columns with nothing to say are left out, unless they are `wanted`.
+pub fn table(rows: &[Row], wanted: &[SortKey]) -> KernelTable {
     let telling = &telling_options(rows);
     let is_shown = |&field: &Field| match field {
-        Field::Sortable(key) if Some(key) == sorted_by => true,
+        Field::Sortable(key) if wanted.contains(&key) => true,
         Field::Sortable(SortKey::Figure(Measure::Atomics | Measure::CacheOperations)) => false,
         Field::Sortable(SortKey::Figure(measure @ (Measure::Agprs | Measure::CasLoops))) => {
             rows.iter().any(|row| row.value(measure) > Some(0))
