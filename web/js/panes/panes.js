@@ -242,8 +242,8 @@ export class Panes {
     this.#layOut();
     if (!isAtStart) return;
     // A fault comes first, and the folds that they open may push the first change out of sight. The editor's own scrolling goes first.
-    const line = found.find(({ kind }) => kind === "error")?.line ?? this.#layout.firstChange();
-    requestAnimationFrame(() => this.#startAt(line));
+    const [fault, change] = [found.find(({ kind }) => kind === "error"), this.#layout.firstChange()];
+    requestAnimationFrame(() => (fault ? this.#startAt(fault.line, 1 / 2) : this.#startAt(change)));
   }
 
   /**
@@ -338,10 +338,11 @@ export class Panes {
   /**
    * Scrolls a new text to a line, unless its first screen shows that line well, and no other kernel before it.
    * @param {number} line
+   * @param {number} above the share of the pane that is to lie above it
    */
-  #startAt(line) {
+  #startAt(line, above = 1 / 8) {
     const mayStay = !this.#layout.startsWithAnother();
-    this.#scroll(line, (top, height) => (mayStay && top < (height * 3) / 4 ? 0 : top - height / 8));
+    this.#scroll(line, (top, height) => (mayStay && top < (height * 3) / 4 ? 0 : top - height * above));
     this.#views.before.requestMeasure({ read() {}, write: (_, view) => (this.#startTop = view.scrollDOM.scrollTop) });
   }
 

@@ -70,13 +70,14 @@ fn findings(session: &Session, answer: &Answer, runs: &KernelRuns) -> Html {
         <>
             <p><b>{blocks::linked(session, &run::headline(report))}</b></p>
             {diagnostics(false)}
-            {timeline::of_run(session, runs)}
+            {timeline::of_fault(session, runs)}
             if report.launch.is_some() {
                 <p><b>{widgets::sentence(&banks::headline(gpus, report.complete))}</b></p>
             }
             {diagnostics(true)}
             {in_view.map(|gpu| picture(session, gpu))}
             {blocks::document(session, &details)}
+            {timeline::of_sound_run(session, runs)}
         </>
     }
 }
@@ -112,6 +113,10 @@ fn picture(session: &Session, gpu: &RunGpu) -> Html {
     }
 }
 
+fn name_of(argument: &RunArgument) -> String {
+    argument.name.clone().unwrap_or_else(|| format!("argument {}", argument.index))
+}
+
 #[derive(PartialEq, Properties)]
 struct InputsProps {
     session: Session,
@@ -129,7 +134,7 @@ fn Inputs(InputsProps { session, sentences, arguments }: &InputsProps) -> Html {
     let document = session.state.document();
     let field = |argument: &RunArgument| {
         let index = argument.index;
-        let name = argument.name.clone().unwrap_or_else(|| format!("argument {index}"));
+        let name = name_of(argument);
         html! {
             <TextField label={format!("{name} ({})", argument.ty)} placeholder={argument.value.clone()}
                 value={document.arguments.get(&index.to_string()).to_owned()}
@@ -139,9 +144,7 @@ fn Inputs(InputsProps { session, sentences, arguments }: &InputsProps) -> Html {
     let known = known.borrow();
     let (numbers, others): (Vec<_>, Vec<_>) =
         known.iter().partition(|argument| argument.takes_number);
-    let others = others
-        .iter()
-        .map(|it| format!("{}: {}", it.name.clone().unwrap_or(it.index.to_string()), it.value));
+    let others = others.iter().map(|it| format!("{}: {}", name_of(it), it.value));
     html! {
         <div class="form">
             <h3>{"Launch and arguments"}</h3>

@@ -7,15 +7,26 @@ use yew::prelude::*;
 use super::widgets::{line_link, sentence};
 use crate::session::Session;
 
-/// That of the form which has the fault, or else of the first that has any.
-pub fn of_run(session: &Session, runs: &KernelRuns) -> Html {
-    let is_reported =
-        runs.first.report.diagnostics.iter().any(|it| it.code == ldscope::Code::MissingWait);
+/// That of the first form which has the missing wait.
+pub fn of_fault(session: &Session, runs: &KernelRuns) -> Option<Html> {
+    first(session, runs, true).filter(|_| misses_a_wait(runs))
+}
+
+pub fn of_sound_run(session: &Session, runs: &KernelRuns) -> Option<Html> {
+    let drawn = first(session, runs, false).filter(|_| !misses_a_wait(runs))?;
+    Some(html! { <><h3>{"Copies and waits"}</h3>{drawn}</> })
+}
+
+fn misses_a_wait(runs: &KernelRuns) -> bool {
+    runs.first.report.diagnostics.iter().any(|it| it.code == ldscope::Code::MissingWait)
+}
+
+fn first(session: &Session, runs: &KernelRuns, with_fault: bool) -> Option<Html> {
     let of_code =
         runs.second.as_ref().and_then(|run| Some((run.timeline.as_ref()?, session.in_code())));
-    let all = runs.first.timeline.iter().map(|it| (it, session.clone())).chain(of_code);
-    let mut fitting = all.filter(|it| it.0.shows_fault() == is_reported);
-    fitting.next().map(|(timeline, session)| draw(&session, timeline)).unwrap_or_default()
+    let mut all = runs.first.timeline.iter().map(|it| (it, session.clone())).chain(of_code);
+    all.find(|it| it.0.shows_fault() == with_fault)
+        .map(|(timeline, session)| draw(&session, timeline))
 }
 
 /// Flights that do not overlap share a column.
@@ -60,7 +71,7 @@ fn draw(session: &Session, timeline: &Timeline) -> Html {
             <tr {class}>
                 {for columns.iter().map(|column| bar(column, at))}
                 <td class="wraps">{(*kind == RowKind::Early).then_some("✕ ")}{sentence(text)}</td>
-                <td>{line_link(session, place.line, place.source.as_ref())}</td>
+                <td class="place">{line_link(session, place.line, place.source.as_ref())}</td>
             </tr>
         }
     };

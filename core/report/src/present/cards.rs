@@ -144,7 +144,9 @@ pub fn run_card(report: &RunReport, gpu: &str) -> Card {
             _ => Tone::Unsure,
         };
         let detail = finding.map(|found| capitalized(&found.message));
-        let headline = verdict.trim_end_matches('.').to_owned();
+        // The first sentence alone has room.
+        let headline =
+            verdict.split(". ").next().unwrap_or_default().trim_end_matches('.').to_owned();
         return Card { title, headline, detail: detail.unwrap_or_default(), tone };
     };
     let Some(on_gpu) = report.gpus.iter().find(|it| it.gpu == gpu) else {

@@ -1,5 +1,6 @@
 //! The instructions of the kernel in view, with their findings and with what each wait waits for.
 
+use ldscope_base::words::list;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -47,7 +48,7 @@ fn lines(numbers: &[u32]) -> String {
     named.extend(
         (numbers.len() > MOST_NAMED).then(|| format!("{} more", numbers.len() - MOST_NAMED)),
     );
-    named.join(", ")
+    list(&named)
 }
 
 fn remark(WaitNote { ended, left, .. }: &WaitNote) -> String {

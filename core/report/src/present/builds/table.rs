@@ -34,6 +34,8 @@ const FIELDS: [Field; 21] = [
     Field::Sortable(SortKey::Kernel),
     Field::Sortable(SortKey::Build),
     Field::Sortable(SortKey::Gpu),
+    figure(Measure::Faults),
+    figure(Measure::Conflicts),
     figure(Measure::Warps),
     figure(Measure::Stages),
     Field::TritonOptions,
@@ -49,8 +51,6 @@ const FIELDS: [Field; 21] = [
     figure(Measure::Atomics),
     figure(Measure::CasLoops),
     figure(Measure::CacheOperations),
-    figure(Measure::Faults),
-    figure(Measure::Conflicts),
     Field::Advice,
 ];
 

@@ -47,7 +47,10 @@ impl CodeListing {
         let kernel = code.module.kernels.iter().find(|it| it.metadata.name == symbol)?;
         let names = MachineNames::new(Runnable::of(code, kernel)?);
         let mut listing = Self::default();
-        for address in code.instructions(names.runnable.entry) {
+        // Assembly has no line for the padding after a function.
+        let is_written =
+            |&address: &u64| !code.program.is_text() || code.program.written_at(address).is_some();
+        for address in code.instructions(names.runnable.entry).into_iter().filter(is_written) {
             listing.rows.extend(names.rows_at(address));
             let (source, in_header) = users_lines(names.locator.at(address));
             listing.origins.add(names.line_at(address), source.iter().chain(&in_header));
