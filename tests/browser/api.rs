@@ -53,7 +53,7 @@ async fn bad_ir_is_a_diagnostic_of_analyze_and_a_rejection_of_optimize() {
 }
 
 #[wasm_bindgen_test]
-async fn names_are_demangled_by_a_module_that_loads_on_demand() {
+async fn names_are_demangled() {
     let ir = ARRAY.replace("@k", "@_Z4gemmIfLi16EEvv");
     let name = evaluate("analyze(ir).then((r) => r.kernels[0].display_name)", &ir).await;
     assert_eq!(name, "gemm<float, 16>");

@@ -86,8 +86,9 @@ async fn the_llvm_version_and_the_abi_change_the_table() {
 #[wasm_bindgen_test]
 async fn an_error_keeps_the_text_and_the_last_good_result() {
     let site = Site::with_ir(ARRAY).await;
-    site.replace_ir(&ARRAY.replace("store", "stor")).await;
-    site.see(".refusal", "line 3, column 3").await;
+    site.press(EDITOR, "Ctrl+Home").await;
+    site.insert(EDITOR, "\n  stor ").await;
+    site.see(".refusal", "line 2, column 3").await;
     site.see(".t-fault", "stor").await;
     site.see(LOWERED, "@llvm.amdgcn.kernel.k.lds").await;
     assert_eq!(site.figures("gfx1030").await[1], "17");

@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { deflateSync } from "node:zlib";
 import axe from "axe-core";
 import { serve } from "../../scripts/browser.js";
+import { openExample } from "./page-person.js";
 import { DIST, browse, editor, started } from "./support.js";
 
 const open = await browse();
@@ -57,6 +58,19 @@ for (const colorScheme of ["light", "dark"]) {
       await page.locator("table:visible").first().waitFor();
       await audit(await screen.textContent());
     }
+    assert.deepEqual([...faults], []);
+  });
+
+  test(`source, machine code and a timeline have no serious fault in the ${colorScheme} theme`, async (t) => {
+    const page = await open(t, site.url, [site], { colorScheme });
+    const { audit, faults } = await auditor(page);
+    await page.getByLabel("Open folder").setInputFiles("tests/dist/debug");
+    await page.getByRole("button", { name: "racy" }).click();
+    await page.locator(".listing .is-error").first().waitFor();
+    await audit("a build with its source");
+    await openExample(page, "A wait that is too weak");
+    await page.locator(".timeline").waitFor();
+    await audit("a timeline");
     assert.deepEqual([...faults], []);
   });
 

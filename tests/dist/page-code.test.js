@@ -199,6 +199,7 @@ test("pasted source is told the command that makes the files to open", async (t)
   const page = await open(t, site.url, [site]);
   await paste(page, "__global__ void k() {}\n");
   await see(page, ".refusal", /open them together with it.*hipcc .* -g -S/);
+  assert.deepEqual([await page.locator(".card").count(), await pane(page, "Lowered IR").textContent()], [0, ""]);
 });
 
 test("a weak wait is drawn as a timeline, which shows it mended after the edit", async (t) => {

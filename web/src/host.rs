@@ -77,6 +77,9 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn show(this: &Panes, after: &str, shown: Shown);
 
+    #[wasm_bindgen(method, js_name = showNothing)]
+    pub fn show_nothing(this: &Panes);
+
     #[wasm_bindgen(method)]
     pub fn begin(this: &Panes, line: u32);
 

@@ -50,6 +50,8 @@ pub struct State {
     pub responses: u32,
     /// The last good answer, which stays while the text is broken.
     pub answer: Option<Rc<Answer>>,
+    /// The value of `pastes` that it is for. Other work's answer does not stand in for a refusal.
+    answered_paste: u32,
     /// The last good listing, and the query that it is for.
     pub listing: Option<(Query, Rc<Listing>)>,
     pub refusal: Option<Refusal>,
@@ -298,11 +300,19 @@ impl State {
                 }
                 self.refusal = None;
                 self.answer = Some(answer);
+                if query.document.text == self.document().text {
+                    self.answered_paste = self.pastes;
+                }
                 if let Some(listing) = listing {
                     self.listing = Some((query.clone(), listing));
                 }
             }
-            Response::Refused(refusal) => self.refusal = Some(refusal),
+            Response::Refused(refusal) => {
+                if self.answered_paste != self.pastes {
+                    (self.answer, self.listing) = (None, None);
+                }
+                self.refusal = Some(refusal);
+            }
             _ => {}
         }
         self.settled = Some(query);

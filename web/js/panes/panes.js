@@ -218,10 +218,15 @@ export class Panes {
   open(text) {
     this.#endPause();
     this.#forgetText();
-    this.#afterText = "";
     this.#views.before.setState(this.#state("before", text));
-    this.#views.after.setState(this.#state("after", ""));
+    this.showNothing();
     this.#views.before.scrollDOM.scrollTo(0, 0);
+  }
+
+  /** Empties the pane of the lowered IR. */
+  showNothing() {
+    if (this.#afterText) this.#views.after.setState(this.#state("after", ""));
+    this.#afterText = "";
   }
 
   /**

@@ -1,7 +1,7 @@
 //! Runs every kernel of the table in the background, for as long as the table is open.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
@@ -18,6 +18,8 @@ use crate::session::{Job, Session};
 
 /// The table is drawn anew no more often than this.
 const REDRAW_MS: u32 = 400;
+/// Each job reads its files anew, and holds up the rows that come on screen meanwhile.
+const MOST_IN_A_JOB: usize = 200;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Checks {
@@ -27,6 +29,8 @@ pub struct Checks {
     /// Why they have paused, if they have: the user's choice, or else this failure.
     pub pause: Option<Option<String>>,
     pub set_paused: Callback<bool>,
+    /// The builds and symbols of the rows on screen, which run first.
+    pub shown: Rc<RefCell<BTreeSet<(u32, String)>>>,
 }
 
 /// What the figures of every kernel rest on.
@@ -64,11 +68,12 @@ pub fn use_checks(session: &Session) -> Checks {
     let kernels =
         use_memo(inputs, |inputs| inputs.as_ref().map(|_| kernels_of(session)).unwrap_or_default());
 
-    let redraws = use_state(|| 0);
+    let (redraws, shown) = (use_state(|| 0), use_mut_ref(BTreeSet::new));
     let runner = Runner {
         session: session.clone(),
         results: results.clone(),
         redraws: redraws.setter(),
+        shown: shown.clone(),
         job: Rc::default(),
         is_cancelled: Rc::default(),
     };
@@ -94,14 +99,14 @@ pub fn use_checks(session: &Session) -> Checks {
     });
     let set_paused =
         Callback::from(move |is_paused: bool| pause.set(is_paused.then_some((work, None))));
-    Checks { ran, total: kernels.len(), pause: paused, set_paused }
+    Checks { ran, total: kernels.len(), pause: paused, set_paused, shown }
 }
 
 fn figures(results: &Results, kernel: &KernelLaunch) -> Option<RunFigures> {
     results.get(&kernel.key).filter(|(launch, _)| *launch == kernel.launch).map(|it| it.1)
 }
 
-/// By their builds. A log has none that can run.
+/// A log has none that can run.
 fn kernels_of(session: &Session) -> Vec<KernelLaunch> {
     let document = session.state.document();
     if let Some(opened) = &session.opened {
@@ -111,12 +116,11 @@ fn kernels_of(session: &Session) -> Vec<KernelLaunch> {
             key,
             has_ir,
         };
-        let mut by_build = vec![Vec::new(); list.builds.len()];
-        for row in rows(&list) {
-            by_build[row.listed.build as usize]
-                .push(launch(KernelKey::of(&row), row.listed.definition.is_some()));
-        }
-        return by_build.into_iter().flatten().collect();
+        let rows = rows(&list);
+        return rows
+            .iter()
+            .map(|row| launch(KernelKey::of(row), row.listed.definition.is_some()))
+            .collect();
     }
     let can_run = |form: Form| form == Form::Ir || form.is_assembly();
     let Some((answer, _)) = session.state.current().filter(|it| can_run(it.0.form)) else {
@@ -141,6 +145,7 @@ struct Runner {
     session: Session,
     results: Rc<RefCell<Results>>,
     redraws: UseStateSetter<u32>,
+    shown: Rc<RefCell<BTreeSet<(u32, String)>>>,
     job: Rc<RefCell<Option<RunJob>>>,
     is_cancelled: Rc<Cell<bool>>,
 }
@@ -154,10 +159,9 @@ impl Runner {
     async fn run(&self, kernels: &[KernelLaunch]) -> Result<(), String> {
         let document = self.session.state.document().clone();
         let is_due = Rc::new(Cell::new(false));
-        for of_build in kernels.chunk_by(|one, next| one.key.build == next.key.build) {
-            let waiting =
-                of_build.iter().filter(|it| figures(&self.results.borrow(), it).is_none());
-            let Some(job) = self.job_for(&document, waiting.cloned().collect()) else { continue };
+        let mut waiting: Vec<_> =
+            kernels.iter().filter(|it| figures(&self.results.borrow(), it).is_none()).collect();
+        while let Some(job) = self.job_for(&document, self.take_next(&mut waiting)) {
             let launches = job.request.kernels.iter().map(|it| (it.key.clone(), it.launch.clone()));
             let (runner, is_due, launches) =
                 (self.clone(), is_due.clone(), BTreeMap::from_iter(launches));
@@ -182,6 +186,17 @@ impl Runner {
             self.redraw();
         }
         Ok(())
+    }
+
+    /// Kernels of one build: those on screen, if any are waiting.
+    fn take_next(&self, waiting: &mut Vec<&KernelLaunch>) -> Vec<KernelLaunch> {
+        let shown = self.shown.borrow();
+        let kind = |KernelLaunch { key, .. }: &KernelLaunch| {
+            (key.build, shown.contains(&(key.build, key.symbol.clone())))
+        };
+        let mut kinds = waiting.iter().map(|it| kind(it));
+        let next = kinds.clone().find(|&(_, is_shown)| is_shown).or(kinds.next());
+        waiting.extract_if(.., |it| Some(kind(it)) == next).take(MOST_IN_A_JOB).cloned().collect()
     }
 
     fn job_for(&self, document: &Document, kernels: Vec<KernelLaunch>) -> Option<Job> {

@@ -70,6 +70,10 @@ fn use_overview(work: &Work) -> Option<Rc<Overview>> {
 #[component]
 pub fn KernelTable(WorkProps { work }: &WorkProps) -> Html {
     let overview = use_overview(work);
+    let places = overview.iter().flat_map(|it| &it.places);
+    work.checks
+        .shown
+        .replace(places.map(|place| (place.build as u32, place.kernel.clone())).collect());
     let (session, view) = (&work.session, &work.session.state.document().view);
     let problem = overview.as_ref().and_then(|overview| overview.filter_problem.clone());
     html! {

@@ -77,6 +77,13 @@ fn broken_text_keeps_the_last_good_answer() {
 }
 
 #[test]
+fn a_paste_that_is_refused_shows_nothing_of_the_earlier_work() {
+    let mut state = opened(TWO_KERNELS);
+    settle(&mut state, Action::Replace(Rc::new("__global__ void k() {}".into())));
+    assert!(state.refusal.is_some() && state.answer.is_none() && state.listing.is_none());
+}
+
+#[test]
 fn an_answer_about_the_previous_document_is_dropped() {
     let mut state = opened(TWO_KERNELS);
     let late = response_to(&state);

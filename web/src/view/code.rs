@@ -27,7 +27,7 @@ pub fn Code(SessionProps { session }: &SessionProps) -> Html {
         panes.fold(folds.0, folds.1);
     });
 
-    let stale = session.state.refusal.is_some();
+    let stale = session.state.refusal.is_some() && session.state.listing.is_some();
     let other_text = match session.state.answer.as_ref().map(|answer| answer.form) {
         Some(Form::Assembly { .. }) => Some("Assembly"),
         Some(Form::Log { .. }) => Some("The compiler’s log"),
@@ -123,6 +123,9 @@ fn use_updates(session: &Session) {
     let settled = state.text_is_settled().then_some((state.responses, state.edits));
     use_panes_effect(session, settled, |panes, state, settled| {
         if settled.is_some() {
+            if state.listing.is_none() {
+                panes.show_nothing();
+            }
             let marks = marks::of_answer(state);
             panes.mark(to_js(&marks).expect("marks are plain data"));
             if state.refusal.is_some() {
