@@ -3,18 +3,15 @@
 use std::rc::Rc;
 
 use js_sys::Function;
-
+use ldscope_protocol::share;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::{AppHandle, Callback, Renderer};
 
 use crate::demo::{Attributes, Demo, DemoProps, Reading};
-
 use crate::host::{Host, to_js};
-
 use crate::page::{Page, PageProps, Shelf};
-use ldscope_protocol::share;
 
 #[wasm_bindgen]
 extern "C" {

@@ -5,6 +5,8 @@ mod attributes;
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use ldscope_protocol::document::{Document, Tab};
+use ldscope_protocol::share;
 use yew::prelude::*;
 
 pub use self::attributes::Attributes;
@@ -13,8 +15,6 @@ use crate::session::{Run, Session, use_running, use_session};
 use crate::state::{Action, State};
 use crate::view::code::Code;
 use crate::view::{THEMES, details, gpu_table, options, summary, widgets};
-use ldscope_protocol::document::{Document, Tab};
-use ldscope_protocol::share;
 
 #[derive(Clone, PartialEq, Properties)]
 pub struct DemoProps {

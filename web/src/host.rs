@@ -2,6 +2,8 @@
 
 use js_sys::{Array, Promise, Uint8Array};
 use ldscope_builds::Builds;
+use ldscope_protocol::document::Settings;
+use ldscope_protocol::message::{OUTDATED, Refusal, Request, Response};
 use ldscope_protocol::run::{Purpose, RunReply, RunRequest};
 use ldscope_report::report::model::KernelList;
 use serde::Serialize;
@@ -11,8 +13,6 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::Element;
 
 use crate::panes::{Layout, Shown};
-use ldscope_protocol::document::Settings;
-use ldscope_protocol::message::{OUTDATED, Refusal, Request, Response};
 
 #[wasm_bindgen]
 extern "C" {

@@ -4,11 +4,13 @@ mod job;
 mod listings;
 mod run;
 
-use ldscope_protocol::answer::Answer;
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use ldscope::TextEdit;
+use ldscope_protocol::answer::Answer;
+use ldscope_protocol::document::Selection;
+use ldscope_protocol::message::{Request, Want};
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
@@ -17,10 +19,8 @@ pub use self::listings::{Listings, use_listings};
 pub use self::run::Run;
 use self::run::use_run;
 use crate::host::{Host, Panes, to_js};
-use crate::linking::{Anchor, Linked, Links};
+use crate::linking::Anchor;
 use crate::state::{Action, State};
-use ldscope_protocol::document::Selection;
-use ldscope_protocol::message::{Request, Want};
 
 /// All that a view needs: the state, and the means to change it.
 #[derive(Clone)]
@@ -91,36 +91,6 @@ impl Session {
         let symbol = symbol.map(str::to_owned);
         let selection = Selection { line, symbol };
         self.on(move || Action::Pick(selection.clone()))
-    }
-
-    /// For drawing what is said of the machine code.
-    pub fn in_code(&self) -> Self {
-        Self { is_in_code: self.links().has_ir, ..self.clone() }
-    }
-
-    pub fn links(&self) -> Links<'_> {
-        Links {
-            ir: self.listings.origins.as_deref(),
-            code: self.listings.code.as_ref().map(|code| &code.origins),
-            has_ir: self.state.answer.as_ref().is_none_or(|answer| !answer.is_code_only()),
-        }
-    }
-
-    /// What is selected in each pane.
-    pub fn linked(&self) -> Linked {
-        self.links().of(&self.state.anchor, self.state.selection().line)
-    }
-
-    /// Selects a line of the source or of the machine code, and what belongs to it in the kernel in view.
-    pub fn point(&self, anchor: Anchor) {
-        let (links, kernel) = (self.links(), self.state.answer.as_ref().and_then(|it| it.kernel()));
-        let linked = links.of(&anchor, None);
-        let own = |line: &&u32| kernel.is_some_and(|it| (it.at.line..=it.last_line).contains(line));
-        let line = match links.has_ir {
-            true => linked.ir.iter().find(own).or(linked.ir.first()),
-            false => linked.code.first(),
-        };
-        self.state.dispatch(Action::Point(anchor, line.copied()));
     }
 
     /// Whether the run has something to say.

@@ -1,14 +1,14 @@
 //! What the page or a demo shows, and every way in which that changes. Needs no DOM.
 
-use crate::linking::Anchor;
 use std::rc::Rc;
-
-use yew::Reducible;
 
 use ldscope_protocol::answer::Answer;
 use ldscope_protocol::document::{Document, Fields, Selection, Settings, Tab, View};
 use ldscope_protocol::message::{Listing, Refusal, Response};
 use ldscope_protocol::query::Query;
+use yew::Reducible;
+
+use crate::linking::Anchor;
 
 /// How many earlier documents an undo can bring back whole.
 const MOST_LEFT: usize = 8;

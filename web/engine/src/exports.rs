@@ -1,11 +1,11 @@
 //! What the module exports, and web/js/wasm.d.ts declares. A call that gives `undefined` needs machine code.
 
-use ldscope_protocol::message::OUTDATED;
 use std::cell::RefCell;
 
 use js_sys::{Error, Function, Reflect, TypeError, Uint8Array};
 use ldscope::{Argument, OptionError, Options, RunOptions, RunReport};
 use ldscope_exec::ir::needs_assembler;
+use ldscope_protocol::message::OUTDATED;
 use ldscope_protocol::run::{RunReply, RunRequest};
 use ldscope_report::report::analysis::Analysis;
 use ldscope_report::report::run::{Launches, Refusal, run_ir};

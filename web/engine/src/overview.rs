@@ -1,9 +1,9 @@
 //! The table of all kernels, filtered and sorted in the worker.
 
-use ldscope_base::words::code;
 use std::collections::BTreeMap;
 
 use ldscope::{Diagnostic, Severity};
+use ldscope_base::words::code;
 use ldscope_protocol::compiled::Place;
 use ldscope_protocol::run::KernelKey;
 use ldscope_protocol::table::{Overview, TableQuery};

@@ -1,10 +1,10 @@
 //! What the page asks the engine, and what it gets. A request holds all that its answer depends
 //! on, so demos can share an engine and a new worker can take over from a failed one.
 
-use ldscope_report::report::atomics::matrix::MatrixQuery;
 use std::rc::Rc;
 
 use ldscope::Diagnostic;
+use ldscope_report::report::atomics::matrix::MatrixQuery;
 use ldscope_report::report::origins::Origins;
 use serde::{Deserialize, Serialize};
 

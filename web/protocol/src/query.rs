@@ -1,12 +1,12 @@
 //! What the page asks about a document.
 
-use crate::answer::KernelEntry;
-use crate::document::Document;
 use ldscope::{OptionError, Options};
-use ldscope_gpu::DEFAULT_GPUS;
-use ldscope_gpu::Target;
+use ldscope_gpu::{DEFAULT_GPUS, Target};
 use ldscope_llc::pipeline::Stage;
 use serde::{Deserialize, Serialize};
+
+use crate::answer::KernelEntry;
+use crate::document::Document;
 
 /// The GPU in view when nothing points to another.
 pub const USUAL_GPU: &str = "gfx942";

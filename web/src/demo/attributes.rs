@@ -1,7 +1,6 @@
 //! The element's attributes: what they open, what a change to one does, and what is wrong with them.
 
 use ldscope::Options;
-
 use ldscope_protocol::document::{Document, FIELDS, field};
 
 /// Those that are no part of a [`Document`], and that a link may set.
@@ -89,8 +88,9 @@ fn mistake(name: &str, value: &str, known: &[&str]) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use ldscope_protocol::document::parse_fields;
+
+    use super::*;
 
     fn attributes(query: &str) -> Attributes {
         Attributes::new(parse_fields(query))

@@ -1,6 +1,5 @@
 //! Encoding, allocation and occupancy for a typed size, with no IR.
 
-use crate::view::gpu_table::GpuTable;
 use ldscope_base::numbers::parse_size;
 use ldscope_report::report::calculator::{calculate, calculator_curves};
 use ldscope_report::report::model::Calculation;
@@ -9,6 +8,7 @@ use yew::prelude::*;
 use crate::session::{Session, SessionProps};
 use crate::state::Action;
 use crate::view::gpu_picker::GpuChoice;
+use crate::view::gpu_table::GpuTable;
 use crate::view::widgets::TextField;
 use crate::view::{notes, occupancy, options};
 

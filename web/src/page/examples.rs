@@ -1,7 +1,8 @@
 //! The gallery. Each example is static/examples/NAME.ll, and only the first is built in.
 
-use super::shelf::{Label, Record};
 use ldscope_protocol::document::{Document, Tab, parse_fields};
+
+use super::shelf::{Label, Record};
 
 pub struct Example {
     pub name: &'static str,
@@ -301,10 +302,11 @@ pub const GALLERY: &[(&str, &[Example])] = &[
 
 #[cfg(test)]
 pub mod tests {
-    use super::*;
-    use crate::state::State;
     use ldscope_engine::Engine;
     use ldscope_protocol::message::{Request, Response, Want};
+
+    use super::*;
+    use crate::state::State;
 
     const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../static/examples");
 

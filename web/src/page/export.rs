@@ -1,8 +1,10 @@
 //! The Share menu: a link, snippets for other sites, the report, commands and downloads.
 
-use ldscope_protocol::answer::Form;
 use std::rc::Rc;
 
+use ldscope_protocol::answer::Form;
+use ldscope_protocol::message::{Refusal, Request, Response, Want};
+use ldscope_protocol::share::{self, LinkError};
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
@@ -12,8 +14,6 @@ use super::work::Work;
 use crate::session::Run;
 use crate::view::details;
 use crate::view::widgets::{menu, menu_item, paragraph};
-use ldscope_protocol::message::{Refusal, Request, Response, Want};
-use ldscope_protocol::share::{self, LinkError};
 
 const ID: &str = "share";
 

@@ -1,20 +1,20 @@
 //! The table of all kernels: those of the opened files, or else those of the module in the editor.
 
-use super::checks::Checks;
-use ldscope_protocol::answer::Form;
-use ldscope_report::report::builds::query::SortKey;
 use std::rc::Rc;
 
+use ldscope_protocol::answer::Form;
+use ldscope_protocol::compiled::Place;
+use ldscope_protocol::table::{Overview, TableQuery};
 use ldscope_report::present::document::{Cell, Column};
+use ldscope_report::report::builds::query::SortKey;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
+use super::checks::{Checks, Pause};
 use super::work::{Work, WorkProps};
 use crate::state::Action;
 use crate::view::widgets::{self, TextField, paragraph, sentence};
 use crate::view::{blocks, words};
-use ldscope_protocol::compiled::Place;
-use ldscope_protocol::table::{Overview, TableQuery};
 
 /// The button that shows and hides the table.
 pub fn button(work: &Work) -> Html {
@@ -100,8 +100,8 @@ fn progress(work: &Work, overview: Option<&Overview>) -> Html {
     let text = match pause {
         _ if *total == 0 => String::new(),
         _ if shown >= *total => "Every kernel has been run for faults and conflicts.".to_owned(),
-        Some(Some(error)) => format!("The runs failed after {done} of {all} ({error})."),
-        Some(None) => format!("Stopped after {done} of {all} runs."),
+        Some(Pause::Failed(error)) => format!("The runs failed after {done} of {all} ({error})."),
+        Some(Pause::Stopped) => format!("Stopped after {done} of {all} runs."),
         None => format!("Running each kernel for faults and conflicts: {done} of {all}"),
     };
     html! {

@@ -3,6 +3,9 @@
 use std::rc::Rc;
 
 use js_sys::{Array, Promise};
+use ldscope_protocol::compiled::{self, Place};
+use ldscope_protocol::document::{Document, Launches, Selection};
+use ldscope_protocol::table::TableQuery;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use yew::UseStateSetter;
@@ -12,9 +15,6 @@ use super::examples::Example;
 use super::shelf::{Gathered, Label, Record, Stored};
 use crate::files::{self, Files, Opened};
 use crate::host::{Host, describe};
-use ldscope_protocol::compiled::{self, Place};
-use ldscope_protocol::document::{Document, Launches, Selection};
-use ldscope_protocol::table::TableQuery;
 
 type Progress = UseStateSetter<Option<f64>>;
 

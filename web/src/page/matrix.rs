@@ -2,6 +2,7 @@
 
 use ldscope_ir::scope::Level;
 use ldscope_protocol::answer::MatrixRow;
+use ldscope_protocol::document::{Document, Settings};
 use ldscope_protocol::message::{Refusal, Request, Response, Want};
 use ldscope_report::report::atomics::matrix::{MatrixQuery, MatrixSpace};
 use wasm_bindgen::JsCast;
@@ -13,7 +14,6 @@ use crate::session::Session;
 use crate::state::Action;
 use crate::view::gpu_picker::GpuChoice;
 use crate::view::{atomics, options, widgets};
-use ldscope_protocol::document::{Document, Settings};
 
 /// The first of each is the default.
 const SPACES: [(&str, MatrixSpace); 3] =

@@ -18,7 +18,6 @@ mod shelf;
 mod snippets;
 mod work;
 
-use self::checks::use_checks;
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::utils::window;
 use wasm_bindgen::JsCast;
@@ -26,6 +25,7 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use self::address::{Address, Tool};
+use self::checks::use_checks;
 pub use self::shelf::Shelf;
 use self::work::{Work, use_work};
 use crate::host::Host;

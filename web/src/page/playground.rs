@@ -1,12 +1,12 @@
 //! The playground's screen: the choices, the answer, the IR, and then the detail.
 
-use crate::view::listings::Listings;
 use ldscope_protocol::answer::Form;
 use yew::prelude::*;
 
 use super::kernels::{self, KernelTable};
 use super::work::Work;
 use crate::view::code::Code;
+use crate::view::listings::Listings;
 use crate::view::widgets::sentence;
 use crate::view::{details, gpu_table, options, summary};
 

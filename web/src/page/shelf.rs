@@ -4,9 +4,8 @@
 //! here. web/js/saved.js stores both.
 
 use js_sys::{Array, Function, Promise};
-use wasm_bindgen::prelude::*;
-
 use ldscope_protocol::document::{Document, field, parse_fields, write_fields};
+use wasm_bindgen::prelude::*;
 
 /// For a text that has no kernel to be named after.
 const LONGEST_TITLE: usize = 60;

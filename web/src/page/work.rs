@@ -6,6 +6,8 @@ use std::rc::Rc;
 use gloo::events::EventListener;
 use gloo::utils::window;
 use js_sys::Array;
+use ldscope_protocol::compiled::Place;
+use ldscope_protocol::document::Document;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use yew::prelude::*;
@@ -22,8 +24,6 @@ use crate::host::{Host, describe};
 use crate::session::{Opened, Session, use_session};
 use crate::state::{Action, State};
 use crate::view::words;
-use ldscope_protocol::compiled::Place;
-use ldscope_protocol::document::Document;
 
 #[derive(Clone, PartialEq)]
 pub struct Work {

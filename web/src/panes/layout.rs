@@ -1,16 +1,16 @@
 //! The object that web/js/panes asks what to draw. web/js/wasm.d.ts declares it for JavaScript.
 
-use ldscope_protocol::answer::Answer;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use ldscope_ir::listing::{line_tokens, lines_naming};
+use ldscope_protocol::answer::Answer;
+use ldscope_protocol::rows::Rows;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use super::folds::Folding;
 use super::rows::{Change, Hunk, Lines, first_change, hunks};
-use ldscope_protocol::rows::Rows;
 
 /// A text, its lowered IR and the rows that they share.
 #[wasm_bindgen]

@@ -1,5 +1,6 @@
-//! Fetches the machine code of the kernel in view, and where the lines of the IR come from.
+//! The machine code of the kernel in view and the origins of the IR, by which the panes are linked.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use ldscope_protocol::message::{Request, Response, Want};
@@ -10,6 +11,8 @@ use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use super::{Job, Session};
+use crate::linking::{Anchor, Linked, Links};
+use crate::state::Action;
 
 /// Both stay through an edit, so that no pane comes and goes with each key.
 #[derive(Clone, Default)]
@@ -25,6 +28,38 @@ impl PartialEq for Listings {
         let addresses =
             |it: &Self| (it.origins.as_ref().map(Rc::as_ptr), it.code.as_ref().map(Rc::as_ptr));
         (addresses(self), &self.problem) == (addresses(other), &other.problem)
+    }
+}
+
+impl Session {
+    /// For drawing what is said of the machine code.
+    pub fn in_code(&self) -> Self {
+        Self { is_in_code: self.links().has_ir, ..self.clone() }
+    }
+
+    pub fn links(&self) -> Links<'_> {
+        Links {
+            ir: self.listings.origins.as_deref(),
+            code: self.listings.code.as_ref().map(|code| &code.origins),
+            has_ir: self.state.answer.as_ref().is_none_or(|answer| !answer.is_code_only()),
+        }
+    }
+
+    /// What is selected in each pane.
+    pub fn linked(&self) -> Linked {
+        self.links().of(&self.state.anchor, self.state.selection().line)
+    }
+
+    /// Selects a line of the source or of the machine code, and what belongs to it in the kernel in view.
+    pub fn point(&self, anchor: Anchor) {
+        let (links, kernel) = (self.links(), self.state.answer.as_ref().and_then(|it| it.kernel()));
+        let linked = links.of(&anchor, None);
+        let own = |line: &&u32| kernel.is_some_and(|it| (it.at.line..=it.last_line).contains(line));
+        let line = match links.has_ir {
+            true => linked.ir.iter().find(own).or(linked.ir.first()),
+            false => linked.code.first(),
+        };
+        self.state.dispatch(Action::Point(anchor, line.copied()));
     }
 }
 
@@ -65,7 +100,7 @@ fn use_code(session: &Session) -> Option<Result<Rc<CodeListing>, String>> {
     let wanted = (Job::in_view(session, Purpose::Listing), kernel.clone(), state.retries);
     use_effect_with(wanted, move |(job, kernel, _)| {
         let job = job.as_ref().map(|job| {
-            let listing = Rc::new(std::cell::Cell::new(None));
+            let listing = Rc::new(Cell::new(None));
             let (kernel, replied) = (kernel.clone(), listing.clone());
             let job = job.start(&host, move |reply| {
                 if let RunReply::Listing(listing) = reply {

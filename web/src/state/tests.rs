@@ -1,10 +1,10 @@
 //! The reducer, with a real engine answering it.
 
+use ldscope_engine::Engine;
+use ldscope_protocol::message::{Request, Want};
 use ldscope_report::present::figures::waves;
 
 use super::*;
-use ldscope_engine::Engine;
-use ldscope_protocol::message::{Request, Want};
 
 const TWO_KERNELS: &str = "@a = addrspace(3) global [8 x i8] poison
     @b = addrspace(3) global [64 x i8] poison

@@ -1,6 +1,7 @@
 //! The atomics that the kernel in view reaches, in groups, each with its cost and its fix.
 
 use ldscope::AtomicOutcome;
+use ldscope_protocol::answer::{ATOMICS_PER_PAGE, Answer};
 use ldscope_report::present::atomics::fixes::WordedFix;
 use ldscope_report::present::atomics::{AtomicGroup, AtomicRow};
 use yew::prelude::*;
@@ -9,7 +10,6 @@ use super::widgets::{once, paragraph, sentence, status};
 use super::{blocks, words};
 use crate::session::Session;
 use crate::state::Action;
-use ldscope_protocol::answer::{ATOMICS_PER_PAGE, Answer};
 
 pub fn panel(session: &Session, answer: &Answer) -> Html {
     let (groups, gpu) = (&answer.atomic_groups, answer.gpu());

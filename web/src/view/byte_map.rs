@@ -1,8 +1,7 @@
 //! Regions of memory, drawn to scale and listed.
 
 use ldscope_report::present::regions::{label, short_label};
-use ldscope_report::report::model::Region;
-use ldscope_report::report::model::RegionKind;
+use ldscope_report::report::model::{Region, RegionKind};
 use yew::prelude::*;
 
 use super::widgets::{self, number_cell};

@@ -1,19 +1,17 @@
 //! Where a kernel's bytes come from: its LDS frame, and the block that AddressSanitizer makes of it.
 
 use ldscope::Code;
+use ldscope_protocol::answer::Answer;
 use ldscope_report::present::figures;
 use ldscope_report::present::kernel::{plain_size, sanitized_size};
 use ldscope_report::present::regions::region_remark;
 use ldscope_report::present::variables::reason_and_access;
-use ldscope_report::report::model::Kernel;
-use ldscope_report::report::model::Region;
-use ldscope_report::report::model::Variable;
+use ldscope_report::report::model::{Kernel, Region, Variable};
 use yew::prelude::*;
 
 use super::widgets::{line_link, paragraph, sentence, status};
 use super::{blocks, byte_map, notes, words};
 use crate::session::Session;
-use ldscope_protocol::answer::Answer;
 
 pub fn frame(session: &Session, answer: &Answer, kernel: &Kernel) -> Html {
     let Some(usage) = answer.usage() else {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use ldscope_llc::pipeline::Stage;
 use ldscope_protocol::answer::Form;
-
+use ldscope_protocol::document::Selection;
 use wasm_bindgen::closure::Closure;
 use yew::prelude::*;
 
@@ -12,8 +12,6 @@ use super::{marks, widgets};
 use crate::host::{Panes, to_js};
 use crate::linking::Anchor;
 use crate::panes::{Layout, Shown};
-use ldscope_protocol::document::Selection;
-
 use crate::session::{Run, Session, SessionProps};
 use crate::state::{Action, State};
 

@@ -1,5 +1,7 @@
 //! The tabs that give detail on demand.
 
+use ldscope_protocol::answer::Answer;
+use ldscope_protocol::document::{Selection, Tab};
 use ldscope_report::present;
 use ldscope_report::present::compiled::compiled_code;
 use ldscope_report::present::private::describe as private_memory;
@@ -12,8 +14,6 @@ use super::widgets::paragraph;
 use super::{atomics, blocks, bytes, notes, occupancy, run, strategies};
 use crate::session::Session;
 use crate::state::Action;
-use ldscope_protocol::answer::Answer;
-use ldscope_protocol::document::{Selection, Tab};
 
 /// The tabs in `only`, or else those that have something to say.
 pub fn tabs(session: &Session, only: Option<&[Tab]>) -> Html {

@@ -1,7 +1,6 @@
 //! One kernel on each GPU: whether it fits, its occupancy, and how its LDS is allocated and encoded.
 
-use ldscope_gpu::Llvm;
-use ldscope_gpu::Target;
+use ldscope_gpu::{Llvm, Target};
 use ldscope_llc::pipeline::Release;
 use ldscope_report::present::document::Cell;
 use ldscope_report::present::gpus::{Encoding, recorded, table_and_doubt};

@@ -1,5 +1,6 @@
 //! Chooses the kernel in view, with a search by name.
 
+use ldscope_protocol::answer::KernelEntry;
 use ldscope_report::report::naming::is_name;
 use yew::prelude::*;
 
@@ -8,7 +9,6 @@ use super::widgets::{self, menu_item};
 use super::words;
 use crate::session::Session;
 use crate::state::Action;
-use ldscope_protocol::answer::KernelEntry;
 
 const ID: &str = "kernels";
 

@@ -1,13 +1,13 @@
 //! Errors, warnings and notes.
 
-use crate::linking::Anchor;
 use ldscope::{Diagnostic, Severity};
+use ldscope_protocol::answer::Answer;
 use yew::prelude::*;
 
 use super::widgets::{followable, line_link, paragraph, sentence, status};
 use super::words;
+use crate::linking::Anchor;
 use crate::session::Session;
-use ldscope_protocol::answer::Answer;
 
 /// How many notes or markers a panel draws.
 pub const MOST_LISTED: usize = 100;

@@ -1,13 +1,13 @@
 //! The controls for options, shared by the page, the demo and the tools that need no IR.
 
 use ldscope::{Gap, Llvm, Strategy};
+use ldscope_protocol::document::field;
 use ldscope_report::report::model::Usage;
 use yew::prelude::*;
 
 use super::widgets::{self, TextField, checkbox, menu, paragraph};
 use super::{gpu_picker, kernel_picker, words};
 use crate::session::Session;
-use ldscope_protocol::document::field;
 
 fn label(name: &str) -> &str {
     words::option_label(name).unwrap_or(name)

@@ -1,10 +1,10 @@
 //! Occupancy against LDS size, one line for each group of GPUs that agree, with the kernel marked.
 
-use ldscope_report::report::model::Usage;
 use std::fmt::Write;
 
 use ldscope_base::words::group;
 use ldscope_gpu::occupancy::CurveStep;
+use ldscope_report::report::model::Usage;
 use ldscope_report::report::usage::GpuCurve;
 use yew::prelude::*;
 

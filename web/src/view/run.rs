@@ -1,14 +1,13 @@
 //! A run of the kernel in view: its faults, its bank conflicts, and what it was given.
 
 use ldscope::{Code, RunArgument, RunGpu};
+use ldscope_protocol::answer::Answer;
 use ldscope_report::present::{banks, run};
 use ldscope_report::report::run::KernelRuns;
 use yew::prelude::*;
 
 use super::widgets::{self, TextField, paragraph};
 use super::{bank_picture, blocks, notes, timeline};
-use ldscope_protocol::answer::Answer;
-
 use crate::session::{Run, Session};
 use crate::state::Action;
 

@@ -1,16 +1,15 @@
 //! The four strategies compared for one kernel.
 
+use ldscope_protocol::answer::Answer;
 use ldscope_report::present::document::Cell;
 use ldscope_report::present::strategies::strategy_table;
-use ldscope_report::report::model::Kernel;
-use ldscope_report::report::model::StrategyCost;
+use ldscope_report::report::model::{Kernel, StrategyCost};
 use yew::prelude::*;
 
 use super::blocks;
 use super::widgets::paragraph;
 use crate::session::Session;
 use crate::state::Action;
-use ldscope_protocol::answer::Answer;
 
 pub fn panel(session: &Session, answer: &Answer, kernel: &Kernel) -> Html {
     let Some(usage) = answer.usage().filter(|_| !kernel.strategies.is_empty()) else {

@@ -1,6 +1,9 @@
 //! The answer that the screen leads with, or why there is none.
 
 use ldscope::{Code, Diagnostic, Severity};
+use ldscope_protocol::answer::Answer;
+use ldscope_protocol::document::Tab;
+use ldscope_protocol::message::Refusal;
 use ldscope_report::present::cards::{
     Card, atomics_card, lds_card, occupancy_card, registers_card, run_card,
 };
@@ -12,9 +15,6 @@ use super::widgets::{self, paragraph, sentence};
 use super::{blocks, notes, options, words};
 use crate::session::{Run, Session};
 use crate::state::Action;
-use ldscope_protocol::answer::Answer;
-use ldscope_protocol::document::Tab;
-use ldscope_protocol::message::Refusal;
 
 /// Why the text in the editor has no answer, if it has none.
 pub fn refusal(session: &Session) -> Html {

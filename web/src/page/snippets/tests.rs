@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
+use ldscope_protocol::document::Selection;
+
 use super::*;
 use crate::page::address::Address;
 use crate::page::examples;
 use crate::page::shelf::Record;
 use crate::state::tests::settle;
 use crate::state::{Action, State};
-use ldscope_protocol::document::Selection;
 
 /// A linear congruential generator, so that a failure names its seed.
 struct Dice(u64);

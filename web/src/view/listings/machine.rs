@@ -1,10 +1,10 @@
 //! The instructions of the kernel in view, with their findings and with what each wait waits for.
 
-use ldscope_base::words::list;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use ldscope::{Code, Diagnostic, Severity};
+use ldscope_base::words::list;
 use ldscope_report::report::run::FormRun;
 use ldscope_report::report::run::listing::{CodeListing, WaitNote};
 use yew::prelude::*;

@@ -32,7 +32,8 @@ fn findings(session: &Session) -> Vec<(Spot, Mark)> {
         }
     };
     let own = if links.has_ir { links.ir } else { links.code };
-    if let Some(report) = session.run.findings().map(|it| it.report()) {
+    let report = session.run.findings().map(|it| it.report());
+    if let Some(report) = report.filter(|it| Some(&*it.kernel) == answer.symbol()) {
         let is_in_code = |it: &Diagnostic| it.file.is_some();
         add(own, marks::of_faults(answer, report, |it| is_fault(it) && !is_in_code(it)));
         add(links.code, marks::of_faults(answer, report, |it| is_fault(it) && is_in_code(it)));
