@@ -1,5 +1,6 @@
 // `<ldscope-demo>` in the hands of a host page: moved, changed, laid out and cut off from its server.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { serve } from "../../scripts/browser.js";
 import { DIST, browse, editor, figure, kernel, started } from "./support.js";
@@ -119,4 +120,18 @@ test("Back returns to the reader's edit", async (t) => {
   await page.goto(new URL("/notices.txt", page.url()).href);
   await page.goBack();
   await editor(page).filter({ hasText: "; mine" }).waitFor();
+});
+
+test("advice names no flag, and in a demo no control that only the page has", async (t) => {
+  const endless = kernel(64).replace("  ret void", "  br label %loop\nloop:\n  br label %loop");
+  const strided = readFileSync("static/examples/missing-barrier.ll", "utf8").replace(" !reqd_work_group_size !0", "");
+  const page = await host(t, [endless, strided].map((ir) => `<ldscope-demo panels="run,occupancy" tab="run"><pre>${ir}</pre></ldscope-demo>`).join(""));
+  let shown = "";
+  for (const demo of await page.locator("ldscope-demo").all()) {
+    shown += await (await started(demo)).locator(".details").innerText();
+    await demo.getByRole("tab", { name: "Occupancy" }).click();
+    shown += await demo.locator(".details", { hasText: "waves per SIMD" }).innerText();
+  }
+  assert.match(shown, /Give smaller sizes\..*is a guess/s);
+  assert.doesNotMatch(shown, /--\w|raise the limit|Workgroup size|SGPRs\)/);
 });

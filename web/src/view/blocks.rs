@@ -3,7 +3,8 @@
 use ldscope_report::present::document::{Block, Cell, Column, Document, Table, Tone};
 use yew::prelude::*;
 
-use super::widgets::{self, marked_up, status};
+use super::prose::marked_up;
+use super::widgets::{self, status};
 use crate::session::Session;
 
 pub fn document(session: &Session, document: &Document) -> Html {

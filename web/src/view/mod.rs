@@ -16,6 +16,7 @@ pub mod notes;
 pub mod occupancy;
 pub mod options;
 mod plot;
+mod prose;
 mod run;
 mod search_menu;
 mod strategies;

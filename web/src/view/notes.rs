@@ -4,7 +4,8 @@ use ldscope::{Diagnostic, Severity};
 use ldscope_protocol::answer::Answer;
 use yew::prelude::*;
 
-use super::widgets::{followable, line_link, paragraph, sentence, status};
+use super::prose::followable;
+use super::widgets::{line_link, paragraph, sentence, status};
 use super::words;
 use crate::linking::Anchor;
 use crate::session::Session;
@@ -69,8 +70,8 @@ pub fn diagnostic(session: &Session, diagnostic: &Diagnostic) -> Html {
                 for related in &diagnostic.related {
                     <li>{line_link(session, related.line, None)}{": "}{sentence(&related.sentence())}</li>
                 }
-                for help in diagnostic.help.iter().filter_map(|help| followable(help)) {
-                    <li>{sentence(&help)}</li>
+                for help in diagnostic.help.iter().filter(|help| followable(help).next().is_some()) {
+                    <li>{sentence(help)}</li>
                 }
             </ul>
         </div>

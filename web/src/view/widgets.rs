@@ -6,64 +6,12 @@ use ldscope::SourceLocation;
 use web_sys::{Element, HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
-use super::words;
+use super::prose::marked_up;
 use crate::session::Session;
 
 /// A sentence of the report, with what it puts between backticks set as code.
 pub fn sentence(text: &str) -> Html {
     marked_up(text, &|prose| prose.into())
-}
-
-/// As [`sentence`], and `prose` draws the rest. A flag is called what the page calls it.
-pub fn marked_up(text: &str, prose: &dyn Fn(&str) -> Html) -> Html {
-    if let Some((before, flag, after)) = split_at_hint(text) {
-        let hint = control(flag).filter(|_| !flag.starts_with("arg ")).map(|control| {
-            let class = (!DEMO_OPTIONS.contains(&flag)).then_some("page-only");
-            html! { <span {class}>{" ("}{control}{")"}</span> }
-        });
-        return html! { <>{marked_up(before, prose)}{hint}{marked_up(after, prose)}</> };
-    }
-    let piece = |(index, piece): (usize, &str)| match piece.strip_prefix("--").and_then(control) {
-        _ if index % 2 == 0 => prose(piece),
-        Some(control) => control,
-        None => html! { <code>{piece}</code> },
-    };
-    text.split('`').enumerate().map(piece).collect()
-}
-
-/// The sentences of some advice that can be followed on the page, which takes no file for a buffer and no step limit.
-pub fn followable(advice: &str) -> Option<String> {
-    let has_control =
-        |sentence: &&str| !sentence.contains("=@FILE`") && !sentence.contains("`--max-steps`");
-    let kept: String = advice.split_inclusive(". ").filter(has_control).collect();
-    (!kept.is_empty()).then_some(kept)
-}
-
-/// The controls that a demo has too.
-const DEMO_OPTIONS: [&str; 3] = ["gpu", "strategy", "dynamic-lds"];
-
-/// Around a flag that stands alone in brackets, as a hint that the sentence can do without.
-fn split_at_hint(text: &str) -> Option<(&str, &str, &str)> {
-    let (before, rest) = text.split_once(" (`--")?;
-    let (flag, after) = rest.split_once('`')?;
-    Some((before, flag, after.strip_prefix(')')?))
-}
-
-/// The control that stands for a flag, and any value to type into it.
-fn control(flag: &str) -> Option<Html> {
-    let (name, value) = flag.split_once(' ').unwrap_or((flag, ""));
-    if name == "arg" {
-        return value.strip_suffix("=VALUE").map(|which| html! { <i>{"argument "}{which}</i> });
-    }
-    let label = words::option_label(name)?;
-    Some(html! {
-        <>
-            <i>{label}</i>
-            if !value.is_empty() && !value.contains(char::is_uppercase) {
-                {" "}<code>{value}</code>
-            }
-        </>
-    })
 }
 
 pub fn paragraph(class: &'static str, text: &str) -> Html {
