@@ -3,10 +3,10 @@
 use crate::report::model::Code;
 use crate::report::model::Diagnostic;
 use crate::report::model::FrontEnd;
+use crate::report::model::Listed;
 use crate::report::model::ModuleReport;
 use crate::report::model::Premises;
 use crate::report::model::TritonLaunch;
-use crate::report::model::Usage;
 use indexmap::IndexMap;
 use ldscope_base::words::code;
 use ldscope_base::words::count;
@@ -31,8 +31,8 @@ use crate::report::usage::usage;
 #[derive(Default)]
 pub struct Joined {
     pub module: Option<Result<ModuleReport, Diagnostic>>,
-    /// The compiled kernels that the module does not have.
-    pub code_only: Vec<Usage>,
+    /// The compiled kernels that the module does not have. Their build is not yet numbered.
+    pub code_only: Vec<Listed>,
     /// About those kernels.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -64,6 +64,7 @@ impl Join<'_> {
             by_gpu.entry(kernel.gpu()).or_default().push(kernel);
         }
         let mut joined = Joined { module, ..Joined::default() };
+        joined.code_only.reserve_exact(by_gpu.values().map(Vec::len).sum());
         for (name, kernels) in by_gpu {
             match gpu::find(name) {
                 Some(gpu) if self.gpus.is_empty() || self.gpus.contains(&gpu) => {
@@ -129,7 +130,7 @@ impl Join<'_> {
             );
             joined.diagnostics.extend(found.into_iter().map(|found| found.about(&usage.name)));
         }
-        joined.code_only.push(usage);
+        joined.code_only.push(Listed { build: 0, usage, definition: None });
     }
 }
 

@@ -117,7 +117,7 @@ fn merge(
         targets: Vec::new(),
         unbuilt: Vec::new(),
         builds: Vec::with_capacity(builds.len()),
-        kernels: Vec::with_capacity(joined.iter().map(|it| it.code_only.len()).sum()),
+        kernels: Vec::new(),
         diagnostics: Vec::new(),
     };
     let mut modules = Vec::with_capacity(builds.len());
@@ -156,7 +156,7 @@ fn merge(
 
 impl KernelList {
     /// Lists one more build's kernels and diagnostics, and gives its module back.
-    fn add(&mut self, files: BuildFiles, joined: Joined) -> Option<ModuleReport> {
+    fn add(&mut self, files: BuildFiles, mut joined: Joined) -> Option<ModuleReport> {
         let build = self.builds.len() as u32;
         let in_file = |found, file: Option<&String>| Diagnostic { file: file.cloned(), ..found };
         let ir_file = files.ir_file.as_ref();
@@ -177,9 +177,14 @@ impl KernelList {
                 self.kernels.extend(kernel.own_usages().map(listed));
             }
         }
-        for usage in joined.code_only {
-            self.add_target(usage.target);
-            self.kernels.push(Listed { build, usage, definition: None });
+        for listed in &mut joined.code_only {
+            listed.build = build;
+            self.add_target(listed.usage.target);
+        }
+        // A second copy of a library's kernels would be a fifth of the peak memory.
+        match self.kernels.is_empty() {
+            true => self.kernels = joined.code_only,
+            false => self.kernels.append(&mut joined.code_only),
         }
         let code_file = files.files.iter().find(|&file| Some(file) != ir_file);
         self.diagnostics
