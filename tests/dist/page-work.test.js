@@ -153,6 +153,23 @@ test("version 1's drafts and tab open whole, and a later version's are left alon
   assert.deepEqual(await page.locator(".gpus tbody th button").allTextContents(), ["gfx950", "gfx1030"]);
 });
 
+test("a saved row that does not name its build, as the last release's do not, gets its own machine code", async (t) => {
+  const page = await open(t, site.url, [site]);
+  await page.getByLabel("Open folder").setInputFiles("tests/builds/triton");
+  await page.locator(".kernels tbody tr", { hasText: "gfx942" }).getByRole("button").click();
+  await see(page, ".listing .cm-line", "ds_write");
+  await recent(page);
+  await page.goto(`${site.url}blank`);
+  const removed = await page.evaluate(() => {
+    const place = JSON.parse(sessionStorage.getItem("ldscope:place"));
+    sessionStorage.setItem("ldscope:place", JSON.stringify({ ...place, fields: place.fields.replace("&build=1", "") }));
+    return place.fields.includes("&build=1");
+  });
+  assert.ok(removed);
+  await page.goto(site.url);
+  await see(page, ".listing .cm-line", "ds_write");
+});
+
 test("text that cannot be stored gets a warning, and is not replaced without asking", async (t) => {
   const page = await open(t, site.url, [site]);
   await page.evaluate(() => {

@@ -8,10 +8,12 @@ use gloo::file::futures::read_as_text;
 use js_sys::{Array, Object};
 use ldscope_base::words::code;
 use ldscope_builds::{Build, Builds, IrFile, is_one_text, is_source_name, is_text_name};
+use ldscope_protocol::compiled::Place;
 use ldscope_protocol::document::{Launched, Launches, MAX_TEXT_BYTES, Settings};
 use ldscope_protocol::message::{Refusal, Request, Response, Want};
 use ldscope_protocol::query::Query;
 use ldscope_protocol::table::{Overview, TableQuery, relaunch};
+use ldscope_report::report::builds::row::rows;
 use ldscope_report::report::check::runs::code_files;
 use ldscope_report::report::model::KernelList;
 use wasm_bindgen::prelude::*;
@@ -162,8 +164,19 @@ impl Files {
         self.listed.borrow().common.clone()
     }
 
-    pub fn ir_named(&self, name: &str) -> Option<&IrFile> {
-        self.builds.builds.iter().filter_map(|build| build.ir.as_ref()).find(|ir| ir.name == name)
+    pub fn place_with(&self, id: &str) -> Option<Place> {
+        rows(&self.list()).iter().find(|row| row.id() == id).map(Place::of)
+    }
+
+    /// With the position of its build.
+    pub fn ir_named(&self, name: &str) -> Option<(usize, &IrFile)> {
+        let mut irs = self
+            .builds
+            .builds
+            .iter()
+            .enumerate()
+            .filter_map(|(at, build)| Some((at, build.ir.as_ref()?)));
+        irs.find(|(_, ir)| ir.name == name)
     }
 
     /// The list is large, so it goes to the engine only when that does not have it.

@@ -8,9 +8,9 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use ldscope::TextEdit;
-use ldscope_protocol::answer::Answer;
 use ldscope_protocol::document::Selection;
 use ldscope_protocol::message::{Request, Want};
+use ldscope_protocol::run::Findings;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
@@ -93,14 +93,18 @@ impl Session {
         self.on(move || Action::Pick(selection.clone()))
     }
 
-    /// Whether the run has something to say.
+    /// Whether the run has something to say. Without LDS, only machine code can have a fault.
     pub fn has_run(&self) -> bool {
-        let is_telling = |answer: &Rc<Answer>| answer.uses_lds() || answer.is_code_only();
-        let has_faults = self
-            .run
-            .findings()
-            .is_some_and(|it| it.runs.first.report.has_errors() && it.runs.second.is_some());
-        self.run != Run::Idle && (has_faults || self.state.answer.as_ref().is_some_and(is_telling))
+        let Some(answer) = self.state.answer.as_ref().filter(|_| self.run != Run::Idle) else {
+            return false;
+        };
+        let has_lds = answer.usage().is_some_and(|it| it.total_bytes > 0) && answer.is_code_only();
+        let is_telling = |found: &Rc<Findings>| {
+            let (report, ran_code) =
+                (found.report(), answer.is_code_only() || found.runs.second.is_some());
+            ran_code && (report.has_errors() || report.coverage.accesses > 0)
+        };
+        answer.uses_lds() || has_lds || self.run.findings().is_some_and(is_telling)
     }
 
     /// A callback that sets an option to the text that it is given.

@@ -58,7 +58,7 @@ pub fn overview(list: &mut KernelList, query: &TableQuery) -> Overview {
         headline: summary,
         table,
         legend: notes,
-        places: rows.iter().map(place).collect(),
+        places: rows.iter().map(Place::of).collect(),
         total,
         matching,
         ran: list.kernels.iter().filter(|it| it.usage.ran.is_some()).count(),
@@ -80,17 +80,5 @@ fn add_runs(list: &mut KernelList, query: &TableQuery) {
         rows(list).iter().map(|row| ran.get(&KernelKey::of(row)).copied()).collect();
     for (listed, figures) in list.kernels.iter_mut().zip(figures) {
         listed.usage.ran = figures;
-    }
-}
-
-fn place(row: &Row) -> Place {
-    Place {
-        id: row.id(),
-        build: row.listed.build as usize,
-        kernel: row.usage.name.clone(),
-        gpu: row.usage.gpu().to_owned(),
-        target: row.target().to_owned(),
-        namesakes: row.namesakes as usize,
-        line: row.listed.definition.as_ref().map(|it| it.line),
     }
 }

@@ -3,6 +3,7 @@
 //! Each part is JSON, compressed as a link's text is. Once released, it must open for ever.
 
 use ldscope_builds::{Build, Builds, CompiledKernel, IrFile};
+use ldscope_report::report::builds::row::Row;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +26,18 @@ pub struct Place {
 }
 
 impl Place {
+    pub fn of(row: &Row) -> Self {
+        Self {
+            id: row.id(),
+            build: row.listed.build as usize,
+            kernel: row.usage.name.clone(),
+            gpu: row.usage.gpu().to_owned(),
+            target: row.target().to_owned(),
+            namesakes: row.namesakes as usize,
+            line: row.listed.definition.as_ref().map(|it| it.line),
+        }
+    }
+
     /// The `namesakes` of the place that has this `id`.
     pub fn namesakes_in(id: &str) -> u32 {
         id.rsplit('/').next().and_then(|count| count.parse().ok()).unwrap_or(0)

@@ -90,13 +90,24 @@ pub async fn stored(host: &Host, stored: Stored, progress: Progress) -> Result<L
         let Opened::Files(read) = read(host, blobs, progress).await? else {
             return Err("The saved files can no longer be read. Open them again.".to_owned());
         };
-        if let Some(name) = &record.label.ir_file {
-            let ir = read
-                .ir_named(name)
-                .ok_or("The saved IR can no longer be read. Open its files again.")?;
-            record.document.text = Rc::new(ir.text.clone());
-        }
+        find_in(&read, &mut record)?;
         files = Some(Rc::new(read));
     }
     Ok(Loaded { record, stored: Some(stored), files })
+}
+
+/// A record's text is in its files. So are its build and its figures, which an earlier release may have read otherwise.
+fn find_in(files: &Files, Record { document, label }: &mut Record) -> Result<(), String> {
+    if let Some(place) = label.row.as_ref().and_then(|id| files.place_with(id)) {
+        let Document { text, compiled, triton, .. } = compiled::document(&files.builds, &place);
+        *document =
+            Document { text, compiled, triton, build: place.build as u32, ..document.clone() };
+        label.ir_file = compiled::ir_of(&files.builds, &place).map(|ir| ir.name.clone());
+    } else if let Some(name) = &label.ir_file {
+        let (build, ir) = files
+            .ir_named(name)
+            .ok_or("The saved IR can no longer be read. Open its files again.")?;
+        (document.build, document.text) = (build as u32, Rc::new(ir.text.clone()));
+    }
+    Ok(())
 }
