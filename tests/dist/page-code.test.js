@@ -55,6 +55,13 @@ test("a wait names its operations, and shows them when it is selected", async (t
   await editor(page).waitFor({ state: "hidden" });
 });
 
+test("a fault under a guessed launch is no error in the machine code either", async (t) => {
+  const page = await opened(t, "Open files", ["ll", "s"].map((form) => `tests/builds/hip/kernels.${form}`), "tiled");
+  await see(page, ".card", "1 possible uninitialized read");
+  const finding = pane(page, "Machine code").locator("[data-finding]", { hasText: "flat_load_sbyte" });
+  assert.doesNotMatch(await finding.getAttribute("class"), /is-error/);
+});
+
 test("a race in a header opens that header", async (t) => {
   const page = await opened(t, "Open files", readdirSync(DEBUG).map((name) => join(DEBUG, name)), "racy");
   await see(page, ".card", "1 race");

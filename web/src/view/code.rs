@@ -149,7 +149,9 @@ fn use_updates(session: &Session) {
         let marks = match (run, &state.answer) {
             (Run::Running(Some(_)), _) => return,
             (Run::Done(findings), Some(answer)) if answer.form != Form::Absent => {
-                let mut marks = marks::of_faults(answer, findings.report(), |it| it.file.is_none());
+                let mut marks = marks::of_faults(answer, &findings.report().diagnostics, |it| {
+                    it.file.is_none()
+                });
                 marks.extend(marks::of_conflicts(answer, findings.report()));
                 marks
             }

@@ -50,13 +50,11 @@ pub fn of_answer(state: &State) -> Vec<Mark> {
 /// Both lines of each wanted finding on the GPU in view.
 pub fn of_faults(
     answer: &Answer,
-    report: &RunReport,
+    findings: &[Diagnostic],
     is_wanted: impl Fn(&Diagnostic) -> bool,
 ) -> Vec<Mark> {
     let mut marks = Vec::new();
-    for found in
-        report.diagnostics.iter().filter(|found| answer.concerns(found) && is_wanted(found))
-    {
+    for found in findings.iter().filter(|found| answer.concerns(found) && is_wanted(found)) {
         marks.extend(mark(found));
         marks.extend(found.related.iter().map(|other| Mark {
             line: other.line,

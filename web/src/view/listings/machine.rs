@@ -28,18 +28,22 @@ pub(super) fn is_fault(found: &Diagnostic) -> bool {
     found.code != Code::LdsBankConflict && found.severity != Severity::Note
 }
 
-/// Machine code makes up other values than IR does, so it shows only the kinds of fault that the run reports.
+/// Machine code makes up other values than IR does, and is given the IR's launch even where that is a
+/// guess. So it shows only the kinds of fault that the run reports, and is no surer of them.
 fn marks(session: &Session) -> Option<Vec<Mark>> {
     let (answer, run) = (session.state.answer.as_ref()?, run_of(session)?);
     let reported = &session.run.findings()?.report().diagnostics;
-    let is_reported =
-        |found: &Diagnostic| is_fault(found) && reported.iter().any(|it| it.code == found.code);
+    let as_reported = |found: &Diagnostic| {
+        let gravest =
+            reported.iter().filter(|it| it.code == found.code).map(|it| it.severity).min()?;
+        let mut found = found.clone();
+        found.severity = found.severity.max(gravest);
+        Some(found)
+    };
+    let faults: Vec<_> = run.report.diagnostics.iter().filter_map(as_reported).collect();
     Some(
-        [
-            marks::of_faults(answer, &run.report, is_reported),
-            marks::of_conflicts(answer, &run.report),
-        ]
-        .concat(),
+        [marks::of_faults(answer, &faults, is_fault), marks::of_conflicts(answer, &run.report)]
+            .concat(),
     )
 }
 

@@ -35,8 +35,14 @@ fn findings(session: &Session) -> Vec<(Spot, Mark)> {
     let report = session.run.findings().map(|it| it.report());
     if let Some(report) = report.filter(|it| Some(&*it.kernel) == answer.symbol()) {
         let is_in_code = |it: &Diagnostic| it.file.is_some();
-        add(own, marks::of_faults(answer, report, |it| is_fault(it) && !is_in_code(it)));
-        add(links.code, marks::of_faults(answer, report, |it| is_fault(it) && is_in_code(it)));
+        add(
+            own,
+            marks::of_faults(answer, &report.diagnostics, |it| is_fault(it) && !is_in_code(it)),
+        );
+        add(
+            links.code,
+            marks::of_faults(answer, &report.diagnostics, |it| is_fault(it) && is_in_code(it)),
+        );
         add(own, marks::of_conflicts(answer, report));
     }
     let in_other_kernel = |line: u32| {
