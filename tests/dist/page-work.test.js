@@ -153,7 +153,9 @@ test("version 1's drafts and tab open whole, and a later version's are left alon
   assert.deepEqual(await page.locator(".gpus tbody th button").allTextContents(), ["gfx950", "gfx1030"]);
 });
 
-test("a saved row that does not name its build, as the last release's do not, gets its own machine code", async (t) => {
+const OPENS_A_FOLDER = { skip: process.env.FIREFOX && "Playwright cannot give Firefox a folder" };
+
+test("a saved row that does not name its build, as the last release's do not, gets its own machine code", OPENS_A_FOLDER, async (t) => {
   const page = await open(t, site.url, [site]);
   await page.getByLabel("Open folder").setInputFiles("tests/builds/triton");
   await page.locator(".kernels tbody tr", { hasText: "gfx942" }).getByRole("button").click();

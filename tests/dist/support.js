@@ -40,11 +40,12 @@ export async function browse() {
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (message) => {
       const fault = `${message.text()} (${message.location().url})`;
-      if (message.type() === "error" && !fault.includes("/favicon.ico")) faults.push(fault);
+      if (message.type() === "error") faults.push(fault);
     });
     t.after(async () => {
       await context.close();
-      assert.deepEqual(faults.filter((fault) => !expected?.test(fault)), []);
+      // The browser asks for the icon by itself.
+      assert.deepEqual(faults.filter((fault) => !fault.includes("/favicon.ico") && !expected?.test(fault)), []);
     });
     await page.goto(url);
     return page;
